@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(kerf VERSION 0.1.0 DESCRIPTION "A real-time OpenCL ray tracer for CSG solids and meshes" LANGUAGES C CXX)
+
+option(KERF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+# Designated initializers leave fields out on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${KERF_WARNINGS_AS_ERRORS}>:-Werror>)
+
+foreach(package OpenCL Threads TBB fmt glm nlohmann_json assimp OpenEXR SDL2 CLI11 PkgConfig)
+  find_package(${package} REQUIRED)
+endforeach()
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+# The kernels, the showcase and the font go into the binary, so that it needs no file beside it.
+file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/* scenes/showcase.json)
+list(TRANSFORM embedded_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_files)
+list(TRANSFORM embedded_names REPLACE ".+" "\\0=${PROJECT_SOURCE_DIR}/\\0" OUTPUT_VARIABLE embedded_entries)
+find_file(KERF_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)
+if(KERF_FONT)
+  list(APPEND embedded_entries font=${KERF_FONT})
+endif()
+list(JOIN embedded_entries , embedded_entries)
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded.cpp -DENTRIES=${embedded_entries} -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded_files} cmake/embed.cmake
+  VERBATIM)
+
+# The library.
+file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/accel/*.cpp
+     src/device/*.cpp src/render/*.cpp src/api/*.cpp)
+add_library(kerf_library STATIC ${library_sources} embedded.cpp)
+add_library(kerf::kerf ALIAS kerf_library)
+set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf)
+target_compile_features(kerf_library PUBLIC cxx_std_20)
+target_include_directories(kerf_library PUBLIC include)
+
+# What code inside kerf needs beyond the public headers.
+add_library(kerf_internals INTERFACE)
+target_include_directories(kerf_internals INTERFACE src kernels)
+target_link_libraries(kerf_internals INTERFACE OpenCL::OpenCL Threads::Threads fmt::fmt glm::glm nlohmann_json::nlohmann_json)
+target_link_libraries(kerf_library PRIVATE kerf_internals TBB::tbb assimp::assimp OpenEXR::OpenEXR PkgConfig::stb)
+
+# The window. Distributions ship Dear ImGui's SDL back ends as sources, under names that depend on its version.
+set(backend_folders /usr/share/doc/libimgui-dev/examples/backends ${imgui_INCLUDEDIR}/backends)
+find_file(KERF_IMGUI_PLATFORM NAMES imgui_impl_sdl2.cpp imgui_impl_sdl.cpp PATHS ${backend_folders} REQUIRED)
+find_file(KERF_IMGUI_RENDERER NAMES imgui_impl_sdlrenderer2.cpp imgui_impl_sdlrenderer.cpp PATHS ${backend_folders} REQUIRED)
+set_source_files_properties(${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER} PROPERTIES COMPILE_OPTIONS -w)
+file(GLOB viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp)
+add_library(kerf_viewer STATIC ${viewer_sources} ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
+target_include_directories(kerf_viewer SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
+target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui)
+
+# The program.
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(kerf ${cli_sources})
+target_compile_definitions(kerf PRIVATE KERF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kerf PRIVATE kerf_viewer CLI11::CLI11)
+
+if(KERF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

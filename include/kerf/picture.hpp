@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace kerf {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+/// Rows run from the top.
+struct Picture {
+  Size size;
+  std::vector<float> radiance;       ///< Linear RGB, before exposure, mask and tone curve.
+  std::vector<std::uint8_t> pixels;  ///< sRGB RGBA, as the window shows it.
+};
+
+/// Writes `pixels` to `.png` or `.jpg`, or `radiance` to `.exr` or `.pfm`. The file appears whole or not at all.
+void save_picture(const Picture& picture, const std::filesystem::path& file);
+
+}  // namespace kerf

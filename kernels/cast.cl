@@ -1,0 +1,15 @@
+// The program behind `kerf cast`.
+#include "transform.cl"
+#include "traverse.cl"
+
+// A ray is its origin and tmin, then its direction and tmax.
+kernel void cast(GEOMETRY_PARAMETERS, const global float4* restrict rays, uint count,
+                 global float* restrict distances) {
+  const uint i = get_global_id(0);
+  if (i >= count) return;
+  const Geometry geometry = {GEOMETRY_ARGUMENTS};
+  const float4 from = rays[2 * i], along = rays[2 * i + 1];
+  const Ray ray = {from.xyz, along.xyz};
+  const Hit hit = find_hit(&geometry, ray, from.w, min(along.w, FLT_MAX), NEAREST_HIT);
+  distances[i] = is_hit(hit) ? hit.t : INFINITY;
+}

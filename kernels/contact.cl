@@ -1,0 +1,64 @@
+// From a hit to all that shading needs to know about the place.
+#include "traverse.cl"
+
+typedef struct {
+  float3 position;
+  float3 normal;          // Of the true surface, on the side that the ray came from.
+  float3 shading_normal;  // On the same side.
+  float clearance;        // A point this far off the surface is surely off it.
+  uint material;          // What the surface shows.
+  uint body;              // What lies behind it: a cutter may paint a face, but never changes that.
+  bool entering;
+} Contact;
+
+INLINE bool is_on_mesh(Hit hit) { return !HAS_SOLIDS || (HAS_TRIANGLES && hit.surface == NO_INDEX); }
+
+INLINE uint body_material(const Geometry* geometry, Hit hit) {
+  return is_on_mesh(hit) ? geometry->instances[hit.instance].material : hit.body & BODY_MATERIAL_MASK;
+}
+
+INLINE uint shown_material(const Geometry* geometry, Hit hit) {
+  const uint paint = is_on_mesh(hit) ? NO_INDEX : geometry->surfaces[hit.surface].paint;
+  return paint == NO_INDEX ? body_material(geometry, hit) : paint;
+}
+
+INLINE float3 facing(float3 normal, float3 side) { return dot3(normal, side) < 0 ? -normal : normal; }
+
+INLINE Contact contact_at(const Geometry* geometry, Ray ray, Hit hit) {
+  const Frame frame = geometry->instances[hit.instance].frame;
+  const Ray own_ray = ray_into(frame, ray);
+  Contact contact;
+  float3 normal, smooth = 0;
+  float tolerance;
+  if (is_on_mesh(hit)) {
+    const global Triangle* triangle = geometry->triangles + hit.triangle;
+    normal = unit(triangle_normal(triangle));
+    smooth = smooth_normal(triangle, own_ray);
+    tolerance = ROUNDING * magnitude(fabs(triangle->corners[0].xyz) + fabs(triangle->corners[1].xyz) +
+                                     fabs(triangle->corners[2].xyz));
+    contact.entering = dot3(normal, own_ray.direction) < 0;
+  } else {
+    normal = surface_normal(geometry, hit.surface, hit.triangle, point_at(own_ray, hit.t));
+    tolerance = geometry->surfaces[hit.surface].tolerance;
+    contact.entering = !(hit.body & BODY_LEFT);
+  }
+
+  normal = normal_out_of(frame, normal);
+  const float scale = native_rsqrt(dot3(normal, normal));
+  contact.position = point_at(ray, hit.t);
+  contact.normal = facing(normal * scale, -ray.direction);
+  contact.clearance = tolerance * scale + ROUNDING * (magnitude(ray.origin) + hit.t + magnitude(frame_origin(frame)));
+  contact.material = shown_material(geometry, hit);
+  contact.body = body_material(geometry, hit);
+
+  // An interpolated normal can face away from the ray near an outline. The true one then serves.
+  smooth = facing(unit(normal_out_of(frame, smooth)), contact.normal);
+  contact.shading_normal = HAS_TRIANGLES && dot3(smooth, ray.direction) < 0 ? smooth : contact.normal;
+  return contact;
+}
+
+// A ray that starts just off the surface, on the side that it heads for.
+INLINE Ray ray_leaving(const Contact* contact, float3 direction) {
+  const Ray ray = {contact->position + contact->clearance * facing(contact->normal, direction), direction};
+  return ray;
+}

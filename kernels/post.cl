@@ -1,0 +1,85 @@
+// From summed radiance to pixels. `post_process` does it, after two passes that feed it: `meter_frame` finds the
+// exposure, and `blur_rows` does the first half of the mask, which is separable.
+#include "material.cl"
+#include "pixel.cl"
+
+enum { METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
+#define MIDDLE_GRAY 0.2f
+
+// The mean of a grid of luminance samples. A plain mean, so that a noisy picture meters like the converged one.
+INLINE float zone_luminance(const global float4* sums, const Development* d, uint zone) {
+  const uint grid = METER_SIDE * ZONE_SIDE;
+  float total = 0;
+  for (uint i = 0; i < ZONE_SIDE * ZONE_SIDE; ++i) {
+    const uint column = zone % METER_SIDE * ZONE_SIDE + i % ZONE_SIDE, row = zone / METER_SIDE * ZONE_SIDE + i / ZONE_SIDE;
+    total += luminance(sums[(2 * row + 1) * d->height / (2 * grid) * d->width + (2 * column + 1) * d->width / (2 * grid)].xyz);
+  }
+  return total * d->per_sample / (ZONE_SIDE * ZONE_SIDE);
+}
+
+// One work-group of any size. It also collects and clears the ray counters.
+kernel void meter_frame(const global float4* restrict sums, Development development, global uint* restrict ray_counters,
+                        global Meter* restrict meter) {
+  local float zones[METER_ZONES];
+  local uint rays[RAY_COUNTERS];
+  for (uint i = get_local_id(0); i < METER_ZONES; i += get_local_size(0)) {
+    // Averaging cube roots keeps a lamp from darkening the room, as logarithms would, but copes with black.
+    zones[i] = cbrt(zone_luminance(sums, &development, i));
+  }
+  for (uint i = get_local_id(0); i < RAY_COUNTERS; i += get_local_size(0)) {
+    rays[i] = ray_counters[i];
+    ray_counters[i] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) != 0) return;
+
+  // Weighing by the root as well lets a subject on black be exposed for itself.
+  float total = 0, weight = 0;
+  for (uint i = 0; i < METER_ZONES; ++i) {
+    total += square(zones[i]);
+    weight += zones[i];
+  }
+  ulong ray_count = 0;
+  for (uint i = 0; i < RAY_COUNTERS; ++i) ray_count += rays[i];
+  const float automatic = development.auto_exposure && total > 0 ? MIDDLE_GRAY * pown(weight / total, 3) : 1;
+  const Meter result = {development.gain * automatic, 0, (uint)ray_count, (uint)(ray_count >> 32)};
+  *meter = result;
+}
+
+// Convolves along one row or column, whose `count` pixels lie `stride` apart. The edge pixel repeats.
+INLINE float3 convolve(const global float4* line, int at, int count, int stride, constant float* weights, int radius) {
+  float4 total = weights[0] * line[at * stride];
+  for (int i = 1; i <= radius; ++i) {
+    total += weights[i] * (line[max(at - i, 0) * stride] + line[min(at + i, count - 1) * stride]);
+  }
+  return total.xyz;
+}
+
+kernel void blur_rows(const global float4* restrict sums, Development development, constant float* weights,
+                      global float4* restrict rows) {
+  const uint width = development.width;
+  const uint2 pixel = own_pixel(width);
+  if (pixel.x >= width || pixel.y >= development.height) return;
+  rows[pixel.y * width + pixel.x] =
+      (float4)(convolve(sums + pixel.y * width, pixel.x, width, 1, weights, development.radius), 0);
+}
+
+// Narkowicz's fit to the ACES curve.
+INLINE float3 filmic(float3 x) { return native_divide(x * (2.51f * x + 0.03f), x * (2.43f * x + 0.59f) + 0.14f); }
+
+INLINE float srgb(float x) { return x < 0.0031308f ? 12.92f * x : 1.055f * native_powr(x, 1 / 2.4f) - 0.055f; }
+
+kernel void post_process(const global float4* restrict sums, const global float4* restrict rows, Development development,
+                         constant float* weights, const global Meter* restrict meter, global uchar4* restrict pixels) {
+  const uint width = development.width, height = development.height;
+  const uint2 pixel = own_pixel(width);
+  if (pixel.x >= width || pixel.y >= height) return;
+  const uint index = pixel.y * width + pixel.x;
+
+  float3 sum = development.direct * sums[index].xyz;
+  if (development.radius > 0) {
+    sum += development.blurred * convolve(rows + pixel.x, pixel.y, height, width, weights, development.radius);
+  }
+  const float3 shown = min(filmic(clamp(sum * (development.per_sample * meter->exposure), 0.0f, 100.0f)), 1.0f);
+  pixels[index] = convert_uchar4(255 * (float4)(srgb(shown.x), srgb(shown.y), srgb(shown.z), 1) + 0.5f);
+}

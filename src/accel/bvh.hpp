@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+#include <span>
+#include <vector>
+
+#include "scene/bounds.hpp"
+#include "types.h"
+
+namespace kerf {
+
+struct FloatBox {
+  glm::vec3 low, high;
+};
+
+/// The box in floats, widened by the rounding error of each of its coordinates.
+FloatBox float_box(const Bounds& bounds);
+
+struct BvhConfig {
+  std::uint32_t first_leaf;  ///< The link to the item that ends up first. Later items follow it in `Bvh::order`.
+  int max_leaf_size = 1;
+  float step_cost = 1;  ///< Of visiting a node, in tests of one item.
+};
+
+struct Bvh {
+  std::uint32_t root = LINK_END;
+  std::vector<std::uint32_t> order;  ///< The items in the order in which leaves refer to them.
+};
+
+/// Appends a binned SAH tree over `boxes` to `nodes`, parents first. It is no deeper than `MAX_BVH_DEPTH`.
+Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes);
+
+}  // namespace kerf

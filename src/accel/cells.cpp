@@ -1,0 +1,204 @@
+#include "accel/cells.hpp"
+
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "accel/decision.hpp"
+
+namespace kerf {
+namespace {
+
+/// A cell with no more surfaces than this is not split.
+const size_t kSurfacesPerCell = std::getenv("KERF_SPC") ? std::atoi(std::getenv("KERF_SPC")) : 4;
+/// Where many surfaces meet along a line, no split ever parts them. A budget of cells, shared out among the pieces by
+/// the size of their expressions, keeps the work in proportion to the input.
+constexpr double kCellsPerTerm = 128;
+constexpr size_t kParallelTerms = 200;
+
+/// A box, and the solid within `margin` of it.
+struct Piece {
+  Bounds box;
+  Expression expression;
+  double tolerance = 0;
+
+  /// Rays see a cell this far beyond its box, so that they enter it before they reach a surface on its border.
+  [[nodiscard]] double margin() const {
+    return 2 * (tolerance + ROUNDING * max_component(glm::max(glm::max(box.low, -box.high), 0.0)));
+  }
+};
+
+/// The part of a piece in which one term may put a surface.
+struct Face {
+  Bounds box;
+  std::uint32_t halfspace;
+};
+
+struct Cut {
+  int axis;
+  double position;
+};
+
+double volume(const glm::dvec3& size) { return size.x * size.y * size.z; }
+
+/// Cuts beside the face that has the most volume behind it, which prefers large faces and even halves.
+/// Cutting beside a face, not on it, keeps it out of one of the halves.
+Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
+  constexpr double kThinnestSlice = 0.08;
+  const double gap = 3 * piece.margin();
+  const auto size = piece.box.size();
+  const int longest = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+  Cut best{longest, piece.box.center()[longest]};
+  double best_score = 0;
+  for (const auto& face : faces) {
+    const auto extent = face.box.size() + gap;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double area = extent[(axis + 1) % 3] * extent[(axis + 2) % 3];
+      const double least_depth = std::max(kThinnestSlice * std::min(size[axis], max_component(extent)), 2 * gap);
+      for (const double position : {face.box.low[axis] - gap, face.box.high[axis] + gap}) {
+        const double depth = std::min(position - piece.box.low[axis], piece.box.high[axis] - position);
+        if (depth <= least_depth || area * depth <= best_score) continue;
+        best_score = area * depth;
+        best = {axis, position};
+      }
+    }
+  }
+  return best;
+}
+
+class Splitter {
+ public:
+  explicit Splitter(const Solid& solid) : solid_(solid) {}
+
+  /// The part of `whole` that lies in `box`.
+  [[nodiscard]] Piece part_of(const Piece& whole, const Bounds& box) const {
+    Piece part{.box = box, .tolerance = whole.tolerance};
+    const auto seen = box.grown(glm::dvec3(2 * part.margin()));
+    const Bounds region{seen.low - 2.0 * ROUNDING * glm::abs(seen.low), seen.high + 2.0 * ROUNDING * glm::abs(seen.high)};
+    part.expression = restricted(solid_, whole.expression, region);
+    part.tolerance = 0;
+    for (const Term& term : part.expression) {
+      if (term.op == Term::Op::inside) part.tolerance = std::max(part.tolerance, solid_.halfspaces[term.index].tolerance);
+    }
+    return part;
+  }
+
+  void split(Piece piece, double budget, Cells& out) const {
+    const auto cut = tighten_and_cut(piece, budget >= 2);
+    if (piece.box.empty()) return;
+    if (!cut) return add_cell(piece, out);
+
+    Bounds below = piece.box;
+    Bounds above = piece.box;
+    below.high[cut->axis] = above.low[cut->axis] = cut->position;
+    Piece first = part_of(piece, below);
+    Piece second = part_of(piece, above);
+    const size_t terms = first.expression.size() + second.expression.size();
+    if (terms == 0) return;
+    piece.expression = Expression();
+
+    // A cut that leaves one half empty pays for itself too, or a run of them would have no end.
+    const double per_term = (budget - 1) / static_cast<double>(terms);
+    const auto descend = [&](Piece& half, Cells& into) {
+      const double share = per_term * static_cast<double>(half.expression.size());
+      split(std::move(half), share, into);
+    };
+    if (terms < kParallelTerms) {
+      descend(first, out);
+      descend(second, out);
+    } else {
+      Cells later;
+      tbb::parallel_invoke([&] { descend(first, out); }, [&] { descend(second, later); });
+      append(later, out);
+    }
+  }
+
+ private:
+  /// Shrinks the piece around its surfaces, to nothing if it has none, and says where to cut it if it needs that.
+  std::optional<Cut> tighten_and_cut(Piece& piece, bool may_cut) const {
+    constexpr double kSmallestCell = 64;
+    const auto faces = faces_of(piece);
+    const double old_volume = volume(piece.box.size());
+    piece.box = {};
+    for (const auto& face : faces) piece.box.add(face.box);
+    if (piece.box.empty()) return std::nullopt;
+    if (may_cut && is_crowded(piece, faces) && max_component(piece.box.size()) > kSmallestCell * piece.margin()) {
+      return choose_cut(piece, faces);
+    }
+    if (volume(piece.box.size()) < 0.7 * old_volume) {
+      piece = part_of(piece, piece.box);
+      return tighten_and_cut(piece, false);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<Face> faces_of(const Piece& piece) const {
+    std::vector<Face> faces;
+    if (piece.expression.empty()) return faces;
+    faces.reserve(piece.expression.size());
+    add_faces(piece.expression.data(), piece.box, faces);
+    if (const auto table = TruthTable::of(solid_, piece.expression)) {
+      std::erase_if(faces, [&](const Face& face) { return !table->depends_on(face.halfspace); });
+    }
+    return faces;
+  }
+
+  void add_faces(const Term* term, const Bounds& region, std::vector<Face>& faces) const {
+    if (term->op == Term::Op::inside) {
+      const auto box = surface_within(solid_.halfspaces[term->index], region);
+      if (!box.empty()) faces.push_back({box, term->index});
+      return;
+    }
+    const auto inner = overlap(region, solid_.bounds[term->index]);
+    if (inner.empty()) return;
+    for_each_operand(term, [&](const Term* operand) {
+      add_faces(operand, inner, faces);
+      return true;
+    });
+  }
+
+  /// An undecided surface that may be anywhere in the piece does not count: no cut would be rid of it.
+  [[nodiscard]] bool is_crowded(const Piece& piece, const std::vector<Face>& faces) const {
+    std::array<std::uint32_t, TruthTable::kMostInputs> seen{};
+    size_t count = 0;
+    for (const auto& [box, halfspace] : faces) {
+      if (solid_.halfspaces[halfspace].undecided && 2 * volume(box.size()) >= volume(piece.box.size())) continue;
+      if (std::ranges::count(std::span(seen).first(count), halfspace) != 0) continue;
+      if (count == kSurfacesPerCell) return true;
+      seen[count++] = halfspace;
+    }
+    return false;
+  }
+
+  void add_cell(const Piece& piece, Cells& out) const {
+    compile_decision(solid_, piece.expression, out.steps);
+    out.cells.push_back({float_box(piece.box.grown(glm::dvec3(piece.margin()))), static_cast<float>(piece.tolerance),
+                         static_cast<std::uint32_t>(out.steps.size() - 1)});
+  }
+
+  static void append(const Cells& later, Cells& out) {
+    for (auto cell : later.cells) {
+      cell.first_step += static_cast<std::uint32_t>(out.steps.size());
+      out.cells.push_back(cell);
+    }
+    out.steps.insert(out.steps.end(), later.steps.begin(), later.steps.end());
+  }
+
+  const Solid& solid_;
+};
+
+}  // namespace
+
+Cells split_into_cells(const Solid& solid) {
+  Cells cells;
+  const Bounds box = solid.bounds[solid.expression.front().index];
+  if (box.empty()) return cells;
+  Piece whole{box, solid.expression};
+  for (const auto& halfspace : solid.halfspaces) whole.tolerance = std::max(whole.tolerance, halfspace.tolerance);
+  const Splitter splitter(solid);
+  splitter.split(splitter.part_of(whole, box), kCellsPerTerm * static_cast<double>(solid.expression.size()), cells);
+  return cells;
+}
+
+}  // namespace kerf

@@ -1,0 +1,95 @@
+#include "accel/flat_scene.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "accel/cells.hpp"
+#include "accel/lighting.hpp"
+#include "accel/solid.hpp"
+#include "accel/top_level.hpp"
+#include "base/fail.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr size_t kMostMaterials = gpu::VERDICT_EMPTY - gpu::VERDICT;
+
+/// Walks the groups of a scene and builds each object that they hold.
+class Flattener {
+ public:
+  Flattener(const Scene& scene, FlatScene& flat) : scene_(scene), flat_(flat), meshes_(flat) {}
+
+  void add(const Node& node, const Placement& parent, MaterialId inherited) {
+    const auto placement = motions_.enter(parent, node);
+    const auto material = node.material.value_or(inherited);
+    if (node.is(Combine::group)) {
+      for (const auto& child : node.children) add(*child, placement, material);
+      return;
+    }
+    const auto [known, is_new] = bodies_.try_emplace({&node, material});
+    if (is_new) {
+      const auto* mesh = std::get_if<SharedMesh>(&node.shape);
+      known->second = mesh != nullptr ? mesh_body(**mesh, material) : solid_body(node, material);
+    }
+    if (known->second.root != LINK_END) placed_.push_back({known->second, placement});
+  }
+
+  void finish() {
+    add_top_level(placed_, motions_, flat_);
+    flat_.motions = motions_.for_device();
+  }
+
+ private:
+  Body mesh_body(const Mesh& mesh, MaterialId material) {
+    flat_.has_mesh_objects = true;
+    return {meshes_.root_of(mesh), mesh.bounds, material, scene_.materials[material].emission};
+  }
+
+  Body solid_body(const Node& node, MaterialId material) {
+    const auto [cells, steps] = split_into_cells(solid_of(node, material, flat_, motions_, meshes_));
+    std::vector<FloatBox> boxes(cells.size());
+    std::ranges::transform(cells, boxes.begin(), &Cells::Cell::box);
+    const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL | next_index(flat_.cells)}, flat_.nodes);
+
+    Body body{.root = bvh.root, .material = material, .emission = brightest_emission(node, material)};
+    for (const auto index : bvh.order) {
+      const auto& [box, tolerance, first_step] = cells[index];
+      flat_.cells.push_back({{box.low, tolerance}, {box.high, std::bit_cast<float>(next_index(flat_.steps) + first_step)}});
+      body.bounds.add(Bounds{box.low, box.high});
+    }
+    flat_.steps.insert(flat_.steps.end(), steps.begin(), steps.end());
+    return body;
+  }
+
+  [[nodiscard]] glm::vec3 brightest_emission(const Node& node, MaterialId material) const {
+    auto emission = scene_.materials[material].emission;
+    for (const auto& child : node.children) {
+      emission = glm::max(emission, brightest_emission(*child, child->material.value_or(material)));
+    }
+    return emission;
+  }
+
+  const Scene& scene_;
+  FlatScene& flat_;
+  MeshTrees meshes_;
+  Motions motions_;
+  std::map<std::pair<const Node*, MaterialId>, Body> bodies_;
+  std::vector<PlacedBody> placed_;
+};
+
+}  // namespace
+
+FlatScene flatten(const Scene& scene) {
+  if (scene.materials.size() > kMostMaterials) {
+    fail("the scene has {} materials; the limit is {}", scene.materials.size(), kMostMaterials);
+  }
+  FlatScene flat;
+  add_lighting(scene, flat);
+  Flattener flattener(scene, flat);
+  flattener.add(scene.root, {}, kDefaultMaterial);
+  flattener.finish();
+  return flat;
+}
+
+}  // namespace kerf

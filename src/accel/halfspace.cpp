@@ -1,0 +1,81 @@
+#include "accel/halfspace.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kerf {
+namespace {
+
+struct Interval {
+  double low, high;
+};
+
+Interval operator+(Interval a, Interval b) { return {a.low + b.low, a.high + b.high}; }
+Interval operator+(Interval a, double b) { return {a.low + b, a.high + b}; }
+Interval operator-(Interval a, Interval b) { return {a.low - b.high, a.high - b.low}; }
+Interval operator*(Interval a, double b) {
+  return b < 0 ? Interval{a.high * b, a.low * b} : Interval{a.low * b, a.high * b};
+}
+
+Interval square(Interval a) {
+  const double nearest = std::max({a.low, -a.high, 0.0});
+  const double farthest = std::max(-a.low, a.high);
+  return {nearest * nearest, farthest * farthest};
+}
+
+Interval root(Interval a) { return {std::sqrt(std::max(a.low, 0.0)), std::sqrt(std::max(a.high, 0.0))}; }
+
+Interval along(const Bounds& box, int axis) { return {box.low[axis], box.high[axis]}; }
+
+/// The values over a region of a function that is negative inside.
+Interval field(const Halfspace& halfspace, const Bounds& region) {
+  const auto& s = halfspace.shape;
+  if (halfspace.kind == gpu::SURFACE_PLANE) {
+    return along(region, 0) * s.x + along(region, 1) * s.y + along(region, 2) * s.z + -s.w;
+  }
+  if (halfspace.kind == gpu::SURFACE_SPHERE) {
+    return square(along(region, 0) + -s.x) + square(along(region, 1) + -s.y) + square(along(region, 2) + -s.z) +
+           -s.w * s.w;
+  }
+  const auto own = transformed(region, *halfspace.into_frame);
+  const auto rho2 = square(along(own, 0)) + square(along(own, 1));
+  const auto z = along(own, 2);
+  if (halfspace.kind == gpu::SURFACE_TORUS) return square(root(rho2) + -s.x) + square(z) + -s.y * s.y;
+  return rho2 + square(z) * s.z - square(z * s.y + s.x);
+}
+
+/// Where a plane or a sphere can be along one axis, given the region's extent along the other two.
+Interval solve_along(const Halfspace& halfspace, const Bounds& region, int axis) {
+  const auto& s = halfspace.shape;
+  const int u = (axis + 1) % 3;
+  const int v = (axis + 2) % 3;
+  if (halfspace.kind == gpu::SURFACE_PLANE) {
+    if (s[axis] == 0) return along(region, axis);
+    return (along(region, u) * s[u] + along(region, v) * s[v] + -s.w) * (-1 / s[axis]);
+  }
+  const auto away = root((square(along(region, u) + -s[u]) + square(along(region, v) + -s[v])) * -1 + s.w * s.w);
+  const auto offered = along(region, axis) + -s[axis];
+  return Interval{offered.low > -away.low ? away.low : -away.high, offered.high < away.low ? -away.low : away.high} +
+         s[axis];
+}
+
+}  // namespace
+
+Fill classify(const Halfspace& halfspace, const Bounds& region) {
+  if (halfspace.undecided) return Fill::partial;
+  const auto values = field(halfspace, region);
+  return values.low > 0 ? Fill::empty : values.high < 0 ? Fill::full : Fill::partial;
+}
+
+Bounds surface_within(const Halfspace& halfspace, const Bounds& region) {
+  if (halfspace.undecided || halfspace.into_frame) return region;
+  Bounds extent;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto span = solve_along(halfspace, region, axis);
+    extent.low[axis] = span.low - halfspace.tolerance;
+    extent.high[axis] = span.high + halfspace.tolerance;
+  }
+  return overlap(extent, region);
+}
+
+}  // namespace kerf

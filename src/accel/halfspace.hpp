@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+#include <memory>
+
+#include "scene/bounds.hpp"
+#include "types.h"
+
+namespace kerf {
+
+/// How much of a region a solid takes up.
+enum class Fill : std::uint8_t { empty, full, partial };
+
+inline Fill complement(Fill fill) {
+  return fill == Fill::partial ? fill : fill == Fill::empty ? Fill::full : Fill::empty;
+}
+
+/// The inside of one `gpu::Surface`, in double precision and in its object's frame.
+struct Halfspace {
+  glm::dvec4 shape{0};
+  double tolerance = 0;
+  std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
+  std::uint32_t index = 0;                       ///< Of the `gpu::Surface`.
+  std::uint8_t kind = gpu::SURFACE_PLANE;
+  bool undecided = false;  ///< It moves or is a mesh, so it may cross any region that its bounds touch.
+};
+
+/// Errs only towards `partial`.
+Fill classify(const Halfspace& halfspace, const Bounds& region);
+
+/// Encloses the part of the surface that lies in `region`.
+Bounds surface_within(const Halfspace& halfspace, const Bounds& region);
+
+}  // namespace kerf

@@ -1,0 +1,92 @@
+#include "accel/lighting.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <glm/gtc/packing.hpp>
+#include <numbers>
+
+#include "base/overloaded.hpp"
+
+namespace kerf {
+namespace {
+
+gpu::Material device_material(const Material& m) {
+  return {.color = {m.color, 0},
+          .emission = {m.emission, 0},
+          .absorption = {m.medium.absorption, 0},
+          .metallic = m.metallic,
+          .roughness = m.roughness,
+          .specular = m.specular,
+          .transmission = m.transmission,
+          .ior = m.ior};
+}
+
+gpu::Light device_light(const Light& light) {
+  const auto make = [](gpu::uint kind, const glm::dvec3& place, const glm::vec3& color) {
+    return gpu::Light{.place = {place, 0}, .color = {color, 0}, .kind = kind, .instance = NO_INDEX};
+  };
+  return std::visit(
+      Overloaded{[&](const PointLight& point) { return make(gpu::LIGHT_POINT, point.position, point.intensity); },
+                 [&](const Sun& sun) { return make(gpu::LIGHT_SUN, -sun.direction, sun.irradiance); }},
+      light);
+}
+
+using Harmonics = std::array<glm::dvec3, 9>;
+
+/// Projects one row of an image on the spherical harmonics up to order 2, convolved with a clamped cosine (Ramamoorthi
+/// and Hanrahan 2001). A weight is the harmonic's squared normalization times the cosine's 1, 2/3 or 1/4.
+Harmonics row_ambient(const Environment& environment, int row) {
+  constexpr std::array<double, 9> kWeights{1.0 / 4,   1.0 / 2,   1.0 / 2,   1.0 / 2, 15.0 / 16,
+                                           15.0 / 16, 15.0 / 16, 15.0 / 64, 5.0 / 64};
+  const Image& image = *environment.image;
+  Harmonics sums{};
+  for (int column = 0; column < image.width; ++column) {
+    const auto [d, solid_angle] = texel_cone(environment.layout, image, column, row);
+    const glm::dvec3 light = image.texels[size_t{1} * row * image.width + column] * solid_angle;
+    const std::array<float, 9> harmonics{1,         d.x,       d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x,
+                                         d.x * d.x - d.y * d.y, 3 * d.z * d.z - 1};
+    for (size_t i = 0; i < sums.size(); ++i) sums[i] += light * (harmonics[i] * kWeights[i] * std::numbers::inv_pi);
+  }
+  return sums;
+}
+
+gpu::Environment add_environment(const Environment& environment, FlatScene& flat) {
+  constexpr float kLargestHalf = 65000;
+  const Image& image = *environment.image;
+  gpu::Environment result{.first_texel = next_index(flat.texels),
+                          .width = static_cast<gpu::uint>(image.width),
+                          .height = static_cast<gpu::uint>(image.height),
+                          .is_cubemap = environment.layout == Environment::Layout::cubemap ? 1U : 0U,
+                          .scale = 1};
+  if (image.texels.size() == 1) {
+    result.ambient[0] = {image.texels[0], 0};
+    return result;
+  }
+
+  float brightest = 0;
+  for (const auto& texel : image.texels) brightest = std::max({brightest, texel.r, texel.g, texel.b});
+  result.scale = std::max(1.0F, brightest / kLargestHalf);
+  flat.texels.resize(flat.texels.size() + image.texels.size());
+  std::vector<Harmonics> rows(image.height);
+  tbb::parallel_for(0, image.height, [&](int row) {
+    rows[row] = row_ambient(environment, row);
+    for (size_t i = size_t{1} * row * image.width, end = i + image.width; i < end; ++i) {
+      const auto halves = glm::packHalf(image.texels[i] / result.scale);
+      flat.texels[result.first_texel + i] = {halves.r, halves.g, halves.b, 0};
+    }
+  });
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) result.ambient[i] += glm::vec4(row[i], 0);
+  }
+  return result;
+}
+
+}  // namespace
+
+void add_lighting(const Scene& scene, FlatScene& flat) {
+  for (const auto& material : scene.materials) flat.materials.push_back(device_material(material));
+  for (const auto& light : scene.lights) flat.lights.push_back(device_light(light));
+  for (const auto& environment : scene.environments) flat.environments.push_back(add_environment(environment, flat));
+}
+
+}  // namespace kerf

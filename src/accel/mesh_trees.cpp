@@ -1,0 +1,63 @@
+#include "accel/mesh_trees.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+
+#include "accel/bvh.hpp"
+
+namespace kerf {
+namespace {
+
+/// Octahedral coordinates in 1..65535, so that zero is free to mean "flat".
+float pack_normal(const glm::vec3& normal) {
+  const float length = glm::dot(glm::abs(normal), glm::vec3(1));
+  if (!(length > 0) || std::isinf(length)) return 0;
+  glm::vec2 point = glm::vec2(normal) / length;
+  if (normal.z < 0) {
+    point = {std::copysign(1 - std::abs(point.y), point.x), std::copysign(1 - std::abs(point.x), point.y)};
+  }
+  const glm::uvec2 bits(glm::round(point * 32767.0F) + 32768.0F);
+  return std::bit_cast<float>(bits.x | bits.y << 16);
+}
+
+FloatBox triangle_box(const Mesh& mesh, size_t triangle) {
+  Bounds bounds;
+  for (size_t i = 0; i < 3; ++i) bounds.add(mesh.corners[3 * triangle + i]);
+  // The intersection test mixes the axes, so each is off by the error of the largest.
+  return float_box(bounds.grown(glm::dvec3(ROUNDING * max_component(bounds.reach()))));
+}
+
+gpu::Triangle device_triangle(const Mesh& mesh, size_t triangle) {
+  gpu::Triangle result{};
+  for (size_t i = 0; i < 3; ++i) {
+    const size_t corner = 3 * triangle + i;
+    result.corners[i] = {mesh.corners[corner], mesh.normals.empty() ? 0 : pack_normal(mesh.normals[corner])};
+  }
+  return result;
+}
+
+}  // namespace
+
+std::uint32_t MeshTrees::root_of(const Mesh& mesh) {
+  if (const auto known = roots_.find(&mesh); known != roots_.end()) return known->second;
+  std::vector<FloatBox> boxes(mesh.triangle_count());
+  tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { boxes[i] = triangle_box(mesh, i); });
+
+  const auto first = next_index(flat_.triangles);
+  const auto bvh = build_bvh(
+      boxes, {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1},
+      flat_.nodes);
+  flat_.triangles.resize(first + boxes.size());
+  tbb::parallel_for(size_t{0}, boxes.size(),
+                    [&](size_t i) { flat_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });
+  return roots_[&mesh] = bvh.root;
+}
+
+float MeshTrees::orientation_of(const Mesh& mesh) {
+  if (const auto known = orientations_.find(&mesh); known != orientations_.end()) return known->second;
+  require_closed(mesh);
+  return orientations_[&mesh] = signed_volume(mesh) < 0 ? -1 : 1;
+}
+
+}  // namespace kerf

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+#include <vector>
+
+#include "scene/node.hpp"
+#include "types.h"
+
+namespace kerf {
+
+/// Where something is: at `transform` within a motion, or simply there if it has none.
+struct Placement {
+  glm::dmat4 transform{1};
+  std::uint32_t motion = NO_INDEX;
+
+  [[nodiscard]] bool moves() const { return motion != NO_INDEX; }
+  [[nodiscard]] Placement operator*(const glm::dmat4& inner) const { return {transform * inner, motion}; }
+};
+
+/// The spins of a scene, each inside the one above it.
+class Motions {
+ public:
+  /// The placement of a node whose parent is at `parent`.
+  Placement enter(const Placement& parent, const Node& node);
+
+  /// Encloses `bounds`, so placed, at all times.
+  [[nodiscard]] Bounds sweep(const Bounds& bounds, const Placement& placement) const;
+
+  /// Whether lengths in all directions are scaled alike, at all times; if so, by how much.
+  [[nodiscard]] std::optional<double> uniform_scale(const Placement& placement) const;
+
+  [[nodiscard]] std::vector<gpu::Motion> for_device() const;
+
+ private:
+  struct Motion {
+    Placement outward;
+    Spin spin;
+  };
+  std::vector<Motion> motions_;
+};
+
+/// The frame that undoes `transform`.
+gpu::Frame frame_of(const glm::dmat4& transform);
+
+gpu::Mover mover_of(const Placement& placement, std::uint32_t target);
+
+}  // namespace kerf

@@ -1,0 +1,95 @@
+#include "accel/top_level.hpp"
+
+#include <algorithm>
+
+#include "accel/bvh.hpp"
+
+namespace kerf {
+namespace {
+
+FloatBox world_box(const PlacedBody& placed, const Motions& motions) {
+  const auto& transform = placed.placement.transform;
+  // What rounding the transform to floats may move each side by.
+  const auto error = abs_linear(transform) * placed.body.bounds.reach() + glm::abs(glm::dvec3(transform[3]));
+  return float_box(motions.sweep(placed.body.bounds, placed.placement).grown(error * double{ROUNDING}));
+}
+
+/// Returns the instance's mover, or NO_INDEX.
+std::uint32_t add_instance(const PlacedBody& placed, FlatScene& flat) {
+  const auto& [body, placement] = placed;
+  const auto index = next_index(flat.instances);
+  const bool is_light = body.emission != glm::vec3(0) && body.bounds.finite();
+  flat.instances.push_back({.frame = frame_of(placement.transform),
+                            .root = body.root,
+                            .material = body.material,
+                            .light = is_light ? next_index(flat.lights) : NO_INDEX});
+  if (is_light) {
+    flat.lights.push_back({.place = {body.bounds.center(), 0},
+                           .reach = {body.bounds.size() / 2.0, 0},
+                           .color = {body.emission, 0},
+                           .kind = gpu::LIGHT_EMITTER,
+                           .instance = index});
+  }
+  if (!placement.moves()) return NO_INDEX;
+  auto& mover = flat.moving_instances.emplace_back(mover_of(placement, index));
+  mover.low = {body.bounds.low, 0};
+  mover.high = {body.bounds.high, 0};
+  return next_index(flat.moving_instances) - 1;
+}
+
+class RefitPlan {
+ public:
+  RefitPlan(FlatScene& flat, const std::vector<std::uint32_t>& movers) : flat_(flat), movers_(movers) {}
+
+  /// Notes the boxes below a node that must follow a moving instance, and returns whether there are any.
+  bool visit(std::uint32_t node, size_t depth) {
+    bool any = false;
+    for (int child = 0; child < 2; ++child) {
+      const auto link = flat_.nodes[node].links[child];
+      const auto slot = 2 * node + child;
+      if (link < LINK_TRIANGLES) {
+        if (!visit(link, depth + 1)) continue;
+        levels_.resize(std::max(levels_.size(), depth + 1));
+        levels_[depth].push_back(slot);
+      } else {
+        const auto mover = movers_[link & gpu::LINK_INDEX_MASK];
+        if (mover == NO_INDEX) continue;
+        flat_.moving_instances[mover].slot = slot;
+      }
+      any = true;
+    }
+    return any;
+  }
+
+  void write() const {
+    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+      flat_.refit_slots.insert(flat_.refit_slots.end(), level->begin(), level->end());
+      flat_.refit_ends.push_back(next_index(flat_.refit_slots));
+    }
+  }
+
+ private:
+  FlatScene& flat_;
+  const std::vector<std::uint32_t>& movers_;
+  std::vector<std::vector<std::uint32_t>> levels_;
+};
+
+}  // namespace
+
+void add_top_level(const std::vector<PlacedBody>& bodies, const Motions& motions, FlatScene& flat) {
+  // The tree is shaped by all the space that each body will ever sweep, so refitting can only improve it.
+  std::vector<FloatBox> boxes(bodies.size());
+  std::ranges::transform(bodies, boxes.begin(), [&](const PlacedBody& placed) { return world_box(placed, motions); });
+  const auto bvh = build_bvh(boxes, {.first_leaf = LINK_INSTANCE}, flat.nodes);
+  flat.root = bvh.root;
+
+  std::vector<std::uint32_t> movers;
+  movers.reserve(bodies.size());
+  for (const auto index : bvh.order) movers.push_back(add_instance(bodies[index], flat));
+  if (bodies.size() < 2) return;
+  RefitPlan plan(flat, movers);
+  plan.visit(bvh.root, 0);
+  plan.write();
+}
+
+}  // namespace kerf

@@ -1,0 +1,46 @@
+#include "kerf/cast.hpp"
+
+#include <cmath>
+
+#include "base/timing.hpp"
+#include "device/source.hpp"
+#include "formats/rays.hpp"
+#include "render/device_scene.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr LocalSize kDefaultLocalSize{64};
+
+}  // namespace
+
+CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions& options) {
+  validate(rays, "cast");
+  if (options.repeats < 1) fail("the rays must be cast at least once, not {} times", options.repeats);
+  if (!std::isfinite(options.time)) fail("time {}: expected a finite number of seconds", options.time);
+  const Device device(options.device.choice);
+  const Stopwatch stopwatch;
+  const auto flat = flatten(scene);
+  CastResult result{.distances = std::vector<float>(rays.size()), .build_ms = stopwatch.milliseconds()};
+
+  const DeviceScene geometry(device, flat);
+  const Program program(device, assemble_source("cast.cl"), geometry.build_options());
+  const Buffer<Ray> device_rays(device, rays);
+  const Buffer<float> distances(device, rays.size());
+  auto transform_primitives = program.kernel("transform_primitives");
+  auto kernel = program.kernel("cast");
+  kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(rays.size()), distances);
+
+  Queue queue(device, options.device.queue_order);
+  Event last = geometry.move_to(options.time, transform_primitives, queue, {});
+  std::vector<double> times;
+  for (int i = 0; i < options.repeats; ++i) {
+    last = queue.run(kernel, {rays.size()}, options.device.local_size.value_or(kDefaultLocalSize), {last});
+    times.push_back(last.milliseconds());
+  }
+  queue.read(distances, std::span(result.distances), {last}).wait();
+  if (const double time = median(times); time > 0) result.mrays_per_second = 1e-3 * static_cast<double>(rays.size()) / time;
+  return result;
+}
+
+}  // namespace kerf

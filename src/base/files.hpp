@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kerf {
+
+/// Throws unless `file` is a regular file that can be read.
+void require_readable(const std::filesystem::path& file);
+
+/// Throws unless `write_file` could create `file`. For failing before long work rather than after it.
+void require_writable(const std::filesystem::path& file);
+
+/// A file of more than `limit` bytes is refused unread.
+std::string read_file(const std::filesystem::path& file, size_t limit = std::string::npos);
+
+/// Replaces `file` in one step: a failed write leaves what was there.
+void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+/// In lower case, with the dot.
+std::string extension_of(const std::filesystem::path& file);
+
+template <class T>
+std::string_view bytes_of(std::span<const T> items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+}  // namespace kerf

@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "formats/rays.hpp"
+
+namespace kerf::cli {
+
+void run(const CastCommand& command) {
+  require_writable(command.output);
+  const auto rays = read_rays(command.rays);
+  const Stopwatch stopwatch;
+  const auto scene = load_scene(command.file);
+  const double load_ms = stopwatch.milliseconds();
+  print_warnings(*scene);
+
+  const auto result = cast(*scene, rays, command.options);
+  write_file(command.output, bytes_of<float>(result.distances));
+  const auto device = pick_device(command.options.device.choice).name;
+  if (command.json) {
+    print_json({{"device", device},
+                {"rays", rays.size()},
+                {"load_ms", load_ms},
+                {"build_ms", result.build_ms},
+                {"mrays_per_second", result.mrays_per_second}});
+  } else {
+    fmt::print("{} rays at {:.1f} Mrays/s on {} (load {:.0f} ms, build {:.0f} ms)\n", rays.size(),
+               result.mrays_per_second, device, load_ms, result.build_ms);
+  }
+}
+
+}  // namespace kerf::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "kerf/kerf.hpp"
+#include "viewer/viewer.hpp"
+
+namespace kerf::cli {
+
+struct ViewCommand {
+  viewer::Options options;
+  bool json = false;
+};
+
+struct RenderCommand {
+  std::filesystem::path file;
+  std::filesystem::path output;
+  RenderOptions options;
+};
+
+struct CastCommand {
+  std::filesystem::path file;
+  std::filesystem::path rays;
+  std::filesystem::path output;
+  CastOptions options;
+  bool json = false;
+};
+
+struct DevicesCommand {
+  bool json = false;
+};
+
+// Each throws `Error`.
+void run(const ViewCommand& command);
+void run(const RenderCommand& command);
+void run(const CastCommand& command);
+void run(const DevicesCommand& command);
+
+}  // namespace kerf::cli

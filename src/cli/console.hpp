@@ -1,0 +1,25 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "base/timing.hpp"
+#include "kerf/scene.hpp"
+
+namespace kerf::cli {
+
+void print_warnings(const Scene& scene);
+
+void print_json(const nlohmann::ordered_json& object);
+
+/// On standard error: one line that is redrawn on a terminal, a line for every tenth elsewhere.
+class ProgressBar {
+ public:
+  void show(int done, int total);
+
+ private:
+  Stopwatch since_first_;
+  int first_done_ = 0;
+  int shown_tenths_ = 0;
+};
+
+}  // namespace kerf::cli

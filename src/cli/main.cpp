@@ -1,0 +1,186 @@
+// The command line: every flag, and the exit status.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+
+#include "base/spelling.hpp"
+#include "cli/commands.hpp"
+#include "device/local_size.hpp"
+
+namespace kerf::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+constexpr int kLargestCount = 1'000'000'000;
+constexpr auto kFileHelp = "A kerf scene (.json) or a mesh (.stl .obj .ply .3mf .gltf .glb)";
+
+/// An option whose text `parse` turns into a value, or into nothing if it is not of the given form.
+template <class Field, class Parse>
+CLI::Option* add_parsed(CLI::App& app, const std::string& name, Field& field, const std::string& form, Parse parse,
+                        const std::string& help) {
+  const auto assign = [&field, name, form, parse](const std::string& text) {
+    const auto value = parse(text);
+    if (!value) throw CLI::ValidationError(name, fmt::format("expected {}, found \"{}\"", form, text));
+    field = *value;
+  };
+  return app.add_option_function<std::string>(name, assign, help)->type_name(form);
+}
+
+template <class T>
+void add_choice(CLI::App& app, const std::string& name, T& field, const std::vector<std::pair<std::string, T>>& choices,
+                const std::string& help) {
+  std::string form;
+  for (const auto& choice : choices) form += (form.empty() ? "" : "|") + choice.first;
+  const auto parse = [choices](const std::string& text) -> std::optional<T> {
+    const auto found = std::ranges::find(choices, text, &std::pair<std::string, T>::first);
+    return found == choices.end() ? std::nullopt : std::optional(found->second);
+  };
+  add_parsed(app, name, field, form, parse, help);
+}
+
+template <class T>
+auto number_within(T low, T high) {
+  return [=](std::string_view text) -> std::optional<T> {
+    T value{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && end == text.end() && value >= low && value <= high ? std::optional(value) : std::nullopt;
+  };
+}
+
+template <class Field>
+void add_count(CLI::App& app, const std::string& name, Field& field, int least, const std::string& help) {
+  add_parsed(app, name, field, fmt::format("N>={}", least), number_within(least, kLargestCount), help);
+}
+
+std::optional<Viewpoint> parse_viewpoint(const std::string& text) {
+  const auto parts = CLI::detail::split(text, ',');
+  if (parts.size() != 6) return std::nullopt;
+  Viewpoint viewpoint;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto number = number_within(-1e9, 1e9)(CLI::detail::trim_copy(parts[i]));
+    if (!number) return std::nullopt;
+    (i < 3 ? viewpoint.eye : viewpoint.target).at(i % 3) = *number;
+  }
+  return viewpoint;
+}
+
+std::optional<int> parse_mask_size(const std::string& text) {
+  const auto size = number_within(1, Look::kMaxMaskSize)(text);
+  return size.value_or(0) % 2 == 1 ? size : std::nullopt;
+}
+
+void add_device_options(CLI::App& app, DeviceOptions& options, double& time) {
+  add_parsed(app, "--time", time, "SECONDS", number_within(-1e9, 1e9), "The scene's clock (default 0)");
+  app.add_option("--device", options.choice, "See `kerf devices` (default: the fastest GPU, else the CPU)")
+      ->type_name("N|gpu|cpu");
+  add_parsed(app, "--local-size", options.local_size, "0|N|WxH", parse_local_size, "Work-group size; 0 is the driver's");
+  add_choice(app, "--queue", options.queue_order,
+             {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
+}
+
+void add_picture_options(CLI::App& app, RenderOptions& options) {
+  add_parsed(app, "--size", options.size, "WxH", parse_size,
+             fmt::format("Default {}x{}", options.size.width, options.size.height));
+  add_choice(app, "--mode", options.mode, {{"preview", Mode::preview}, {"path", Mode::path}},
+             options.mode == Mode::path ? "Default path" : "Default preview");
+  add_count(app, "--spp", options.samples, 1, "Samples a pixel");
+  add_count(app, "--bounces", options.bounces, 0, "1 is direct light only (default: roulette alone ends paths)");
+  add_parsed(app, "--seed", options.seed, "N", number_within(0U, ~0U), "The same seed gives the same picture");
+  add_parsed(app, "--camera", options.viewpoint, "ex,ey,ez,tx,ty,tz", parse_viewpoint, "Eye and target");
+  app.add_option("--environment", options.environment, "One of the scene's environments")->type_name("NAME");
+  add_choice(app, "--mask", options.look.mask,
+             {{"none", Mask::none}, {"bloom", Mask::bloom}, {"blur", Mask::blur}, {"sharpen", Mask::sharpen}},
+             "Default bloom");
+  add_parsed(app, "--mask-size", options.look.mask_size, fmt::format("ODD<={}", Look::kMaxMaskSize), parse_mask_size,
+             fmt::format("Pixels across (default {})", options.look.mask_size));
+  add_parsed(app, "--exposure", options.look.exposure, "STOPS", number_within(-64.0F, 64.0F), "Brighter or darker");
+  app.add_flag_callback(
+      "--fixed-exposure", [&options] { options.look.auto_exposure = false; }, "No automatic exposure");
+  add_device_options(app, options.device, options.time);
+}
+
+/// The command runs once its whole line has been accepted.
+template <class Command>
+std::pair<CLI::App&, Command&> add_command(CLI::App& app, const std::string& name, const std::string& help) {
+  const auto command = std::make_shared<Command>();
+  return {*app.add_subcommand(name, help)->callback([command] { run(*command); }), *command};
+}
+
+void add_view(CLI::App& parent) {
+  auto [app, command] = add_command<ViewCommand>(parent, "view", "Open the window (the default command)");
+  auto& options = command.options;
+  app.add_option("FILE", options.file, std::string(kFileHelp) + "; with none, the showcase");
+  add_picture_options(app, options.picture);
+  add_choice(app, "--readback", options.readback,
+             {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
+  app.add_flag("--paused", options.paused, "Start with the scene's clock stopped");
+  add_count(app, "--exit-after", options.frame_limit, 1, "Close after N frames or on converging, and print the timings");
+  app.add_option("--screenshot", options.screenshot, "Save the window as it closes")->type_name("PNG");
+  app.add_flag("--json", command.json, "Print the timings and the last view as JSON");
+}
+
+void add_render(CLI::App& parent) {
+  auto [app, command] = add_command<RenderCommand>(parent, "render", "Render a picture, with no display");
+  app.add_option("FILE", command.file, kFileHelp)->required();
+  app.add_option("-o,--output", command.output, ".png or .jpg as shown; .exr or .pfm for linear radiance")->required();
+  add_picture_options(app, command.options);
+}
+
+void add_cast(CLI::App& parent) {
+  auto [app, command] = add_command<CastCommand>(parent, "cast", "Find the distance to the first surface along rays");
+  app.add_option("FILE", command.file, kFileHelp)->required();
+  app.add_option("--rays", command.rays, "8 float32 a ray: origin, tmin, unit direction, tmax")->required();
+  app.add_option("-o,--output", command.output, "One float32 a ray; infinity for a miss")->required();
+  add_count(app, "--repeat", command.options.repeats, 1, "Cast N times and report the median rate");
+  add_device_options(app, command.options.device, command.options.time);
+  app.add_flag("--json", command.json, "Print the report as JSON");
+}
+
+void add_devices(CLI::App& parent) {
+  auto [app, command] = add_command<DevicesCommand>(parent, "devices", "List the OpenCL devices");
+  app.add_flag("--json", command.json, "Print them as JSON");
+}
+
+/// `kerf FILE` means `kerf view FILE`, but a bare word that is no file is a misspelled command.
+void supply_default_command(const CLI::App& app, std::vector<std::string>& words) {
+  std::vector<std::string> names;
+  for (const auto* command : app.get_subcommands({})) names.push_back(command->get_name());
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == "-h" || first == "--help" || first == "--version" || std::ranges::count(names, first) > 0) return;
+  if (!first.empty() && first.find_first_of("-./") == std::string::npos) {
+    throw CLI::ValidationError(unknown_name("command", first, names));
+  }
+  words.insert(words.begin(), "view");
+}
+
+int run_command_line(std::vector<std::string> words) {
+  CLI::App app("kerf: a real-time OpenCL ray tracer for CSG solids and meshes", "kerf");
+  app.set_version_flag("--version", "kerf " KERF_VERSION);
+  app.require_subcommand(1);
+  app.option_defaults()->take_last();
+  for (const auto add : {add_view, add_render, add_cast, add_devices}) add(app);
+  try {
+    supply_default_command(app, words);
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace kerf::cli
+
+int main(int argc, char** argv) {
+  try {
+    return kerf::cli::run_command_line({argv + 1, argv + argc});
+  } catch (const std::bad_alloc&) {
+    std::fputs("kerf: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kerf: %s\n", error.what());
+  }
+  return kerf::cli::kFailed;
+}

@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "formats/images.hpp"
+
+namespace kerf::cli {
+
+void run(const RenderCommand& command) {
+  const Stopwatch stopwatch;
+  require_savable(command.output);
+  const auto scene = load_scene(command.file);
+  print_warnings(*scene);
+
+  ProgressBar bar;
+  auto options = command.options;
+  options.on_progress = [&](int done, int total) { bar.show(done, total); };
+  save_picture(render(*scene, options), command.output);
+  fmt::print(stderr, "wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),
+             pick_device(options.device.choice).name);
+}
+
+}  // namespace kerf::cli

@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "device/local_size.hpp"
+#include "formats/images.hpp"
+
+namespace kerf::cli {
+namespace {
+
+nlohmann::ordered_json to_json(const viewer::Summary& summary) {
+  const auto timed = [](double median) { return nlohmann::ordered_json{{"median_ms", median}}; };
+  const auto& times = summary.medians;
+  const auto point = [](const glm::dvec3& p) { return std::array{p.x, p.y, p.z}; };
+  return {{"device", summary.device},
+          {"local_size", to_string(summary.local_size)},
+          {"size", {summary.size.width, summary.size.height}},
+          {"camera", {{"eye", point(summary.camera.eye)}, {"target", point(summary.camera.target)}}},
+          {"frames", summary.frames},
+          {"samples", summary.samples},
+          {"rays_per_frame", times.rays},
+          {"kernels",
+           {{"transform_primitives", timed(times.transform_primitives)},
+            {"trace", timed(times.trace)},
+            {"post_process", timed(times.post_process)}}},
+          {"all_kernels", timed(times.kernels)},
+          {"readback", timed(times.readback)},
+          {"blit", timed(times.blit)},
+          {"frame", timed(times.interval)},
+          {"messages", summary.messages}};
+}
+
+}  // namespace
+
+void run(const ViewCommand& command) {
+  if (!command.options.screenshot.empty()) require_savable(command.options.screenshot);
+  const auto summary = viewer::run(command.options);
+  for (const auto& message : summary.messages) fmt::print(stderr, "kerf: {}\n", message);
+  if (command.json) return print_json(to_json(summary));
+  if (!command.options.frame_limit) return;
+  const auto& times = summary.medians;
+  fmt::print(
+      "{} frames of {}x{} on {}; medians in ms:\n"
+      "transform_primitives {:.3f} + trace {:.3f} + post_process {:.3f} = kernels {:.3f}, {:.0f} rays\n"
+      "readback {:.3f}, blit {:.3f}, frame to frame {:.3f}\n",
+      summary.frames, summary.size.width, summary.size.height, summary.device, times.transform_primitives, times.trace,
+      times.post_process, times.kernels, times.rays, times.readback, times.blit, times.interval);
+}
+
+}  // namespace kerf::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "kerf/device.hpp"
+#include "kerf/picture.hpp"
+
+namespace kerf {
+
+/// "WxH", with both above zero.
+std::optional<Size> parse_size(std::string_view text);
+
+/// "0", "N" or "WxH".
+std::optional<LocalSize> parse_local_size(std::string_view text);
+
+std::string to_string(const LocalSize& size);
+
+}  // namespace kerf

@@ -1,0 +1,27 @@
+#pragma once
+
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+#include <string>
+#include <string_view>
+
+#include "base/fail.hpp"
+
+namespace kerf {
+
+/// Such as "out of resources (OpenCL error -5)".
+std::string describe_status(cl_int status);
+
+/// Runs OpenCL calls, and turns a failure into an `Error` that says what was being done.
+template <class Calls>
+auto checked(std::string_view doing, Calls calls) {
+  try {
+    return calls();
+  } catch (const cl::Error& error) {
+    fail("{} failed in {}: {}", doing, error.what(), describe_status(error.err()));
+  }
+}
+
+}  // namespace kerf

@@ -1,0 +1,53 @@
+#include "device/program.hpp"
+
+#include <cstdlib>
+#include <optional>
+
+#include "device/program_cache.hpp"
+
+namespace kerf {
+namespace {
+
+std::optional<cl::Program> from_binary(const Device& device, const std::vector<unsigned char>& binary,
+                                       const std::string& options) {
+  if (binary.empty()) return std::nullopt;
+  try {
+    cl::Program program(device.context(), {device.handle()}, {binary});
+    program.build(options.c_str());
+    return program;
+  } catch (const cl::Error&) {
+    return std::nullopt;
+  }
+}
+
+cl::Program from_source(const Device& device, const std::string& source, const std::string& options) {
+  cl::Program program(device.context(), source);
+  try {
+    program.build(options.c_str());
+  } catch (const cl::Error& error) {
+    fail("the kernels do not compile for {}: {}\n{}", device.info().name, describe_status(error.err()),
+         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()));
+  }
+  return program;
+}
+
+}  // namespace
+
+Program::Program(const Device& device, const std::string& source, const std::string& options) {
+  const char* extra = std::getenv("KERF_BUILD_OPTIONS");
+  const auto all_options =
+      fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w {} {}", options, extra != nullptr ? extra : "");
+  const CacheEntry entry(device.info(), source, all_options);
+  checked("building the kernels", [&] {
+    const auto cached = from_binary(device, entry.load(), all_options);
+    came_from_cache_ = cached.has_value();
+    handle_ = cached ? *cached : from_source(device, source, all_options);
+    if (!cached) entry.store(handle_.getInfo<CL_PROGRAM_BINARIES>().at(0));
+  });
+}
+
+Kernel Program::kernel(const std::string& name) const {
+  return {checked(name, [&] { return cl::Kernel(handle_, name.c_str()); }), name};
+}
+
+}  // namespace kerf

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+
+#include "device/buffer.hpp"
+#include "device/device.hpp"
+
+namespace kerf {
+
+/// Setting arguments is not thread-safe: a kernel belongs to one thread.
+class Kernel {
+ public:
+  Kernel(cl::Kernel handle, std::string name) : handle_(std::move(handle)), name_(std::move(name)) {}
+
+  /// Sets all the arguments. A tuple stands for its elements.
+  template <class... Arguments>
+  Kernel& with(const Arguments&... arguments) {
+    checked(name_, [&] {
+      cl_uint index = 0;
+      (set(index, arguments), ...);
+    });
+    return *this;
+  }
+
+  [[nodiscard]] const cl::Kernel& handle() const { return handle_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  template <class T>
+  void set(cl_uint& index, const T& value) {
+    handle_.setArg(index++, sizeof value, &value);
+  }
+  template <class T>
+  void set(cl_uint& index, const Buffer<T>& buffer) {
+    handle_.setArg(index++, buffer.handle());
+  }
+  template <class... Ts>
+  void set(cl_uint& index, const std::tuple<Ts...>& several) {
+    std::apply([&](const auto&... each) { (this->set(index, each), ...); }, several);
+  }
+
+  cl::Kernel handle_;
+  std::string name_;
+};
+
+class Program {
+ public:
+  /// Takes the binary from the disk cache, or compiles it and puts it there. `KERF_BUILD_OPTIONS` adds to `options`.
+  Program(const Device& device, const std::string& source, const std::string& options);
+
+  [[nodiscard]] Kernel kernel(const std::string& name) const;
+  [[nodiscard]] bool came_from_cache() const { return came_from_cache_; }
+
+ private:
+  cl::Program handle_;
+  bool came_from_cache_ = false;
+};
+
+}  // namespace kerf

@@ -1,0 +1,104 @@
+#include "device/queue.hpp"
+
+#include "device/local_size.hpp"
+
+namespace kerf {
+namespace {
+
+/// The driver's local size must divide the grid, so the grid is made easy to divide.
+constexpr size_t kDriversTile = 16;
+
+size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
+
+size_t work_items(LocalSize local) { return static_cast<size_t>(local.x) * std::max(local.y, 1); }
+
+std::pair<cl::NDRange, cl::NDRange> ranges_of(Grid grid, LocalSize local) {
+  if (local.x == 0) {
+    if (grid.height == 1) return {{round_up(grid.width, kDriversTile * kDriversTile)}, cl::NullRange};
+    return {{round_up(grid.width, kDriversTile), round_up(grid.height, kDriversTile)}, cl::NullRange};
+  }
+  if (local.y == 0 || grid.height == 1) {
+    return {{round_up(grid.width * grid.height, work_items(local))}, {work_items(local)}};
+  }
+  const cl::NDRange group(local.x, local.y);
+  return {{round_up(grid.width, local.x), round_up(grid.height, local.y)}, group};
+}
+
+std::vector<cl::Event> handles_of(const Events& events) {
+  std::vector<cl::Event> handles;
+  for (const auto& event : events) {
+    if (event.handle()() != nullptr) handles.push_back(event.handle());
+  }
+  return handles;
+}
+
+}  // namespace
+
+void Event::wait() const {
+  if (handle_() != nullptr) checked("running on the device", [&] { handle_.wait(); });
+}
+
+double Event::milliseconds() const {
+  if (handle_() == nullptr) return 0;
+  wait();
+  return checked("profiling", [&] {
+    const auto start = handle_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    return 1e-6 * static_cast<double>(handle_.getProfilingInfo<CL_PROFILING_COMMAND_END>() - start);
+  });
+}
+
+Queue::Queue(Device device, QueueOrder order) : device_(std::move(device)) {
+  const cl_command_queue_properties properties =
+      CL_QUEUE_PROFILING_ENABLE | (order == QueueOrder::out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+  handle_ = checked("creating a queue", [&] { return cl::CommandQueue(device_.context(), device_.handle(), properties); });
+}
+
+void Queue::finish() noexcept { clFinish(handle_()); }
+
+Event Queue::run(const Kernel& kernel, Grid grid, LocalSize local, const Events& after) {
+  const auto waits = handles_of(after);
+  cl::Event event;
+  if (local.x < 0 || local.y < 0 || work_items(local) > device_.info().max_work_group_size) {
+    refuse(kernel, local, CL_INVALID_WORK_GROUP_SIZE);
+  }
+  // Most drivers reject an empty launch.
+  if (grid.width * grid.height == 0) return {};
+  // NVIDIA reports a limit of 256 for every kernel, so only the launch can tell whether a size works.
+  const auto [global, group] = ranges_of(grid, local);
+  try {
+    handle_.enqueueNDRangeKernel(kernel.handle(), cl::NullRange, global, group, &waits, &event);
+  } catch (const cl::Error& error) {
+    refuse(kernel, local, error.err());
+  }
+  return Event(event);
+}
+
+void Queue::refuse(const Kernel& kernel, LocalSize local, cl_int status) const {
+  const auto& device = device_.info();
+  if (work_items(local) > device.max_work_group_size) {
+    fail("local size {} is {} work-items; {} allows {}", to_string(local), work_items(local), device.name,
+         device.max_work_group_size);
+  }
+  fail("{} cannot run {} with local size {}: {}", device.name, kernel.name(), to_string(local), describe_status(status));
+}
+
+Event Queue::read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
+                       const Events& after) {
+  if (row_bytes * rows == 0) return {};
+  const auto waits = handles_of(after);
+  cl::Event event;
+  checked("reading from the device", [&] {
+    if (pitch == row_bytes) {
+      handle_.enqueueReadBuffer(buffer, CL_FALSE, 0, row_bytes * rows, destination, &waits, &event);
+    } else {
+      const std::array<size_t, 3> origin{};
+      const std::array<size_t, 3> region{row_bytes, rows, 1};
+      handle_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, row_bytes, 0, pitch, 0, destination, &waits,
+                                    &event);
+    }
+    handle_.flush();
+  });
+  return Event(event);
+}
+
+}  // namespace kerf

@@ -1,0 +1,57 @@
+#include "device/source.hpp"
+
+#include <cstdlib>
+#include <set>
+#include <sstream>
+
+#include "base/embedded.hpp"
+#include "base/fail.hpp"
+#include "base/files.hpp"
+
+namespace kerf {
+namespace {
+
+struct Assembly {
+  const SourceReader& read;
+  std::set<std::string> included;
+  std::string text;
+
+  void include(const std::string& name, const std::string& place) {
+    constexpr std::string_view kInclude = "#include \"";
+    if (!included.insert(name).second) return;
+    const auto source = read(name);
+    if (source.empty()) fail("{}there is no kernel file \"{}\"", place, name);
+
+    text += fmt::format("#line 1 \"{}\"\n", name);
+    std::istringstream lines(source);
+    int number = 1;
+    for (std::string line; std::getline(lines, line); ++number) {
+      const bool includes = line.starts_with(kInclude);
+      if (includes) {
+        const auto other = line.substr(kInclude.size(), line.find('"', kInclude.size()) - kInclude.size());
+        include(other, fmt::format("{}:{}: ", name, number));
+      } else {
+        text += line + '\n';
+      }
+      // The compiler skips a #line in a branch that is not taken, so the end of a branch needs one too.
+      if (includes || line.starts_with("#el") || line.starts_with("#endif")) {
+        text += fmt::format("#line {} \"{}\"\n", number + 1, name);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::string read_kernel_file(const std::string& name) {
+  if (const char* folder = std::getenv("KERF_KERNELS")) return read_file(std::filesystem::path(folder) / name);
+  return std::string(embedded_file("kernels/" + name));
+}
+
+std::string assemble_source(const std::string& entry, const SourceReader& read) {
+  Assembly assembly{.read = read};
+  assembly.include(entry, "");
+  return std::move(assembly.text);
+}
+
+}  // namespace kerf

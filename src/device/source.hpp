@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace kerf {
+
+/// Returns the text of a kernel file by its name, or nothing if there is none.
+using SourceReader = std::function<std::string(const std::string& name)>;
+
+/// From the folder that `KERF_KERNELS` names if that is set, else from the binary.
+std::string read_kernel_file(const std::string& name);
+
+/// Joins `entry` and all that it includes into one text, each file once. `#line` directives make the compiler report
+/// errors by the file and line that they were written in.
+std::string assemble_source(const std::string& entry, const SourceReader& read = read_kernel_file);
+
+}  // namespace kerf

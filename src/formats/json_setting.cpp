@@ -1,0 +1,114 @@
+#include "formats/json_setting.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/images.hpp"
+#include "kerf/error.hpp"
+#include "scene/skies.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr Range kShare{0, 1};
+constexpr Range kAmount{0, limits::kMagnitude};
+
+void read_into(float& field, const JsonValue& object, const std::string& key, Range range) {
+  if (const auto value = object.find(key)) field = static_cast<float>(value->number(range));
+}
+
+void read_into(glm::vec3& field, const JsonValue& object, const std::string& key, Range range) {
+  if (const auto value = object.find(key)) field = value->vector_or_number(range);
+}
+
+Camera read_camera(const JsonValue& value) {
+  value.allow_only({"eye", "target", "up", "fov"});
+  Camera camera{.eye = value["eye"].vector()};
+  if (const auto target = value.find("target")) camera.target = target->vector();
+  if (const auto up = value.find("up")) camera.up = up->direction();
+  if (const auto fov = value.find("fov")) camera.fov = fov->number({0.001, 179});
+  if (glm::distance(camera.eye, camera.target) < 1 / limits::kMagnitude) value.fail("the eye is at the target");
+  return camera;
+}
+
+Light read_light(const JsonValue& value) {
+  if (value["type"].choice("light type", {"point", "sun"}) == 0) {
+    value.allow_only({"type", "name", "position", "intensity"});
+    return PointLight{value["position"].vector(), value["intensity"].vector_or_number({0, 1e18})};
+  }
+  value.allow_only({"type", "name", "direction", "irradiance"});
+  return Sun{value["direction"].direction(), value["irradiance"].vector_or_number(kAmount)};
+}
+
+Image read_image_at(const JsonValue& value) {
+  const auto path = value.path();
+  try {
+    return read_image(path);
+  } catch (const Error& error) {
+    value.fail(error.what());
+  }
+}
+
+Image read_cubemap(const JsonValue& value) {
+  Image stack;
+  for (const auto& item : value.items(6)) {
+    const auto face = read_image_at(item);
+    if (stack.width == 0) stack.width = face.width;
+    if (face.width != stack.width || face.height != stack.width) {
+      item.fail(fmt::format("the face is {}x{}; expected {}x{}", face.width, face.height, stack.width, stack.width));
+    }
+    stack.height += face.height;
+    stack.texels.insert(stack.texels.end(), face.texels.begin(), face.texels.end());
+  }
+  return stack;
+}
+
+Environment read_environment(const std::string& name, const JsonValue& value) {
+  value.allow_only({"color", "cubemap", "image"});
+  if (value.members().size() != 1) value.fail(R"(expected exactly one of "color", "cubemap" and "image")");
+  if (const auto color = value.find("color")) return plain_environment(name, color->vector_or_number(kAmount));
+  if (const auto image = value.find("image")) {
+    return {name, Environment::Layout::panorama, std::make_shared<Image>(read_image_at(*image))};
+  }
+  const auto cubemap = value["cubemap"];
+  return {name, Environment::Layout::cubemap,
+          cubemap.is_string() ? paint_sky(sky_names()[cubemap.choice("built-in cubemap", sky_names())]).image
+                              : std::make_shared<Image>(read_cubemap(cubemap))};
+}
+
+}  // namespace
+
+Material read_material(const JsonValue& value) {
+  value.allow_only({"color", "metallic", "roughness", "specular", "transmission", "ior", "emission", "medium"});
+  Material material;
+  read_into(material.color, value, "color", kShare);
+  read_into(material.metallic, value, "metallic", kShare);
+  read_into(material.roughness, value, "roughness", kShare);
+  read_into(material.specular, value, "specular", kShare);
+  read_into(material.transmission, value, "transmission", kShare);
+  read_into(material.ior, value, "ior", {0.1, 10});
+  read_into(material.emission, value, "emission", kAmount);
+  if (const auto medium = value.find("medium")) {
+    medium->allow_only({"absorption", "scattering", "anisotropy"});
+    read_into(material.medium.absorption, *medium, "absorption", kAmount);
+    read_into(material.medium.scattering, *medium, "scattering", kAmount);
+    read_into(material.medium.anisotropy, *medium, "anisotropy", {-1, 1});
+  }
+  return material;
+}
+
+void read_setting(const JsonValue& document, Scene& scene) {
+  if (const auto camera = document.find("camera")) scene.camera = read_camera(*camera);
+  if (const auto lights = document.find("lights")) {
+    for (const auto& light : lights->items()) scene.lights.push_back(read_light(light));
+  }
+  std::vector<std::string> names;
+  if (const auto environments = document.find("environments")) {
+    for (const auto& [name, value] : environments->members()) {
+      scene.environments.push_back(read_environment(name, value));
+      names.push_back(name);
+    }
+  }
+  if (const auto chosen = document.find("environment")) scene.environment = chosen->choice("environment", names);
+}
+
+}  // namespace kerf

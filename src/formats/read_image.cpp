@@ -1,0 +1,113 @@
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <stb_image.h>
+
+#include <algorithm>
+#include <glm/gtc/color_space.hpp>
+#include <memory>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "formats/images.hpp"
+#include "formats/limits.hpp"
+
+namespace kerf {
+namespace {
+
+Image blank_image(int width, int height) {
+  const auto count = static_cast<size_t>(width) * static_cast<size_t>(height);
+  if (count > limits::kImageTexels) fail("{}x{} is over the limit of {} pixels", width, height, limits::kImageTexels);
+  return {width, height, std::vector<glm::vec3>(count)};
+}
+
+Image read_exr(const std::filesystem::path& file) {
+  Imf::InputFile input(file.c_str());
+  const auto window = input.header().dataWindow();
+  Image image = blank_image(window.size().x + 1, window.size().y + 1);
+  const auto has = [&](const char* channel) { return input.header().channels().findChannel(channel) != nullptr; };
+  const bool gray = !has("R") && has("Y");
+  if (!gray && !has("R")) fail("it has no R, G and B channels");
+
+  Imf::FrameBuffer frame;
+  const std::array channels{gray ? "Y" : "R", "G", "B"};
+  for (int i = 0; i < 3; ++i) {
+    frame.insert(channels.at(i), Imf::Slice::Make(Imf::FLOAT, &image.texels[0][i], window, sizeof(glm::vec3)));
+  }
+  input.setFrameBuffer(frame);
+  input.readPixels(window.min.y, window.max.y);
+  if (gray) std::ranges::for_each(image.texels, [](glm::vec3& texel) { texel = glm::vec3(texel.r); });
+  return image;
+}
+
+/// stb pads a file that is cut short with zeros, and can spin on them for ever. This reader notices and stops it.
+struct StrictSource {
+  std::string_view rest;
+
+  static int read(void* self, char* destination, int size) {
+    auto& rest = static_cast<StrictSource*>(self)->rest;
+    if (rest.empty()) fail("the file is cut short");
+    const size_t count = rest.copy(destination, size);
+    rest.remove_prefix(count);
+    return static_cast<int>(count);
+  }
+  static void skip(void* self, int size) {
+    auto& rest = static_cast<StrictSource*>(self)->rest;
+    rest.remove_prefix(std::min<size_t>(size, rest.size()));
+  }
+  static int at_end(void* self) { return static_cast<StrictSource*>(self)->rest.empty() ? 1 : 0; }
+};
+
+template <class Channel, class Load, class Decode>
+void load_texels(Image& image, std::string_view bytes, Load load, Decode decode) {
+  const stbi_io_callbacks callbacks{StrictSource::read, StrictSource::skip, StrictSource::at_end};
+  StrictSource source{bytes};
+  const std::unique_ptr<Channel, void (*)(void*)> data(load(&callbacks, &source, &image.width, &image.height, nullptr, 3),
+                                                       stbi_image_free);
+  if (!data) fail("it is damaged or cut short ({})", stbi_failure_reason());
+  const Channel* next = data.get();
+  for (auto& texel : image.texels) {
+    texel = decode(glm::vec3(next[0], next[1], next[2]));
+    next += 3;
+  }
+}
+
+Image read_with_stb(const std::filesystem::path& file) {
+  const auto bytes = read_file(file, std::numeric_limits<int>::max());
+  const auto* start = reinterpret_cast<const stbi_uc*>(bytes.data());
+  const int size = static_cast<int>(bytes.size());
+  int width = 0;
+  int height = 0;
+  if (stbi_info_from_memory(start, size, &width, &height, nullptr) == 0) fail("expected PNG, JPEG, HDR or EXR");
+  Image image = blank_image(width, height);
+  if (stbi_is_hdr_from_memory(start, size) != 0) {
+    load_texels<float>(image, bytes, stbi_loadf_from_callbacks, std::identity());
+  } else {
+    load_texels<stbi_us>(image, bytes, stbi_load_16_from_callbacks,
+                         [](const glm::vec3& code) { return glm::convertSRGBToLinear(code / 65535.0F); });
+  }
+  return image;
+}
+
+}  // namespace
+
+Image read_image(const std::filesystem::path& file) {
+  require_readable(file);
+  try {
+    Image image = extension_of(file) == ".exr" ? read_exr(file) : read_with_stb(file);
+    for (size_t i = 0; i < image.texels.size(); ++i) {
+      auto& texel = image.texels[i];
+      if (!std::isfinite(texel.r + texel.g + texel.b)) {
+        fail("pixel ({}, {}) is NaN or infinite", i % image.width, i / image.width);
+      }
+      // Lossy EXR compression leaves slightly negative values beside a sun.
+      texel = glm::max(texel, 0.0F);
+    }
+    return image;
+  } catch (const std::exception& error) {
+    fail("{}: cannot read the image: {}", file.string(), error.what());
+  }
+}
+
+}  // namespace kerf

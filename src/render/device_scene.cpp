@@ -1,0 +1,57 @@
+#include "render/device_scene.hpp"
+
+#include <algorithm>
+
+namespace kerf {
+namespace {
+
+constexpr int kTransformGroup = 64;
+
+std::string features_of(const FlatScene& flat) {
+  const auto has_surface = [&](gpu::uint kind) { return std::ranges::count(flat.surfaces, kind, &gpu::Surface::kind) > 0; };
+  const bool emits = std::ranges::any_of(flat.materials, [](const auto& m) { return m.emission != glm::vec4(0); });
+  return fmt::format(
+      "-DHAS_TRIANGLES={:d} -DHAS_SOLIDS={:d} -DHAS_QUADRICS={:d} -DHAS_TORI={:d} -DHAS_MESH_OPERANDS={:d} "
+      "-DHAS_MANY_INSTANCES={:d} -DHAS_EMITTERS={:d}",
+      flat.has_mesh_objects, !flat.cells.empty(), has_surface(gpu::SURFACE_QUADRIC), has_surface(gpu::SURFACE_TORUS),
+      has_surface(gpu::SURFACE_MESH), flat.instances.size() > 1, emits);
+}
+
+template <class T>
+cl_uint count(const Buffer<T>& buffer) {
+  return static_cast<cl_uint>(buffer.size());
+}
+
+}  // namespace
+
+DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
+    : build_options_(features_of(flat)),
+      root_(flat.root),
+      moves_(flat.moves()),
+      nodes_(device, flat.nodes),
+      triangles_(device, flat.triangles),
+      cells_(device, flat.cells),
+      steps_(device, flat.steps),
+      surfaces_(device, flat.surfaces),
+      frames_(device, flat.frames),
+      instances_(device, flat.instances),
+      motions_(device, flat.motions),
+      moving_surfaces_(device, flat.moving_surfaces),
+      moving_instances_(device, flat.moving_instances),
+      refit_slots_(device, flat.refit_slots),
+      refit_ends_(device, flat.refit_ends),
+      materials_(device, flat.materials),
+      lights_(device, flat.lights),
+      environments_(device, flat.environments),
+      texels_(device, flat.texels) {}
+
+Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const {
+  if (!moves_) return {};
+  const auto coarse = static_cast<float>(time);
+  transform_primitives.with(glm::vec2(coarse, time - coarse), motions_, moving_surfaces_, count(moving_surfaces_),
+                            moving_instances_, count(moving_instances_), refit_slots_, refit_ends_, count(refit_ends_),
+                            surfaces_, frames_, instances_, nodes_);
+  return queue.run(transform_primitives, {std::max<size_t>(moving_surfaces_.size(), 1)}, {kTransformGroup}, after);
+}
+
+}  // namespace kerf

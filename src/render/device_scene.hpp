@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+
+#include "accel/flat_scene.hpp"
+#include "device/queue.hpp"
+
+namespace kerf {
+
+/// A flat scene in device memory. It is uploaded once; `move_to` then changes it in place.
+class DeviceScene {
+ public:
+  DeviceScene(const Device& device, const FlatScene& flat);
+
+  /// The definitions that compile out what this scene does not use.
+  [[nodiscard]] const std::string& build_options() const { return build_options_; }
+
+  /// Runs `transform_primitives`, if anything spins.
+  Event move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const;
+
+  /// The arguments for `GEOMETRY_PARAMETERS`.
+  [[nodiscard]] auto geometry() const {
+    return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root_);
+  }
+  [[nodiscard]] auto lighting() const { return std::tie(materials_, lights_, environments_, texels_); }
+
+  [[nodiscard]] size_t light_count() const { return lights_.size(); }
+  [[nodiscard]] bool moves() const { return moves_; }
+
+ private:
+  std::string build_options_;
+  std::uint32_t root_;
+  bool moves_;
+  Buffer<gpu::BvhNode> nodes_;
+  Buffer<gpu::Triangle> triangles_;
+  Buffer<gpu::Cell> cells_;
+  Buffer<gpu::Step> steps_;
+  Buffer<gpu::Surface> surfaces_;
+  Buffer<gpu::Frame> frames_;
+  Buffer<gpu::Instance> instances_;
+  Buffer<gpu::Motion> motions_;
+  Buffer<gpu::Mover> moving_surfaces_;
+  Buffer<gpu::Mover> moving_instances_;
+  Buffer<std::uint32_t> refit_slots_;
+  Buffer<std::uint32_t> refit_ends_;
+  Buffer<gpu::Material> materials_;
+  Buffer<gpu::Light> lights_;
+  Buffer<gpu::Environment> environments_;
+  Buffer<std::array<std::uint16_t, 4>> texels_;
+};
+
+}  // namespace kerf

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "render/device_scene.hpp"
+#include "render/view.hpp"
+
+namespace kerf {
+
+/// Host memory for RGBA pixels.
+struct PixelTarget {
+  std::byte* pixels = nullptr;
+  size_t pitch = 0;  ///< Bytes from one row to the next.
+};
+
+/// Times are on the device, from profiling events, in milliseconds.
+struct FrameReport {
+  double transform_primitives = 0;
+  double trace = 0;
+  double post_process = 0;
+  double readback = 0;
+  std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, since the last frame.
+  int new_samples = 0;
+  int samples = 0;  ///< In the picture so far.
+
+  [[nodiscard]] double kernels() const { return transform_primitives + trace + post_process; }
+};
+
+/// Draws one scene on one device. It belongs to one thread.
+class Renderer {
+ public:
+  static constexpr LocalSize kDefaultLocalSize{16, 8};
+
+  Renderer(const Device& device, const FlatScene& flat, QueueOrder order);
+
+  /// Throws, at the next launch, if the device refuses it.
+  void set_local_size(LocalSize size) { local_size_ = size; }
+
+  /// Whether drawing in that mode needs no kernels to be built first.
+  [[nodiscard]] bool is_ready_for(Mode mode) const { return kernels_.contains(mode); }
+
+  /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
+  FrameReport draw(const View& view, int samples, const Look& look, const PixelTarget& target);
+
+  /// Adds samples, and waits for them, without making a picture.
+  void accumulate(const View& view, int samples);
+
+  /// The mean of the samples so far, as RGB.
+  std::vector<float> radiance();
+
+ private:
+  struct Kernels {
+    Kernel transform_primitives, trace, meter_frame, blur_rows, post_process;
+  };
+
+  /// Starts the picture again if the view has changed.
+  Event transform_primitives(const View& view);
+  Events trace(int samples, const Event& after);
+  Events post_process(const Look& look, const Events& after);
+  Events read_back(const PixelTarget& target, const Events& after);
+
+  Kernels& kernels();
+  [[nodiscard]] Grid pixel_grid() const;
+
+  Device device_;
+  DeviceScene scene_;
+  std::map<Mode, Kernels> kernels_;
+  LocalSize local_size_ = kDefaultLocalSize;
+
+  View view_;
+  int samples_ = 0;
+  Buffer<glm::vec4> sums_;
+  Buffer<glm::vec4> blurred_rows_;
+  Buffer<std::uint32_t> pixels_;
+  Buffer<float> blur_weights_;
+  Buffer<std::uint32_t> ray_counters_;
+  Buffer<gpu::Meter> meter_;
+  PinnedMemory meter_reading_;
+
+  /// Last, so that it has finished before anything that it uses is released.
+  Queue queue_;
+};
+
+}  // namespace kerf

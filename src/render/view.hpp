@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kerf/render.hpp"
+#include "scene/scene.hpp"
+#include "types.h"
+
+namespace kerf {
+
+/// All that decides the radiance of a picture. Samples add up for as long as it stays the same.
+struct View {
+  static constexpr int kLongestSide = 16384;
+
+  Camera camera;
+  Size size;
+  Mode mode = Mode::preview;
+  std::optional<int> bounces;
+  std::uint32_t seed = 0;
+  double time = 0;
+  size_t environment = 0;
+  bool operator==(const View&) const = default;
+};
+
+/// The view that the options ask for, of a staged scene.
+View view_of(const Scene& stage, const RenderOptions& options);
+
+/// Throws if the view cannot be drawn.
+void validate(const View& view);
+
+/// What `trace` needs to add one sample.
+gpu::Pass pass_of(const View& view, int sample, size_t light_count);
+
+}  // namespace kerf

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cmath>
+#include <glm/glm.hpp>
+#include <limits>
+
+namespace kerf {
+
+/// Where unbounded solids end. Its square, and its product with a ray's reciprocal direction, still fit a float.
+constexpr double kHorizon = 1e12;
+
+inline double max_component(const glm::dvec3& v) { return glm::max(v.x, glm::max(v.y, v.z)); }
+
+/// The linear part with every entry made positive: it maps half-widths to half-widths.
+inline glm::dmat3 abs_linear(const glm::dmat4& m) {
+  return {glm::abs(glm::dvec3(m[0])), glm::abs(glm::dvec3(m[1])), glm::abs(glm::dvec3(m[2]))};
+}
+
+/// Whether a transform flattens space, or as good as does.
+inline bool is_singular(const glm::dmat4& m) {
+  const glm::dmat3 linear(m);
+  return !(std::abs(glm::determinant(linear)) >
+           1e-12 * glm::length(linear[0]) * glm::length(linear[1]) * glm::length(linear[2]));
+}
+
+/// An axis-aligned box; empty by default.
+struct Bounds {
+  glm::dvec3 low{std::numeric_limits<double>::max()};
+  glm::dvec3 high{std::numeric_limits<double>::lowest()};
+
+  static Bounds everything() { return centered(glm::dvec3(kHorizon)); }
+  static Bounds centered(const glm::dvec3& half) { return {-half, half}; }
+
+  [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
+  [[nodiscard]] bool finite() const { return !empty() && max_component(reach()) < kHorizon / 2; }
+  [[nodiscard]] glm::dvec3 center() const { return (low + high) * 0.5; }
+  [[nodiscard]] glm::dvec3 size() const { return high - low; }
+  /// The largest absolute coordinate along each axis.
+  [[nodiscard]] glm::dvec3 reach() const { return glm::max(-low, high); }
+  [[nodiscard]] Bounds grown(const glm::dvec3& margin) const { return {low - margin, high + margin}; }
+
+  [[nodiscard]] glm::dvec3 corner(int index) const {
+    return {(index & 1) != 0 ? high.x : low.x, (index & 2) != 0 ? high.y : low.y, (index & 4) != 0 ? high.z : low.z};
+  }
+
+  void add(const glm::dvec3& point) { add(Bounds{point, point}); }
+  void add(const Bounds& other) {
+    if (other.empty()) return;
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
+};
+
+inline Bounds overlap(const Bounds& a, const Bounds& b) { return {glm::max(a.low, b.low), glm::min(a.high, b.high)}; }
+
+/// Encloses the image of `bounds`, as far as the horizon.
+inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform) {
+  if (bounds.empty()) return {};
+  Bounds image{transform[3], transform[3]};
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec3 a = transform[axis] * bounds.low[axis];
+    const glm::dvec3 b = transform[axis] * bounds.high[axis];
+    image.low += glm::min(a, b);
+    image.high += glm::max(a, b);
+  }
+  return {glm::clamp(image.low, -kHorizon, kHorizon), glm::clamp(image.high, -kHorizon, kHorizon)};
+}
+
+/// Encloses all that `bounds` touches in a full turn about the unit `axis` through the origin.
+inline Bounds swept(const Bounds& bounds, const glm::dvec3& axis) {
+  if (bounds.empty()) return {};
+  const auto circle_reach = glm::sqrt(glm::max(1.0 - axis * axis, 0.0));
+  Bounds all;
+  for (int i = 0; i < 8; ++i) {
+    const auto hub = axis * glm::dot(bounds.corner(i), axis);
+    all.add(Bounds{hub, hub}.grown(circle_reach * glm::distance(bounds.corner(i), hub)));
+  }
+  return overlap(all, Bounds::everything());
+}
+
+}  // namespace kerf

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include "scene/bounds.hpp"
+
+namespace kerf {
+
+struct Camera {
+  glm::dvec3 eye{2.6, -4.4, 2.6};
+  glm::dvec3 target{0};
+  glm::dvec3 up{0, 0, 1};
+  double fov = 40;  ///< Vertical, in degrees.
+  bool operator==(const Camera&) const = default;
+};
+
+/// Unit vectors.
+struct CameraAxes {
+  glm::dvec3 right, up, forward;
+};
+
+/// Well defined for a camera that looks along its own `up`, too.
+CameraAxes axes_of(const Camera& camera);
+
+/// Half the height of the picture at distance 1.
+double half_height(const Camera& camera);
+
+/// The camera moved, without turning, to where `subject` fills a picture of that width over height.
+Camera framing(const Camera& camera, const Bounds& subject, double aspect);
+
+}  // namespace kerf

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/environment.hpp"
+
+namespace kerf {
+
+/// The cubemaps that kerf paints itself, so that a scene needs no image files.
+const std::vector<std::string>& sky_names();
+
+/// `name` is one of `sky_names()`.
+Environment paint_sky(const std::string& name);
+
+}  // namespace kerf

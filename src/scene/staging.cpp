@@ -1,0 +1,43 @@
+#include "scene/staging.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "scene/skies.hpp"
+
+namespace kerf {
+namespace {
+
+void stand_on_ground(Scene& scene) {
+  Node model = scene.root;
+  if (scene.kind == Scene::Kind::y_up_model) model.transform = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
+  model.material = scene.add_material({.color = {0.80F, 0.42F, 0.16F}, .roughness = 0.4F});
+
+  const auto bounds = subject_bounds(model);
+  // The gap keeps a flat model from sharing its plane with the ground.
+  const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
+  const Node ground{.shape = Plane{},
+                    .transform = glm::translate(glm::dmat4(1), {0, 0, bounds.low.z - gap}),
+                    .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
+  scene.root = {.children = {share(model), share(ground)}};
+  scene.kind = Scene::Kind::composed;
+}
+
+void add_default_lighting(Scene& scene) {
+  scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}});
+  scene.environments = {paint_sky("studio"), paint_sky("noon"), paint_sky("dusk")};
+}
+
+}  // namespace
+
+Scene staged(Scene scene, double aspect) {
+  const bool glows = std::ranges::any_of(scene.materials, &Material::emits);
+  const bool bare = scene.kind != Scene::Kind::composed;
+  if (scene.lights.empty() && scene.environments.empty() && (bare || !glows)) add_default_lighting(scene);
+  if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
+  if (bare) stand_on_ground(scene);
+  if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, subject_bounds(scene.root), aspect);
+  return scene;
+}
+
+}  // namespace kerf

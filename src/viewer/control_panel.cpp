@@ -1,0 +1,132 @@
+#include "viewer/control_panel.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "device/local_size.hpp"
+#include "viewer/input.hpp"
+#include "viewer/overlay.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+constexpr int kMostBounces = 16;
+
+/// `value` is a position in `names`: an enumerator or an index.
+template <class T>
+bool choose(const char* label, T& value, const std::vector<std::string>& names) {
+  bool changed = false;
+  if (!ImGui::BeginCombo(label, names.at(static_cast<size_t>(value)).c_str())) return changed;
+  for (size_t i = 0; i < names.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    if (ImGui::Selectable(names[i].c_str(), static_cast<T>(i) == value)) {
+      value = static_cast<T>(i);
+      changed = true;
+    }
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return changed;
+}
+
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names(items.size());
+  std::ranges::transform(items, names.begin(), &Items::value_type::name);
+  return names;
+}
+
+bool section(const char* name) { return ImGui::CollapsingHeader(name, ImGuiTreeNodeFlags_DefaultOpen); }
+
+void draw_scene(const LoadedScene& loaded, Settings& settings) {
+  auto& view = settings.view;
+  choose("Mode", view.mode, {"preview", "path"});
+  int bounces = view.bounces.value_or(kMostBounces + 1);
+  if (ImGui::SliderInt("Bounces", &bounces, 1, kMostBounces + 1, view.bounces ? "%d" : "no limit",
+                       ImGuiSliderFlags_AlwaysClamp)) {
+    view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
+  }
+  choose("Environment", view.environment, names_of(loaded.scene->environments));
+  if (loaded.moves) {
+    ImGui::SliderFloat("Speed", &settings.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::Checkbox("Pause", &settings.paused);
+    ImGui::SameLine();
+  }
+  if (ImGui::Button("Frame all")) frame_all(*loaded.scene, view);
+}
+
+void draw_look(Look& look) {
+  choose("Mask", look.mask, {"none", "bloom", "blur", "sharpen"});
+  if (ImGui::SliderInt("Mask size", &look.mask_size, 1, Look::kMaxMaskSize, "%d px", ImGuiSliderFlags_AlwaysClamp)) {
+    look.mask_size |= 1;
+  }
+  ImGui::SliderFloat("Exposure", &look.exposure, -6, 6, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::Checkbox("Automatic exposure", &look.auto_exposure);
+}
+
+void draw_keys() {
+  constexpr std::array<std::array<const char*, 2>, 12> kKeys{{{"Drag", "orbit"},
+                                                              {"Shift + drag", "pan"},
+                                                              {"Wheel", "zoom"},
+                                                              {"Right drag", "look around"},
+                                                              {"W A S D Q E", "fly"},
+                                                              {"F", "frame all"},
+                                                              {"Home", "first view"},
+                                                              {"P", "preview or path"},
+                                                              {"N", "next environment"},
+                                                              {"Space", "pause"},
+                                                              {"L", "type a local size"},
+                                                              {"H", "hide the panels"}}};
+  for (const auto& [key, action] : kKeys) {
+    ImGui::TextUnformatted(key);
+    ImGui::SameLine(7.5F * ImGui::GetFontSize());
+    ImGui::TextDisabled("%s", action);
+  }
+}
+
+}  // namespace
+
+void ControlPanel::draw(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages) {
+  begin_panel("controls", 1, 0);
+  ImGui::PushItemWidth(9 * ImGui::GetFontSize());
+  if (section("Scene")) draw_scene(loaded, settings);
+  if (section("Look")) draw_look(settings.look);
+  if (settings.type_local_size) ImGui::SetNextItemOpen(true);
+  if (section("Device")) draw_device(loaded, settings, messages);
+  if (ImGui::CollapsingHeader("Keys")) draw_keys();
+  ImGui::PopItemWidth();
+  ImGui::End();
+}
+
+void ControlPanel::draw_device(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages) {
+  auto& options = settings.device;
+  int index = pick_device(options.choice, loaded.devices).index;
+  if (choose("Device##choice", index, names_of(loaded.devices))) options.choice = std::to_string(index);
+  if (std::exchange(settings.type_local_size, false)) ImGui::SetKeyboardFocusHere();
+  draw_local_size(options.local_size.value(), messages);
+  choose("Queue", options.queue_order, {"in order", "out of order"});
+  choose("Readback", settings.readback, {"pinned memory", "into the texture"});
+  ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
+}
+
+void ControlPanel::draw_local_size(LocalSize& size, std::vector<std::string>& messages) {
+  if (!editing_) {
+    local_size_text_ = {};
+    to_string(size).copy(local_size_text_.data(), local_size_text_.size() - 1);
+  }
+  ImGui::InputText("Local size", local_size_text_.data(), local_size_text_.size(),
+                   ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CharsNoBlank);
+  editing_ = ImGui::IsItemActive();
+  if (ImGui::IsItemHovered() && !editing_) ImGui::SetTooltip("0 for the driver's choice, N or WxH; then Enter");
+  if (!ImGui::IsItemDeactivatedAfterEdit()) return;
+  if (const auto typed = parse_local_size(local_size_text_.data())) {
+    size = *typed;
+  } else {
+    messages.push_back(fmt::format("local size \"{}\": expected 0, N or WxH", local_size_text_.data()));
+  }
+}
+
+}  // namespace kerf::viewer

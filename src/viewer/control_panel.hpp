@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "viewer/settings.hpp"
+
+namespace kerf::viewer {
+
+/// Top right: every setting.
+class ControlPanel {
+ public:
+  /// What cannot be accepted goes to `messages`.
+  void draw(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages);
+
+ private:
+  void draw_device(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages);
+  void draw_local_size(LocalSize& size, std::vector<std::string>& messages);
+
+  std::array<char, 24> local_size_text_{};
+  bool editing_ = false;
+};
+
+}  // namespace kerf::viewer

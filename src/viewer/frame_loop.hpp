@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/timing.hpp"
+#include "viewer/canvas.hpp"
+#include "viewer/history.hpp"
+#include "viewer/pacing.hpp"
+#include "viewer/render_thread.hpp"
+
+namespace kerf::viewer {
+
+/// Keeps the render thread drawing the settings, one frame in flight, until the picture has converged.
+class FrameLoop {
+ public:
+  /// `sample_limit` is where a picture has converged; unset, that depends on the mode.
+  FrameLoop(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit)
+      : thread_(thread), canvas_(renderer), sample_limit_(sample_limit) {}
+
+  /// Requests a frame, unless one is in flight or the picture is finished.
+  void request(const Settings& settings);
+
+  /// Requests the next frame, and only then uploads this one, so that the blit overlaps the kernels.
+  void receive(const FrameReady& frame, const Settings& settings);
+
+  /// The frame in flight has failed. Returns the settings of the last one that did not, if any.
+  std::optional<FrameRequest> abandon();
+
+  /// The window has been presented; `milliseconds` is what that took.
+  void presented(double milliseconds);
+
+  [[nodiscard]] SDL_Texture* texture() const { return canvas_.texture(); }
+  [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] int frames() const { return frames_; }
+  [[nodiscard]] int samples() const { return samples_; }
+  [[nodiscard]] bool busy() const { return flight_.has_value(); }
+  [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
+  /// The frame that is on the screen.
+  [[nodiscard]] const std::optional<FrameRequest>& shown() const { return shown_; }
+
+ private:
+  struct Flight {
+    FrameRequest request;
+    Canvas::Sheet sheet;
+  };
+
+  RenderThread& thread_;
+  Canvas canvas_;
+  std::optional<int> sample_limit_;
+  Pacing pacing_;
+  History history_;
+
+  std::optional<Flight> flight_;
+  std::optional<FrameRequest> shown_;
+  std::optional<FrameTimes> unpresented_;
+  View latest_view_;
+  Stopwatch since_change_;
+  Stopwatch since_request_;
+  bool at_rest_ = false;
+  int samples_ = 0;
+  int frames_ = 0;
+};
+
+}  // namespace kerf::viewer

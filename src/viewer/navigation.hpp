@@ -1,0 +1,26 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include "scene/camera.hpp"
+
+namespace kerf::viewer {
+
+// A drag is measured in heights of the window, to the right and down.
+
+/// The eye goes around the target, and stops short of the poles.
+Camera orbited(Camera camera, const glm::dvec2& drag);
+
+/// The target goes around the eye.
+Camera turned(Camera camera, const glm::dvec2& drag);
+
+/// The target follows the pointer.
+Camera panned(Camera camera, const glm::dvec2& drag);
+
+/// Each step takes the eye a fixed share of the way to the target.
+Camera zoomed(Camera camera, double steps);
+
+/// Eye and target move right, up and forward, in units of the distance between them.
+Camera flown(Camera camera, const glm::dvec3& move);
+
+}  // namespace kerf::viewer

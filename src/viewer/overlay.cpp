@@ -1,0 +1,123 @@
+#include "viewer/overlay.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+
+namespace kerf::viewer {
+namespace {
+
+constexpr size_t kSteadyFrames = 15;
+constexpr size_t kPlottedFrames = 120;
+constexpr size_t kMostMessages = 6;
+constexpr float kWidthInLines = 16;
+
+struct Stage {
+  const char* name;
+  double FrameTimes::*time;
+  ImU32 color;
+};
+
+constexpr std::array<Stage, 5> kStages{{
+    {"transform_primitives", &FrameTimes::transform_primitives, IM_COL32(190, 140, 245, 255)},
+    {"trace", &FrameTimes::trace, IM_COL32(245, 158, 61, 255)},
+    {"post_process", &FrameTimes::post_process, IM_COL32(90, 200, 160, 255)},
+    {"readback", &FrameTimes::readback, IM_COL32(95, 165, 245, 255)},
+    {"blit", &FrameTimes::blit, IM_COL32(120, 126, 140, 255)},
+}};
+
+float content_width() { return kWidthInLines * ImGui::GetFontSize(); }
+
+void text(const std::string& line) { ImGui::TextUnformatted(line.c_str()); }
+
+void text_at_right(const std::string& value) {
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + content_width() - ImGui::CalcTextSize(value.c_str()).x);
+  text(value);
+}
+
+void draw_stage(const Stage& stage, double milliseconds) {
+  const float line = ImGui::GetFontSize();
+  const auto corner = ImGui::GetCursorScreenPos();
+  ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + 0.2F * line},
+                                            {corner.x + 0.6F * line, corner.y + 0.8F * line}, stage.color);
+  ImGui::SetCursorScreenPos({corner.x + line, corner.y});
+  text(stage.name);
+  text_at_right(fmt::format("{:.2f} ms", milliseconds));
+}
+
+double total_of(const FrameTimes& frame) { return frame.kernels + frame.readback + frame.blit; }
+
+/// One stacked bar a frame, the newest at the right.
+void draw_plot(const History& history) {
+  const auto& frames = history.frames();
+  const auto first = frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), kPlottedFrames));
+  const ImVec2 size(content_width(), 4 * ImGui::GetFontSize());
+  const auto corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy(size);
+  auto& drawing = *ImGui::GetWindowDrawList();
+  drawing.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_Header));
+  if (frames.empty()) return;
+
+  const double top = std::max(1.6 * total_of(history.medians(kPlottedFrames)), 1e-3);
+  const float step = size.x / kPlottedFrames;
+  for (auto frame = first; frame != frames.end(); ++frame) {
+    const float left = corner.x + size.x - step * static_cast<float>(frames.end() - frame);
+    float base = corner.y + size.y;
+    for (const auto& stage : kStages) {
+      const float above = std::max(corner.y, base - size.y * static_cast<float>((*frame).*stage.time / top));
+      drawing.AddRectFilled({left, above}, {left + step, base}, stage.color);
+      base = above;
+    }
+  }
+  drawing.AddText({corner.x + 2 * step, corner.y}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                  fmt::format("{:.1f} ms", top).c_str());
+}
+
+}  // namespace
+
+void begin_panel(const char* name, float x, float y) {
+  const auto window = ImGui::GetIO().DisplaySize;
+  const float margin = 0.8F * ImGui::GetFontSize();
+  const ImVec2 room(window.x - 2 * margin, window.y - 2 * margin);
+  ImGui::SetNextWindowPos({margin + x * room.x, margin + y * room.y}, ImGuiCond_Always, {x, y});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, room);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void draw_timings(const History& history, const Progress& progress) {
+  const auto times = history.medians(kSteadyFrames);
+  begin_panel("timings", 0, 0);
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + content_width());
+  text(progress.device);
+  ImGui::PopTextWrapPos();
+  ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
+  text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
+  ImGui::Separator();
+  for (const auto& stage : kStages) draw_stage(stage, times.*stage.time);
+  draw_plot(history);
+  text(fmt::format("{:.1f} frames/s", times.interval > 0 ? 1e3 / times.interval : 0));
+  const double mrays = times.trace > 0 ? 1e-3 * times.rays / times.trace : 0;
+  text_at_right(fmt::format("{:.{}f} Mrays/s", mrays, mrays < 100 ? 1 : 0));
+  ImGui::End();
+}
+
+void draw_notices(const std::string& activity, std::vector<std::string>& messages) {
+  if (activity.empty() && messages.empty()) return;
+  begin_panel("notices", 0.5F, 1);
+  ImGui::PushTextWrapPos(2.5F * content_width());
+  if (!activity.empty()) text(activity + "...");
+  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
+  const size_t hidden = messages.size() - std::min(messages.size(), kMostMessages);
+  if (hidden > 0) text(fmt::format("({} more)", hidden));
+  std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), text);
+  ImGui::PopStyleColor();
+  ImGui::PopTextWrapPos();
+  if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();
+  ImGui::End();
+}
+
+}  // namespace kerf::viewer

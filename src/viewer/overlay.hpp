@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "viewer/history.hpp"
+
+namespace kerf::viewer {
+
+/// The picture that is on the screen.
+struct Progress {
+  std::string device;
+  Size size;
+  int samples = 0;
+  bool converged = false;
+};
+
+/// Top left: where each frame's time goes.
+void draw_timings(const History& history, const Progress& progress);
+
+/// Bottom center: what is being waited for, and messages. A click clears those.
+void draw_notices(const std::string& activity, std::vector<std::string>& messages);
+
+/// Opens a panel that hugs its contents, at a place in the window from (0, 0) to (1, 1). Close it with `ImGui::End`.
+void begin_panel(const char* name, float x, float y);
+
+}  // namespace kerf::viewer

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "render/renderer.hpp"
+
+namespace kerf::viewer {
+
+/// Decides how much work the next frame gets, from what the last ones cost.
+class Pacing {
+ public:
+  void record(Size size, const FrameReport& report);
+
+  /// The size at which a changing view still comes at a usable rate: the full size on a fast device.
+  [[nodiscard]] Size size_in_motion(Size full) const;
+
+  /// How many samples of a still view fit into one refresh of the screen.
+  [[nodiscard]] int samples_at_rest(Size full) const;
+
+ private:
+  double milliseconds_per_pixel_ = 0;
+};
+
+}  // namespace kerf::viewer

@@ -1,0 +1,165 @@
+#include "viewer/viewer.hpp"
+
+#include <imgui.h>
+
+#include "base/overloaded.hpp"
+#include "render/look.hpp"
+#include "viewer/control_panel.hpp"
+#include "viewer/frame_loop.hpp"
+#include "viewer/input.hpp"
+#include "viewer/overlay.hpp"
+#include "viewer/window.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+/// ImGui needs a few frames to answer an event and lay itself out again.
+constexpr int kRedrawsAfterInput = 3;
+constexpr int kTickMilliseconds = 16;
+constexpr int kIdleMilliseconds = 500;
+constexpr double kLongestFlightStep = 0.1;
+
+std::string title_of(const Options& options) {
+  return options.file.empty() ? "kerf" : options.file.filename().string() + " - kerf";
+}
+
+class Viewer {
+ public:
+  explicit Viewer(const Options& options)
+      : options_(options),
+        window_(title_of(options), options.picture.size, !options.frame_limit),
+        thread_(std::make_unique<RenderThread>(Window::wake)),
+        frames_(*thread_, window_.renderer(), options.picture.samples) {}
+
+  /// The thread may be writing to a texture, so it goes first. It may also be compiling, so the window goes before it.
+  ~Viewer() {
+    window_.hide();
+    thread_.reset();
+  }
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+
+  Summary run() {
+    thread_->load(options_.file, 1.0 * window_.pixel_size().width / window_.pixel_size().height);
+    while (!closing_) {
+      handle_events();
+      advance();
+      if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
+      if (loaded_.scene) frames_.request(settings_);
+      if (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged())) closing_ = true;
+      if (redraws_ > 0 || closing_) draw();
+    }
+    return summary();
+  }
+
+ private:
+  void handle_events() {
+    const bool settling = loaded_.scene && !frames_.busy() && !frames_.converged();
+    const int wait = redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
+    for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
+      redraws_ = std::max(redraws_, event->type == SDL_USEREVENT ? 1 : kRedrawsAfterInput);
+      if (event->type == SDL_QUIT) closing_ = true;
+      if (loaded_.scene) apply_event(*event, loaded_, settings_);
+      // This ImGui samples keys and buttons once a frame, so each change needs a frame of its own.
+      if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP || event->type == SDL_MOUSEBUTTONDOWN) break;
+    }
+  }
+
+  /// Moves the clock and the camera on by the time that has passed.
+  void advance() {
+    const double seconds = 1e-3 * clock_.lap();
+    settings_.view.size = window_.pixel_size();
+    flying_ = apply_held_keys(flying_ ? std::min(seconds, kLongestFlightStep) : 0, settings_.view.camera);
+    const bool runs = loaded_.moves && !settings_.paused && frames_.frames() > 0;
+    if (runs && clock_runs_) settings_.view.time += seconds * settings_.speed;
+    clock_runs_ = runs;
+  }
+
+  void receive(const LoadedScene& loaded) {
+    auto picture = options_.picture;
+    picture.size = window_.pixel_size();
+    picture.device.choice = std::to_string(pick_device(picture.device.choice, loaded.devices).index);
+    picture.device.local_size = picture.device.local_size.value_or(Renderer::kDefaultLocalSize);
+    settings_ = {.view = view_of(*loaded.scene, picture),
+                 .look = picture.look,
+                 .device = picture.device,
+                 .readback = options_.readback,
+                 .paused = options_.paused,
+                 .adaptive_resolution = !options_.frame_limit};
+    messages_ = loaded.scene->warnings;
+    loaded_ = loaded;
+    redraws_ = kRedrawsAfterInput;
+  }
+
+  void receive(const FrameReady& frame) {
+    frames_.receive(frame, settings_);
+    redraws_ = std::max(redraws_, 1);
+  }
+
+  /// Goes back to what last worked. If nothing is different from that, there is no way to go on.
+  void receive(const Failure& failure) {
+    const auto working = frames_.abandon();
+    if (!working || (working->device == settings_.device && working->view.mode == settings_.view.mode)) {
+      throw Error(failure.message);
+    }
+    settings_.device = working->device;
+    settings_.view.mode = working->view.mode;
+    messages_.push_back(failure.message);
+    redraws_ = kRedrawsAfterInput;
+  }
+
+  void draw() {
+    redraws_ = std::max(redraws_ - 1, 0);
+    Window::begin_frame();
+    if (settings_.show_panels && frames_.shown()) {
+      draw_timings(frames_.history(), {device_name(), frames_.shown()->view.size, frames_.samples(), frames_.converged()});
+    }
+    if (settings_.show_panels && loaded_.scene) controls_.draw(loaded_, settings_, messages_);
+    draw_notices(thread_->activity(), messages_);
+
+    const Stopwatch blit;
+    window_.draw(frames_.texture());
+    if (closing_ && !options_.screenshot.empty()) save_picture(window_.capture(), options_.screenshot);
+    window_.present();
+    frames_.presented(blit.milliseconds());
+  }
+
+  [[nodiscard]] std::string device_name() const { return pick_device(frames_.shown()->device.choice, loaded_.devices).name; }
+
+  [[nodiscard]] Summary summary() const {
+    if (!frames_.shown()) return {.messages = messages_};
+    const auto& shown = *frames_.shown();
+    return {.device = device_name(),
+            .local_size = shown.device.local_size.value(),
+            .size = shown.view.size,
+            .camera = shown.view.camera,
+            .frames = frames_.frames(),
+            .samples = frames_.samples(),
+            .medians = frames_.history().medians(),
+            .messages = messages_};
+  }
+
+  const Options& options_;
+  Window window_;
+  std::unique_ptr<RenderThread> thread_;
+  FrameLoop frames_;
+  ControlPanel controls_;
+
+  LoadedScene loaded_;
+  Settings settings_;
+  std::vector<std::string> messages_;
+  Stopwatch clock_;
+  bool clock_runs_ = false;
+  bool flying_ = false;
+  bool closing_ = false;
+  int redraws_ = kRedrawsAfterInput;
+};
+
+}  // namespace
+
+Summary run(const Options& options) {
+  validate(options.picture.look);
+  return Viewer(options).run();
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kerf/render.hpp"
+#include "scene/camera.hpp"
+
+namespace kerf::viewer {
+
+/// How a picture gets from the device into the window's texture.
+enum class Readback {
+  pinned,   ///< Into pinned memory, and from there into the texture.
+  texture,  ///< Straight into the locked texture.
+};
+
+struct Options {
+  std::filesystem::path file;  ///< Empty: the showcase.
+  /// `size` is the window's; `samples` is where the picture counts as converged.
+  RenderOptions picture{.size = {1280, 800}, .mode = Mode::preview};
+  Readback readback = Readback::pinned;
+  bool paused = false;
+  std::optional<int> frame_limit;
+  std::filesystem::path screenshot;
+};
+
+/// What one frame cost. Times are in milliseconds.
+struct FrameTimes {
+  double transform_primitives = 0;
+  double trace = 0;
+  double post_process = 0;
+  double kernels = 0;
+  double readback = 0;
+  double blit = 0;      ///< Uploading the texture and presenting the window.
+  double interval = 0;  ///< From the request for this frame to that for the next.
+  double rays = 0;
+};
+
+/// The state in which the window was closed.
+struct Summary {
+  std::string device;
+  LocalSize local_size;
+  Size size;
+  Camera camera;
+  int frames = 0;
+  int samples = 0;
+  FrameTimes medians;  ///< Of the latest frames.
+  std::vector<std::string> messages;
+};
+
+/// Runs the window until it is closed. Throws if it cannot show a first picture.
+Summary run(const Options& options);
+
+}  // namespace kerf::viewer

@@ -1,0 +1,134 @@
+#include "viewer/window.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "base/fail.hpp"
+#include "viewer/theme.hpp"
+
+// Dear ImGui renamed its SDL back ends between 1.89.2 and 1.89.6.
+#if IMGUI_VERSION_NUM >= 18960
+#include <imgui_impl_sdl2.h>
+#include <imgui_impl_sdlrenderer2.h>
+#define RENDERER_BACKEND(function) ImGui_ImplSDLRenderer2_##function
+#else
+#include <imgui_impl_sdl.h>
+#include <imgui_impl_sdlrenderer.h>
+#define RENDERER_BACKEND(function) ImGui_ImplSDLRenderer_##function
+#endif
+
+namespace kerf::viewer {
+namespace {
+
+/// X11 gives every window real pixels and leaves the scaling to the program.
+float desktop_scale() {
+  float dpi = 0;
+  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0) return 1;
+  return std::clamp(std::floor(dpi / 96 * 2) / 2, 1.0F, 3.0F);
+}
+
+void render_interface([[maybe_unused]] SDL_Renderer* renderer) {
+#if IMGUI_VERSION_NUM >= 19070
+  RENDERER_BACKEND(RenderDrawData)(ImGui::GetDrawData(), renderer);
+#else
+  RENDERER_BACKEND(RenderDrawData)(ImGui::GetDrawData());
+#endif
+}
+
+}  // namespace
+
+Window::Video::Video() {
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
+  // With no display, SDL falls back on a window that nobody can see.
+  if (!started || (SDL_getenv("SDL_VIDEODRIVER") == nullptr && SDL_GetCurrentVideoDriver() == std::string_view("offscreen"))) {
+    const std::string cause = started ? "there is no display" : SDL_GetError();
+    SDL_Quit();
+    fail("cannot open a window: {}; `kerf render FILE -o picture.png` needs none", cause);
+  }
+}
+
+Window::Video::~Video() { SDL_Quit(); }
+
+Window::Window(const std::string& title, Size size, bool vsync) {
+  window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
+                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+  if (window_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
+  if (!renderer_) fail("cannot open a window: {}", SDL_GetError());
+
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  int points = 1;
+  SDL_GetWindowSize(window_.get(), &points, nullptr);
+  apply_theme(desktop_scale(), static_cast<float>(pixel_size().width) / static_cast<float>(points));
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer());
+#else
+  ImGui_ImplSDL2_InitForSDLRenderer(window_.get());
+#endif
+  RENDERER_BACKEND(Init)(renderer());
+}
+
+Window::~Window() {
+  RENDERER_BACKEND(Shutdown)();
+  ImGui_ImplSDL2_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Window::wake() {
+  SDL_Event event{.type = SDL_USEREVENT};
+  SDL_PushEvent(&event);
+}
+
+std::optional<SDL_Event> Window::next_event(int wait_milliseconds) {
+  SDL_Event event{};
+  if (SDL_WaitEventTimeout(&event, wait_milliseconds) == 0) return std::nullopt;
+  ImGui_ImplSDL2_ProcessEvent(&event);
+  return event;
+}
+
+Size Window::pixel_size() const {
+  Size size;
+  SDL_GetRendererOutputSize(renderer(), &size.width, &size.height);
+  return {std::max(size.width, 1), std::max(size.height, 1)};
+}
+
+void Window::begin_frame() {
+  RENDERER_BACKEND(NewFrame)();
+  ImGui_ImplSDL2_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Window::draw(SDL_Texture* backdrop) const {
+  ImGui::Render();
+  if (backdrop != nullptr) {
+    SDL_RenderCopy(renderer(), backdrop, nullptr, nullptr);
+  } else {
+    SDL_SetRenderDrawColor(renderer(), 30, 32, 37, SDL_ALPHA_OPAQUE);
+    SDL_RenderClear(renderer());
+  }
+  const auto density = ImGui::GetIO().DisplayFramebufferScale;
+  SDL_RenderSetScale(renderer(), density.x, density.y);
+  render_interface(renderer());
+  SDL_RenderSetScale(renderer(), 1, 1);
+}
+
+Picture Window::capture() const {
+  const auto size = pixel_size();
+  Picture picture{.size = size, .pixels = std::vector<std::uint8_t>(size_t{4} * size.width * size.height)};
+  if (SDL_RenderReadPixels(renderer(), nullptr, SDL_PIXELFORMAT_RGBA32, picture.pixels.data(), 4 * size.width) != 0) {
+    fail("cannot read the window: {}", SDL_GetError());
+  }
+  return picture;
+}
+
+void Window::present() const { SDL_RenderPresent(renderer()); }
+
+void Window::hide() const { SDL_HideWindow(window_.get()); }
+
+}  // namespace kerf::viewer

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <SDL.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "kerf/picture.hpp"
+
+namespace kerf::viewer {
+
+/// The SDL window with Dear ImGui on it.
+class Window {
+ public:
+  Window(const std::string& title, Size size, bool vsync);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  /// Ends a wait for events. Any thread may call it.
+  static void wake();
+
+  /// The next event, which ImGui has seen too. Waits for it as long as given.
+  [[nodiscard]] static std::optional<SDL_Event> next_event(int wait_milliseconds);
+
+  /// On a HiDPI screen this is more than the size in which mouse positions are given.
+  [[nodiscard]] Size pixel_size() const;
+  [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
+
+  static void begin_frame();
+  /// Draws `backdrop`, which may be null, over the whole window, and the interface over that.
+  void draw(SDL_Texture* backdrop) const;
+  /// What was drawn, and not yet presented.
+  [[nodiscard]] Picture capture() const;
+  void present() const;
+  void hide() const;
+
+ private:
+  struct Video {
+    Video();
+    ~Video();
+  };
+
+  Video video_;
+  std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
+  std::unique_ptr<SDL_Renderer, void (*)(SDL_Renderer*)> renderer_{nullptr, SDL_DestroyRenderer};
+};
+
+}  // namespace kerf::viewer
