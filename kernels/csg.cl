@@ -8,8 +8,8 @@ typedef struct {
   uint surface, triangle;  // What is crossed there.
 } Stretch;
 
-// Runs the cell's decision program for the point at t, where the ray has just crossed the surface `crossed`. The verdict
-// cannot change before the ray crosses a surface that the program has asked about, so no other state is needed.
+// Runs the cell's decision program for the point at t, where the ray has just crossed the surface `crossed`. The
+// verdict cannot change before the ray crosses a surface that the program has asked about, so no other state is needed.
 INLINE Stretch stretch_from(const Geometry* geometry, uint first_step, Ray ray, float t, float tmax, uint crossed) {
   Stretch stretch = {0, INFINITY, NO_INDEX, NO_INDEX};
   uint at = first_step, jump = 0;
@@ -28,8 +28,8 @@ INLINE Stretch stretch_from(const Geometry* geometry, uint first_step, Ray ray, 
   return stretch;
 }
 
-// How far the ray travels while it is within the tolerance of the surface that ends a stretch. The tolerance is measured
-// along the normal, so that a grazing ray sees no more skin than one that comes head on.
+// How far the ray travels while it is within the tolerance of the surface that ends a stretch. The tolerance is
+// measured along the normal, so that a grazing ray sees no more skin than one that comes head on.
 INLINE float crossing_slack(const Geometry* geometry, Stretch stretch, Ray ray, float tolerance) {
   const float3 point = point_at(ray, stretch.until);
   const float3 normal = surface_normal(geometry, stretch.surface & STEP_SURFACE_MASK, stretch.triangle, point);

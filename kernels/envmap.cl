@@ -32,8 +32,10 @@ INLINE float3 environment_radiance(const global Environment* environment, const 
   columns = clamp(columns, 0, width - 1);
 
   const int2 starts = (int)environment->first_texel + (convert_int(place.z) * height + rows) * width;
-  const float4 upper = mix(vloada_half4(starts.x + columns.x, texels), vloada_half4(starts.x + columns.y, texels), blend.x);
-  const float4 lower = mix(vloada_half4(starts.y + columns.x, texels), vloada_half4(starts.y + columns.y, texels), blend.x);
+  const float4 upper =
+      mix(vloada_half4(starts.x + columns.x, texels), vloada_half4(starts.x + columns.y, texels), blend.x);
+  const float4 lower =
+      mix(vloada_half4(starts.y + columns.x, texels), vloada_half4(starts.y + columns.y, texels), blend.x);
   return environment->scale * mix(upper, lower, blend.y).xyz;
 }
 

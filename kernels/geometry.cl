@@ -16,10 +16,9 @@ typedef struct {
 } Geometry;
 
 // OpenCL 1.2 cannot pass a struct of pointers to a kernel.
-#define GEOMETRY_PARAMETERS                                                                                      \
-  const global BvhNode *restrict nodes, const global Triangle *restrict triangles,                               \
-      const global Cell *restrict cells, const global Step *restrict steps,                                      \
-      const global Surface *restrict surfaces, const global Frame *restrict frames,                              \
+#define GEOMETRY_PARAMETERS                                                                                            \
+  const global BvhNode *restrict nodes, const global Triangle *restrict triangles, const global Cell *restrict cells,  \
+      const global Step *restrict steps, const global Surface *restrict surfaces, const global Frame *restrict frames, \
       const global Instance *restrict instances, uint root
 #define GEOMETRY_ARGUMENTS nodes, triangles, cells, steps, surfaces, frames, instances, root
 

@@ -4,15 +4,17 @@
 #include "pixel.cl"
 
 enum { METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
-#define MIDDLE_GRAY 0.2f
+#define MIDDLE_GRAY 0.26f
 
 // The mean of a grid of luminance samples. A plain mean, so that a noisy picture meters like the converged one.
 INLINE float zone_luminance(const global float4* sums, const Development* d, uint zone) {
   const uint grid = METER_SIDE * ZONE_SIDE;
   float total = 0;
   for (uint i = 0; i < ZONE_SIDE * ZONE_SIDE; ++i) {
-    const uint column = zone % METER_SIDE * ZONE_SIDE + i % ZONE_SIDE, row = zone / METER_SIDE * ZONE_SIDE + i / ZONE_SIDE;
-    total += luminance(sums[(2 * row + 1) * d->height / (2 * grid) * d->width + (2 * column + 1) * d->width / (2 * grid)].xyz);
+    const uint column = zone % METER_SIDE * ZONE_SIDE + i % ZONE_SIDE,
+               row = zone / METER_SIDE * ZONE_SIDE + i / ZONE_SIDE;
+    total += luminance(
+        sums[(2 * row + 1) * d->height / (2 * grid) * d->width + (2 * column + 1) * d->width / (2 * grid)].xyz);
   }
   return total * d->per_sample / (ZONE_SIDE * ZONE_SIDE);
 }
@@ -69,8 +71,9 @@ INLINE float3 filmic(float3 x) { return native_divide(x * (2.51f * x + 0.03f), x
 
 INLINE float srgb(float x) { return x < 0.0031308f ? 12.92f * x : 1.055f * native_powr(x, 1 / 2.4f) - 0.055f; }
 
-kernel void post_process(const global float4* restrict sums, const global float4* restrict rows, Development development,
-                         constant float* weights, const global Meter* restrict meter, global uchar4* restrict pixels) {
+kernel void post_process(const global float4* restrict sums, const global float4* restrict rows,
+                         Development development, constant float* weights, const global Meter* restrict meter,
+                         global uchar4* restrict pixels) {
   const uint width = development.width, height = development.height;
   const uint2 pixel = own_pixel(width);
   if (pixel.x >= width || pixel.y >= height) return;

@@ -2,9 +2,9 @@
 #include "world.cl"
 
 enum { MAX_PREVIEW_BOUNCES = 8 };
-#define FAINT 0.02f          // A ray that carries less is not followed.
-#define HIGHLIGHT 0.02f      // The least GGX width for lights, so that they glint in mirrors.
-#define MIRROR_LIMIT 0.45f   // Reflections fade into a blur of the environment as roughness rises to this.
+#define FAINT 0.02f         // A ray that carries less is not followed.
+#define HIGHLIGHT 0.02f     // The least GGX width for lights, so that they glint in mirrors.
+#define MIRROR_LIMIT 0.45f  // Reflections fade into a blur of the environment as roughness rises to this.
 
 typedef struct {
   Ray ray;
@@ -78,8 +78,8 @@ INLINE float3 radiance_along(World* world, Ray ray, uint bounces, Random* unused
   Branch branch = {ray, (float3)(1), NO_INDEX, 0}, fork = {ray, (float3)(0), NO_INDEX, 0};
   float3 radiance = 0;
   for (;;) {
-    const Hit hit = is_worth_following(&branch, max_bounces) ? cast_ray(world, branch.ray, FLT_MAX, NEAREST_HIT)
-                                                             : no_hit(0);
+    const Hit hit =
+        is_worth_following(&branch, max_bounces) ? cast_ray(world, branch.ray, FLT_MAX, NEAREST_HIT) : no_hit(0);
     if (is_hit(hit)) {
       const Contact contact = contact_at(&world->geometry, branch.ray, hit);
       branch.throughput *= transmittance(world, branch.body, hit.t);

@@ -20,7 +20,8 @@ INLINE Side side_of_span(float enter, float leave, float t) {
 
 INLINE Side side_of_plane(float4 plane, Ray ray, float t) {
   const float depth = plane.w - dot3(plane.xyz, ray.origin), climb = dot3(plane.xyz, ray.direction);
-  // A parallel ray gets an infinite root, or NaN if it lies in the plane. NaN compares false: the ray stays on one side.
+  // A parallel ray gets an infinite root, or NaN if it lies in the plane. NaN compares false: the ray stays on one
+  // side.
   const float root = native_divide(depth, climb);
   const bool ahead = t < root;
   const Side side = {ahead != (as_int(climb) < 0), ahead ? root : INFINITY, NO_INDEX};
@@ -83,9 +84,9 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
     const float bend = side.inside ? -1 : 1 - pull * (d.x * d.x + d.y * d.y);
     const bool arrived = gap < noise && closing > 0;
     const float height = arrived ? gap : max(gap, noise), discriminant = square(closing) - bend * height;
-    const float divisor = closing + native_sqrt(max(discriminant, 0.0f));
-    if (discriminant < 0 || divisor <= 0) break;
-    s += native_divide(height, divisor);
+    if (discriminant < 0 || (closing <= 0 && bend >= 0)) break;
+    const float root = native_sqrt(discriminant);
+    s += closing > 0 ? native_divide(height, closing + root) : native_divide(closing - root, bend);
     if (s > end) break;
     if (arrived) {
       side.until = max(middle + native_divide(s, speed), t + fabs(t) * FLT_EPSILON + FLT_MIN);

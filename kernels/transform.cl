@@ -17,7 +17,8 @@ INLINE Affine rotation_at(float4 spin, float2 time) {
   const float turns = fma(spin.w, time.x, -rint(spin.w * time.x)) + spin.w * time.y;
   const float c = cospi(2 * turns);
   const float3 a = spin.xyz, s = sinpi(2 * turns) * a, k = (1 - c) * a;
-  const Affine rotation = {{(float4)(k.x * a + (float3)(c, -s.z, s.y), 0), (float4)(k.y * a + (float3)(s.z, c, -s.x), 0),
+  const Affine rotation = {{(float4)(k.x * a + (float3)(c, -s.z, s.y), 0),
+                            (float4)(k.y * a + (float3)(s.z, c, -s.x), 0),
                             (float4)(k.z * a + (float3)(-s.y, s.x, c), 0)}};
   return rotation;
 }

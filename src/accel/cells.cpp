@@ -3,7 +3,6 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "accel/decision.hpp"
 
@@ -11,7 +10,7 @@ namespace kerf {
 namespace {
 
 /// A cell with no more surfaces than this is not split.
-const size_t kSurfacesPerCell = std::getenv("KERF_SPC") ? std::atoi(std::getenv("KERF_SPC")) : 4;
+constexpr size_t kSurfacesPerCell = 4;
 /// Where many surfaces meet along a line, no split ever parts them. A budget of cells, shared out among the pieces by
 /// the size of their expressions, keeps the work in proportion to the input.
 constexpr double kCellsPerTerm = 128;
@@ -75,11 +74,13 @@ class Splitter {
   [[nodiscard]] Piece part_of(const Piece& whole, const Bounds& box) const {
     Piece part{.box = box, .tolerance = whole.tolerance};
     const auto seen = box.grown(glm::dvec3(2 * part.margin()));
-    const Bounds region{seen.low - 2.0 * ROUNDING * glm::abs(seen.low), seen.high + 2.0 * ROUNDING * glm::abs(seen.high)};
+    const Bounds region{seen.low - 2.0 * ROUNDING * glm::abs(seen.low),
+                        seen.high + 2.0 * ROUNDING * glm::abs(seen.high)};
     part.expression = restricted(solid_, whole.expression, region);
     part.tolerance = 0;
     for (const Term& term : part.expression) {
-      if (term.op == Term::Op::inside) part.tolerance = std::max(part.tolerance, solid_.halfspaces[term.index].tolerance);
+      if (term.op == Term::Op::inside)
+        part.tolerance = std::max(part.tolerance, solid_.halfspaces[term.index].tolerance);
     }
     return part;
   }

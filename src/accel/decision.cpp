@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::uint64_t kAlways = ~std::uint64_t{0};
 /// The table of each input by itself.
-constexpr std::array<std::uint64_t, TruthTable::kMostInputs> kInputTables{
-    0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
+constexpr std::array<std::uint64_t, TruthTable::kMostInputs> kInputTables{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
+                                                                          0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
+                                                                          0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
 
 /// The table with one input held fixed.
 std::uint64_t given(std::uint64_t values, int input, bool inside) {

@@ -55,7 +55,8 @@ class Flattener {
     Body body{.root = bvh.root, .material = material, .emission = brightest_emission(node, material)};
     for (const auto index : bvh.order) {
       const auto& [box, tolerance, first_step] = cells[index];
-      flat_.cells.push_back({{box.low, tolerance}, {box.high, std::bit_cast<float>(next_index(flat_.steps) + first_step)}});
+      flat_.cells.push_back(
+          {{box.low, tolerance}, {box.high, std::bit_cast<float>(next_index(flat_.steps) + first_step)}});
       body.bounds.add(Bounds{box.low, box.high});
     }
     flat_.steps.insert(flat_.steps.end(), steps.begin(), steps.end());

@@ -43,8 +43,8 @@ Harmonics row_ambient(const Environment& environment, int row) {
   for (int column = 0; column < image.width; ++column) {
     const auto [d, solid_angle] = texel_cone(environment.layout, image, column, row);
     const glm::dvec3 light = image.texels[size_t{1} * row * image.width + column] * solid_angle;
-    const std::array<float, 9> harmonics{1,         d.x,       d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x,
-                                         d.x * d.x - d.y * d.y, 3 * d.z * d.z - 1};
+    const std::array<float, 9> harmonics{
+        1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, d.x * d.x - d.y * d.y, 3 * d.z * d.z - 1};
     for (size_t i = 0; i < sums.size(); ++i) sums[i] += light * (harmonics[i] * kWeights[i] * std::numbers::inv_pi);
   }
   return sums;

@@ -45,9 +45,9 @@ std::uint32_t MeshTrees::root_of(const Mesh& mesh) {
   tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { boxes[i] = triangle_box(mesh, i); });
 
   const auto first = next_index(flat_.triangles);
-  const auto bvh = build_bvh(
-      boxes, {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1},
-      flat_.nodes);
+  const auto bvh =
+      build_bvh(boxes, {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1},
+                flat_.nodes);
   flat_.triangles.resize(first + boxes.size());
   tbb::parallel_for(size_t{0}, boxes.size(),
                     [&](size_t i) { flat_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });

@@ -41,7 +41,8 @@ class Lowering {
  private:
   /// Returns the position of the child's term.
   size_t add_child(const Node& child, const Context& parent, bool cuts) {
-    Context context{{motions_.enter(parent.site.placement, child), parent.site.paint}, parent.body, parent.cuts || cuts};
+    Context context{
+        {motions_.enter(parent.site.placement, child), parent.site.paint}, parent.body, parent.cuts || cuts};
     if (child.material) (context.cuts ? context.site.paint : context.body) = *child.material;
     const size_t position = solid_.expression.size();
     add_shape(child, context);

@@ -39,7 +39,8 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
     times.push_back(last.milliseconds());
   }
   queue.read(distances, std::span(result.distances), {last}).wait();
-  if (const double time = median(times); time > 0) result.mrays_per_second = 1e-3 * static_cast<double>(rays.size()) / time;
+  if (const double time = median(times); time > 0)
+    result.mrays_per_second = 1e-3 * static_cast<double>(rays.size()) / time;
   return result;
 }
 

@@ -8,7 +8,9 @@
 namespace kerf::cli {
 namespace {
 
-const char* name_of(DeviceType type) { return type == DeviceType::gpu ? "gpu" : type == DeviceType::cpu ? "cpu" : "other"; }
+const char* name_of(DeviceType type) {
+  return type == DeviceType::gpu ? "gpu" : type == DeviceType::cpu ? "cpu" : "other";
+}
 
 }  // namespace
 
@@ -28,10 +30,10 @@ void run(const DevicesCommand& command) {
                        {"memory_bytes", device.memory_bytes},
                        {"max_work_group_size", device.max_work_group_size}});
     if (command.json) continue;
-    fmt::print("{}  {}  {}{}\n        {}, driver {}; {} units at {} MHz, {:.1f} GiB, work-groups up to {}\n", device.index,
-               name_of(device.type), device.name, device.index == chosen ? "  (default)" : "", device.platform,
-               device.driver, device.compute_units, device.clock_mhz, static_cast<double>(device.memory_bytes) / (1 << 30),
-               device.max_work_group_size);
+    fmt::print("{}  {}  {}{}\n        {}, driver {}; {} units at {} MHz, {:.1f} GiB, work-groups up to {}\n",
+               device.index, name_of(device.type), device.name, device.index == chosen ? "  (default)" : "",
+               device.platform, device.driver, device.compute_units, device.clock_mhz,
+               static_cast<double>(device.memory_bytes) / (1 << 30), device.max_work_group_size);
   }
   if (command.json) print_json({{"devices", entries}});
 }

@@ -46,7 +46,8 @@ auto number_within(T low, T high) {
   return [=](std::string_view text) -> std::optional<T> {
     T value{};
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() && value >= low && value <= high ? std::optional(value) : std::nullopt;
+    return error == std::errc() && end == text.end() && value >= low && value <= high ? std::optional(value)
+                                                                                      : std::nullopt;
   };
 }
 
@@ -76,7 +77,8 @@ void add_device_options(CLI::App& app, DeviceOptions& options, double& time) {
   add_parsed(app, "--time", time, "SECONDS", number_within(-1e9, 1e9), "The scene's clock (default 0)");
   app.add_option("--device", options.choice, "See `kerf devices` (default: the fastest GPU, else the CPU)")
       ->type_name("N|gpu|cpu");
-  add_parsed(app, "--local-size", options.local_size, "0|N|WxH", parse_local_size, "Work-group size; 0 is the driver's");
+  add_parsed(app, "--local-size", options.local_size, "0|N|WxH", parse_local_size,
+             "Work-group size; 0 is the driver's");
   add_choice(app, "--queue", options.queue_order,
              {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
 }
@@ -117,7 +119,8 @@ void add_view(CLI::App& parent) {
   add_choice(app, "--readback", options.readback,
              {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
   app.add_flag("--paused", options.paused, "Start with the scene's clock stopped");
-  add_count(app, "--exit-after", options.frame_limit, 1, "Close after N frames or on converging, and print the timings");
+  add_count(app, "--exit-after", options.frame_limit, 1,
+            "Close after N frames or on converging, and print the timings");
   app.add_option("--screenshot", options.screenshot, "Save the window as it closes")->type_name("PNG");
   app.add_flag("--json", command.json, "Print the timings and the last view as JSON");
 }

@@ -32,7 +32,8 @@ CacheEntry::CacheEntry(const DeviceInfo& device, std::string_view source, std::s
 std::vector<unsigned char> CacheEntry::load() const {
   try {
     const auto entry = read_file(file_);
-    if (entry.size() <= kDigestSize || !entry.starts_with(digest(std::string_view(entry).substr(kDigestSize)))) return {};
+    if (entry.size() <= kDigestSize || !entry.starts_with(digest(std::string_view(entry).substr(kDigestSize))))
+      return {};
     return {entry.begin() + kDigestSize, entry.end()};
   } catch (const Error&) {
     return {};

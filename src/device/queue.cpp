@@ -50,7 +50,8 @@ double Event::milliseconds() const {
 Queue::Queue(Device device, QueueOrder order) : device_(std::move(device)) {
   const cl_command_queue_properties properties =
       CL_QUEUE_PROFILING_ENABLE | (order == QueueOrder::out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
-  handle_ = checked("creating a queue", [&] { return cl::CommandQueue(device_.context(), device_.handle(), properties); });
+  handle_ =
+      checked("creating a queue", [&] { return cl::CommandQueue(device_.context(), device_.handle(), properties); });
 }
 
 void Queue::finish() noexcept { clFinish(handle_()); }
@@ -79,7 +80,8 @@ void Queue::refuse(const Kernel& kernel, LocalSize local, cl_int status) const {
     fail("local size {} is {} work-items; {} allows {}", to_string(local), work_items(local), device.name,
          device.max_work_group_size);
   }
-  fail("{} cannot run {} with local size {}: {}", device.name, kernel.name(), to_string(local), describe_status(status));
+  fail("{} cannot run {} with local size {}: {}", device.name, kernel.name(), to_string(local),
+       describe_status(status));
 }
 
 Event Queue::read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
@@ -93,8 +95,8 @@ Event Queue::read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, 
     } else {
       const std::array<size_t, 3> origin{};
       const std::array<size_t, 3> region{row_bytes, rows, 1};
-      handle_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, row_bytes, 0, pitch, 0, destination, &waits,
-                                    &event);
+      handle_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, row_bytes, 0, pitch, 0, destination,
+                                    &waits, &event);
     }
     handle_.flush();
   });

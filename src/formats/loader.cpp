@@ -32,7 +32,8 @@ class Census {
       const auto [nodes, depth] = of(child);
       count = {count.nodes + nodes, std::max(count.depth, depth + 1)};
     }
-    if (count.nodes > limits::kNodes) fail("{}: more than {} nodes, with included files", file_.string(), limits::kNodes);
+    if (count.nodes > limits::kNodes)
+      fail("{}: more than {} nodes, with included files", file_.string(), limits::kNodes);
     if (count.depth > limits::kDepth) fail("{}: nested more than {} deep", file_.string(), limits::kDepth);
     if (shared) counts_[node.get()] = count;
     return count;

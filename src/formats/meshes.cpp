@@ -49,8 +49,8 @@ class ModelReader {
       for (const unsigned index : std::span(face.mIndices, 3)) {
         const auto corner = to_glm(part.mVertices[index]);
         if (!(glm::length(corner) <= limits::kMagnitude)) {
-          fail("{}: triangle {}: the corner ({}, {}, {}) is not a number within {:g}", file_, mesh->triangle_count() + 1,
-               corner.x, corner.y, corner.z, limits::kMagnitude);
+          fail("{}: triangle {}: the corner ({}, {}, {}) is not a number within {:g}", file_,
+               mesh->triangle_count() + 1, corner.x, corner.y, corner.z, limits::kMagnitude);
         }
         mesh->corners.push_back(corner);
         mesh->bounds.add(corner);
@@ -81,7 +81,8 @@ class ModelReader {
       if (float share = 0; source.Get(key..., share) == AI_SUCCESS) field = std::clamp(share, 0.0F, 1.0F);
     };
     read_color(material.color, 1, AI_MATKEY_COLOR_DIFFUSE);
-    if (source.GetTextureCount(aiTextureType_EMISSIVE) == 0) read_color(material.emission, 1e9, AI_MATKEY_COLOR_EMISSIVE);
+    if (source.GetTextureCount(aiTextureType_EMISSIVE) == 0)
+      read_color(material.emission, 1e9, AI_MATKEY_COLOR_EMISSIVE);
     read_share(material.metallic, AI_MATKEY_METALLIC_FACTOR);
     read_share(material.roughness, AI_MATKEY_ROUGHNESS_FACTOR);
     read_share(material.transmission, AI_MATKEY_TRANSMISSION_FACTOR);
@@ -100,7 +101,8 @@ class ModelReader {
     }
     // Scaling to nothing is how files hide a node.
     if (is_singular(transform)) {
-      scene_.warnings.push_back(fmt::format("{}: node \"{}\" is scaled flat, and not drawn", file_, node.mName.C_Str()));
+      scene_.warnings.push_back(
+          fmt::format("{}: node \"{}\" is scaled flat, and not drawn", file_, node.mName.C_Str()));
       return;
     }
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {

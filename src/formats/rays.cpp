@@ -15,7 +15,8 @@ static_assert(std::endian::native == std::endian::little && sizeof(Ray) == 8 * s
 std::vector<Ray> read_rays(const std::filesystem::path& file) {
   const auto bytes = read_file(file);
   if (bytes.size() % sizeof(Ray) != 0) {
-    fail("{}: the file is cut short in ray {}: a ray is {} bytes", file.string(), bytes.size() / sizeof(Ray), sizeof(Ray));
+    fail("{}: the file is cut short in ray {}: a ray is {} bytes", file.string(), bytes.size() / sizeof(Ray),
+         sizeof(Ray));
   }
   std::vector<Ray> rays(bytes.size() / sizeof(Ray));
   bytes.copy(reinterpret_cast<char*>(rays.data()), bytes.size());

@@ -63,8 +63,8 @@ template <class Channel, class Load, class Decode>
 void load_texels(Image& image, std::string_view bytes, Load load, Decode decode) {
   const stbi_io_callbacks callbacks{StrictSource::read, StrictSource::skip, StrictSource::at_end};
   StrictSource source{bytes};
-  const std::unique_ptr<Channel, void (*)(void*)> data(load(&callbacks, &source, &image.width, &image.height, nullptr, 3),
-                                                       stbi_image_free);
+  const std::unique_ptr<Channel, void (*)(void*)> data(
+      load(&callbacks, &source, &image.width, &image.height, nullptr, 3), stbi_image_free);
   if (!data) fail("it is damaged or cut short ({})", stbi_failure_reason());
   const Channel* next = data.get();
   for (auto& texel : image.texels) {

@@ -17,7 +17,9 @@ namespace {
 
 constexpr int kJpegQuality = 95;
 
-void append(void* bytes, void* more, int size) { static_cast<std::string*>(bytes)->append(static_cast<char*>(more), size); }
+void append(void* bytes, void* more, int size) {
+  static_cast<std::string*>(bytes)->append(static_cast<char*>(more), size);
+}
 
 template <class T>
 const T* checked_data(const std::vector<T>& values, size_t channels, Size size) {
@@ -72,7 +74,8 @@ auto encoder_for(const std::filesystem::path& file) {
   static const std::map<std::string, std::string (*)(const Picture&)> encoders{
       {".png", encode_png}, {".jpg", encode_jpeg}, {".jpeg", encode_jpeg}, {".exr", encode_exr}, {".pfm", encode_pfm}};
   const auto found = encoders.find(extension_of(file));
-  if (found == encoders.end()) fail("{}: cannot write this kind of file; expected .png, .jpg, .exr or .pfm", file.string());
+  if (found == encoders.end())
+    fail("{}: cannot write this kind of file; expected .png, .jpg, .exr or .pfm", file.string());
   return found->second;
 }
 

@@ -43,8 +43,8 @@ struct PlyElement {
 };
 
 size_t size_of_type(const std::string& type) {
-  static const std::map<std::string, size_t> sizes{{"char", 1},  {"uchar", 1},  {"int8", 1},   {"uint8", 1},
-                                                   {"short", 2}, {"ushort", 2}, {"int16", 2},  {"uint16", 2},
+  static const std::map<std::string, size_t> sizes{{"char", 1},   {"uchar", 1},  {"int8", 1},  {"uint8", 1},
+                                                   {"short", 2},  {"ushort", 2}, {"int16", 2}, {"uint16", 2},
                                                    {"double", 8}, {"float64", 8}};
   return sizes.contains(type) ? sizes.at(type) : 4;
 }

@@ -8,7 +8,9 @@ namespace {
 constexpr int kTransformGroup = 64;
 
 std::string features_of(const FlatScene& flat) {
-  const auto has_surface = [&](gpu::uint kind) { return std::ranges::count(flat.surfaces, kind, &gpu::Surface::kind) > 0; };
+  const auto has_surface = [&](gpu::uint kind) {
+    return std::ranges::count(flat.surfaces, kind, &gpu::Surface::kind) > 0;
+  };
   const bool emits = std::ranges::any_of(flat.materials, [](const auto& m) { return m.emission != glm::vec4(0); });
   return fmt::format(
       "-DHAS_TRIANGLES={:d} -DHAS_SOLIDS={:d} -DHAS_QUADRICS={:d} -DHAS_TORI={:d} -DHAS_MESH_OPERANDS={:d} "

@@ -114,9 +114,9 @@ Renderer::Kernels& Renderer::kernels() {
   if (!is_ready_for(view_.mode)) {
     const Program program(device_, assemble_source("frame.cl"),
                           fmt::format("{} -DPATH_MODE={:d}", scene_.build_options(), view_.mode == Mode::path));
-    kernels_.emplace(view_.mode,
-                     Kernels{program.kernel("transform_primitives"), program.kernel("trace"),
-                             program.kernel("meter_frame"), program.kernel("blur_rows"), program.kernel("post_process")});
+    kernels_.emplace(view_.mode, Kernels{program.kernel("transform_primitives"), program.kernel("trace"),
+                                         program.kernel("meter_frame"), program.kernel("blur_rows"),
+                                         program.kernel("post_process")});
   }
   return kernels_.at(view_.mode);
 }

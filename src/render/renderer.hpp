@@ -35,8 +35,11 @@ class Renderer {
 
   Renderer(const Device& device, const FlatScene& flat, QueueOrder order);
 
-  /// Throws, at the next launch, if the device refuses it.
-  void set_local_size(LocalSize size) { local_size_ = size; }
+  /// A new size starts the picture again, so that there are frames to time. The next launch throws if it is refused.
+  void set_local_size(LocalSize size) {
+    if (size != local_size_) samples_ = 0;
+    local_size_ = size;
+  }
 
   /// Whether drawing in that mode needs no kernels to be built first.
   [[nodiscard]] bool is_ready_for(Mode mode) const { return kernels_.contains(mode); }

@@ -10,7 +10,8 @@
 namespace kerf {
 
 View view_of(const Scene& stage, const RenderOptions& options) {
-  View view{stage.camera.value(), options.size, options.mode, options.bounces, options.seed, options.time, stage.environment};
+  View view{stage.camera.value(), options.size, options.mode,     options.bounces,
+            options.seed,         options.time, stage.environment};
   if (options.viewpoint) {
     view.camera.eye = glm::make_vec3(options.viewpoint->eye.data());
     view.camera.target = glm::make_vec3(options.viewpoint->target.data());

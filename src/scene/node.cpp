@@ -27,7 +27,9 @@ Bounds own_bounds(const Node& node) {
 }  // namespace
 
 Bounds shape_bounds(const Node::Shape& shape) {
-  const auto upright = [](double radius, double half_height) { return Bounds::centered({radius, radius, half_height}); };
+  const auto upright = [](double radius, double half_height) {
+    return Bounds::centered({radius, radius, half_height});
+  };
   return std::visit(Overloaded{
                         [](Combine) { return Bounds{}; },
                         [](const Box& box) { return Bounds::centered(box.size / 2.0); },

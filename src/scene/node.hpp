@@ -73,7 +73,8 @@ inline SharedNode share(Node node) { return std::make_shared<const Node>(std::mo
 /// Of the shape alone, in its own frame: empty for a `Combine`.
 Bounds shape_bounds(const Node::Shape& shape);
 
-/// Encloses all that is worth framing at any time, in the parent's frame. Endless solids, a floor for one, are left out.
+/// Encloses all that is worth framing at any time, in the parent's frame. Endless solids, a floor for one, are left
+/// out.
 Bounds subject_bounds(const Node& node);
 
 }  // namespace kerf

@@ -15,7 +15,8 @@ Canvas::Sheet Canvas::take_sheet(Size size, bool lock) {
   if (lock) {
     void* pixels = nullptr;
     int pitch = 0;
-    if (SDL_LockTexture(texture.handle.get(), nullptr, &pixels, &pitch) != 0) fail("cannot lock the texture: {}", SDL_GetError());
+    if (SDL_LockTexture(texture.handle.get(), nullptr, &pixels, &pitch) != 0)
+      fail("cannot lock the texture: {}", SDL_GetError());
     sheet.target = {static_cast<std::byte*>(pixels), static_cast<size_t>(pitch)};
   }
   return sheet;

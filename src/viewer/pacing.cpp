@@ -24,7 +24,8 @@ void Pacing::record(Size size, const FrameReport& report) {
 Size Pacing::size_in_motion(Size full) const {
   const auto divided = [&](int by) { return Size{(full.width + by - 1) / by, (full.height + by - 1) / by}; };
   int divisor = 1;
-  while (divisor < kCoarsestDivisor && pixels_of(divided(divisor)) * milliseconds_per_pixel_ > kSlowestMotionMilliseconds) {
+  while (divisor < kCoarsestDivisor &&
+         pixels_of(divided(divisor)) * milliseconds_per_pixel_ > kSlowestMotionMilliseconds) {
     ++divisor;
   }
   return divided(divisor);

@@ -60,7 +60,8 @@ void RenderThread::announce(std::string activity) {
 
 LoadedScene RenderThread::load_now(const std::filesystem::path& file, double aspect) {
   announce(file.empty() ? "Loading the showcase" : "Loading " + file.filename().string());
-  const auto scene = std::make_shared<const Scene>(staged(*(file.empty() ? load_showcase() : load_scene(file)), aspect));
+  const auto scene =
+      std::make_shared<const Scene>(staged(*(file.empty() ? load_showcase() : load_scene(file)), aspect));
   flat_ = flatten(*scene);
   renderer_.reset();
   return {scene, list_devices(), flat_.moves()};

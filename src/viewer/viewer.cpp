@@ -112,7 +112,8 @@ class Viewer {
     redraws_ = std::max(redraws_ - 1, 0);
     Window::begin_frame();
     if (settings_.show_panels && frames_.shown()) {
-      draw_timings(frames_.history(), {device_name(), frames_.shown()->view.size, frames_.samples(), frames_.converged()});
+      draw_timings(frames_.history(),
+                   {device_name(), frames_.shown()->view.size, frames_.samples(), frames_.converged()});
     }
     if (settings_.show_panels && loaded_.scene) controls_.draw(loaded_, settings_, messages_);
     draw_notices(thread_->activity(), messages_);
@@ -124,7 +125,9 @@ class Viewer {
     frames_.presented(blit.milliseconds());
   }
 
-  [[nodiscard]] std::string device_name() const { return pick_device(frames_.shown()->device.choice, loaded_.devices).name; }
+  [[nodiscard]] std::string device_name() const {
+    return pick_device(frames_.shown()->device.choice, loaded_.devices).name;
+  }
 
   [[nodiscard]] Summary summary() const {
     if (!frames_.shown()) return {.messages = messages_};

@@ -26,7 +26,8 @@ namespace {
 /// X11 gives every window real pixels and leaves the scaling to the program.
 float desktop_scale() {
   float dpi = 0;
-  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0) return 1;
+  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0)
+    return 1;
   return std::clamp(std::floor(dpi / 96 * 2) / 2, 1.0F, 3.0F);
 }
 
@@ -46,7 +47,8 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
   // With no display, SDL falls back on a window that nobody can see.
-  if (!started || (SDL_getenv("SDL_VIDEODRIVER") == nullptr && SDL_GetCurrentVideoDriver() == std::string_view("offscreen"))) {
+  if (!started ||
+      (SDL_getenv("SDL_VIDEODRIVER") == nullptr && SDL_GetCurrentVideoDriver() == std::string_view("offscreen"))) {
     const std::string cause = started ? "there is no display" : SDL_GetError();
     SDL_Quit();
     fail("cannot open a window: {}; `kerf render FILE -o picture.png` needs none", cause);

@@ -1,0 +1,18 @@
+# The tracers that kerf is measured against: Embree on a CPU, and the driver's own through Vulkan on a GPU.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(embree REQUIRED)
+add_executable(embree_peer peers/embree_peer.cpp)
+target_link_libraries(embree_peer PRIVATE embree TBB::tbb)
+
+find_program(KERF_GLSLANG glslangValidator REQUIRED)
+set(glsl ${CMAKE_CURRENT_SOURCE_DIR}/peers/vulkan_peer.glsl)
+foreach(stage rgen rmiss rchit)
+  string(TOUPPER ${stage} macro)
+  add_custom_command(OUTPUT ${stage}.h DEPENDS ${glsl}
+                     COMMAND ${KERF_GLSLANG} --quiet --target-env vulkan1.2 -S ${stage} -D${macro} --vn ${stage} -o ${stage}.h ${glsl})
+endforeach()
+add_executable(vulkan_peer peers/vulkan_peer.cpp rgen.h rmiss.h rchit.h)
+target_include_directories(vulkan_peer SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(vulkan_peer PRIVATE ${CMAKE_DL_LIBS})

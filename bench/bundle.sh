@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Gathers all that bench/run needs in one folder, for a GPU host that has drivers and NumPy but no packages.
+# usage: bench/bundle.sh FOLDER       after building with -DKERF_PEERS=ON; there: FOLDER/bench/run gpu
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd) out=${1:?usage: bench/bundle.sh FOLDER}
+source "$root/cmake/packages.sh"
+install_missing libvulkan1 libegl1 libopengl0 libgl1 libgles2
+programs=("$root/build/kerf" "$root/build/vulkan_peer")
+
+mkdir -p "$out/lib"
+install -s "${programs[@]}" "$out"
+cp -r "$root/bench" "$root/scenes" /usr/share/glmark2/models/bunny.obj "$out"
+loaders=(/usr/lib/"$(uname -m)"-linux-gnu/lib{vulkan.so.1,EGL.so.1,OpenGL.so.0,GL.so.1,GLESv2.so.2})
+hosts_own='/lib(c|m|dl|pthread|rt|stdc\+\+|gcc_s|OpenCL)\.so'
+ldd "${programs[@]}" "${loaders[@]}" | awk '$3 ~ /^\// { print $3 }' | sort -u | grep -Ev "$hosts_own" |
+  xargs cp -Lft "$out/lib" "${loaders[@]}"
+du -sh "$out"

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "kerf/kerf.hpp"
+
+namespace kerf::test {
+
+/// A folder that lasts as long as the test process.
+const std::filesystem::path& scratch();
+
+/// Writes a file in the scratch folder and returns its path.
+std::filesystem::path write_scratch(const std::string& name, std::string_view bytes);
+
+/// A scene file with these objects, and any other members (each followed by a comma).
+std::string scene_text(const std::string& objects, const std::string& members = "");
+std::shared_ptr<const Scene> scene_of(const std::string& objects, const std::string& members = "");
+
+/// The message of the `Error` that `action` throws, or "no error".
+std::string error_of(const std::function<void()>& action);
+
+}  // namespace kerf::test

@@ -1,0 +1,125 @@
+// The real window, on a real X server, driven by real input events.
+#include <nlohmann/json.hpp>
+
+#include "formats/images.hpp"
+#include "support/desktop.hpp"
+#include "support/scratch.hpp"
+
+namespace kerf::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A cube that is green from the front and red from its left, before a black or a blue sky.
+std::string cube_scene() {
+  return write_scratch("cube.json", scene_text(R"(
+      {"type": "box", "size": 1, "material": "green"},
+      {"type": "box", "size": [0.1, 0.9, 0.9], "translate": [-0.46, 0, 0], "material": "red"})",
+                                               R"(
+      "camera": {"eye": [0, -6, 0]}, "environments": {"black": {"color": 0}, "blue": {"color": [0, 0, 1]}},
+      "materials": {"green": {"color": 0, "specular": 0, "emission": [0, 1, 0]},
+                    "red": {"color": 0, "specular": 0, "emission": [1, 0, 0]}},)"));
+}
+
+int pure_pixels(int channel) {
+  return Desktop::count_pixels(
+      [=](glm::ivec3 rgb) { return rgb[channel] > 100 && rgb.r + rgb.g + rgb.b == rgb[channel]; });
+}
+int red() { return pure_pixels(0); }
+int green() { return pure_pixels(1); }
+int blue() { return pure_pixels(2); }
+
+class Window : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_TRUE(eventually([] { return green() > 10000; }));
+    Desktop::act("search --name cube.json windowfocus --sync mousemove 400 500");
+    Desktop::settle();
+  }
+
+  nlohmann::json close() {
+    Desktop::settle();
+    const auto run = viewer.stop();
+    EXPECT_EQ(run.status, 0) << run.err;
+    return nlohmann::json::parse(run.out);
+  }
+
+  static void type_local_size(const std::string& size) {
+    Desktop::act("key l");
+    Desktop::settle();
+    Desktop::act("type --delay 100 " + size);
+    Desktop::settle();
+    Desktop::act("key Return");
+    Desktop::settle();
+  }
+
+  Desktop desktop;
+  Process viewer{{KERF_PROGRAM, cube_scene(), "--size", "1000x700", "--spp", "2", "--mask", "none", "--json"}};
+};
+
+TEST_F(Window, DragOrbitsAroundTheTarget) {
+  EXPECT_LT(red(), 500);
+  // Half the window's height is a quarter turn.
+  Desktop::act("mousedown 1 sleep 0.3 mousemove 575 500 sleep 0.3 mousemove 750 500 sleep 0.3 mouseup 1");
+  EXPECT_TRUE(eventually([] { return red() > 10000; }));
+  const auto camera = close().at("camera");
+  EXPECT_THAT(camera.at("eye").get<std::vector<double>>(),
+              testing::Pointwise(testing::DoubleNear(1e-6), {-6.0, 0.0, 0.0}));
+}
+
+TEST_F(Window, LocalSizeChangesAndARefusedOneLeavesTheOld) {
+  const int before = green();
+  type_local_size("4x2");
+  type_local_size("999x999");
+  EXPECT_EQ(green(), before);
+  const auto summary = close();
+  EXPECT_EQ(summary.at("local_size"), "4x2");
+  EXPECT_THAT(summary.at("messages").dump(), HasSubstr("local size 999x999 is 998001 work-items"));
+}
+
+TEST_F(Window, ZoomsPansFliesFramesAndSwitchesEnvironment) {
+  const int before = green();
+  Desktop::act("click --repeat 3 5");
+  EXPECT_TRUE(eventually([&] { return green() < before * 2 / 3; }));
+  Desktop::act("key f");
+  EXPECT_TRUE(eventually([&] { return green() > 4 * before; }));
+  Desktop::act("key n");
+  EXPECT_TRUE(eventually([] { return blue() > 10000; }));
+  Desktop::act("mousedown 2 sleep 0.3 mousemove 450 500 sleep 0.3 mouseup 2 keydown e sleep 1 keyup e");
+  const auto target = close().at("camera").at("target");
+  EXPECT_LT(target[0], -0.05);
+  EXPECT_GT(target[2], 0.05);
+}
+
+TEST_F(Window, FollowsAResizeAndThenRests) {
+  Desktop::act("search --name cube.json windowsize 701 403");
+  const auto summary = close();
+  EXPECT_EQ(summary.at("size"), nlohmann::json({701, 403}));
+  EXPECT_EQ(summary.at("samples"), 2);
+  EXPECT_LT(summary.at("frames"), 15);
+}
+
+TEST(WindowReadback, BothPathsShowWhatRenderWrites) {
+  const Desktop desktop;
+  const std::vector<std::string> common{cube_scene(), "--size", "997x699",  "--mode",       "preview",
+                                        "--spp",      "2",      "--camera", "-3,-5,2,0,0,0"};
+  const auto middle_rows = [&](const std::string& command, std::vector<std::string> words) {
+    words.insert(words.begin(), common.begin(), common.end());
+    words.insert(words.begin(), command);
+    words.push_back(scratch() / "shot.png");
+    EXPECT_EQ(run_kerf(words).status, 0);
+    const auto image = read_image(scratch() / "shot.png");
+    std::vector<glm::vec3> clear_of_panels;
+    for (size_t i = 0; i < image.texels.size(); ++i) {
+      if (i % 997 > 320 && i % 997 < 680) clear_of_panels.push_back(image.texels[i]);
+    }
+    return clear_of_panels;
+  };
+  const auto rendered = middle_rows("render", {"-o"});
+  for (const char* path : {"pinned", "texture"}) {
+    EXPECT_TRUE(middle_rows("view", {"--readback", path, "--exit-after", "9", "--screenshot"}) == rendered) << path;
+  }
+}
+
+}  // namespace
+}  // namespace kerf::test
