@@ -1,7 +1,7 @@
 // The scene's geometry as kernels receive it, and what a ray finds there.
 //
 // The host defines each of these as 0 or 1, so that what a scene does not use is compiled out:
-// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_EMITTERS.
+// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_EMITTERS.
 #include "ray.cl"
 
 typedef struct {

@@ -62,6 +62,15 @@ INLINE float3 sample_emitter(const Geometry* geometry, const global Light* light
   return unit(vector_out_of(frame, target * light->reach.xyz - point));
 }
 
+// The direction to a random point of a light.
+INLINE float3 sample_direction(const Geometry* geometry, const global Light* light, Glimpse glimpse, float3 from,
+                               Random* random) {
+  if (is_emitter(light)) return sample_emitter(geometry, light, from, random);
+  if (light->reach.x == 0) return glimpse.direction;
+  const float2 u = uniform2(random);
+  return out_of_basis(basis_around(glimpse.direction), around_z(1 - u.x * light->reach.x, u.y));
+}
+
 enum { MAX_LIGHT_CANDIDATES = 16 };
 
 typedef struct {

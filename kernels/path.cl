@@ -39,7 +39,7 @@ INLINE Shadow sample_light(const World* world, const Contact* contact, const Bsd
 
   const global Light* light = world->lights + pick.light;
   const Glimpse glimpse = glimpse_of(&world->geometry, light, from);
-  shadow.ray.direction = is_emitter(light) ? sample_emitter(&world->geometry, light, from, random) : glimpse.direction;
+  shadow.ray.direction = sample_direction(&world->geometry, light, glimpse, from, random);
   const Response response = evaluate_bsdf(bsdf, out, into_basis(basis, shadow.ray.direction));
   shadow.radiance = response.value * pick.weight;
   if (is_emitter(light)) {
@@ -105,6 +105,12 @@ INLINE float3 radiance_along(World* world, Ray ray, uint max_bounces, Random* ra
 
     const Contact contact = contact_at(&world->geometry, path.ray, hit);
     path.throughput *= transmittance(world, path.body, hit.t);
+    const float alpha = world->materials[contact.material].alpha;
+    if (alpha < 1 && uniform(random) >= alpha) {
+      path.ray = ray_leaving(&contact, path.ray.direction);
+      path.pdf = 0;
+      continue;
+    }
     if (HAS_EMITTERS) radiance += path.throughput * emission_found(world, &path, hit, &contact);
     if (last) break;
 

@@ -55,6 +55,11 @@ INLINE float3 shade(World* world, const Contact* contact, Branch* branch, Branch
   radiance *= throughput;
 
   ++branch->bounces;
+  if (material->alpha < 1) {
+    branch->ray = ray_leaving(contact, -view);
+    branch->throughput *= 1 - material->alpha;
+    return material->alpha * (radiance + throughput * reflectance * gloss * sky_radiance(world, mirrored));
+  }
   branch->ray = ray_leaving(contact, mirrored);
   branch->throughput *= reflectance * gloss;
   if (!bsdf.is_glass || dielectric == 1) return radiance;

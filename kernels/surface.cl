@@ -2,9 +2,10 @@
 //
 // At a t that a surface has itself reported, the answer is the one for just after that crossing. Closed forms get this
 // for free, because the same ray gives the same roots again.
+#include "facets.cl"
 #include "triangle.cl"
 
-#define HAS_FRAMED_SURFACES (HAS_QUADRICS || HAS_TORI || HAS_MESH_OPERANDS)
+#define HAS_FRAMED_SURFACES (HAS_QUADRICS || HAS_FACETS || HAS_TORI || HAS_MESH_OPERANDS)
 
 typedef struct {
   bool inside;
@@ -58,7 +59,31 @@ INLINE Side side_of_quadric(float4 shape, Ray ray, float t) {
   return side;
 }
 
-enum { MAX_TORUS_STEPS = 64 };
+enum { MAX_FACET_STEPS = 64, MAX_TORUS_STEPS = 64 };
+
+// Newton's method, on a convex solid: the plane of the facet that a point outside looks at lies between it and the
+// solid. So stepping from plane to plane finds the way in from t, or the way out backwards from tmax.
+INLINE Side side_of_facets(float4 shape, bool is_sphere, Ray ray, float t, float tmax) {
+  Side side = side_of_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
+  const float way = side.inside ? -1 : 1, end = max(t, tmax);
+  float at = side.inside ? end : side.until;
+  for (int i = 0; i < MAX_FACET_STEPS && at <= end; ++i) {
+    const float4 facet = facet_toward(shape, is_sphere, point_at(ray, at));
+    const float climb = dot3(facet.xyz, ray.direction), depth = facet.w - dot3(facet.xyz, ray.origin);
+    const float root = native_divide(depth, climb);
+    if (way * climb >= 0) {
+      // No step leads to this facet. A ray that is outside it has missed.
+      if (!side.inside && !side_of_plane(facet, ray, at).inside) at = INFINITY;
+      break;
+    }
+    if (!(way * root > way * at)) break;
+    at = root;
+  }
+  side.until = side.inside && at == end ? INFINITY : at;
+  if (side.until > t) return side;
+  const Side left = {false, INFINITY, NO_INDEX};
+  return left;
+}
 
 // g = (rho - R)^2 + z^2 - r^2 is negative inside a torus. Along a ray it has a tangent parabola above it, since rho is
 // convex, and one below it, since 2 rho rho0 <= rho^2 + rho0^2. Stepping to the root of the one that lies between g and
@@ -125,6 +150,8 @@ INLINE Side side_of(const Geometry* geometry, uint tagged, Ray ray, float t, flo
   ray = ray_into(geometry->frames[surface->frame], ray);
   if (HAS_TORI && kind == SURFACE_TORUS) return side_of_torus(shape, ray, t, tmax, on_surface);
   if (HAS_MESH_OPERANDS && kind == SURFACE_MESH) return side_of_mesh(geometry, shape, ray, t);
+  if (HAS_FACETS && (kind != SURFACE_QUADRIC || !HAS_QUADRICS))
+    return side_of_facets(shape, kind == SURFACE_FACETED_SPHERE, ray, t, tmax);
   return side_of_quadric(shape, ray, t);
 }
 
@@ -138,6 +165,9 @@ INLINE float3 surface_normal(const Geometry* geometry, uint index, uint triangle
   const Frame frame = geometry->frames[surface.frame];
   const float3 p = point_into(frame, point);
   float3 gradient = (float3)(p.xy, shape.z * p.z - shape.y * (shape.x + shape.y * p.z));
+  if (HAS_FACETS && (surface.kind == SURFACE_PYRAMID || surface.kind == SURFACE_FACETED_SPHERE)) {
+    gradient = facet_toward(shape, surface.kind == SURFACE_FACETED_SPHERE, p).xyz;
+  }
   if (HAS_TORI && surface.kind == SURFACE_TORUS) gradient = p - shape.x * unit((float3)(p.xy, 0));
   if (HAS_MESH_OPERANDS && surface.kind == SURFACE_MESH) gradient = triangle_normal(geometry->triangles + triangle);
   // The tip of a cone has no gradient.

@@ -24,8 +24,8 @@ INLINE Ray camera_ray(const Pass* pass, float2 place) {
 kernel void trace(GEOMETRY_PARAMETERS, const global Material* restrict materials, const global Light* restrict lights,
                   const global Environment* restrict environments, const global half* restrict texels, Pass pass,
                   global float4* restrict sums, global uint* restrict ray_counters) {
-  const uint2 pixel = own_pixel(pass.width);
-  if (pixel.x >= pass.width || pixel.y >= pass.height) return;
+  const uint2 pixel = own_pixel(pass.width) + (uint2)(0, pass.first_row);
+  if (pixel.x >= pass.width || pixel.y >= pass.end_row) return;
   const uint index = pixel.y * pass.width + pixel.x;
 
   World world = {{GEOMETRY_ARGUMENTS}, materials, lights, pass.light_count, environments + pass.environment, texels, 0};

@@ -60,8 +60,10 @@ enum {
   SURFACE_PLANE,    // unit normal, offset: inside is dot(normal, p) < offset
   SURFACE_SPHERE,   // center, radius
   SURFACE_QUADRIC,  // a, b, c: inside is x^2 + y^2 + c z^2 < (a + b z)^2 in its frame
-  SURFACE_TORUS,    // radius and tube radius in its frame
-  SURFACE_MESH      // the bits of the link to its BVH; 1, or -1 if it is inside out
+  SURFACE_PYRAMID,  // a, b, the angle of a facet, their number: a cone of radius a + b z with facets, in its frame
+  SURFACE_FACETED_SPHERE,  // the angle between rings, unused, then as for a pyramid: the unit sphere with facets
+  SURFACE_TORUS,           // radius and tube radius in its frame
+  SURFACE_MESH             // the bits of the link to its BVH; 1, or -1 if it is inside out
 };
 typedef struct {
   float4 shape;
@@ -125,15 +127,15 @@ ASSERT_SIZE(Mover, 96);
 
 typedef struct {
   float4 color, emission, absorption;
-  float metallic, roughness, specular, transmission, ior;
-  float unused[3];
+  float metallic, roughness, specular, transmission, ior, alpha;
+  float unused[2];
 } Material;
 ASSERT_SIZE(Material, 80);
 
 enum { LIGHT_POINT, LIGHT_SUN, LIGHT_EMITTER };
 typedef struct {
   float4 place;  // A point's position, the way to a sun, or the center of an emitter's box in its own frame.
-  float4 reach;  // Half the size of that box.
+  float4 reach;  // Half the size of that box. For a sun, x is one less the cosine of its radius.
   float4 color;  // Intensity, irradiance or radiance.
   uint kind;
   uint instance;
@@ -153,7 +155,7 @@ ASSERT_SIZE(Environment, 176);
 
 // The frame -----------------------------------------------------------------------------------------------------------
 
-// One sample for every pixel.
+// One sample for every pixel of a band.
 typedef struct {
   float4 eye;
   float4 corner, right, down;  // The direction to the picture's top left corner, and the steps of one pixel.
@@ -162,9 +164,10 @@ typedef struct {
   uint bounces;
   uint light_count;
   uint environment;
-  uint unused;
+  uint first_row, end_row;  // The band of the picture that this launch draws.
+  uint unused[3];
 } Pass;
-ASSERT_SIZE(Pass, 96);
+ASSERT_SIZE(Pass, 112);
 
 // shown = exposure * (direct * pixel + blurred * the pixel's Gaussian blur)
 typedef struct {

@@ -11,3 +11,10 @@ target_link_libraries(kerf_tests PRIVATE kerf_viewer GTest::gmock GTest::gtest_m
 
 # The tests keep their compiled kernels out of the user's cache.
 gtest_discover_tests(kerf_tests PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+file(GLOB openscad_cases CONFIGURE_DEPENDS openscad/cases/*.scad)
+foreach(model ${openscad_cases})
+  get_filename_component(name ${model} NAME_WE)
+  add_test(NAME MatchesOpenscad.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_against_openscad.py $<TARGET_FILE:kerf> ${model})
+  set_tests_properties(MatchesOpenscad.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+endforeach()

@@ -3,7 +3,6 @@
 #include "base/files.hpp"
 #include "formats/images.hpp"
 #include "support/pictures.hpp"
-#include "support/process.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 

@@ -37,7 +37,7 @@ class ShowcaseRenderer : public testing::Test {
  protected:
   std::vector<std::byte> draw(const View& shown, int samples) {
     std::vector<std::byte> pixels(row * kOddSize.height);
-    renderer.draw(shown, samples, {}, {pixels.data(), row});
+    renderer.draw(shown, {samples}, {}, {pixels.data(), row});
     return pixels;
   }
 
@@ -51,12 +51,12 @@ class ShowcaseRenderer : public testing::Test {
 TEST_F(ShowcaseRenderer, PictureDoesNotDependOnTheReadbackPath) {
   const auto plain = draw(view, 1);
   const PinnedMemory pinned(device, plain.size());
-  renderer.draw(view, 0, {}, {pinned.bytes().data(), row});
+  renderer.draw(view, {0}, {}, {pinned.bytes().data(), row});
   EXPECT_TRUE(std::ranges::equal(pinned.bytes(), plain));
 
   const size_t pitch = row + 20;
   std::vector<std::byte> texture(pitch * kOddSize.height);
-  renderer.draw(view, 0, {}, {texture.data(), pitch});
+  renderer.draw(view, {0}, {}, {texture.data(), pitch});
   for (size_t i = 0; i < plain.size(); ++i) ASSERT_EQ(texture[i / row * pitch + i % row], plain[i]) << i;
 }
 
@@ -68,6 +68,16 @@ TEST_F(ShowcaseRenderer, PictureDoesNotDependOnEarlierFramesOrOnBatching) {
   EXPECT_NE(draw(other, 2), fresh);
   draw(view, 1);
   EXPECT_EQ(draw(view, 3), fresh);
+}
+
+TEST_F(ShowcaseRenderer, PictureDoesNotDependOnBandsOrOnAStoppedFrame) {
+  const auto whole = draw(view, 2);
+  std::vector<std::byte> banded(whole.size());
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_FALSE(renderer.draw(view, {.stop = stop.get_token()}, {}, {banded.data(), row}));
+  EXPECT_EQ(renderer.draw(view, {.samples = 2, .bands = 50}, {}, {banded.data(), row})->new_samples, 2);
+  EXPECT_EQ(banded, whole);
 }
 
 TEST_F(ShowcaseRenderer, RefusedLocalSizeGetsAMessageAndDoesNoHarm) {
@@ -84,7 +94,7 @@ TEST(Frame, CountsOneRayAPixelOfAnEmptySky) {
   std::vector<std::byte> pixels(size_t{4} * 67 * 41);
   const auto view = view_of(scene, {.size = kOddSize, .mode = Mode::preview});
   for (const int samples : {1, 3}) {
-    EXPECT_EQ(renderer.draw(view, samples, {}, {pixels.data(), size_t{4} * 67}).rays, samples * 67 * 41);
+    EXPECT_EQ(renderer.draw(view, {samples}, {}, {pixels.data(), size_t{4} * 67})->rays, samples * 67 * 41);
   }
 }
 

@@ -18,17 +18,18 @@ struct Recipe {
 
 Node::Shape random_shape(Dice& dice, const Recipe& recipe) {
   const auto length = [&] { return recipe.on_grid ? 0.5 * (1 + dice.below(3)) : dice.between(0.3, 1.3); };
+  const int sides = dice.below(2) * (3 + dice.below(recipe.on_grid ? 4 : 12));
   switch (dice.below(recipe.on_grid ? 7 : 9)) {
-    case 0: return Sphere{length()};
-    case 1: return Cone{length(), dice.below(2) * length(), 2 * length()};
+    case 0: return Sphere{length(), sides};
+    case 1: return Cone{length(), dice.below(2) * length(), -length(), length(), {sides}};
     case 2: return Torus{length(), length() / 2};
     case 3: return mesh_of(cube_corners(2));
     case 4: {
       const double radius = length();
-      return Cone{radius, radius, 2 * length()};
+      return Cone{radius, radius, -length(), length(), {sides}};
     }
     case 7: return Plane{};
-    default: return Box{{2 * length(), 2 * length(), 2 * length()}};
+    default: return Box{{-length(), -length(), -length()}, {length(), length(), length()}};
   }
 }
 
@@ -63,8 +64,8 @@ SharedNode random_tree(Dice& dice, const Recipe& recipe, int depth) {
 /// Every scene holds every kind of surface, far away, so that all of them run the same program.
 Scene scene_around(std::vector<SharedNode> objects, double scale) {
   const Node kinds{.shape = Combine::unite,
-                   .children = {share({.shape = Torus{1, 1}}), share({.shape = Cone{1, 2, 3}}),
-                                share({.shape = mesh_of(cube_corners())})},
+                   .children = {share({.shape = Torus{1, 1}}), share({.shape = Cone{1, 2, 0, 3}}),
+                                share({.shape = Sphere{1, 5}}), share({.shape = mesh_of(cube_corners())})},
                    .transform = glm::translate(glm::scale(kIdentity, glm::dvec3(scale)), glm::dvec3(1000))};
   objects.insert(objects.end(), 2, share(kinds));
   auto scene = scene_with(std::move(objects));
@@ -112,7 +113,7 @@ TEST(RandomTrees, TopLevelBvhFollowsSpinningObjects) {
   std::vector<SharedNode> objects;
   for (int i = 0; i < 150; ++i) {
     const auto placed = glm::scale(glm::translate(kIdentity, dice.point(1.5)), glm::dvec3(0.12));
-    Node object{.shape = Box{{1, 2, 3}}, .transform = placed};
+    Node object{.shape = Box{{-0.5, -1, -1.5}, {0.5, 1, 1.5}}, .transform = placed};
     if (i % 3 != 0) object.spin = {dice.direction(), dice.between(-90, 90)};
     objects.push_back(share(object));
   }
@@ -126,8 +127,7 @@ TEST(RandomTrees, ManySurfacesMeetingInOneLine) {
   Node fan{.shape = Combine::unite};
   for (int i = 0; i < 40; ++i) {
     const auto turned = glm::rotate(kIdentity, glm::radians(9.0 * i), {0, 0, 1});
-    fan.children.push_back(
-        share({.shape = Box{{1.5, 0.05, 2}}, .transform = glm::translate(turned, {0.75, 0.025, 0})}));
+    fan.children.push_back(share({.shape = Box{{0, 0, -1}, {1.5, 0.05, 1}}, .transform = turned}));
   }
   Dice dice(8);
   EXPECT_GT(expect_reference_hits(scene_around({share(fan)}, 1), random_rays(dice, 1, 2000), 1), 1000);

@@ -9,23 +9,9 @@
 namespace kerf::test {
 namespace {
 
-struct Shot {
-  glm::dvec3 origin, direction;
-  double distance;
-};
-
 void expect_hits(const std::string& objects, const std::vector<Shot>& shots, double time = 0, double tolerance = 2e-5) {
-  std::vector<Ray> rays(shots.size());
-  std::ranges::transform(shots, rays.begin(), [](const Shot& shot) { return ray(shot.origin, shot.direction); });
-  const auto found = distances(*scene_of(objects), rays, time);
-  for (size_t i = 0; i < shots.size(); ++i) {
-    EXPECT_THAT(found[i], testing::FloatNear(shots[i].distance, tolerance)) << "shot " << i;
-  }
+  expect_shots(*scene_of(objects), shots, tolerance, time);
 }
-
-constexpr glm::dvec3 kX(1, 0, 0);
-constexpr glm::dvec3 kY(0, 1, 0);
-constexpr glm::dvec3 kZ(0, 0, 1);
 
 TEST(Solids, BoxSphereAndPlane) {
   expect_hits(R"({"type": "box", "size": [2, 4, 6]})",

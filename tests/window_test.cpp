@@ -99,6 +99,32 @@ TEST_F(Window, FollowsAResizeAndThenRests) {
   EXPECT_LT(summary.at("frames"), 15);
 }
 
+int tinted_pixels(int channel) {
+  return Desktop::count_pixels([=](glm::ivec3 rgb) { return 3 * rgb[channel] > 2 * (rgb.r + rgb.g + rgb.b) + 100; });
+}
+
+TEST(LiveWindow, FollowsSavesAndKeepsThePictureAndTheCameraThroughAnError) {
+  const Desktop desktop;
+  write_scratch("paint.scad", "paint = [0, 1, 0];");
+  const auto model = write_scratch("live.scad", "include <paint.scad>\ncolor(paint) cube(10, center = true);");
+  Process viewer({KERF_PROGRAM, model, "--size", "1000x700", "--mode", "preview", "--spp", "1", "--camera",
+                  "20,-30,20,0,0,0", "--json"});
+  ASSERT_TRUE(eventually([] { return tinted_pixels(1) > 10000; }));
+  // `write_scratch` saves by renaming.
+  write_scratch("paint.scad", "paint = [0, 0, 1];");
+  ASSERT_TRUE(eventually([] { return tinted_pixels(2) > 10000; }));
+
+  Desktop::settle();
+  write_scratch("live.scad", "cube(;");
+  Desktop::settle();
+  Desktop::settle();
+  EXPECT_GT(tinted_pixels(2), 10000);
+  const auto summary = nlohmann::json::parse(viewer.stop().out);
+  EXPECT_EQ(summary.at("loads"), 2);
+  EXPECT_EQ(summary.at("camera").at("eye"), nlohmann::json({20, -30, 20}));
+  EXPECT_THAT(summary.at("messages").dump(), HasSubstr("syntax error"));
+}
+
 TEST(WindowReadback, BothPathsShowWhatRenderWrites) {
   const Desktop desktop;
   const std::vector<std::string> common{cube_scene(), "--size", "997x699",  "--mode",       "preview",

@@ -185,9 +185,10 @@ class Builder {
     const bool fits = std::ssize(range.items) <= config_.max_leaf_size;
     if (fits && split.cost >= range.box.half_area() * (static_cast<float>(count) - config_.step_cost)) return 0;
     if (split.first_right_bin == 0) return count / 2;
-    const auto right = std::ranges::partition(
-        range.items, [&](const Item& item) { return binning.bins_of(item)[split.axis] < split.first_right_bin; });
-    return count - static_cast<std::uint32_t>(right.size());
+    const auto right = std::partition(range.items.begin(), range.items.end(), [&](const Item& item) {
+      return binning.bins_of(item)[split.axis] < split.first_right_bin;
+    });
+    return static_cast<std::uint32_t>(right - range.items.begin());
   }
 
   std::span<Item> items_;

@@ -41,6 +41,19 @@ struct Cut {
 
 double volume(const glm::dvec3& size) { return size.x * size.y * size.z; }
 
+/// How far a cut can move on before it is halfway to the next face. Rays from afar see a cell somewhat beyond its
+/// margin, where its expression may be wrong about a face that lies just outside; so cuts keep well clear of faces.
+double clear_room(const Piece& piece, const std::vector<Face>& faces, const Cut& cut, double away) {
+  constexpr double kMostShare = 0.04;
+  double room = kMostShare * std::min(cut.position - piece.box.low[cut.axis], piece.box.high[cut.axis] - cut.position);
+  for (const auto& face : faces) {
+    for (const double side : {face.box.low[cut.axis], face.box.high[cut.axis]}) {
+      if (const double ahead = away * (side - cut.position); ahead > 0) room = std::min(room, ahead / 2);
+    }
+  }
+  return room;
+}
+
 /// Cuts beside the face that has the most volume behind it, which prefers large faces and even halves.
 /// Cutting beside a face, not on it, keeps it out of one of the halves.
 Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
@@ -50,6 +63,7 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
   const int longest = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
   Cut best{longest, piece.box.center()[longest]};
   double best_score = 0;
+  double away = 0;
   for (const auto& face : faces) {
     const auto extent = face.box.size() + gap;
     for (int axis = 0; axis < 3; ++axis) {
@@ -60,9 +74,11 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
         if (depth <= least_depth || area * depth <= best_score) continue;
         best_score = area * depth;
         best = {axis, position};
+        away = position < face.box.low[axis] ? -1 : 1;
       }
     }
   }
+  best.position += away * clear_room(piece, faces, best, away);
   return best;
 }
 

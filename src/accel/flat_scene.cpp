@@ -20,19 +20,14 @@ class Flattener {
  public:
   Flattener(const Scene& scene, FlatScene& flat) : scene_(scene), flat_(flat), meshes_(flat) {}
 
-  void add(const Node& node, const Placement& parent, MaterialId inherited) {
+  void add(const Node& node, const Placement& parent, Heritage inherited) {
     const auto placement = motions_.enter(parent, node);
-    const auto material = node.material.value_or(inherited);
+    const Heritage heritage{node.material.value_or(inherited.material), node.six_digits || inherited.six_digits};
     if (node.is(Combine::group)) {
-      for (const auto& child : node.children) add(*child, placement, material);
-      return;
+      for (const auto& child : node.children) add(*child, placement, heritage);
+    } else {
+      add_object(node, placement, heritage);
     }
-    const auto [known, is_new] = bodies_.try_emplace({&node, material});
-    if (is_new) {
-      const auto* mesh = std::get_if<SharedMesh>(&node.shape);
-      known->second = mesh != nullptr ? mesh_body(**mesh, material) : solid_body(node, material);
-    }
-    if (known->second.root != LINK_END) placed_.push_back({known->second, placement});
   }
 
   void finish() {
@@ -41,18 +36,34 @@ class Flattener {
   }
 
  private:
-  Body mesh_body(const Mesh& mesh, MaterialId material) {
-    flat_.has_mesh_objects = true;
-    return {meshes_.root_of(mesh), mesh.bounds, material, scene_.materials[material].emission};
+  [[gnu::noinline]] void add_object(const Node& node, const Placement& placement, Heritage heritage) {
+    const auto [known, is_new] = bodies_.try_emplace({&node, heritage});
+    if (is_new) {
+      const auto* mesh = std::get_if<SharedMesh>(&node.shape);
+      known->second = mesh != nullptr ? mesh_body(**mesh, heritage.material) : solid_body(node, heritage);
+    }
+    if (known->second.root != LINK_END) placed_.push_back({known->second, placement * known->second.grain});
   }
 
-  Body solid_body(const Node& node, MaterialId material) {
-    const auto [cells, steps] = split_into_cells(solid_of(node, material, flat_, motions_, meshes_));
+  Body mesh_body(const Mesh& mesh, MaterialId material) {
+    flat_.has_mesh_objects = true;
+    return {.root = meshes_.root_of(mesh),
+            .bounds = mesh.bounds,
+            .material = material,
+            .emission = scene_.materials[material].emission};
+  }
+
+  Body solid_body(const Node& node, Heritage heritage) {
+    const auto grain = grain_of(node);
+    const auto [cells, steps] = split_into_cells(solid_of(node, grain, heritage, flat_, motions_, meshes_));
     std::vector<FloatBox> boxes(cells.size());
     std::ranges::transform(cells, boxes.begin(), &Cells::Cell::box);
     const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL | next_index(flat_.cells)}, flat_.nodes);
 
-    Body body{.root = bvh.root, .material = material, .emission = brightest_emission(node, material)};
+    Body body{.root = bvh.root,
+              .grain = grain,
+              .material = heritage.material,
+              .emission = brightest_emission(node, heritage.material)};
     for (const auto index : bvh.order) {
       const auto& [box, tolerance, first_step] = cells[index];
       flat_.cells.push_back(
@@ -75,20 +86,20 @@ class Flattener {
   FlatScene& flat_;
   MeshTrees meshes_;
   Motions motions_;
-  std::map<std::pair<const Node*, MaterialId>, Body> bodies_;
+  std::map<std::pair<const Node*, Heritage>, Body> bodies_;
   std::vector<PlacedBody> placed_;
 };
 
 }  // namespace
 
-FlatScene flatten(const Scene& scene) {
+FlatScene flatten(const Scene& scene, const FlatScene* earlier) {
   if (scene.materials.size() > kMostMaterials) {
     fail("the scene has {} materials; the limit is {}", scene.materials.size(), kMostMaterials);
   }
   FlatScene flat;
-  add_lighting(scene, flat);
+  add_lighting(scene, earlier, flat);
   Flattener flattener(scene, flat);
-  flattener.add(scene.root, {}, kDefaultMaterial);
+  flattener.add(scene.root, {}, {});
   flattener.finish();
   return flat;
 }

@@ -9,6 +9,12 @@
 
 namespace kerf {
 
+struct EnvironmentTable {
+  std::vector<std::shared_ptr<const Image>> sources;
+  std::vector<gpu::Environment> entries;
+  std::vector<std::array<std::uint16_t, 4>> texels;
+};
+
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
 struct FlatScene {
   std::uint32_t root = LINK_END;
@@ -28,15 +34,15 @@ struct FlatScene {
 
   std::vector<gpu::Material> materials;
   std::vector<gpu::Light> lights;
-  std::vector<gpu::Environment> environments;
-  std::vector<std::array<std::uint16_t, 4>> texels;
+  std::shared_ptr<const EnvironmentTable> environments;
 
   bool has_mesh_objects = false;
 
   [[nodiscard]] bool moves() const { return !moving_surfaces.empty() || !moving_instances.empty(); }
 };
 
-FlatScene flatten(const Scene& scene);
+/// What has not changed since an `earlier` version of the scene, and is slow to make, is shared with that.
+FlatScene flatten(const Scene& scene, const FlatScene* earlier = nullptr);
 
 /// The index that the next item of `items` will have.
 template <class T>

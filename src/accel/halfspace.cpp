@@ -41,6 +41,12 @@ Interval field(const Halfspace& halfspace, const Bounds& region) {
   const auto rho2 = square(along(own, 0)) + square(along(own, 1));
   const auto z = along(own, 2);
   if (halfspace.kind == gpu::SURFACE_TORUS) return square(root(rho2) + -s.x) + square(z) + -s.y * s.y;
+  // Facets lie between the round solid and its core.
+  if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE) return root(rho2 + square(z)) - Interval{halfspace.core, 1};
+  if (halfspace.kind == gpu::SURFACE_PYRAMID) {
+    const auto radius = z * s.y + s.x;
+    return root(rho2) - Interval{std::min(radius.low, radius.low * halfspace.core), radius.high};
+  }
   return rho2 + square(z) * s.z - square(z * s.y + s.x);
 }
 

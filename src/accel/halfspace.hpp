@@ -20,6 +20,7 @@ inline Fill complement(Fill fill) {
 struct Halfspace {
   glm::dvec4 shape{0};
   double tolerance = 0;
+  double core = 1;                               ///< A faceted solid holds its round self at this scale.
   std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
   std::uint32_t index = 0;                       ///< Of the `gpu::Surface`.
   std::uint8_t kind = gpu::SURFACE_PLANE;

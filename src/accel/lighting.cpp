@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <glm/gtc/packing.hpp>
 #include <numbers>
 
@@ -18,7 +19,8 @@ gpu::Material device_material(const Material& m) {
           .roughness = m.roughness,
           .specular = m.specular,
           .transmission = m.transmission,
-          .ior = m.ior};
+          .ior = m.ior,
+          .alpha = m.alpha};
 }
 
 gpu::Light device_light(const Light& light) {
@@ -27,7 +29,11 @@ gpu::Light device_light(const Light& light) {
   };
   return std::visit(
       Overloaded{[&](const PointLight& point) { return make(gpu::LIGHT_POINT, point.position, point.intensity); },
-                 [&](const Sun& sun) { return make(gpu::LIGHT_SUN, -sun.direction, sun.irradiance); }},
+                 [&](const Sun& sun) {
+                   auto disc = make(gpu::LIGHT_SUN, -sun.direction, sun.irradiance);
+                   disc.reach.x = static_cast<float>(1 - std::cos(glm::radians(sun.diameter) / 2));
+                   return disc;
+                 }},
       light);
 }
 
@@ -50,10 +56,10 @@ Harmonics row_ambient(const Environment& environment, int row) {
   return sums;
 }
 
-gpu::Environment add_environment(const Environment& environment, FlatScene& flat) {
+gpu::Environment add_environment(const Environment& environment, EnvironmentTable& table) {
   constexpr float kLargestHalf = 65000;
   const Image& image = *environment.image;
-  gpu::Environment result{.first_texel = next_index(flat.texels),
+  gpu::Environment result{.first_texel = next_index(table.texels),
                           .width = static_cast<gpu::uint>(image.width),
                           .height = static_cast<gpu::uint>(image.height),
                           .is_cubemap = environment.layout == Environment::Layout::cubemap ? 1U : 0U,
@@ -66,13 +72,13 @@ gpu::Environment add_environment(const Environment& environment, FlatScene& flat
   float brightest = 0;
   for (const auto& texel : image.texels) brightest = std::max({brightest, texel.r, texel.g, texel.b});
   result.scale = std::max(1.0F, brightest / kLargestHalf);
-  flat.texels.resize(flat.texels.size() + image.texels.size());
+  table.texels.resize(table.texels.size() + image.texels.size());
   std::vector<Harmonics> rows(image.height);
   tbb::parallel_for(0, image.height, [&](int row) {
     rows[row] = row_ambient(environment, row);
     for (size_t i = size_t{1} * row * image.width, end = i + image.width; i < end; ++i) {
       const auto halves = glm::packHalf(image.texels[i] / result.scale);
-      flat.texels[result.first_texel + i] = {halves.r, halves.g, halves.b, 0};
+      table.texels[result.first_texel + i] = {halves.r, halves.g, halves.b, 0};
     }
   });
   for (const auto& row : rows) {
@@ -83,10 +89,20 @@ gpu::Environment add_environment(const Environment& environment, FlatScene& flat
 
 }  // namespace
 
-void add_lighting(const Scene& scene, FlatScene& flat) {
+void add_lighting(const Scene& scene, const FlatScene* earlier, FlatScene& flat) {
   for (const auto& material : scene.materials) flat.materials.push_back(device_material(material));
   for (const auto& light : scene.lights) flat.lights.push_back(device_light(light));
-  for (const auto& environment : scene.environments) flat.environments.push_back(add_environment(environment, flat));
+  if (earlier != nullptr &&
+      std::ranges::equal(earlier->environments->sources, scene.environments, {}, {}, &Environment::image)) {
+    flat.environments = earlier->environments;
+    return;
+  }
+  const auto table = std::make_shared<EnvironmentTable>();
+  for (const auto& environment : scene.environments) {
+    table->sources.push_back(environment.image);
+    table->entries.push_back(add_environment(environment, *table));
+  }
+  flat.environments = table;
 }
 
 }  // namespace kerf

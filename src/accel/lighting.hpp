@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// Adds the materials, the point and sun lights, and the environments.
-void add_lighting(const Scene& scene, FlatScene& flat);
+/// Adds the materials, the point and sun lights, and the environments. `earlier` may be null.
+void add_lighting(const Scene& scene, const FlatScene* earlier, FlatScene& flat);
 
 }  // namespace kerf

@@ -8,8 +8,20 @@
 
 namespace kerf {
 
-/// Writes an object's tree as an expression over halfspaces, in the object's own frame: its own transform and spin are
-/// left to its instance. Its surfaces are added to `flat`.
-Solid solid_of(const Node& object, MaterialId material, FlatScene& flat, Motions& motions, MeshTrees& meshes);
+/// The frame, within an object's own, in which its cells fit best: that of the bulk of its tree. Cells are boxes along
+/// the axes, so a sponge that is turned inside a larger union would otherwise be cut against its grain.
+glm::dmat4 grain_of(const Node& object);
+
+/// What an object inherits from the groups above it.
+struct Heritage {
+  MaterialId material = kDefaultMaterial;
+  bool six_digits = false;
+  auto operator<=>(const Heritage&) const = default;
+};
+
+/// Writes an object's tree as an expression over halfspaces, in the frame `grain`. The object's own transform and spin
+/// are left to its instance. Its surfaces are added to `flat`.
+Solid solid_of(const Node& object, const glm::dmat4& grain, Heritage heritage, FlatScene& flat, Motions& motions,
+               MeshTrees& meshes);
 
 }  // namespace kerf

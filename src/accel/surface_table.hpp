@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "accel/halfspace.hpp"
 #include "accel/mesh_trees.hpp"
 #include "accel/placement.hpp"
+#include "accel/rounding.hpp"
 
 namespace kerf {
 
@@ -20,6 +22,7 @@ class SurfaceTable {
   struct Site {
     Placement placement;
     std::uint32_t paint = NO_INDEX;
+    std::optional<Rounding> rounding;  ///< None where numbers are exact.
   };
 
   struct Entry {
@@ -30,10 +33,10 @@ class SurfaceTable {
   SurfaceTable(FlatScene& flat, const Motions& motions, MeshTrees& meshes, std::vector<Halfspace>& halfspaces)
       : flat_(flat), motions_(motions), meshes_(meshes), halfspaces_(halfspaces) {}
 
-  /// The side of the plane `side * p[axis] = distance` that is nearer to `-side` infinity.
-  Entry plane(const Site& site, int axis, double side, double distance);
-  Entry sphere(const Site& site, double radius);
-  /// The endless side of a cone, with its mirror image beyond the tip.
+  /// `face` encloses the part of the plane that its primitive uses.
+  Entry plane(const Site& site, const glm::dvec3& outward, const glm::dvec3& point, const Bounds& face);
+  Entry sphere(const Site& site, const Sphere& sphere);
+  /// The endless side of a cone.
   Entry cone_side(const Site& site, const Cone& cone);
   Entry torus(const Site& site, const Torus& torus);
   Entry mesh(const Site& site, const Mesh& mesh);
@@ -45,10 +48,9 @@ class SurfaceTable {
     size_t operator()(const Key& key) const;
   };
 
-  Entry framed(const Site& site, std::uint8_t kind, const glm::dvec4& shape, const Bounds& extent);
-  Entry add(const Site& site, Halfspace halfspace);
+  Entry add(const Placement& placement, std::uint32_t paint, Halfspace halfspace);
   /// The error of coordinates as large as those of `extent`, so placed.
-  [[nodiscard]] double tolerance_of(const Site& site, const Bounds& extent) const;
+  [[nodiscard]] double float_error(const Placement& placement, const Bounds& extent) const;
 
   FlatScene& flat_;
   const Motions& motions_;

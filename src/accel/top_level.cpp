@@ -62,8 +62,8 @@ class RefitPlan {
   }
 
   void write() const {
-    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-      flat_.refit_slots.insert(flat_.refit_slots.end(), level->begin(), level->end());
+    for (size_t depth = levels_.size(); depth-- > 0;) {
+      flat_.refit_slots.insert(flat_.refit_slots.end(), levels_[depth].begin(), levels_[depth].end());
       flat_.refit_ends.push_back(next_index(flat_.refit_slots));
     }
   }

@@ -12,6 +12,7 @@ namespace kerf {
 struct Body {
   std::uint32_t root = LINK_END;
   Bounds bounds;
+  glm::dmat4 grain{1};  ///< The frame that it was built in, within its node's.
   MaterialId material = kDefaultMaterial;
   glm::vec3 emission{0};  ///< Of its brightest material.
 };

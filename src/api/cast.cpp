@@ -24,7 +24,7 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   CastResult result{.distances = std::vector<float>(rays.size()), .build_ms = stopwatch.milliseconds()};
 
   const DeviceScene geometry(device, flat);
-  const Program program(device, assemble_source("cast.cl"), geometry.build_options());
+  const Program program(device, assemble_source("cast.cl"), build_options(geometry.features()));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());
   auto transform_primitives = program.kernel("transform_primitives");

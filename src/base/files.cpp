@@ -81,6 +81,17 @@ void write_file(const fs::path& file, std::string_view bytes) {
   }
 }
 
+TemporaryFolder::TemporaryFolder() {
+  auto name = fs::absolute(fs::temp_directory_path() / "kerf-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) fail_to("write", name, errno);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 std::string extension_of(const fs::path& file) {
   auto extension = file.extension().string();
   std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });

@@ -19,6 +19,20 @@ std::string read_file(const std::filesystem::path& file, size_t limit = std::str
 /// Replaces `file` in one step: a failed write leaves what was there.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
+/// A new, private folder that is removed with all that is in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 /// In lower case, with the dot.
 std::string extension_of(const std::filesystem::path& file);
 

@@ -13,7 +13,7 @@ void run(const CastCommand& command) {
   require_writable(command.output);
   const auto rays = read_rays(command.rays);
   const Stopwatch stopwatch;
-  const auto scene = load_scene(command.file);
+  const auto scene = load_scene(command.file, command.load);
   const double load_ms = stopwatch.milliseconds();
   print_warnings(*scene);
 

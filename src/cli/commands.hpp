@@ -17,6 +17,7 @@ struct ViewCommand {
 struct RenderCommand {
   std::filesystem::path file;
   std::filesystem::path output;
+  LoadOptions load;
   RenderOptions options;
 };
 
@@ -24,6 +25,7 @@ struct CastCommand {
   std::filesystem::path file;
   std::filesystem::path rays;
   std::filesystem::path output;
+  LoadOptions load;
   CastOptions options;
   bool json = false;
 };

@@ -15,7 +15,7 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
 constexpr int kLargestCount = 1'000'000'000;
-constexpr auto kFileHelp = "A kerf scene (.json) or a mesh (.stl .obj .ply .3mf .gltf .glb)";
+constexpr auto kFileHelp = "A scene (.json), an OpenSCAD model (.scad .csg) or a mesh (.stl .obj .ply .3mf .gltf .glb)";
 
 /// An option whose text `parse` turns into a value, or into nothing if it is not of the given form.
 template <class Field, class Parse>
@@ -83,11 +83,24 @@ void add_device_options(CLI::App& app, DeviceOptions& options, double& time) {
              {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
 }
 
+void add_load_options(CLI::App& app, LoadOptions& options) {
+  app.add_option("-D", options.definitions, "Sets a variable of a .scad file")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->check([](const std::string& text) { return text.find('=') == std::string::npos ? "expected NAME=VALUE" : ""; });
+  app.add_flag("--smooth", options.smooth, "Show OpenSCAD's round things as true surfaces");
+}
+
+template <class Field>
+void add_mode(CLI::App& app, Field& mode, const std::string& help) {
+  add_choice<Field>(app, "--mode", mode, {{"preview", Mode::preview}, {"path", Mode::path}}, help);
+}
+
 void add_picture_options(CLI::App& app, RenderOptions& options) {
   add_parsed(app, "--size", options.size, "WxH", parse_size,
              fmt::format("Default {}x{}", options.size.width, options.size.height));
-  add_choice(app, "--mode", options.mode, {{"preview", Mode::preview}, {"path", Mode::path}},
-             options.mode == Mode::path ? "Default path" : "Default preview");
+
   add_count(app, "--spp", options.samples, 1, "Samples a pixel");
   add_count(app, "--bounces", options.bounces, 0, "1 is direct light only (default: roulette alone ends paths)");
   add_parsed(app, "--seed", options.seed, "N", number_within(0U, ~0U), "The same seed gives the same picture");
@@ -115,6 +128,8 @@ void add_view(CLI::App& parent) {
   auto [app, command] = add_command<ViewCommand>(parent, "view", "Open the window (the default command)");
   auto& options = command.options;
   app.add_option("FILE", options.file, std::string(kFileHelp) + "; with none, the showcase");
+  add_load_options(app, options.load);
+  add_mode(app, options.mode, "Default: preview for a scene; for a model, path whenever it stands still");
   add_picture_options(app, options.picture);
   add_choice(app, "--readback", options.readback,
              {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
@@ -129,6 +144,8 @@ void add_render(CLI::App& parent) {
   auto [app, command] = add_command<RenderCommand>(parent, "render", "Render a picture, with no display");
   app.add_option("FILE", command.file, kFileHelp)->required();
   app.add_option("-o,--output", command.output, ".png or .jpg as shown; .exr or .pfm for linear radiance")->required();
+  add_load_options(app, command.load);
+  add_mode(app, command.options.mode, "Default path");
   add_picture_options(app, command.options);
 }
 
@@ -137,6 +154,7 @@ void add_cast(CLI::App& parent) {
   app.add_option("FILE", command.file, kFileHelp)->required();
   app.add_option("--rays", command.rays, "8 float32 a ray: origin, tmin, unit direction, tmax")->required();
   app.add_option("-o,--output", command.output, "One float32 a ray; infinity for a miss")->required();
+  add_load_options(app, command.load);
   add_count(app, "--repeat", command.options.repeats, 1, "Cast N times and report the median rate");
   add_device_options(app, command.options.device, command.options.time);
   app.add_flag("--json", command.json, "Print the report as JSON");

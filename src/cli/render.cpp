@@ -9,7 +9,7 @@ namespace kerf::cli {
 void run(const RenderCommand& command) {
   const Stopwatch stopwatch;
   require_savable(command.output);
-  const auto scene = load_scene(command.file);
+  const auto scene = load_scene(command.file, command.load);
   print_warnings(*scene);
 
   ProgressBar bar;

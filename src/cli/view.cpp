@@ -29,6 +29,8 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"readback", timed(times.readback)},
           {"blit", timed(times.blit)},
           {"frame", timed(times.interval)},
+          {"loads", summary.loads},
+          {"last_load_ms", summary.last_load_ms},
           {"messages", summary.messages}};
 }
 

@@ -3,16 +3,16 @@
 #include <cstdlib>
 #include <optional>
 
-#include "device/program_cache.hpp"
+#include "base/cache.hpp"
+#include "base/files.hpp"
 
 namespace kerf {
 namespace {
 
-std::optional<cl::Program> from_binary(const Device& device, const std::vector<unsigned char>& binary,
-                                       const std::string& options) {
+std::optional<cl::Program> from_binary(const Device& device, const std::string& binary, const std::string& options) {
   if (binary.empty()) return std::nullopt;
   try {
-    cl::Program program(device.context(), {device.handle()}, {binary});
+    cl::Program program(device.context(), {device.handle()}, {{binary.begin(), binary.end()}});
     program.build(options.c_str());
     return program;
   } catch (const cl::Error&) {
@@ -37,12 +37,15 @@ Program::Program(const Device& device, const std::string& source, const std::str
   const char* extra = std::getenv("KERF_BUILD_OPTIONS");
   const auto all_options =
       fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w {} {}", options, extra != nullptr ? extra : "");
-  const CacheEntry entry(device.info(), source, all_options);
+  // A binary is good for one source, option string, device and driver.
+  const auto& info = device.info();
+  const CacheEntry entry("programs",
+                         fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, all_options, source));
   checked("building the kernels", [&] {
     const auto cached = from_binary(device, entry.load(), all_options);
     came_from_cache_ = cached.has_value();
     handle_ = cached ? *cached : from_source(device, source, all_options);
-    if (!cached) entry.store(handle_.getInfo<CL_PROGRAM_BINARIES>().at(0));
+    if (!cached) entry.store(bytes_of<unsigned char>(handle_.getInfo<CL_PROGRAM_BINARIES>().at(0)));
   });
 }
 

@@ -99,7 +99,8 @@ std::string describe(const Json& json) {
 
 }  // namespace
 
-JsonFile::JsonFile(std::filesystem::path path, const std::string& text) : path_(std::move(path)) {
+JsonFile::JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path)
+    : path_(std::move(path)), on_path_(std::move(on_path)) {
   SyntaxCheck(path_, text).run();
   root_ = std::make_shared<Json>(Json::parse(text, nullptr, true, true));
 }
@@ -162,7 +163,9 @@ std::filesystem::path JsonValue::path() const {
   // Scenes that were written on Windows have backslashes.
   auto text = string();
   std::ranges::replace(text, '\\', '/');
-  return file_->path().parent_path() / text;
+  auto path = file_->path().parent_path() / text;
+  file_->note(path);
+  return path;
 }
 
 std::vector<JsonValue> JsonValue::items(std::optional<size_t> count) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <glm/glm.hpp>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
@@ -58,8 +59,14 @@ class JsonValue {
 /// Comments are allowed. A key that occurs twice is not, since one of the two would be lost.
 class JsonFile {
  public:
-  /// `path` is where the text came from.
-  JsonFile(std::filesystem::path path, const std::string& text);
+  using OnPath = std::function<void(const std::filesystem::path&)>;
+
+  /// `path` is where the text came from. `on_path`, which may be empty, is told of each path that is read from it.
+  JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path);
+
+  void note(const std::filesystem::path& path) const {
+    if (on_path_) on_path_(path);
+  }
 
   [[nodiscard]] JsonValue root() const { return {*this, *root_}; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -68,6 +75,7 @@ class JsonFile {
 
  private:
   std::filesystem::path path_;
+  OnPath on_path_;
   std::shared_ptr<const nlohmann::json> root_;
 };
 

@@ -21,15 +21,25 @@ struct NodeType {
   Node::Shape (*read)(const JsonValue&);
 };
 
+Node::Shape read_box(const JsonValue& value) {
+  const auto half = value["size"].vector_or_number(kLength) / 2.0;
+  return Box{-half, half};
+}
+
+Cone centered_cone(double radius, double top_radius, const JsonValue& value) {
+  const double half = value["height"].number(kLength) / 2;
+  return {radius, top_radius, -half, half};
+}
+
 Node::Shape read_cone(const JsonValue& value) {
   const double radius = value["radius"].number(kLengthOrZero);
   const auto top = radius == 0 ? value["top_radius"] : value.find("top_radius");
-  return Cone{radius, top ? top->number(radius == 0 ? kLength : kLengthOrZero) : 0, value["height"].number(kLength)};
+  return centered_cone(radius, top ? top->number(radius == 0 ? kLength : kLengthOrZero) : 0, value);
 }
 
 Node::Shape read_cylinder(const JsonValue& value) {
   const double radius = value["radius"].number(kLength);
-  return Cone{radius, radius, value["height"].number(kLength)};
+  return centered_cone(radius, radius, value);
 }
 
 Node::Shape read_torus(const JsonValue& value) {
@@ -49,7 +59,7 @@ const NodeType& type_of(const JsonValue& node) {
       entries.first.emplace_back(name);
       entries.second.push_back({std::move(keys), read});
     };
-    add("box", {"size"}, [](const JsonValue& v) -> Node::Shape { return Box{v["size"].vector_or_number(kLength)}; });
+    add("box", {"size"}, read_box);
     add("sphere", {"radius"}, [](const JsonValue& v) -> Node::Shape { return Sphere{v["radius"].number(kLength)}; });
     add("cylinder", {"radius", "height"}, read_cylinder);
     add("cone", {"radius", "top_radius", "height"}, read_cone);
@@ -139,7 +149,8 @@ class ObjectReader {
     return node;
   }
 
-  [[nodiscard]] std::shared_ptr<Node> read_own(const JsonValue& value) const {
+  /// Kept out of `read`, whose stack frame is repeated for each level of nesting.
+  [[nodiscard, gnu::noinline]] std::shared_ptr<Node> read_own(const JsonValue& value) const {
     const auto& type = type_of(value);
     value.allow_only(type.keys);
     auto node = std::make_shared<Node>(Node{.shape = type.read(value), .transform = read_transform(value)});

@@ -35,8 +35,10 @@ Light read_light(const JsonValue& value) {
     value.allow_only({"type", "name", "position", "intensity"});
     return PointLight{value["position"].vector(), value["intensity"].vector_or_number({0, 1e18})};
   }
-  value.allow_only({"type", "name", "direction", "irradiance"});
-  return Sun{value["direction"].direction(), value["irradiance"].vector_or_number(kAmount)};
+  value.allow_only({"type", "name", "direction", "irradiance", "diameter"});
+  const auto diameter = value.find("diameter");
+  return Sun{value["direction"].direction(), value["irradiance"].vector_or_number(kAmount),
+             diameter ? diameter->number({0, 90}) : 0};
 }
 
 Image read_image_at(const JsonValue& value) {
@@ -78,7 +80,8 @@ Environment read_environment(const std::string& name, const JsonValue& value) {
 }  // namespace
 
 Material read_material(const JsonValue& value) {
-  value.allow_only({"color", "metallic", "roughness", "specular", "transmission", "ior", "emission", "medium"});
+  value.allow_only(
+      {"color", "metallic", "roughness", "specular", "transmission", "ior", "alpha", "emission", "medium"});
   Material material;
   read_into(material.color, value, "color", kShare);
   read_into(material.metallic, value, "metallic", kShare);
@@ -86,6 +89,7 @@ Material read_material(const JsonValue& value) {
   read_into(material.specular, value, "specular", kShare);
   read_into(material.transmission, value, "transmission", kShare);
   read_into(material.ior, value, "ior", {0.1, 10});
+  read_into(material.alpha, value, "alpha", kShare);
   read_into(material.emission, value, "emission", kAmount);
   if (const auto medium = value.find("medium")) {
     medium->allow_only({"absorption", "scattering", "anisotropy"});

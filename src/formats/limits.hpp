@@ -5,9 +5,11 @@
 namespace kerf::limits {
 
 /// Of nodes within nodes, through included files too. Walking a tree recurses, so this protects the stack.
-constexpr int kDepth = 2000;
+constexpr int kDepth = 4000;
 /// With each included file counted as often as it is placed.
 constexpr size_t kNodes = 10'000'000;
+/// Of a faceted circle. Beyond that a float cannot tell its facets apart.
+constexpr int kSides = 1'000'000;
 constexpr size_t kSceneFileBytes = size_t{1} << 30;
 constexpr size_t kImageTexels = size_t{1} << 28;
 /// Of any number, and the reciprocal of the smallest length or scale. Beyond that their products leave a float's range.

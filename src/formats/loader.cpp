@@ -9,10 +9,14 @@
 #include "formats/json_objects.hpp"
 #include "formats/json_setting.hpp"
 #include "formats/meshes.hpp"
+#include "formats/openscad/model.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
 namespace {
+
+/// Readers add a few levels of their own to what a file holds.
+constexpr int kOwnDepth = 16;
 
 /// Measures a tree as if every shared node were a copy, without taking that long.
 class Census {
@@ -34,7 +38,7 @@ class Census {
     }
     if (count.nodes > limits::kNodes)
       fail("{}: more than {} nodes, with included files", file_.string(), limits::kNodes);
-    if (count.depth > limits::kDepth) fail("{}: nested more than {} deep", file_.string(), limits::kDepth);
+    if (count.depth > limits::kDepth + kOwnDepth) fail("{}: nested more than {} deep", file_.string(), limits::kDepth);
     if (shared) counts_[node.get()] = count;
     return count;
   }
@@ -60,16 +64,19 @@ SharedNode Loader::load(const fs::path& file, Position position) {
 SharedNode Loader::read(const fs::path& file, Position position) {
   const auto extension = extension_of(file);
   if (extension == ".json") return load_json(file, read_file(file, limits::kSceneFileBytes), position);
-  if (!is_mesh_extension(extension)) {
-    fail("{}: cannot open this kind of file; expected .json, .stl, .obj, .ply, .3mf, .gltf or .glb", file.string());
+  const bool is_openscad = extension == ".scad" || extension == ".csg";
+  if (!is_openscad && !is_mesh_extension(extension)) {
+    fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .ply, .3mf, .gltf or .glb",
+         file.string());
   }
   if (position.depth == 0) scene_.kind = has_y_up(extension) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
+  if (is_openscad) return openscad::read_model(file, options_, scene_);
   const auto model = read_mesh_file(file, scene_);
   return position.in_boolean ? as_operand(model) : model;
 }
 
 SharedNode Loader::load_json(const fs::path& file, const std::string& text, Position position) {
-  const JsonFile json(file, text);
+  const JsonFile json(file, text, options_.on_file);
   auto objects = read_objects(json, *this, position);
   if (position.depth == 0) read_setting(json.root(), scene_);
   return objects;
@@ -79,9 +86,10 @@ void Loader::warn(const fs::path& file, std::string_view message) {
   scene_.warnings.push_back(fmt::format("{}: {}", file.string(), message));
 }
 
-std::shared_ptr<const Scene> load_scene(const fs::path& file) {
+std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions& options) {
+  if (options.on_file) options.on_file(file);
   auto scene = std::make_shared<Scene>();
-  const auto root = Loader(*scene).load(file, {});
+  const auto root = Loader(*scene, options).load(file, {});
   Census(file).of(root);
   scene->root.children = {root};
   return scene;
@@ -90,7 +98,7 @@ std::shared_ptr<const Scene> load_scene(const fs::path& file) {
 std::shared_ptr<const Scene> load_showcase() {
   constexpr auto kFile = "scenes/showcase.json";
   auto scene = std::make_shared<Scene>();
-  scene->root.children = {Loader(*scene).load_json(kFile, std::string(embedded_file(kFile)), {})};
+  scene->root.children = {Loader(*scene, {}).load_json(kFile, std::string(embedded_file(kFile)), {})};
   return scene;
 }
 

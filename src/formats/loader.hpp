@@ -18,7 +18,7 @@ struct Position {
 /// Reads files into one scene, each file once.
 class Loader {
  public:
-  explicit Loader(Scene& scene) : scene_(scene) {}
+  Loader(Scene& scene, LoadOptions options) : scene_(scene), options_(std::move(options)) {}
 
   /// The objects in a file of any format. The first file also gives the scene its camera, lights and environments.
   SharedNode load(const std::filesystem::path& file, Position position);
@@ -33,6 +33,7 @@ class Loader {
   SharedNode read(const std::filesystem::path& file, Position position);
 
   Scene& scene_;
+  LoadOptions options_;
   std::set<std::filesystem::path> open_;
   std::map<std::pair<std::filesystem::path, bool>, SharedNode> loaded_;
 };

@@ -7,16 +7,23 @@ namespace {
 
 constexpr int kTransformGroup = 64;
 
-std::string features_of(const FlatScene& flat) {
-  const auto has_surface = [&](gpu::uint kind) {
-    return std::ranges::count(flat.surfaces, kind, &gpu::Surface::kind) > 0;
-  };
-  const bool emits = std::ranges::any_of(flat.materials, [](const auto& m) { return m.emission != glm::vec4(0); });
-  return fmt::format(
-      "-DHAS_TRIANGLES={:d} -DHAS_SOLIDS={:d} -DHAS_QUADRICS={:d} -DHAS_TORI={:d} -DHAS_MESH_OPERANDS={:d} "
-      "-DHAS_MANY_INSTANCES={:d} -DHAS_EMITTERS={:d}",
-      flat.has_mesh_objects, !flat.cells.empty(), has_surface(gpu::SURFACE_QUADRIC), has_surface(gpu::SURFACE_TORUS),
-      has_surface(gpu::SURFACE_MESH), flat.instances.size() > 1, emits);
+constexpr std::array kFeatureNames{"HAS_TRIANGLES", "HAS_SOLIDS",        "HAS_QUADRICS",       "HAS_FACETS",
+                                   "HAS_TORI",      "HAS_MESH_OPERANDS", "HAS_MANY_INSTANCES", "HAS_EMITTERS"};
+
+Features features_of(const FlatScene& flat) {
+  const auto has = [&](gpu::uint kind) { return std::ranges::count(flat.surfaces, kind, &gpu::Surface::kind) > 0; };
+  const std::array<bool, kFeatureNames.size()> used{
+      flat.has_mesh_objects,
+      !flat.cells.empty(),
+      has(gpu::SURFACE_QUADRIC),
+      has(gpu::SURFACE_PYRAMID) || has(gpu::SURFACE_FACETED_SPHERE),
+      has(gpu::SURFACE_TORUS),
+      has(gpu::SURFACE_MESH),
+      flat.instances.size() > 1,
+      std::ranges::any_of(flat.materials, [](const auto& material) { return material.emission != glm::vec4(0); })};
+  Features features = 0;
+  for (size_t i = 0; i < used.size(); ++i) features |= used[i] ? 1U << i : 0;
+  return features;
 }
 
 template <class T>
@@ -26,8 +33,15 @@ cl_uint count(const Buffer<T>& buffer) {
 
 }  // namespace
 
+std::string build_options(Features features) {
+  std::string options;
+  for (size_t i = 0; i < kFeatureNames.size(); ++i)
+    options += fmt::format("-D{}={} ", kFeatureNames[i], features >> i & 1);
+  return options;
+}
+
 DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
-    : build_options_(features_of(flat)),
+    : features_(features_of(flat)),
       root_(flat.root),
       moves_(flat.moves()),
       nodes_(device, flat.nodes),
@@ -44,8 +58,8 @@ DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
       refit_ends_(device, flat.refit_ends),
       materials_(device, flat.materials),
       lights_(device, flat.lights),
-      environments_(device, flat.environments),
-      texels_(device, flat.texels) {}
+      environments_(device, flat.environments->entries),
+      texels_(device, flat.environments->texels) {}
 
 Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const {
   if (!moves_) return {};

@@ -8,13 +8,17 @@
 
 namespace kerf {
 
+/// One bit for each part of the kernels that is compiled out unless a scene uses it.
+using Features = unsigned;
+
+std::string build_options(Features features);
+
 /// A flat scene in device memory. It is uploaded once; `move_to` then changes it in place.
 class DeviceScene {
  public:
   DeviceScene(const Device& device, const FlatScene& flat);
 
-  /// The definitions that compile out what this scene does not use.
-  [[nodiscard]] const std::string& build_options() const { return build_options_; }
+  [[nodiscard]] Features features() const { return features_; }
 
   /// Runs `transform_primitives`, if anything spins.
   Event move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const;
@@ -26,10 +30,9 @@ class DeviceScene {
   [[nodiscard]] auto lighting() const { return std::tie(materials_, lights_, environments_, texels_); }
 
   [[nodiscard]] size_t light_count() const { return lights_.size(); }
-  [[nodiscard]] bool moves() const { return moves_; }
 
  private:
-  std::string build_options_;
+  Features features_;
   std::uint32_t root_;
   bool moves_;
   Buffer<gpu::BvhNode> nodes_;

@@ -1,6 +1,7 @@
 #include "render/renderer.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "device/source.hpp"
 #include "render/look.hpp"
@@ -21,36 +22,55 @@ double total_milliseconds(const Events& events) {
 Renderer::Renderer(const Device& device, const FlatScene& flat, QueueOrder order)
     : device_(device),
       scene_(device, flat),
+      features_(scene_.features()),
       ray_counters_(device, std::vector<std::uint32_t>(gpu::RAY_COUNTERS)),
       meter_(device, 1),
       meter_reading_(device, sizeof(gpu::Meter)),
       queue_(device, order) {}
 
-FrameReport Renderer::draw(const View& view, int samples, const Look& look, const PixelTarget& target) try {
+void Renderer::set_scene(const FlatScene& flat) {
+  scene_ = {device_, flat};
+  samples_ = 0;
+  if ((scene_.features() & ~features_) != 0) kernels_.clear();
+  features_ |= scene_.features();
+}
+
+std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort, const Look& look,
+                                          const PixelTarget& target) try {
   const auto moved = transform_primitives(view);
-  const auto traced = trace(samples, moved);
+  const int earlier_samples = samples_;
+  const auto traced = trace(effort, moved);
+  if (effort.stop.stop_requested()) {
+    discard();
+    return std::nullopt;
+  }
   const auto shown = post_process(look, traced);
   const auto read = read_back(target, shown);
 
   const double readback = total_milliseconds(read);
   gpu::Meter meter{};
   std::memcpy(&meter, meter_reading_.bytes().data(), sizeof meter);
-  return {.transform_primitives = moved.milliseconds(),
-          .trace = total_milliseconds(traced),
-          .post_process = total_milliseconds(shown),
-          .readback = readback,
-          .rays = meter.rays_low | std::uint64_t{meter.rays_high} << 32,
-          .new_samples = static_cast<int>(traced.size()),
-          .samples = samples_};
+  return FrameReport{.transform_primitives = moved.milliseconds(),
+                     .trace = total_milliseconds(traced),
+                     .post_process = total_milliseconds(shown),
+                     .readback = readback,
+                     .rays = meter.rays_low | std::uint64_t{meter.rays_high} << 32,
+                     .new_samples = samples_ - earlier_samples,
+                     .samples = samples_};
 } catch (const Error&) {
-  // What was enqueued before the failure must be over before the next frame, which names none of its events.
-  queue_.finish();
-  samples_ = 0;
+  discard();
   throw;
 }
 
+void Renderer::discard() {
+  // What was enqueued must be over before the next frame, which names none of its events.
+  queue_.finish();
+  samples_ = 0;
+  ray_counters_ = {device_, std::vector<std::uint32_t>(gpu::RAY_COUNTERS)};
+}
+
 void Renderer::accumulate(const View& view, int samples) {
-  for (const auto& event : trace(samples, transform_primitives(view))) event.wait();
+  for (const auto& event : trace({samples}, transform_primitives(view))) event.wait();
 }
 
 Event Renderer::transform_primitives(const View& view) {
@@ -66,15 +86,21 @@ Event Renderer::transform_primitives(const View& view) {
   return scene_.move_to(view.time, kernels().transform_primitives, queue_, {});
 }
 
-Events Renderer::trace(int samples, const Event& after) {
-  Events passes;
-  // One launch a sample keeps each short, and makes the sum the same however the samples are batched.
-  for (int i = 0; i < samples || samples_ == 0; ++i, ++samples_) {
-    const auto& kernel = kernels().trace.with(scene_.geometry(), scene_.lighting(),
-                                              pass_of(view_, samples_, scene_.light_count()), sums_, ray_counters_);
-    passes.push_back(queue_.run(kernel, pixel_grid(), local_size_, {passes.empty() ? after : passes.back()}));
+Events Renderer::trace(const Effort& effort, const Event& after) {
+  const auto [width, height] = pixel_grid();
+  const size_t bands = std::min<size_t>(effort.bands, height);
+  Events launches{after};
+  // One sample a launch keeps each short, and makes the sum the same however the samples are batched.
+  for (int i = 0; i < effort.samples || samples_ == 0; ++i, ++samples_) {
+    auto pass = pass_of(view_, samples_, scene_.light_count());
+    for (size_t band = 1; band <= bands && !effort.stop.stop_requested(); ++band) {
+      pass.first_row = std::exchange(pass.end_row, height * band / bands);
+      const auto& kernel = kernels().trace.with(scene_.geometry(), scene_.lighting(), pass, sums_, ray_counters_);
+      launches.push_back(queue_.run(kernel, {width, pass.end_row - pass.first_row}, local_size_, {launches.back()}));
+      if (bands > 1) launches.back().wait();
+    }
   }
-  return passes;
+  return {launches.begin() + 1, launches.end()};
 }
 
 Events Renderer::post_process(const Look& look, const Events& after) {
@@ -113,7 +139,7 @@ std::vector<float> Renderer::radiance() {
 Renderer::Kernels& Renderer::kernels() {
   if (!is_ready_for(view_.mode)) {
     const Program program(device_, assemble_source("frame.cl"),
-                          fmt::format("{} -DPATH_MODE={:d}", scene_.build_options(), view_.mode == Mode::path));
+                          fmt::format("{}-DPATH_MODE={:d}", build_options(features_), view_.mode == Mode::path));
     kernels_.emplace(view_.mode, Kernels{program.kernel("transform_primitives"), program.kernel("trace"),
                                          program.kernel("meter_frame"), program.kernel("blur_rows"),
                                          program.kernel("post_process")});

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <stop_token>
 #include <vector>
 
 #include "render/device_scene.hpp"
@@ -28,12 +30,23 @@ struct FrameReport {
   [[nodiscard]] double kernels() const { return transform_primitives + trace + post_process; }
 };
 
+/// How much to add to a picture.
+struct Effort {
+  int samples = 1;
+  /// A slow device draws each sample in several bands, so that a stop is noticed soon.
+  int bands = 1;
+  std::stop_token stop;
+};
+
 /// Draws one scene on one device. It belongs to one thread.
 class Renderer {
  public:
   static constexpr LocalSize kDefaultLocalSize{16, 8};
 
   Renderer(const Device& device, const FlatScene& flat, QueueOrder order);
+
+  /// Kernels are compiled again only if the scene uses something that none before it did.
+  void set_scene(const FlatScene& flat);
 
   /// A new size starts the picture again, so that there are frames to time. The next launch throws if it is refused.
   void set_local_size(LocalSize size) {
@@ -45,7 +58,8 @@ class Renderer {
   [[nodiscard]] bool is_ready_for(Mode mode) const { return kernels_.contains(mode); }
 
   /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
-  FrameReport draw(const View& view, int samples, const Look& look, const PixelTarget& target);
+  /// If it is stopped, there is no report, and the samples so far are lost.
+  std::optional<FrameReport> draw(const View& view, const Effort& effort, const Look& look, const PixelTarget& target);
 
   /// Adds samples, and waits for them, without making a picture.
   void accumulate(const View& view, int samples);
@@ -60,15 +74,17 @@ class Renderer {
 
   /// Starts the picture again if the view has changed.
   Event transform_primitives(const View& view);
-  Events trace(int samples, const Event& after);
+  Events trace(const Effort& effort, const Event& after);
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
+  void discard();
   Kernels& kernels();
   [[nodiscard]] Grid pixel_grid() const;
 
   Device device_;
   DeviceScene scene_;
+  Features features_;
   std::map<Mode, Kernels> kernels_;
   LocalSize local_size_ = kDefaultLocalSize;
 

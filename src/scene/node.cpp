@@ -24,6 +24,29 @@ Bounds own_bounds(const Node& node) {
   return bounds;
 }
 
+struct Parts {
+  SharedNode kept, taken;
+};
+
+Parts take_apart(const SharedNode& node, const std::function<bool(const Node&)>& apart) {
+  if (apart(*node)) return {nullptr, node};
+  if (!node->is(Combine::unite) && !node->is(Combine::group)) return {node, nullptr};
+  std::vector<SharedNode> kept;
+  std::vector<SharedNode> taken;
+  for (const auto& child : node->children) {
+    auto parts = take_apart(child, apart);
+    if (parts.kept) kept.push_back(std::move(parts.kept));
+    if (parts.taken) taken.push_back(std::move(parts.taken));
+  }
+  if (taken.empty()) return {node, nullptr};
+  const auto rest = std::make_shared<Node>(*node);
+  const auto loose = std::make_shared<Node>(*node);
+  rest->children = std::move(kept);
+  loose->children = std::move(taken);
+  loose->shape = Combine::group;
+  return {rest, loose};
+}
+
 }  // namespace
 
 Bounds shape_bounds(const Node::Shape& shape) {
@@ -32,14 +55,28 @@ Bounds shape_bounds(const Node::Shape& shape) {
   };
   return std::visit(Overloaded{
                         [](Combine) { return Bounds{}; },
-                        [](const Box& box) { return Bounds::centered(box.size / 2.0); },
+                        [](const Box& box) {
+                          return Bounds{box.low, box.high};
+                        },
+                        [](const Trapezoid& t) {
+                          return Bounds{{std::min(t.bottom.left, t.top.left), t.bottom.y, 0},
+                                        {std::max(t.bottom.right, t.top.right), t.top.y, 1}};
+                        },
                         [&](const Sphere& sphere) { return upright(sphere.radius, sphere.radius); },
-                        [&](const Cone& c) { return upright(std::max(c.radius, c.top_radius), c.height / 2); },
+                        [](const Cone& cone) {
+                          const double widest = std::max(cone.radius, cone.top_radius);
+                          return Bounds{{-widest, -widest, cone.bottom}, {widest, widest, cone.top}};
+                        },
                         [&](const Torus& t) { return upright(t.radius + t.tube_radius, t.tube_radius); },
                         [](Plane) { return Bounds::everything(); },
                         [](const SharedMesh& mesh) { return mesh->bounds; },
                     },
                     shape);
+}
+
+SharedNode separated(const SharedNode& tree, const std::function<bool(const Node&)>& apart) {
+  const auto parts = take_apart(tree, apart);
+  return parts.kept && parts.taken ? share({.children = {parts.kept, parts.taken}}) : tree;
 }
 
 Bounds subject_bounds(const Node& node) {

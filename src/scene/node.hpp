@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <glm/glm.hpp>
 #include <memory>
 #include <optional>
@@ -16,16 +17,30 @@ namespace kerf {
 /// An index into `Scene::materials`.
 using MaterialId = std::uint32_t;
 
-// Solids are centered on their origin, with Z as axis.
+// Round solids have Z as axis.
 struct Box {
-  glm::dvec3 size;
+  glm::dvec3 low, high;
 };
 struct Sphere {
   double radius;
+  int sides = 0;  ///< Of OpenSCAD's faceted sphere; 0 is a true one.
+};
+/// Equal flat sides with their corners on a circle, the first at +X. None is a true circle.
+struct Facets {
+  int count = 0;
+  double degrees = 360;  ///< That they span together. Beyond them the solid is undefined, and must be cut away.
 };
 /// A cylinder is a cone whose radii are equal.
 struct Cone {
-  double radius, top_radius, height;
+  double radius, top_radius, bottom, top;
+  Facets facets;
+};
+/// From z = 0 to 1, between two lines along X.
+struct Trapezoid {
+  struct Line {
+    double y, left, right;
+  };
+  Line bottom, top;
 };
 struct Torus {
   double radius, tube_radius;
@@ -54,7 +69,7 @@ struct Node;
 using SharedNode = std::shared_ptr<const Node>;
 
 struct Node {
-  using Shape = std::variant<Combine, Box, Sphere, Cone, Torus, Plane, SharedMesh>;
+  using Shape = std::variant<Combine, Box, Sphere, Cone, Torus, Plane, Trapezoid, SharedMesh>;
 
   Shape shape = Combine::group;
   std::vector<SharedNode> children;
@@ -62,6 +77,7 @@ struct Node {
   std::optional<Spin> spin;            ///< Applied after `transform`.
   std::optional<MaterialId> material;  ///< Unset: inherited.
   std::string name;
+  bool six_digits = false;  ///< Numbers here and below were rounded to that, so faces may miss being flush.
 
   [[nodiscard]] bool is(Combine combine) const {
     return std::holds_alternative<Combine>(shape) && std::get<Combine>(shape) == combine;
@@ -76,5 +92,8 @@ Bounds shape_bounds(const Node::Shape& shape);
 /// Encloses all that is worth framing at any time, in the parent's frame. Endless solids, a floor for one, are left
 /// out.
 Bounds subject_bounds(const Node& node);
+
+/// Takes the nodes that `apart` picks out of the unions that lead down to them, and makes them objects of their own.
+SharedNode separated(const SharedNode& tree, const std::function<bool(const Node&)>& apart);
 
 }  // namespace kerf

@@ -28,6 +28,7 @@ struct Material {
   float specular = 1;
   float transmission = 0;
   float ior = 1.5F;
+  float alpha = 1;  ///< The share of light that the surface stops at all.
   glm::vec3 emission{0};
   Medium medium;
 
@@ -41,10 +42,14 @@ struct PointLight {
 struct Sun {
   glm::dvec3 direction;  ///< The way its light travels; of length 1.
   glm::vec3 irradiance;
+  double diameter = 0;  ///< In degrees. It softens shadows in `path`.
 };
 using Light = std::variant<PointLight, Sun>;
 
 constexpr MaterialId kDefaultMaterial = 0;
+
+/// What a bare model is made of where it names no material.
+inline const Material kModelMaterial{.color = {0.80F, 0.42F, 0.16F}, .roughness = 0.4F};
 
 /// What the user described, and nothing else: see `staged` for the defaults that make it presentable.
 struct Scene {

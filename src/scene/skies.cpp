@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <cstdint>
+#include <map>
+#include <mutex>
 
 namespace kerf {
 namespace {
@@ -101,6 +103,17 @@ vec3 studio(const vec3& direction) {
          vec3(1.8F) * soft_box({0.2F, 0.8F, 0.9F}, {0.5F, 0.12F});
 }
 
+std::shared_ptr<const Image> painted_cubemap(vec3 (*radiance)(const vec3&)) {
+  Image image{kFaceSize, 6 * kFaceSize, std::vector<vec3>(size_t{6} * kFaceSize * kFaceSize)};
+  tbb::parallel_for(0, image.height, [&](int row) {
+    for (int column = 0; column < kFaceSize; ++column) {
+      const auto cone = texel_cone(Environment::Layout::cubemap, image, column, row);
+      image.texels[row * kFaceSize + column] = radiance(cone.direction);
+    }
+  });
+  return std::make_shared<Image>(std::move(image));
+}
+
 }  // namespace
 
 const std::vector<std::string>& sky_names() {
@@ -109,15 +122,13 @@ const std::vector<std::string>& sky_names() {
 }
 
 Environment paint_sky(const std::string& name) {
-  const auto radiance = name == "noon" ? noon : name == "dusk" ? dusk : studio;
-  Image image{kFaceSize, 6 * kFaceSize, std::vector<vec3>(size_t{6} * kFaceSize * kFaceSize)};
-  tbb::parallel_for(0, image.height, [&](int row) {
-    for (int column = 0; column < kFaceSize; ++column) {
-      const auto cone = texel_cone(Environment::Layout::cubemap, image, column, row);
-      image.texels[row * kFaceSize + column] = radiance(cone.direction);
-    }
-  });
-  return {name, Environment::Layout::cubemap, std::make_shared<Image>(std::move(image))};
+  // Every reload of a model asks for the same skies.
+  static std::mutex mutex;
+  static std::map<std::string, std::shared_ptr<const Image>> painted;
+  const std::scoped_lock lock(mutex);
+  auto& image = painted[name];
+  if (!image) image = painted_cubemap(name == "noon" ? noon : name == "dusk" ? dusk : studio);
+  return {name, Environment::Layout::cubemap, image};
 }
 
 }  // namespace kerf

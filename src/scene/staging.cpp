@@ -9,11 +9,15 @@ namespace kerf {
 namespace {
 
 void stand_on_ground(Scene& scene) {
-  Node model = scene.root;
+  // What lies inside a translucent part should show through it, though their union has no surface there.
+  Node model{.children = {separated(share(scene.root), [&](const Node& node) {
+               return node.material && scene.materials[*node.material].alpha < 1;
+             })}};
   if (scene.kind == Scene::Kind::y_up_model) model.transform = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
-  model.material = scene.add_material({.color = {0.80F, 0.42F, 0.16F}, .roughness = 0.4F});
+  model.material = scene.add_material(kModelMaterial);
 
-  const auto bounds = subject_bounds(model);
+  auto bounds = subject_bounds(model);
+  if (bounds.empty()) bounds.add(glm::dvec3(0));
   // The gap keeps a flat model from sharing its plane with the ground.
   const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
   const Node ground{.shape = Plane{},
@@ -24,7 +28,7 @@ void stand_on_ground(Scene& scene) {
 }
 
 void add_default_lighting(Scene& scene) {
-  scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}});
+  scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
   scene.environments = {paint_sky("studio"), paint_sky("noon"), paint_sky("dusk")};
 }
 

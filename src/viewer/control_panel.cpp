@@ -49,13 +49,14 @@ void draw_scene(const LoadedScene& loaded, Settings& settings) {
                        ImGuiSliderFlags_AlwaysClamp)) {
     view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
   }
-  choose("Environment", view.environment, names_of(loaded.scene->environments));
-  if (loaded.moves) {
+  choose("Environment", view.environment, names_of(loaded.scene.environments));
+  if (loaded.has_openscad) ImGui::Checkbox("Smooth round things", &settings.smooth);
+  if (loaded.flat.moves()) {
     ImGui::SliderFloat("Speed", &settings.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Pause", &settings.paused);
     ImGui::SameLine();
   }
-  if (ImGui::Button("Frame all")) frame_all(*loaded.scene, view);
+  if (ImGui::Button("Frame all")) frame_all(loaded.scene, view);
 }
 
 void draw_look(Look& look) {
@@ -68,7 +69,7 @@ void draw_look(Look& look) {
 }
 
 void draw_keys() {
-  constexpr std::array<std::array<const char*, 2>, 12> kKeys{{{"Drag", "orbit"},
+  constexpr std::array<std::array<const char*, 2>, 13> kKeys{{{"Drag", "orbit"},
                                                               {"Shift + drag", "pan"},
                                                               {"Wheel", "zoom"},
                                                               {"Right drag", "look around"},
@@ -77,6 +78,7 @@ void draw_keys() {
                                                               {"Home", "first view"},
                                                               {"P", "preview or path"},
                                                               {"N", "next environment"},
+                                                              {"R", "round or faceted"},
                                                               {"Space", "pause"},
                                                               {"L", "type a local size"},
                                                               {"H", "hide the panels"}}};
@@ -110,6 +112,7 @@ void ControlPanel::draw_device(const LoadedScene& loaded, Settings& settings, st
   choose("Queue", options.queue_order, {"in order", "out of order"});
   choose("Readback", settings.readback, {"pinned memory", "into the texture"});
   ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
+  ImGui::Checkbox("Preview in motion", &settings.preview_in_motion);
 }
 
 void ControlPanel::draw_local_size(LocalSize& size, std::vector<std::string>& messages) {

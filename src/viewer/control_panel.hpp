@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "viewer/live_scene.hpp"
 #include "viewer/settings.hpp"
 
 namespace kerf::viewer {

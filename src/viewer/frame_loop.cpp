@@ -14,43 +14,58 @@ constexpr double kSettlingMilliseconds = 200;
 
 }  // namespace
 
-void FrameLoop::request(const Settings& settings) {
-  if (settings.view != latest_view_) {
-    latest_view_ = settings.view;
-    since_change_.lap();
-  }
-  if (busy()) return;
+void FrameLoop::set_scene(std::shared_ptr<const LoadedScene> scene) {
+  scene_ = std::move(scene);
+  note_change();
+}
 
-  FrameRequest next{.view = settings.view, .look = settings.look, .device = settings.device};
-  if (settings.adaptive_resolution && since_change_.milliseconds() < kSettlingMilliseconds) {
-    next.view.size = pacing_.size_in_motion(settings.view.size);
-  }
-  const bool reduced = next.view.size != settings.view.size;
-  const int limit = sample_limit_.value_or(next.view.mode == Mode::path ? kPathSamples : kPreviewSamples);
+void FrameLoop::note_change() {
+  since_change_.lap();
+  changed_ = true;
+  // Only a slow frame of a still view has bands. Were frames in motion stopped too, none would ever be shown.
+  if (flight_ && flight_->request.effort.bands > 1) flight_->stop.request_stop();
+}
+
+std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
+  FrameRequest next{.scene = scene_, .view = settings.view, .look = settings.look, .device = settings.device};
+  const bool in_motion = std::exchange(changed_, false) || since_change_.milliseconds() < kSettlingMilliseconds;
+  if (in_motion && settings.preview_in_motion) next.view.mode = Mode::preview;
+  const auto& pacing = pacing_[next.view.mode];
+  if (in_motion && settings.adaptive_resolution) next.view.size = pacing.size_in_motion(settings.view.size);
+  const bool reduced = next.view != settings.view;
+  const auto at_rest = pacing.effort_at_rest(next.view.size);
+  if (!in_motion && settings.adaptive_resolution) next.effort.bands = at_rest.bands;
+
   at_rest_ = false;
-  if (shown_ && next.view == shown_->view && next.device == shown_->device) {
-    next.samples = reduced ? 0 : std::min(pacing_.samples_at_rest(next.view.size), std::max(limit - samples_, 0));
-    if (next.samples == 0 && next.look == shown_->look) {
-      at_rest_ = !reduced;
-      return;
-    }
-  }
+  if (!shown_ || next.scene != shown_->scene || next.view != shown_->view || next.device != shown_->device) return next;
+  const int limit = sample_limit_.value_or(next.view.mode == Mode::path ? kPathSamples : kPreviewSamples);
+  next.effort.samples = reduced ? 0 : std::clamp(limit - samples_, 0, at_rest.samples);
+  if (next.effort.samples > 0 || next.look != shown_->look) return next;
+  at_rest_ = !reduced;
+  return std::nullopt;
+}
 
-  const auto sheet = canvas_.take_sheet(next.view.size, settings.readback == Readback::texture);
-  next.target = sheet.target;
-  flight_ = {next, sheet};
+void FrameLoop::request(const Settings& settings) {
+  if (std::exchange(latest_view_, settings.view) != settings.view) note_change();
+  auto next = busy() ? std::nullopt : next_request(settings);
+  if (!next) return;
+  const std::stop_source stop;
+  const auto sheet = canvas_.take_sheet(next->view.size, settings.readback == Readback::texture);
+  next->target = sheet.target;
+  next->effort.stop = stop.get_token();
+  flight_ = {*next, sheet, stop};
   since_request_.lap();
-  thread_.draw(next);
+  thread_.draw(*next);
 }
 
 void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
-  const auto [request_made, sheet] = *std::exchange(flight_, std::nullopt);
+  const auto [request_made, sheet, stop] = *std::exchange(flight_, std::nullopt);
   const auto& report = frame.report;
   const double interval = since_request_.milliseconds();
   shown_ = request_made;
   samples_ = report.samples;
   ++frames_;
-  pacing_.record(sheet.size, report);
+  pacing_[request_made.view.mode].record(sheet.size, report);
   request(settings);
 
   const Stopwatch upload;
@@ -66,10 +81,10 @@ void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
                   .rays = static_cast<double>(report.rays)};
 }
 
-std::optional<FrameRequest> FrameLoop::abandon() {
-  if (flight_) canvas_.discard(flight_->sheet);
+void FrameLoop::abandon() {
+  canvas_.discard(flight_->sheet);
   flight_.reset();
-  return shown_;
+  samples_ = 0;
 }
 
 void FrameLoop::presented(double milliseconds) {

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <string>
 
 #include "base/timing.hpp"
 #include "viewer/canvas.hpp"
 #include "viewer/history.hpp"
 #include "viewer/pacing.hpp"
 #include "viewer/render_thread.hpp"
+#include "viewer/settings.hpp"
 
 namespace kerf::viewer {
 
@@ -18,14 +19,17 @@ class FrameLoop {
   FrameLoop(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit)
       : thread_(thread), canvas_(renderer), sample_limit_(sample_limit) {}
 
+  /// Frames from now on show this scene.
+  void set_scene(std::shared_ptr<const LoadedScene> scene);
+
   /// Requests a frame, unless one is in flight or the picture is finished.
   void request(const Settings& settings);
 
   /// Requests the next frame, and only then uploads this one, so that the blit overlaps the kernels.
   void receive(const FrameReady& frame, const Settings& settings);
 
-  /// The frame in flight has failed. Returns the settings of the last one that did not, if any.
-  std::optional<FrameRequest> abandon();
+  /// The frame in flight has failed or was stopped.
+  void abandon();
 
   /// The window has been presented; `milliseconds` is what that took.
   void presented(double milliseconds);
@@ -43,12 +47,18 @@ class FrameLoop {
   struct Flight {
     FrameRequest request;
     Canvas::Sheet sheet;
+    std::stop_source stop;
   };
+
+  void note_change();
+  /// None if it would show nothing new.
+  std::optional<FrameRequest> next_request(const Settings& settings);
 
   RenderThread& thread_;
   Canvas canvas_;
   std::optional<int> sample_limit_;
-  Pacing pacing_;
+  std::shared_ptr<const LoadedScene> scene_;
+  std::map<Mode, Pacing> pacing_;
   History history_;
 
   std::optional<Flight> flight_;
@@ -57,6 +67,7 @@ class FrameLoop {
   View latest_view_;
   Stopwatch since_change_;
   Stopwatch since_request_;
+  bool changed_ = false;  ///< Since the last request.
   bool at_rest_ = false;
   int samples_ = 0;
   int frames_ = 0;

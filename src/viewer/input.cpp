@@ -31,6 +31,7 @@ void apply_key(SDL_Keycode key, const Scene& scene, Settings& settings) {
     case SDLK_HOME: view.camera = scene.camera.value(); break;
     case SDLK_p: view.mode = view.mode == Mode::path ? Mode::preview : Mode::path; break;
     case SDLK_n: view.environment = (view.environment + 1) % scene.environments.size(); break;
+    case SDLK_r: settings.smooth = !settings.smooth; break;
     case SDLK_SPACE: settings.paused = !settings.paused; break;
     case SDLK_h: settings.show_panels = !settings.show_panels; break;
     default: break;
@@ -39,7 +40,7 @@ void apply_key(SDL_Keycode key, const Scene& scene, Settings& settings) {
 
 }  // namespace
 
-void apply_event(const SDL_Event& event, const LoadedScene& loaded, Settings& settings) {
+void apply_event(const SDL_Event& event, const Scene& scene, Settings& settings) {
   const auto& io = ImGui::GetIO();
   auto& camera = settings.view.camera;
   if (event.type == SDL_MOUSEMOTION && !io.WantCaptureMouse) apply_drag(event.motion, camera);
@@ -49,7 +50,7 @@ void apply_event(const SDL_Event& event, const LoadedScene& loaded, Settings& se
     settings.show_panels = settings.type_local_size = true;
   }
   if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !io.WantTextInput) {
-    apply_key(event.key.keysym.sym, *loaded.scene, settings);
+    apply_key(event.key.keysym.sym, scene, settings);
   }
 }
 

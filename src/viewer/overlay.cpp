@@ -105,11 +105,12 @@ void draw_timings(const History& history, const Progress& progress) {
   ImGui::End();
 }
 
-void draw_notices(const std::string& activity, std::vector<std::string>& messages) {
-  if (activity.empty() && messages.empty()) return;
+bool draw_notices(const std::string& activity, bool cancellable, std::vector<std::string>& messages) {
+  if (activity.empty() && messages.empty()) return false;
   begin_panel("notices", 0.5F, 1);
   ImGui::PushTextWrapPos(2.5F * content_width());
   if (!activity.empty()) text(activity + "...");
+  const bool cancelled = cancellable && ImGui::SmallButton("Cancel (Esc)");
   ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
   const size_t hidden = messages.size() - std::min(messages.size(), kMostMessages);
   if (hidden > 0) text(fmt::format("({} more)", hidden));
@@ -118,6 +119,7 @@ void draw_notices(const std::string& activity, std::vector<std::string>& message
   ImGui::PopTextWrapPos();
   if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();
   ImGui::End();
+  return cancelled;
 }
 
 }  // namespace kerf::viewer

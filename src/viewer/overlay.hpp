@@ -18,8 +18,8 @@ struct Progress {
 /// Top left: where each frame's time goes.
 void draw_timings(const History& history, const Progress& progress);
 
-/// Bottom center: what is being waited for, and messages. A click clears those.
-void draw_notices(const std::string& activity, std::vector<std::string>& messages);
+/// Bottom center: what is being waited for, and messages, which a click clears. Returns whether to cancel the wait.
+bool draw_notices(const std::string& activity, bool cancellable, std::vector<std::string>& messages);
 
 /// Opens a panel that hugs its contents, at a place in the window from (0, 0) to (1, 1). Close it with `ImGui::End`.
 void begin_panel(const char* name, float x, float y);

@@ -12,11 +12,11 @@ class Pacing {
   /// The size at which a changing view still comes at a usable rate: the full size on a fast device.
   [[nodiscard]] Size size_in_motion(Size full) const;
 
-  /// How many samples of a still view fit into one refresh of the screen.
-  [[nodiscard]] int samples_at_rest(Size full) const;
+  /// As many samples of a still view as fit into one refresh of the screen, or one in as many bands as it takes.
+  [[nodiscard]] Effort effort_at_rest(Size full) const;
 
  private:
-  double milliseconds_per_pixel_ = 0;
+  double milliseconds_per_pixel_ = 0;  ///< Zero before the first frame.
 };
 
 }  // namespace kerf::viewer

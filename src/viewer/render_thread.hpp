@@ -10,14 +10,15 @@
 #include <variant>
 
 #include "render/renderer.hpp"
-#include "viewer/settings.hpp"
+#include "viewer/live_scene.hpp"
 
 namespace kerf::viewer {
 
 struct FrameRequest {
+  std::shared_ptr<const LoadedScene> scene;
   View view;
   Look look;
-  int samples = 1;
+  Effort effort;
   DeviceOptions device;
   PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
 };
@@ -27,20 +28,16 @@ struct FrameReady {
   std::shared_ptr<const PinnedMemory> pinned;  ///< Stays as it is until the frame after next is requested.
 };
 
-struct Failure {
-  std::string message;
-};
+struct Stopped {};
 
-using Reply = std::variant<LoadedScene, FrameReady, Failure>;
+using Reply = std::variant<FrameReady, Stopped, Failure>;
 
-/// Does all that can take long, so that the window never waits: loading, compiling and drawing.
-/// It takes one job at a time, and each job gets one reply.
+/// Compiles and draws, so that the window never waits. It takes one request at a time, and each gets one reply.
 class RenderThread {
  public:
   /// `wake` is called from the thread when there is a reply.
   explicit RenderThread(std::function<void()> wake);
 
-  void load(const std::filesystem::path& file, double aspect);
   void draw(const FrameRequest& request);
 
   std::optional<Reply> take_reply();
@@ -48,24 +45,23 @@ class RenderThread {
   [[nodiscard]] std::string activity() const;
 
  private:
-  void start(std::function<Reply()> job);
   void serve(const std::stop_token& stop);
   void announce(std::string activity);
 
-  LoadedScene load_now(const std::filesystem::path& file, double aspect);
-  FrameReady draw_now(const FrameRequest& request);
-  void open_device(const DeviceOptions& options);
+  Reply draw_now(const FrameRequest& request);
+  PixelTarget pinned_target(Size size);
+  void open_device(const FrameRequest& request);
 
   // Shared with the window's thread.
   std::function<void()> wake_;
   mutable std::mutex mutex_;
-  std::condition_variable_any job_given_;
-  std::function<Reply()> job_;
+  std::condition_variable_any requested_;
+  std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
   std::string activity_;
 
   // The thread's own.
-  FlatScene flat_;
+  std::shared_ptr<const LoadedScene> scene_;
   DeviceOptions opened_with_;
   std::optional<Device> device_;
   std::unique_ptr<Renderer> renderer_;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <vector>
-
 #include "render/view.hpp"
 #include "viewer/viewer.hpp"
 
@@ -17,15 +14,10 @@ struct Settings {
   bool paused = false;
   float speed = 1;
   bool adaptive_resolution = true;
+  bool preview_in_motion = false;
+  bool smooth = false;
   bool show_panels = true;
   bool type_local_size = false;  ///< Asks the panel to put the cursor there.
-};
-
-/// A staged scene, and the devices that could draw it.
-struct LoadedScene {
-  std::shared_ptr<const Scene> scene;
-  std::vector<DeviceInfo> devices;
-  bool moves = false;
 };
 
 }  // namespace kerf::viewer

@@ -2,7 +2,6 @@
 
 #include <imgui.h>
 
-#include "base/overloaded.hpp"
 #include "render/look.hpp"
 #include "viewer/control_panel.hpp"
 #include "viewer/frame_loop.hpp"
@@ -29,7 +28,9 @@ class Viewer {
       : options_(options),
         window_(title_of(options), options.picture.size, !options.frame_limit),
         thread_(std::make_unique<RenderThread>(Window::wake)),
-        frames_(*thread_, window_.renderer(), options.picture.samples) {}
+        frames_(*thread_, window_.renderer(), options.picture.samples),
+        live_(options.file, options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height,
+              Window::wake) {}
 
   /// The thread may be writing to a texture, so it goes first. It may also be compiling, so the window goes before it.
   ~Viewer() {
@@ -40,12 +41,13 @@ class Viewer {
   Viewer& operator=(const Viewer&) = delete;
 
   Summary run() {
-    thread_->load(options_.file, 1.0 * window_.pixel_size().width / window_.pixel_size().height);
     while (!closing_) {
       handle_events();
       advance();
+      if (loaded_) live_.set_smooth(settings_.smooth);
+      if (const auto result = live_.take_result()) take_load(*result);
       if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
-      if (loaded_.scene) frames_.request(settings_);
+      if (loaded_) frames_.request(settings_);
       if (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged())) closing_ = true;
       if (redraws_ > 0 || closing_) draw();
     }
@@ -54,12 +56,13 @@ class Viewer {
 
  private:
   void handle_events() {
-    const bool settling = loaded_.scene && !frames_.busy() && !frames_.converged();
+    const bool settling = loaded_ && !frames_.busy() && !frames_.converged();
     const int wait = redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
     for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
       redraws_ = std::max(redraws_, event->type == SDL_USEREVENT ? 1 : kRedrawsAfterInput);
       if (event->type == SDL_QUIT) closing_ = true;
-      if (loaded_.scene) apply_event(*event, loaded_, settings_);
+      if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_ESCAPE) live_.cancel();
+      if (loaded_) apply_event(*event, loaded_->scene, settings_);
       // This ImGui samples keys and buttons once a frame, so each change needs a frame of its own.
       if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP || event->type == SDL_MOUSEBUTTONDOWN) break;
     }
@@ -70,42 +73,72 @@ class Viewer {
     const double seconds = 1e-3 * clock_.lap();
     settings_.view.size = window_.pixel_size();
     flying_ = apply_held_keys(flying_ ? std::min(seconds, kLongestFlightStep) : 0, settings_.view.camera);
-    const bool runs = loaded_.moves && !settings_.paused && frames_.frames() > 0;
+    const bool runs = loaded_ && loaded_->flat.moves() && !settings_.paused && frames_.frames() > 0;
     if (runs && clock_runs_) settings_.view.time += seconds * settings_.speed;
     clock_runs_ = runs;
   }
 
-  void receive(const LoadedScene& loaded) {
+  void start_with(const LoadedScene& loaded) {
     auto picture = options_.picture;
     picture.size = window_.pixel_size();
+    picture.mode = options_.mode.value_or(loaded.is_model ? Mode::path : Mode::preview);
     picture.device.choice = std::to_string(pick_device(picture.device.choice, loaded.devices).index);
     picture.device.local_size = picture.device.local_size.value_or(Renderer::kDefaultLocalSize);
-    settings_ = {.view = view_of(*loaded.scene, picture),
+    settings_ = {.view = view_of(loaded.scene, picture),
                  .look = picture.look,
                  .device = picture.device,
                  .readback = options_.readback,
                  .paused = options_.paused,
-                 .adaptive_resolution = !options_.frame_limit};
-    messages_ = loaded.scene->warnings;
+                 .adaptive_resolution = !options_.frame_limit,
+                 .preview_in_motion = loaded.is_model && !options_.mode,
+                 .smooth = options_.load.smooth};
+  }
+
+  void show(const std::shared_ptr<const LoadedScene>& loaded) {
     loaded_ = loaded;
+    settings_.view.environment = std::min(settings_.view.environment, loaded->scene.environments.size() - 1);
+    frames_.set_scene(loaded);
     redraws_ = kRedrawsAfterInput;
+  }
+
+  /// A reload keeps the camera and every setting. If it fails, the last good scene stays.
+  void take_load(const LoadResult& result) {
+    if (const auto* failure = std::get_if<Failure>(&result)) {
+      if (!loaded_) throw Error(failure->message);
+      messages_ = {failure->message};
+      redraws_ = kRedrawsAfterInput;
+      return;
+    }
+    const auto& loaded = std::get<std::shared_ptr<const LoadedScene>>(result);
+    if (!loaded_) start_with(*loaded);
+    messages_ = loaded->scene.warnings;
+    show(loaded);
   }
 
   void receive(const FrameReady& frame) {
+    const auto before = frames_.shown() ? frames_.shown()->scene : nullptr;
     frames_.receive(frame, settings_);
+    if (const auto& scene = frames_.shown()->scene; scene != before) {
+      ++loads_;
+      last_load_ms_ = scene->since_start.milliseconds();
+    }
     redraws_ = std::max(redraws_, 1);
   }
 
+  void receive(Stopped /*stopped*/) { frames_.abandon(); }
+
   /// Goes back to what last worked. If nothing is different from that, there is no way to go on.
   void receive(const Failure& failure) {
-    const auto working = frames_.abandon();
-    if (!working || (working->device == settings_.device && working->view.mode == settings_.view.mode)) {
+    frames_.abandon();
+    const auto& working = frames_.shown();
+    if (!working || (working->scene == loaded_ && working->device == settings_.device &&
+                     working->view.mode == settings_.view.mode)) {
       throw Error(failure.message);
     }
+    if (working->device == settings_.device) settings_.view.mode = working->view.mode;
     settings_.device = working->device;
-    settings_.view.mode = working->view.mode;
     messages_.push_back(failure.message);
-    redraws_ = kRedrawsAfterInput;
+    show(working->scene);
   }
 
   void draw() {
@@ -115,8 +148,12 @@ class Viewer {
       draw_timings(frames_.history(),
                    {device_name(), frames_.shown()->view.size, frames_.samples(), frames_.converged()});
     }
-    if (settings_.show_panels && loaded_.scene) controls_.draw(loaded_, settings_, messages_);
-    draw_notices(thread_->activity(), messages_);
+    if (settings_.show_panels && loaded_) controls_.draw(*loaded_, settings_, messages_);
+    const bool loading = live_.is_loading();
+    if (draw_notices(loading ? "Loading " + options_.file.filename().string() : thread_->activity(), loading,
+                     messages_)) {
+      live_.cancel();
+    }
 
     const Stopwatch blit;
     window_.draw(frames_.texture());
@@ -126,7 +163,7 @@ class Viewer {
   }
 
   [[nodiscard]] std::string device_name() const {
-    return pick_device(frames_.shown()->device.choice, loaded_.devices).name;
+    return pick_device(frames_.shown()->device.choice, loaded_->devices).name;
   }
 
   [[nodiscard]] Summary summary() const {
@@ -138,6 +175,8 @@ class Viewer {
             .camera = shown.view.camera,
             .frames = frames_.frames(),
             .samples = frames_.samples(),
+            .loads = loads_,
+            .last_load_ms = last_load_ms_,
             .medians = frames_.history().medians(),
             .messages = messages_};
   }
@@ -146,9 +185,12 @@ class Viewer {
   Window window_;
   std::unique_ptr<RenderThread> thread_;
   FrameLoop frames_;
+  LiveScene live_;
   ControlPanel controls_;
 
-  LoadedScene loaded_;
+  std::shared_ptr<const LoadedScene> loaded_;
+  int loads_ = 0;
+  double last_load_ms_ = 0;
   Settings settings_;
   std::vector<std::string> messages_;
   Stopwatch clock_;

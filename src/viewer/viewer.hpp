@@ -18,8 +18,10 @@ enum class Readback {
 
 struct Options {
   std::filesystem::path file;  ///< Empty: the showcase.
-  /// `size` is the window's; `samples` is where the picture counts as converged.
-  RenderOptions picture{.size = {1280, 800}, .mode = Mode::preview};
+  LoadOptions load;
+  /// `size` is the window's; `samples` is where the picture counts as converged; `mode` is not used.
+  RenderOptions picture{.size = {1280, 800}};
+  std::optional<Mode> mode;  ///< Unset: by the kind of file.
   Readback readback = Readback::pinned;
   bool paused = false;
   std::optional<int> frame_limit;
@@ -46,7 +48,9 @@ struct Summary {
   Camera camera;
   int frames = 0;
   int samples = 0;
-  FrameTimes medians;  ///< Of the latest frames.
+  int loads = 0;
+  double last_load_ms = 0;  ///< From the start of the latest load to its first picture, OpenSCAD included.
+  FrameTimes medians;       ///< Of the latest frames.
   std::vector<std::string> messages;
 };
 

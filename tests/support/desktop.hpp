@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/process.hpp"
+#include "base/process.hpp"
 
 namespace kerf::test {
 

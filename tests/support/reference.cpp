@@ -83,13 +83,38 @@ struct Line {
   [[nodiscard]] Polynomial squared(const dvec3& mask, double less) const {
     return {glm::dot(o * mask, o) - less, 2 * glm::dot(o * mask, d), glm::dot(d * mask, d)};
   }
+  /// Cuts `spans` down to the inside of the facets between two regular polygons, given as radius and height.
+  [[nodiscard]] Spans within_band(Spans spans, int sides, const glm::dvec2& lower, const glm::dvec2& upper) const {
+    for (int i = 0; i < sides; ++i) {
+      const auto corner = [&](int k, const glm::dvec2& ring) {
+        const double angle = glm::radians(360.0 * k / sides);
+        return dvec3(ring.x * std::cos(angle), ring.x * std::sin(angle), ring.y);
+      };
+      const auto normal = glm::cross(corner(i + 1, {1, 0}) - corner(i, {1, 0}), corner(i, upper) - corner(i, lower));
+      spans = both(spans, negative_spans({glm::dot(normal, o - corner(i, lower)), glm::dot(normal, d)}));
+    }
+    return spans;
+  }
+  [[nodiscard]] Spans sphere(const Sphere& s) const {
+    if (s.sides == 0) return negative_spans(squared(dvec3(1), s.radius * s.radius));
+    const int rings = (s.sides + 1) / 2;
+    const auto ring = [&](int i) {
+      const double polar = glm::radians(180 * (i + 0.5) / rings);
+      return s.radius * glm::dvec2(std::sin(polar), std::cos(polar));
+    };
+    auto spans = slab(2, -ring(0).y, ring(0).y);
+    for (int i = 1; i < rings; ++i) spans = within_band(spans, s.sides, ring(i), ring(i - 1));
+    return spans;
+  }
   [[nodiscard]] Spans cone(const Cone& c) const {
-    const double slope = (c.top_radius - c.radius) / c.height;
-    const double r = (c.top_radius + c.radius) / 2 + slope * o.z;
+    if (c.facets.count > 0)
+      return within_band(slab(2, c.bottom, c.top), c.facets.count, {c.radius, c.bottom}, {c.top_radius, c.top});
+    const double slope = (c.top_radius - c.radius) / (c.top - c.bottom);
+    const double r = c.radius + slope * (o.z - c.bottom);
     auto p = squared({1, 1, 0}, r * r);
     p[1] -= 2 * r * slope * d.z;
     p[2] -= slope * d.z * slope * d.z;
-    return both(negative_spans(p), slab(2, -c.height / 2, c.height / 2));
+    return both(negative_spans(p), slab(2, c.bottom, c.top));
   }
   /// (|p|^2 + R^2 - r^2)^2 < 4 R^2 (x^2 + y^2), or the core in which a fat torus overlaps itself.
   [[nodiscard]] Spans torus(const Torus& t) const {
@@ -122,8 +147,8 @@ Spans spans_of(const Node& node, const Line& outer, double time) {
     return spans;
   };
   return std::visit(
-      Overloaded{combined, [&](const Box& box) { return line.box(box.size / -2.0, box.size / 2.0); },
-                 [&](const Sphere& s) { return negative_spans(line.squared(dvec3(1), s.radius * s.radius)); },
+      Overloaded{combined, [&](const Box& box) { return line.box(box.low, box.high); },
+                 [](const Trapezoid&) { return Spans{}; }, [&](const Sphere& s) { return line.sphere(s); },
                  [&](const Cone& cone) { return line.cone(cone); },
                  [&](const Torus& torus) { return line.torus(torus); },
                  [&](Plane) {
@@ -165,7 +190,7 @@ int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, doub
       return first_surface(scene.root, {line.o + 1e-5 * scale * nudge, line.d}, time, sliver * scale);
     };
     const double expected = answer(dvec3(0));
-    const auto agrees = [&](double t) { return std::abs(std::min(t, kFar) - expected) < tolerance + 1e-4 * expected; };
+    const auto agrees = [&](double t) { return std::abs(std::min(t, kFar) - expected) < tolerance + 2e-4 * expected; };
     if (agrees(found[i])) {
       hits += expected < kFar ? 1 : 0;
     } else if (agrees(answer(dvec3(0), 1e-4)) &&

@@ -1,23 +1,13 @@
 #include "support/scratch.hpp"
 
-#include <unistd.h>
-
 #include "base/files.hpp"
 
 namespace kerf::test {
 namespace fs = std::filesystem;
 
 const fs::path& scratch() {
-  struct Folder {
-    fs::path path = fs::temp_directory_path() / ("kerf-test-" + std::to_string(getpid()));
-    Folder() { fs::create_directories(path); }
-    ~Folder() {
-      std::error_code ignored;
-      fs::remove_all(path, ignored);
-    }
-  };
-  static const Folder folder;
-  return folder.path;
+  static const TemporaryFolder folder;
+  return folder.path();
 }
 
 fs::path write_scratch(const std::string& name, std::string_view bytes) {
@@ -33,6 +23,11 @@ std::string scene_text(const std::string& objects, const std::string& members) {
 
 std::shared_ptr<const Scene> scene_of(const std::string& objects, const std::string& members) {
   return load_scene(write_scratch("scene.json", scene_text(objects, members)));
+}
+
+Finished run_kerf(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), KERF_PROGRAM);
+  return Process(arguments).wait();
 }
 
 std::string error_of(const std::function<void()>& action) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "base/process.hpp"
 #include "kerf/kerf.hpp"
 
 namespace kerf::test {
@@ -19,6 +20,8 @@ std::filesystem::path write_scratch(const std::string& name, std::string_view by
 /// A scene file with these objects, and any other members (each followed by a comma).
 std::string scene_text(const std::string& objects, const std::string& members = "");
 std::shared_ptr<const Scene> scene_of(const std::string& objects, const std::string& members = "");
+
+Finished run_kerf(std::vector<std::string> arguments);
 
 /// The message of the `Error` that `action` throws, or "no error".
 std::string error_of(const std::function<void()>& action);

@@ -1,5 +1,7 @@
 #include "support/shapes.hpp"
 
+#include <gmock/gmock.h>
+
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "base/files.hpp"
@@ -14,6 +16,15 @@ Ray ray(const glm::dvec3& origin, const glm::dvec3& direction) {
 
 std::vector<float> distances(const Scene& scene, const std::vector<Ray>& rays, double time) {
   return cast(scene, rays, {.time = time}).distances;
+}
+
+void expect_shots(const Scene& scene, const std::vector<Shot>& shots, double tolerance, double time) {
+  std::vector<Ray> rays(shots.size());
+  std::ranges::transform(shots, rays.begin(), [](const Shot& shot) { return ray(shot.origin, shot.direction); });
+  const auto found = distances(scene, rays, time);
+  for (size_t i = 0; i < shots.size(); ++i) {
+    EXPECT_THAT(found[i], testing::FloatNear(shots[i].distance, tolerance)) << "shot " << i;
+  }
 }
 
 Scene scene_with(std::vector<SharedNode> objects) { return {.root = {.children = std::move(objects)}}; }

@@ -13,10 +13,22 @@ namespace kerf::test {
 
 constexpr float kMiss = std::numeric_limits<float>::infinity();
 
+constexpr glm::dvec3 kX(1, 0, 0);
+constexpr glm::dvec3 kY(0, 1, 0);
+constexpr glm::dvec3 kZ(0, 0, 1);
+
 /// The direction need not have length 1.
 Ray ray(const glm::dvec3& origin, const glm::dvec3& direction);
 
 std::vector<float> distances(const Scene& scene, const std::vector<Ray>& rays, double time = 0);
+
+/// A ray, and how far it should get.
+struct Shot {
+  glm::dvec3 origin, direction;
+  double distance;
+};
+
+void expect_shots(const Scene& scene, const std::vector<Shot>& shots, double tolerance, double time = 0);
 
 Scene scene_with(std::vector<SharedNode> objects);
 

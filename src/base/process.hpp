@@ -2,18 +2,20 @@
 
 #include <sys/types.h>
 
-#include <filesystem>
+#include <stop_token>
 #include <string>
 #include <vector>
 
-namespace kerf::test {
+#include "base/files.hpp"
+
+namespace kerf {
 
 struct Finished {
-  int status;  ///< 128 plus the signal, if one ended it.
+  int status = 0;  ///< 128 plus the signal, if one ended it.
   std::string out, err;
 };
 
-/// A child process, which is killed if it is still running at the end.
+/// A child process, found on PATH and started without a shell. It is killed if it is still running at the end.
 class Process {
  public:
   explicit Process(std::vector<std::string> words);
@@ -22,15 +24,16 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   [[nodiscard]] std::string output_so_far() const;
-  Finished wait();
+
+  /// Kills it if a stop is requested meanwhile.
+  Finished wait(const std::stop_token& stop = {});
+
   /// Asks it to end, and waits.
   Finished stop();
 
  private:
-  std::filesystem::path out_, err_;
+  TemporaryFolder folder_;
   pid_t pid_ = 0;
 };
 
-Finished run_kerf(std::vector<std::string> arguments);
-
-}  // namespace kerf::test
+}  // namespace kerf

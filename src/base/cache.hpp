@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace kerf {
+
+/// A short text that stands for some bytes.
+std::string digest(std::string_view bytes);
+
+/// A place in the user's cache folder for something that is slow to make. `key` must hold all that it depends on.
+class CacheEntry {
+ public:
+  CacheEntry(std::string_view kind, std::string_view key);
+
+  /// Empty if the entry is missing or damaged.
+  [[nodiscard]] std::string load() const;
+
+  /// A cache that cannot be written only costs time, so that is no error.
+  void store(std::string_view bytes) const;
+
+ private:
+  std::filesystem::path file_;
+};
+
+}  // namespace kerf

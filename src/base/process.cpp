@@ -1,0 +1,58 @@
+#include "base/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "base/fail.hpp"
+
+namespace kerf {
+
+Process::Process(std::vector<std::string> words) {
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+
+  const auto out = folder_.path() / "out";
+  const auto err = folder_.path() / "err";
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+  const int error = posix_spawnp(&pid_, argv[0], &files, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) fail("cannot start {}: {}", words[0], std::generic_category().message(error));
+}
+
+Process::~Process() {
+  if (pid_ == 0) return;
+  kill(pid_, SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+std::string Process::output_so_far() const { return read_file(folder_.path() / "out"); }
+
+Finished Process::wait(const std::stop_token& stop) {
+  {
+    // The child is not reaped yet, so the callback cannot kill another process that took its number.
+    const std::stop_callback on_stop(stop, [this] { kill(pid_, SIGKILL); });
+    siginfo_t ended{};
+    while (waitid(P_PID, pid_, &ended, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
+  }
+  int status = 0;
+  waitpid(std::exchange(pid_, 0), &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output_so_far(),
+          read_file(folder_.path() / "err")};
+}
+
+Finished Process::stop() {
+  kill(pid_, SIGTERM);
+  return wait();
+}
+
+}  // namespace kerf

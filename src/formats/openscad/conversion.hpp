@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/openscad/baking.hpp"
+#include "formats/openscad/syntax.hpp"
+#include "scene/scene.hpp"
+
+namespace kerf::openscad {
+
+/// The solid that OpenSCAD would export; of a flat model, its sheet. Colors and warnings go to `scene`.
+SharedNode convert(const Source& source, const Baked& baked, bool smooth, Scene& scene);
+
+}  // namespace kerf::openscad

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <glm/glm.hpp>
+#include <vector>
+
+#include "scene/mesh.hpp"
+
+namespace kerf::openscad {
+
+/// Adds the triangles of one face, which may be concave. Its corners run clockwise from outside, as OpenSCAD's do.
+void add_face(std::vector<glm::dvec3> corners, Mesh& mesh);
+
+}  // namespace kerf::openscad

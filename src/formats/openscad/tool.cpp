@@ -1,0 +1,92 @@
+#include "formats/openscad/tool.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "formats/limits.hpp"
+
+namespace kerf::openscad {
+namespace fs = std::filesystem;
+namespace {
+
+struct Run {
+  Finished finished;
+  std::vector<std::string> messages;
+  bool has_errors = false;
+};
+
+Run run_openscad(std::vector<std::string> words, const std::string& place, const LoadOptions& options) {
+  const char* chosen = std::getenv("KERF_OPENSCAD");
+  words.insert(words.begin(), chosen != nullptr ? chosen : "openscad");
+  Run run;
+  try {
+    run.finished = Process(words).wait(options.stop);
+  } catch (const Error& error) {
+    fail("{}: {}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", place,
+         error.what());
+  }
+  if (options.stop.stop_requested()) fail("{}: cancelled", place);
+
+  std::istringstream lines(run.finished.err);
+  for (std::string line; std::getline(lines, line);) {
+    const auto tag = line.substr(0, line.find(':'));
+    run.has_errors |= tag == "ERROR";
+    if (tag.ends_with("WARNING") || tag == "ERROR" || tag == "TRACE" || tag == "DEPRECATED" || tag == "ECHO") {
+      run.messages.push_back(line);
+    }
+  }
+  return run;
+}
+
+[[noreturn]] void fail_with(const Run& run, const std::string& place) {
+  if (run.has_errors) fail("{}: OpenSCAD failed:\n{}", place, fmt::join(run.messages, "\n"));
+  fail("{}: OpenSCAD ended with status {}:\n{}", place, run.finished.status, run.finished.err);
+}
+
+/// A rule for make: the target, then one file a line, each after a tab and with its spaces escaped.
+void report_dependencies(const fs::path& rule, const LoadOptions& options) {
+  if (!options.on_file || !fs::exists(rule)) return;
+  std::istringstream lines(read_file(rule));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with('\t')) continue;
+    if (line.ends_with(" \\")) line.resize(line.size() - 2);
+    for (size_t at = 0; (at = line.find("\\ ", at)) != std::string::npos;) line.erase(at, 1);
+    options.on_file(line.substr(1));
+  }
+}
+
+}  // namespace
+
+Export evaluate(const fs::path& model, const LoadOptions& options) {
+  const TemporaryFolder folder;
+  const auto tree = folder.path() / "model.csg";
+  const auto rule = folder.path() / "model.d";
+  // Without --render, $preview is true and the model may be another one.
+  std::vector<std::string> words{"--render", "-o", tree, "-d", rule, fs::absolute(model)};
+  for (const auto& definition : options.definitions) words.insert(words.end(), {"-D", definition});
+
+  auto run = run_openscad(words, model, options);
+  report_dependencies(rule, options);
+  // A failed assertion does not change the exit status.
+  if (run.finished.status != 0 || run.has_errors) fail_with(run, model);
+  return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};
+}
+
+Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options) {
+  const TemporaryFolder folder;
+  const auto input = folder.path() / "part.scad";
+  const auto output = folder.path() / "part";
+  write_file(input, script);
+  auto run = run_openscad({"--export-format", flat ? "svg" : "binstl", "-o", output, input}, place, options);
+  if (run.has_errors) fail_with(run, place);
+  if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
+  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, place);
+  return {"", std::move(run.messages)};
+}
+
+}  // namespace kerf::openscad

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "kerf/scene.hpp"
+
+namespace kerf::openscad {
+
+/// What a run of the user's `openscad` gave.
+struct Export {
+  std::string bytes;                  ///< Empty if there was nothing to export.
+  std::vector<std::string> messages;  ///< Its warnings and echoes, with their lines.
+};
+
+/// Evaluates a model to the text of a `.csg`, and reports the files that it read to `options.on_file`.
+/// Throws, with OpenSCAD's errors, if that fails.
+Export evaluate(const std::filesystem::path& model, const LoadOptions& options);
+
+/// Renders a script to a binary STL or, if it is flat, to an SVG. `place` says where it came from.
+Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options);
+
+}  // namespace kerf::openscad

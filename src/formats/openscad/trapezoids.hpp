@@ -1,0 +1,29 @@
+// Flat shapes. Each is kept as a "sheet": the solid that it makes between z = 0 and z = 1.
+#pragma once
+
+#include <glm/glm.hpp>
+#include <vector>
+
+#include "scene/node.hpp"
+
+namespace kerf::openscad {
+
+using Outline = std::vector<glm::dvec2>;
+
+/// A tree of booleans over outlines.
+struct Figure {
+  std::vector<Outline> outlines;  ///< Filled by the even-odd rule. They may cross themselves and each other.
+  Combine combine = Combine::unite;
+  std::vector<Figure> parts;
+};
+
+/// Cuts a figure into trapezoids that do not overlap, by sweeping a line up through it.
+std::vector<Trapezoid> trapezoids_of(const Figure& figure);
+
+/// The union of the outlines' trapezoids.
+SharedNode sheet_of(const std::vector<Outline>& outlines);
+
+/// The outlines of a sheet whose parent is at `transform`.
+Figure figure_of(const Node& sheet, const glm::dmat4& transform);
+
+}  // namespace kerf::openscad

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+namespace kerf::viewer {
+
+/// Notices changes to files by their names, so that it follows an editor that saves by renaming, sees a missing file
+/// appear, and works on network drives. It may be used from several threads.
+class FileWatch {
+ public:
+  using Time = std::filesystem::file_time_type;
+
+  /// `read_at` is a time before the file was read: it may have changed again since.
+  void add(const std::filesystem::path& file, Time read_at);
+
+  /// True once for each change, when the files have stayed the same for two calls in a row: a save takes a moment.
+  bool poll();
+
+ private:
+  struct Stamp {
+    Time modified;
+    std::uintmax_t size;
+    bool operator==(const Stamp&) const = default;
+  };
+  static Stamp stamp_of(const std::filesystem::path& file);
+
+  std::mutex mutex_;
+  std::map<std::filesystem::path, Stamp> stamps_;
+  bool changing_ = false;
+};
+
+}  // namespace kerf::viewer

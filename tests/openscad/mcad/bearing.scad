@@ -1,0 +1,2 @@
+include <MCAD/bearing.scad>
+bearing(model = 608);

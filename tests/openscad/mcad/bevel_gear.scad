@@ -1,0 +1,2 @@
+use <MCAD/involute_gears.scad>
+bevel_gear(number_of_teeth = 9);

@@ -1,0 +1,2 @@
+use <MCAD/regular_shapes.scad>
+oval_torus(10, [4, 8]);

@@ -1,0 +1,2 @@
+use <MCAD/boxes.scad>
+roundedBox([30, 20, 10], 3, false);

@@ -1,0 +1,2 @@
+use <MCAD/servos.scad>
+alignds420([0, 0, 0], [0, 0, 0], screws = 1);

@@ -1,0 +1,2 @@
+include <MCAD/stepper.scad>
+motor(Nema17);
