@@ -28,13 +28,19 @@ INLINE Stretch stretch_from(const Geometry* geometry, uint first_step, Ray ray, 
   return stretch;
 }
 
-// How far the ray travels while it is within the tolerance of the surface that ends a stretch. The tolerance is
-// measured along the normal, so that a grazing ray sees no more skin than one that comes head on.
+// How far the ray travels while it is within a cell's tolerance of the surface that ends a stretch. Between flush faces
+// that is measured along the normal, so that a grazing ray sees no more skin than one that comes head on. Elsewhere it
+// is measured along the ray, which takes less off a corner.
 INLINE float crossing_slack(const Geometry* geometry, Stretch stretch, Ray ray, float tolerance) {
   const float3 point = point_at(ray, stretch.until);
-  const float3 normal = surface_normal(geometry, stretch.surface & STEP_SURFACE_MASK, stretch.triangle, point);
-  tolerance += 0.5f * ROUNDING * (magnitude(ray.origin) + magnitude(point));
-  return native_divide(tolerance, max(fabs(dot3(normal, ray.direction)), 1e-6f * magnitude(ray.direction)));
+  float speed = magnitude(ray.direction);
+
+  if (signbit(tolerance)) {
+    const float3 normal = surface_normal(geometry, stretch.surface & STEP_SURFACE_MASK, stretch.triangle, point);
+    speed = max(fabs(dot3(normal, ray.direction)), 1e-6f * speed);
+  }
+
+  return native_divide(fabs(tolerance) + 0.5f * ROUNDING * (magnitude(ray.origin) + magnitude(point)), speed);
 }
 
 INLINE bool is_solid(uint verdict) { return verdict != VERDICT_EMPTY; }

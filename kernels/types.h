@@ -80,7 +80,8 @@ typedef uint2 Step;
 enum { STEP_KIND_SHIFT = 28, STEP_SURFACE_MASK = (1 << STEP_KIND_SHIFT) - 1 };
 enum { VERDICT = 0x8000, VERDICT_EMPTY = 0xFFFF };
 
-// A box in which a solid comes down to a few surfaces. low.w: their tolerance. high.w: the bits of the first step.
+// A box in which a solid comes down to a few surfaces. low.w: their tolerance, with its sign bit set if two of them may
+// be flush. high.w: the bits of the first step.
 typedef struct {
   float4 low, high;
 } Cell;

@@ -23,8 +23,9 @@ std::shared_ptr<const Scene> tree_of(const std::string& text, const LoadOptions&
   return load_scene(write_scratch("part.csg", text), options);
 }
 
-void expect_hits(const std::string& text, const std::vector<Shot>& shots, const LoadOptions& options = {}) {
-  expect_shots(*tree_of(text, options), shots, 1e-4);
+void expect_hits(const std::string& text, const std::vector<Shot>& shots, const LoadOptions& options = {},
+                 double tolerance = 1e-4) {
+  expect_shots(*tree_of(text, options), shots, tolerance);
 }
 
 std::string moved(const glm::dvec3& by, const std::string& node) {
@@ -109,6 +110,12 @@ TEST(CsgFile, FacesThatDifferInTheSixthDigitAreFlushButARealSkinStays) {
   };
   expect_hits(pocket(33.3333, 66.6666), {{{5, 5, 110}, -kZ, 76.6667}, {{3, 5, 100.01}, {1, 0, -0.01}, 5.00025}});
   expect_hits(pocket(33.3333, 66.66), {{{5, 5, 110}, -kZ, 10}});
+}
+
+TEST(CsgFile, ToleranceTakesNoCornerOffForAGrazingRay) {
+  // The ray dips 0.001 into the top, which is less than the tolerance, but is inside for 0.1.
+  expect_hits(moved({100, 100, 100}, cube({10, 10, 10})) + cube({1, 1, 1}), {{{108.9, 105, 110.01}, {1, 0, -0.01}, 1}},
+              {}, 0.01);
 }
 
 TEST(CsgFile, FlatModelIsAThinSheet) {

@@ -188,10 +188,24 @@ class Splitter {
     return false;
   }
 
+  [[nodiscard]] bool may_have_flush_faces(const Piece& piece) const {
+    const auto table = TruthTable::of(solid_, piece.expression);
+    if (!table) return true;
+    for (int i = 0; i < table->input_count; ++i) {
+      const auto& one = solid_.halfspaces[table->inputs[i]];
+      // The shells of a mesh may touch each other.
+      if (one.kind == gpu::SURFACE_MESH) return true;
+      for (int j = 0; j < i; ++j) {
+        if (may_be_flush(one, solid_.halfspaces[table->inputs[j]], piece.box, piece.margin())) return true;
+      }
+    }
+    return false;
+  }
+
   void add_cell(const Piece& piece, Cells& out) const {
     compile_decision(solid_, piece.expression, out.steps);
     out.cells.push_back({float_box(piece.box.grown(glm::dvec3(piece.margin()))), static_cast<float>(piece.tolerance),
-                         static_cast<std::uint32_t>(out.steps.size() - 1)});
+                         may_have_flush_faces(piece), static_cast<std::uint32_t>(out.steps.size() - 1)});
   }
 
   static void append(const Cells& later, Cells& out) {

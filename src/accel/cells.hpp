@@ -14,6 +14,7 @@ struct Cells {
   struct Cell {
     FloatBox box;
     float tolerance;
+    bool has_flush_faces;
     std::uint32_t first_step;
   };
   std::vector<Cell> cells;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/matrix_access.hpp>
 
 namespace kerf {
 namespace {
@@ -65,12 +66,42 @@ Interval solve_along(const Halfspace& halfspace, const Bounds& region, int axis)
          s[axis];
 }
 
+bool has_flat_faces(const Halfspace& halfspace) {
+  return halfspace.kind != gpu::SURFACE_SPHERE && halfspace.kind != gpu::SURFACE_QUADRIC &&
+         halfspace.kind != gpu::SURFACE_TORUS;
+}
+
 }  // namespace
 
 Fill classify(const Halfspace& halfspace, const Bounds& region) {
   if (halfspace.undecided) return Fill::partial;
   const auto values = field(halfspace, region);
   return values.low > 0 ? Fill::empty : values.high < 0 ? Fill::full : Fill::partial;
+}
+
+bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, double tolerance) {
+  // Flush faces that six digits have turned apart are still far nearer to parallel than this.
+  constexpr double kParallel = 1e-3;
+  if (a.kind > b.kind) return may_be_flush(b, a, region, tolerance);
+  const bool both_rest = !a.undecided && !b.undecided;
+  const glm::dvec3 normal(a.shape);
+  if (a.kind == gpu::SURFACE_PLANE && b.kind == gpu::SURFACE_PLANE && both_rest) {
+    const glm::dvec3 other(b.shape);
+    if (glm::length(glm::cross(normal, other)) > kParallel) return false;
+    const auto gap = field({.shape = a.shape - std::copysign(1.0, glm::dot(normal, other)) * b.shape}, region);
+    return gap.low <= tolerance && gap.high >= -tolerance;
+  }
+  if (a.kind == gpu::SURFACE_PLANE && b.kind == gpu::SURFACE_PYRAMID && both_rest && b.shape.y == 0) {
+    const auto axis = glm::cross(glm::dvec3(glm::row(*b.into_frame, 0)), glm::dvec3(glm::row(*b.into_frame, 1)));
+    return std::abs(glm::dot(normal, glm::normalize(axis))) <= kParallel;
+  }
+  if (b.kind == gpu::SURFACE_SPHERE && a.kind == b.kind) {
+    return std::abs(a.shape.w - b.shape.w) <= tolerance &&
+           (!both_rest || glm::distance(glm::dvec3(a.shape), glm::dvec3(b.shape)) <= 2 * tolerance);
+  }
+  // A quadric with no z^2 term is a cone, which no sphere can follow.
+  if (a.kind == gpu::SURFACE_SPHERE && b.kind == gpu::SURFACE_QUADRIC) return b.shape.z != 0;
+  return a.kind == b.kind || (has_flat_faces(a) && has_flat_faces(b));
 }
 
 Bounds surface_within(const Halfspace& halfspace, const Bounds& region) {

@@ -30,6 +30,10 @@ struct Halfspace {
 /// Errs only towards `partial`.
 Fill classify(const Halfspace& halfspace, const Bounds& region);
 
+/// Whether two surfaces may run within `tolerance` of each other over a part of `region`, and not just cross or touch.
+/// Errs only towards true.
+bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, double tolerance);
+
 /// Encloses the part of the surface that lies in `region`.
 Bounds surface_within(const Halfspace& halfspace, const Bounds& region);
 
