@@ -44,7 +44,7 @@ INLINE Contact contact_at(const Geometry* geometry, Ray ray, Hit hit) {
   }
 
   normal = normal_out_of(frame, normal);
-  const float scale = native_rsqrt(dot3(normal, normal));
+  const float scale = inverse_root(dot3(normal, normal));
   contact.position = point_at(ray, hit.t);
   contact.normal = facing(normal * scale, -ray.direction);
   contact.clearance = tolerance * scale + ROUNDING * (magnitude(ray.origin) + hit.t + magnitude(frame_origin(frame)));

@@ -36,12 +36,15 @@ INLINE float crossing_slack(const Geometry* geometry, Stretch stretch, Ray ray, 
   float speed = magnitude(ray.direction);
 
   if (signbit(tolerance)) {
-    const float3 normal = surface_normal(geometry, stretch.surface & STEP_SURFACE_MASK, stretch.triangle, point);
+    const float3 normal = surface_normal(geometry, stretch.surface / sizeof(Surface), stretch.triangle, point);
     speed = max(fabs(dot3(normal, ray.direction)), 1e-6f * speed);
   }
 
-  return native_divide(fabs(tolerance) + 0.5f * ROUNDING * (magnitude(ray.origin) + magnitude(point)), speed);
+  return quotient(fabs(tolerance) + 0.5f * ROUNDING * (magnitude(ray.origin) + magnitude(point)), speed);
 }
+
+// As a slack: the ray is on the side that it was last known to stay on.
+#define NO_CHANGE -1.0f
 
 INLINE bool is_solid(uint verdict) { return verdict != VERDICT_EMPTY; }
 
@@ -52,44 +55,42 @@ INLINE bool meet_cell(const Geometry* geometry, uint link, Ray ray, const Slabs*
   const float2 range = clip_to_box(slabs, cell.low.xyz, cell.high.xyz, tmin, hit->t);
   if (range.x > range.y) return false;
 
-  const Stretch start = {0, range.x, NO_INDEX, NO_INDEX};
-  Stretch behind = start;
-  bool was_solid = false, changing = false, backed_up = false;
-  Hit change = *hit;
-  float slack = 0;
-  for (;;) {
-    const float t = behind.until;
+  Stretch behind = {0, range.x, NO_INDEX, NO_INDEX}, change = behind;
+  bool was_solid = false, backed_up = false, found = false;
+  float slack = NO_CHANGE;
+  do {
     const Stretch ahead =
-        stretch_from(geometry, as_uint(cell.high.w), ray, t, range.y + (range.y - range.x), behind.surface);
+        stretch_from(geometry, as_uint(cell.high.w), ray, behind.until, range.y + (range.y - range.x), behind.surface);
     if (behind.surface == NO_INDEX) was_solid = is_solid(ahead.verdict);
-
     if (is_solid(ahead.verdict) == was_solid) {
-      changing = false;
-    } else if (!changing) {
-      changing = true;
+      slack = NO_CHANGE;
+    } else if (slack == NO_CHANGE) {
       slack = crossing_slack(geometry, behind, ray, cell.low.w);
-      change.t = t;
-      change.surface = behind.surface & STEP_SURFACE_MASK;
-      change.triangle = behind.triangle;
-      change.body = was_solid ? behind.verdict | BODY_LEFT : ahead.verdict;
+      change = behind;
+      change.verdict = was_solid ? behind.verdict | BODY_LEFT : ahead.verdict;
     }
     behind = ahead;
 
-    if (changing && ahead.until > change.t + slack) {
-      changing = false;
-      if (change.t - slack < range.x && !backed_up) {
+    if (slack != NO_CHANGE && ahead.until > change.until + slack) {
+      if (change.until - slack < range.x && !backed_up) {
         // The walk may have begun inside a skin. Begin again from before it.
         backed_up = true;
-        behind = start;
-        behind.until = change.t - 2 * slack;
-      } else if (change.t >= range.x) {
-        *hit = change;
-        return true;
+        behind.until = change.until - 2 * slack;
+        behind.surface = NO_INDEX;
       } else {
+        found = change.until >= range.x;
         was_solid = !was_solid;
       }
+      slack = NO_CHANGE;
     }
     // A change that began in the cell is followed out of it, until it has lasted or is undone.
-    if (!(behind.until <= (changing ? FLT_MAX : range.y))) return false;
+  } while (!found && behind.until <= (slack == NO_CHANGE ? range.y : FLT_MAX));
+
+  if (found) {
+    hit->t = change.until;
+    hit->surface = change.surface / sizeof(Surface);
+    hit->triangle = change.triangle;
+    hit->body = change.verdict;
   }
+  return found;
 }

@@ -12,7 +12,7 @@ INLINE float3 cubemap_coordinates(float3 world) {
   } else {
     place = d.z > 0 ? (float3)(d.x, -d.y, 4) : (float3)(-d.x, -d.y, 5);
   }
-  return (float3)(place.xy * native_divide(0.5f, max3(size)) + 0.5f, place.z);
+  return (float3)(place.xy * quotient(0.5f, max3(size)) + 0.5f, place.z);
 }
 
 INLINE float3 panorama_coordinates(float3 d) {

@@ -9,11 +9,11 @@ INLINE float4 facet_toward(float4 shape, bool is_sphere, float3 point) {
   float angle = atan2(point.y, point.x);
   // Where the facets do not go all the way round, the gap belongs to the nearer end.
   if (angle < 0.5f * step * count - PI) angle += 2 * PI;
-  angle = (clamp(floor(native_divide(angle, step)), 0.0f, count - 1) + 0.5f) * step - PI;
-  const float2 outward = (float2)(native_cos(angle), native_sin(angle)) * -native_recip(native_cos(0.5f * step));
+  angle = (clamp(floor(quotient(angle, step)), 0.0f, count - 1) + 0.5f) * step - PI;
+  const float2 outward = (float2)(native_cos(angle), native_sin(angle)) * -reciprocal(native_cos(0.5f * step));
   if (!is_sphere) return (float4)(outward, -shape.y, shape.x);
 
   const float ring_step = shape.x;
-  const float polar = rint(native_divide(atan2(dot(outward, point.xy), point.z), ring_step)) * ring_step;
+  const float polar = rint(quotient(atan2(dot(outward, point.xy), point.z), ring_step)) * ring_step;
   return (float4)(outward * native_sin(polar), native_cos(polar), native_cos(0.5f * ring_step));
 }

@@ -32,9 +32,9 @@ INLINE Glimpse glimpse_of(const Geometry* geometry, const global Light* light, f
     offset = vector_out_of(frame, -own_point);
     extent = dot3(side_weights(light->reach.xyz, own_point), 1) / fabs(frame_determinant(frame));
   }
-  const float nearness = native_rsqrt(max(dot3(offset, offset), FLT_MIN));
+  const float nearness = inverse_root(max(dot3(offset, offset), FLT_MIN));
   glimpse.direction = offset * nearness;
-  glimpse.distance = native_recip(nearness);
+  glimpse.distance = reciprocal(nearness);
   glimpse.irradiance *= is_emitter(light) ? min(extent * nearness * square(nearness), PI) : square(nearness);
   return glimpse;
 }
@@ -96,6 +96,6 @@ INLINE LightPick pick_light(const Geometry* geometry, const global Light* lights
       picked = promise;
     }
   }
-  pick.weight = stride * native_divide(total, picked);
+  pick.weight = stride * quotient(total, picked);
   return pick;
 }

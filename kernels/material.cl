@@ -31,22 +31,22 @@ INLINE float glass_share(const global Material* material) { return material->tra
 
 INLINE Bsdf bsdf_of(const global Material* material, bool entering, bool is_glass) {
   // What is not glass holds all of the metal.
-  const float metallic = is_glass ? 0 : native_divide(material->metallic, max(1 - glass_share(material), 1e-6f));
-  const float eta = entering || !is_glass ? material->ior : native_recip(material->ior);
+  const float metallic = is_glass ? 0 : quotient(material->metallic, max(1 - glass_share(material), 1e-6f));
+  const float eta = entering || !is_glass ? material->ior : reciprocal(material->ior);
   const Bsdf bsdf = {material->color.xyz, metallic, material->specular, square(material->roughness), eta, is_glass};
   return bsdf;
 }
 
 // The cosine of the refracted ray; zero for total internal reflection.
 INLINE float refracted_cosine(float cosine, float eta) {
-  return native_sqrt(max(1 - native_divide(1 - square(cosine), square(eta)), 0.0f));
+  return square_root(max(1 - quotient(1 - square(cosine), square(eta)), 0.0f));
 }
 
 INLINE float dielectric_reflectance(const Bsdf* bsdf, float cosine) {
   const float eta = bsdf->eta, inner = refracted_cosine(cosine, eta);
   if (inner == 0) return 1;
-  const float s = native_divide(cosine - eta * inner, cosine + eta * inner);
-  const float p = native_divide(eta * cosine - inner, eta * cosine + inner);
+  const float s = quotient(cosine - eta * inner, cosine + eta * inner);
+  const float p = quotient(eta * cosine - inner, eta * cosine + inner);
   return bsdf->specular * 0.5f * (s * s + p * p);
 }
 
@@ -61,18 +61,18 @@ INLINE float3 matte_color(const Bsdf* bsdf) { return bsdf->is_glass ? 0 : bsdf->
 INLINE float3 reflect(float3 out, float3 normal) { return 2 * dot3(out, normal) * normal - out; }
 
 INLINE float3 refract(float3 out, float3 normal, float eta) {
-  const float cosine = dot3(out, normal), ratio = native_recip(eta);
+  const float cosine = dot3(out, normal), ratio = reciprocal(eta);
   return (cosine * ratio - refracted_cosine(cosine, eta)) * normal - out * ratio;
 }
 
 INLINE float ggx_density(float alpha, float3 facet) {
-  return native_divide(square(alpha), PI * square(square(facet.x) + square(facet.y) + square(alpha * facet.z)));
+  return quotient(square(alpha), PI * square(square(facet.x) + square(facet.y) + square(alpha * facet.z)));
 }
 
 // Smith's Lambda: the facet area that is hidden from a direction, over the area that it sees.
 INLINE float ggx_hidden(float alpha, float3 v) {
-  const float tangent2 = native_divide(square(v.x) + square(v.y), max(square(v.z), 1e-12f));
-  return 0.5f * (native_sqrt(1 + square(alpha) * tangent2) - 1);
+  const float tangent2 = quotient(square(v.x) + square(v.y), max(square(v.z), 1e-12f));
+  return 0.5f * (square_root(1 + square(alpha) * tangent2) - 1);
 }
 
 // A facet normal as seen from `out`, by sampling a spherical cap (Dupuy and Benyoub 2023).
@@ -87,7 +87,7 @@ INLINE float reflection_chance(const Bsdf* bsdf, float3 out) {
   const float dielectric = dielectric_reflectance(bsdf, out.z);
   const float shiny = luminance(facet_reflectance(bsdf, out.z, dielectric));
   const float matte = luminance(matte_color(bsdf)) * (1 - dielectric);
-  return matte == 0 ? 1 : shiny == 0 ? 0 : clamp(native_divide(shiny, shiny + matte), 0.1f, 0.9f);
+  return matte == 0 ? 1 : shiny == 0 ? 0 : clamp(quotient(shiny, shiny + matte), 0.1f, 0.9f);
 }
 
 // For light that arrives from `in`, on the same side as `out`. A perfect mirror adds nothing.
@@ -102,11 +102,11 @@ INLINE Response evaluate_bsdf(const Bsdf* bsdf, float3 out, float3 in) {
   response.value = matte_color(bsdf) * ((1 - dielectric) * in.z * M_1_PI_F);
   response.pdf = bsdf->is_glass ? 0 : (1 - chance) * in.z * M_1_PI_F;
   if (rough) {
-    const float density = native_divide(ggx_density(bsdf->alpha, facet), 4 * out.z);
+    const float density = quotient(ggx_density(bsdf->alpha, facet), 4 * out.z);
     const float seen = 1 + ggx_hidden(bsdf->alpha, out);
     response.value +=
-        facet_reflectance(bsdf, cosine, dielectric) * native_divide(density, seen + ggx_hidden(bsdf->alpha, in));
-    response.pdf += chance * native_divide(density, seen);
+        facet_reflectance(bsdf, cosine, dielectric) * quotient(density, seen + ggx_hidden(bsdf->alpha, in));
+    response.pdf += chance * quotient(density, seen);
   }
   return response;
 }
@@ -120,15 +120,15 @@ INLINE Scattering sample_bsdf(const Bsdf* bsdf, float3 out, Random* random) {
 
   Scattering scattering = {reflect(out, facet), (float3)(0), 0};
   if (reflects && bsdf->alpha < SMOOTH) {
-    scattering.weight = facet_reflectance(bsdf, cosine, dielectric) * native_recip(chance);
+    scattering.weight = facet_reflectance(bsdf, cosine, dielectric) * reciprocal(chance);
   } else if (!reflects && bsdf->is_glass) {
     scattering.direction = refract(out, facet, bsdf->eta);
     const float seen = 1 + ggx_hidden(bsdf->alpha, out), hidden = ggx_hidden(bsdf->alpha, scattering.direction);
-    if (scattering.direction.z < 0) scattering.weight = bsdf->color * native_divide(seen, seen + hidden);
+    if (scattering.direction.z < 0) scattering.weight = bsdf->color * quotient(seen, seen + hidden);
   } else {
-    if (!reflects) scattering.direction = around_z(native_sqrt(1 - u.x), u.y);
+    if (!reflects) scattering.direction = around_z(square_root(1 - u.x), u.y);
     const Response response = evaluate_bsdf(bsdf, out, scattering.direction);
-    if (response.pdf > 0) scattering.weight = response.value * native_recip(response.pdf);
+    if (response.pdf > 0) scattering.weight = response.value * reciprocal(response.pdf);
     scattering.pdf = response.pdf;
   }
   return scattering;

@@ -12,16 +12,8 @@ typedef struct {
   uint bounces;
 } Path;
 
-// Light that reaches the path if its ray gets through.
-typedef struct {
-  Ray ray;
-  float distance;  // Zero if there is none.
-  float3 radiance;
-  uint emitter;  // The instance that the ray must hit, whose emission is still to be multiplied in; or NO_INDEX.
-} Shadow;
-
 // The power heuristic: the share of a sample that goes to the strategy with the first density.
-INLINE float mis_weight(float pdf, float other_pdf) { return native_recip(1 + square(native_divide(other_pdf, pdf))); }
+INLINE float mis_weight(float pdf, float other_pdf) { return reciprocal(1 + square(quotient(other_pdf, pdf))); }
 
 INLINE float3 emission_found(const World* world, const Path* path, Hit hit, const Contact* contact) {
   const float3 emission = world->materials[contact->material].emission.xyz;
@@ -44,7 +36,7 @@ INLINE Shadow sample_light(const World* world, const Contact* contact, const Bsd
   shadow.radiance = response.value * pick.weight;
   if (is_emitter(light)) {
     const float pdf = emitter_pdf(&world->geometry, light, shadow.ray);
-    shadow.radiance *= native_divide(mis_weight(pdf, response.pdf), pdf);
+    shadow.radiance *= quotient(mis_weight(pdf, response.pdf), pdf);
     shadow.emitter = light->instance;
   } else {
     shadow.radiance *= glimpse.irradiance;
@@ -54,10 +46,7 @@ INLINE Shadow sample_light(const World* world, const Contact* contact, const Bsd
   return shadow;
 }
 
-INLINE Query shadow_query(const Shadow* shadow) {
-  return HAS_EMITTERS && shadow->emitter != NO_INDEX ? NEAREST_HIT : ANY_HIT;
-}
-
+// An emitter's light is known only once the ray has found which of its surfaces shows.
 INLINE float3 light_through(const World* world, const Shadow* shadow, Hit hit) {
   if (shadow_query(shadow) == ANY_HIT) return is_hit(hit) ? 0 : shadow->radiance;
   if (hit.instance != shadow->emitter) return 0;
@@ -67,7 +56,7 @@ INLINE float3 light_through(const World* world, const Shadow* shadow, Hit hit) {
 INLINE void play_roulette(Path* path, Random* random) {
   if (path->bounces <= BOUNCES_BEFORE_ROULETTE) return;
   const float survival = min(max3(path->throughput), MAX_SURVIVAL);
-  path->throughput *= uniform(random) < survival ? native_recip(survival) : 0;
+  path->throughput *= uniform(random) < survival ? reciprocal(survival) : 0;
 }
 
 // Turns the path at a surface, and returns the light that may reach it there.

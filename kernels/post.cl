@@ -19,19 +19,15 @@ INLINE float zone_luminance(const global float4* sums, const Development* d, uin
   return total * d->per_sample / (ZONE_SIDE * ZONE_SIDE);
 }
 
-// One work-group of any size. It also collects and clears the ray counters.
-kernel void meter_frame(const global float4* restrict sums, Development development, global uint* restrict ray_counters,
-                        global Meter* restrict meter) {
+// One work-group of any size.
+kernel void meter_frame(const global float4* restrict sums, Development development, global Meter* restrict meter) {
   local float zones[METER_ZONES];
-  local uint rays[RAY_COUNTERS];
+
   for (uint i = get_local_id(0); i < METER_ZONES; i += get_local_size(0)) {
     // Averaging cube roots keeps a lamp from darkening the room, as logarithms would, but copes with black.
     zones[i] = cbrt(zone_luminance(sums, &development, i));
   }
-  for (uint i = get_local_id(0); i < RAY_COUNTERS; i += get_local_size(0)) {
-    rays[i] = ray_counters[i];
-    ray_counters[i] = 0;
-  }
+
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) != 0) return;
 
@@ -41,11 +37,9 @@ kernel void meter_frame(const global float4* restrict sums, Development developm
     total += square(zones[i]);
     weight += zones[i];
   }
-  ulong ray_count = 0;
-  for (uint i = 0; i < RAY_COUNTERS; ++i) ray_count += rays[i];
+
   const float automatic = development.auto_exposure && total > 0 ? MIDDLE_GRAY * pown(weight / total, 3) : 1;
-  const Meter result = {development.gain * automatic, 0, (uint)ray_count, (uint)(ray_count >> 32)};
-  *meter = result;
+  meter->exposure = development.gain * automatic;
 }
 
 // Convolves along one row or column, whose `count` pixels lie `stride` apart. The edge pixel repeats.
@@ -69,7 +63,13 @@ kernel void blur_rows(const global float4* restrict sums, Development developmen
 // Narkowicz's fit to the ACES curve.
 INLINE float3 filmic(float3 x) { return native_divide(x * (2.51f * x + 0.03f), x * (2.43f * x + 0.59f) + 0.14f); }
 
-INLINE float srgb(float x) { return x < 0.0031308f ? 12.92f * x : 1.055f * native_powr(x, 1 / 2.4f) - 0.055f; }
+// A least-squares fit in the fourth root, within 0.02 of an 8-bit step. On a CPU the power costs more than all the
+// rest.
+INLINE float srgb(float x) {
+  const float r = square_root(square_root(x));
+  return x < 0.0031308f ? 12.92f * x
+                        : -0.0647733f + r * (0.1969109f + r * (1.1219079f + r * (-0.3360718f + r * 0.0821028f)));
+}
 
 kernel void post_process(const global float4* restrict sums, const global float4* restrict rows,
                          Development development, constant float* weights, const global Meter* restrict meter,

@@ -31,6 +31,6 @@ INLINE float2 uniform2(Random* random) {
 
 // A point on the unit sphere at height z.
 INLINE float3 around_z(float z, float turns) {
-  const float radius = native_sqrt(max(1 - z * z, 0.0f)), angle = 2 * PI * (turns - 0.5f);
+  const float radius = square_root(max(1 - z * z, 0.0f)), angle = 2 * PI * (turns - 0.5f);
   return (float3)(radius * native_cos(angle), radius * native_sin(angle), z);
 }

@@ -1,26 +1,11 @@
-// Rays, frames and the vector arithmetic that everything else uses.
+// Rays, frames and bases.
+#include "arithmetic.cl"
 #include "types.h"
-
-// Helpers take pointers to their callers' private state. A real call would move that state out of registers.
-#define INLINE static inline __attribute__((always_inline))
-
-#define PI M_PI_F
 
 // Inside an instance the direction keeps the instance's scale, so that t means the same in every frame.
 typedef struct {
   float3 origin, direction;
 } Ray;
-
-INLINE float square(float x) { return x * x; }
-INLINE float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
-INLINE float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
-INLINE float magnitude(float3 v) { return max3(fabs(v)); }
-
-// Unlike dot(), this rounds the same way wherever it is inlined.
-INLINE float dot3(float3 a, float3 b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
-
-// Cheaper than normalize(), which guards against overflow. Zero stays zero.
-INLINE float3 unit(float3 v) { return v * native_rsqrt(max(dot3(v, v), FLT_MIN)); }
 
 INLINE float3 point_at(Ray ray, float t) { return ray.origin + t * ray.direction; }
 
@@ -58,7 +43,7 @@ typedef struct {
 // An orthonormal basis whose z is the unit vector n (Duff et al. 2017).
 INLINE Basis basis_around(float3 n) {
   const float side = copysign(1.0f, n.z);
-  const float a = -native_recip(side + n.z), b = n.x * n.y * a;
+  const float a = -reciprocal(side + n.z), b = n.x * n.y * a;
   const Basis basis = {(float3)(1 + side * n.x * n.x * a, side * b, -side * n.x),
                        (float3)(b, side + n.y * n.y * a, -n.y), n};
   return basis;

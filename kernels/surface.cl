@@ -23,7 +23,7 @@ INLINE Side side_of_plane(float4 plane, Ray ray, float t) {
   const float depth = plane.w - dot3(plane.xyz, ray.origin), climb = dot3(plane.xyz, ray.direction);
   // A parallel ray gets an infinite root, or NaN if it lies in the plane. NaN compares false: the ray stays on one
   // side.
-  const float root = native_divide(depth, climb);
+  const float root = quotient(depth, climb);
   const bool ahead = t < root;
   const Side side = {ahead != (as_int(climb) < 0), ahead ? root : INFINITY, NO_INDEX};
   return side;
@@ -32,15 +32,16 @@ INLINE Side side_of_plane(float4 plane, Ray ray, float t) {
 // The t at which a ray is nearest to the origin. Roots that are measured from there keep their digits however far away
 // the ray starts.
 INLINE float nearest_approach(Ray ray) {
-  return -native_divide(dot3(ray.origin, ray.direction), dot3(ray.direction, ray.direction));
+  return -quotient(dot3(ray.origin, ray.direction), dot3(ray.direction, ray.direction));
 }
 
 INLINE Side side_of_sphere(float4 sphere, Ray ray, float t) {
   ray.origin -= sphere.xyz;
-  const float middle = nearest_approach(ray);
+  const float inverse = reciprocal(dot3(ray.direction, ray.direction)),
+              middle = -dot3(ray.origin, ray.direction) * inverse;
   const float3 nearest = point_at(ray, middle);
   const float room = square(sphere.w) - dot3(nearest, nearest);
-  const float half_chord = native_sqrt(native_divide(room, dot3(ray.direction, ray.direction)));
+  const float half_chord = square_root(room * inverse);
   // A ray that misses has NaN roots: it is outside for ever.
   return side_of_span(middle - half_chord, middle + half_chord, t);
 }
@@ -52,8 +53,8 @@ INLINE Side side_of_quadric(float4 shape, Ray ray, float t) {
   // Inside is a s^2 + 2 b s + c < 0. A ray along the surface has no s^2 term; the least of one does no harm.
   const float exact_a = dot3(d * weights, d) - square(widening), a = exact_a == 0 ? 1e-18f * dot3(d, d) : exact_a;
   const float b = dot3(p * weights, d) - radius * widening, c = dot3(p * weights, p) - square(radius);
-  const float q = -(b + copysign(native_sqrt(b * b - a * c), b));
-  const float one = middle + native_divide(q, a), other = middle + native_divide(c, q);
+  const float q = -(b + copysign(square_root(b * b - a * c), b));
+  const float one = middle + quotient(q, a), other = middle + quotient(c, q);
   Side side = side_of_span(one < other ? one : other, one < other ? other : one, t);
   side.inside ^= a < 0;
   return side;
@@ -70,7 +71,7 @@ INLINE Side side_of_facets(float4 shape, bool is_sphere, Ray ray, float t, float
   for (int i = 0; i < MAX_FACET_STEPS && at <= end; ++i) {
     const float4 facet = facet_toward(shape, is_sphere, point_at(ray, at));
     const float climb = dot3(facet.xyz, ray.direction), depth = facet.w - dot3(facet.xyz, ray.origin);
-    const float root = native_divide(depth, climb);
+    const float root = quotient(depth, climb);
     if (way * climb >= 0) {
       // No step leads to this facet. A ray that is outside it has missed.
       if (!side.inside && !side_of_plane(facet, ray, at).inside) at = INFINITY;
@@ -89,8 +90,8 @@ INLINE Side side_of_facets(float4 shape, bool is_sphere, Ray ray, float t, float
 // convex, and one below it, since 2 rho rho0 <= rho^2 + rho0^2. Stepping to the root of the one that lies between g and
 // zero never passes a root of g, and converges as fast as Newton's method. Unlike the quartic, it needs no doubles.
 INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_surface) {
-  const float speed = native_sqrt(dot3(ray.direction, ray.direction)), middle = nearest_approach(ray);
-  const float3 start = point_at(ray, middle), d = ray.direction / speed;
+  const float speed = square_root(dot3(ray.direction, ray.direction)), middle = nearest_approach(ray);
+  const float3 start = point_at(ray, middle), d = ray.direction * reciprocal(speed);
   const float noise = 0.25f * ROUNDING * shape.y;
   // The torus lies within the unit sphere.
   const float end = min((tmax - middle) * speed, 1.01f);
@@ -99,7 +100,7 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
   Side side = {false, INFINITY, NO_INDEX};
   for (int i = 0; i < MAX_TORUS_STEPS; ++i) {
     const float3 p = start + s * d;
-    const float rho = native_sqrt(max(p.x * p.x + p.y * p.y, 1e-12f)), pull = native_divide(shape.x, rho);
+    const float rho = square_root(max(p.x * p.x + p.y * p.y, 1e-12f)), pull = quotient(shape.x, rho);
     const float g = square(rho - shape.x) + square(p.z) - square(shape.y);
     const float half_slope = (1 - pull) * (p.x * d.x + p.y * d.y) + p.z * d.z;
     if (i == 0) side.inside = on_surface ? half_slope < 0 : g < 0;
@@ -110,11 +111,11 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
     const bool arrived = gap < noise && closing > 0;
     const float height = arrived ? gap : max(gap, noise), discriminant = square(closing) - bend * height;
     if (discriminant < 0 || (closing <= 0 && bend >= 0)) break;
-    const float root = native_sqrt(discriminant);
-    s += closing > 0 ? native_divide(height, closing + root) : native_divide(closing - root, bend);
+    const float root = square_root(discriminant);
+    s += closing > 0 ? quotient(height, closing + root) : quotient(closing - root, bend);
     if (s > end) break;
     if (arrived) {
-      side.until = max(middle + native_divide(s, speed), t + fabs(t) * FLT_EPSILON + FLT_MIN);
+      side.until = max(middle + quotient(s, speed), t + fabs(t) * FLT_EPSILON + FLT_MIN);
       break;
     }
   }
@@ -125,11 +126,11 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
 INLINE Side side_of_mesh(const Geometry* geometry, float4 shape, Ray ray, float t) {
   const Slabs slabs = slabs_of(ray);
   uint links[MAX_BVH_DEPTH + 1];
-  Stack stack = {links, 0};
+  Stack stack = links;
   push(&stack, LINK_END);
   Hit hit = no_hit(INFINITY);
   for (uint link = as_uint(shape.x);; link = pop(&stack)) {
-    while (is_node(link)) link = descend(geometry->nodes + link, &slabs, t, hit.t, &stack);
+    while (is_node(link)) link = descend(geometry, link, &slabs, t, hit.t, &stack);
     if (link == LINK_END) break;
     meet_triangles(geometry->triangles, link, ray, t, &hit);
   }
@@ -139,12 +140,13 @@ INLINE Side side_of_mesh(const Geometry* geometry, float4 shape, Ray ray, float 
   return side;
 }
 
-// `tagged` is a surface's index under its kind. Crossings beyond tmax may go unreported. `on_surface` says that t is
+// `tagged` names a surface as a step does. Crossings beyond tmax may go unreported. `on_surface` says that t is
 // this surface's own crossing.
 INLINE Side side_of(const Geometry* geometry, uint tagged, Ray ray, float t, float tmax, bool on_surface) {
-  const global Surface* surface = geometry->surfaces + (tagged & STEP_SURFACE_MASK);
+  const global Surface* surface =
+      (const global Surface*)((const global char*)geometry->surfaces + (tagged & ~STEP_KIND_MASK));
   const float4 shape = surface->shape;
-  const uint kind = tagged >> STEP_KIND_SHIFT;
+  const uint kind = tagged & STEP_KIND_MASK;
   if (kind == SURFACE_PLANE) return side_of_plane(shape, ray, t);
   if (kind == SURFACE_SPHERE || !HAS_FRAMED_SURFACES) return side_of_sphere(shape, ray, t);
   ray = ray_into(geometry->frames[surface->frame], ray);

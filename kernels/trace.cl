@@ -1,5 +1,5 @@
 // Adds one sample to every pixel. The host defines PATH_MODE as 0 or 1.
-#include "pixel.cl"
+#include "tiles.cl"
 #include "world.cl"
 #if PATH_MODE
 #include "path.cl"
@@ -23,9 +23,13 @@ INLINE Ray camera_ray(const Pass* pass, float2 place) {
 
 kernel void trace(GEOMETRY_PARAMETERS, const global Material* restrict materials, const global Light* restrict lights,
                   const global Environment* restrict environments, const global half* restrict texels, Pass pass,
-                  global float4* restrict sums, global uint* restrict ray_counters) {
-  const uint2 pixel = own_pixel(pass.width) + (uint2)(0, pass.first_row);
-  if (pixel.x >= pass.width || pixel.y >= pass.end_row) return;
+                  global float4* restrict sums, const global uint2* restrict tile_order,
+                  global Tally* restrict tallies) {
+  const uint padded_width = tiles_across(pass.width) * TILE_SIDE;
+  const uint2 place = own_pixel(padded_width) + (uint2)(0, pass.first_row);
+  if (place.x >= padded_width || place.y >= pass.end_row) return;
+  const uint2 pixel = reordered(place, pass.width, tile_order);
+  if (pixel.x >= pass.width || pixel.y >= pass.height) return;
   const uint index = pixel.y * pass.width + pixel.x;
 
   World world = {{GEOMETRY_ARGUMENTS}, materials, lights, pass.light_count, environments + pass.environment, texels, 0};
@@ -36,5 +40,7 @@ kernel void trace(GEOMETRY_PARAMETERS, const global Material* restrict materials
   // One NaN would stay in the sum for good.
   const float4 sample = (float4)(isfinite(radiance.x + radiance.y + radiance.z) ? radiance : 0, 1);
   sums[index] = pass.sample == 0 ? sample : sums[index] + sample;
-  atomic_add(ray_counters + (get_group_id(0) + 16 * get_group_id(1)) % RAY_COUNTERS, world.rays_cast);
+  global Tally* tally = tallies + tile_of(pixel, pass.width);
+  atomic_add(&tally->rays, world.rays_cast);
+  atomic_max(&tally->most, world.rays_cast);
 }

@@ -22,22 +22,21 @@ INLINE uint enter_instance(const Geometry* geometry, uint link, Ray world_ray, W
   return geometry->instances[index].root;
 }
 
-// Walks on to the next leaf of triangles or cell, or to LINK_END. Leaves cost the most, so the work-items that run in
-// lockstep all get to one before any of them starts on it.
-INLINE uint next_leaf(const Geometry* geometry, uint link, Ray world_ray, float tmin, float tmax, Walker* walker,
-                      Stack* stack) {
-  for (;;) {
-    while (is_node(link)) link = descend(geometry->nodes + link, &walker->slabs, tmin, tmax, stack);
-    if (!HAS_MANY_INSTANCES || link < LINK_INSTANCE || link == LINK_END) return link;
-    if (link == LINK_LEAVE_INSTANCE) {
-      *walker = walker_in(NO_INDEX, world_ray);
-      link = pop(stack);
-    } else {
-      push(stack, LINK_LEAVE_INSTANCE);
-      link = enter_instance(geometry, link, world_ray, walker);
-    }
+// Work-items that run in lockstep wait for each other to reach a leaf, and then test their leaves together. A cell is
+// worth any wait; a few triangles are not.
+enum { PATIENCE = 5 };
+
+INLINE uint pass_nodes(const Geometry* geometry, uint link, const Walker* walker, float tmin, float tmax,
+                       Stack* stack) {
+#pragma unroll 1
+  for (int steps = 0; is_node(link) && (!HAS_TRIANGLES || steps < PATIENCE); ++steps) {
+    link = descend(geometry, link, &walker->slabs, tmin, tmax, stack);
   }
+  return link;
 }
+
+INLINE bool is_leaf(uint link) { return !is_node(link) && link < LINK_INSTANCE; }
+INLINE bool is_instance(uint link) { return link >= LINK_INSTANCE && link < LINK_LEAVE_INSTANCE; }
 
 INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker, float tmin, Hit* hit) {
   if (HAS_SOLIDS && (!HAS_TRIANGLES || link >= LINK_CELL)) {
@@ -50,19 +49,29 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
 
 INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query) {
   uint links[2 * MAX_BVH_DEPTH + 2];
-  Stack stack = {links, 0};
+  Stack stack = links;
   push(&stack, LINK_END);
   Walker walker = walker_in(NO_INDEX, ray);
   Hit hit = no_hit(tmax);
 
   uint link = geometry->root;
   if (!HAS_MANY_INSTANCES && link != LINK_END) link = enter_instance(geometry, link, ray, &walker);
-  while ((link = next_leaf(geometry, link, ray, tmin, hit.t, &walker, &stack)) != LINK_END) {
-    if (meet_leaf(geometry, link, &walker, tmin, &hit)) {
-      hit.instance = walker.instance;
-      if (query == ANY_HIT) break;
+  while (link != LINK_END) {
+    link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);
+    if (HAS_MANY_INSTANCES && is_instance(link)) {
+      push(&stack, LINK_LEAVE_INSTANCE);
+      link = enter_instance(geometry, link, ray, &walker);
+      link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);
     }
-    link = pop(&stack);
+    if (is_leaf(link)) {
+      const bool found = meet_leaf(geometry, link, &walker, tmin, &hit);
+      if (found) hit.instance = walker.instance;
+      link = found && query == ANY_HIT ? LINK_END : pop(&stack);
+    }
+    if (HAS_MANY_INSTANCES && link == LINK_LEAVE_INSTANCE) {
+      link = pop(&stack);
+      if (is_node(link)) walker.slabs = slabs_of(ray);
+    }
   }
   return hit;
 }

@@ -3,11 +3,10 @@
 // Corners are projected along the ray, where it is the origin of a plane. A corner that triangles share projects to
 // the same bits in each, and so an edge that they share puts the ray on one side or the other, never on neither.
 #include "bvh.cl"
-#include "geometry.cl"
 
 // Two axes across the ray, and one along it that measures t.
 INLINE Basis projection_along(float3 direction) {
-  const float per_length = native_rsqrt(dot3(direction, direction));
+  const float per_length = inverse_root(dot3(direction, direction));
   Basis projection = basis_around(direction * per_length);
   projection.z *= per_length;
   return projection;
@@ -24,7 +23,7 @@ INLINE float4 meet_triangle(const global Triangle* triangle, float3 origin, Basi
   const bool below = (left.x < right.x) | (left.y < right.y) | (left.z < right.z);
   if (above == below) return (float4)(0, 0, 0, NAN);
   const float3 areas = fabs(left - right);
-  const float3 weights = areas * native_recip(areas.x + areas.y + areas.z);
+  const float3 weights = areas * reciprocal(areas.x + areas.y + areas.z);
   return (float4)(weights, dot3(weights, (float3)(a.z, b.z, c.z)));
 }
 

@@ -9,6 +9,7 @@
 
 namespace kerf::gpu {
 using uint = std::uint32_t;
+using ulong = std::uint64_t;
 using uint2 = glm::uvec2;
 using uint4 = glm::uvec4;
 using float4 = glm::vec4;
@@ -74,10 +75,10 @@ typedef struct {
 } Surface;
 ASSERT_SIZE(Surface, 32);
 
-// One step of a cell's decision program. x: a surface's index, under its kind. y: where to go from outside it (low
-// half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or a body's material.
+// One step of a cell's decision program. x: a surface's offset in bytes, plus its kind. y: where to go from outside it
+// (low half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or a body's material.
 typedef uint2 Step;
-enum { STEP_KIND_SHIFT = 28, STEP_SURFACE_MASK = (1 << STEP_KIND_SHIFT) - 1 };
+enum { STEP_KIND_MASK = sizeof(Surface) - 1 };
 enum { VERDICT = 0x8000, VERDICT_EMPTY = 0xFFFF };
 
 // A box in which a solid comes down to a few surfaces. low.w: their tolerance, with its sign bit set if two of them may
@@ -181,11 +182,19 @@ typedef struct {
 } Development;
 ASSERT_SIZE(Development, 32);
 
-enum { RAY_COUNTERS = 256, METER_SIDE = 16 };
+// The rays that a square of the picture has cast.
+enum { TILE_SIDE = 32 };
+typedef struct {
+  uint rays;
+  uint most;  // Of one path.
+} Tally;
+ASSERT_SIZE(Tally, 8);
+
+enum { METER_SIDE = 16 };
 typedef struct {
   float exposure;
   uint unused;
-  uint rays_low, rays_high;
+  ulong rays;
 } Meter;
 ASSERT_SIZE(Meter, 16);
 

@@ -18,6 +18,18 @@ INLINE Hit cast_ray(World* world, Ray ray, float tmax, Query query) {
   return find_hit(&world->geometry, ray, 0, tmax, query);
 }
 
+// Light that arrives if its ray gets through.
+typedef struct {
+  Ray ray;
+  float distance;  // Zero if there is none.
+  float3 radiance;
+  uint emitter;  // The instance that the light comes from, or NO_INDEX.
+} Shadow;
+
+INLINE Query shadow_query(const Shadow* shadow) {
+  return HAS_EMITTERS && shadow->emitter != NO_INDEX ? NEAREST_HIT : ANY_HIT;
+}
+
 INLINE float3 sky_radiance(const World* world, float3 direction) {
   return environment_radiance(world->environment, world->texels, direction);
 }

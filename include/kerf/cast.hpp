@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <limits>
 #include <span>
 #include <vector>
@@ -25,9 +26,10 @@ struct CastOptions {
 };
 
 struct CastResult {
-  std::vector<float> distances;  ///< To each ray's first surface, from outside or inside; infinity for a miss.
-  double build_ms = 0;           ///< Building the acceleration structures.
-  double mrays_per_second = 0;   ///< The median of the repeats, from profiling events.
+  std::vector<float> distances;    ///< To each ray's first surface, from outside or inside; infinity for a miss.
+  double build_ms = 0;             ///< Building the acceleration structures.
+  std::size_t geometry_bytes = 0;  ///< Of those structures and the geometry, on the device.
+  double mrays_per_second = 0;     ///< The median of the repeats, from profiling events.
 };
 
 /// Throws `Error`.

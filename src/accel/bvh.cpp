@@ -51,6 +51,16 @@ struct Range {
 
 Range measure(std::span<Item> items) {
   Range range{.items = items};
+  if (items.size() >= kParallelBinning) {
+    std::array<Range, 2> halves;
+    tbb::parallel_invoke([&] { halves[0] = measure(items.first(items.size() / 2)); },
+                         [&] { halves[1] = measure(items.subspan(items.size() / 2)); });
+    for (const auto& half : halves) {
+      range.box.add(half.box);
+      range.keys.add(half.keys);
+    }
+    return range;
+  }
   for (const auto& item : items) {
     range.box.add(item.box);
     range.keys.add({item.key(), item.key()});
@@ -215,6 +225,7 @@ Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vec
     items.push_back({{{box.low, size}, {box.high, size}}, static_cast<std::uint32_t>(items.size())});
   }
 
+  if (items.size() > nodes.capacity()) nodes.reserve(nodes.size() + items.size());
   Builder builder(items, config);
   Bvh bvh{builder.compact(builder.build(measure(items), 0), nodes), std::vector<std::uint32_t>(items.size())};
   std::ranges::transform(items, bvh.order.begin(), &Item::index);

@@ -10,11 +10,15 @@ namespace kerf {
 namespace {
 
 /// A cell with no more surfaces than this is not split.
-constexpr size_t kSurfacesPerCell = 4;
+constexpr size_t kSurfacesPerCell = 5;
 /// Where many surfaces meet along a line, no split ever parts them. A budget of cells, shared out among the pieces by
 /// the size of their expressions, keeps the work in proportion to the input.
 constexpr double kCellsPerTerm = 128;
 constexpr size_t kParallelTerms = 200;
+/// In margins.
+constexpr double kSmallestCell = 64;
+/// Trying out cuts makes rays 4% faster and building three times slower, which only a small solid can afford.
+constexpr size_t kMostTermsOfASmallSolid = 1000;
 
 /// A box, and the solid within `margin` of it.
 struct Piece {
@@ -40,6 +44,11 @@ struct Cut {
 };
 
 double volume(const glm::dvec3& size) { return size.x * size.y * size.z; }
+
+double half_area(const Bounds& box) {
+  const auto size = box.size();
+  return box.empty() ? 0 : size.x * (size.y + size.z) + size.y * size.z;
+}
 
 /// How far a cut can move on before it is halfway to the next face. Rays from afar see a cell somewhat beyond its
 /// margin, where its expression may be wrong about a face that lies just outside; so cuts keep well clear of faces.
@@ -84,7 +93,8 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
 
 class Splitter {
  public:
-  explicit Splitter(const Solid& solid) : solid_(solid) {}
+  explicit Splitter(const Solid& solid)
+      : solid_(solid), is_small_(solid.expression.size() <= kMostTermsOfASmallSolid) {}
 
   /// The part of `whole` that lies in `box`.
   [[nodiscard]] Piece part_of(const Piece& whole, const Bounds& box) const {
@@ -106,12 +116,8 @@ class Splitter {
     if (piece.box.empty()) return;
     if (!cut) return add_cell(piece, out);
 
-    Bounds below = piece.box;
-    Bounds above = piece.box;
-    below.high[cut->axis] = above.low[cut->axis] = cut->position;
-    Piece first = part_of(piece, below);
-    Piece second = part_of(piece, above);
-    const size_t terms = first.expression.size() + second.expression.size();
+    auto halves = halves_of(piece, *cut);
+    const size_t terms = halves[0].expression.size() + halves[1].expression.size();
     if (terms == 0) return;
     piece.expression = Expression();
 
@@ -122,11 +128,10 @@ class Splitter {
       split(std::move(half), share, into);
     };
     if (terms < kParallelTerms) {
-      descend(first, out);
-      descend(second, out);
+      for (auto& half : halves) descend(half, out);
     } else {
       Cells later;
-      tbb::parallel_invoke([&] { descend(first, out); }, [&] { descend(second, later); });
+      tbb::parallel_invoke([&] { descend(halves[0], out); }, [&] { descend(halves[1], later); });
       append(later, out);
     }
   }
@@ -134,20 +139,46 @@ class Splitter {
  private:
   /// Shrinks the piece around its surfaces, to nothing if it has none, and says where to cut it if it needs that.
   std::optional<Cut> tighten_and_cut(Piece& piece, bool may_cut) const {
-    constexpr double kSmallestCell = 64;
     const auto faces = faces_of(piece);
     const double old_volume = volume(piece.box.size());
     piece.box = {};
     for (const auto& face : faces) piece.box.add(face.box);
     if (piece.box.empty()) return std::nullopt;
-    if (may_cut && is_crowded(piece, faces) && max_component(piece.box.size()) > kSmallestCell * piece.margin()) {
-      return choose_cut(piece, faces);
-    }
+    may_cut = may_cut && max_component(piece.box.size()) > kSmallestCell * piece.margin();
+    if (may_cut && is_crowded(piece, faces)) return choose_cut(piece, faces);
     if (volume(piece.box.size()) < 0.7 * old_volume) {
       piece = part_of(piece, piece.box);
-      return tighten_and_cut(piece, false);
+      return tighten_and_cut(piece, may_cut);
     }
-    return std::nullopt;
+    return may_cut && is_small_ ? slimming_cut(piece) : std::nullopt;
+  }
+
+  /// The halving after which the fewest rays meet a cell, if that saves more than a step down the BVH costs.
+  [[nodiscard]] std::optional<Cut> slimming_cut(const Piece& piece) const {
+    constexpr double kWorthwhile = 0.8;
+    // Off the middle, where a symmetric part is apt to have a face.
+    constexpr double kShare = 0.5137;
+    std::optional<Cut> best;
+    double least_area = kWorthwhile * half_area(piece.box);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!piece.box.finite() || piece.box.size()[axis] < kSmallestCell * piece.margin()) continue;
+      const Cut cut{axis, glm::mix(piece.box.low[axis], piece.box.high[axis], kShare)};
+      double area = 0;
+      for (auto& half : halves_of(piece, cut)) {
+        tighten_and_cut(half, false);
+        area += half_area(half.box);
+      }
+      if (area < least_area) best = cut;
+      least_area = std::min(least_area, area);
+    }
+    return best;
+  }
+
+  [[nodiscard]] std::array<Piece, 2> halves_of(const Piece& piece, const Cut& cut) const {
+    Bounds below = piece.box;
+    Bounds above = piece.box;
+    below.high[cut.axis] = above.low[cut.axis] = cut.position;
+    return {part_of(piece, below), part_of(piece, above)};
   }
 
   [[nodiscard]] std::vector<Face> faces_of(const Piece& piece) const {
@@ -217,6 +248,7 @@ class Splitter {
   }
 
   const Solid& solid_;
+  bool is_small_;
 };
 
 }  // namespace

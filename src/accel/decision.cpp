@@ -101,8 +101,8 @@ class Assembler {
       return static_cast<std::uint32_t>(target < 0 ? ~target : here - target);
     };
     const auto& halfspace = solid_.halfspaces[index];
-    steps_.emplace_back(halfspace.index | std::uint32_t{halfspace.kind} << gpu::STEP_KIND_SHIFT,
-                        jump(from_outside) | jump(from_inside) << 16);
+    steps_.emplace_back(halfspace.index * sizeof(gpu::Surface) + halfspace.kind, jump(from_outside) | jump(from_inside)
+                                                                                                          << 16);
     return here;
   }
 

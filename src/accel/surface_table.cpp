@@ -6,6 +6,7 @@
 #include <numbers>
 #include <span>
 
+#include "base/fail.hpp"
 #include "base/files.hpp"
 
 namespace kerf {
@@ -13,6 +14,8 @@ namespace {
 
 /// Below this share of the numbers that it came from, a double is what rounding left of zero.
 constexpr double kNoise = 1e-13;
+/// A step names a surface by its offset in bytes.
+constexpr size_t kMostSurfaces = NO_INDEX / sizeof(gpu::Surface);
 constexpr double kPi = std::numbers::pi;
 
 const Bounds kUnitBox = Bounds::centered(glm::dvec3(1));
@@ -118,6 +121,7 @@ SurfaceTable::Entry SurfaceTable::add(const Placement& placement, std::uint32_t 
   const bool has_frame = halfspace.kind != gpu::SURFACE_PLANE && halfspace.kind != gpu::SURFACE_SPHERE;
   const auto frame = has_frame ? frame_of(placement.transform) : gpu::Frame{};
   halfspace.index = next_index(flat_.surfaces);
+  if (halfspace.index > kMostSurfaces) fail("the scene is too large: it has more than {} surfaces", kMostSurfaces);
 
   if (placement.moves()) {
     halfspace.undecided = true;

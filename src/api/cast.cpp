@@ -24,6 +24,7 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   CastResult result{.distances = std::vector<float>(rays.size()), .build_ms = stopwatch.milliseconds()};
 
   const DeviceScene geometry(device, flat);
+  result.geometry_bytes = geometry.geometry_bytes();
   const Program program(device, assemble_source("cast.cl"), build_options(geometry.features()));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());

@@ -25,6 +25,7 @@ void run(const CastCommand& command) {
                 {"rays", rays.size()},
                 {"load_ms", load_ms},
                 {"build_ms", result.build_ms},
+                {"geometry_bytes", result.geometry_bytes},
                 {"mrays_per_second", result.mrays_per_second}});
   } else {
     fmt::print("{} rays at {:.1f} Mrays/s on {} (load {:.0f} ms, build {:.0f} ms)\n", rays.size(),

@@ -1,8 +1,31 @@
 #include "device/buffer.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
 
 namespace kerf {
+
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+
+/// A CPU that walks a large BVH in small pages spends a quarter of its time translating addresses.
+cl::Buffer in_huge_pages(const Device& device, size_t bytes, const void* contents) {
+  const size_t padded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
+  std::unique_ptr<void, void (*)(void*)> memory(std::aligned_alloc(kHugePage, padded), std::free);
+  if (!memory) fail("there is no memory left for a buffer of {} MiB", bytes >> 20);
+  madvise(memory.get(), padded, MADV_HUGEPAGE);
+  std::memcpy(memory.get(), contents, bytes);
+  cl::Buffer buffer(device.context(), CL_MEM_USE_HOST_PTR, bytes, memory.get());
+  buffer.setDestructorCallback([](cl_mem /*buffer*/, void* start) { std::free(start); }, memory.release());
+  return buffer;
+}
+
+}  // namespace
 
 cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl_mem_flags flags) {
   return checked("allocating device memory", [&] {
@@ -11,8 +34,9 @@ cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl
     }
     // OpenCL rejects empty buffers.
     if (bytes == 0) return cl::Buffer(device.context(), flags, sizeof(cl_float16));
-    if (contents != nullptr) flags |= CL_MEM_COPY_HOST_PTR;
-    return cl::Buffer(device.context(), flags, bytes, const_cast<void*>(contents));
+    if (contents == nullptr) return cl::Buffer(device.context(), flags, bytes);
+    if (device.info().type == DeviceType::cpu && bytes >= kHugePage) return in_huge_pages(device, bytes, contents);
+    return cl::Buffer(device.context(), flags | CL_MEM_COPY_HOST_PTR, bytes, const_cast<void*>(contents));
   });
 }
 

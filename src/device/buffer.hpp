@@ -22,6 +22,7 @@ class Buffer {
   Buffer(const Device& device, const std::vector<T>& items) : Buffer(device, std::span(items)) {}
 
   [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] size_t bytes() const { return size_ * sizeof(T); }
   [[nodiscard]] const cl::Buffer& handle() const { return handle_; }
 
  private:

@@ -18,6 +18,9 @@ class Device {
   [[nodiscard]] const cl::Device& handle() const { return handle_; }
   [[nodiscard]] const cl::Context& context() const { return context_; }
 
+  /// Whether NVIDIA's own compiler builds its programs, which takes inline PTX and options of its own.
+  [[nodiscard]] bool is_nvidia() const { return info_.platform == "NVIDIA CUDA"; }
+
  private:
   DeviceInfo info_;
   cl::Device handle_;

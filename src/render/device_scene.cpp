@@ -61,6 +61,11 @@ DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
       environments_(device, flat.environments->entries),
       texels_(device, flat.environments->texels) {}
 
+size_t DeviceScene::geometry_bytes() const {
+  return nodes_.bytes() + triangles_.bytes() + cells_.bytes() + steps_.bytes() + surfaces_.bytes() + frames_.bytes() +
+         instances_.bytes();
+}
+
 Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const {
   if (!moves_) return {};
   const auto coarse = static_cast<float>(time);

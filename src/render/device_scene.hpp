@@ -29,6 +29,7 @@ class DeviceScene {
   }
   [[nodiscard]] auto lighting() const { return std::tie(materials_, lights_, environments_, texels_); }
 
+  [[nodiscard]] size_t geometry_bytes() const;
   [[nodiscard]] size_t light_count() const { return lights_.size(); }
 
  private:

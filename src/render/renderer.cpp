@@ -9,7 +9,8 @@
 namespace kerf {
 namespace {
 
-constexpr int kMeterGroup = gpu::METER_SIDE * gpu::METER_SIDE;
+/// What spills is the state of a path, outside the inner loops, and that costs less than having fewer paths in flight.
+constexpr auto kRegisterCap = "-cl-nv-maxrregcount=72";
 
 double total_milliseconds(const Events& events) {
   double total = 0;
@@ -23,7 +24,7 @@ Renderer::Renderer(const Device& device, const FlatScene& flat, QueueOrder order
     : device_(device),
       scene_(device, flat),
       features_(scene_.features()),
-      ray_counters_(device, std::vector<std::uint32_t>(gpu::RAY_COUNTERS)),
+
       meter_(device, 1),
       meter_reading_(device, sizeof(gpu::Meter)),
       queue_(device, order) {}
@@ -54,7 +55,7 @@ std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort
                      .trace = total_milliseconds(traced),
                      .post_process = total_milliseconds(shown),
                      .readback = readback,
-                     .rays = meter.rays_low | std::uint64_t{meter.rays_high} << 32,
+                     .rays = traced.empty() ? 0 : meter.rays,
                      .new_samples = samples_ - earlier_samples,
                      .samples = samples_};
 } catch (const Error&) {
@@ -66,7 +67,7 @@ void Renderer::discard() {
   // What was enqueued must be over before the next frame, which names none of its events.
   queue_.finish();
   samples_ = 0;
-  ray_counters_ = {device_, std::vector<std::uint32_t>(gpu::RAY_COUNTERS)};
+  tiles_ = {};
 }
 
 void Renderer::accumulate(const View& view, int samples) {
@@ -83,11 +84,13 @@ Event Renderer::transform_primitives(const View& view) {
     blurred_rows_ = {device_, count};
     pixels_ = {device_, count};
   }
+  if (!tiles_.cover(view.size)) tiles_ = {device_, view.size};
   return scene_.move_to(view.time, kernels().transform_primitives, queue_, {});
 }
 
 Events Renderer::trace(const Effort& effort, const Event& after) {
-  const auto [width, height] = pixel_grid();
+  const auto [width, height] = tiles_.grid();
+  const int earlier_samples = samples_;
   const size_t bands = std::min<size_t>(effort.bands, height);
   Events launches{after};
   // One sample a launch keeps each short, and makes the sum the same however the samples are batched.
@@ -95,11 +98,13 @@ Events Renderer::trace(const Effort& effort, const Event& after) {
     auto pass = pass_of(view_, samples_, scene_.light_count());
     for (size_t band = 1; band <= bands && !effort.stop.stop_requested(); ++band) {
       pass.first_row = std::exchange(pass.end_row, height * band / bands);
-      const auto& kernel = kernels().trace.with(scene_.geometry(), scene_.lighting(), pass, sums_, ray_counters_);
+      const auto& kernel = kernels().trace.with(scene_.geometry(), scene_.lighting(), pass, sums_, tiles_.arguments());
       launches.push_back(queue_.run(kernel, {width, pass.end_row - pass.first_row}, local_size_, {launches.back()}));
       if (bands > 1) launches.back().wait();
     }
   }
+  if (samples_ == earlier_samples) return {};
+  launches.push_back(queue_.run(tiles_.ranking(kernels().rank_tiles, meter_), {1}, one_group(), {launches.back()}));
   return {launches.begin() + 1, launches.end()};
 }
 
@@ -110,12 +115,11 @@ Events Renderer::post_process(const Look& look, const Events& after) {
     blur_weights_ = {device_, weights};
   }
   auto& k = kernels();
-  k.meter_frame.with(sums_, development, ray_counters_, meter_);
+  k.meter_frame.with(sums_, development, meter_);
   k.blur_rows.with(sums_, development, blur_weights_, blurred_rows_);
   k.post_process.with(sums_, blurred_rows_, development, blur_weights_, meter_, pixels_);
 
-  const int group = static_cast<int>(std::min<size_t>(kMeterGroup, device_.info().max_work_group_size));
-  const auto metered = queue_.run(k.meter_frame, {1}, {group}, after);
+  const auto metered = queue_.run(k.meter_frame, {1}, one_group(), after);
   const auto blurred = queue_.run(k.blur_rows, development.radius > 0 ? pixel_grid() : Grid{}, local_size_, after);
   return {metered, blurred, queue_.run(k.post_process, pixel_grid(), local_size_, {metered, blurred})};
 }
@@ -139,12 +143,17 @@ std::vector<float> Renderer::radiance() {
 Renderer::Kernels& Renderer::kernels() {
   if (!is_ready_for(view_.mode)) {
     const Program program(device_, assemble_source("frame.cl"),
-                          fmt::format("{}-DPATH_MODE={:d}", build_options(features_), view_.mode == Mode::path));
+                          fmt::format("{}-DPATH_MODE={:d} {}", build_options(features_), view_.mode == Mode::path,
+                                      device_.is_nvidia() ? kRegisterCap : ""));
     kernels_.emplace(view_.mode, Kernels{program.kernel("transform_primitives"), program.kernel("trace"),
-                                         program.kernel("meter_frame"), program.kernel("blur_rows"),
-                                         program.kernel("post_process")});
+                                         program.kernel("rank_tiles"), program.kernel("meter_frame"),
+                                         program.kernel("blur_rows"), program.kernel("post_process")});
   }
   return kernels_.at(view_.mode);
+}
+
+LocalSize Renderer::one_group() const {
+  return {static_cast<int>(std::min<size_t>(256, device_.info().max_work_group_size))};
 }
 
 Grid Renderer::pixel_grid() const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "render/device_scene.hpp"
+#include "render/tiles.hpp"
 #include "render/view.hpp"
 
 namespace kerf {
@@ -23,7 +24,7 @@ struct FrameReport {
   double trace = 0;
   double post_process = 0;
   double readback = 0;
-  std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, since the last frame.
+  std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, of the new samples.
   int new_samples = 0;
   int samples = 0;  ///< In the picture so far.
 
@@ -41,7 +42,7 @@ struct Effort {
 /// Draws one scene on one device. It belongs to one thread.
 class Renderer {
  public:
-  static constexpr LocalSize kDefaultLocalSize{16, 8};
+  static constexpr LocalSize kDefaultLocalSize{8, 8};
 
   Renderer(const Device& device, const FlatScene& flat, QueueOrder order);
 
@@ -69,7 +70,7 @@ class Renderer {
 
  private:
   struct Kernels {
-    Kernel transform_primitives, trace, meter_frame, blur_rows, post_process;
+    Kernel transform_primitives, trace, rank_tiles, meter_frame, blur_rows, post_process;
   };
 
   /// Starts the picture again if the view has changed.
@@ -80,6 +81,8 @@ class Renderer {
 
   void discard();
   Kernels& kernels();
+  /// For the kernels that run as a single work-group.
+  [[nodiscard]] LocalSize one_group() const;
   [[nodiscard]] Grid pixel_grid() const;
 
   Device device_;
@@ -94,7 +97,7 @@ class Renderer {
   Buffer<glm::vec4> blurred_rows_;
   Buffer<std::uint32_t> pixels_;
   Buffer<float> blur_weights_;
-  Buffer<std::uint32_t> ray_counters_;
+  Tiles tiles_;
   Buffer<gpu::Meter> meter_;
   PinnedMemory meter_reading_;
 

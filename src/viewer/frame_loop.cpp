@@ -54,14 +54,14 @@ void FrameLoop::request(const Settings& settings) {
   next->target = sheet.target;
   next->effort.stop = stop.get_token();
   flight_ = {*next, sheet, stop};
-  since_request_.lap();
+
   thread_.draw(*next);
 }
 
 void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
   const auto [request_made, sheet, stop] = *std::exchange(flight_, std::nullopt);
   const auto& report = frame.report;
-  const double interval = since_request_.milliseconds();
+  const double interval = request_made.since_asked.milliseconds();
   shown_ = request_made;
   samples_ = report.samples;
   ++frames_;
@@ -76,6 +76,7 @@ void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
                   .post_process = report.post_process,
                   .kernels = report.kernels(),
                   .readback = report.readback,
+                  .host = frame.host_ms,
                   .blit = upload.milliseconds(),
                   .interval = interval,
                   .rays = static_cast<double>(report.rays)};

@@ -66,7 +66,6 @@ class FrameLoop {
   std::optional<FrameTimes> unpresented_;
   View latest_view_;
   Stopwatch since_change_;
-  Stopwatch since_request_;
   bool changed_ = false;  ///< Since the last request.
   bool at_rest_ = false;
   int samples_ = 0;

@@ -52,6 +52,7 @@ void RenderThread::open_device(const FrameRequest& request) {
   announce("Opening the device");
   // The old renderer stays until the new one stands.
   Device device(options.choice);
+  since_opened_.lap();
   renderer_ = std::make_unique<Renderer>(device, request.scene->flat, options.queue_order);
   device_ = std::move(device);
   opened_with_ = options;
@@ -74,7 +75,9 @@ Reply RenderThread::draw_now(const FrameRequest& request) {
                                       pinned ? pinned_target(request.view.size) : request.target);
   if (!report) return Stopped{};
   if (pinned) std::swap(filling_, showing_);
-  return FrameReady{*report, pinned ? showing_ : nullptr};
+  return FrameReady{*report, pinned ? showing_ : nullptr,
+                    request.since_asked.milliseconds() - report->kernels() - report->readback,
+                    since_opened_.milliseconds()};
 }
 
 PixelTarget RenderThread::pinned_target(Size size) {

@@ -21,11 +21,14 @@ struct FrameRequest {
   Effort effort;
   DeviceOptions device;
   PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
+  Stopwatch since_asked;
 };
 
 struct FrameReady {
   FrameReport report;
   std::shared_ptr<const PinnedMemory> pinned;  ///< Stays as it is until the frame after next is requested.
+  double host_ms = 0;         ///< What the frame took since it was asked for, beyond the device's own time.
+  double device_open_ms = 0;  ///< For how long the device has been open.
 };
 
 struct Stopped {};
@@ -63,6 +66,7 @@ class RenderThread {
   // The thread's own.
   std::shared_ptr<const LoadedScene> scene_;
   DeviceOptions opened_with_;
+  Stopwatch since_opened_;
   std::optional<Device> device_;
   std::unique_ptr<Renderer> renderer_;
   std::shared_ptr<PinnedMemory> filling_, showing_;

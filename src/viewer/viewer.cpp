@@ -117,6 +117,7 @@ class Viewer {
 
   void receive(const FrameReady& frame) {
     const auto before = frames_.shown() ? frames_.shown()->scene : nullptr;
+    if (!before) first_picture_ms_ = frame.device_open_ms;
     frames_.receive(frame, settings_);
     if (const auto& scene = frames_.shown()->scene; scene != before) {
       ++loads_;
@@ -177,6 +178,7 @@ class Viewer {
             .samples = frames_.samples(),
             .loads = loads_,
             .last_load_ms = last_load_ms_,
+            .first_picture_ms = first_picture_ms_,
             .medians = frames_.history().medians(),
             .messages = messages_};
   }
@@ -191,6 +193,7 @@ class Viewer {
   std::shared_ptr<const LoadedScene> loaded_;
   int loads_ = 0;
   double last_load_ms_ = 0;
+  double first_picture_ms_ = 0;
   Settings settings_;
   std::vector<std::string> messages_;
   Stopwatch clock_;

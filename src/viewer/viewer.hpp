@@ -35,6 +35,7 @@ struct FrameTimes {
   double post_process = 0;
   double kernels = 0;
   double readback = 0;
+  double host = 0;      ///< Waking the render thread, enqueueing, and waiting between commands.
   double blit = 0;      ///< Uploading the texture and presenting the window.
   double interval = 0;  ///< From the request for this frame to that for the next.
   double rays = 0;
@@ -49,8 +50,9 @@ struct Summary {
   int frames = 0;
   int samples = 0;
   int loads = 0;
-  double last_load_ms = 0;  ///< From the start of the latest load to its first picture, OpenSCAD included.
-  FrameTimes medians;       ///< Of the latest frames.
+  double last_load_ms = 0;      ///< From the start of the latest load to its first picture, OpenSCAD included.
+  double first_picture_ms = 0;  ///< From when the device was open.
+  FrameTimes medians;           ///< Of the latest frames.
   std::vector<std::string> messages;
 };
 

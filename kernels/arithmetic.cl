@@ -1,0 +1,35 @@
+// Fast, approximate division and roots, and small things that OpenCL C lacks.
+
+// Helpers take pointers to their callers' private state. A real call would move that state out of registers.
+#define INLINE static inline __attribute__((always_inline))
+
+#define PI M_PI_F
+
+// The host defines INLINE_PTX as 0 or 1. NVIDIA's native functions take care of denormals whatever the build options,
+// at four instructions for one.
+#if INLINE_PTX
+#define APPROXIMATION(name, native, ptx)              \
+  INLINE float name(float x) {                        \
+    __asm__(ptx ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
+    return x;                                         \
+  }
+#else
+#define APPROXIMATION(name, native, ptx) \
+  INLINE float name(float x) { return native(x); }
+#endif
+APPROXIMATION(reciprocal, native_recip, "rcp")
+APPROXIMATION(square_root, native_sqrt, "sqrt")
+APPROXIMATION(inverse_root, native_rsqrt, "rsqrt")
+
+INLINE float quotient(float a, float b) { return INLINE_PTX ? a * reciprocal(b) : native_divide(a, b); }
+
+INLINE float square(float x) { return x * x; }
+INLINE float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
+INLINE float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
+INLINE float magnitude(float3 v) { return max3(fabs(v)); }
+
+// Unlike dot(), this rounds the same way wherever it is inlined.
+INLINE float dot3(float3 a, float3 b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
+
+// Cheaper than normalize(), which guards against overflow. Zero stays zero.
+INLINE float3 unit(float3 v) { return v * inverse_root(max(dot3(v, v), FLT_MIN)); }
