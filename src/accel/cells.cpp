@@ -3,22 +3,24 @@
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
+#include <list>
+#include <numeric>
 
 #include "accel/decision.hpp"
 
 namespace kerf {
 namespace {
 
-/// A cell with no more surfaces than this is not split.
-constexpr size_t kSurfacesPerCell = 5;
 /// Where many surfaces meet along a line, no split ever parts them. A budget of cells, shared out among the pieces by
 /// the size of their expressions, keeps the work in proportion to the input.
 constexpr double kCellsPerTerm = 128;
-constexpr size_t kParallelTerms = 200;
+constexpr size_t kParallelTerms = 500;
 /// In margins.
 constexpr double kSmallestCell = 64;
-/// Trying out cuts makes rays 4% faster and building three times slower, which only a small solid can afford.
+/// A cell may have as many surfaces as a truth table has inputs. A small solid can afford fewer, and to try out cuts,
+/// which makes rays 5% faster and building several times slower.
 constexpr size_t kMostTermsOfASmallSolid = 1000;
+constexpr size_t kSurfacesPerSmallCell = 5;
 
 /// A box, and the solid within `margin` of it.
 struct Piece {
@@ -77,6 +79,7 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
     const auto extent = face.box.size() + gap;
     for (int axis = 0; axis < 3; ++axis) {
       const double area = extent[(axis + 1) % 3] * extent[(axis + 2) % 3];
+      if (area * size[axis] <= 2 * best_score) continue;
       const double least_depth = std::max(kThinnestSlice * std::min(size[axis], max_component(extent)), 2 * gap);
       for (const double position : {face.box.low[axis] - gap, face.box.high[axis] + gap}) {
         const double depth = std::min(position - piece.box.low[axis], piece.box.high[axis] - position);
@@ -89,6 +92,22 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
   }
   best.position += away * clear_room(piece, faces, best, away);
   return best;
+}
+
+/// What threads made side by side, in an order that does not depend on them.
+using Batches = std::list<Cells>;
+
+Cells joined(Batches batches) {
+  Cells all;
+  all.cells.reserve(std::transform_reduce(batches.begin(), batches.end(), size_t{0}, std::plus(),
+                                          [](const Cells& batch) { return batch.cells.size(); }));
+  for (; !batches.empty(); batches.pop_front()) {
+    const auto& [cells, steps] = batches.front();
+    for (const auto& cell : cells)
+      all.cells.emplace_back(cell).first_step += static_cast<std::uint32_t>(all.steps.size());
+    all.steps.insert(all.steps.end(), steps.begin(), steps.end());
+  }
+  return all;
 }
 
 class Splitter {
@@ -111,10 +130,10 @@ class Splitter {
     return part;
   }
 
-  void split(Piece piece, double budget, Cells& out) const {
+  void split(Piece piece, double budget, Batches& out) const {
     const auto cut = tighten_and_cut(piece, budget >= 2);
     if (piece.box.empty()) return;
-    if (!cut) return add_cell(piece, out);
+    if (!cut) return add_cell(piece, out.back());
 
     auto halves = halves_of(piece, *cut);
     const size_t terms = halves[0].expression.size() + halves[1].expression.size();
@@ -123,16 +142,16 @@ class Splitter {
 
     // A cut that leaves one half empty pays for itself too, or a run of them would have no end.
     const double per_term = (budget - 1) / static_cast<double>(terms);
-    const auto descend = [&](Piece& half, Cells& into) {
+    const auto descend = [&](Piece& half, Batches& into) {
       const double share = per_term * static_cast<double>(half.expression.size());
       split(std::move(half), share, into);
     };
     if (terms < kParallelTerms) {
       for (auto& half : halves) descend(half, out);
     } else {
-      Cells later;
+      Batches later(1);
       tbb::parallel_invoke([&] { descend(halves[0], out); }, [&] { descend(halves[1], later); });
-      append(later, out);
+      out.splice(out.end(), later);
     }
   }
 
@@ -213,14 +232,13 @@ class Splitter {
     for (const auto& [box, halfspace] : faces) {
       if (solid_.halfspaces[halfspace].undecided && 2 * volume(box.size()) >= volume(piece.box.size())) continue;
       if (std::ranges::count(std::span(seen).first(count), halfspace) != 0) continue;
-      if (count == kSurfacesPerCell) return true;
+      if (count == (is_small_ ? kSurfacesPerSmallCell : seen.size())) return true;
       seen[count++] = halfspace;
     }
     return false;
   }
 
-  [[nodiscard]] bool may_have_flush_faces(const Piece& piece) const {
-    const auto table = TruthTable::of(solid_, piece.expression);
+  [[nodiscard]] bool may_have_flush_faces(const Piece& piece, const std::optional<TruthTable>& table) const {
     if (!table) return true;
     for (int i = 0; i < table->input_count; ++i) {
       const auto& one = solid_.halfspaces[table->inputs[i]];
@@ -234,17 +252,10 @@ class Splitter {
   }
 
   void add_cell(const Piece& piece, Cells& out) const {
-    compile_decision(solid_, piece.expression, out.steps);
+    const auto table = TruthTable::of(solid_, piece.expression);
+    compile_decision(solid_, piece.expression, table, out.steps);
     out.cells.push_back({float_box(piece.box.grown(glm::dvec3(piece.margin()))), static_cast<float>(piece.tolerance),
-                         may_have_flush_faces(piece), static_cast<std::uint32_t>(out.steps.size() - 1)});
-  }
-
-  static void append(const Cells& later, Cells& out) {
-    for (auto cell : later.cells) {
-      cell.first_step += static_cast<std::uint32_t>(out.steps.size());
-      out.cells.push_back(cell);
-    }
-    out.steps.insert(out.steps.end(), later.steps.begin(), later.steps.end());
+                         may_have_flush_faces(piece, table), static_cast<std::uint32_t>(out.steps.size() - 1)});
   }
 
   const Solid& solid_;
@@ -254,14 +265,14 @@ class Splitter {
 }  // namespace
 
 Cells split_into_cells(const Solid& solid) {
-  Cells cells;
   const Bounds box = solid.bounds[solid.expression.front().index];
-  if (box.empty()) return cells;
+  if (box.empty()) return {};
   Piece whole{box, solid.expression};
   for (const auto& halfspace : solid.halfspaces) whole.tolerance = std::max(whole.tolerance, halfspace.tolerance);
   const Splitter splitter(solid);
-  splitter.split(splitter.part_of(whole, box), kCellsPerTerm * static_cast<double>(solid.expression.size()), cells);
-  return cells;
+  Batches batches(1);
+  splitter.split(splitter.part_of(whole, box), kCellsPerTerm * static_cast<double>(solid.expression.size()), batches);
+  return joined(std::move(batches));
 }
 
 }  // namespace kerf

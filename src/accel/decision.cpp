@@ -132,12 +132,13 @@ bool TruthTable::depends_on(std::uint32_t halfspace) const {
   return given(values, input, false) != given(values, input, true);
 }
 
-void compile_decision(const Solid& solid, const Expression& expression, std::vector<gpu::Step>& steps) {
+void compile_decision(const Solid& solid, const Expression& expression, const std::optional<TruthTable>& table,
+                      std::vector<gpu::Step>& steps) {
   Assembler assembler(solid, steps);
   const Term& root = expression.front();
-  const auto table = root.label == kMixed ? std::nullopt : TruthTable::of(solid, expression);
-  const auto start = table ? assembler.add_table(*table, table->values, 0, Assembler::body(root.label))
-                           : assembler.add_term(&root, Assembler::kOwnBody, Assembler::kEmpty);
+  const auto start = table && root.label != kMixed
+                         ? assembler.add_table(*table, table->values, 0, Assembler::body(root.label))
+                         : assembler.add_term(&root, Assembler::kOwnBody, Assembler::kEmpty);
   assembler.finish(start, 0);
 }
 

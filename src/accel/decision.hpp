@@ -26,6 +26,7 @@ struct TruthTable {
 };
 
 /// Appends a decision program that finds the expression's material at a point. It starts at the last step.
-void compile_decision(const Solid& solid, const Expression& expression, std::vector<gpu::Step>& steps);
+void compile_decision(const Solid& solid, const Expression& expression, const std::optional<TruthTable>& table,
+                      std::vector<gpu::Step>& steps);
 
 }  // namespace kerf

@@ -31,6 +31,7 @@ Interval along(const Bounds& box, int axis) { return {box.low[axis], box.high[ax
 /// The values over a region of a function that is negative inside.
 Interval field(const Halfspace& halfspace, const Bounds& region) {
   const auto& s = halfspace.shape;
+  if (halfspace.axis >= 0) return along(region, halfspace.axis) + -s.w;
   if (halfspace.kind == gpu::SURFACE_PLANE) {
     return along(region, 0) * s.x + along(region, 1) * s.y + along(region, 2) * s.z + -s.w;
   }
@@ -106,6 +107,12 @@ bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, 
 
 Bounds surface_within(const Halfspace& halfspace, const Bounds& region) {
   if (halfspace.undecided || halfspace.into_frame) return region;
+  if (const int axis = halfspace.axis; axis >= 0) {
+    Bounds slice = region;
+    slice.low[axis] = std::max(region.low[axis], halfspace.shape.w - halfspace.tolerance);
+    slice.high[axis] = std::min(region.high[axis], halfspace.shape.w + halfspace.tolerance);
+    return slice;
+  }
   Bounds extent;
   for (int axis = 0; axis < 3; ++axis) {
     const auto span = solve_along(halfspace, region, axis);

@@ -24,6 +24,7 @@ struct Halfspace {
   std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
   std::uint32_t index = 0;                       ///< Of the `gpu::Surface`.
   std::uint8_t kind = gpu::SURFACE_PLANE;
+  int axis = -1;           ///< Of a plane whose normal is an axis, as most are.
   bool undecided = false;  ///< It moves or is a mesh, so it may cross any region that its bounds touch.
 };
 

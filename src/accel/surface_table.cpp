@@ -52,9 +52,12 @@ SurfaceTable::Entry SurfaceTable::plane(const Site& site, const glm::dvec3& outw
   normal = normal * glm::sign(leading) + 0.0;
   const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.placement.transform[3]));
   const double offset = denoised(glm::dot(normal, glm::dvec3(m[3])), magnitude);
-  auto entry =
-      add(own, site.paint,
-          {.shape = {normal, offset}, .tolerance = slop + ROUNDING / 2 * std::abs(offset) + kNoise * magnitude});
+  Halfspace halfspace{.shape = {normal, offset},
+                      .tolerance = slop + ROUNDING / 2 * std::abs(offset) + kNoise * magnitude};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (glm::dvec3(glm::vec3(normal)) == glm::dmat3(1)[axis]) halfspace.axis = axis;
+  }
+  auto entry = add(own, site.paint, halfspace);
   entry.outside = glm::dot(normal, glm::dvec3(m[2])) < 0;
   return entry;
 }
