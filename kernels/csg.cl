@@ -28,19 +28,19 @@ INLINE Stretch stretch_from(const Geometry* geometry, uint first_step, Ray ray, 
   return stretch;
 }
 
-// How far the ray travels while it is within a cell's tolerance of the surface that ends a stretch. Between flush faces
-// that is measured along the normal, so that a grazing ray sees no more skin than one that comes head on. Elsewhere it
-// is measured along the ray, which takes less off a corner.
+// How far the ray travels while it is within a cell's tolerance of the surface that ends a stretch. That is measured
+// along the normal, so that a grazing ray sees no more skin than one that comes head on. Where no faces are flush,
+// only the ray's own rounding is allowed for, so that corners stay sharp.
 INLINE float crossing_slack(const Geometry* geometry, Stretch stretch, Ray ray, float tolerance) {
   const float3 point = point_at(ray, stretch.until);
   float speed = magnitude(ray.direction);
 
-  if (signbit(tolerance)) {
+  if (tolerance > 0) {
     const float3 normal = surface_normal(geometry, stretch.surface / sizeof(Surface), stretch.triangle, point);
     speed = max(fabs(dot3(normal, ray.direction)), 1e-6f * speed);
   }
 
-  return quotient(fabs(tolerance) + 0.5f * ROUNDING * (magnitude(ray.origin) + magnitude(point)), speed);
+  return quotient(tolerance + 0.5f * ROUNDING * (magnitude(ray.origin) + magnitude(point)), speed);
 }
 
 // As a slack: the ray is on the side that it was last known to stay on.

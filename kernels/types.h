@@ -81,8 +81,8 @@ typedef uint2 Step;
 enum { STEP_KIND_MASK = sizeof(Surface) - 1 };
 enum { VERDICT = 0x8000, VERDICT_EMPTY = 0xFFFF };
 
-// A box in which a solid comes down to a few surfaces. low.w: their tolerance, with its sign bit set if two of them may
-// be flush. high.w: the bits of the first step.
+// A box in which a solid comes down to a few surfaces. low.w: their tolerance, or zero if no two of them may be flush.
+// high.w: the bits of the first step.
 typedef struct {
   float4 low, high;
 } Cell;

@@ -118,6 +118,11 @@ TEST(CsgFile, ToleranceTakesNoCornerOffForAGrazingRay) {
               {}, 0.01);
 }
 
+TEST(CsgFile, CornersAreSharperThanTheTolerance) {
+  // Six digits leave 0.001 of doubt here. The ray cuts 0.0004 off the corner.
+  expect_hits(moved({100, 0, 0}, cube({10, 10, 10})) + cube({1, 1, 1}), {{{108.9996, 5, 11}, {1, 0, -1}, sqrt2}});
+}
+
 TEST(CsgFile, FlatModelIsAThinSheet) {
   const auto found = distances(*tree_of("square(size = [30, 40], center = false);"),
                                {ray({1, 1, 5}, -kZ), ray({1, 1, -5}, kZ), ray({31, 1, 5}, -kZ)});

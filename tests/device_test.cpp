@@ -33,6 +33,9 @@ TEST(Programs, BuildErrorNamesItsFileAndLine) {
   const auto source = assemble_source("main.cl", [&](const std::string& name) { return files[name]; });
   EXPECT_THAT(error_of([&] { Program(Device(""), source, ""); }),
               testing::AllOf(HasSubstr("b.cl:3:"), HasSubstr("main.cl:6:"), testing::Not(HasSubstr("redefinition"))));
+  // As an NVIDIA driver reports the same errors.
+  EXPECT_EQ(with_original_places("<kernel>:8:22: error: x\n  ^\n<kernel>:18:22: error: y\n", source),
+            "b.cl:3:22: error: x\n  ^\nmain.cl:6:22: error: y\n");
 }
 
 TEST(Programs, CacheServesTheSameProgramAndSurvivesDamage) {

@@ -245,17 +245,34 @@ class Splitter {
       // The shells of a mesh may touch each other.
       if (one.kind == gpu::SURFACE_MESH) return true;
       for (int j = 0; j < i; ++j) {
-        if (may_be_flush(one, solid_.halfspaces[table->inputs[j]], piece.box, piece.margin())) return true;
+        if (may_be_flush(one, solid_.halfspaces[table->inputs[j]], piece.box, piece.margin()) &&
+            faces_meet(piece, table->inputs[i], table->inputs[j])) {
+          return true;
+        }
       }
     }
     return false;
   }
 
+  [[nodiscard]] bool faces_meet(const Piece& piece, std::uint32_t one, std::uint32_t other) const {
+    std::vector<Face> faces;
+    add_faces(piece.expression.data(), piece.box.grown(glm::dvec3(2 * piece.margin())), faces);
+    Bounds of_one;
+    Bounds of_other;
+    for (const auto& [box, halfspace] : faces) {
+      if (halfspace == one) of_one.add(box);
+      if (halfspace == other) of_other.add(box);
+    }
+    return !overlap(of_one.grown(glm::dvec3(piece.margin())), of_other).empty();
+  }
+
   void add_cell(const Piece& piece, Cells& out) const {
     const auto table = TruthTable::of(solid_, piece.expression);
     compile_decision(solid_, piece.expression, table, out.steps);
-    out.cells.push_back({float_box(piece.box.grown(glm::dvec3(piece.margin()))), static_cast<float>(piece.tolerance),
-                         may_have_flush_faces(piece, table), static_cast<std::uint32_t>(out.steps.size() - 1)});
+    const float tolerance = std::max(static_cast<float>(piece.tolerance), std::numeric_limits<float>::min());
+    out.cells.push_back({float_box(piece.box.grown(glm::dvec3(piece.margin()))),
+                         may_have_flush_faces(piece, table) ? tolerance : 0,
+                         static_cast<std::uint32_t>(out.steps.size() - 1)});
   }
 
   const Solid& solid_;

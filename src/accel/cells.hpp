@@ -13,8 +13,7 @@ namespace kerf {
 struct Cells {
   struct Cell {
     FloatBox box;
-    float tolerance;
-    bool has_flush_faces;
+    float tolerance;  ///< Zero unless two of its surfaces may be flush.
     std::uint32_t first_step;
   };
   std::vector<Cell> cells;

@@ -65,9 +65,9 @@ class Flattener {
               .material = heritage.material,
               .emission = brightest_emission(node, heritage.material)};
     for (const auto index : bvh.order) {
-      const auto& [box, tolerance, has_flush_faces, first_step] = cells[index];
-      flat_.cells.push_back({{box.low, has_flush_faces ? -tolerance : tolerance},
-                             {box.high, std::bit_cast<float>(next_index(flat_.steps) + first_step)}});
+      const auto& [box, tolerance, first_step] = cells[index];
+      flat_.cells.push_back(
+          {{box.low, tolerance}, {box.high, std::bit_cast<float>(next_index(flat_.steps) + first_step)}});
       body.bounds.add(Bounds{box.low, box.high});
     }
     flat_.steps.insert(flat_.steps.end(), steps.begin(), steps.end());

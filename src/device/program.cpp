@@ -5,6 +5,7 @@
 
 #include "base/cache.hpp"
 #include "base/files.hpp"
+#include "device/source.hpp"
 
 namespace kerf {
 namespace {
@@ -26,7 +27,7 @@ cl::Program from_source(const Device& device, const std::string& source, const s
     program.build(options.c_str());
   } catch (const cl::Error& error) {
     fail("the kernels do not compile for {}: {}\n{}", device.info().name, describe_status(error.err()),
-         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()));
+         with_original_places(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()), source));
   }
   return program;
 }

@@ -1,8 +1,10 @@
 #include "device/source.hpp"
 
 #include <cstdlib>
+#include <iomanip>
 #include <set>
 #include <sstream>
+#include <vector>
 
 #include "base/embedded.hpp"
 #include "base/fail.hpp"
@@ -46,6 +48,28 @@ struct Assembly {
 std::string read_kernel_file(const std::string& name) {
   if (const char* folder = std::getenv("KERF_KERNELS")) return read_file(std::filesystem::path(folder) / name);
   return std::string(embedded_file("kernels/" + name));
+}
+
+std::string with_original_places(const std::string& log, const std::string& source) {
+  std::vector<std::string> places{""};
+  std::string file = "<kernel>";
+  int number = 1;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    places.push_back(fmt::format("{}:{}", file, number++));
+    if (std::string directive; line.starts_with("#line "))
+      std::istringstream(line) >> directive >> number >> std::quoted(file);
+  }
+
+  constexpr std::string_view kWhole = "<kernel>:";
+  std::string result;
+  lines = std::istringstream(log);
+  for (std::string line; std::getline(lines, line); result += line + '\n') {
+    if (!line.starts_with(kWhole)) continue;
+    const size_t index = std::strtoul(line.c_str() + kWhole.size(), nullptr, 10);
+    if (index < places.size()) line.replace(0, line.find(':', kWhole.size()), places[index]);
+  }
+  return result;
 }
 
 std::string assemble_source(const std::string& entry, const SourceReader& read) {

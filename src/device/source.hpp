@@ -15,4 +15,7 @@ std::string read_kernel_file(const std::string& name);
 /// errors by the file and line that they were written in.
 std::string assemble_source(const std::string& entry, const SourceReader& read = read_kernel_file);
 
+/// NVIDIA's compiler ignores those directives, and reports `<kernel>:LINE`. This turns each into the place in its file.
+std::string with_original_places(const std::string& log, const std::string& source);
+
 }  // namespace kerf

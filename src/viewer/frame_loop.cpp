@@ -79,7 +79,8 @@ void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
                   .host = frame.host_ms,
                   .blit = upload.milliseconds(),
                   .interval = interval,
-                  .rays = static_cast<double>(report.rays)};
+                  .rays = static_cast<double>(report.rays),
+                  .samples = static_cast<double>(report.new_samples)};
 }
 
 void FrameLoop::abandon() {

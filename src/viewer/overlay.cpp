@@ -37,14 +37,15 @@ void text_at_right(const std::string& value) {
   text(value);
 }
 
-void draw_stage(const Stage& stage, double milliseconds) {
+void draw_stage(const Stage& stage, const FrameTimes& times) {
   const float line = ImGui::GetFontSize();
   const auto corner = ImGui::GetCursorScreenPos();
   ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + 0.2F * line},
                                             {corner.x + 0.6F * line, corner.y + 0.8F * line}, stage.color);
   ImGui::SetCursorScreenPos({corner.x + line, corner.y});
-  text(stage.name);
-  text_at_right(fmt::format("{:.2f} ms", milliseconds));
+  text(stage.time == &FrameTimes::trace && times.samples > 1 ? fmt::format("trace, {:.0f} samples", times.samples)
+                                                             : stage.name);
+  text_at_right(fmt::format("{:.2f} ms", times.*stage.time));
 }
 
 double total_of(const FrameTimes& frame) { return frame.kernels + frame.readback + frame.blit; }
@@ -97,7 +98,7 @@ void draw_timings(const History& history, const Progress& progress) {
   ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
   text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
   ImGui::Separator();
-  for (const auto& stage : kStages) draw_stage(stage, times.*stage.time);
+  for (const auto& stage : kStages) draw_stage(stage, times);
   draw_plot(history);
   text(fmt::format("{:.1f} frames/s", times.interval > 0 ? 1e3 / times.interval : 0));
   const double mrays = times.trace > 0 ? 1e-3 * times.rays / times.trace : 0;

@@ -39,6 +39,7 @@ struct FrameTimes {
   double blit = 0;      ///< Uploading the texture and presenting the window.
   double interval = 0;  ///< From the request for this frame to that for the next.
   double rays = 0;
+  double samples = 0;  ///< A pixel. A fast device adds several a frame to a view at rest.
 };
 
 /// The state in which the window was closed.
