@@ -65,7 +65,9 @@ def main() -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
             assert server.stdout
             try:
-                times = time_saves(kerf, [text, text.replace(old, new)], Path(folder), f":{int(server.stdout.readline())}")
+                times = time_saves(
+                    kerf, [text, text.replace(old, new)], Path(folder), f":{int(server.stdout.readline())}"
+                )
             finally:
                 server.terminate()
     print(f"median {statistics.median(times):.3f} s, slowest {max(times):.3f} s, of {SAVES} saves")

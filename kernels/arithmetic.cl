@@ -1,12 +1,13 @@
 // Fast, approximate division and roots, and small things that OpenCL C lacks.
 
+// The host defines LOCKSTEP, which is 0 on a CPU, and INLINE_PTX, which is 1 for NVIDIA's compiler.
+
 // Helpers take pointers to their callers' private state. A real call would move that state out of registers.
 #define INLINE static inline __attribute__((always_inline))
 
 #define PI M_PI_F
 
-// The host defines INLINE_PTX as 0 or 1. NVIDIA's native functions take care of denormals whatever the build options,
-// at four instructions for one.
+// NVIDIA's native functions take care of denormals whatever the build options, at four instructions for one.
 #if INLINE_PTX
 #define APPROXIMATION(name, native, ptx)              \
   INLINE float name(float x) {                        \

@@ -44,10 +44,13 @@ INLINE bool is_node(uint link) { return link < LINK_TRIANGLES; }
 INLINE void prefetch_children(const Geometry* geometry, const global BvhNode* node) {
 #if defined(__x86_64__) || defined(__aarch64__)
   const uint second = node->links.y;
-  __builtin_prefetch(is_node(second) ? (const global void*)(geometry->nodes + second)
-                                     : (const global void*)(geometry->triangles + (second & LINK_INDEX_MASK)));
-  __builtin_prefetch(node + 1);
-  __builtin_prefetch(node + 2);
+  if (is_node(second)) {
+    __builtin_prefetch(geometry->nodes + second);
+    __builtin_prefetch(node + 1);
+    __builtin_prefetch(node + 2);
+  } else {
+    for (int i = -1; i <= 1; ++i) __builtin_prefetch(geometry->triangles + (second & LINK_INDEX_MASK) + i);
+  }
 #endif
 }
 
@@ -62,7 +65,19 @@ INLINE uint descend(const Geometry* geometry, uint link, const Slabs* s, float t
   const float4 near = as_float4(max(max(max(x, y), z), as_int(tmin)));
   const float4 far = as_float4(min(min(min(x, y), z), as_int(tmax)));
   const bool meets_first = near.x <= far.y, meets_second = near.z <= far.w;
-  const bool second_leads = !meets_first | (meets_second & (near.z < near.x));
-  if (meets_first & meets_second) push(stack, second_leads ? links.x : links.y);
-  return meets_first | meets_second ? (second_leads ? links.y : links.x) : pop(stack);
+
+  // Work-items in lockstep pay for every branch that any of them takes; a CPU guesses its way and runs ahead.
+  if (LOCKSTEP) {
+    const bool second_leads = !meets_first | (meets_second & (near.z < near.x));
+    if (meets_first & meets_second) push(stack, second_leads ? links.x : links.y);
+    return meets_first | meets_second ? (second_leads ? links.y : links.x) : pop(stack);
+  }
+  if (!meets_first) return meets_second ? node->links.y : pop(stack);
+  if (!meets_second) return node->links.x;
+  if (near.z < near.x) {
+    push(stack, node->links.x);
+    return node->links.y;
+  }
+  push(stack, node->links.y);
+  return node->links.x;
 }

@@ -29,7 +29,7 @@ enum { PATIENCE = 5 };
 INLINE uint pass_nodes(const Geometry* geometry, uint link, const Walker* walker, float tmin, float tmax,
                        Stack* stack) {
 #pragma unroll 1
-  for (int steps = 0; is_node(link) && (!HAS_TRIANGLES || steps < PATIENCE); ++steps) {
+  for (int steps = 0; is_node(link) && (!LOCKSTEP || !HAS_TRIANGLES || steps < PATIENCE); ++steps) {
     link = descend(geometry, link, &walker->slabs, tmin, tmax, stack);
   }
   return link;

@@ -108,6 +108,23 @@ TEST(RandomTrees, WithFlushFacesAThousandthTheSize) { check_trees({.on_grid = tr
 TEST(RandomTrees, WithFlushFacesAHundredThousandTimesTheSize) { check_trees({.on_grid = true}, 1e5, 400); }
 TEST(RandomTrees, WithSpinsInsideSpins) { check_trees({.spins = true}, 1, 500); }
 
+TEST(RandomTrees, AmongMeshesByThePortableCodeForEachKindOfDevice) {
+  Dice dice(6);
+  std::vector<SharedNode> objects;
+  for (int i = 0; i < 12; ++i) {
+    const auto placed = glm::scale(glm::translate(kIdentity, dice.point(1.5)) * dice.rotation(), glm::dvec3(0.3));
+    objects.push_back(share({.shape = mesh_of(cube_corners(9)), .transform = placed}));
+    objects.push_back(share({.shape = Combine::unite,
+                             .children = {random_tree(dice, {}, 1)},
+                             .transform = glm::scale(glm::translate(kIdentity, dice.point(1.5)), glm::dvec3(0.3))}));
+  }
+  for (const char* options : {"-DINLINE_PTX=0 -DLOCKSTEP=0", "-DINLINE_PTX=0 -DLOCKSTEP=1"}) {
+    setenv("KERF_BUILD_OPTIONS", options, 1);
+    EXPECT_GT(expect_reference_hits(scene_around(objects, 1), random_rays(dice, 1, 1000), 1), 200) << options;
+  }
+  unsetenv("KERF_BUILD_OPTIONS");
+}
+
 TEST(RandomTrees, TopLevelBvhFollowsSpinningObjects) {
   Dice dice(7);
   std::vector<SharedNode> objects;

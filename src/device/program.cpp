@@ -36,8 +36,9 @@ cl::Program from_source(const Device& device, const std::string& source, const s
 
 Program::Program(const Device& device, const std::string& source, const std::string& options) {
   const char* extra = std::getenv("KERF_BUILD_OPTIONS");
-  const auto all_options = fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w -DINLINE_PTX={:d} {} {}",
-                                       device.is_nvidia(), options, extra != nullptr ? extra : "");
+  const auto all_options =
+      fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w -DLOCKSTEP={:d} -DINLINE_PTX={:d} {} {}",
+                  device.info().type != DeviceType::cpu, device.is_nvidia(), options, extra != nullptr ? extra : "");
   // A binary is good for one source, option string, device and driver.
   const auto& info = device.info();
   const CacheEntry entry("programs",
