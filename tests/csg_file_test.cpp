@@ -6,6 +6,7 @@
 
 #include "accel/flat_scene.hpp"
 #include "formats/limits.hpp"
+#include "render/staging.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
@@ -142,6 +143,32 @@ TEST(CsgFile, ColorsAreSrgbAndAlphaLetsLightThrough) {
   EXPECT_THAT(seen_before_white("[1, 0.5, 0, 1]"), is_color({1, 0.214 + 0.03, 0.04}, 0.02));
   // Two faces let a quarter through.
   EXPECT_THAT(seen_before_white("[0, 0, 0, 0.5]"), is_color(glm::vec3(0.25 + 0.03), 0.02));
+}
+
+TEST(CsgFile, ModelIsFramedByWhatTheBooleansLeave) {
+  const auto expect_subject = [](const std::string& text, const Bounds& expected) {
+    const auto subject = staged(*tree_of(text), 1).subject;
+    EXPECT_LT(max_component(glm::max(glm::abs(subject.low - expected.low), glm::abs(subject.high - expected.high))),
+              0.1)
+        << text;
+  };
+  const std::string ball = "sphere($fn = 200, r = 10);";
+  expect_subject("difference() {" + ball + moved({-20, -20, -14}, cube({40, 40, 20})) + "}", {{-8, -8, 6}, {8, 8, 10}});
+  const auto bar = [](double slope) {
+    return fmt::format(
+        "multmatrix([[1, 0, 0, 0], [0, 1, 0, 0], [{}, 0, 1, 0], [0, 0, 0, 1]]) {{ cube(size = [200, 2, 2], center = "
+        "true); }}",
+        slope);
+  };
+  expect_subject("intersection() {" + bar(1) + bar(-1) + "}", Bounds::centered(glm::dvec3(1)));
+  EXPECT_THAT(staged(*tree_of("difference() {" + cube({1, 1, 1}) + ball + "}"), 1).warnings,
+              ElementsAre(HasSubstr("leave nothing")));
+}
+
+TEST(CsgFile, GroundDoesNotHideTheModelFromBelow) {
+  const auto picture = render(*tree_of("color([0, 1, 0, 1]) {" + cube({2, 2, 2}) + "}"),
+                              {.size = {9, 9}, .mode = Mode::preview, .viewpoint = Viewpoint{{1, 0, -9}, {1, 1, 0}}});
+  EXPECT_GT(radiance_at(picture, 4, 4).g, 5 * radiance_at(picture, 4, 4).r);
 }
 
 TEST(CsgFile, WhatIsLeftOutIsNamed) {

@@ -3,7 +3,7 @@
 
 #include "formats/loader.hpp"
 #include "render/renderer.hpp"
-#include "scene/staging.hpp"
+#include "render/staging.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
 

@@ -76,8 +76,10 @@ TEST_F(ScadFile, MeshesAgainOnlyWhatChanged) {
 
 TEST_F(ScadFile, ReportsEveryFileThatItReads) {
   const std::set expected{
-      write_scratch("lib dir/sizes.scad", "h = 2;"), write_scratch("lib dir/part.stl", binary_stl(cube_corners())),
-      write_scratch("m.scad", "include <lib dir/sizes.scad>\nscale(h) import(\"lib dir/part.stl\");")};
+      scratch() / "later.scad", write_scratch("lib dir/sizes.scad", "h = 2;"),
+      write_scratch("lib dir/part.stl", binary_stl(cube_corners())),
+      write_scratch("m.scad",
+                    "include <lib dir/sizes.scad>\nuse <later.scad>\nscale(h) import(\"lib dir/part.stl\");")};
   std::set<fs::path> read;
   const auto scene = load_scene(scratch() / "m.scad",
                                 {.on_file = [&](const fs::path& file) { read.insert(fs::weakly_canonical(file)); }});

@@ -105,10 +105,14 @@ int tinted_pixels(int channel) {
 
 TEST(LiveWindow, FollowsSavesAndKeepsThePictureAndTheCameraThroughAnError) {
   const Desktop desktop;
-  write_scratch("paint.scad", "paint = [0, 1, 0];");
+  write_scratch("paint.scad", "paint = ;");
   const auto model = write_scratch("live.scad", "include <paint.scad>\ncolor(paint) cube(10, center = true);");
   Process viewer({KERF_PROGRAM, model, "--size", "1000x700", "--mode", "preview", "--spp", "1", "--camera",
                   "20,-30,20,0,0,0", "--json"});
+  // The message is orange.
+  ASSERT_TRUE(
+      eventually([] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > rgb.b + 80; }) > 100; }));
+  write_scratch("paint.scad", "paint = [0, 1, 0];");
   ASSERT_TRUE(eventually([] { return tinted_pixels(1) > 10000; }));
   // `write_scratch` saves by renaming.
   write_scratch("paint.scad", "paint = [0, 0, 1];");

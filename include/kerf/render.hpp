@@ -47,6 +47,7 @@ struct RenderOptions {
   Look look;
   DeviceOptions device;
   std::function<void(int done, int total)> on_progress;  ///< Called as samples finish.
+  std::function<void(const std::string&)> on_warning;    ///< For what shows only after loading.
 };
 
 /// On one device, the same scene and options give the same picture, bit for bit. Throws `Error`.

@@ -31,7 +31,7 @@ class Flattener {
   }
 
   void finish() {
-    add_top_level(placed_, motions_, flat_);
+    add_top_level(placed_, scene_.ground, motions_, flat_);
     flat_.motions = motions_.for_device();
   }
 

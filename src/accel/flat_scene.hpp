@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "scene/scene.hpp"
@@ -15,9 +16,16 @@ struct EnvironmentTable {
   std::vector<std::array<std::uint16_t, 4>> texels;
 };
 
+/// The ground that a bare model stands on. It is gone for an eye below it.
+struct Ground {
+  double height;
+  std::uint32_t root_without;
+};
+
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
 struct FlatScene {
   std::uint32_t root = LINK_END;
+  std::optional<Ground> ground;
   std::vector<gpu::BvhNode> nodes;
   std::vector<gpu::Triangle> triangles;
   std::vector<gpu::Cell> cells;

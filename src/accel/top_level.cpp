@@ -37,6 +37,17 @@ std::uint32_t add_instance(const PlacedBody& placed, FlatScene& flat) {
   return next_index(flat.moving_instances) - 1;
 }
 
+/// The same tree less one leaf. It shares all nodes but those above that leaf.
+std::uint32_t without(std::uint32_t leaf, std::uint32_t link, std::vector<gpu::BvhNode>& nodes) {
+  if (link >= LINK_TRIANGLES) return link == leaf ? LINK_END : link;
+  auto node = nodes[link];
+  node.links = {without(leaf, node.links.x, nodes), without(leaf, node.links.y, nodes)};
+  if (node.links == nodes[link].links) return link;
+  if (node.links.x == LINK_END || node.links.y == LINK_END) return std::min(node.links.x, node.links.y);
+  nodes.push_back(node);
+  return next_index(nodes) - 1;
+}
+
 class RefitPlan {
  public:
   RefitPlan(FlatScene& flat, const std::vector<std::uint32_t>& movers) : flat_(flat), movers_(movers) {}
@@ -76,7 +87,8 @@ class RefitPlan {
 
 }  // namespace
 
-void add_top_level(const std::vector<PlacedBody>& bodies, const Motions& motions, FlatScene& flat) {
+void add_top_level(const std::vector<PlacedBody>& bodies, std::optional<double> ground, const Motions& motions,
+                   FlatScene& flat) {
   // The tree is shaped by all the space that each body will ever sweep, so refitting can only improve it.
   std::vector<FloatBox> boxes(bodies.size());
   std::ranges::transform(bodies, boxes.begin(), [&](const PlacedBody& placed) { return world_box(placed, motions); });
@@ -86,6 +98,10 @@ void add_top_level(const std::vector<PlacedBody>& bodies, const Motions& motions
   std::vector<std::uint32_t> movers;
   movers.reserve(bodies.size());
   for (const auto index : bvh.order) movers.push_back(add_instance(bodies[index], flat));
+  if (ground) {
+    const auto instance = std::ranges::find(bvh.order, bodies.size() - 1) - bvh.order.begin();
+    flat.ground = {*ground, without(LINK_INSTANCE | static_cast<std::uint32_t>(instance), bvh.root, flat.nodes)};
+  }
   if (bodies.size() < 2) return;
   RefitPlan plan(flat, movers);
   plan.visit(bvh.root, 0);

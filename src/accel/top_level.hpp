@@ -23,6 +23,8 @@ struct PlacedBody {
 };
 
 /// Adds the instances, a light for each one that emits, the BVH over them, and the plan by which the device refits it.
-void add_top_level(const std::vector<PlacedBody>& bodies, const Motions& motions, FlatScene& flat);
+/// `ground` is the height of the last body, if that is a `Ground`.
+void add_top_level(const std::vector<PlacedBody>& bodies, std::optional<double> ground, const Motions& motions,
+                   FlatScene& flat);
 
 }  // namespace kerf

@@ -5,7 +5,7 @@
 #include "base/timing.hpp"
 #include "render/look.hpp"
 #include "render/renderer.hpp"
-#include "scene/staging.hpp"
+#include "render/staging.hpp"
 
 namespace kerf {
 namespace {
@@ -22,6 +22,8 @@ Picture render(const Scene& scene, const RenderOptions& options) {
   validate(options.look);
   const Scene stage = staged(scene, 1.0 * options.size.width / std::max(options.size.height, 1));
   const View view = view_of(stage, options);
+  if (options.on_warning)
+    std::for_each(stage.warnings.begin() + std::ssize(scene.warnings), stage.warnings.end(), options.on_warning);
 
   Renderer renderer(Device(options.device.choice), flatten(stage), options.device.queue_order);
   renderer.set_local_size(options.device.local_size.value_or(Renderer::kDefaultLocalSize));

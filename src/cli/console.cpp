@@ -8,8 +8,10 @@
 
 namespace kerf::cli {
 
+void print_warning(const std::string& warning) { fmt::print(stderr, "kerf: warning: {}\n", warning); }
+
 void print_warnings(const Scene& scene) {
-  for (const auto& warning : warnings(scene)) fmt::print(stderr, "kerf: warning: {}\n", warning);
+  for (const auto& warning : warnings(scene)) print_warning(warning);
 }
 
 void print_json(const nlohmann::ordered_json& object) {

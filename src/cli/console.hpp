@@ -7,6 +7,7 @@
 
 namespace kerf::cli {
 
+void print_warning(const std::string& warning);
 void print_warnings(const Scene& scene);
 
 void print_json(const nlohmann::ordered_json& object);

@@ -133,6 +133,7 @@ void add_view(CLI::App& parent) {
   add_picture_options(app, options.picture);
   add_choice(app, "--readback", options.readback,
              {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
+  app.add_option("--panel-scale", options.panel_scale, "Default: by the screen's density")->check(CLI::Range(0.5, 4.0));
   app.add_flag("--paused", options.paused, "Start with the scene's clock stopped");
   add_count(app, "--exit-after", options.frame_limit, 1,
             "Close after N frames or on converging, and print the timings");

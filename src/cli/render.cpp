@@ -15,6 +15,7 @@ void run(const RenderCommand& command) {
   ProgressBar bar;
   auto options = command.options;
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
+  options.on_warning = print_warning;
   save_picture(render(*scene, options), command.output);
   fmt::print(stderr, "wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),
              pick_device(options.device.choice).name);

@@ -43,6 +43,7 @@ std::string build_options(Features features) {
 DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
     : features_(features_of(flat)),
       root_(flat.root),
+      ground_(flat.ground),
       moves_(flat.moves()),
       nodes_(device, flat.nodes),
       triangles_(device, flat.triangles),

@@ -24,8 +24,9 @@ class DeviceScene {
   Event move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const;
 
   /// The arguments for `GEOMETRY_PARAMETERS`.
-  [[nodiscard]] auto geometry() const {
-    return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root_);
+  [[nodiscard]] auto geometry(double eye_height = 0) const {
+    const auto& root = ground_ && eye_height < ground_->height ? ground_->root_without : root_;
+    return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root);
   }
   [[nodiscard]] auto lighting() const { return std::tie(materials_, lights_, environments_, texels_); }
 
@@ -35,6 +36,7 @@ class DeviceScene {
  private:
   Features features_;
   std::uint32_t root_;
+  std::optional<Ground> ground_;
   bool moves_;
   Buffer<gpu::BvhNode> nodes_;
   Buffer<gpu::Triangle> triangles_;

@@ -98,7 +98,8 @@ Events Renderer::trace(const Effort& effort, const Event& after) {
     auto pass = pass_of(view_, samples_, scene_.light_count());
     for (size_t band = 1; band <= bands && !effort.stop.stop_requested(); ++band) {
       pass.first_row = std::exchange(pass.end_row, height * band / bands);
-      const auto& kernel = kernels().trace.with(scene_.geometry(), scene_.lighting(), pass, sums_, tiles_.arguments());
+      const auto& kernel =
+          kernels().trace.with(scene_.geometry(view_.camera.eye.z), scene_.lighting(), pass, sums_, tiles_.arguments());
       launches.push_back(queue_.run(kernel, {width, pass.end_row - pass.first_row}, local_size_, {launches.back()}));
       if (bands > 1) launches.back().wait();
     }

@@ -65,6 +65,10 @@ struct Scene {
   std::optional<Camera> camera;
   std::vector<std::string> warnings;
 
+  // Set by `staged`.
+  Bounds subject;                ///< What is worth framing.
+  std::optional<double> ground;  ///< The height of the last object, if that is a ground that only shows from above.
+
   MaterialId add_material(const Material& material) {
     materials.push_back(material);
     return static_cast<MaterialId>(materials.size() - 1);

@@ -66,7 +66,7 @@ bool apply_held_keys(double seconds, Camera& camera) {
 }
 
 void frame_all(const Scene& scene, View& view) {
-  view.camera = framing(view.camera, subject_bounds(scene.root), 1.0 * view.size.width / view.size.height);
+  view.camera = framing(view.camera, scene.subject, 1.0 * view.size.width / view.size.height);
 }
 
 }  // namespace kerf::viewer

@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "formats/loader.hpp"
-#include "scene/staging.hpp"
+#include "render/staging.hpp"
 
 namespace kerf::viewer {
 namespace {

@@ -2,6 +2,9 @@
 
 #include <imgui.h>
 
+#include <utility>
+
+#include "base/files.hpp"
 #include "render/look.hpp"
 #include "viewer/control_panel.hpp"
 #include "viewer/frame_loop.hpp"
@@ -26,7 +29,7 @@ class Viewer {
  public:
   explicit Viewer(const Options& options)
       : options_(options),
-        window_(title_of(options), options.picture.size, !options.frame_limit),
+        window_(title_of(options), options.picture.size, options.panel_scale, !options.frame_limit),
         thread_(std::make_unique<RenderThread>(Window::wake)),
         frames_(*thread_, window_.renderer(), options.picture.samples),
         live_(options.file, options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height,
@@ -51,6 +54,7 @@ class Viewer {
       if (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged())) closing_ = true;
       if (redraws_ > 0 || closing_) draw();
     }
+    if (!loaded_ && !failure_.empty()) throw Error(failure_);
     return summary();
   }
 
@@ -104,13 +108,19 @@ class Viewer {
   /// A reload keeps the camera and every setting. If it fails, the last good scene stays.
   void take_load(const LoadResult& result) {
     if (const auto* failure = std::get_if<Failure>(&result)) {
-      if (!loaded_) throw Error(failure->message);
+      // A model that is being edited may well be broken just now.
+      const bool may_be_mended =
+          extension_of(options_.file) == ".scad" && std::filesystem::exists(options_.file) && !options_.frame_limit;
+      if (!loaded_ && !may_be_mended) throw Error(failure->message);
+      failure_ = failure->message;
       messages_ = {failure->message};
       redraws_ = kRedrawsAfterInput;
       return;
     }
     const auto& loaded = std::get<std::shared_ptr<const LoadedScene>>(result);
     if (!loaded_) start_with(*loaded);
+    if (loaded_ && loaded_->scene.subject.empty() && !options_.picture.viewpoint)
+      settings_.view.camera = *loaded->scene.camera;
     messages_ = loaded->scene.warnings;
     show(loaded);
   }
@@ -151,10 +161,9 @@ class Viewer {
     }
     if (settings_.show_panels && loaded_) controls_.draw(*loaded_, settings_, messages_);
     const bool loading = live_.is_loading();
-    if (draw_notices(loading ? "Loading " + options_.file.filename().string() : thread_->activity(), loading,
-                     messages_)) {
-      live_.cancel();
-    }
+    const auto activity = loading ? "Loading " + options_.file.filename().string() : thread_->activity();
+    if (std::exchange(activity_, activity) != activity) redraws_ = kRedrawsAfterInput;
+    if (draw_notices(activity, loading, messages_)) live_.cancel();
 
     const Stopwatch blit;
     window_.draw(frames_.texture());
@@ -196,6 +205,8 @@ class Viewer {
   double first_picture_ms_ = 0;
   Settings settings_;
   std::vector<std::string> messages_;
+  std::string failure_;  ///< Of the latest load that failed.
+  std::string activity_;
   Stopwatch clock_;
   bool clock_runs_ = false;
   bool flying_ = false;

@@ -23,6 +23,7 @@ struct Options {
   RenderOptions picture{.size = {1280, 800}};
   std::optional<Mode> mode;  ///< Unset: by the kind of file.
   Readback readback = Readback::pinned;
+  std::optional<float> panel_scale;  ///< Unset: by the screen's density.
   bool paused = false;
   std::optional<int> frame_limit;
   std::filesystem::path screenshot;

@@ -57,7 +57,7 @@ Window::Video::Video() {
 
 Window::Video::~Video() { SDL_Quit(); }
 
-Window::Window(const std::string& title, Size size, bool vsync) {
+Window::Window(const std::string& title, Size size, std::optional<float> panel_scale, bool vsync) {
   window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
   if (window_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
@@ -67,7 +67,8 @@ Window::Window(const std::string& title, Size size, bool vsync) {
   ImGui::GetIO().IniFilename = nullptr;
   int points = 1;
   SDL_GetWindowSize(window_.get(), &points, nullptr);
-  apply_theme(desktop_scale(), static_cast<float>(pixel_size().width) / static_cast<float>(points));
+  apply_theme(panel_scale.value_or(desktop_scale()),
+              static_cast<float>(pixel_size().width) / static_cast<float>(points));
 #if IMGUI_VERSION_NUM >= 18700
   ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer());
 #else

@@ -13,7 +13,7 @@ namespace kerf::viewer {
 /// The SDL window with Dear ImGui on it.
 class Window {
  public:
-  Window(const std::string& title, Size size, bool vsync);
+  Window(const std::string& title, Size size, std::optional<float> panel_scale, bool vsync);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
@@ -40,6 +41,9 @@ Run run_openscad(std::vector<std::string> words, const std::string& place, const
       run.messages.push_back(line);
     }
   }
+  // Where only the last few messages fit, echoes must not crowd out the rest.
+  std::stable_partition(run.messages.begin(), run.messages.end(),
+                        [](const auto& message) { return message.starts_with("ECHO"); });
   return run;
 }
 
@@ -60,6 +64,20 @@ void report_dependencies(const fs::path& rule, const LoadOptions& options) {
   }
 }
 
+/// That rule leaves out the libraries and includes that do not exist yet, and is not written after a syntax error.
+void report_unreadable(const std::vector<std::string>& messages, const fs::path& model, const LoadOptions& options) {
+  if (!options.on_file) return;
+  for (const auto& message : messages) {
+    const auto report = [&](std::string_view before, std::string_view after, const fs::path& folder) {
+      if (!message.starts_with(before)) return;
+      options.on_file(folder / message.substr(before.size(), message.rfind(after) - before.size()));
+    };
+    report("WARNING: Can't open include file '", "'", model.parent_path());
+    report("WARNING: Can't open library '", "'", model.parent_path());
+    report("ERROR: Parser error: syntax error in file ", ", line", {});
+  }
+}
+
 }  // namespace
 
 Export evaluate(const fs::path& model, const LoadOptions& options) {
@@ -72,6 +90,7 @@ Export evaluate(const fs::path& model, const LoadOptions& options) {
 
   auto run = run_openscad(words, model, options);
   report_dependencies(rule, options);
+  report_unreadable(run.messages, model, options);
   // A failed assertion does not change the exit status.
   if (run.finished.status != 0 || run.has_errors) fail_with(run, model);
   return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};

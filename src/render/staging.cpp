@@ -1,8 +1,9 @@
-#include "scene/staging.hpp"
+#include "render/staging.hpp"
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "accel/extent.hpp"
 #include "scene/skies.hpp"
 
 namespace kerf {
@@ -16,12 +17,15 @@ void stand_on_ground(Scene& scene) {
   if (scene.kind == Scene::Kind::y_up_model) model.transform = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
   model.material = scene.add_material(kModelMaterial);
 
-  auto bounds = subject_bounds(model);
+  auto bounds = scene.subject = extent_of(model);
+  if (bounds.empty() && !subject_bounds(model).empty())
+    scene.warnings.emplace_back("the booleans leave nothing of the model");
   if (bounds.empty()) bounds.add(glm::dvec3(0));
   // The gap keeps a flat model from sharing its plane with the ground.
   const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
+  scene.ground = bounds.low.z - gap;
   const Node ground{.shape = Plane{},
-                    .transform = glm::translate(glm::dmat4(1), {0, 0, bounds.low.z - gap}),
+                    .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
                     .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
   scene.root = {.children = {share(model), share(ground)}};
   scene.kind = Scene::Kind::composed;
@@ -39,8 +43,12 @@ Scene staged(Scene scene, double aspect) {
   const bool bare = scene.kind != Scene::Kind::composed;
   if (scene.lights.empty() && scene.environments.empty() && (bare || !glows)) add_default_lighting(scene);
   if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
-  if (bare) stand_on_ground(scene);
-  if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, subject_bounds(scene.root), aspect);
+  if (bare) {
+    stand_on_ground(scene);
+  } else {
+    scene.subject = subject_bounds(scene.root);
+  }
+  if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, scene.subject, aspect);
   return scene;
 }
 
