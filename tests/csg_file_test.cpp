@@ -154,6 +154,9 @@ TEST(CsgFile, ModelIsFramedByWhatTheBooleansLeave) {
   };
   const std::string ball = "sphere($fn = 200, r = 10);";
   expect_subject("difference() {" + ball + moved({-20, -20, -14}, cube({40, 40, 20})) + "}", {{-8, -8, 6}, {8, 8, 10}});
+  expect_subject("difference() { cylinder($fn = 32, h = 200, r1 = 10, r2 = 10);" +
+                     moved({0, 0, 5}, "cylinder($fn = 32, h = 200, r1 = 11, r2 = 11);") + "}",
+                 {{-10, -10, 0}, {10, 10, 5}});
   const auto bar = [](double slope) {
     return fmt::format(
         "multmatrix([[1, 0, 0, 0], [0, 1, 0, 0], [{}, 0, 1, 0], [0, 0, 0, 1]]) {{ cube(size = [200, 2, 2], center = "
@@ -161,7 +164,7 @@ TEST(CsgFile, ModelIsFramedByWhatTheBooleansLeave) {
         slope);
   };
   expect_subject("intersection() {" + bar(1) + bar(-1) + "}", Bounds::centered(glm::dvec3(1)));
-  EXPECT_THAT(staged(*tree_of("difference() {" + cube({1, 1, 1}) + ball + "}"), 1).warnings,
+  EXPECT_THAT(staged(*tree_of("difference() {" + cube({1, 1, 1}) + cube({2, 2, 2}) + "}"), 1).warnings,
               ElementsAre(HasSubstr("leave nothing")));
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "accel/decision.hpp"
 #include "accel/solid.hpp"
 
 namespace kerf {
@@ -12,6 +13,8 @@ namespace {
 constexpr size_t kMostNodes = 20'000;
 constexpr size_t kMostTermsRead = 100'000;
 constexpr int kHalvings = 12;
+/// A column this narrow, as a share of the whole, is taken to end at the surface.
+constexpr double kNarrow = 1.0 / 512;
 
 /// One of the six sides of a box.
 struct Side {
@@ -22,21 +25,24 @@ struct Side {
   [[nodiscard]] Side opposite() const { return {axis, !high}; }
 };
 
-/// Finds how far a solid's surface reaches, by cutting up the box that reaches farthest and dropping what has none.
+/// Finds how far a solid's surface reaches, by halving the column that reaches farthest and shortening the halves.
 class Search {
  public:
   Search(const Solid& solid, Side side) : solid_(solid), side_(side) {}
 
   /// None if there is no surface in the box at all.
-  std::optional<double> within(const Bounds& whole) {
+  std::optional<double> within(const Bounds& whole, size_t most_terms) {
     add(solid_.expression, whole);
-    while (!pieces_.empty() && terms_read_ < kMostTermsRead) {
+    while (!pieces_.empty() && terms_read_ < most_terms) {
+      const auto size = pieces_.begin()->second.box.size();
+      const int u = (side_.axis + 1) % 3;
+      const int v = (side_.axis + 2) % 3;
+      const int widest = size[u] / whole.size()[u] >= size[v] / whole.size()[v] ? u : v;
+      if (size[u] <= kNarrow * whole.size()[u] && size[v] <= kNarrow * whole.size()[v]) break;
       const auto piece = std::move(pieces_.extract(pieces_.begin()).mapped());
-      const auto size = piece.box.size();
-      const int longest = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
       for (const bool high : {false, true}) {
         Bounds half = piece.box;
-        Side{longest, high}.of(half) = piece.box.center()[longest];
+        Side{widest, high}.of(half) = piece.box.center()[widest];
         add(piece.expression, half);
       }
     }
@@ -51,7 +57,10 @@ class Search {
 
   Expression restricted_to(const Expression& expression, const Bounds& box) {
     terms_read_ += expression.size();
-    return restricted(solid_, expression, box);
+    auto rest = restricted(solid_, expression, box);
+    const auto table = rest.empty() ? std::nullopt : TruthTable::of(solid_, rest);
+    if (table && table->values == 0) rest.clear();
+    return rest;
   }
 
   /// Keeps a box that has some surface, less the thickest slice of that side that has none.
@@ -65,7 +74,9 @@ class Search {
       side_.opposite().of(slice) = side_.of(box) + step;
       if (restricted_to(expression, slice).empty()) side_.of(box) += step;
     }
-    pieces_.emplace(side_.high ? -side_.of(box) : side_.of(box), Piece{box, std::move(expression)});
+    // Among equals the newest goes first, so that a flat side is settled by one column.
+    const double depth = side_.high ? -side_.of(box) : side_.of(box);
+    pieces_.emplace_hint(pieces_.lower_bound(depth), depth, Piece{box, std::move(expression)});
   }
 
   const Solid& solid_;
@@ -86,11 +97,12 @@ struct Survey {
   }
 };
 
-Bounds extent_within(const Node& node, const glm::dmat4& parent) {
+Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms) {
   const auto placed = parent * node.transform;
   Bounds extent;
   if (node.is(Combine::group)) {
-    for (const auto& child : node.children) extent.add(extent_within(*child, placed));
+    for (const auto& child : node.children)
+      extent.add(extent_within(*child, placed, most_terms / node.children.size()));
     return extent;
   }
   extent = subject_bounds({.children = {share(node)}, .transform = parent});
@@ -106,7 +118,7 @@ Bounds extent_within(const Node& node, const glm::dmat4& parent) {
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
   for (int i = 0; i < 6; ++i) {
     const Side side{i / 2, i % 2 == 1};
-    const auto reach = Search(solid, side).within(region);
+    const auto reach = Search(solid, side).within(region, most_terms);
     if (!reach) return {};
     side.of(extent) = *reach;
   }
@@ -115,6 +127,6 @@ Bounds extent_within(const Node& node, const glm::dmat4& parent) {
 
 }  // namespace
 
-Bounds extent_of(const Node& tree) { return extent_within(tree, glm::dmat4(1)); }
+Bounds extent_of(const Node& tree) { return extent_within(tree, glm::dmat4(1), kMostTermsRead); }
 
 }  // namespace kerf
