@@ -16,7 +16,7 @@ glm::dmat4 grain_of(const Node& object);
 struct Heritage {
   MaterialId material = kDefaultMaterial;
   bool six_digits = false;
-  auto operator<=>(const Heritage&) const = default;
+  auto operator<=>(const Heritage&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 /// Writes an object's tree as an expression over halfspaces, in the frame `grain`. The object's own transform and spin

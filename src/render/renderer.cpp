@@ -48,16 +48,17 @@ std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort
   const auto shown = post_process(look, traced);
   const auto read = read_back(target, shown);
 
-  const double readback = total_milliseconds(read);
-  gpu::Meter meter{};
-  std::memcpy(&meter, meter_reading_.bytes().data(), sizeof meter);
-  return FrameReport{.transform_primitives = moved.milliseconds(),
+  // In the order in which they end, so that asking for one's time overlaps the next.
+  FrameReport report{.transform_primitives = moved.milliseconds(),
                      .trace = total_milliseconds(traced),
                      .post_process = total_milliseconds(shown),
-                     .readback = readback,
-                     .rays = traced.empty() ? 0 : meter.rays,
+                     .readback = total_milliseconds(read),
                      .new_samples = samples_ - earlier_samples,
                      .samples = samples_};
+  gpu::Meter meter{};
+  std::memcpy(&meter, meter_reading_.bytes().data(), sizeof meter);
+  if (!traced.empty()) report.rays = meter.rays;
+  return report;
 } catch (const Error&) {
   discard();
   throw;
@@ -128,8 +129,9 @@ Events Renderer::post_process(const Look& look, const Events& after) {
 Events Renderer::read_back(const PixelTarget& target, const Events& after) {
   const auto [width, height] = pixel_grid();
   const auto meter = meter_reading_.bytes();
-  return {queue_.read_rows(pixels_.handle(), width * sizeof(std::uint32_t), height, target.pixels, target.pitch, after),
-          queue_.read_rows(meter_.handle(), meter.size(), 1, meter.data(), meter.size(), after)};
+  return {
+      queue_.read_rows(meter_.handle(), meter.size(), 1, meter.data(), meter.size(), after),
+      queue_.read_rows(pixels_.handle(), width * sizeof(std::uint32_t), height, target.pixels, target.pitch, after)};
 }
 
 std::vector<float> Renderer::radiance() {

@@ -13,6 +13,11 @@ void RenderThread::draw(const FrameRequest& request) {
   requested_.notify_one();
 }
 
+void RenderThread::await_reply(std::chrono::milliseconds longest) {
+  std::unique_lock lock(mutex_);
+  replied_.wait_for(lock, longest, [&] { return reply_.has_value(); });
+}
+
 std::optional<Reply> RenderThread::take_reply() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(reply_, std::nullopt);
@@ -37,6 +42,7 @@ void RenderThread::serve(const std::stop_token& stop) {
     lock.lock();
     reply_ = std::move(reply);
     activity_.clear();
+    replied_.notify_one();
     wake_();
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <memory>
@@ -43,6 +44,8 @@ class RenderThread {
 
   void draw(const FrameRequest& request);
 
+  /// Returns as soon as there is a reply, or after that long.
+  void await_reply(std::chrono::milliseconds longest);
   std::optional<Reply> take_reply();
   /// What the thread is doing if that is slower than drawing, else nothing.
   [[nodiscard]] std::string activity() const;
@@ -58,7 +61,7 @@ class RenderThread {
   // Shared with the window's thread.
   std::function<void()> wake_;
   mutable std::mutex mutex_;
-  std::condition_variable_any requested_;
+  std::condition_variable_any requested_, replied_;
   std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
   std::string activity_;

@@ -19,6 +19,7 @@ namespace {
 constexpr int kRedrawsAfterInput = 3;
 constexpr int kTickMilliseconds = 16;
 constexpr int kIdleMilliseconds = 500;
+constexpr std::chrono::milliseconds kLongestInputDelay(8);
 constexpr double kLongestFlightStep = 0.1;
 
 std::string title_of(const Options& options) {
@@ -60,8 +61,10 @@ class Viewer {
 
  private:
   void handle_events() {
-    const bool settling = loaded_ && !frames_.busy() && !frames_.converged();
-    const int wait = redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
+    // Some of SDL's drivers look for events only once a millisecond, which the device would spend idle.
+    if (frames_.busy()) thread_->await_reply(kLongestInputDelay);
+    const bool settling = loaded_ && !frames_.converged();
+    const int wait = frames_.busy() ? 0 : redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
     for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
       redraws_ = std::max(redraws_, event->type == SDL_USEREVENT ? 1 : kRedrawsAfterInput);
       if (event->type == SDL_QUIT) closing_ = true;

@@ -175,7 +175,7 @@ class Parser {
 
   Value string_until(size_t end) {
     if (end >= rest_.size()) fail_here("the file ends inside this string");
-    const Value result{.kind = Value::Kind::string, .text = rest_.substr(0, end)};
+    Value result{.kind = Value::Kind::string, .text = rest_.substr(0, end)};
     rest_.remove_prefix(end + 1);
     return result;
   }
