@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 
-/// A CPU that walks a large BVH in small pages spends a quarter of its time translating addresses.
+/// A CPU that walks a large BVH in small pages spends up to a fifth of its time translating addresses.
 cl::Buffer in_huge_pages(const Device& device, size_t bytes, const void* contents) {
   const size_t padded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
   std::unique_ptr<void, void (*)(void*)> memory(std::aligned_alloc(kHugePage, padded), std::free);
