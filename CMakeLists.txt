@@ -35,7 +35,7 @@ add_custom_command(
   VERBATIM)
 
 # The library.
-file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/formats/openscad/*.cpp src/accel/*.cpp
+file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/formats/*/*.cpp src/accel/*.cpp
      src/device/*.cpp src/render/*.cpp src/api/*.cpp)
 add_library(kerf_library STATIC ${library_sources} embedded.cpp)
 add_library(kerf::kerf ALIAS kerf_library)

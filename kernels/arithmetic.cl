@@ -27,6 +27,8 @@ INLINE float quotient(float a, float b) { return INLINE_PTX ? a * reciprocal(b) 
 INLINE float square(float x) { return x * x; }
 INLINE float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
 INLINE float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
+INLINE float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
+INLINE float luminance(float3 color) { return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z; }
 INLINE float magnitude(float3 v) { return max3(fabs(v)); }
 
 // Unlike dot(), this rounds the same way wherever it is inlined.

@@ -90,6 +90,7 @@ INLINE bool meet_cell(const Geometry* geometry, uint link, Ray ray, const Slabs*
     hit->t = change.until;
     hit->surface = change.surface / sizeof(Surface);
     hit->triangle = change.triangle;
+    hit->cell = link & LINK_INDEX_MASK;
     hit->body = change.verdict;
   }
   return found;

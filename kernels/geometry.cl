@@ -1,7 +1,7 @@
 // The scene's geometry as kernels receive it, and what a ray finds there.
 //
 // The host defines each of these as 0 or 1, so that what a scene does not use is compiled out:
-// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_EMITTERS.
+// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES.
 #include "ray.cl"
 
 typedef struct {
@@ -29,11 +29,12 @@ typedef struct {
   uint instance;  // NO_INDEX for a miss.
   uint triangle;  // Of a mesh or a mesh operand.
   uint surface;   // NO_INDEX on a mesh.
-  uint body;      // The material of the solid that is entered, or that with BODY_LEFT.
+  uint cell;
+  uint body;  // The material of the solid that is entered, or that with BODY_LEFT.
 } Hit;
 
 INLINE Hit no_hit(float tmax) {
-  const Hit hit = {tmax, NO_INDEX, NO_INDEX, NO_INDEX, 0};
+  const Hit hit = {tmax, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, 0};
   return hit;
 }
 

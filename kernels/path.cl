@@ -1,112 +1,75 @@
-// The `path` mode: a path tracer that samples one light at every bounce.
-#include "world.cl"
+// The `path` mode: a path tracer that samples one light at every turn.
+#include "direct.cl"
+#include "guides.cl"
 
-enum { BOUNCES_BEFORE_ROULETTE = 3 };
+enum { TURNS_BEFORE_ROULETTE = 3, FREE_TURNS_IN_HAZE = 1024 };
 #define MAX_SURVIVAL 0.95f
 
-typedef struct {
-  Ray ray;
-  float3 throughput;  // Zero once the path has ended.
-  float pdf;          // Of the ray's direction; zero if sampling a light could not have found it.
-  uint body;          // The one that the ray is inside, or NO_INDEX.
-  uint bounces;
-} Path;
-
-// The power heuristic: the share of a sample that goes to the strategy with the first density.
-INLINE float mis_weight(float pdf, float other_pdf) { return reciprocal(1 + square(quotient(other_pdf, pdf))); }
-
-INLINE float3 emission_found(const World* world, const Path* path, Hit hit, const Contact* contact) {
-  const float3 emission = world->materials[contact->material].emission.xyz;
-  const uint light = world->geometry.instances[hit.instance].light;
-  if (path->pdf == 0 || light == NO_INDEX) return emission;
-  return emission * mis_weight(path->pdf, emitter_pdf(&world->geometry, world->lights + light, path->ray));
+// Light turns hundreds of times in wax. Ending such paths by chance would leave a few very bright ones.
+INLINE float most_survival(const World* world, const Walk* walk, bool was_in_haze) {
+  if (!HAS_HAZE || !was_in_haze) return MAX_SURVIVAL;
+  return walk->turns < FREE_TURNS_IN_HAZE ? 1 : 0.998f;
 }
 
-INLINE Shadow sample_light(const World* world, const Contact* contact, const Bsdf* bsdf, Basis basis, float3 out,
-                           Random* random) {
-  Shadow shadow = {ray_leaving(contact, contact->normal), 0, (float3)(0), NO_INDEX};
-  const float3 from = shadow.ray.origin;
-  const LightPick pick = pick_light(&world->geometry, world->lights, world->light_count, from, basis.z, random);
-  if (pick.light == NO_INDEX) return shadow;
+// Turns the walk, and returns the light that may reach it there. After its last turn it can only go straight on.
+INLINE Shadow scatter(const World* world, Walk* walk, const Vertex* vertex, bool last, Departure* from, Aim* aim,
+                      Random* random) {
+  const float2 picks = uniform2(random), on_light = uniform2(random);
+  Shadow shadow = {.distance = 0};
+  if (!last) shadow = aim_at_light(world, vertex, picks.x, on_light, aim);
+  shadow.radiance *= walk->throughput;
 
-  const global Light* light = world->lights + pick.light;
-  const Glimpse glimpse = glimpse_of(&world->geometry, light, from);
-  shadow.ray.direction = sample_direction(&world->geometry, light, glimpse, from, random);
-  const Response response = evaluate_bsdf(bsdf, out, into_basis(basis, shadow.ray.direction));
-  shadow.radiance = response.value * pick.weight;
-  if (is_emitter(light)) {
-    const float pdf = emitter_pdf(&world->geometry, light, shadow.ray);
-    shadow.radiance *= quotient(mis_weight(pdf, response.pdf), pdf);
-    shadow.emitter = light->instance;
-  } else {
-    shadow.radiance *= glimpse.irradiance;
+  const Scattering scattering = sample_bsdf(&vertex->bsdf, vertex->out, uniform2(random), picks.y);
+  turn(walk, vertex, scattering);
+  if (goes_straight(vertex, scattering)) return shadow;
+  if (last) walk->throughput = 0;
+  from->receiver = receiver_at(vertex);
+  from->pdf = scattering.pdf;
+  if (scattering.pdf > 0) from->left_haze = is_hazy(world, walk->interior);
+  if (walk->turns > TURNS_BEFORE_ROULETTE) {
+    play_roulette(walk, most_survival(world, walk, is_hazy(world, vertex->before) || is_hazy(world, vertex->beyond)),
+                  random);
   }
-  const bool arrives = max3(shadow.radiance) > 0 && dot3(shadow.ray.direction, contact->normal) > 0;
-  if (arrives) shadow.distance = is_emitter(light) ? FLT_MAX : glimpse.distance;
   return shadow;
 }
 
-// An emitter's light is known only once the ray has found which of its surfaces shows.
-INLINE float3 light_through(const World* world, const Shadow* shadow, Hit hit) {
-  if (shadow_query(shadow) == ANY_HIT) return is_hit(hit) ? 0 : shadow->radiance;
-  if (hit.instance != shadow->emitter) return 0;
-  return shadow->radiance * world->materials[shown_material(&world->geometry, hit)].emission.xyz;
-}
-
-INLINE void play_roulette(Path* path, Random* random) {
-  if (path->bounces <= BOUNCES_BEFORE_ROULETTE) return;
-  const float survival = min(max3(path->throughput), MAX_SURVIVAL);
-  path->throughput *= uniform(random) < survival ? reciprocal(survival) : 0;
-}
-
-// Turns the path at a surface, and returns the light that may reach it there.
-INLINE Shadow scatter(const World* world, Path* path, const Contact* contact, Random* random) {
-  const global Material* material = world->materials + contact->material;
-  const Bsdf bsdf = bsdf_of(material, contact->entering, uniform(random) < glass_share(material));
-  const Basis basis = basis_around(contact->shading_normal);
-  const float3 out = outgoing(basis, path->ray);
-
-  Shadow shadow = sample_light(world, contact, &bsdf, basis, out, random);
-  shadow.radiance *= path->throughput;
-
-  const Scattering scattering = sample_bsdf(&bsdf, out, random);
-  const float3 direction = unit(out_of_basis(basis, scattering.direction));
-  const bool passes = scattering.direction.z < 0;
-  // A shading normal can send a ray to the wrong side of the true surface.
-  path->throughput *= passes == (dot3(direction, contact->normal) < 0) ? scattering.weight : 0;
-  path->ray = ray_leaving(contact, direction);
-  path->pdf = scattering.pdf;
-  if (passes) path->body = body_beyond(contact);
-  ++path->bounces;
-  play_roulette(path, random);
-  return shadow;
-}
-
-INLINE float3 radiance_along(World* world, Ray ray, uint max_bounces, Random* random) {
-  Path path = {ray, (float3)(1), 0, NO_INDEX, 0};
+INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* notebook, Random* random) {
+  Walk walk = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0};
+  Departure from = {.pdf = 0};
   float3 radiance = 0;
-  while (max3(path.throughput) > 0) {
-    // The last ray can only bring light, and without emitters only the sky has any.
-    const bool last = path.bounces == max_bounces;
-    const Hit hit = cast_ray(world, path.ray, FLT_MAX, last && !HAS_EMITTERS ? ANY_HIT : NEAREST_HIT);
-    if (!is_hit(hit)) return radiance + path.throughput * sky_radiance(world, path.ray.direction);
-    if (last && !HAS_EMITTERS) break;
-
-    const Contact contact = contact_at(&world->geometry, path.ray, hit);
-    path.throughput *= transmittance(world, path.body, hit.t);
-    const float alpha = world->materials[contact.material].alpha;
-    if (alpha < 1 && uniform(random) >= alpha) {
-      path.ray = ray_leaving(&contact, path.ray.direction);
-      path.pdf = 0;
-      continue;
+  while (max3(walk.throughput) > 0) {
+    // The last ray can only bring light, and it may be that only the sky has any.
+    const bool last = walk.turns == pass->bounces, seeks_sky = last && !HAS_EMITTERS && !HAS_VEILS;
+    const Flight flight = fly(world, &walk, seeks_sky ? ANY_HIT : NEAREST_HIT, random);
+    if (escapes(flight)) {
+      const float3 sky = walk.throughput * sky_light(world, &from, walk.ray.direction, pass->lamp_count);
+      note_sky(notebook, sky);
+      return radiance + sky;
     }
-    if (HAS_EMITTERS) radiance += path.throughput * emission_found(world, &path, hit, &contact);
-    if (last) break;
+    if (seeks_sky) break;
 
-    const Shadow shadow = scatter(world, &path, &contact, random);
-    if (shadow.distance > 0) {
-      radiance += light_through(world, &shadow, cast_ray(world, shadow.ray, shadow.distance, shadow_query(&shadow)));
+    Vertex vertex;
+    if (HAS_HAZE && flight.scatters) {
+      note_particle(notebook);
+      vertex = particle_vertex(world, &walk, flight.hit.t);
+    } else {
+      const Boundary boundary = boundary_at(world, walk.ray, flight.hit, walk.interior);
+      float3 emitted = emission_of(boundary.finish);
+      if (max3(emitted) > 0) {
+        emitted *= walk.throughput * as_in_air(world, boundary.before) *
+                   emitter_share(world, &from, walk.ray.direction, boundary.hit);
+        radiance += emitted;
+      }
+      note_surface(notebook, &boundary, pass->camera.eye.xyz, pass->camera.forward.xyz, emitted);
+      if (last && !HAS_VEILS) break;
+      if (slip_through(&walk, &boundary, random)) continue;
+      vertex = surface_vertex(world, &walk, &boundary, random);
     }
+
+    Aim aim;
+    const Shadow shadow = scatter(world, &walk, &vertex, HAS_VEILS && last, &from, &aim, random);
+    if (shadow.distance > 0) radiance += light_along(world, shadow, aim);
   }
+  note_sky(notebook, 0);
   return radiance;
 }

@@ -1,6 +1,5 @@
 // From summed radiance to pixels. `post_process` does it, after two passes that feed it: `meter_frame` finds the
 // exposure, and `blur_rows` does the first half of the mask, which is separable.
-#include "material.cl"
 #include "pixel.cl"
 
 enum { METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };

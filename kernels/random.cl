@@ -1,8 +1,12 @@
-// Random numbers that depend on the pixel, the sample and the seed, and on nothing else.
+// Low-discrepancy numbers that depend on the pixel, the sample and the seed, and on nothing else.
+//
+// Every pair of numbers is a point of Sobol's sequence in two dimensions. Each pair visits the points in an order of
+// its own, which keeps the pairs independent (Burley 2020), and flips bits of its own, which makes a point uniform.
 #include "ray.cl"
 
 typedef struct {
-  uint state;
+  uint state;            // Counts the pairs. It is the same for all the samples of a pixel.
+  uint mirrored_sample;  // The sample's number with its bits in reverse, which is Sobol's first dimension.
 } Random;
 
 // The output function of a 32-bit PCG generator.
@@ -11,26 +15,54 @@ INLINE uint scramble(uint state) {
   return (word >> 22) ^ word;
 }
 
-INLINE Random random_for(uint pixel, uint sample, uint seed) {
-  const Random random = {scramble(pixel + scramble(sample + scramble(seed + 1)))};
+INLINE Random random_for(uint pixel, uint mirrored_sample, uint seed) {
+  const Random random = {scramble(pixel + scramble(seed + 1)), mirrored_sample};
   return random;
 }
 
-INLINE float to_unit_interval(uint bits) { return (bits >> 8) * 0x1p-24f; }
-
-// In [0, 1).
-INLINE float uniform(Random* random) {
-  random->state = random->state * 747796405u + 2891336453u;
-  return to_unit_interval(scramble(random->state));
+// Each bit depends only on those below it, so the first 2^k samples stay an aligned run (Laine and Karras 2011).
+INLINE uint shuffled(uint mirrored, uint key) {
+  mirrored ^= mirrored * 0x3D20ADEAu;
+  mirrored = (mirrored + key) * (key >> 16 | 1);
+  mirrored ^= mirrored * 0x05526C56u;
+  return mirrored ^ mirrored * 0x53A22864u;
 }
 
+// Sobol's second dimension is the first times Pascal's triangle, modulo 2.
+INLINE uint second_dimension(uint bits) {
+  bits ^= bits << 16;
+  bits ^= (bits & 0x00FF00FFu) << 8;
+  bits ^= (bits & 0x0F0F0F0Fu) << 4;
+  bits ^= (bits & 0x33333333u) << 2;
+  return bits ^ (bits & 0x55555555u) << 1;
+}
+
+INLINE float to_unit_interval(uint bits) { return convert_int(bits >> 8) * 0x1p-24f; }
+
+// In [0, 1) squared.
 INLINE float2 uniform2(Random* random) {
-  const float first = uniform(random);
-  return (float2)(first, uniform(random));
+  random->state = random->state * 747796405u + 2891336453u;
+  const uint key = scramble(random->state), first = shuffled(random->mirrored_sample, key);
+  return (float2)(to_unit_interval(first), to_unit_interval(second_dimension(first) ^ scramble(key)));
 }
 
-// A point on the unit sphere at height z.
-INLINE float3 around_z(float z, float turns) {
-  const float radius = square_root(max(1 - z * z, 0.0f)), angle = 2 * PI * (turns - 0.5f);
-  return (float3)(radius * native_cos(angle), radius * native_sin(angle), z);
+INLINE float uniform(Random* random) { return uniform2(random).x; }
+
+// Decides by `u`, and stretches what is left of it over [0, 1) again.
+INLINE bool happens(float chance, float* u) {
+  const bool does = *u < chance;
+  *u = min(does ? quotient(*u, chance) : quotient(*u - chance, 1 - chance), 0x1.fffffep-1f);
+  return does;
 }
+
+INLINE float2 on_circle(float turns) {
+  const float angle = 2 * PI * (turns - 0.5f);
+  return (float2)(native_cos(angle), native_sin(angle));
+}
+
+// A point of the unit sphere that lies `drop` below its top.
+INLINE float3 below_pole(float drop, float turns) {
+  return (float3)(square_root(max(drop * (2 - drop), 0.0f)) * on_circle(turns), 1 - drop);
+}
+
+INLINE float2 in_disc(float2 u) { return square_root(u.x) * on_circle(u.y); }

@@ -1,30 +1,29 @@
 // Adds one sample to every pixel. The host defines PATH_MODE as 0 or 1.
+//
+// A file is included only where it is first named, so all that the two modes share is named before the choice.
+#include "camera.cl"
+#include "envmap.cl"
+#include "guides.cl"
+#include "light.cl"
+#include "shadow.cl"
 #include "tiles.cl"
-#include "world.cl"
 #if PATH_MODE
 #include "path.cl"
 #else
 #include "preview.cl"
 #endif
 
-// Where in its pixel a sample falls: the R2 sequence, which covers a square evenly at any length. A preview starts it
-// at the center; a path starts it somewhere else in each pixel, so that the mean is the pixel's true mean.
-INLINE float2 pixel_offset(const Pass* pass, uint pixel_index) {
-  const uint shift = scramble(pixel_index + scramble(pass->seed));
-  const uint2 start = PATH_MODE ? (uint2)(shift, scramble(shift)) : (uint2)(1u << 31);
-  const uint2 point = start + pass->sample * (uint2)(3242174889u, 2447445414u);
-  return (float2)(to_unit_interval(point.x), to_unit_interval(point.y));
+// A preview has no lens, and its samples start at the pixel's center and follow the R2 sequence.
+INLINE Ray sample_camera(const Pass* pass, uint2 pixel, Random* random) {
+  const uint2 r2 = (1u << 31) + pass->sample * (uint2)(3242174889u, 2447445414u);
+  const float2 offset = PATH_MODE ? uniform2(random) : (float2)(to_unit_interval(r2.x), to_unit_interval(r2.y));
+  const float2 lens = PATH_MODE && pass->camera.lens_radius > 0 ? in_disc(uniform2(random)) : 0;
+  return camera_ray(&pass->camera, convert_float2(pixel) + offset, lens);
 }
 
-INLINE Ray camera_ray(const Pass* pass, float2 place) {
-  const Ray ray = {pass->eye.xyz, unit((pass->corner + place.x * pass->right + place.y * pass->down).xyz)};
-  return ray;
-}
-
-kernel void trace(GEOMETRY_PARAMETERS, const global Material* restrict materials, const global Light* restrict lights,
-                  const global Environment* restrict environments, const global half* restrict texels, Pass pass,
-                  global float4* restrict sums, const global uint2* restrict tile_order,
-                  global Tally* restrict tallies) {
+// `sums` gets the radiance, and in w the square of its luminance.
+kernel void trace(WORLD_PARAMETERS, Pass pass, global float4* restrict sums, global Guides* restrict guides,
+                  const global uint2* restrict tile_order, global Tally* restrict tallies) {
   const uint padded_width = tiles_across(pass.width) * TILE_SIDE;
   const uint2 place = own_pixel(padded_width) + (uint2)(0, pass.first_row);
   if (place.x >= padded_width || place.y >= pass.end_row) return;
@@ -32,13 +31,14 @@ kernel void trace(GEOMETRY_PARAMETERS, const global Material* restrict materials
   if (pixel.x >= pass.width || pixel.y >= pass.height) return;
   const uint index = pixel.y * pass.width + pixel.x;
 
-  World world = {{GEOMETRY_ARGUMENTS}, materials, lights, pass.light_count, environments + pass.environment, texels, 0};
-  Random random = random_for(index, pass.sample, pass.seed);
-  const Ray ray = camera_ray(&pass, convert_float2(pixel) + pixel_offset(&pass, index));
-  const float3 radiance = radiance_along(&world, ray, pass.bounces, &random);
+  World world = WORLD_UNDER(pass.environment);
+  Random random = random_for(index, pass.mirrored_sample, pass.seed);
+  Notebook notebook = {pass.keeps_guides ? guides + index : 0, pass.sample == 0};
+  const float3 radiance = radiance_along(&world, &pass, sample_camera(&pass, pixel, &random), &notebook, &random);
 
   // One NaN would stay in the sum for good.
-  const float4 sample = (float4)(isfinite(radiance.x + radiance.y + radiance.z) ? radiance : 0, 1);
+  const float4 sample =
+      isfinite(radiance.x + radiance.y + radiance.z) ? (float4)(radiance, square(min(luminance(radiance), 1e15f))) : 0;
   sums[index] = pass.sample == 0 ? sample : sums[index] + sample;
   global Tally* tally = tallies + tile_of(pixel, pass.width);
   atomic_add(&tally->rays, world.rays_cast);

@@ -78,7 +78,7 @@ INLINE void refit(global BvhNode* nodes, uint slot) {
 
 // `refit_slots` lists the boxes above moving instances, deepest level first; `refit_ends` says where each level ends.
 kernel void transform_primitives(float2 time, const global Motion* motions, const global Mover* moving_surfaces,
-                                 uint surface_count, const global Mover* moving_instances, uint instance_count,
+                                 uint surface_count, global Mover* moving_instances, uint instance_count,
                                  const global uint* refit_slots, const global uint* refit_ends, uint level_count,
                                  global Surface* surfaces, global Frame* frames, global Instance* instances,
                                  global BvhNode* nodes) {
@@ -91,8 +91,9 @@ kernel void transform_primitives(float2 time, const global Motion* motions, cons
   const bool leads = get_group_id(0) == 0;
   const uint first = get_local_id(0), stride = get_local_size(0);
   for (uint i = first; leads && i < instance_count; i += stride) {
-    const global Mover* mover = moving_instances + i;
+    global Mover* mover = moving_instances + i;
     const Affine placement = placement_at(mover, motions, time);
+    mover->earlier = instances[mover->target].frame;
     instances[mover->target].frame = frame_of(placement);
     if (mover->slot != NO_INDEX) place_box(nodes, mover, placement);
   }

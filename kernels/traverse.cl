@@ -47,7 +47,8 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
   return true;
 }
 
-INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query) {
+// `skipped` is an instance that the ray cannot see, or NO_INDEX.
+INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint skipped) {
   uint links[2 * MAX_BVH_DEPTH + 2];
   Stack stack = links;
   push(&stack, LINK_END);
@@ -58,6 +59,7 @@ INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Q
   if (!HAS_MANY_INSTANCES && link != LINK_END) link = enter_instance(geometry, link, ray, &walker);
   while (link != LINK_END) {
     link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);
+    if (skipped != NO_INDEX && link == (LINK_INSTANCE | skipped)) link = pop(&stack);
     if (HAS_MANY_INSTANCES && is_instance(link)) {
       push(&stack, LINK_LEAVE_INSTANCE);
       link = enter_instance(geometry, link, ray, &walker);

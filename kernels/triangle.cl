@@ -56,10 +56,15 @@ INLINE float3 unpack_normal(float bits) {
   return unit((float3)(p - copysign((float2)(max(-z, 0.0f)), p), z));
 }
 
-// The interpolated normal where the ray meets the triangle; zero if the triangle is flat.
+// The barycentric coordinates of the place where the ray meets the triangle.
+INLINE float3 corner_weights(const global Triangle* triangle, Ray ray) {
+  return meet_triangle(triangle, ray.origin, projection_along(ray.direction)).xyz;
+}
+
+// The interpolated normal there; zero if the triangle is flat.
 INLINE float3 smooth_normal(const global Triangle* triangle, Ray ray) {
   if (as_uint(triangle->corners[0].w) == 0) return 0;
-  const float4 weights = meet_triangle(triangle, ray.origin, projection_along(ray.direction));
+  const float3 weights = corner_weights(triangle, ray);
   return weights.x * unpack_normal(triangle->corners[0].w) + weights.y * unpack_normal(triangle->corners[1].w) +
          weights.z * unpack_normal(triangle->corners[2].w);
 }

@@ -8,10 +8,12 @@
 #include <glm/glm.hpp>
 
 namespace kerf::gpu {
+using uchar = std::uint8_t;
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
 using uint2 = glm::uvec2;
 using uint4 = glm::uvec4;
+using float2 = glm::vec2;
 using float4 = glm::vec4;
 #define ASSERT_SIZE(type, bytes) static_assert(sizeof(type) == (bytes))
 #else
@@ -92,9 +94,9 @@ ASSERT_SIZE(Cell, 32);
 typedef struct {
   Frame frame;
   uint root;
-  uint material;  // Of a mesh.
-  uint light;     // The light that stands for its emission, or NO_INDEX.
-  uint unused;
+  uint material;       // Of a mesh.
+  uint is_inside_out;  // Likewise.
+  uint mover;          // Or NO_INDEX.
 } Instance;
 ASSERT_SIZE(Instance, 64);
 
@@ -116,6 +118,7 @@ ASSERT_SIZE(Motion, 80);
 
 // A surface or an instance that lies at `rest` within a motion.
 typedef struct {
+  Frame earlier;  // Where an instance was before its latest move.
   Affine rest;
   float4 low, high;  // An instance's own bounds.
   uint motion;
@@ -123,53 +126,158 @@ typedef struct {
   uint slot;  // Where the top-level BVH keeps an instance's box: twice the node plus the child, or NO_INDEX.
   uint unused;
 } Mover;
-ASSERT_SIZE(Mover, 96);
+ASSERT_SIZE(Mover, 144);
 
-// Shading -------------------------------------------------------------------------------------------------------------
+// Materials -----------------------------------------------------------------------------------------------------------
+
+// A material's textures, in order. Each multiplies the factor of its name.
+enum { MAP_COLOR, MAP_ALPHA, MAP_METALLIC, MAP_ROUGHNESS, MAP_TRANSMISSION, MAP_EMISSION, MAP_NORMAL, MAP_COUNT };
 
 typedef struct {
-  float4 color, emission, absorption;
-  float metallic, roughness, specular, transmission, ior, alpha;
-  float unused[2];
+  float4 color, emission, absorption, scattering;
+  float metallic, roughness, specular, transmission, ior, anisotropy;
+  float alpha, alpha_cutoff;  // With a cutoff, alpha is rounded to 0 or 1 there.
+  float normal_scale;
+  uint first_texture;  // Or NO_INDEX.
+  uint has_vertex_colors;
+  uint unused;
 } Material;
-ASSERT_SIZE(Material, 80);
+ASSERT_SIZE(Material, 112);
 
-enum { LIGHT_POINT, LIGHT_SUN, LIGHT_EMITTER };
+enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
+
+// A corner has two sets of coordinates in one float4. Its place in the bitmap is their dot product with `across` and
+// `down`, plus `offset`.
 typedef struct {
-  float4 place;  // A point's position, the way to a sun, or the center of an emitter's box in its own frame.
-  float4 reach;  // Half the size of that box. For a sun, x is one less the cosine of its radius.
+  float4 across, down;
+  float2 offset;
+  uint first_texel;
+  uint width, height;  // Zero if the material has no such texture.
+  uchar wrap_across, wrap_down, is_blocky;
+  uchar channel;  // That holds a single number.
+  uint unused[2];
+} Texture;
+ASSERT_SIZE(Texture, 64);
+
+// What a GGX surface sends on after one bounce. The table runs over the root of the cosine, then the roughness, then
+// the signed root of (eta - 1) / (eta + 1). x: a white mirror. y: a dielectric's reflection. z, w: glass, both ways,
+// with `specular` 0 and 1.
+enum { ALBEDO_COSINES = 32, ALBEDO_ROUGHNESSES = 17, ALBEDO_ETAS = 33 };
+
+// A layer names the inside of a translucent instance: its rank, whether it is endless, and its material. Where two
+// overlap, the higher rank holds. Zero is the open air.
+enum { LAYER_RANK_SHIFT = 16, LAYER_ENDLESS = 0x8000, LAYER_MATERIAL_MASK = 0x7FFF };
+
+// What shading knows about an instance.
+typedef struct {
+  float4 touch_low, touch_high;  // Encloses wherever it may touch another, if it is translucent.
+  uint layer;                    // With no material. Zero if light never gets inside, or if it is a thin sheet.
+  float thickness;               // Roughly.
+  uint first_light;              // Or NO_INDEX. Each of its lights is a run of its triangles or cells.
+  uint first_leaf, leaves_per_light;
+  uint unused[3];
+} Role;
+ASSERT_SIZE(Role, 64);
+
+// Lights --------------------------------------------------------------------------------------------------------------
+
+// What `place` and `reach` hold. Emitters are in their instance's frame.
+enum {
+  LIGHT_POINT,     // position; a spot's light is scaled by the square of dot(reach.xyz, its direction) + reach.w
+  LIGHT_SUN,       // the way to it; x is one less the cosine of its radius
+  LIGHT_BOX,       // the center of a box around some of an emitter's cells; half its size
+  LIGHT_BALL,      // the center of an emitting sphere; x is its radius
+  LIGHT_TRIANGLES  // unused
+};
+typedef struct {
+  float4 place, reach;
   float4 color;  // Intensity, irradiance or radiance.
   uint kind;
   uint instance;
-  uint unused[2];
+  uint first_leaf, leaf_count;
+  uint order;  // Among the leaves of its tree, or NO_INDEX if it is never picked.
+  uint unused[3];
 } Light;
-ASSERT_SIZE(Light, 64);
+ASSERT_SIZE(Light, 80);
 
+// A sphere around some lights or, for those infinitely far away, around the unit vectors to them.
+#define LIGHT_LEAF 0x80000000U
+typedef struct {
+  float4 sphere;
+  float power;     // Intensity or irradiance.
+  uint link;       // The first of two children, or LIGHT_LEAF and a light.
+  uint end_order;  // Just past the order of its last leaf.
+  uint unused;
+} LightNode;
+ASSERT_SIZE(LightNode, 32);
+
+// The roots of the two trees. An empty tree has no power.
+enum { SUN_TREE, LAMP_TREE };
+
+// A texel's fourth half is in proportion to the density with which it is sampled: by solid angle in a panorama, by area
+// in a cubemap.
 typedef struct {
   float4 ambient[9];  // What a white matte surface sends back, as coefficients of 1, x, y, z, xy, yz, zx, xx-yy, 3zz-1.
+  LightNode glare;    // The part of it that is sampled.
   uint first_texel;
   uint width, height;
   uint is_cubemap;
-  float scale;  // Texels are halves, so a very bright image is stored dimmed.
-  uint unused[3];
+  float scale;    // Texels are halves, so a very bright image is stored dimmed.
+  float density;  // For a fourth half of 1.
+  uint first_bright, bright_count;
 } Environment;
-ASSERT_SIZE(Environment, 176);
+ASSERT_SIZE(Environment, 208);
+
+typedef struct {
+  float share;  // The chance of sampling this texel or an earlier one.
+  uint texel;
+} BrightTexel;
+ASSERT_SIZE(BrightTexel, 8);
 
 // The frame -----------------------------------------------------------------------------------------------------------
 
+typedef struct {
+  float4 eye, forward;
+  float4 corner, right, down;  // The picture's top left corner at distance 1, and the steps of one pixel.
+  float flat_distance;         // If not zero, rays are parallel, and see what a perspective would at this distance.
+  float lens_radius;           // In steps of one pixel.
+  float focus_distance;
+  uint unused;
+} Camera;
+ASSERT_SIZE(Camera, 96);
+
 // One sample for every pixel of a band.
 typedef struct {
-  float4 eye;
-  float4 corner, right, down;  // The direction to the picture's top left corner, and the steps of one pixel.
+  Camera camera;
+  uint4 interior;  // The layers that the eye is in.
   uint width, height;
-  uint sample, seed;
+  uint sample, mirrored_sample;  // The second is the first with its bits in reverse.
+  uint seed;
   uint bounces;
-  uint light_count;
+  uint lamp_count;  // The first lights: the points, the suns, and a box around each emitter.
   uint environment;
   uint first_row, end_row;  // The band of the picture that this launch draws.
-  uint unused[3];
+  uint keeps_guides;
+  uint unused;
 } Pass;
-ASSERT_SIZE(Pass, 112);
+ASSERT_SIZE(Pass, 160);
+
+// What the samples of a pixel have seen first, summed.
+typedef struct {
+  float4 albedo;    // w: how many saw a surface.
+  float4 normal;    // w: depth, along the camera's axis.
+  float4 emission;  // Of that surface or of the sky. w: the bits of the instance that the first sample saw.
+} Guides;
+ASSERT_SIZE(Guides, 48);
+
+// A picture for the denoiser.
+typedef struct {
+  Camera camera;
+  uint width, height;
+  float samples;
+  float strength;  // Falls from 1 to 0 as the picture converges.
+} Shot;
+ASSERT_SIZE(Shot, 112);
 
 // shown = exposure * (direct * pixel + blurred * the pixel's Gaussian blur)
 typedef struct {
@@ -197,6 +305,32 @@ typedef struct {
   ulong rays;
 } Meter;
 ASSERT_SIZE(Meter, 16);
+
+// Photons -------------------------------------------------------------------------------------------------------------
+
+// Some of the photons of a pencil beam.
+typedef struct {
+  float4 origin, direction;
+  uint4 interior;
+  uint first, end;
+  uint seed;
+  uint per_item;  // How many each work-item follows, one after the other.
+} Beam;
+ASSERT_SIZE(Beam, 64);
+
+// Voxels sum the weighted lengths of the tracks through them, as whole numbers of a small unit.
+typedef struct {
+  float4 low;    // w: those units in a unit of length.
+  float4 voxel;  // Its size.
+  uint4 counts;  // Zero for no grid.
+} VoxelGrid;
+ASSERT_SIZE(VoxelGrid, 48);
+
+// The weight of some photons, by how they ended. The rest was absorbed.
+typedef struct {
+  float back, forward, unfinished;
+} Fates;
+ASSERT_SIZE(Fates, 12);
 
 #ifndef __OPENCL_VERSION__
 }  // namespace kerf::gpu

@@ -1,49 +1,45 @@
 // Everything that an integrator can see.
+//
+// As for geometry, the host defines each of these as 0 or 1:
+//   HAS_GLASS       light gets inside something
+//   HAS_NESTING     two such insides may overlap
+//   HAS_TOUCHING    one may touch another object
+//   HAS_HAZE        one scatters light
+//   HAS_VEILS       a shadow ray may pass through some surface
+//   HAS_EMITTERS, HAS_TEXTURES, HAS_SUN_DISCS, HAS_GLARE (an environment with a part that is worth sampling)
 #include "contact.cl"
-#include "envmap.cl"
-#include "light.cl"
 
 typedef struct {
   Geometry geometry;
+  const global Role* roles;
   const global Material* materials;
+  const global float4* albedos;
+  const global Texture* textures;
+  const global uchar4* bitmaps;
+  const global float4* corner_places;  // In textures; three a triangle.
+  const global float4* corner_colors;
   const global Light* lights;
-  uint light_count;
+  const global LightNode* light_nodes;
   const global Environment* environment;
   const global half* texels;
+  const global BrightTexel* bright_texels;
   uint rays_cast;
 } World;
 
+#define WORLD_PARAMETERS                                                                             \
+  GEOMETRY_PARAMETERS, const global Role *restrict roles, const global Material *restrict materials, \
+      const global float4 *restrict albedos, const global Texture *restrict textures,                \
+      const global uchar4 *restrict bitmaps, const global float4 *restrict corner_places,            \
+      const global float4 *restrict corner_colors, const global Light *restrict lights,              \
+      const global LightNode *restrict light_nodes, const global Environment *restrict environments, \
+      const global half *restrict texels, const global BrightTexel *restrict bright_texels
+#define WORLD_UNDER(environment)                                                                              \
+  {                                                                                                           \
+    {GEOMETRY_ARGUMENTS}, roles, materials, albedos, textures, bitmaps, corner_places, corner_colors, lights, \
+        light_nodes, environments + (environment), texels, bright_texels, 0                                   \
+  }
+
 INLINE Hit cast_ray(World* world, Ray ray, float tmax, Query query) {
   ++world->rays_cast;
-  return find_hit(&world->geometry, ray, 0, tmax, query);
-}
-
-// Light that arrives if its ray gets through.
-typedef struct {
-  Ray ray;
-  float distance;  // Zero if there is none.
-  float3 radiance;
-  uint emitter;  // The instance that the light comes from, or NO_INDEX.
-} Shadow;
-
-INLINE Query shadow_query(const Shadow* shadow) {
-  return HAS_EMITTERS && shadow->emitter != NO_INDEX ? NEAREST_HIT : ANY_HIT;
-}
-
-INLINE float3 sky_radiance(const World* world, float3 direction) {
-  return environment_radiance(world->environment, world->texels, direction);
-}
-
-// What is left of light after a distance inside a body, or in the open if that is NO_INDEX.
-INLINE float3 transmittance(const World* world, uint body, float distance) {
-  return body == NO_INDEX ? 1 : native_exp(-world->materials[body].absorption.xyz * distance);
-}
-
-// The body that a ray is in once it has passed through the surface.
-INLINE uint body_beyond(const Contact* contact) { return contact->entering ? contact->body : NO_INDEX; }
-
-// The direction back along the ray, in the shading frame. Rounding must not put it under the surface.
-INLINE float3 outgoing(Basis basis, Ray ray) {
-  const float3 out = into_basis(basis, -ray.direction);
-  return (float3)(out.xy, clamp(out.z, 1e-6f, 1.0f));
+  return find_hit(&world->geometry, ray, 0, tmax, query, NO_INDEX);
 }

@@ -7,6 +7,7 @@
 #include "kerf/cast.hpp"
 #include "kerf/device.hpp"
 #include "kerf/error.hpp"
+#include "kerf/photons.hpp"
 #include "kerf/picture.hpp"
 #include "kerf/render.hpp"
 #include "kerf/scene.hpp"

@@ -44,6 +44,11 @@ struct RenderOptions {
   double time = 0;                     ///< The scene's clock, in seconds.
   std::optional<Viewpoint> viewpoint;  ///< Unset: the scene's camera.
   std::string environment;             ///< One of the scene's, by name. Empty: the scene's own choice.
+  bool orthographic = false;           ///< Even if the scene's camera is not.
+  std::optional<double> aperture;      ///< The lens's diameter. Unset, like the next: the camera's own.
+  std::optional<double> focus_distance;
+  bool denoise = false;  ///< In `path` mode.
+  bool guides = false;   ///< Fills the picture's `albedo`, `normal` and `depth`.
   Look look;
   DeviceOptions device;
   std::function<void(int done, int total)> on_progress;  ///< Called as samples finish.

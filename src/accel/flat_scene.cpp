@@ -5,15 +5,14 @@
 #include <map>
 
 #include "accel/cells.hpp"
-#include "accel/lighting.hpp"
+#include "accel/layers.hpp"
+#include "accel/lights.hpp"
+#include "accel/materials.hpp"
 #include "accel/solid.hpp"
 #include "accel/top_level.hpp"
-#include "base/fail.hpp"
 
 namespace kerf {
 namespace {
-
-constexpr size_t kMostMaterials = gpu::VERDICT_EMPTY - gpu::VERDICT;
 
 /// Walks the groups of a scene and builds each object that they hold.
 class Flattener {
@@ -32,6 +31,8 @@ class Flattener {
 
   void finish() {
     add_top_level(placed_, scene_.ground, motions_, flat_);
+    add_layers(placed_, motions_, flat_);
+    add_lights(scene_.lights, placed_, motions_, flat_);
     flat_.motions = motions_.for_device();
   }
 
@@ -41,16 +42,25 @@ class Flattener {
     if (is_new) {
       const auto* mesh = std::get_if<SharedMesh>(&node.shape);
       known->second = mesh != nullptr ? mesh_body(**mesh, heritage.material) : solid_body(node, heritage);
+      known->second.shape = &node.shape;
     }
     if (known->second.root != LINK_END) placed_.push_back({known->second, placement * known->second.grain});
   }
 
   Body mesh_body(const Mesh& mesh, MaterialId material) {
     flat_.has_mesh_objects = true;
-    return {.root = meshes_.root_of(mesh),
+    const Material& stuff = scene_.materials[material];
+    const bool translucent = stuff.transmits() && !stuff.thin && !is_sheet(mesh);
+    flat_.has_sheets |= stuff.transmits() && !translucent;
+    const auto tree = meshes_.tree_of(mesh);
+    return {.root = tree.root,
             .bounds = mesh.bounds,
             .material = material,
-            .emission = scene_.materials[material].emission};
+            .first_leaf = tree.first_triangle,
+            .leaf_count = static_cast<std::uint32_t>(mesh.triangle_count()),
+            .emits = stuff.emits(),
+            .translucent = translucent,
+            .inside_out = translucent && signed_volume(mesh) < 0};
   }
 
   Body solid_body(const Node& node, Heritage heritage) {
@@ -63,7 +73,10 @@ class Flattener {
     Body body{.root = bvh.root,
               .grain = grain,
               .material = heritage.material,
-              .emission = brightest_emission(node, heritage.material)};
+              .first_leaf = next_index(flat_.cells),
+              .leaf_count = next_index(cells),
+              .emits = any_material(node, heritage.material, &Material::emits),
+              .translucent = any_material(node, heritage.material, &Material::transmits)};
     for (const auto index : bvh.order) {
       const auto& [box, tolerance, first_step] = cells[index];
       flat_.cells.push_back(
@@ -74,12 +87,12 @@ class Flattener {
     return body;
   }
 
-  [[nodiscard]] glm::vec3 brightest_emission(const Node& node, MaterialId material) const {
-    auto emission = scene_.materials[material].emission;
+  [[nodiscard]] bool any_material(const Node& node, MaterialId material, bool (Material::*test)() const) const {
+    if ((scene_.materials[material].*test)()) return true;
     for (const auto& child : node.children) {
-      emission = glm::max(emission, brightest_emission(*child, child->material.value_or(material)));
+      if (any_material(*child, child->material.value_or(material), test)) return true;
     }
-    return emission;
+    return false;
   }
 
   const Scene& scene_;
@@ -93,11 +106,9 @@ class Flattener {
 }  // namespace
 
 FlatScene flatten(const Scene& scene, const FlatScene* earlier) {
-  if (scene.materials.size() > kMostMaterials) {
-    fail("the scene has {} materials; the limit is {}", scene.materials.size(), kMostMaterials);
-  }
   FlatScene flat;
-  add_lighting(scene, earlier, flat);
+  add_materials(scene.materials, flat);
+  flat.environments = environment_table(scene.environments, earlier != nullptr ? earlier->environments : nullptr);
   Flattener flattener(scene, flat);
   flattener.add(scene.root, {}, {});
   flattener.finish();

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "accel/environments.hpp"
 #include "scene/scene.hpp"
 #include "types.h"
 
 namespace kerf {
 
-struct EnvironmentTable {
-  std::vector<std::shared_ptr<const Image>> sources;
-  std::vector<gpu::Environment> entries;
-  std::vector<std::array<std::uint16_t, 4>> texels;
+/// An instance that light can get into.
+struct Translucent {
+  std::uint32_t instance;
+  Bounds bounds;  ///< At all times.
 };
 
 /// The ground that a bare model stands on. It is gone for an eye below it.
@@ -40,17 +40,31 @@ struct FlatScene {
   std::vector<std::uint32_t> refit_slots;
   std::vector<std::uint32_t> refit_ends;
 
+  std::vector<gpu::Role> roles;
   std::vector<gpu::Material> materials;
+  std::vector<gpu::Texture> textures;
+  std::vector<glm::u8vec4> bitmaps;
+  /// Three a triangle, as far as the last one that has any.
+  std::vector<glm::vec4> corner_places, corner_colors;
+  std::vector<Translucent> translucent;
+
   std::vector<gpu::Light> lights;
+  std::uint32_t lamp_count = 0;  ///< As in `gpu::Pass`.
+  std::vector<gpu::LightNode> light_nodes;
   std::shared_ptr<const EnvironmentTable> environments;
 
   bool has_mesh_objects = false;
+  bool has_sheets = false;  ///< Of glass.
+  bool has_nesting = false;
+  bool has_touching = false;
 
   [[nodiscard]] bool moves() const { return !moving_surfaces.empty() || !moving_instances.empty(); }
 };
 
 /// What has not changed since an `earlier` version of the scene, and is slow to make, is shared with that.
 FlatScene flatten(const Scene& scene, const FlatScene* earlier = nullptr);
+
+inline bool is_sun_disc(const gpu::Light& light) { return light.kind == gpu::LIGHT_SUN && light.reach.x > 0; }
 
 /// The index that the next item of `items` will have.
 template <class T>

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <bit>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "accel/bvh.hpp"
 
@@ -37,10 +38,20 @@ gpu::Triangle device_triangle(const Mesh& mesh, size_t triangle) {
   return result;
 }
 
+template <class Value>
+void add_corner_values(const std::vector<Value>& values, const std::vector<std::uint32_t>& order, size_t first_triangle,
+                       std::vector<glm::vec4>& all) {
+  if (values.empty()) return;
+  all.resize(3 * first_triangle);
+  for (const size_t triangle : order) {
+    for (size_t i = 0; i < 3; ++i) all.push_back(glm::make_vec4(values[3 * triangle + i]));
+  }
+}
+
 }  // namespace
 
-std::uint32_t MeshTrees::root_of(const Mesh& mesh) {
-  if (const auto known = roots_.find(&mesh); known != roots_.end()) return known->second;
+MeshTrees::Tree MeshTrees::tree_of(const Mesh& mesh) {
+  if (const auto known = trees_.find(&mesh); known != trees_.end()) return known->second;
   std::vector<FloatBox> boxes(mesh.triangle_count());
   tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { boxes[i] = triangle_box(mesh, i); });
 
@@ -51,7 +62,9 @@ std::uint32_t MeshTrees::root_of(const Mesh& mesh) {
   flat_.triangles.resize(first + boxes.size());
   tbb::parallel_for(size_t{0}, boxes.size(),
                     [&](size_t i) { flat_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });
-  return roots_[&mesh] = bvh.root;
+  add_corner_values(mesh.places, bvh.order, first, flat_.corner_places);
+  add_corner_values(mesh.colors, bvh.order, first, flat_.corner_colors);
+  return trees_[&mesh] = {bvh.root, first};
 }
 
 float MeshTrees::orientation_of(const Mesh& mesh) {

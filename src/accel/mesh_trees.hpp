@@ -13,15 +13,18 @@ class MeshTrees {
  public:
   explicit MeshTrees(FlatScene& flat) : flat_(flat) {}
 
-  /// The link to the mesh's BVH.
-  std::uint32_t root_of(const Mesh& mesh);
+  struct Tree {
+    std::uint32_t root;
+    std::uint32_t first_triangle;
+  };
+  Tree tree_of(const Mesh& mesh);
 
   /// 1, or -1 if the mesh is inside out. Throws if it has no inside.
   float orientation_of(const Mesh& mesh);
 
  private:
   FlatScene& flat_;
-  std::unordered_map<const Mesh*, std::uint32_t> roots_;
+  std::unordered_map<const Mesh*, Tree> trees_;
   std::unordered_map<const Mesh*, float> orientations_;
 };
 

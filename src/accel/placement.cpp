@@ -31,6 +31,10 @@ Bounds Motions::sweep(const Bounds& bounds, const Placement& placement) const {
   return sweep(swept(placed, motion.spin.axis), motion.outward);
 }
 
+glm::dmat4 Motions::at_start(const Placement& placement) const {
+  return placement.moves() ? at_start(motions_[placement.motion].outward) * placement.transform : placement.transform;
+}
+
 std::optional<double> Motions::uniform_scale(const Placement& placement) const {
   const auto own = similarity_scale(glm::dmat3(placement.transform));
   if (!own || !placement.moves()) return own;

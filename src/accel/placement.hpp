@@ -27,6 +27,9 @@ class Motions {
   /// Encloses `bounds`, so placed, at all times.
   [[nodiscard]] Bounds sweep(const Bounds& bounds, const Placement& placement) const;
 
+  /// The whole transform, before anything has turned.
+  [[nodiscard]] glm::dmat4 at_start(const Placement& placement) const;
+
   /// Whether lengths in all directions are scaled alike, at all times; if so, by how much.
   [[nodiscard]] std::optional<double> uniform_scale(const Placement& placement) const;
 

@@ -110,7 +110,7 @@ SurfaceTable::Entry SurfaceTable::torus(const Site& site, const Torus& torus) {
 SurfaceTable::Entry SurfaceTable::mesh(const Site& site, const Mesh& mesh) {
   const double orientation = meshes_.orientation_of(mesh);
   return add(site.placement, site.paint,
-             {.shape = {meshes_.root_of(mesh), orientation, 0, 0},
+             {.shape = {meshes_.tree_of(mesh).root, orientation, 0, 0},
               .tolerance = max_component(slop_of(site, mesh.bounds)) + float_error(site.placement, mesh.bounds),
               .kind = gpu::SURFACE_MESH,
               .undecided = true});

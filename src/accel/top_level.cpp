@@ -14,27 +14,19 @@ FloatBox world_box(const PlacedBody& placed, const Motions& motions) {
   return float_box(motions.sweep(placed.body.bounds, placed.placement).grown(error * double{ROUNDING}));
 }
 
-/// Returns the instance's mover, or NO_INDEX.
-std::uint32_t add_instance(const PlacedBody& placed, FlatScene& flat) {
-  const auto& [body, placement] = placed;
-  const auto index = next_index(flat.instances);
-  const bool is_light = body.emission != glm::vec3(0) && body.bounds.finite();
+void add_instance(PlacedBody& placed, FlatScene& flat) {
+  auto& [body, placement, instance] = placed;
+  instance = next_index(flat.instances);
   flat.instances.push_back({.frame = frame_of(placement.transform),
                             .root = body.root,
                             .material = body.material,
-                            .light = is_light ? next_index(flat.lights) : NO_INDEX});
-  if (is_light) {
-    flat.lights.push_back({.place = {body.bounds.center(), 0},
-                           .reach = {body.bounds.size() / 2.0, 0},
-                           .color = {body.emission, 0},
-                           .kind = gpu::LIGHT_EMITTER,
-                           .instance = index});
-  }
-  if (!placement.moves()) return NO_INDEX;
-  auto& mover = flat.moving_instances.emplace_back(mover_of(placement, index));
+                            .is_inside_out = body.inside_out ? 1U : 0U,
+                            .mover = placement.moves() ? next_index(flat.moving_instances) : NO_INDEX});
+  flat.roles.push_back({.touch_low = glm::vec4(1), .touch_high = glm::vec4(-1), .first_light = NO_INDEX});
+  if (!placement.moves()) return;
+  auto& mover = flat.moving_instances.emplace_back(mover_of(placement, instance));
   mover.low = {body.bounds.low, 0};
   mover.high = {body.bounds.high, 0};
-  return next_index(flat.moving_instances) - 1;
 }
 
 /// The same tree less one leaf. It shares all nodes but those above that leaf.
@@ -50,7 +42,7 @@ std::uint32_t without(std::uint32_t leaf, std::uint32_t link, std::vector<gpu::B
 
 class RefitPlan {
  public:
-  RefitPlan(FlatScene& flat, const std::vector<std::uint32_t>& movers) : flat_(flat), movers_(movers) {}
+  explicit RefitPlan(FlatScene& flat) : flat_(flat) {}
 
   /// Notes the boxes below a node that must follow a moving instance, and returns whether there are any.
   bool visit(std::uint32_t node, size_t depth) {
@@ -63,7 +55,7 @@ class RefitPlan {
         levels_.resize(std::max(levels_.size(), depth + 1));
         levels_[depth].push_back(slot);
       } else {
-        const auto mover = movers_[link & gpu::LINK_INDEX_MASK];
+        const auto mover = flat_.instances[link & gpu::LINK_INDEX_MASK].mover;
         if (mover == NO_INDEX) continue;
         flat_.moving_instances[mover].slot = slot;
       }
@@ -81,13 +73,12 @@ class RefitPlan {
 
  private:
   FlatScene& flat_;
-  const std::vector<std::uint32_t>& movers_;
   std::vector<std::vector<std::uint32_t>> levels_;
 };
 
 }  // namespace
 
-void add_top_level(const std::vector<PlacedBody>& bodies, std::optional<double> ground, const Motions& motions,
+void add_top_level(std::vector<PlacedBody>& bodies, std::optional<double> ground, const Motions& motions,
                    FlatScene& flat) {
   // The tree is shaped by all the space that each body will ever sweep, so refitting can only improve it.
   std::vector<FloatBox> boxes(bodies.size());
@@ -95,15 +86,10 @@ void add_top_level(const std::vector<PlacedBody>& bodies, std::optional<double> 
   const auto bvh = build_bvh(boxes, {.first_leaf = LINK_INSTANCE}, flat.nodes);
   flat.root = bvh.root;
 
-  std::vector<std::uint32_t> movers;
-  movers.reserve(bodies.size());
-  for (const auto index : bvh.order) movers.push_back(add_instance(bodies[index], flat));
-  if (ground) {
-    const auto instance = std::ranges::find(bvh.order, bodies.size() - 1) - bvh.order.begin();
-    flat.ground = {*ground, without(LINK_INSTANCE | static_cast<std::uint32_t>(instance), bvh.root, flat.nodes)};
-  }
+  for (const auto index : bvh.order) add_instance(bodies[index], flat);
+  if (ground) flat.ground = {*ground, without(LINK_INSTANCE | bodies.back().instance, bvh.root, flat.nodes)};
   if (bodies.size() < 2) return;
-  RefitPlan plan(flat, movers);
+  RefitPlan plan(flat);
   plan.visit(bvh.root, 0);
   plan.write();
 }

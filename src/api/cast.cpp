@@ -25,7 +25,7 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
 
   const DeviceScene geometry(device, flat);
   result.geometry_bytes = geometry.geometry_bytes();
-  const Program program(device, assemble_source("cast.cl"), build_options(geometry.features()));
+  const Program program(device, assemble_source("cast.cl"), build_options(geometry.features() & kGeometryFeatures));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());
   auto transform_primitives = program.kernel("transform_primitives");

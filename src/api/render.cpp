@@ -37,8 +37,10 @@ Picture render(const Scene& scene, const RenderOptions& options) {
   }
 
   const size_t pitch = size_t{4} * view.size.width;
-  Picture picture{view.size, renderer.radiance(), std::vector<std::uint8_t>(pitch * view.size.height)};
+  Picture picture{.size = view.size, .pixels = std::vector<std::uint8_t>(pitch * view.size.height)};
   renderer.draw(view, {0}, options.look, {std::as_writable_bytes(std::span(picture.pixels)).data(), pitch});
+  renderer.read_radiance(picture);
+  if (options.guides) renderer.read_guides(picture);
   return picture;
 }
 

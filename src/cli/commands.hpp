@@ -30,6 +30,16 @@ struct CastCommand {
   bool json = false;
 };
 
+struct PhotonCommand {
+  std::filesystem::path file;
+  std::filesystem::path fluence_file;
+  std::filesystem::path slice_file;
+  LoadOptions load;
+  PhotonOptions options;
+  FluenceOptions grid;
+  bool json = false;
+};
+
 struct DevicesCommand {
   bool json = false;
 };
@@ -38,6 +48,7 @@ struct DevicesCommand {
 void run(const ViewCommand& command);
 void run(const RenderCommand& command);
 void run(const CastCommand& command);
+void run(const PhotonCommand& command);
 void run(const DevicesCommand& command);
 
 }  // namespace kerf::cli

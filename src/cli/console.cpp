@@ -26,8 +26,8 @@ void ProgressBar::show(int done, int total) {
     since_first_.lap();
   }
   const double share = 1.0 * done / total;
-  auto line = fmt::format("[{:-<{}}] {}/{} samples", std::string(static_cast<size_t>(share * kWidth), '#'), kWidth,
-                          done, total);
+  auto line = fmt::format("[{:-<{}}] {}/{} {}", std::string(static_cast<size_t>(share * kWidth), '#'), kWidth, done,
+                          total, unit_);
   if (done > first_done_ && done < total) {
     line += fmt::format(", {:.0f} s left", 1e-3 * since_first_.milliseconds() * (total - done) / (done - first_done_));
   }

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "base/spelling.hpp"
 #include "cli/commands.hpp"
@@ -51,21 +52,35 @@ auto number_within(T low, T high) {
   };
 }
 
+/// A million may be written 1e6.
 template <class Field>
-void add_count(CLI::App& app, const std::string& name, Field& field, int least, const std::string& help) {
-  add_parsed(app, name, field, fmt::format("N>={}", least), number_within(least, kLargestCount), help);
+void add_count(CLI::App& app, const std::string& name, Field& field, int least, const std::string& help,
+               int most = kLargestCount) {
+  const auto parse = [=](const std::string& text) {
+    const auto number = number_within<double>(least, most)(text);
+    return number && *number == std::floor(*number) ? std::optional(static_cast<int>(*number)) : std::nullopt;
+  };
+  add_parsed(app, name, field, fmt::format("{}..{:g}", least, 1.0 * most), parse, help);
+}
+
+template <size_t kCount>
+std::optional<std::array<double, kCount>> parse_numbers(const std::string& text) {
+  const auto parts = CLI::detail::split(text, ',');
+  if (parts.size() != kCount) return std::nullopt;
+  std::array<double, kCount> numbers{};
+  for (size_t i = 0; i < kCount; ++i) {
+    const auto number = number_within(-1e9, 1e9)(CLI::detail::trim_copy(parts[i]));
+    if (!number) return std::nullopt;
+    numbers.at(i) = *number;
+  }
+  return numbers;
 }
 
 std::optional<Viewpoint> parse_viewpoint(const std::string& text) {
-  const auto parts = CLI::detail::split(text, ',');
-  if (parts.size() != 6) return std::nullopt;
-  Viewpoint viewpoint;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const auto number = number_within(-1e9, 1e9)(CLI::detail::trim_copy(parts[i]));
-    if (!number) return std::nullopt;
-    (i < 3 ? viewpoint.eye : viewpoint.target).at(i % 3) = *number;
-  }
-  return viewpoint;
+  const auto numbers = parse_numbers<6>(text);
+  if (!numbers) return std::nullopt;
+  const auto [ex, ey, ez, tx, ty, tz] = *numbers;
+  return Viewpoint{{ex, ey, ez}, {tx, ty, tz}};
 }
 
 std::optional<int> parse_mask_size(const std::string& text) {
@@ -105,6 +120,10 @@ void add_picture_options(CLI::App& app, RenderOptions& options) {
   add_count(app, "--bounces", options.bounces, 0, "1 is direct light only (default: roulette alone ends paths)");
   add_parsed(app, "--seed", options.seed, "N", number_within(0U, ~0U), "The same seed gives the same picture");
   add_parsed(app, "--camera", options.viewpoint, "ex,ey,ez,tx,ty,tz", parse_viewpoint, "Eye and target");
+  app.add_flag("--orthographic", options.orthographic, "Parallel rays");
+  add_parsed(app, "--aperture", options.aperture, "LENGTH", number_within(0.0, 1e9), "The lens's diameter");
+  add_parsed(app, "--focus-distance", options.focus_distance, "LENGTH", number_within(1e-9, 1e9),
+             "Default: the target's");
   app.add_option("--environment", options.environment, "One of the scene's environments")->type_name("NAME");
   add_choice(app, "--mask", options.look.mask,
              {{"none", Mask::none}, {"bloom", Mask::bloom}, {"blur", Mask::blur}, {"sharpen", Mask::sharpen}},
@@ -131,6 +150,7 @@ void add_view(CLI::App& parent) {
   add_load_options(app, options.load);
   add_mode(app, options.mode, "Default: preview for a scene; for a model, path whenever it stands still");
   add_picture_options(app, options.picture);
+  app.add_flag("--denoise,!--no-denoise", options.denoise, "In path mode; on by default, but for --exit-after");
   add_choice(app, "--readback", options.readback,
              {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
   app.add_option("--panel-scale", options.panel_scale, "Default: by the screen's density")->check(CLI::Range(0.5, 4.0));
@@ -148,6 +168,8 @@ void add_render(CLI::App& parent) {
   add_load_options(app, command.load);
   add_mode(app, command.options.mode, "Default path");
   add_picture_options(app, command.options);
+  app.add_flag("--denoise", command.options.denoise, "Filter the noise out of a path-traced picture");
+  app.add_flag("--guides", command.options.guides, "Add albedo, normal and depth layers to an .exr");
 }
 
 void add_cast(CLI::App& parent) {
@@ -158,6 +180,25 @@ void add_cast(CLI::App& parent) {
   add_load_options(app, command.load);
   add_count(app, "--repeat", command.options.repeats, 1, "Cast N times and report the median rate");
   add_device_options(app, command.options.device, command.options.time);
+  app.add_flag("--json", command.json, "Print the report as JSON");
+}
+
+void add_photons(CLI::App& parent) {
+  auto [app, command] = add_command<PhotonCommand>(parent, "photons", "Follow a beam's photons through the scene");
+  auto& options = command.options;
+  app.add_option("FILE", command.file, kFileHelp)->required();
+  add_parsed(app, "--from", options.from, "x,y,z", parse_numbers<3>, "Where the beam starts")->required();
+  add_parsed(app, "--along", options.along, "x,y,z", parse_numbers<3>, "Its direction")->required();
+  add_count(app, "--count", options.count, 1, "Photons (default 1e6)");
+  add_parsed(app, "--seed", options.seed, "N", number_within(0U, ~0U), "The same seed gives the same photons");
+  app.add_option("--fluence", command.fluence_file, "Write the fluence on a grid")->type_name("NPY");
+  app.add_option("--slice", command.slice_file, "Draw the layer of it that the beam runs in")->type_name("PNG");
+  add_count(app, "--grid", command.grid.voxels, 1, "Voxels along the longest side (default 64)",
+            FluenceOptions::kMostVoxels);
+  add_parsed(app, "--grid-box", command.grid.box, "x,y,z,x,y,z", parse_numbers<6>,
+             "Its corners (default: the scene's bounds)");
+  add_load_options(app, command.load);
+  add_device_options(app, options.device, options.time);
   app.add_flag("--json", command.json, "Print the report as JSON");
 }
 
@@ -183,7 +224,7 @@ int run_command_line(std::vector<std::string> words) {
   app.set_version_flag("--version", "kerf " KERF_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->take_last();
-  for (const auto add : {add_view, add_render, add_cast, add_devices}) add(app);
+  for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices}) add(app);
   try {
     supply_default_command(app, words);
     app.parse(std::vector(words.rbegin(), words.rend()));

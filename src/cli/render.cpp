@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "base/fail.hpp"
+#include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "formats/images.hpp"
@@ -9,10 +11,13 @@ namespace kerf::cli {
 void run(const RenderCommand& command) {
   const Stopwatch stopwatch;
   require_savable(command.output);
+  if (command.options.guides && extension_of(command.output) != ".exr") {
+    fail("{}: only an .exr file can hold the guides", command.output.string());
+  }
   const auto scene = load_scene(command.file, command.load);
   print_warnings(*scene);
 
-  ProgressBar bar;
+  ProgressBar bar("samples");
   auto options = command.options;
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
   options.on_warning = print_warning;

@@ -24,6 +24,7 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"kernels",
            {{"transform_primitives", timed(times.transform_primitives)},
             {"trace", timed(times.trace)},
+            {"denoise", timed(times.denoise)},
             {"post_process", timed(times.post_process)}}},
           {"all_kernels", timed(times.kernels)},
           {"readback", timed(times.readback)},
@@ -47,12 +48,13 @@ void run(const ViewCommand& command) {
   const auto& times = summary.medians;
   fmt::print(
       "{} frames of {}x{} on {}; medians in ms:\n"
-      "transform_primitives {:.3f} + trace {:.3f} + post_process {:.3f} = kernels {:.3f}, {:.0f} rays\n"
+      "transform_primitives {:.3f} + trace {:.3f} + denoise {:.3f} + post_process {:.3f} = kernels {:.3f}, {:.0f} "
+      "rays\n"
       "readback {:.3f}, host {:.3f}, blit {:.3f}, frame to frame {:.3f}\n"
       "first picture {:.0f} ms after the device was open; latest load to picture {:.0f} ms\n",
       summary.frames, summary.size.width, summary.size.height, summary.device, times.transform_primitives, times.trace,
-      times.post_process, times.kernels, times.rays, times.readback, times.host, times.blit, times.interval,
-      summary.first_picture_ms, summary.last_load_ms);
+      times.denoise, times.post_process, times.kernels, times.rays, times.readback, times.host, times.blit,
+      times.interval, summary.first_picture_ms, summary.last_load_ms);
 }
 
 }  // namespace kerf::cli

@@ -23,6 +23,8 @@ struct Range {
   double high = limits::kMagnitude;
 };
 
+constexpr Range kLength{1 / limits::kMagnitude, limits::kMagnitude};
+
 /// A value in a JSON file. Asking for what it does not hold throws an `Error` that names the file and the place.
 class JsonValue {
  public:

@@ -13,7 +13,7 @@ namespace kerf {
 namespace {
 
 constexpr int kFormatVersion = 1;
-constexpr Range kLength{1 / limits::kMagnitude, limits::kMagnitude};
+
 constexpr Range kLengthOrZero{0, limits::kMagnitude};
 
 struct NodeType {
@@ -124,8 +124,9 @@ class ObjectReader {
       const auto material = read_material(value);
       material_names_.push_back(name);
       materials_[name] = loader.scene().add_material(material);
-      if (material.medium.scattering != glm::vec3(0)) {
-        loader.warn(file.path(), fmt::format("material \"{}\": its medium absorbs, but scattering is not drawn", name));
+      if (value.find("medium") && !material.transmits()) {
+        loader.warn(file.path(),
+                    fmt::format(R"(material "{}": no light reaches its medium; give it "transmission")", name));
       }
     }
   }

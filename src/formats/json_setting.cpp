@@ -10,6 +10,7 @@ namespace kerf {
 namespace {
 
 constexpr Range kShare{0, 1};
+
 constexpr Range kAmount{0, limits::kMagnitude};
 
 void read_into(float& field, const JsonValue& object, const std::string& key, Range range) {
@@ -21,19 +22,39 @@ void read_into(glm::vec3& field, const JsonValue& object, const std::string& key
 }
 
 Camera read_camera(const JsonValue& value) {
-  value.allow_only({"eye", "target", "up", "fov"});
+  value.allow_only({"eye", "target", "up", "fov", "projection", "height", "aperture", "focus_distance"});
   Camera camera{.eye = value["eye"].vector()};
   if (const auto target = value.find("target")) camera.target = target->vector();
   if (const auto up = value.find("up")) camera.up = up->direction();
   if (const auto fov = value.find("fov")) camera.fov = fov->number({0.001, 179});
-  if (glm::distance(camera.eye, camera.target) < 1 / limits::kMagnitude) value.fail("the eye is at the target");
+  const double distance = glm::distance(camera.eye, camera.target);
+  if (distance < kLength.low) value.fail("the eye is at the target");
+  if (const auto projection = value.find("projection")) {
+    camera.orthographic = projection->choice("projection", {"perspective", "orthographic"}) == 1;
+  }
+  if (const auto height = value.find("height")) {
+    if (value.find("fov")) height->fail(R"(give either "height" or "fov")");
+    camera.fov = fov_showing(height->number(kLength), distance);
+  }
+  if (const auto aperture = value.find("aperture")) camera.aperture = aperture->number(kAmount);
+  if (const auto focus = value.find("focus_distance")) camera.focus_distance = focus->number(kLength);
   return camera;
+}
+
+Spot read_spot(const JsonValue& value) {
+  value.allow_only({"direction", "inner_angle", "outer_angle"});
+  Spot spot{value["direction"].direction()};
+  if (const auto outer = value.find("outer_angle")) spot.outer_angle = outer->number({0.5, 180});
+  if (const auto inner = value.find("inner_angle")) spot.inner_angle = inner->number({0, spot.outer_angle});
+  return spot;
 }
 
 Light read_light(const JsonValue& value) {
   if (value["type"].choice("light type", {"point", "sun"}) == 0) {
-    value.allow_only({"type", "name", "position", "intensity"});
-    return PointLight{value["position"].vector(), value["intensity"].vector_or_number({0, 1e18})};
+    value.allow_only({"type", "name", "position", "intensity", "spot"});
+    PointLight point{value["position"].vector(), value["intensity"].vector_or_number({0, 1e18})};
+    if (const auto spot = value.find("spot")) point.spot = read_spot(*spot);
+    return point;
   }
   value.allow_only({"type", "name", "direction", "irradiance", "diameter"});
   const auto diameter = value.find("diameter");

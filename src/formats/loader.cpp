@@ -8,7 +8,7 @@
 #include "base/files.hpp"
 #include "formats/json_objects.hpp"
 #include "formats/json_setting.hpp"
-#include "formats/meshes.hpp"
+#include "formats/meshes/model.hpp"
 #include "formats/openscad/model.hpp"
 
 namespace kerf {
@@ -65,14 +65,22 @@ SharedNode Loader::read(const fs::path& file, Position position) {
   const auto extension = extension_of(file);
   if (extension == ".json") return load_json(file, read_file(file, limits::kSceneFileBytes), position);
   const bool is_openscad = extension == ".scad" || extension == ".csg";
-  if (!is_openscad && !is_mesh_extension(extension)) {
+  if (!is_openscad && !meshes::is_mesh_extension(extension)) {
     fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .ply, .3mf, .gltf or .glb",
          file.string());
   }
-  if (position.depth == 0) scene_.kind = has_y_up(extension) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
+  if (position.depth == 0)
+    scene_.kind = meshes::has_y_up(extension) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
   if (is_openscad) return openscad::read_model(file, options_, scene_);
-  const auto model = read_mesh_file(file, scene_);
-  return position.in_boolean ? as_operand(model) : model;
+  const auto model = meshes::read_model(file, options_, position.depth == 0, scene_);
+  if (!position.in_boolean) return model;
+  for (const auto& placed : model->children) {
+    const auto& mesh = *std::get<SharedMesh>(placed->children.front()->shape);
+    if (mesh.places.empty() && mesh.colors.empty()) continue;
+    warn(file, "in a boolean, textures and the colors of vertices are not drawn");
+    break;
+  }
+  return meshes::as_operand(model);
 }
 
 SharedNode Loader::load_json(const fs::path& file, const std::string& text, Position position) {

@@ -16,16 +16,17 @@
 namespace kerf {
 namespace {
 
-Image blank_image(int width, int height) {
+template <class Raster>
+Raster blank(int width, int height) {
   const auto count = static_cast<size_t>(width) * static_cast<size_t>(height);
   if (count > limits::kImageTexels) fail("{}x{} is over the limit of {} pixels", width, height, limits::kImageTexels);
-  return {width, height, std::vector<glm::vec3>(count)};
+  return {width, height, decltype(Raster::texels)(count)};
 }
 
 Image read_exr(const std::filesystem::path& file) {
   Imf::InputFile input(file.c_str());
   const auto window = input.header().dataWindow();
-  Image image = blank_image(window.size().x + 1, window.size().y + 1);
+  auto image = blank<Image>(window.size().x + 1, window.size().y + 1);
   const auto has = [&](const char* channel) { return input.header().channels().findChannel(channel) != nullptr; };
   const bool gray = !has("R") && has("Y");
   if (!gray && !has("R")) fail("it has no R, G and B channels");
@@ -59,38 +60,42 @@ struct StrictSource {
   static int at_end(void* self) { return static_cast<StrictSource*>(self)->rest.empty() ? 1 : 0; }
 };
 
-template <class Channel, class Load, class Decode>
-void load_texels(Image& image, std::string_view bytes, Load load, Decode decode) {
+const stbi_uc* start_of(std::string_view bytes) { return reinterpret_cast<const stbi_uc*>(bytes.data()); }
+
+/// `load` gives `Stored` texels, and `decode` turns them into those of an `Image` or a `Bitmap`.
+template <class Raster, class Stored, class Load, class Decode>
+Raster decode_with_stb(std::string_view bytes, Load load, Decode decode) {
+  int width = 0;
+  int height = 0;
+  if (stbi_info_from_memory(start_of(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr) == 0) {
+    fail("it is not a PNG, JPEG, TGA, BMP or HDR image");
+  }
+  auto raster = blank<Raster>(width, height);
   const stbi_io_callbacks callbacks{StrictSource::read, StrictSource::skip, StrictSource::at_end};
   StrictSource source{bytes};
-  const std::unique_ptr<Channel, void (*)(void*)> data(
-      load(&callbacks, &source, &image.width, &image.height, nullptr, 3), stbi_image_free);
+  const std::unique_ptr<void, void (*)(void*)> data(
+      load(&callbacks, &source, &width, &height, nullptr, Stored::length()), stbi_image_free);
   if (!data) fail("it is damaged or cut short ({})", stbi_failure_reason());
-  const Channel* next = data.get();
-  for (auto& texel : image.texels) {
-    texel = decode(glm::vec3(next[0], next[1], next[2]));
-    next += 3;
-  }
+  std::ranges::transform(std::span(static_cast<const Stored*>(data.get()), raster.texels.size()), raster.texels.begin(),
+                         decode);
+  return raster;
 }
 
 Image read_with_stb(const std::filesystem::path& file) {
   const auto bytes = read_file(file, std::numeric_limits<int>::max());
-  const auto* start = reinterpret_cast<const stbi_uc*>(bytes.data());
-  const int size = static_cast<int>(bytes.size());
-  int width = 0;
-  int height = 0;
-  if (stbi_info_from_memory(start, size, &width, &height, nullptr) == 0) fail("expected PNG, JPEG, HDR or EXR");
-  Image image = blank_image(width, height);
-  if (stbi_is_hdr_from_memory(start, size) != 0) {
-    load_texels<float>(image, bytes, stbi_loadf_from_callbacks, std::identity());
-  } else {
-    load_texels<stbi_us>(image, bytes, stbi_load_16_from_callbacks,
-                         [](const glm::vec3& code) { return glm::convertSRGBToLinear(code / 65535.0F); });
+  if (stbi_is_hdr_from_memory(start_of(bytes), static_cast<int>(bytes.size())) != 0) {
+    return decode_with_stb<Image, glm::vec3>(bytes, stbi_loadf_from_callbacks, std::identity());
   }
-  return image;
+  return decode_with_stb<Image, glm::u16vec3>(bytes, stbi_load_16_from_callbacks, [](const glm::vec3& code) {
+    return glm::convertSRGBToLinear(code / 65535.0F);
+  });
 }
 
 }  // namespace
+
+Bitmap decode_bitmap(std::string_view bytes) {
+  return decode_with_stb<Bitmap, glm::u8vec4>(bytes, stbi_load_from_callbacks, std::identity());
+}
 
 Image read_image(const std::filesystem::path& file) {
   require_readable(file);

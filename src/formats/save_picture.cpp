@@ -46,11 +46,18 @@ std::string encode_jpeg(const Picture& picture) {
 std::string encode_exr(const Picture& picture) {
   Imf::Header header(picture.size.width, picture.size.height);
   Imf::FrameBuffer frame;
-  const float* first = checked_data(picture.radiance, 3, picture.size);
-  for (const char* channel : {"R", "G", "B"}) {
-    header.channels().insert(channel, Imf::Channel(Imf::FLOAT));
-    frame.insert(channel, Imf::Slice::Make(Imf::FLOAT, first++, header.dataWindow(), 3 * sizeof(float)));
-  }
+  const auto add_layer = [&](const std::vector<float>& values, const std::vector<std::string>& channels) {
+    const float* first = checked_data(values, channels.size(), picture.size);
+    for (const auto& channel : channels) {
+      header.channels().insert(channel, Imf::Channel(Imf::FLOAT));
+      frame.insert(channel,
+                   Imf::Slice::Make(Imf::FLOAT, first++, header.dataWindow(), channels.size() * sizeof(float)));
+    }
+  };
+  add_layer(picture.radiance, {"R", "G", "B"});
+  if (!picture.albedo.empty()) add_layer(picture.albedo, {"albedo.R", "albedo.G", "albedo.B"});
+  if (!picture.normal.empty()) add_layer(picture.normal, {"normal.X", "normal.Y", "normal.Z"});
+  if (!picture.depth.empty()) add_layer(picture.depth, {"depth.Z"});
   Imf::StdOSStream stream;
   {
     // The file is complete only once it is closed.

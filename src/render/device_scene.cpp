@@ -2,29 +2,12 @@
 
 #include <algorithm>
 
+#include "accel/albedo_table.hpp"
+
 namespace kerf {
 namespace {
 
 constexpr int kTransformGroup = 64;
-
-constexpr std::array kFeatureNames{"HAS_TRIANGLES", "HAS_SOLIDS",        "HAS_QUADRICS",       "HAS_FACETS",
-                                   "HAS_TORI",      "HAS_MESH_OPERANDS", "HAS_MANY_INSTANCES", "HAS_EMITTERS"};
-
-Features features_of(const FlatScene& flat) {
-  const auto has = [&](gpu::uint kind) { return std::ranges::count(flat.surfaces, kind, &gpu::Surface::kind) > 0; };
-  const std::array<bool, kFeatureNames.size()> used{
-      flat.has_mesh_objects,
-      !flat.cells.empty(),
-      has(gpu::SURFACE_QUADRIC),
-      has(gpu::SURFACE_PYRAMID) || has(gpu::SURFACE_FACETED_SPHERE),
-      has(gpu::SURFACE_TORUS),
-      has(gpu::SURFACE_MESH),
-      flat.instances.size() > 1,
-      std::ranges::any_of(flat.materials, [](const auto& material) { return material.emission != glm::vec4(0); })};
-  Features features = 0;
-  for (size_t i = 0; i < used.size(); ++i) features |= used[i] ? 1U << i : 0;
-  return features;
-}
 
 template <class T>
 cl_uint count(const Buffer<T>& buffer) {
@@ -33,18 +16,13 @@ cl_uint count(const Buffer<T>& buffer) {
 
 }  // namespace
 
-std::string build_options(Features features) {
-  std::string options;
-  for (size_t i = 0; i < kFeatureNames.size(); ++i)
-    options += fmt::format("-D{}={} ", kFeatureNames[i], features >> i & 1);
-  return options;
-}
-
 DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
     : features_(features_of(flat)),
       root_(flat.root),
       ground_(flat.ground),
       moves_(flat.moves()),
+      lamp_count_(flat.lamp_count),
+      translucent_(flat.translucent),
       nodes_(device, flat.nodes),
       triangles_(device, flat.triangles),
       cells_(device, flat.cells),
@@ -57,10 +35,18 @@ DeviceScene::DeviceScene(const Device& device, const FlatScene& flat)
       moving_instances_(device, flat.moving_instances),
       refit_slots_(device, flat.refit_slots),
       refit_ends_(device, flat.refit_ends),
+      roles_(device, flat.roles),
       materials_(device, flat.materials),
+      albedos_(device, albedo_table()),
+      textures_(device, flat.textures),
+      bitmaps_(device, flat.bitmaps),
+      corner_places_(device, flat.corner_places),
+      corner_colors_(device, flat.corner_colors),
       lights_(device, flat.lights),
+      light_nodes_(device, flat.light_nodes),
       environments_(device, flat.environments->entries),
-      texels_(device, flat.environments->texels) {}
+      texels_(device, flat.environments->texels),
+      bright_texels_(device, flat.environments->bright_texels) {}
 
 size_t DeviceScene::geometry_bytes() const {
   return nodes_.bytes() + triangles_.bytes() + cells_.bytes() + steps_.bytes() + surfaces_.bytes() + frames_.bytes() +

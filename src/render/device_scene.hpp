@@ -1,17 +1,12 @@
 #pragma once
 
-#include <string>
 #include <tuple>
 
 #include "accel/flat_scene.hpp"
 #include "device/queue.hpp"
+#include "render/features.hpp"
 
 namespace kerf {
-
-/// One bit for each part of the kernels that is compiled out unless a scene uses it.
-using Features = unsigned;
-
-std::string build_options(Features features);
 
 /// A flat scene in device memory. It is uploaded once; `move_to` then changes it in place.
 class DeviceScene {
@@ -28,16 +23,26 @@ class DeviceScene {
     const auto& root = ground_ && eye_height < ground_->height ? ground_->root_without : root_;
     return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root);
   }
-  [[nodiscard]] auto lighting() const { return std::tie(materials_, lights_, environments_, texels_); }
+  /// Those for `WORLD_PARAMETERS`.
+  [[nodiscard]] auto world(double eye_height = 0) const {
+    return std::tuple_cat(geometry(eye_height),
+                          std::tie(roles_, materials_, albedos_, textures_, bitmaps_, corner_places_, corner_colors_,
+                                   lights_, light_nodes_, environments_, texels_, bright_texels_));
+  }
+  /// Where the instances are, and where they were before the latest move.
+  [[nodiscard]] auto motion() const { return std::tie(instances_, moving_instances_); }
 
   [[nodiscard]] size_t geometry_bytes() const;
-  [[nodiscard]] size_t light_count() const { return lights_.size(); }
+  [[nodiscard]] std::uint32_t lamp_count() const { return lamp_count_; }
+  [[nodiscard]] const std::vector<Translucent>& translucent() const { return translucent_; }
 
  private:
   Features features_;
   std::uint32_t root_;
   std::optional<Ground> ground_;
   bool moves_;
+  std::uint32_t lamp_count_;
+  std::vector<Translucent> translucent_;
   Buffer<gpu::BvhNode> nodes_;
   Buffer<gpu::Triangle> triangles_;
   Buffer<gpu::Cell> cells_;
@@ -50,10 +55,17 @@ class DeviceScene {
   Buffer<gpu::Mover> moving_instances_;
   Buffer<std::uint32_t> refit_slots_;
   Buffer<std::uint32_t> refit_ends_;
+  Buffer<gpu::Role> roles_;
   Buffer<gpu::Material> materials_;
+  Buffer<glm::vec4> albedos_;
+  Buffer<gpu::Texture> textures_;
+  Buffer<glm::u8vec4> bitmaps_;
+  Buffer<glm::vec4> corner_places_, corner_colors_;
   Buffer<gpu::Light> lights_;
+  Buffer<gpu::LightNode> light_nodes_;
   Buffer<gpu::Environment> environments_;
   Buffer<std::array<std::uint16_t, 4>> texels_;
+  Buffer<gpu::BrightTexel> bright_texels_;
 };
 
 }  // namespace kerf

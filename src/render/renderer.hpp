@@ -6,7 +6,9 @@
 #include <stop_token>
 #include <vector>
 
+#include "render/denoiser.hpp"
 #include "render/device_scene.hpp"
+#include "render/locator.hpp"
 #include "render/tiles.hpp"
 #include "render/view.hpp"
 
@@ -22,13 +24,14 @@ struct PixelTarget {
 struct FrameReport {
   double transform_primitives = 0;
   double trace = 0;
+  double denoise = 0;
   double post_process = 0;
   double readback = 0;
   std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, of the new samples.
   int new_samples = 0;
   int samples = 0;  ///< In the picture so far.
 
-  [[nodiscard]] double kernels() const { return transform_primitives + trace + post_process; }
+  [[nodiscard]] double kernels() const { return transform_primitives + trace + denoise + post_process; }
 };
 
 /// How much to add to a picture.
@@ -55,8 +58,10 @@ class Renderer {
     local_size_ = size;
   }
 
-  /// Whether drawing in that mode needs no kernels to be built first.
-  [[nodiscard]] bool is_ready_for(Mode mode) const { return kernels_.contains(mode); }
+  /// Whether drawing that view needs no kernels to be built first.
+  [[nodiscard]] bool is_ready_for(const View& view) const {
+    return kernels_.contains(view.mode) && (denoiser_ || !view.is_denoised());
+  }
 
   /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
   /// If it is stopped, there is no report, and the samples so far are lost.
@@ -65,8 +70,9 @@ class Renderer {
   /// Adds samples, and waits for them, without making a picture.
   void accumulate(const View& view, int samples);
 
-  /// The mean of the samples so far, as RGB.
-  std::vector<float> radiance();
+  /// These fill in their part of the picture that was last drawn.
+  void read_radiance(Picture& picture);
+  void read_guides(Picture& picture);
 
  private:
   struct Kernels {
@@ -76,10 +82,14 @@ class Renderer {
   /// Starts the picture again if the view has changed.
   Event transform_primitives(const View& view);
   Events trace(const Effort& effort, const Event& after);
+  Events denoise(const Events& after);
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
+  void begin_view(const View& view);
   void discard();
+  [[nodiscard]] bool is_filtered() const { return view_.is_denoised() && Denoiser::strength_at(samples_) > 0; }
+  [[nodiscard]] const Buffer<glm::vec4>& shown_sums() const { return is_filtered() ? denoiser_->result() : film_.sums; }
   Kernels& kernels();
   /// For the kernels that run as a single work-group.
   [[nodiscard]] LocalSize one_group() const;
@@ -89,11 +99,16 @@ class Renderer {
   DeviceScene scene_;
   Features features_;
   std::map<Mode, Kernels> kernels_;
+  Locator locator_;
+  std::optional<Denoiser> denoiser_;
   LocalSize local_size_ = kDefaultLocalSize;
 
   View view_;
   int samples_ = 0;
-  Buffer<glm::vec4> sums_;
+  /// Of the views in a row that the denoiser blends. Each needs noise of its own.
+  std::uint32_t views_blended_ = 0;
+  glm::uvec4 interior_{0};
+  Film film_;
   Buffer<glm::vec4> blurred_rows_;
   Buffer<std::uint32_t> pixels_;
   Buffer<float> blur_weights_;

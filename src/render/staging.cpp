@@ -4,17 +4,34 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "accel/extent.hpp"
+#include "base/overloaded.hpp"
 #include "scene/skies.hpp"
 
 namespace kerf {
 namespace {
+
+void turn_upright(Node& model, Scene& scene) {
+  const glm::dmat3 turn{1, 0, 0, 0, 0, 1, 0, -1, 0};
+  model.transform = turn;
+  if (auto& camera = scene.camera) {
+    for (auto* vector : {&camera->eye, &camera->target, &camera->up}) *vector = turn * *vector;
+  }
+  for (auto& light : scene.lights) {
+    std::visit(Overloaded{[&](Sun& sun) { sun.direction = turn * sun.direction; },
+                          [&](PointLight& point) {
+                            point.position = turn * point.position;
+                            if (point.spot) point.spot->direction = turn * point.spot->direction;
+                          }},
+               light);
+  }
+}
 
 void stand_on_ground(Scene& scene) {
   // What lies inside a translucent part should show through it, though their union has no surface there.
   Node model{.children = {separated(share(scene.root), [&](const Node& node) {
                return node.material && scene.materials[*node.material].alpha < 1;
              })}};
-  if (scene.kind == Scene::Kind::y_up_model) model.transform = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
+  if (scene.kind == Scene::Kind::y_up_model) turn_upright(model, scene);
   model.material = scene.add_material(kModelMaterial);
 
   auto bounds = scene.subject = extent_of(model);
@@ -41,13 +58,13 @@ void add_default_lighting(Scene& scene) {
 Scene staged(Scene scene, double aspect) {
   const bool glows = std::ranges::any_of(scene.materials, &Material::emits);
   const bool bare = scene.kind != Scene::Kind::composed;
-  if (scene.lights.empty() && scene.environments.empty() && (bare || !glows)) add_default_lighting(scene);
-  if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
   if (bare) {
     stand_on_ground(scene);
   } else {
     scene.subject = subject_bounds(scene.root);
   }
+  if (scene.lights.empty() && scene.environments.empty() && (bare || !glows)) add_default_lighting(scene);
+  if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
   if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, scene.subject, aspect);
   return scene;
 }

@@ -10,8 +10,11 @@
 namespace kerf {
 
 View view_of(const Scene& stage, const RenderOptions& options) {
-  View view{stage.camera.value(), options.size, options.mode,     options.bounces,
-            options.seed,         options.time, stage.environment};
+  View view{stage.camera.value(), options.size,      options.mode,    options.bounces, options.seed,
+            options.time,         stage.environment, options.denoise, options.guides};
+  view.camera.orthographic |= options.orthographic;
+  view.camera.aperture = options.aperture.value_or(view.camera.aperture);
+  if (options.focus_distance) view.camera.focus_distance = options.focus_distance;
   if (options.viewpoint) {
     view.camera.eye = glm::make_vec3(options.viewpoint->eye.data());
     view.camera.target = glm::make_vec3(options.viewpoint->target.data());
@@ -31,28 +34,42 @@ void validate(const View& view) {
   if (std::min(width, height) < 1 || std::max(width, height) > View::kLongestSide) {
     fail("size {}x{}: each side must be from 1 to {}", width, height, View::kLongestSide);
   }
+  if (view.guides && view.mode != Mode::path) fail("only path mode has guides");
   if (view.bounces.value_or(0) < 0) fail("bounces must not be negative");
   if (!(std::abs(view.time) <= kHorizon)) fail("time {}: expected a finite number of seconds", view.time);
   const double distance = glm::distance(view.camera.eye, view.camera.target);
   if (!(distance > 0 && distance < kHorizon)) fail("the camera's eye and target must be two different, finite points");
+  if (!(view.camera.aperture >= 0 && view.camera.aperture < kHorizon)) fail("the aperture must not be negative");
+  if (!(view.camera.focus_distance.value_or(1) > 0)) fail("the focus distance must be positive");
 }
 
-gpu::Pass pass_of(const View& view, int sample, size_t light_count) {
-  const auto axes = axes_of(view.camera);
-  const double pixel = 2 * half_height(view.camera) / view.size.height;
+gpu::Camera device_camera(const View& view) {
+  const auto& camera = view.camera;
+  const auto axes = axes_of(camera);
+  const double pixel = 2 * half_height(camera) / view.size.height;
+  const double distance = glm::distance(camera.eye, camera.target);
   const auto right = axes.right * pixel;
   const auto down = -axes.up * pixel;
-  return {.eye = {view.camera.eye, 0},
+  return {.eye = {camera.eye, 0},
+          .forward = {axes.forward, 0},
           .corner = {axes.forward - right * (view.size.width / 2.0) - down * (view.size.height / 2.0), 0},
           .right = {right, 0},
           .down = {down, 0},
+          .flat_distance = static_cast<float>(camera.orthographic ? distance : 0),
+          .lens_radius = static_cast<float>(camera.aperture / 2 / pixel),
+          .focus_distance = static_cast<float>(camera.focus_distance.value_or(distance))};
+}
+
+gpu::Pass pass_of(const View& view, int sample) {
+  return {.camera = device_camera(view),
           .width = static_cast<gpu::uint>(view.size.width),
           .height = static_cast<gpu::uint>(view.size.height),
           .sample = static_cast<gpu::uint>(sample),
+          .mirrored_sample = glm::bitfieldReverse(glm::uvec2(sample)).x,
           .seed = view.seed,
           .bounces = view.bounces ? static_cast<gpu::uint>(*view.bounces) : NO_INDEX,
-          .light_count = static_cast<gpu::uint>(light_count),
-          .environment = static_cast<gpu::uint>(view.environment)};
+          .environment = static_cast<gpu::uint>(view.environment),
+          .keeps_guides = view.keeps_guides() ? 1U : 0U};
 }
 
 }  // namespace kerf

@@ -20,7 +20,12 @@ struct View {
   std::uint32_t seed = 0;
   double time = 0;
   size_t environment = 0;
+  bool denoise = false;
+  bool guides = false;  ///< Keeps them even if the denoiser does not need them.
   bool operator==(const View&) const = default;
+
+  [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path; }
+  [[nodiscard]] bool keeps_guides() const { return guides || is_denoised(); }
 };
 
 /// The view that the options ask for, of a staged scene.
@@ -29,7 +34,9 @@ View view_of(const Scene& stage, const RenderOptions& options);
 /// Throws if the view cannot be drawn.
 void validate(const View& view);
 
-/// What `trace` needs to add one sample.
-gpu::Pass pass_of(const View& view, int sample, size_t light_count);
+gpu::Camera device_camera(const View& view);
+
+/// What `trace` needs to know of the view to add one sample.
+gpu::Pass pass_of(const View& view, int sample);
 
 }  // namespace kerf

@@ -17,7 +17,9 @@ CameraAxes axes_of(const Camera& camera) {
 
 double half_height(const Camera& camera) { return std::tan(glm::radians(camera.fov) / 2); }
 
-Camera framing(const Camera& camera, const Bounds& subject, double aspect) {
+double fov_showing(double height, double distance) { return glm::degrees(2 * std::atan(height / 2 / distance)); }
+
+Camera framing(Camera camera, const Bounds& subject, double aspect) {
   constexpr double kFill = 0.92;
   if (subject.empty() || subject.low == subject.high) return camera;
   const auto axes = axes_of(camera);
@@ -26,9 +28,14 @@ Camera framing(const Camera& camera, const Bounds& subject, double aspect) {
     const auto corner = subject.corner(i) - subject.center();
     const double off_axis =
         std::max(std::abs(glm::dot(corner, axes.right)) / aspect, std::abs(glm::dot(corner, axes.up)));
-    distance = std::max(distance, off_axis / (kFill * half_height(camera)) - glm::dot(corner, axes.forward));
+    const double nearer = -glm::dot(corner, axes.forward);
+    const double fitting = off_axis / (kFill * half_height(camera));
+    distance = std::max(distance, camera.orthographic ? std::max(fitting, nearer / kFill) : fitting + nearer);
   }
-  return {subject.center() - axes.forward * distance, subject.center(), camera.up, camera.fov};
+  camera.target = subject.center();
+  camera.eye = camera.target - axes.forward * distance;
+  camera.focus_distance.reset();
+  return camera;
 }
 
 }  // namespace kerf

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <optional>
 
 #include "scene/bounds.hpp"
 
@@ -10,7 +11,10 @@ struct Camera {
   glm::dvec3 eye{2.6, -4.4, 2.6};
   glm::dvec3 target{0};
   glm::dvec3 up{0, 0, 1};
-  double fov = 40;  ///< Vertical, in degrees.
+  double fov = 40;                       ///< Vertical, in degrees.
+  bool orthographic = false;             ///< Rays are parallel, and see as much as `fov` does at the target.
+  double aperture = 0;                   ///< The lens's diameter.
+  std::optional<double> focus_distance;  ///< Unset: that of the target.
   bool operator==(const Camera&) const = default;
 };
 
@@ -25,7 +29,10 @@ CameraAxes axes_of(const Camera& camera);
 /// Half the height of the picture at distance 1.
 double half_height(const Camera& camera);
 
+/// The field of view that shows that height at that distance.
+double fov_showing(double height, double distance);
+
 /// The camera moved, without turning, to where `subject` fills a picture of that width over height.
-Camera framing(const Camera& camera, const Bounds& subject, double aspect);
+Camera framing(Camera camera, const Bounds& subject, double aspect);
 
 }  // namespace kerf

@@ -42,6 +42,20 @@ void require_closed(const Mesh& mesh) {
       mesh.source, unpaired.size(), edge[0], edge[1], edge[2], edge[3], edge[4], edge[5]);
 }
 
+bool is_sheet(const Mesh& mesh) {
+  constexpr double kMostOpening = 0.1;
+  // The area vectors of a closed surface cancel. What is left is its opening.
+  glm::dvec3 opening(0);
+  double area = 0;
+  for (size_t i = 0; i < mesh.corners.size(); i += 3) {
+    const glm::dvec3 a = mesh.corners[i];
+    const auto face = glm::cross(glm::dvec3(mesh.corners[i + 1]) - a, glm::dvec3(mesh.corners[i + 2]) - a);
+    opening += face;
+    area += glm::length(face);
+  }
+  return glm::length(opening) > kMostOpening * area;
+}
+
 double signed_volume(const Mesh& mesh) {
   const auto corner = [&](size_t i) { return glm::dvec3(mesh.corners[i]) - mesh.bounds.center(); };
   double volume = 0;

@@ -9,40 +9,26 @@
 #include "kerf/scene.hpp"
 #include "scene/camera.hpp"
 #include "scene/environment.hpp"
+#include "scene/material.hpp"
 #include "scene/node.hpp"
 
 namespace kerf {
 
-/// Coefficients are per scene unit.
-struct Medium {
-  glm::vec3 absorption{0};
-  glm::vec3 scattering{0};
-  float anisotropy = 0;
+/// The light fades between two angles from an axis, in degrees.
+struct Spot {
+  glm::dvec3 direction;  ///< Of length 1.
+  double inner_angle = 0;
+  double outer_angle = 45;
 };
-
-/// glTF's metallic-roughness model.
-struct Material {
-  glm::vec3 color{1};
-  float metallic = 0;
-  float roughness = 0.5F;
-  float specular = 1;
-  float transmission = 0;
-  float ior = 1.5F;
-  float alpha = 1;  ///< The share of light that the surface stops at all.
-  glm::vec3 emission{0};
-  Medium medium;
-
-  [[nodiscard]] bool emits() const { return emission != glm::vec3(0); }
-};
-
 struct PointLight {
   glm::dvec3 position;
   glm::vec3 intensity;
+  std::optional<Spot> spot;
 };
 struct Sun {
   glm::dvec3 direction;  ///< The way its light travels; of length 1.
   glm::vec3 irradiance;
-  double diameter = 0;  ///< In degrees. It softens shadows in `path`.
+  double diameter = 0;  ///< Of its disc, in degrees.
 };
 using Light = std::variant<PointLight, Sun>;
 

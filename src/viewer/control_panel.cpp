@@ -49,6 +49,7 @@ void draw_scene(const LoadedScene& loaded, Settings& settings) {
                        ImGuiSliderFlags_AlwaysClamp)) {
     view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
   }
+  if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
   choose("Environment", view.environment, names_of(loaded.scene.environments));
   if (loaded.has_openscad) ImGui::Checkbox("Smooth round things", &settings.smooth);
   if (loaded.flat.moves()) {
@@ -57,6 +58,16 @@ void draw_scene(const LoadedScene& loaded, Settings& settings) {
     ImGui::SameLine();
   }
   if (ImGui::Button("Frame all")) frame_all(loaded.scene, view);
+}
+
+void draw_camera(Camera& camera) {
+  constexpr float kWidestPercent = 10;
+  const double distance = glm::distance(camera.eye, camera.target);
+  ImGui::Checkbox("Orthographic", &camera.orthographic);
+  auto percent = static_cast<float>(100 * camera.aperture / distance);
+  if (ImGui::SliderFloat("Aperture", &percent, 0, kWidestPercent, "%.1f%% of distance", ImGuiSliderFlags_AlwaysClamp)) {
+    camera.aperture = percent * distance / 100;
+  }
 }
 
 void draw_look(Look& look) {
@@ -69,7 +80,7 @@ void draw_look(Look& look) {
 }
 
 void draw_keys() {
-  constexpr std::array<std::array<const char*, 2>, 13> kKeys{{{"Drag", "orbit"},
+  constexpr std::array<std::array<const char*, 2>, 14> kKeys{{{"Drag", "orbit"},
                                                               {"Shift + drag", "pan"},
                                                               {"Wheel", "zoom"},
                                                               {"Right drag", "look around"},
@@ -77,6 +88,7 @@ void draw_keys() {
                                                               {"F", "frame all"},
                                                               {"Home", "first view"},
                                                               {"P", "preview or path"},
+                                                              {"C", "denoise"},
                                                               {"N", "next environment"},
                                                               {"R", "round or faceted"},
                                                               {"Space", "pause"},
@@ -95,6 +107,7 @@ void ControlPanel::draw(const LoadedScene& loaded, Settings& settings, std::vect
   begin_panel("controls", 1, 0);
   ImGui::PushItemWidth(9 * ImGui::GetFontSize());
   if (section("Scene")) draw_scene(loaded, settings);
+  if (ImGui::CollapsingHeader("Camera")) draw_camera(settings.view.camera);
   if (section("Look")) draw_look(settings.look);
   if (settings.type_local_size) ImGui::SetNextItemOpen(true);
   if (section("Device")) draw_device(loaded, settings, messages);
@@ -112,7 +125,7 @@ void ControlPanel::draw_device(const LoadedScene& loaded, Settings& settings, st
   choose("Queue", options.queue_order, {"in order", "out of order"});
   choose("Readback", settings.readback, {"pinned memory", "into the texture"});
   ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
-  ImGui::Checkbox("Preview in motion", &settings.preview_in_motion);
+  ImGui::Checkbox("Preview in motion, if slow", &settings.preview_in_motion);
 }
 
 void ControlPanel::draw_local_size(LocalSize& size, std::vector<std::string>& messages) {

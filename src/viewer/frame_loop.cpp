@@ -29,7 +29,8 @@ void FrameLoop::note_change() {
 std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
   FrameRequest next{.scene = scene_, .view = settings.view, .look = settings.look, .device = settings.device};
   const bool in_motion = std::exchange(changed_, false) || since_change_.milliseconds() < kSettlingMilliseconds;
-  if (in_motion && settings.preview_in_motion) next.view.mode = Mode::preview;
+  const bool keeps_up = settings.view.denoise && pacing_[Mode::path].keeps_up(settings.view.size);
+  if (in_motion && settings.preview_in_motion && !keeps_up) next.view.mode = Mode::preview;
   const auto& pacing = pacing_[next.view.mode];
   if (in_motion && settings.adaptive_resolution) next.view.size = pacing.size_in_motion(settings.view.size);
   const bool reduced = next.view != settings.view;
@@ -73,6 +74,7 @@ void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
   if (report.new_samples == 0) return;
   unpresented_ = {.transform_primitives = report.transform_primitives,
                   .trace = report.trace,
+                  .denoise = report.denoise,
                   .post_process = report.post_process,
                   .kernels = report.kernels(),
                   .readback = report.readback,

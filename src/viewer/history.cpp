@@ -13,8 +13,8 @@ FrameTimes History::medians(size_t latest) const {
   using T = FrameTimes;
   FrameTimes result;
   std::vector<double> values(std::min(latest, frames_.size()));
-  for (const auto field : {&T::transform_primitives, &T::trace, &T::post_process, &T::kernels, &T::readback, &T::host,
-                           &T::blit, &T::interval, &T::rays, &T::samples}) {
+  for (const auto field : {&T::transform_primitives, &T::trace, &T::denoise, &T::post_process, &T::kernels,
+                           &T::readback, &T::host, &T::blit, &T::interval, &T::rays, &T::samples}) {
     std::ranges::transform(frames_.end() - std::ssize(values), frames_.end(), values.begin(), field);
     result.*field = median(values);
   }

@@ -30,6 +30,7 @@ void apply_key(SDL_Keycode key, const Scene& scene, Settings& settings) {
     case SDLK_f: frame_all(scene, view); break;
     case SDLK_HOME: view.camera = scene.camera.value(); break;
     case SDLK_p: view.mode = view.mode == Mode::path ? Mode::preview : Mode::path; break;
+    case SDLK_c: view.denoise = !view.denoise; break;
     case SDLK_n: view.environment = (view.environment + 1) % scene.environments.size(); break;
     case SDLK_r: settings.smooth = !settings.smooth; break;
     case SDLK_SPACE: settings.paused = !settings.paused; break;

@@ -20,9 +20,10 @@ struct Stage {
   ImU32 color;
 };
 
-constexpr std::array<Stage, 5> kStages{{
+constexpr std::array<Stage, 6> kStages{{
     {"transform_primitives", &FrameTimes::transform_primitives, IM_COL32(190, 140, 245, 255)},
     {"trace", &FrameTimes::trace, IM_COL32(245, 158, 61, 255)},
+    {"denoise", &FrameTimes::denoise, IM_COL32(235, 110, 130, 255)},
     {"post_process", &FrameTimes::post_process, IM_COL32(90, 200, 160, 255)},
     {"readback", &FrameTimes::readback, IM_COL32(95, 165, 245, 255)},
     {"blit", &FrameTimes::blit, IM_COL32(120, 126, 140, 255)},

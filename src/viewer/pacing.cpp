@@ -18,7 +18,7 @@ double pixels_of(Size size) { return 1.0 * size.width * size.height; }
 
 void Pacing::record(Size size, const FrameReport& report) {
   if (report.new_samples == 0) return;
-  const double latest = (report.trace / report.new_samples + report.post_process) / pixels_of(size);
+  const double latest = (report.trace / report.new_samples + report.denoise + report.post_process) / pixels_of(size);
   // Smoothed, so that the size does not flicker between two steps.
   milliseconds_per_pixel_ = milliseconds_per_pixel_ == 0 ? latest : 0.7 * milliseconds_per_pixel_ + 0.3 * latest;
 }

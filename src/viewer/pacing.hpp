@@ -12,6 +12,9 @@ class Pacing {
   /// The size at which a changing view still comes at a usable rate: the full size on a fast device.
   [[nodiscard]] Size size_in_motion(Size full) const;
 
+  /// Whether frames are known to come at a usable rate at that size.
+  [[nodiscard]] bool keeps_up(Size full) const { return milliseconds_per_pixel_ > 0 && size_in_motion(full) == full; }
+
   /// As many samples of a still view as fit into one refresh of the screen, or one in as many bands as it takes.
   [[nodiscard]] Effort effort_at_rest(Size full) const;
 

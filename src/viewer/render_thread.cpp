@@ -73,7 +73,7 @@ Reply RenderThread::draw_now(const FrameRequest& request) {
     renderer_->set_scene(request.scene->flat);
   }
   scene_ = request.scene;
-  if (!renderer_->is_ready_for(request.view.mode)) announce("Compiling kernels for " + device_->info().name);
+  if (!renderer_->is_ready_for(request.view)) announce("Compiling kernels for " + device_->info().name);
   renderer_->set_local_size(options.local_size.value_or(Renderer::kDefaultLocalSize));
 
   const bool pinned = request.target.pixels == nullptr;

@@ -89,6 +89,7 @@ class Viewer {
     auto picture = options_.picture;
     picture.size = window_.pixel_size();
     picture.mode = options_.mode.value_or(loaded.is_model ? Mode::path : Mode::preview);
+    picture.denoise = options_.denoise.value_or(!options_.frame_limit);
     picture.device.choice = std::to_string(pick_device(picture.device.choice, loaded.devices).index);
     picture.device.local_size = picture.device.local_size.value_or(Renderer::kDefaultLocalSize);
     settings_ = {.view = view_of(loaded.scene, picture),
@@ -146,10 +147,13 @@ class Viewer {
     frames_.abandon();
     const auto& working = frames_.shown();
     if (!working || (working->scene == loaded_ && working->device == settings_.device &&
-                     working->view.mode == settings_.view.mode)) {
+                     working->view.mode == settings_.view.mode && working->view.denoise == settings_.view.denoise)) {
       throw Error(failure.message);
     }
-    if (working->device == settings_.device) settings_.view.mode = working->view.mode;
+    if (working->device == settings_.device) {
+      settings_.view.mode = working->view.mode;
+      settings_.view.denoise = working->view.denoise;
+    }
     settings_.device = working->device;
     messages_.push_back(failure.message);
     show(working->scene);

@@ -19,9 +19,10 @@ enum class Readback {
 struct Options {
   std::filesystem::path file;  ///< Empty: the showcase.
   LoadOptions load;
-  /// `size` is the window's; `samples` is where the picture counts as converged; `mode` is not used.
+  /// `size` is the window's; `samples` is where the picture counts as converged; `mode` and `denoise` are not used.
   RenderOptions picture{.size = {1280, 800}};
-  std::optional<Mode> mode;  ///< Unset: by the kind of file.
+  std::optional<Mode> mode;     ///< Unset: by the kind of file.
+  std::optional<bool> denoise;  ///< Unset: unless there is a frame limit.
   Readback readback = Readback::pinned;
   std::optional<float> panel_scale;  ///< Unset: by the screen's density.
   bool paused = false;
@@ -33,6 +34,7 @@ struct Options {
 struct FrameTimes {
   double transform_primitives = 0;
   double trace = 0;
+  double denoise = 0;
   double post_process = 0;
   double kernels = 0;
   double readback = 0;

@@ -1,4 +1,4 @@
-#include "accel/lighting.hpp"
+#include "accel/environments.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -6,36 +6,11 @@
 #include <glm/gtc/packing.hpp>
 #include <numbers>
 
-#include "base/overloaded.hpp"
+#include "accel/flat_scene.hpp"
+#include "accel/glare.hpp"
 
 namespace kerf {
 namespace {
-
-gpu::Material device_material(const Material& m) {
-  return {.color = {m.color, 0},
-          .emission = {m.emission, 0},
-          .absorption = {m.medium.absorption, 0},
-          .metallic = m.metallic,
-          .roughness = m.roughness,
-          .specular = m.specular,
-          .transmission = m.transmission,
-          .ior = m.ior,
-          .alpha = m.alpha};
-}
-
-gpu::Light device_light(const Light& light) {
-  const auto make = [](gpu::uint kind, const glm::dvec3& place, const glm::vec3& color) {
-    return gpu::Light{.place = {place, 0}, .color = {color, 0}, .kind = kind, .instance = NO_INDEX};
-  };
-  return std::visit(
-      Overloaded{[&](const PointLight& point) { return make(gpu::LIGHT_POINT, point.position, point.intensity); },
-                 [&](const Sun& sun) {
-                   auto disc = make(gpu::LIGHT_SUN, -sun.direction, sun.irradiance);
-                   disc.reach.x = static_cast<float>(1 - std::cos(glm::radians(sun.diameter) / 2));
-                   return disc;
-                 }},
-      light);
-}
 
 using Harmonics = std::array<glm::dvec3, 9>;
 
@@ -89,20 +64,16 @@ gpu::Environment add_environment(const Environment& environment, EnvironmentTabl
 
 }  // namespace
 
-void add_lighting(const Scene& scene, const FlatScene* earlier, FlatScene& flat) {
-  for (const auto& material : scene.materials) flat.materials.push_back(device_material(material));
-  for (const auto& light : scene.lights) flat.lights.push_back(device_light(light));
-  if (earlier != nullptr &&
-      std::ranges::equal(earlier->environments->sources, scene.environments, {}, {}, &Environment::image)) {
-    flat.environments = earlier->environments;
-    return;
-  }
-  const auto table = std::make_shared<EnvironmentTable>();
-  for (const auto& environment : scene.environments) {
+std::shared_ptr<const EnvironmentTable> environment_table(const std::vector<Environment>& environments,
+                                                          const std::shared_ptr<const EnvironmentTable>& earlier) {
+  if (earlier && std::ranges::equal(earlier->sources, environments, {}, {}, &Environment::image)) return earlier;
+  auto table = std::make_shared<EnvironmentTable>();
+  for (const auto& environment : environments) {
     table->sources.push_back(environment.image);
     table->entries.push_back(add_environment(environment, *table));
+    add_glare(environment, *table);
   }
-  flat.environments = table;
+  return table;
 }
 
 }  // namespace kerf

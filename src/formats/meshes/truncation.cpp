@@ -1,4 +1,4 @@
-#include "formats/truncation.hpp"
+#include "formats/meshes/truncation.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,7 +10,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 
-namespace kerf {
+namespace kerf::meshes {
 namespace {
 
 void check_stl(const std::string& name, std::string_view bytes) {
@@ -114,4 +114,4 @@ void require_complete(const std::filesystem::path& file) {
   if (extension == ".ply") PlyWalk(name, read_file(file)).run();
 }
 
-}  // namespace kerf
+}  // namespace kerf::meshes

@@ -1,0 +1,117 @@
+// One step of a random walk: a flight to the next surface or particle, and a turn there. Paths from the camera and
+// photons both walk this way.
+//
+// Radiance grows with the square of the index of refraction. Steps leave that out, so a photon keeps its weight and
+// the roulette is fair; `path` applies it where it finds light.
+#include "boundary.cl"
+#include "material.cl"
+#include "medium.cl"
+
+typedef struct {
+  Ray ray;
+  float3 throughput;  // Zero once the walk has ended.
+  Interior interior;
+  uint turns;
+} Walk;
+
+typedef struct {
+  Hit hit;  // Its t is the length of the flight, however that ended.
+  bool scatters;
+} Flight;
+
+// A walk can leave a mesh through a hole. So often it looks whether there still is a surface ahead.
+enum { TURNS_BETWEEN_LOOKS = 32 };
+
+INLINE bool escapes(Flight flight) { return !flight.scatters && !is_hit(flight.hit); }
+
+INLINE Flight fly(World* world, Walk* walk, Query query, Random* random) {
+  const bool hazy = is_hazy(world, walk->interior);
+  const float3 scattering = hazy ? filling_of(world, walk->interior)->scattering.xyz : 0;
+  const float free_path = hazy ? sample_free_path(scattering, walk->throughput, uniform2(random)) : FLT_MAX;
+  // A particle that lay within rounding of the surface might be taken for one outside it.
+  const float reach =
+      hazy ? min(free_path + 4 * ROUNDING * (magnitude(walk->ray.origin) + free_path), FLT_MAX) : FLT_MAX;
+  const float limit = hazy && walk->turns % TURNS_BETWEEN_LOOKS != TURNS_BETWEEN_LOOKS - 1 ? reach : FLT_MAX;
+
+  Flight flight = {cast_ray(world, walk->ray, limit, query), false};
+  if (!is_hit(flight.hit) && limit == FLT_MAX && !is_endless(walk->interior)) {
+    walk->interior = 0;
+    return flight;
+  }
+  if (hazy) {
+    flight.scatters = reach < FLT_MAX && flight.hit.t >= reach;
+    walk->throughput *= free_path_weight(scattering, walk->throughput, min(flight.hit.t, free_path), flight.scatters);
+    if (flight.scatters) flight.hit = no_hit(free_path);
+  }
+  walk->throughput *= unabsorbed(world, walk->interior, flight.hit.t);
+  return flight;
+}
+
+// Where a walk turns.
+typedef struct {
+  Contact contact;
+  Bsdf bsdf;
+  Basis basis;
+  float3 out;
+  Interior before, beyond;
+} Vertex;
+
+INLINE Vertex particle_vertex(const World* world, const Walk* walk, float distance) {
+  const float3 back = -walk->ray.direction;
+  const Vertex vertex = {{point_at(walk->ray, distance), back, back, 0, NO_INDEX},
+                         particle_bsdf(filling_of(world, walk->interior)->anisotropy),
+                         basis_around(back),
+                         (float3)(0, 0, 1),
+                         walk->interior,
+                         walk->interior};
+  return vertex;
+}
+
+INLINE Bsdf boundary_bsdf(const World* world, const Boundary* boundary, bool is_glass, float cosine) {
+  const Lobes lobes = !is_glass ? OPAQUE : boundary->is_thin ? THIN_GLASS : GLASS;
+  return bsdf_of(boundary->finish, lobes, eta_of(world, boundary, is_glass), cosine);
+}
+
+// Decides by chance, and spends no number on a certainty.
+INLINE bool comes_up(float chance, Random* random) { return chance >= 1 || (chance > 0 && uniform(random) < chance); }
+
+INLINE Vertex surface_vertex(const World* world, const Walk* walk, const Boundary* boundary, Random* random) {
+  Vertex vertex = {boundary->contact, .basis = basis_around(boundary->contact.shading_normal),
+                   .before = boundary->before, .beyond = boundary->beyond};
+  vertex.out = outgoing(vertex.basis, walk->ray.direction);
+  const bool is_glass = (HAS_GLASS || HAS_VEILS) && comes_up(glass_share(boundary->finish), random);
+  vertex.bsdf = boundary_bsdf(world, boundary, is_glass, vertex.out.z);
+  conserve_energy(&vertex.bsdf, world->albedos, vertex.out.z);
+  return vertex;
+}
+
+// Takes the walk through a surface that does not stop it, and returns whether it did.
+INLINE bool slip_through(Walk* walk, const Boundary* boundary, Random* random) {
+  if (!HAS_VEILS || comes_up(cover_of(boundary), random)) return false;
+  walk->ray = ray_leaving(&boundary->contact, walk->ray.direction);
+  walk->interior = boundary->beyond;
+  return true;
+}
+
+// Going straight through clear glass is no turn: shadow rays do it too.
+INLINE bool goes_straight(const Vertex* vertex, Scattering scattering) {
+  return is_clear(&vertex->bsdf) && scattering.direction.z < 0;
+}
+
+INLINE void turn(Walk* walk, const Vertex* vertex, Scattering scattering) {
+  float3 direction = unit(out_of_basis(vertex->basis, scattering.direction));
+  const bool passes = scattering.direction.z < 0;
+  // A shading normal can send a ray to the wrong side of the true surface. Its mirror image keeps the energy.
+  const float climb = dot3(direction, vertex->contact.normal);
+  if (passes != (climb < 0)) direction -= 2 * climb * vertex->contact.normal;
+  walk->ray = ray_leaving(&vertex->contact, direction);
+  walk->throughput *= scattering.weight;
+  walk->interior = passes ? vertex->beyond : vertex->before;
+  if (!goes_straight(vertex, scattering)) ++walk->turns;
+}
+
+// `most` is below 1 to end a walk that nothing dims.
+INLINE void play_roulette(Walk* walk, float most, Random* random) {
+  const float survival = min(max3(walk->throughput), most);
+  walk->throughput *= uniform(random) < survival ? reciprocal(survival) : 0;
+}

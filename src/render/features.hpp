@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "accel/flat_scene.hpp"
+
+namespace kerf {
+
+/// One bit for each part of the kernels that is compiled out unless a scene uses it.
+using Features = unsigned;
+
+/// Those that `find_hit` depends on.
+constexpr Features kGeometryFeatures = 0x7F;
+
+Features features_of(const FlatScene& flat);
+
+std::string build_options(Features features);
+
+}  // namespace kerf

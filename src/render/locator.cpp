@@ -1,0 +1,33 @@
+#include "render/locator.hpp"
+
+#include <algorithm>
+
+#include "device/source.hpp"
+
+namespace kerf {
+
+glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene,
+                                Queue& queue, const Event& after) {
+  constexpr LocalSize kGroup{32};
+  std::vector<std::uint32_t> candidates;
+  for (const auto& [instance, bounds] : scene.translucent()) {
+    if (!overlap(bounds, {point, point}).empty()) candidates.push_back(instance);
+  }
+  if (candidates.empty()) return glm::uvec4(0);
+
+  if (const auto features = scene.features() & kGeometryFeatures; !locate_ || features != features_) {
+    locate_ = Program(device_, assemble_source("locate.cl"), build_options(features)).kernel("locate");
+    features_ = features;
+  }
+  const Buffer<std::uint32_t> asked(device_, candidates);
+  const Buffer<std::uint32_t> answers(device_, candidates.size());
+  locate_->with(scene.world(), glm::vec4(point, 0), glm::vec4(direction, 0), asked, next_index(candidates), answers);
+  std::vector<std::uint32_t> layers(candidates.size());
+  queue.read(answers, std::span(layers), {queue.run(*locate_, {layers.size()}, kGroup, {after})}).wait();
+
+  std::ranges::sort(layers, std::greater());
+  layers.resize(4);
+  return {layers[0], layers[1], layers[2], layers[3]};
+}
+
+}  // namespace kerf
