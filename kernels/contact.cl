@@ -7,6 +7,7 @@ typedef struct {
   float3 shading_normal;  // On the same side.
   float clearance;        // A point this far off the surface is surely off it.
   uint material;          // What the surface shows.
+  uint convex;            // The instance, if that is convex and the ray came from outside it; else NO_INDEX.
 } Contact;
 
 INLINE bool is_on_mesh(Hit hit) { return !HAS_SOLIDS || (HAS_TRIANGLES && hit.surface == NO_INDEX); }
@@ -59,6 +60,7 @@ INLINE Contact contact_at(const Geometry* geometry, Ray ray, Hit hit) {
   contact.normal = facing(normal * scale, -ray.direction);
   contact.clearance = tolerance * scale + ROUNDING * (magnitude(ray.origin) + hit.t + magnitude(frame_origin(frame)));
   contact.material = shown_material(geometry, hit);
+  contact.convex = geometry->instances[hit.instance].is_convex && !(hit.body & BODY_LEFT) ? hit.instance : NO_INDEX;
 
   // An interpolated normal can face away from the ray near an outline. The true one then serves.
   smooth = facing(unit(normal_out_of(frame, smooth)), contact.normal);

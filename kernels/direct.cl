@@ -17,8 +17,10 @@ INLINE float3 source_chances(const World* world, Receiver receiver) {
 }
 
 typedef struct {
-  Glimpse glimpse;  // Its irradiance is the radiance over the density, and for an emitter leaves out the emission.
-  float pdf;        // INFINITY for a light that has no extent; zero for no light.
+  // Its irradiance is the radiance over the density. Unless an emitter is plain, that leaves out the emission, and the
+  // distance is FLT_MAX: only a ray can tell them.
+  Glimpse glimpse;
+  float pdf;  // INFINITY for a light that has no extent; zero for no light.
   uint emitter;
   Aim aim;
   bool is_source;  // A point or a sun.
@@ -41,11 +43,13 @@ INLINE LightSample sample_light(const World* world, Receiver receiver, float pic
   const float chance = picked.chance * (is_sun ? chances.x : chances.y);
   if (is_emitter(light)) {
     sample.aim = sample_emitter(&world->geometry, light, receiver.position, u);
-    const Ray ray = {receiver.position, sample.aim.direction};
-    sample.pdf = chance * emitter_pdf(&world->geometry, light, sample.aim.first_leaf, ray);
-    sample.glimpse.direction = ray.direction;
-    sample.glimpse.irradiance = reciprocal(sample.pdf);
+    sample.pdf = chance * sample.aim.pdf;
+    sample.glimpse.direction = sample.aim.direction;
+    sample.glimpse.irradiance = reciprocal(sample.pdf) * (light->is_plain ? light->color.xyz : 1);
     sample.emitter = light->instance;
+    if (light->is_plain)
+      sample.glimpse.distance =
+          sample.aim.distance - 4 * ROUNDING * (magnitude(receiver.position) + sample.aim.distance);
     return sample;
   }
   sample.is_source = true;
@@ -87,7 +91,9 @@ INLINE Shadow aim_at_light(const World* world, const Vertex* vertex, float pick,
   const Response response = evaluate_bsdf(&vertex->bsdf, vertex->out, in);
   shadow.ray = ray_leaving(&vertex->contact, sample.glimpse.direction);
   shadow.interior = passes ? vertex->beyond : vertex->before;
-  shadow.emitter = sample.emitter;
+  const bool is_known = sample.glimpse.distance < FLT_MAX;
+  shadow.emitter = is_known ? NO_INDEX : sample.emitter;
+  shadow.skipped = (uint2)(passes ? NO_INDEX : vertex->contact.convex, is_known ? sample.emitter : NO_INDEX);
   shadow.leaves_haze = sample.is_source && is_hazy(world, shadow.interior);
   shadow.radiance = response.value * sample.glimpse.irradiance;
   if (!shadow.leaves_haze) shadow.radiance *= mis_weight(sample.pdf, response.pdf);
@@ -102,7 +108,7 @@ INLINE float3 light_along(World* world, Shadow shadow, Aim aim) {
   const bool from_emitter = HAS_EMITTERS && shadow.emitter != NO_INDEX;
   float3 emitted = 0;
   do {
-    const Hit hit = cast_ray(world, shadow.ray, shadow.distance, shadow_query(&shadow));
+    const Hit hit = cast_ray(world, shadow.ray, shadow.distance, shadow_query(&shadow), shadow.skipped);
     dim_by_medium(world, &shadow, hit);
     if (!is_hit(hit)) return from_emitter ? emitted : shadow.radiance;
 

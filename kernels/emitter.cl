@@ -6,25 +6,24 @@
 #include "random.cl"
 #include "world.cl"
 
-// The density of a direction in the world, by solid angle, over its density in a frame, where it is `own`.
-INLINE float density_out_of(Frame frame, float3 own) {
-  const float shrink = inverse_root(dot3(own, own));
-  return fabs(frame_determinant(frame)) * shrink * square(shrink);
-}
-
 // For each axis, the area of the side that faces the point times the point's height over it; zero if neither side does.
 // That is the side's solid angle, but for a factor that the three have in common.
 INLINE float3 side_weights(float3 reach, float3 point) {
   return 4 * reach.yzx * reach.zxy * max(fabs(point) - reach, 0.0f);
 }
 
-// Points are from the box's center.
+// Like the other shapes' samplers, this gives the offset from `from` to a point of the shape.
 INLINE float3 sample_box(float3 reach, float3 from, float2 u) {
-  const float3 weights = side_weights(reach, from), near = sign(from);
-  float pick = u.x;
-  const bool on_x = happens(quotient(weights.x, weights.x + weights.y + weights.z), &pick);
-  const bool on_y = !on_x && happens(quotient(weights.y, weights.y + weights.z), &pick);
-  const float2 v = 2 * (float2)(pick, u.y) - 1;
+  const float3 weights = side_weights(reach, from), near = copysign((float3)(1), from);
+  const float two = weights.x + weights.y, pick = u.x * (two + weights.z);
+  const bool on_x = pick < weights.x, on_y = pick < two;
+  const float across = quotient(pick - (on_x   ? 0
+                                        : on_y ? weights.x
+                                               : two),
+                                on_x   ? weights.x
+                                : on_y ? weights.y
+                                       : weights.z);
+  const float2 v = 2 * (float2)(across, u.y) - 1;
   return reach * (on_x ? (float3)(near.x, v) : on_y ? (float3)(v.x, near.y, v.y) : (float3)(v, near.z)) - from;
 }
 
@@ -42,6 +41,13 @@ INLINE float ball_drop(float radius, float3 from) {
 
 INLINE float3 sample_cone(float3 axis, float drop, float2 u) {
   return out_of_basis(basis_around(axis), below_pole(u.x * drop, u.y));
+}
+
+INLINE float3 sample_ball(float radius, float3 from, float2 u) {
+  const float3 direction = sample_cone(unit(-from), ball_drop(radius, from), u);
+  const float middle = -dot3(from, direction);
+  const float3 nearest = from + middle * direction;
+  return direction * (middle - square_root(max(square(radius) - dot3(nearest, nearest), 0.0f)));
 }
 
 INLINE float cone_pdf(float drop) { return drop > 0 ? reciprocal(2 * PI * drop) : 0; }
@@ -62,40 +68,56 @@ INLINE bool is_triangles(const global Light* light) {
   return !HAS_SOLIDS || (HAS_TRIANGLES && light->kind == LIGHT_TRIANGLES);
 }
 
-// The density, by solid angle, with which `sample_emitter` picks a ray that meets the light: in that triangle, if it
-// is of a mesh.
+// In the light's frame, from its place, for a unit direction that meets it: in that triangle, if it is of a mesh.
+INLINE float own_pdf(const Geometry* geometry, const global Light* light, uint triangle, float3 from,
+                     float3 direction) {
+  if (is_triangles(light))
+    return quotient(triangle_pdf(geometry->triangles + triangle, from, direction), light->leaf_count);
+  return light->kind == LIGHT_BALL ? cone_pdf(ball_drop(light->reach.x, from))
+                                   : box_pdf(light->reach.xyz, from, direction);
+}
+
+// Brings a density by solid angle out of a frame, along a direction that is `stretch` times as long in the world.
+INLINE float density_out_of(Frame frame, float pdf, float stretch) {
+  return pdf * fabs(frame_determinant(frame)) * stretch * square(stretch);
+}
+
+// The density with which `sample_emitter` picks a ray that meets the light.
 INLINE float emitter_pdf(const Geometry* geometry, const global Light* light, uint triangle, Ray ray) {
   const Frame frame = geometry->instances[light->instance].frame;
   const Ray own = ray_into(frame, ray);
-  const float3 from = own.origin - light->place.xyz, direction = unit(own.direction);
-  const float pdf = is_triangles(light)
-                        ? quotient(triangle_pdf(geometry->triangles + triangle, from, direction), light->leaf_count)
-                    : light->kind == LIGHT_BALL ? cone_pdf(ball_drop(light->reach.x, from))
-                                                : box_pdf(light->reach.xyz, from, direction);
-  return pdf * density_out_of(frame, own.direction);
+  const float stretch = inverse_root(dot3(own.direction, own.direction));
+  return density_out_of(
+      frame, own_pdf(geometry, light, triangle, own.origin - light->place.xyz, own.direction * stretch), stretch);
 }
 
 typedef struct {
   float3 direction;
+  float distance;  // To the box, ball or triangle.
+  float pdf;
   uint first_leaf, leaf_count;  // The cells, or the one triangle, that it is aimed at.
 } Aim;
 
 INLINE Aim sample_emitter(const Geometry* geometry, const global Light* light, float3 origin, float2 u) {
   const Frame frame = geometry->instances[light->instance].frame;
   const float3 from = point_into(frame, origin) - light->place.xyz;
-  Aim aim = {(float3)(0), light->first_leaf, light->leaf_count};
+  Aim aim = {.first_leaf = light->first_leaf, .leaf_count = light->leaf_count};
+  float3 offset;
   if (is_triangles(light)) {
     const float pick = u.x * light->leaf_count;
-    const uint offset = min(convert_uint(pick), light->leaf_count - 1);
-    aim.first_leaf += offset;
+    const uint picked = min(convert_uint(pick), light->leaf_count - 1);
+    aim.first_leaf += picked;
     aim.leaf_count = 1;
-    aim.direction = sample_triangle(geometry->triangles + aim.first_leaf, from, (float2)(pick - offset, u.y));
-  } else if (light->kind == LIGHT_BALL) {
-    aim.direction = sample_cone(unit(-from), ball_drop(light->reach.x, from), u);
+    offset = sample_triangle(geometry->triangles + aim.first_leaf, from, (float2)(pick - picked, u.y));
   } else {
-    aim.direction = sample_box(light->reach.xyz, from, u);
+    offset = light->kind == LIGHT_BALL ? sample_ball(light->reach.x, from, u) : sample_box(light->reach.xyz, from, u);
   }
-  aim.direction = unit(vector_out_of(frame, aim.direction));
+  const float3 world_offset = vector_out_of(frame, offset);
+  const float nearness = inverse_root(dot3(offset, offset));
+  aim.distance = square_root(dot3(world_offset, world_offset));
+  aim.direction = world_offset * reciprocal(aim.distance);
+  aim.pdf =
+      density_out_of(frame, own_pdf(geometry, light, aim.first_leaf, from, offset * nearness), aim.distance * nearness);
   return aim;
 }
 

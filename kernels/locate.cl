@@ -15,7 +15,7 @@ kernel void locate(WORLD_PARAMETERS, float4 point, float4 direction, const globa
   layers[i] = 0;
   for (int attempt = 0; attempt < tries; ++attempt) {
     const Ray ray = {point.xyz, attempt == 0 ? direction.xyz : attempt == 1 ? slant : -slant};
-    const Hit hit = cast_ray(&world, ray, FLT_MAX, NEAREST_HIT);
+    const Hit hit = cast_ray(&world, ray, FLT_MAX, NEAREST_HIT, NO_INDEX);
     if (!is_hit(hit)) continue;
     if (!is_entering(&world.geometry, ray.direction, hit)) layers[i] = layer | body_material(&world.geometry, hit);
     return;

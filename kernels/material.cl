@@ -126,10 +126,17 @@ INLINE float ggx_hidden(float alpha, float3 v) {
   return 0.5f * (square_root(1 + square(alpha) * tangent2) - 1);
 }
 
+// The share of the cap's lower part that is worth sampling. The rest only reflects into the surface, which at full
+// roughness would end most paths (Eto and Tokuyoshi 2023).
+INLINE float cap_depth(const Bsdf* bsdf, float3 out) {
+  const float width2 = square(bsdf->alpha), s2 = square(1 + square_root(square(out.x) + square(out.y)));
+  return is_opaque(bsdf) ? quotient((1 - width2) * s2, s2 + width2 * square(out.z)) : 1;
+}
+
 // A facet normal as seen from `out`, by sampling a spherical cap (Dupuy and Benyoub 2023).
-INLINE float3 sample_facet(float alpha, float3 out, float2 u) {
-  const float3 stretch = (float3)(alpha, alpha, 1), view = unit(out * stretch);
-  return unit((below_pole(u.x * (1 + view.z), u.y) + view) * stretch);
+INLINE float3 sample_facet(const Bsdf* bsdf, float3 out, float2 u) {
+  const float3 stretch = (float3)(bsdf->alpha, bsdf->alpha, 1), view = unit(out * stretch);
+  return unit((below_pole(u.x * (1 + cap_depth(bsdf, out) * view.z), u.y) + view) * stretch);
 }
 
 // Light goes on along -z.
@@ -174,7 +181,8 @@ INLINE Response evaluate_bsdf(const Bsdf* bsdf, float3 out, float3 in) {
   const float3 share =
       passes ? bsdf->color * ((1 - dielectric) * (1 + bsdf->gain)) : facet_reflectance(bsdf, cosine, dielectric);
   response.value += share * quotient(density, seen + ggx_hidden(bsdf->alpha, in));
-  response.pdf += (is_opaque(bsdf) ? chance : passes ? 1 - dielectric : dielectric) * quotient(density, seen);
+  const float sampled = seen - 0.5f * (1 - cap_depth(bsdf, out));
+  response.pdf += (is_opaque(bsdf) ? chance : passes ? 1 - dielectric : dielectric) * quotient(density, sampled);
   return response;
 }
 
@@ -190,7 +198,7 @@ INLINE Scattering sample_bsdf(const Bsdf* bsdf, float3 out, float2 u, float pick
   if (pick >= chance) {
     scattering.direction = (float3)(in_disc(u), square_root(1 - u.x));
   } else {
-    const float3 facet = is_smooth(bsdf) ? (float3)(0, 0, 1) : sample_facet(bsdf->alpha, out, u);
+    const float3 facet = is_smooth(bsdf) ? (float3)(0, 0, 1) : sample_facet(bsdf, out, u);
     const float cosine = dot3(out, facet), dielectric = dielectric_reflectance(bsdf, cosine);
     const bool passes = !is_opaque(bsdf) && pick >= dielectric;
     scattering.direction = !passes               ? reflect(out, facet)

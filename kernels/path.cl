@@ -2,12 +2,13 @@
 #include "direct.cl"
 #include "guides.cl"
 
-enum { TURNS_BEFORE_ROULETTE = 3, FREE_TURNS_IN_HAZE = 1024 };
+enum { TURNS_BEFORE_ROULETTE = 2, FREE_TURNS = 8, FREE_TURNS_IN_HAZE = 1024 };
 #define MAX_SURVIVAL 0.95f
 
-// Light turns hundreds of times in wax. Ending such paths by chance would leave a few very bright ones.
-INLINE float most_survival(const World* world, const Walk* walk, bool was_in_haze) {
-  if (!HAS_HAZE || !was_in_haze) return MAX_SURVIVAL;
+// After its free turns even a bright path may end. Light turns hundreds of times in wax, and ending such paths early
+// would leave a few very bright ones.
+INLINE float most_survival(const Walk* walk, bool was_in_haze) {
+  if (!HAS_HAZE || !was_in_haze) return walk->turns < FREE_TURNS ? 1 : MAX_SURVIVAL;
   return walk->turns < FREE_TURNS_IN_HAZE ? 1 : 0.998f;
 }
 
@@ -27,14 +28,13 @@ INLINE Shadow scatter(const World* world, Walk* walk, const Vertex* vertex, bool
   from->pdf = scattering.pdf;
   if (scattering.pdf > 0) from->left_haze = is_hazy(world, walk->interior);
   if (walk->turns > TURNS_BEFORE_ROULETTE) {
-    play_roulette(walk, most_survival(world, walk, is_hazy(world, vertex->before) || is_hazy(world, vertex->beyond)),
-                  random);
+    play_roulette(walk, most_survival(walk, is_hazy(world, vertex->before) || is_hazy(world, vertex->beyond)), random);
   }
   return shadow;
 }
 
 INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* notebook, Random* random) {
-  Walk walk = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0};
+  Walk walk = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0, NO_INDEX};
   Departure from = {.pdf = 0};
   float3 radiance = 0;
   while (max3(walk.throughput) > 0) {

@@ -5,7 +5,6 @@
 
 // Some walks never end: in an endless medium that does not absorb, or between mirrors.
 enum { MAX_PHOTON_STEPS = 1 << 18 };
-#define ROULETTE_WEIGHT 0.25f
 
 INLINE void turn_photon(const World* world, Walk* walk, Flight flight, Random* random) {
   Vertex vertex;
@@ -20,7 +19,7 @@ INLINE void turn_photon(const World* world, Walk* walk, Flight flight, Random* r
   turn(walk, &vertex, sample_bsdf(&vertex.bsdf, vertex.out, uniform2(random), pick));
   // Textures and the colors of corners are not gray.
   if (HAS_TEXTURES) walk->throughput = walk->throughput.x;
-  if (walk->throughput.x < ROULETTE_WEIGHT) play_roulette(walk, 1, random);
+  play_roulette(walk, 1, random);
 }
 
 // A work-item starts its next photon as soon as one ends, so those in lockstep do not wait for the longest walk.
@@ -38,7 +37,7 @@ kernel void follow_photons(WORLD_PARAMETERS, Beam beam, VoxelGrid grid, global u
   for (uint steps = 0;; ++steps) {
     if (!(walk.throughput.x > 0)) {
       if (next >= end) break;
-      const Walk start = {{beam.origin.xyz, beam.direction.xyz}, (float3)(1), beam.interior, 0};
+      const Walk start = {{beam.origin.xyz, beam.direction.xyz}, (float3)(1), beam.interior, 0, NO_INDEX};
       walk = start;
       random = random_for(next, scramble(next), beam.seed);
       ++next;

@@ -15,6 +15,7 @@ typedef struct {
   float3 origin, normal, out, throughput;
   Finish finish;
   Interior interior;
+  uint behind;
   bool is_glass;
   uint next_light;
 } Spot;
@@ -45,6 +46,7 @@ INLINE Spot spot_at(const World* world, const Boundary* boundary, bool is_glass,
                      branch->throughput * cover_of(boundary) * as_in_air(world, boundary->before),
                      boundary->finish,
                      HAS_VEILS ? boundary->before : 0,
+                     contact->convex,
                      is_glass,
                      leaves_glass || cover_of(boundary) == 0 ? NO_INDEX : 0};
   return spot;
@@ -52,7 +54,8 @@ INLINE Spot spot_at(const World* world, const Boundary* boundary, bool is_glass,
 
 // The hard shadow of the next light that is worth a ray. An emitter shines from its center.
 INLINE Shadow next_shadow(const World* world, Spot* spot, uint lamp_count, float3* radiance) {
-  Shadow shadow = {{spot->origin, spot->normal}, 0, (float3)(0), spot->interior, NO_INDEX, false};
+  Shadow shadow = {{spot->origin, spot->normal},    0,    (float3)(0), spot->interior, NO_INDEX,
+                   (uint2)(spot->behind, NO_INDEX), false};
   Bsdf bsdf = bsdf_of(spot->finish, OPAQUE, spot->finish.material->ior, spot->out.z);
   bsdf.alpha = max(bsdf.alpha, HIGHLIGHT);
   if (spot->is_glass) bsdf.coat = 1;
@@ -97,7 +100,7 @@ INLINE float3 shade(const World* world, const Boundary* boundary, bool is_glass,
 
   if (cover > 0) ++branch->turns;
   Walk weaker = {ray_leaving(contact, mirrored), throughput * cover * reflectance * gloss, boundary->before,
-                 branch->turns};
+                 branch->turns, contact->convex};
   const float3 passed = is_glass ? bsdf.color * (1 - dielectric) : 0;
   if (cover == 1 && (!is_glass || dielectric == 1)) {
     *branch = weaker;
@@ -107,6 +110,7 @@ INLINE float3 shade(const World* world, const Boundary* boundary, bool is_glass,
   branch->ray = ray_leaving(contact, bends ? unit(refract(view, normal, bsdf.eta)) : -view);
   branch->throughput *= mix((float3)(1), passed, cover);
   branch->interior = boundary->beyond;
+  branch->behind = NO_INDEX;
   if (max3(weaker.throughput) > max3(branch->throughput)) {
     const Walk stronger = weaker;
     weaker = *branch;
@@ -122,7 +126,8 @@ INLINE float3 shade(const World* world, const Boundary* boundary, bool is_glass,
 // Each round casts one ray, of whichever kind is due, so work-items in lockstep never wait for each other's kind.
 INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* no_notes, Random* no_chance) {
   const uint max_bounces = min(pass->bounces, (uint)MAX_PREVIEW_BOUNCES);
-  Walk branch = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0}, fork = {.throughput = 0};
+  Walk branch = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0, NO_INDEX},
+       fork = {.throughput = 0};
   Spot spot = {.next_light = NO_INDEX};
   Shadow shadow = {.distance = 0};
   float3 radiance = 0;
@@ -142,7 +147,8 @@ INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* 
 
     const Ray cast = for_shadow ? shadow.ray : branch.ray;
     const Hit hit =
-        cast_ray(world, cast, for_shadow ? shadow.distance : FLT_MAX, for_shadow ? shadow_query(&shadow) : NEAREST_HIT);
+        cast_ray(world, cast, for_shadow ? shadow.distance : FLT_MAX, for_shadow ? shadow_query(&shadow) : NEAREST_HIT,
+                 (uint2)(for_shadow ? spot.behind : branch.behind, NO_INDEX));
     if (for_shadow && (!is_hit(hit) || hit.instance == shadow.emitter)) {
       radiance += shadow.radiance;
       shadow.distance = 0;

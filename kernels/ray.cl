@@ -33,7 +33,7 @@ INLINE float frame_determinant(Frame frame) {
 
 INLINE float3 vector_out_of(Frame frame, float3 v) {
   const float3 a = frame.rows[0].xyz, b = frame.rows[1].xyz, c = frame.rows[2].xyz;
-  return (v.x * cross(b, c) + v.y * cross(c, a) + v.z * cross(a, b)) / frame_determinant(frame);
+  return (v.x * cross(b, c) + v.y * cross(c, a) + v.z * cross(a, b)) * reciprocal(frame_determinant(frame));
 }
 
 typedef struct {

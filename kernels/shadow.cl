@@ -7,7 +7,8 @@ typedef struct {
   float distance;  // Zero if there is none.
   float3 radiance;
   Interior interior;
-  uint emitter;  // The instance that the light comes from, or NO_INDEX.
+  uint emitter;   // The instance that the light comes from, or NO_INDEX.
+  uint2 skipped;  // As for `find_hit`.
   // No walk out of smooth wax can find a point or a sun, so their rays leave it unbent. That gets the flux right, and
   // the scattering soon forgets the direction.
   bool leaves_haze;

@@ -12,6 +12,7 @@ typedef struct {
   float3 throughput;  // Zero once the walk has ended.
   Interior interior;
   uint turns;
+  uint behind;  // A convex instance that the ray has just bounced off, and so cannot hit; or NO_INDEX.
 } Walk;
 
 typedef struct {
@@ -33,7 +34,7 @@ INLINE Flight fly(World* world, Walk* walk, Query query, Random* random) {
       hazy ? min(free_path + 4 * ROUNDING * (magnitude(walk->ray.origin) + free_path), FLT_MAX) : FLT_MAX;
   const float limit = hazy && walk->turns % TURNS_BETWEEN_LOOKS != TURNS_BETWEEN_LOOKS - 1 ? reach : FLT_MAX;
 
-  Flight flight = {cast_ray(world, walk->ray, limit, query), false};
+  Flight flight = {cast_ray(world, walk->ray, limit, query, (uint2)(walk->behind, NO_INDEX)), false};
   if (!is_hit(flight.hit) && limit == FLT_MAX && !is_endless(walk->interior)) {
     walk->interior = 0;
     return flight;
@@ -58,7 +59,7 @@ typedef struct {
 
 INLINE Vertex particle_vertex(const World* world, const Walk* walk, float distance) {
   const float3 back = -walk->ray.direction;
-  const Vertex vertex = {{point_at(walk->ray, distance), back, back, 0, NO_INDEX},
+  const Vertex vertex = {{point_at(walk->ray, distance), back, back, 0, NO_INDEX, NO_INDEX},
                          particle_bsdf(filling_of(world, walk->interior)->anisotropy),
                          basis_around(back),
                          (float3)(0, 0, 1),
@@ -106,12 +107,16 @@ INLINE void turn(Walk* walk, const Vertex* vertex, Scattering scattering) {
   if (passes != (climb < 0)) direction -= 2 * climb * vertex->contact.normal;
   walk->ray = ray_leaving(&vertex->contact, direction);
   walk->throughput *= scattering.weight;
+  walk->behind = passes ? NO_INDEX : vertex->contact.convex;
   walk->interior = passes ? vertex->beyond : vertex->before;
   if (!goes_straight(vertex, scattering)) ++walk->turns;
 }
 
-// `most` is below 1 to end a walk that nothing dims.
+#define ROULETTE_WEIGHT 0.4f
+
+// Ends a faint walk by chance, or makes it that bright again. `most` is below 1 to end one that nothing dims.
 INLINE void play_roulette(Walk* walk, float most, Random* random) {
-  const float survival = min(max3(walk->throughput), most);
+  const float survival = min(max3(walk->throughput) * (1 / ROULETTE_WEIGHT), most);
+  if (survival == 1) return;
   walk->throughput *= uniform(random) < survival ? reciprocal(survival) : 0;
 }

@@ -38,6 +38,10 @@ INLINE uint pass_nodes(const Geometry* geometry, uint link, const Walker* walker
 INLINE bool is_leaf(uint link) { return !is_node(link) && link < LINK_INSTANCE; }
 INLINE bool is_instance(uint link) { return link >= LINK_INSTANCE && link < LINK_LEAVE_INSTANCE; }
 
+INLINE bool is_skipped(uint link, uint2 skipped) {
+  return is_instance(link) && ((link - LINK_INSTANCE == skipped.x) | (link - LINK_INSTANCE == skipped.y));
+}
+
 INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker, float tmin, Hit* hit) {
   if (HAS_SOLIDS && (!HAS_TRIANGLES || link >= LINK_CELL)) {
     return meet_cell(geometry, link, walker->ray, &walker->slabs, tmin, hit);
@@ -47,8 +51,8 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
   return true;
 }
 
-// `skipped` is an instance that the ray cannot see, or NO_INDEX.
-INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint skipped) {
+// `skipped` holds instances that the ray need not look at, or NO_INDEX.
+INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint2 skipped) {
   uint links[2 * MAX_BVH_DEPTH + 2];
   Stack stack = links;
   push(&stack, LINK_END);
@@ -59,8 +63,8 @@ INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Q
   if (!HAS_MANY_INSTANCES && link != LINK_END) link = enter_instance(geometry, link, ray, &walker);
   while (link != LINK_END) {
     link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);
-    if (skipped != NO_INDEX && link == (LINK_INSTANCE | skipped)) link = pop(&stack);
-    if (HAS_MANY_INSTANCES && is_instance(link)) {
+    if (HAS_MANY_INSTANCES && is_skipped(link, skipped)) link = pop(&stack);
+    if (HAS_MANY_INSTANCES && is_instance(link) && !is_skipped(link, skipped)) {
       push(&stack, LINK_LEAVE_INSTANCE);
       link = enter_instance(geometry, link, ray, &walker);
       link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);

@@ -94,9 +94,9 @@ ASSERT_SIZE(Cell, 32);
 typedef struct {
   Frame frame;
   uint root;
-  uint material;       // Of a mesh.
-  uint is_inside_out;  // Likewise.
-  uint mover;          // Or NO_INDEX.
+  uint material;  // Of a mesh.
+  uint mover;     // Or NO_INDEX.
+  uchar is_inside_out, is_convex, unused[2];
 } Instance;
 ASSERT_SIZE(Instance, 64);
 
@@ -195,8 +195,9 @@ typedef struct {
   uint kind;
   uint instance;
   uint first_leaf, leaf_count;
-  uint order;  // Among the leaves of its tree, or NO_INDEX if it is never picked.
-  uint unused[3];
+  uint order;     // Among the leaves of its tree, or NO_INDEX if it is never picked.
+  uint is_plain;  // The box or ball is the emitter itself, opaque and all of that color.
+  uint unused[2];
 } Light;
 ASSERT_SIZE(Light, 80);
 

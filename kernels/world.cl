@@ -39,7 +39,7 @@ typedef struct {
         light_nodes, environments + (environment), texels, bright_texels, 0                                   \
   }
 
-INLINE Hit cast_ray(World* world, Ray ray, float tmax, Query query) {
+INLINE Hit cast_ray(World* world, Ray ray, float tmax, Query query, uint2 skipped) {
   ++world->rays_cast;
-  return find_hit(&world->geometry, ray, 0, tmax, query, NO_INDEX);
+  return find_hit(&world->geometry, ray, 0, tmax, query, skipped);
 }

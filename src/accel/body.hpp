@@ -19,6 +19,7 @@ struct Body {
   bool emits = false;        ///< Some of it may.
   bool translucent = false;  ///< It has an inside that light gets into.
   bool inside_out = false;
+  bool convex = false;
 };
 
 struct PlacedBody {

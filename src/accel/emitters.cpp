@@ -106,7 +106,14 @@ Emitter emitter_of(const Body& body, size_t most_runs, const FlatScene& flat) {
     leaves.push_back(is_mesh ? triangle_glow(i, flat.materials[body.material], flat) : cell_glow(flat.cells[i], flat));
   }
   if (is_mesh) return in_runs(leaves, most_runs, gpu::LIGHT_TRIANGLES);
-  if (std::holds_alternative<Sphere>(*body.shape)) return in_runs(leaves, 1, gpu::LIGHT_BALL);
+  const auto* sphere = std::get_if<Sphere>(body.shape);
+  const bool is_round = sphere != nullptr && sphere->sides == 0;
+  if ((is_round || std::holds_alternative<Box>(*body.shape)) && !body.translucent &&
+      flat.materials[body.material].alpha == 1) {
+    auto plain = in_runs(leaves, 1, is_round ? gpu::LIGHT_BALL : gpu::LIGHT_BOX);
+    plain.is_plain = true;
+    return plain;
+  }
 
   auto best = in_runs(leaves, 1, gpu::LIGHT_BOX);
   for (size_t runs = 2; runs < 2 * std::min(most_runs, leaves.size()); runs *= 2) {

@@ -20,6 +20,7 @@ struct Emitter {
   std::uint32_t leaves_per_run;
   std::vector<Glow> runs;
   Glow whole;
+  bool is_plain = false;  ///< As in `gpu::Light`.
 };
 
 Emitter emitter_of(const Body& body, size_t most_runs, const FlatScene& flat);

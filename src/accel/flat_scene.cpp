@@ -76,7 +76,8 @@ class Flattener {
               .first_leaf = next_index(flat_.cells),
               .leaf_count = next_index(cells),
               .emits = any_material(node, heritage.material, &Material::emits),
-              .translucent = any_material(node, heritage.material, &Material::transmits)};
+              .translucent = any_material(node, heritage.material, &Material::transmits),
+              .convex = is_convex(node)};
     for (const auto index : bvh.order) {
       const auto& [box, tolerance, first_step] = cells[index];
       flat_.cells.push_back(

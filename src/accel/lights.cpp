@@ -66,8 +66,14 @@ void add_runs(const PlacedBody& placed, const Emitter& emitter, const Motions& m
     light.first_leaf = body.first_leaf + first;
     light.leaf_count = std::min(emitter.leaves_per_run, body.leaf_count - first);
     first += light.leaf_count;
-    if (emitter.kind != gpu::LIGHT_BOX) light.place = glm::vec4(0);
-    if (emitter.kind == gpu::LIGHT_BALL) light.reach.x = static_cast<float>(std::get<Sphere>(*body.shape).radius);
+    if (emitter.kind == gpu::LIGHT_TRIANGLES) light.place = glm::vec4(0);
+    if (emitter.is_plain) {
+      const auto exact = shape_bounds(*body.shape);
+      light.place = {exact.center(), 0};
+      light.reach = {exact.size() / 2.0, 0};
+      light.color = {run.radiance, 0};
+      light.is_plain = 1;
+    }
     // Nothing endless can be sampled.
     if (run.bounds.finite()) {
       const auto swept = motions.sweep(run.bounds, placed.placement);

@@ -20,8 +20,9 @@ void add_instance(PlacedBody& placed, FlatScene& flat) {
   flat.instances.push_back({.frame = frame_of(placement.transform),
                             .root = body.root,
                             .material = body.material,
-                            .is_inside_out = body.inside_out ? 1U : 0U,
-                            .mover = placement.moves() ? next_index(flat.moving_instances) : NO_INDEX});
+                            .mover = placement.moves() ? next_index(flat.moving_instances) : NO_INDEX,
+                            .is_inside_out = static_cast<gpu::uchar>(body.inside_out),
+                            .is_convex = static_cast<gpu::uchar>(body.convex)});
   flat.roles.push_back({.touch_low = glm::vec4(1), .touch_high = glm::vec4(-1), .first_light = NO_INDEX});
   if (!placement.moves()) return;
   auto& mover = flat.moving_instances.emplace_back(mover_of(placement, instance));

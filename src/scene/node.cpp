@@ -1,5 +1,7 @@
 #include "scene/node.hpp"
 
+#include <algorithm>
+
 #include "base/overloaded.hpp"
 
 namespace kerf {
@@ -72,6 +74,13 @@ Bounds shape_bounds(const Node::Shape& shape) {
                         [](const SharedMesh& mesh) { return mesh->bounds; },
                     },
                     shape);
+}
+
+bool is_convex(const Node& node) {
+  if (std::holds_alternative<Torus>(node.shape) || std::holds_alternative<SharedMesh>(node.shape)) return false;
+  if (const auto* cone = std::get_if<Cone>(&node.shape)) return cone->facets.degrees == 360;
+  return (node.children.size() <= 1 || node.is(Combine::intersect)) &&
+         std::ranges::all_of(node.children, [](const SharedNode& child) { return is_convex(*child); });
 }
 
 SharedNode separated(const SharedNode& tree, const std::function<bool(const Node&)>& apart) {

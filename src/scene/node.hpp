@@ -93,6 +93,9 @@ Bounds shape_bounds(const Node::Shape& shape);
 /// out.
 Bounds subject_bounds(const Node& node);
 
+/// Whether the node is known to be a convex solid.
+bool is_convex(const Node& node);
+
 /// Takes the nodes that `apart` picks out of the unions that lead down to them, and makes them objects of their own.
 SharedNode separated(const SharedNode& tree, const std::function<bool(const Node&)>& apart);
 
