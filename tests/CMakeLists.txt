@@ -7,7 +7,7 @@ add_dependencies(kerf_tests kerf)
 target_include_directories(kerf_tests PRIVATE .)
 target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(kerf_tests PRIVATE -O1)
-target_link_libraries(kerf_tests PRIVATE kerf_viewer GTest::gmock GTest::gtest_main)
+target_link_libraries(kerf_tests PRIVATE kerf_viewer assimp::assimp OpenEXR::OpenEXR GTest::gmock GTest::gtest_main)
 
 # The tests keep their compiled kernels out of the user's cache.
 gtest_discover_tests(kerf_tests PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

@@ -108,7 +108,10 @@ TEST(MeshFiles, EveryFormatIsCastInItsOwnCoordinates) {
       {"c.obj", "v 0 0 2\r\nv 4 0 2\r\nv 0 4 2\r\nf 1 2 3\r\n"},
       {"d.ply", ascii_ply()},
       {"e.ply", binary_ply()},
-      {"f.gltf", gltf()}};
+      {"f.gltf", gltf()},
+      {"g.obj", "\uFEFFv 0 0 2\nv 4 0 2\nv 0 4 2\nv 9 9 9\nf 1 2 3\n"},
+      {"h.ply", "\uFEFF" + ascii_ply()},
+      {"i.gltf", "\uFEFF" + gltf()}};
   for (const auto& [name, bytes] : files) {
     const auto found =
         distances(*load_scene(write_scratch(name, bytes)), {ray({1, 1, 5}, {0, 0, -1}), ray({3, 3, 5}, {0, 0, -1})});

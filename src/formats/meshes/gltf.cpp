@@ -6,6 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <set>
 
 #include "base/files.hpp"
 #include "formats/limits.hpp"
@@ -74,7 +75,20 @@ Light light_of(const json& light, const glm::dmat4& placed) {
 }  // namespace
 
 GltfExtras::GltfExtras(const Source& source)
-    : source_(source), document_(std::make_shared<json>(read_document(source))) {}
+    : source_(source), document_(std::make_shared<json>(read_document(source))) {
+  const std::set<json> drawn{"KHR_materials_emissive_strength",
+                             "KHR_materials_ior",
+                             "KHR_materials_pbrSpecularGlossiness",
+                             "KHR_materials_specular",
+                             "KHR_materials_transmission",
+                             "KHR_materials_volume",
+                             "KHR_lights_punctual",
+                             "KHR_texture_transform",
+                             "KHR_draco_mesh_compression"};
+  for (const auto& extension : document_->value("extensionsUsed", json::array())) {
+    if (!drawn.contains(extension)) source.warn("the extension " + extension.dump() + " is ignored");
+  }
+}
 
 void GltfExtras::complete(const std::string& name, Material& material) const try {
   // Assimp numbers materials in an order of its own.

@@ -1,6 +1,7 @@
 #include "formats/meshes/import.hpp"
 
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <span>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "formats/meshes/truncation.hpp"
 
 namespace kerf::meshes {
@@ -19,15 +21,25 @@ namespace {
 /// Tells of the buffers and material libraries that a file draws on.
 class WatchedFiles : public Assimp::DefaultIOSystem {
  public:
-  explicit WatchedFiles(const LoadOptions& options) : options_(options) {}
+  explicit WatchedFiles(const Source& source) : source_(source) {}
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {
-    if (options_.on_file) options_.on_file(file);
-    return DefaultIOSystem::Open(file, mode);
+    // Assimp takes the blanks at the end of an OBJ file's line for part of the library's name.
+    std::string name(file);
+    name.erase(name.find_last_not_of(" \t") + 1);
+    if (source_.options.on_file) source_.options.on_file(name);
+    if (marked_text_.empty() || name != source_.file) return DefaultIOSystem::Open(name.c_str(), mode);
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(marked_text_.data()) + kMark.size(),
+                                      marked_text_.size() - kMark.size());
   }
 
  private:
-  const LoadOptions& options_;
+  /// Assimp would skip the line that starts with a byte order mark. An STL file's header may hold anything.
+  static constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  static std::string if_marked(std::string bytes) { return bytes.starts_with(kMark) ? bytes : ""; }
+
+  const Source& source_;
+  std::string marked_text_ = source_.extension == ".stl" ? "" : if_marked(read_file(source_.file));
 };
 
 /// Assimp says what it has left out only in its log, of which a program has one.
@@ -84,7 +96,7 @@ void Source::warn(std::string_view message) const {
 std::shared_ptr<const aiScene> import_file(const Source& source) {
   require_complete(source.file);
   const auto importer = std::make_shared<Assimp::Importer>();
-  importer->SetIOHandler(new WatchedFiles(source.options));
+  importer->SetIOHandler(new WatchedFiles(source));
   Losses losses(source);
   const aiScene* imported = importer->ReadFile(source.file.string(), 0);
   if (imported != nullptr) {

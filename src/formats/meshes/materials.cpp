@@ -42,6 +42,8 @@ std::string text_of(const aiMaterial& material, Key... key) {
   return text.C_Str();
 }
 
+bool is_gltf2(const aiMaterial& material) { return !text_of(material, AI_MATKEY_GLTF_ALPHAMODE).empty(); }
+
 bool has_holes(const Texture& texture) {
   return texture.bitmap && std::ranges::any_of(texture.bitmap->texels, [](const auto& texel) { return texel.a < 255; });
 }
@@ -75,7 +77,7 @@ std::optional<MaterialId> MaterialReader::material_of(const aiMesh& part) {
 bool MaterialReader::is_default(unsigned index) const {
   if (index >= imported_.mNumMaterials) return true;
   const aiMaterial& stated = *imported_.mMaterials[index];
-  if (!text_of(stated, AI_MATKEY_GLTF_ALPHAMODE).empty()) return index + 1 == imported_.mNumMaterials;
+  if (is_gltf2(stated)) return index + 1 == imported_.mNumMaterials;
   const auto name = text_of(stated, AI_MATKEY_NAME);
   return (name.empty() || name == AI_DEFAULT_MATERIAL_NAME) && stated.GetTextureCount(aiTextureType_DIFFUSE) == 0;
 }
@@ -88,6 +90,8 @@ Material MaterialReader::read(const aiMaterial& stated) {
   Maps maps{.color = textures_.read(stated, aiTextureType_DIFFUSE),
             .emission = textures_.read(stated, aiTextureType_EMISSIVE),
             .normal = textures_.read(stated, aiTextureType_NORMALS)};
+  // OBJ exporters and glTF 1 leave the factor of a texture black.
+  if (!is_gltf2(stated) && maps.color.bitmap && material.color == glm::vec3(0)) material.color = glm::vec3(1);
   if (source_.is_gltf()) read_gltf(stated, material, maps);
   if (source_.extension == ".obj") read_mtl(stated, material, maps);
   if (source_.extension == ".3mf") material.color = glm::convertSRGBToLinear(material.color);
@@ -131,8 +135,6 @@ void MaterialReader::read_gltf(const aiMaterial& stated, Material& material, Map
 }
 
 void MaterialReader::read_mtl(const aiMaterial& stated, Material& material, Maps& maps) {
-  // Exporters leave the factor of a texture black.
-  if (maps.color.bitmap && material.color == glm::vec3(0)) material.color = glm::vec3(1);
   if (maps.emission.bitmap && !material.emits()) material.emission = glm::vec3(1);
 
   // A Phong exponent n is about a GGX width of sqrt(2 / (n + 2)).

@@ -27,7 +27,10 @@ class ModelReader {
     for (const aiMesh* mesh : std::span(imported_->mMeshes, imported_->mNumMeshes)) parts_.push_back(read_part(*mesh));
     Node model{.name = file_};
     if (imported_->mRootNode != nullptr) place(*imported_->mRootNode, glm::dmat4(1), model);
-    if (model.children.empty() && endless_ == 0) fail("{}: the file has no triangles", file_);
+    if (model.children.empty() && endless_ == 0) {
+      fail("{}: the file has no triangles{}", file_,
+           imported_->HasMeshes() ? ", only points or lines" : ", or its text is not UTF-8");
+    }
     if (flat_ > 0) source_.warn(fmt::format("{} points and lines have no surface to draw", flat_));
     if (endless_ > 0) source_.warn(fmt::format("{} triangles reach to infinity, and are not drawn", endless_));
 
