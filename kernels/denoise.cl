@@ -6,12 +6,18 @@
 #include "history.cl"
 
 #define DARKEST_ALBEDO 0.02f
-#ifndef LIGHT_SIGMA
-#define LIGHT_SIGMA 3.0f  // Pixels blend if their luminances lie within about this many standard errors.
-#endif
+#define LIGHT_SIGMA 2.5f  // Pixels blend if their luminances lie within about this many standard errors.
+#define OVERLAP 1.3f      // Blended pixels share samples, so their variance falls this much less than if they did not.
 
-INLINE float3 divisor_of(const global Guides* guides, const Shot* shot) {
-  return max(guides->albedo.xyz * reciprocal(shot->samples), DARKEST_ALBEDO);
+INLINE float3 albedo_of(const global Guides* guides, const Shot* shot) {
+  const float3 albedo = guides->albedo.xyz * reciprocal(shot->samples);
+  return albedo + max(DARKEST_ALBEDO - max3(albedo), 0.0f);
+}
+
+// A pure red surface tells nothing of the blue light that its neighbors will want from it. That is taken to be gray.
+INLINE float3 light_on(float3 albedo, float3 reflected) {
+  const float3 blind = max(DARKEST_ALBEDO * max3(albedo) - albedo, 0.0f);
+  return native_divide(reflected + blind * quotient(dot3(reflected, 1), dot3(albedo, 1)), albedo + blind);
 }
 
 // `lights` gets the mean of the light, and in w that of its luminance squared.
@@ -24,9 +30,9 @@ kernel void describe_pixels(Shot shot, const global float4* restrict sums, const
   const float depth = guide->albedo.w > 0 ? quotient(guide->normal.w, guide->albedo.w) : 0;
   patches[index] = patch_of(offset_at(&shot.camera, convert_float2(pixel) + 0.5f, depth), unit(guide->normal.xyz));
 
-  const float share = reciprocal(shot.samples), albedo = luminance(divisor_of(guide, &shot));
+  const float share = reciprocal(shot.samples), albedo = luminance(albedo_of(guide, &shot));
   const float4 mean = sums[index] * share;
-  const float3 light = native_divide(max(mean.xyz - guide->emission.xyz * share, 0.0f), divisor_of(guide, &shot));
+  const float3 light = light_on(albedo_of(guide, &shot), max(mean.xyz - guide->emission.xyz * share, 0.0f));
   const float spread = guide->emission.x + guide->emission.y + guide->emission.z > 0
                            ? 0
                            : max(mean.w - square(luminance(mean.xyz)), 0.0f);
@@ -53,12 +59,11 @@ kernel void estimate_variance(Shot shot, const global Patch* restrict patches, c
   }
   sum *= reciprocal(sum.w);
   const float between = sum.y - square(sum.x), within = quotient(sum.z - sum.y, counts[index] - 1);
-  lights[index] = (float4)(history[index].xyz, max(counts[index] < 3 ? between : min(between, within), 0.0f));
+  // A speck is as uncertain as it is bright.
+  const float speck = square(max(luminance(history[index].xyz) - sum.x, 0.0f));
+  lights[index] = (float4)(history[index].xyz, max(counts[index] < 3 ? between : min(between, within), speck));
 }
 
-#ifndef TAPS
-#define TAPS 2
-#endif
 // One level of the à-trous wavelet transform, which stops at edges (Dammertz et al. 2010). w is the variance.
 kernel void smooth_light(Shot shot, int stride, const global Patch* restrict patches,
                          const global float4* restrict lights, global float4* restrict smoothed) {
@@ -70,9 +75,9 @@ kernel void smooth_light(Shot shot, int stride, const global Patch* restrict pat
   float4 sum = own;
   float total = 1;
 #pragma unroll
-  for (int y = -TAPS; y <= TAPS; ++y) {
+  for (int y = -1; y <= 1; ++y) {
 #pragma unroll
-    for (int x = -TAPS; x <= TAPS; ++x) {
+    for (int x = -1; x <= 1; ++x) {
       if (x == 0 && y == 0) continue;
       const int2 at = pixel + stride * (int2)(x, y);
       const int other = is_within(&shot, at) ? index_of(&shot, at) : index;
@@ -80,15 +85,14 @@ kernel void smooth_light(Shot shot, int stride, const global Patch* restrict pat
       // With both variances the weight is the same both ways, so a bright speck is spread out rather than lost.
       const float surprise = quotient(square(luminance(light.xyz) - luminance(own.xyz)),
                                       square(LIGHT_SIGMA) * (own.w + light.w) + FLT_MIN);
-      const float distance = (x * x + y * y) * (TAPS == 2 ? 0.6f : 1.0f);
       const float weight =
-          other == index ? 0 : native_exp2(-distance - surprise - unlikeness(&outlook, patches[other]));
+          other == index ? 0 : native_exp2(-(x * x + y * y) - surprise - unlikeness(&outlook, patches[other]));
       sum += (float4)(weight * light.xyz, square(weight) * light.w);
       total += weight;
     }
   }
   const float share = reciprocal(total);
-  smoothed[index] = (float4)(sum.xyz * share, sum.w * square(share));
+  smoothed[index] = (float4)(sum.xyz * share, sum.w * square(share) * OVERLAP);
 }
 
 // `lights` becomes what `sums` would be without its noise.
@@ -98,8 +102,7 @@ kernel void restore_color(Shot shot, const global float4* restrict sums, const g
   if (!is_within(&shot, pixel)) return;
   const int index = index_of(&shot, pixel);
   const float3 raw = sums[index].xyz;
-  const float3 clean =
-      guides[index].emission.xyz + shot.samples * lights[index].xyz * divisor_of(guides + index, &shot);
+  const float3 clean = guides[index].emission.xyz + shot.samples * lights[index].xyz * albedo_of(guides + index, &shot);
   const bool is_sky = max3(guides[index].albedo.xyz) + guides[index].albedo.w == 0;
   lights[index].xyz = is_sky || !isfinite(clean.x + clean.y + clean.z) ? raw : mix(raw, clean, shot.strength);
 }

@@ -21,12 +21,8 @@ INLINE int2 nearest_within(const Shot* shot, int2 pixel) {
 
 INLINE int index_of(const Shot* shot, int2 pixel) { return pixel.y * shot->width + pixel.x; }
 
-#ifndef NORMAL_SIGMA
 #define NORMAL_SIGMA 0.3f  // In radians.
-#endif
-#ifndef PLANE_SIGMA
-#define PLANE_SIGMA 0.2f  // The angle at which a patch may lie off the other's plane.
-#endif
+#define PLANE_SIGMA 0.2f   // The angle at which a patch may lie off the other's plane.
 
 // A patch, prepared for comparing others with.
 typedef struct {
