@@ -36,7 +36,9 @@ def mitsuba_runs(twin: Twin, sampler: str, samples: int, seeds: list[int]) -> li
 
 def score(runs: list[tuple[Picture, float]], reference: Picture) -> tuple[float, float]:
     """The mean error, and the median time."""
-    return float(np.mean([relative_error(run[0], reference) for run in runs])), float(np.median([run[1] for run in runs]))
+    return float(np.mean([relative_error(run[0], reference) for run in runs])), float(
+        np.median([run[1] for run in runs])
+    )
 
 
 def agree(ours: Picture, theirs: Picture) -> bool:
@@ -79,7 +81,9 @@ def compare(make: Maker, kerf: str, samples: int, folder: Path) -> bool:
         if error <= goal:
             break
         count = math.ceil(count * max(error / goal, 1.05))
-    print(f"  kerf: {count} samples, error {error:.3g} in {seconds:.2f} s, {seconds / their_seconds:.2f} of the best's time")
+    print(
+        f"  kerf: {count} samples, error {error:.3g} in {seconds:.2f} s, {seconds / their_seconds:.2f} of the best's time"
+    )
     return agrees
 
 

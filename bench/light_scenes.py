@@ -53,7 +53,9 @@ class Twin:
         middle = [c - n * depth / 2 for c, n in zip(center, normal, strict=True)]
         ahead = [c + n for c, n in zip(center, normal, strict=True)]
         placed = mi.ScalarTransform4f().look_at(center, ahead, (0, 1, 0) if normal[2] else (0, 0, 1)).scale(half)
-        self.add(material, {"type": "box", "size": size, "translate": middle}, {"type": "rectangle", "to_world": placed})
+        self.add(
+            material, {"type": "box", "size": size, "translate": middle}, {"type": "rectangle", "to_world": placed}
+        )
 
     def add_block(self, material: str, x: float, y: float, size: Vector, degrees: float) -> None:
         center = [x, y, size[2] / 2]
@@ -98,7 +100,9 @@ def cornell(side: int, folder: Path) -> Twin:
 
 def write_sunny_sky(file: Path) -> None:
     """A blue gradient, and a sun 8 degrees across that gives three quarters of the light."""
-    polar, longitude = np.meshgrid((np.arange(512) + 0.5) * np.pi / 512, (np.arange(1024) - 511.5) * np.pi / 512, indexing="ij")
+    polar, longitude = np.meshgrid(
+        (np.arange(512) + 0.5) * np.pi / 512, (np.arange(1024) - 511.5) * np.pi / 512, indexing="ij"
+    )
     directions = np.stack([np.sin(polar) * np.sin(longitude), np.sin(polar) * np.cos(longitude), np.cos(polar)], -1)
     haze = np.exp(-4 * np.abs(directions[..., 2:]))
     sky = haze * np.array([0.5, 0.55, 0.6]) + (1 - haze) * np.array([0.12, 0.22, 0.5])
