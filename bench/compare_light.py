@@ -81,9 +81,8 @@ def compare(make: Maker, kerf: str, samples: int, folder: Path) -> bool:
         if error <= goal:
             break
         count = math.ceil(count * max(error / goal, 1.05))
-    print(
-        f"  kerf: {count} samples, error {error:.3g} in {seconds:.2f} s, {seconds / their_seconds:.2f} of the best's time"
-    )
+    share = seconds / their_seconds
+    print(f"  kerf: {count} samples, error {error:.3g} in {seconds:.2f} s, {share:.2f} of the best's time")
     return agrees
 
 

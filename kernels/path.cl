@@ -12,15 +12,27 @@ INLINE float most_survival(const Walk* walk, bool was_in_haze) {
   return walk->turns < FREE_TURNS_IN_HAZE ? 1 : 0.998f;
 }
 
+// The numbers that one vertex spends.
+typedef struct {
+  float light_pick, lobe_pick;
+  float2 on_light, direction;
+} Draw;
+
+INLINE Draw draw_for(uint vertex, const Pass* pass, Random* random) {
+  const uint4 point = vertex == 0 ? pass->at_first : vertex == 1 ? pass->at_second : pass->at_third;
+  const float2 picks = uniform2(random), on_light = next_pair(random, vertex < 3, point.xy);
+  const Draw draw = {picks.x, picks.y, on_light, next_pair(random, vertex < 3, point.zw)};
+  return draw;
+}
+
 // Turns the walk, and returns the light that may reach it there. After its last turn it can only go straight on.
-INLINE Shadow scatter(const World* world, Walk* walk, const Vertex* vertex, bool last, Departure* from, Aim* aim,
-                      Random* random) {
-  const float2 picks = uniform2(random), on_light = uniform2(random);
+INLINE Shadow scatter(const World* world, Walk* walk, const Vertex* vertex, bool last, Draw draw, Departure* from,
+                      Aim* aim, Random* random) {
   Shadow shadow = {.distance = 0};
-  if (!last) shadow = aim_at_light(world, vertex, picks.x, on_light, aim);
+  if (!last) shadow = aim_at_light(world, vertex, draw.light_pick, draw.on_light, aim);
   shadow.radiance *= walk->throughput;
 
-  const Scattering scattering = sample_bsdf(&vertex->bsdf, vertex->out, uniform2(random), picks.y);
+  const Scattering scattering = sample_bsdf(&vertex->bsdf, vertex->out, draw.direction, draw.lobe_pick);
   turn(walk, vertex, scattering);
   if (goes_straight(vertex, scattering)) return shadow;
   if (last) walk->throughput = 0;
@@ -37,7 +49,7 @@ INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* 
   Walk walk = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0, NO_INDEX};
   Departure from = {.pdf = 0};
   float3 radiance = 0;
-  while (max3(walk.throughput) > 0) {
+  for (uint vertices = 0; max3(walk.throughput) > 0;) {
     // The last ray can only bring light, and it may be that only the sky has any.
     const bool last = walk.turns == pass->bounces, seeks_sky = last && !HAS_EMITTERS && !HAS_VEILS;
     const Flight flight = fly(world, &walk, seeks_sky ? ANY_HIT : NEAREST_HIT, random);
@@ -67,7 +79,8 @@ INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* 
     }
 
     Aim aim;
-    const Shadow shadow = scatter(world, &walk, &vertex, HAS_VEILS && last, &from, &aim, random);
+    const Draw draw = draw_for(vertices++, pass, random);
+    const Shadow shadow = scatter(world, &walk, &vertex, HAS_VEILS && last, draw, &from, &aim, random);
     if (shadow.distance > 0) radiance += light_along(world, shadow, aim);
   }
   note_sky(notebook, 0);

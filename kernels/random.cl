@@ -2,6 +2,8 @@
 //
 // Every pair of numbers is a point of Sobol's sequence in two dimensions. Each pair visits the points in an order of
 // its own, which keeps the pairs independent (Burley 2020), and flips bits of its own, which makes a point uniform.
+// The leading pairs, which decide most of a picture, are instead one point in many dimensions, so that they are even
+// together too. The host computes it for each sample, and each pixel flips its bits.
 #include "ray.cl"
 
 typedef struct {
@@ -39,12 +41,15 @@ INLINE uint second_dimension(uint bits) {
 
 INLINE float to_unit_interval(uint bits) { return convert_int(bits >> 8) * 0x1p-24f; }
 
-// In [0, 1) squared.
-INLINE float2 uniform2(Random* random) {
+// In [0, 1) squared. If the pair `leads`, `point` is its part of the sample's point.
+INLINE float2 next_pair(Random* random, bool leads, uint2 point) {
   random->state = random->state * 747796405u + 2891336453u;
-  const uint key = scramble(random->state), first = shuffled(random->mirrored_sample, key);
-  return (float2)(to_unit_interval(first), to_unit_interval(second_dimension(first) ^ scramble(key)));
+  const uint key = scramble(random->state), first = leads ? point.x ^ key : shuffled(random->mirrored_sample, key);
+  return (float2)(to_unit_interval(first),
+                  to_unit_interval((leads ? point.y : second_dimension(first)) ^ scramble(key)));
 }
+
+INLINE float2 uniform2(Random* random) { return next_pair(random, false, 0); }
 
 INLINE float uniform(Random* random) { return uniform2(random).x; }
 

@@ -16,7 +16,8 @@
 // A preview has no lens, and its samples start at the pixel's center and follow the R2 sequence.
 INLINE Ray sample_camera(const Pass* pass, uint2 pixel, Random* random) {
   const uint2 r2 = (1u << 31) + pass->sample * (uint2)(3242174889u, 2447445414u);
-  const float2 offset = PATH_MODE ? uniform2(random) : (float2)(to_unit_interval(r2.x), to_unit_interval(r2.y));
+  const float2 offset =
+      PATH_MODE ? next_pair(random, true, pass->in_pixel) : (float2)(to_unit_interval(r2.x), to_unit_interval(r2.y));
   const float2 lens = PATH_MODE && pass->camera.lens_radius > 0 ? in_disc(uniform2(random)) : 0;
   return camera_ray(&pass->camera, convert_float2(pixel) + offset, lens);
 }

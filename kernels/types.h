@@ -250,7 +250,9 @@ ASSERT_SIZE(Camera, 96);
 // One sample for every pixel of a band.
 typedef struct {
   Camera camera;
-  uint4 interior;  // The layers that the eye is in.
+  uint4 interior;                       // The layers that the eye is in.
+  uint4 at_first, at_second, at_third;  // Sobol's numbers for those turns: xy for the light, zw for the BSDF.
+  uint2 in_pixel;                       // And for the place in the pixel.
   uint width, height;
   uint sample, mirrored_sample;  // The second is the first with its bits in reverse.
   uint seed;
@@ -259,9 +261,9 @@ typedef struct {
   uint environment;
   uint first_row, end_row;  // The band of the picture that this launch draws.
   uint keeps_guides;
-  uint unused;
+  uint unused[3];
 } Pass;
-ASSERT_SIZE(Pass, 160);
+ASSERT_SIZE(Pass, 224);
 
 // What the samples of a pixel have seen first, summed.
 typedef struct {

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "device/source.hpp"
 #include "render/device_scene.hpp"
+#include "render/sobol.hpp"
 #include "render/staging.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
@@ -211,6 +212,18 @@ TEST_F(Samplers, PixelsNumbersAreStratifiedInPairsAndIndependentBetweenThem) {
     for (const auto& u : samples) ++counts.at(glm::dot(glm::floor(4.0F * u), {1, 4, 16, 64}));
   }
   EXPECT_LT(surprise(counts, std::vector<double>(256, 100)), kPass);
+}
+
+TEST(Sobol, PointsAreThoseOfSciPy) {
+  using Point = std::array<std::uint32_t, kSobolDimensions>;
+  const auto in_1024ths = [](Point point) {
+    for (auto& coordinate : point) coordinate >>= 22;
+    return point;
+  };
+  // scipy.stats.qmc.Sobol(14, scramble=False) visits them in Gray's order, as its points 1000 and 682.
+  EXPECT_EQ(in_1024ths(sobol_point(540)), (Point{225, 99, 531, 693, 287, 929, 47, 921, 513, 71, 87, 261, 165, 393}));
+  EXPECT_EQ(in_1024ths(sobol_point(1023)),
+            (Point{1023, 261, 749, 451, 921, 263, 753, 303, 735, 669, 333, 275, 239, 987}));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/spelling.hpp"
+#include "render/sobol.hpp"
 
 namespace kerf {
 
@@ -61,7 +62,13 @@ gpu::Camera device_camera(const View& view) {
 }
 
 gpu::Pass pass_of(const View& view, int sample) {
+  // The earlier dimensions are the more even, and go where they do the most good.
+  const auto p = sobol_point(sample);
   return {.camera = device_camera(view),
+          .at_first = {p[6], p[7], p[0], p[1]},
+          .at_second = {p[8], p[9], p[2], p[3]},
+          .at_third = {p[12], p[13], p[10], p[11]},
+          .in_pixel = {p[4], p[5]},
           .width = static_cast<gpu::uint>(view.size.width),
           .height = static_cast<gpu::uint>(view.size.height),
           .sample = static_cast<gpu::uint>(sample),
