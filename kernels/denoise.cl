@@ -7,6 +7,7 @@
 
 #define DARKEST_ALBEDO 0.02f
 #define LIGHT_SIGMA 2.5f  // Pixels blend if their luminances lie within about this many standard errors.
+#define EDGE_RIGOR 0.1f   // A pixel on an edge is like none of its neighbors, and would keep its noise.
 #define OVERLAP 1.3f      // Blended pixels share samples, so their variance falls this much less than if they did not.
 
 INLINE float3 albedo_of(const global Guides* guides, const Shot* shot) {
@@ -27,10 +28,11 @@ kernel void describe_pixels(Shot shot, const global float4* restrict sums, const
   if (!is_within(&shot, pixel)) return;
   const int index = index_of(&shot, pixel);
   const global Guides* guide = guides + index;
-  const float depth = guide->albedo.w > 0 ? quotient(guide->normal.w, guide->albedo.w) : 0;
-  patches[index] = patch_of(offset_at(&shot.camera, convert_float2(pixel) + 0.5f, depth), unit(guide->normal.xyz));
+  const float share = reciprocal(shot.samples),
+              depth = guide->albedo.w > 0 ? quotient(guide->normal.w, guide->albedo.w) : 0;
+  patches[index] = patch_of(offset_at(&shot.camera, convert_float2(pixel) + 0.5f, depth), guide->normal.xyz * share);
 
-  const float share = reciprocal(shot.samples), albedo = luminance(albedo_of(guide, &shot));
+  const float albedo = luminance(albedo_of(guide, &shot));
   const float4 mean = sums[index] * share;
   const float3 light = light_on(albedo_of(guide, &shot), max(mean.xyz - guide->emission.xyz * share, 0.0f));
   const float spread = guide->emission.x + guide->emission.y + guide->emission.z > 0
@@ -71,6 +73,7 @@ kernel void smooth_light(Shot shot, int stride, const global Patch* restrict pat
   if (!is_within(&shot, pixel)) return;
   const int index = index_of(&shot, pixel);
   const Outlook outlook = outlook_from(&shot, patches[index]);
+  const float rigor = is_on_edge(patches[index]) ? EDGE_RIGOR : 1;
   const float4 own = lights[index];
   float4 sum = own;
   float total = 1;
@@ -86,7 +89,7 @@ kernel void smooth_light(Shot shot, int stride, const global Patch* restrict pat
       const float surprise = quotient(square(luminance(light.xyz) - luminance(own.xyz)),
                                       square(LIGHT_SIGMA) * (own.w + light.w) + FLT_MIN);
       const float weight =
-          other == index ? 0 : native_exp2(-(x * x + y * y) - surprise - unlikeness(&outlook, patches[other]));
+          other == index ? 0 : native_exp2(-(x * x + y * y) - surprise - rigor * unlikeness(&outlook, patches[other]));
       sum += (float4)(weight * light.xyz, square(weight) * light.w);
       total += weight;
     }

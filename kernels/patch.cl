@@ -5,9 +5,14 @@
 // Its offset from the eye, and in w the bits of its normal. Where there is no surface the normal is zero.
 typedef float4 Patch;
 
-INLINE Patch patch_of(float3 offset, float3 normal) {
-  return (float4)(offset, as_float(convert_char4_rte((float4)(127 * normal, 1))));
+// A pixel on an edge shows parts of several surfaces, whose normals do not add up to a whole one.
+INLINE Patch patch_of(float3 offset, float3 mean_normal) {
+  const float whole = dot3(mean_normal, mean_normal);
+  const bool is_mixed = whole > 0 && whole < 0.96f;
+  return (float4)(offset, as_float(convert_char4_rte((float4)(127 * unit(mean_normal), is_mixed ? 2 : 1))));
 }
+
+INLINE bool is_on_edge(Patch patch) { return as_char4(patch.w).w == 2; }
 
 INLINE float3 normal_of(Patch patch) { return convert_float4(as_char4(patch.w)).xyz * (1.0f / 127); }
 
