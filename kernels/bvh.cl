@@ -32,11 +32,24 @@ INLINE int4 crossings(float4 spans, float forward, float backward, float to_near
   return as_int4(fma(spans, forward, fma(spans.yxwz, backward, (float4)(to_near, to_far, to_near, to_far))));
 }
 
-// Points just past the links that wait their turn. The builder bounds the depth of a tree, so it cannot overflow.
-typedef uint* Stack;
+// The links that wait their turn. The builder bounds the depth of a tree, so it cannot overflow.
+// Its top is no pointer: NVIDIA's compiler may never finish working out where a moving one points.
+typedef struct {
+  uint* links;
+  size_t bytes;
+} Stack;
 
-INLINE void push(Stack* stack, uint link) { *(*stack)++ = link; }
-INLINE uint pop(Stack* stack) { return *--*stack; }
+INLINE uint* top_of(const Stack* stack) { return (uint*)((char*)stack->links + stack->bytes); }
+
+INLINE void push(Stack* stack, uint link) {
+  *top_of(stack) = link;
+  stack->bytes += sizeof(uint);
+}
+
+INLINE uint pop(Stack* stack) {
+  stack->bytes -= sizeof(uint);
+  return *top_of(stack);
+}
 
 INLINE bool is_node(uint link) { return link < LINK_TRIANGLES; }
 

@@ -126,7 +126,7 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
 INLINE Side side_of_mesh(const Geometry* geometry, float4 shape, Ray ray, float t) {
   const Slabs slabs = slabs_of(ray);
   uint links[MAX_BVH_DEPTH + 1];
-  Stack stack = links;
+  Stack stack = {links, 0};
   push(&stack, LINK_END);
   Hit hit = no_hit(INFINITY);
   for (uint link = as_uint(shape.x);; link = pop(&stack)) {

@@ -54,7 +54,7 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
 // `skipped` holds instances that the ray need not look at, or NO_INDEX.
 INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint2 skipped) {
   uint links[2 * MAX_BVH_DEPTH + 2];
-  Stack stack = links;
+  Stack stack = {links, 0};
   push(&stack, LINK_END);
   Walker walker = walker_in(NO_INDEX, ray);
   Hit hit = no_hit(tmax);
