@@ -19,8 +19,8 @@ endforeach()
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
-# The kernels, the showcase and the font go into the binary, so that it needs no file beside it.
-file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/* scenes/showcase.json)
+# The kernels, some scenes and the font go into the binary, so that it needs no file beside it.
+file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/* scenes/showcase.json scenes/benchmark.json scenes/cornell.json)
 list(TRANSFORM embedded_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_files)
 list(TRANSFORM embedded_names REPLACE ".+" "\\0=${PROJECT_SOURCE_DIR}/\\0" OUTPUT_VARIABLE embedded_entries)
 find_file(KERF_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)
@@ -36,7 +36,7 @@ add_custom_command(
 
 # The library.
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/formats/*/*.cpp src/accel/*.cpp
-     src/device/*.cpp src/render/*.cpp src/api/*.cpp)
+     src/device/*.cpp src/render/*.cpp src/lab/*.cpp src/lab/*/*.cpp src/api/*.cpp)
 add_library(kerf_library STATIC ${library_sources} embedded.cpp)
 add_library(kerf::kerf ALIAS kerf_library)
 set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf)
@@ -46,6 +46,7 @@ target_include_directories(kerf_library PUBLIC include)
 # What code inside kerf needs beyond the public headers.
 add_library(kerf_internals INTERFACE)
 target_include_directories(kerf_internals INTERFACE src kernels)
+target_compile_definitions(kerf_internals INTERFACE KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_internals INTERFACE OpenCL::OpenCL Threads::Threads fmt::fmt glm::glm nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_library PRIVATE kerf_internals TBB::tbb assimp::assimp OpenEXR::OpenEXR PkgConfig::stb)
 
@@ -62,7 +63,6 @@ target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL
 # The program.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(kerf ${cli_sources})
-target_compile_definitions(kerf PRIVATE KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf PRIVATE kerf_viewer CLI11::CLI11)
 
 if(KERF_TESTS)

@@ -16,3 +16,10 @@ endforeach()
 add_executable(vulkan_peer peers/vulkan_peer.cpp rgen.h rmiss.h rchit.h)
 target_include_directories(vulkan_peer SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(vulkan_peer PRIVATE ${CMAKE_DL_LIBS})
+
+# kerf's own kernels through CUDA's compiler, only where that is installed.
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::nvrtc AND TARGET CUDA::cuda_driver)
+  add_executable(cuda_peer peers/cuda_peer.cpp)
+  target_link_libraries(cuda_peer PRIVATE kerf_library kerf_internals CUDA::nvrtc CUDA::cuda_driver)
+endif()

@@ -69,6 +69,7 @@ INLINE void prefetch_children(const Geometry* geometry, const global BvhNode* no
 
 // Returns the nearer child that the ray meets and pushes the farther one; pops if it meets neither.
 INLINE uint descend(const Geometry* geometry, uint link, const Slabs* s, float tmin, float tmax, Stack* stack) {
+  if (COUNTS_WORK) ++geometry->work->steps;
   const global BvhNode* node = geometry->nodes + link;
   if (HAS_TRIANGLES) prefetch_children(geometry, node);
   const int4 x = crossings(node->spans[0], s->forward.x, s->backward.x, s->to_near.x, s->to_far.x);

@@ -14,6 +14,7 @@ INLINE Stretch stretch_from(const Geometry* geometry, uint first_step, Ray ray, 
   Stretch stretch = {0, INFINITY, NO_INDEX, NO_INDEX};
   uint at = first_step, jump = 0;
   do {
+    if (COUNTS_WORK) ++geometry->work->surfaces;
     at -= jump;
     const Step step = geometry->steps[at];
     const Side side = side_of(geometry, step.x, ray, t, tmax, step.x == crossed);

@@ -1,4 +1,3 @@
-// The program that draws a frame.
-#include "post.cl"
+// The program that traces a frame.
 #include "trace.cl"
 #include "transform.cl"

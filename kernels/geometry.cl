@@ -4,6 +4,15 @@
 // HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES.
 #include "ray.cl"
 
+// A build that counts its work defines this as 1.
+#ifndef COUNTS_WORK
+#define COUNTS_WORK 0
+#endif
+
+typedef struct {
+  uint steps, triangles, surfaces;
+} Work;
+
 typedef struct {
   const global BvhNode* nodes;
   const global Triangle* triangles;
@@ -13,6 +22,7 @@ typedef struct {
   const global Frame* frames;
   const global Instance* instances;
   uint root;
+  Work* work;
 } Geometry;
 
 // OpenCL 1.2 cannot pass a struct of pointers to a kernel.

@@ -1,8 +1,8 @@
-// From summed radiance to pixels. `post_process` does it, after two passes that feed it: `meter_frame` finds the
-// exposure, and `blur_rows` does the first half of the mask, which is separable.
+// The program that makes pixels of summed radiance. `post_process` does it, after two passes that feed it:
+// `meter_frame` finds the exposure, and `blur_rows` does the first half of the mask, which is separable.
 #include "pixel.cl"
 
-enum { METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
+enum { METER_SIDE = 16, METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
 #define MIDDLE_GRAY 0.26f
 
 // The mean of a grid of luminance samples. A plain mean, so that a noisy picture meters like the converged one.
@@ -19,7 +19,7 @@ INLINE float zone_luminance(const global float4* sums, const Development* d, uin
 }
 
 // One work-group of any size.
-kernel void meter_frame(const global float4* restrict sums, Development development, global Meter* restrict meter) {
+kernel void meter_frame(const global float4* restrict sums, Development development, global float* restrict exposure) {
   local float zones[METER_ZONES];
 
   for (uint i = get_local_id(0); i < METER_ZONES; i += get_local_size(0)) {
@@ -38,7 +38,7 @@ kernel void meter_frame(const global float4* restrict sums, Development developm
   }
 
   const float automatic = development.auto_exposure && total > 0 ? MIDDLE_GRAY * pown(weight / total, 3) : 1;
-  meter->exposure = development.gain * automatic;
+  *exposure = development.gain * automatic;
 }
 
 // Convolves along one row or column, whose `count` pixels lie `stride` apart. The edge pixel repeats.
@@ -71,7 +71,7 @@ INLINE float srgb(float x) {
 }
 
 kernel void post_process(const global float4* restrict sums, const global float4* restrict rows,
-                         Development development, constant float* weights, const global Meter* restrict meter,
+                         Development development, constant float* weights, const global float* restrict exposure,
                          global uchar4* restrict pixels) {
   const uint width = development.width, height = development.height;
   const uint2 pixel = own_pixel(width);
@@ -82,6 +82,16 @@ kernel void post_process(const global float4* restrict sums, const global float4
   if (development.radius > 0) {
     sum += development.blurred * convolve(rows + pixel.x, pixel.y, height, width, weights, development.radius);
   }
-  const float3 shown = min(filmic(clamp(sum * (development.per_sample * meter->exposure), 0.0f, 100.0f)), 1.0f);
+  const float3 shown = min(filmic(clamp(sum * (development.per_sample * *exposure), 0.0f, 100.0f)), 1.0f);
   pixels[index] = convert_uchar4(255 * (float4)(srgb(shown.x), srgb(shown.y), srgb(shown.z), 1) + 0.5f);
+}
+
+// For sums that hold counts of work. `counted` picks those that are shown.
+kernel void show_heat(const global float4* restrict sums, Development development, float4 counted,
+                      const global uchar4* restrict ramp, global uchar4* restrict pixels) {
+  const uint2 pixel = own_pixel(development.width);
+  if (pixel.x >= development.width || pixel.y >= development.height) return;
+  const uint index = pixel.y * development.width + pixel.x;
+  const float count = dot3(sums[index].xyz, counted.xyz) * development.per_sample;
+  pixels[index] = ramp[convert_int(saturate(log2(max(count, 1.0f)) / HEAT_OCTAVES) * (HEAT_COLORS - 1) + 0.5f)];
 }

@@ -132,7 +132,7 @@ INLINE Side side_of_mesh(const Geometry* geometry, float4 shape, Ray ray, float 
   for (uint link = as_uint(shape.x);; link = pop(&stack)) {
     while (is_node(link)) link = descend(geometry, link, &slabs, t, hit.t, &stack);
     if (link == LINK_END) break;
-    meet_triangles(geometry->triangles, link, ray, t, &hit);
+    meet_triangles(geometry, link, ray, t, &hit);
   }
   const bool leaving = hit.triangle != NO_INDEX &&
                        shape.y * dot3(triangle_normal(geometry->triangles + hit.triangle), ray.direction) > 0;

@@ -2,8 +2,10 @@
 //
 // A tile full of glass takes ten times as long as most. If it came last, it would have the whole device to itself.
 #include "pixel.cl"
+#include "scan.cl"
 
-enum { TILE_RANKS = 32 };
+// One run of a scan.
+enum { TILE_RANKS = SCAN_RUN };
 
 INLINE uint tiles_across(uint width) { return (width + TILE_SIDE - 1) / TILE_SIDE; }
 
@@ -17,36 +19,27 @@ INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
 // Work-items in lockstep take as long as the longest path among them.
 INLINE uint rank_of(Tally tally) { return TILE_RANKS - 1 - min(tally.most, TILE_RANKS - 1u); }
 
-// A counting sort, in one work-group of any size. It also totals the tallies, and clears them.
-kernel void rank_tiles(uint width, uint count, global Tally* restrict tallies, global uint2* restrict order,
-                       global Meter* restrict meter) {
-  local uint places[TILE_RANKS], low_sum, high_sum;
+// A counting sort of a band's tiles, in one work-group of any size. It also totals their tallies, and clears them.
+kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally* restrict tallies,
+                       global uint2* restrict order, global ulong* restrict total_rays) {
+  local uint places[TILE_RANKS], run_start, low_sum, high_sum;
   const uint first = get_local_id(0), stride = get_local_size(0);
   for (uint rank = first; rank < TILE_RANKS; rank += stride) places[rank] = 0;
   if (first == 0) low_sum = high_sum = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   ulong rays = 0;
-  for (uint tile = first; tile < count; tile += stride) {
+  for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
     rays += tallies[tile].rays;
     atomic_inc(places + rank_of(tallies[tile]));
   }
   // OpenCL 1.2 has no 64-bit atomics.
   atomic_add(&low_sum, rays & 0xFFFF);
   atomic_add(&high_sum, rays >> 16);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  scan_in_group(places, &run_start, TILE_RANKS);
 
-  if (first == 0) {
-    meter->rays = ((ulong)high_sum << 16) + low_sum;
-    for (uint rank = 0, start = 0; rank < TILE_RANKS; ++rank) {
-      const uint size = places[rank];
-      places[rank] = start;
-      start += size;
-    }
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  for (uint tile = first; tile < count; tile += stride) {
+  if (first == 0) *total_rays = ((ulong)high_sum << 16) + low_sum;
+  for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
     order[atomic_inc(places + rank_of(tallies[tile]))] =
         (uint2)(tile % tiles_across(width), tile / tiles_across(width));
     tallies[tile].rays = tallies[tile].most = 0;

@@ -23,9 +23,7 @@ INLINE uint enter_instance(const Geometry* geometry, uint link, Ray world_ray, W
 }
 
 // Work-items that run in lockstep wait for each other to reach a leaf, and then test their leaves together. A cell is
-// worth any wait; a few triangles are not.
-enum { PATIENCE = 5 };
-
+// worth any wait; a few triangles are worth PATIENCE steps, which the host defines.
 INLINE uint pass_nodes(const Geometry* geometry, uint link, const Walker* walker, float tmin, float tmax,
                        Stack* stack) {
 #pragma unroll 1
@@ -46,7 +44,7 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
   if (HAS_SOLIDS && (!HAS_TRIANGLES || link >= LINK_CELL)) {
     return meet_cell(geometry, link, walker->ray, &walker->slabs, tmin, hit);
   }
-  if (!meet_triangles(geometry->triangles, link, walker->ray, tmin, hit)) return false;
+  if (!meet_triangles(geometry, link, walker->ray, tmin, hit)) return false;
   hit->surface = NO_INDEX;
   return true;
 }

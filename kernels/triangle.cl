@@ -28,13 +28,14 @@ INLINE float4 meet_triangle(const global Triangle* triangle, float3 origin, Basi
 }
 
 // Shortens the hit to the nearest triangle of a leaf beyond tmin, if there is one.
-INLINE bool meet_triangles(const global Triangle* triangles, uint link, Ray ray, float tmin, Hit* hit) {
+INLINE bool meet_triangles(const Geometry* geometry, uint link, Ray ray, float tmin, Hit* hit) {
   const Basis projection = projection_along(ray.direction);
   uint index = link & LINK_INDEX_MASK;
   const uint last = index + (link >> LINK_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
   bool found = false;
   do {
-    const float t = meet_triangle(triangles + index, ray.origin, projection).w;
+    if (COUNTS_WORK) ++geometry->work->triangles;
+    const float t = meet_triangle(geometry->triangles + index, ray.origin, projection).w;
     if (t > tmin && t < hit->t) {
       hit->t = t;
       hit->triangle = index;

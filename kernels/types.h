@@ -10,7 +10,6 @@
 namespace kerf::gpu {
 using uchar = std::uint8_t;
 using uint = std::uint32_t;
-using ulong = std::uint64_t;
 using uint2 = glm::uvec2;
 using uint4 = glm::uvec4;
 using float2 = glm::vec2;
@@ -301,13 +300,8 @@ typedef struct {
 } Tally;
 ASSERT_SIZE(Tally, 8);
 
-enum { METER_SIDE = 16 };
-typedef struct {
-  float exposure;
-  uint unused;
-  ulong rays;
-} Meter;
-ASSERT_SIZE(Meter, 16);
+// A heat map's colors span this many doublings, from a count of 1.
+enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };
 
 // Photons -------------------------------------------------------------------------------------------------------------
 

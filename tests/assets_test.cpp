@@ -159,7 +159,7 @@ bool assimp_finds_triangles(const std::filesystem::path& file) {
 
 TEST(AssimpsModels, EachRendersIfAssimpFindsTrianglesInItAndElseGetsAMessage) {
   // One renderer keeps its program from model to model.
-  Renderer renderer(Device(""), flatten(staged(*studio(kFloor, ""), 1)), QueueOrder::in_order);
+  Renderer renderer(open_devices(""), flatten(staged(*studio(kFloor, ""), 1)), {});
   int rendered = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("/usr/share/assimp/models")) {
     const auto& file = entry.path();

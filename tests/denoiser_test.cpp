@@ -48,7 +48,7 @@ class Denoising : public testing::Test {
                                R"({"metallic": 1, "roughness": 0.9})"),
                        1);
   View view = view_of(scene, {.size = kSize, .denoise = true});
-  Renderer renderer{Device(""), flatten(scene), QueueOrder::out_of_order};
+  Renderer renderer{open_devices(""), flatten(scene), {.queue_order = QueueOrder::out_of_order}};
 };
 
 TEST_F(Denoising, FourSamplesBeatSixtyFourRawOnes) {

@@ -45,7 +45,7 @@ class ShowcaseRenderer : public testing::Test {
   View view = view_of(scene, {.size = kOddSize});
   size_t row = size_t{4} * kOddSize.width;
   Device device{""};
-  Renderer renderer{device, flatten(scene), QueueOrder::out_of_order};
+  Renderer renderer{{device}, flatten(scene), {.queue_order = QueueOrder::out_of_order}};
 };
 
 TEST_F(ShowcaseRenderer, PictureDoesNotDependOnTheReadbackPath) {
@@ -70,27 +70,27 @@ TEST_F(ShowcaseRenderer, PictureDoesNotDependOnEarlierFramesOrOnBatching) {
   EXPECT_EQ(draw(view, 3), fresh);
 }
 
-TEST_F(ShowcaseRenderer, PictureDoesNotDependOnBandsOrOnAStoppedFrame) {
+TEST_F(ShowcaseRenderer, PictureDoesNotDependOnPartsOrOnAStoppedFrame) {
   const auto whole = draw(view, 2);
   std::vector<std::byte> banded(whole.size());
   std::stop_source stop;
   stop.request_stop();
   EXPECT_FALSE(renderer.draw(view, {.stop = stop.get_token()}, {}, {banded.data(), row}));
-  EXPECT_EQ(renderer.draw(view, {.samples = 2, .bands = 50}, {}, {banded.data(), row})->new_samples, 2);
+  EXPECT_EQ(renderer.draw(view, {.samples = 2, .parts = 50}, {}, {banded.data(), row})->new_samples, 2);
   EXPECT_EQ(banded, whole);
 }
 
 TEST_F(ShowcaseRenderer, RefusedLocalSizeGetsAMessageAndDoesNoHarm) {
   const auto before = draw(view, 1);
-  renderer.set_local_size({128, 128});
+  renderer.set_tuning([](const DeviceInfo& info) { return tuning_for(info, {.local_size = {{128, 128}}}); });
   EXPECT_THAT(error_of([&] { draw(view, 1); }), HasSubstr("local size 128x128 is 16384 work-items"));
-  renderer.set_local_size({8, 8});
+  renderer.set_tuning([](const DeviceInfo& info) { return tuning_for(info, {}); });
   EXPECT_EQ(draw(view, 1), before);
 }
 
 TEST(Frame, CountsOneRayAPixelOfAnEmptySky) {
   const auto scene = staged(*scene_of(""), 1);
-  Renderer renderer(Device(""), flatten(scene), QueueOrder::in_order);
+  Renderer renderer(open_devices(""), flatten(scene), {});
   std::vector<std::byte> pixels(size_t{4} * 67 * 41);
   const auto view = view_of(scene, {.size = kOddSize, .mode = Mode::preview});
   for (const int samples : {1, 3}) {

@@ -119,10 +119,11 @@ TEST(RandomTrees, AmongMeshesByThePortableCodeForEachKindOfDevice) {
                              .transform = glm::scale(glm::translate(kIdentity, dice.point(1.5)), glm::dvec3(0.3))}));
   }
   for (const char* options : {"-DINLINE_PTX=0 -DLOCKSTEP=0", "-DINLINE_PTX=0 -DLOCKSTEP=1"}) {
-    setenv("KERF_BUILD_OPTIONS", options, 1);
-    EXPECT_GT(expect_reference_hits(scene_around(objects, 1), random_rays(dice, 1, 1000), 1), 200) << options;
+    EXPECT_GT(
+        expect_reference_hits(scene_around(objects, 1), random_rays(dice, 1, 1000), 1, 0, {.build_options = options}),
+        200)
+        << options;
   }
-  unsetenv("KERF_BUILD_OPTIONS");
 }
 
 TEST(RandomTrees, TopLevelBvhFollowsSpinningObjects) {

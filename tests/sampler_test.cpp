@@ -117,11 +117,12 @@ class Samplers : public testing::Test {
   }
 
   static std::string read(const std::string& name) {
-    return name == "samplers.cl" ? read_file(KERF_SOURCE_DIR "/tests/kernels/samplers.cl") : read_kernel_file(name);
+    return name == "samplers.cl" ? read_file(KERF_SOURCE_DIR "/tests/kernels/samplers.cl") : kernels_in({})(name);
   }
 
   Device device{""};
-  Program program{device, assemble_source("samplers.cl", read), build_options(~Features{0})};
+  Program program{device, assemble_source("samplers.cl", read),
+                  build_options(~Features{0}) + compiler_options(default_build(device.info()))};
   Queue queue{device, QueueOrder::in_order};
   Items fine = fine_directions();
 };

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,7 +28,11 @@ struct DeviceInfo {
 /// Every OpenCL device of every platform. With none, throws an `Error` that says what to install.
 std::vector<DeviceInfo> list_devices();
 
-/// The device that `choice` names: an index, "gpu", "cpu", or "" for the fastest GPU, else the CPU.
+/// The devices that `choice` names, those that should be the fastest first. It is "all", or a list with commas of:
+/// an index; "gpu" or "cpu" for the fastest of that kind; "" for the fastest GPU, else the CPU.
+std::vector<DeviceInfo> pick_devices(std::string_view choice, const std::vector<DeviceInfo>& devices = list_devices());
+
+/// The first of those.
 DeviceInfo pick_device(std::string_view choice = "", const std::vector<DeviceInfo>& devices = list_devices());
 
 /// The shape of a work-group: `{}` is the driver's choice, `{64}` is 1D and `{16, 8}` is 2D.
@@ -39,12 +44,26 @@ struct LocalSize {
 
 enum class QueueOrder { in_order, out_of_order };
 
-/// Where and how kernels run. None of it changes a result.
+/// Where and how kernels run.
 struct DeviceOptions {
-  std::string choice;                   ///< As for `pick_device`.
-  std::optional<LocalSize> local_size;  ///< Unset: kerf's own default.
+  std::string choice;                   ///< As for `pick_devices`. Several share a picture; else the first works alone.
+  std::optional<LocalSize> local_size;  ///< Unset: the tuning's.
   QueueOrder queue_order = QueueOrder::in_order;
+  std::optional<int> register_cap;      ///< For NVIDIA's compiler; 0 is none. Unset: the tuning's.
+  std::string build_options;            ///< For the OpenCL compiler. Empty: the tuning's.
+  bool tuned = true;                    ///< Draws pictures with what `kerf tune` has stored, and not with the defaults.
+  std::filesystem::path kernel_folder;  ///< To read the `.cl` files from, in place of those in the binary.
   bool operator==(const DeviceOptions&) const = default;
+};
+
+/// A kernel or a copy that has run.
+struct Launch {
+  std::string name;
+  int device = 0;       ///< Its index.
+  double start_ms = 0;  ///< On a clock that all devices share.
+  double milliseconds = 0;
+  std::size_t work_items = 0;  ///< Zero for a copy.
+  LocalSize local_size;
 };
 
 }  // namespace kerf

@@ -17,6 +17,9 @@ enum class Mode {
   path,     ///< Path tracing that accumulates.
 };
 
+/// What to show in place of light: the BVH nodes that a pixel's rays step through, or the primitives that they test.
+enum class Heat { none, steps, tests };
+
 enum class Mask { none, bloom, blur, sharpen };
 
 /// How radiance becomes pixels.
@@ -47,15 +50,17 @@ struct RenderOptions {
   bool orthographic = false;           ///< Even if the scene's camera is not.
   std::optional<double> aperture;      ///< The lens's diameter. Unset, like the next: the camera's own.
   std::optional<double> focus_distance;
-  bool denoise = false;  ///< In `path` mode.
-  bool guides = false;   ///< Fills the picture's `albedo`, `normal` and `depth`.
+  bool denoise = false;    ///< In `path` mode.
+  bool guides = false;     ///< Fills the picture's `albedo`, `normal` and `depth`.
+  Heat heat = Heat::none;  ///< The radiance is then the mean count of steps, triangle tests and surface tests.
   Look look;
   DeviceOptions device;
   std::function<void(int done, int total)> on_progress;  ///< Called as samples finish.
   std::function<void(const std::string&)> on_warning;    ///< For what shows only after loading.
+  std::function<void(const Launch&)> on_launch;
 };
 
-/// On one device, the same scene and options give the same picture, bit for bit. Throws `Error`.
+/// On one device, with one tuning, the same scene and options give the same picture, bit for bit. Throws `Error`.
 Picture render(const Scene& scene, const RenderOptions& options = {});
 
 }  // namespace kerf

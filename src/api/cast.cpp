@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/timing.hpp"
-#include "device/source.hpp"
 #include "formats/rays.hpp"
 #include "render/device_scene.hpp"
 
@@ -25,7 +24,8 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
 
   const DeviceScene geometry(device, flat);
   result.geometry_bytes = geometry.geometry_bytes();
-  const Program program(device, assemble_source("cast.cl"), build_options(geometry.features() & kGeometryFeatures));
+  const Program program(device, overridden(default_build(device.info()), device.info(), options.device), "cast.cl",
+                        build_options(geometry.features() & kGeometryFeatures));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());
   auto transform_primitives = program.kernel("transform_primitives");
@@ -38,6 +38,7 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   for (int i = 0; i < options.repeats; ++i) {
     last = queue.run(kernel, {rays.size()}, options.device.local_size.value_or(kDefaultLocalSize), {last});
     times.push_back(last.milliseconds());
+    queue.forget_launches();
   }
   queue.read(distances, std::span(result.distances), {last}).wait();
   if (const double time = median(times); time > 0)

@@ -25,12 +25,14 @@ Picture render(const Scene& scene, const RenderOptions& options) {
   if (options.on_warning)
     std::for_each(stage.warnings.begin() + std::ssize(scene.warnings), stage.warnings.end(), options.on_warning);
 
-  Renderer renderer(Device(options.device.choice), flatten(stage), options.device.queue_order);
-  renderer.set_local_size(options.device.local_size.value_or(Renderer::kDefaultLocalSize));
+  Renderer renderer(open_devices(options.device.choice), flatten(stage), options.device);
+  const auto report = [&](const std::vector<Launch>& launches) {
+    if (options.on_launch) std::ranges::for_each(launches, options.on_launch);
+  };
   for (int done = 0, batch = 1; done < samples;) {
     const Stopwatch stopwatch;
     batch = std::min(batch, samples - done);
-    renderer.accumulate(view, batch);
+    report(renderer.accumulate(view, batch));
     done += batch;
     if (stopwatch.milliseconds() < kBatchMilliseconds) batch *= 2;
     if (options.on_progress) options.on_progress(done, samples);
@@ -38,7 +40,8 @@ Picture render(const Scene& scene, const RenderOptions& options) {
 
   const size_t pitch = size_t{4} * view.size.width;
   Picture picture{.size = view.size, .pixels = std::vector<std::uint8_t>(pitch * view.size.height)};
-  renderer.draw(view, {0}, options.look, {std::as_writable_bytes(std::span(picture.pixels)).data(), pitch});
+  report(renderer.draw(view, {0}, options.look, {std::as_writable_bytes(std::span(picture.pixels)).data(), pitch})
+             ->launches);
   renderer.read_radiance(picture);
   if (options.guides) renderer.read_guides(picture);
   return picture;

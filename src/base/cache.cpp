@@ -2,22 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "base/files.hpp"
+#include "base/user_folders.hpp"
 #include "kerf/error.hpp"
 
 namespace kerf {
 namespace {
 
 constexpr size_t kDigestSize = 16;
-
-std::filesystem::path cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && cache[0] == '/') return std::filesystem::path(cache) / "kerf";
-  const char* home = std::getenv("HOME");
-  return home != nullptr ? std::filesystem::path(home) / ".cache" / "kerf" : std::filesystem::path();
-}
 
 }  // namespace
 

@@ -81,6 +81,12 @@ void write_file(const fs::path& file, std::string_view bytes) {
   }
 }
 
+void create_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) fail_to("create", folder, error.value());
+}
+
 TemporaryFolder::TemporaryFolder() {
   auto name = fs::absolute(fs::temp_directory_path() / "kerf-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) fail_to("write", name, errno);

@@ -19,6 +19,9 @@ std::string read_file(const std::filesystem::path& file, size_t limit = std::str
 /// Replaces `file` in one step: a failed write leaves what was there.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
+/// With its parents, unless it is there.
+void create_folder(const std::filesystem::path& folder);
+
 /// A new, private folder that is removed with all that is in it.
 class TemporaryFolder {
  public:

@@ -43,4 +43,16 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
                      listed.size() < known.size() ? ", ..." : "");
 }
 
+std::string slug(const std::string& text) {
+  std::string name;
+  for (const unsigned char c : text) {
+    if (std::isalnum(c) != 0) {
+      name += static_cast<char>(std::tolower(c));
+    } else if (!name.empty() && name.back() != '-') {
+      name += '-';
+    }
+  }
+  return name;
+}
+
 }  // namespace kerf

@@ -9,4 +9,7 @@ namespace kerf {
 /// `unknown material "glas"; did you mean "glass"?`, or the choices where none is close.
 std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
+/// A name for a file: the letters and digits of a text, with a hyphen for each gap.
+std::string slug(const std::string& text);
+
 }  // namespace kerf

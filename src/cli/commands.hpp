@@ -11,6 +11,7 @@ namespace kerf::cli {
 
 struct ViewCommand {
   viewer::Options options;
+  std::filesystem::path timeline;
   bool json = false;
 };
 
@@ -19,6 +20,7 @@ struct RenderCommand {
   std::filesystem::path output;
   LoadOptions load;
   RenderOptions options;
+  std::filesystem::path timeline;
 };
 
 struct CastCommand {

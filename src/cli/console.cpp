@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "formats/json.hpp"
 
 namespace kerf::cli {
 
@@ -14,8 +18,42 @@ void print_warnings(const Scene& scene) {
   for (const auto& warning : warnings(scene)) print_warning(warning);
 }
 
-void print_json(const nlohmann::ordered_json& object) {
-  fmt::print("{}\n", object.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+void print_json(const nlohmann::ordered_json& object) { fmt::print("{}", json_text(object)); }
+
+void print_json_by_device(const nlohmann::ordered_json& reports) {
+  auto first = reports.at(0);
+  for (size_t i = 1; i < reports.size(); ++i) first["other_devices"].push_back(reports[i]);
+  print_json(first);
+}
+
+void print_table(const Rows& rows, int indent) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const auto& row : rows) {
+    std::string line(indent, ' ');
+    for (size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}  ", row[i], widths[i]);
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+void print_activity(const std::string& activity) { fmt::print(stderr, "{}\n", activity); }
+
+TimelineFile::TimelineFile(std::filesystem::path file) : file_(std::move(file)) {
+  if (!file_.empty()) require_writable(file_);
+}
+
+std::function<void(const Launch&)> TimelineFile::recorder() {
+  if (file_.empty()) return {};
+  return [this](const Launch& launch) { timeline_.add(launch); };
+}
+
+void TimelineFile::save() const {
+  if (!file_.empty()) timeline_.save(file_);
 }
 
 void ProgressBar::show(int done, int total) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/timing.hpp"
 #include "kerf/scene.hpp"
+#include "lab/timeline.hpp"
 
 namespace kerf::cli {
 
@@ -11,6 +13,29 @@ void print_warning(const std::string& warning);
 void print_warnings(const Scene& scene);
 
 void print_json(const nlohmann::ordered_json& object);
+/// The first device's report, with those of any more as its `other_devices`.
+void print_json_by_device(const nlohmann::ordered_json& reports);
+
+/// In columns. A row's last cell takes no part in their widths, and control characters become spaces.
+using Rows = std::vector<std::vector<std::string>>;
+void print_table(const Rows& rows, int indent = 2);
+
+/// What a long command is doing, on standard error.
+void print_activity(const std::string& activity);
+
+/// What `--timeline` names, which may be nothing.
+class TimelineFile {
+ public:
+  /// Throws if it could not be written.
+  explicit TimelineFile(std::filesystem::path file);
+
+  std::function<void(const Launch&)> recorder();
+  void save() const;
+
+ private:
+  std::filesystem::path file_;
+  lab::Timeline timeline_;
+};
 
 /// On standard error: one line that is redrawn on a terminal, a line for every tenth elsewhere.
 class ProgressBar {

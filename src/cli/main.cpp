@@ -1,13 +1,11 @@
-// The command line: every flag, and the exit status.
+// The command line: the commands that draw and cast, and the exit status.
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "base/spelling.hpp"
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "device/local_size.hpp"
 
 namespace kerf::cli {
@@ -15,53 +13,6 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
-constexpr int kLargestCount = 1'000'000'000;
-constexpr auto kFileHelp = "A scene (.json), an OpenSCAD model (.scad .csg) or a mesh (.stl .obj .ply .3mf .gltf .glb)";
-
-/// An option whose text `parse` turns into a value, or into nothing if it is not of the given form.
-template <class Field, class Parse>
-CLI::Option* add_parsed(CLI::App& app, const std::string& name, Field& field, const std::string& form, Parse parse,
-                        const std::string& help) {
-  const auto assign = [&field, name, form, parse](const std::string& text) {
-    const auto value = parse(text);
-    if (!value) throw CLI::ValidationError(name, fmt::format("expected {}, found \"{}\"", form, text));
-    field = *value;
-  };
-  return app.add_option_function<std::string>(name, assign, help)->type_name(form);
-}
-
-template <class T>
-void add_choice(CLI::App& app, const std::string& name, T& field, const std::vector<std::pair<std::string, T>>& choices,
-                const std::string& help) {
-  std::string form;
-  for (const auto& choice : choices) form += (form.empty() ? "" : "|") + choice.first;
-  const auto parse = [choices](const std::string& text) -> std::optional<T> {
-    const auto found = std::ranges::find(choices, text, &std::pair<std::string, T>::first);
-    return found == choices.end() ? std::nullopt : std::optional(found->second);
-  };
-  add_parsed(app, name, field, form, parse, help);
-}
-
-template <class T>
-auto number_within(T low, T high) {
-  return [=](std::string_view text) -> std::optional<T> {
-    T value{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() && value >= low && value <= high ? std::optional(value)
-                                                                                      : std::nullopt;
-  };
-}
-
-/// A million may be written 1e6.
-template <class Field>
-void add_count(CLI::App& app, const std::string& name, Field& field, int least, const std::string& help,
-               int most = kLargestCount) {
-  const auto parse = [=](const std::string& text) {
-    const auto number = number_within<double>(least, most)(text);
-    return number && *number == std::floor(*number) ? std::optional(static_cast<int>(*number)) : std::nullopt;
-  };
-  add_parsed(app, name, field, fmt::format("{}..{:g}", least, 1.0 * most), parse, help);
-}
 
 template <size_t kCount>
 std::optional<std::array<double, kCount>> parse_numbers(const std::string& text) {
@@ -88,28 +39,8 @@ std::optional<int> parse_mask_size(const std::string& text) {
   return size.value_or(0) % 2 == 1 ? size : std::nullopt;
 }
 
-void add_device_options(CLI::App& app, DeviceOptions& options, double& time) {
+void add_time(CLI::App& app, double& time) {
   add_parsed(app, "--time", time, "SECONDS", number_within(-1e9, 1e9), "The scene's clock (default 0)");
-  app.add_option("--device", options.choice, "See `kerf devices` (default: the fastest GPU, else the CPU)")
-      ->type_name("N|gpu|cpu");
-  add_parsed(app, "--local-size", options.local_size, "0|N|WxH", parse_local_size,
-             "Work-group size; 0 is the driver's");
-  add_choice(app, "--queue", options.queue_order,
-             {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
-}
-
-void add_load_options(CLI::App& app, LoadOptions& options) {
-  app.add_option("-D", options.definitions, "Sets a variable of a .scad file")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->check([](const std::string& text) { return text.find('=') == std::string::npos ? "expected NAME=VALUE" : ""; });
-  app.add_flag("--smooth", options.smooth, "Show OpenSCAD's round things as true surfaces");
-}
-
-template <class Field>
-void add_mode(CLI::App& app, Field& mode, const std::string& help) {
-  add_choice<Field>(app, "--mode", mode, {{"preview", Mode::preview}, {"path", Mode::path}}, help);
 }
 
 void add_picture_options(CLI::App& app, RenderOptions& options) {
@@ -133,14 +64,10 @@ void add_picture_options(CLI::App& app, RenderOptions& options) {
   add_parsed(app, "--exposure", options.look.exposure, "STOPS", number_within(-64.0F, 64.0F), "Brighter or darker");
   app.add_flag_callback(
       "--fixed-exposure", [&options] { options.look.auto_exposure = false; }, "No automatic exposure");
-  add_device_options(app, options.device, options.time);
-}
-
-/// The command runs once its whole line has been accepted.
-template <class Command>
-std::pair<CLI::App&, Command&> add_command(CLI::App& app, const std::string& name, const std::string& help) {
-  const auto command = std::make_shared<Command>();
-  return {*app.add_subcommand(name, help)->callback([command] { run(*command); }), *command};
+  add_choice(app, "--heat", options.heat, {{"steps", Heat::steps}, {"tests", Heat::tests}},
+             "Show each pixel's BVH steps or primitive tests");
+  add_time(app, options.time);
+  add_device_options(app, options.device);
 }
 
 void add_view(CLI::App& parent) {
@@ -158,6 +85,7 @@ void add_view(CLI::App& parent) {
   add_count(app, "--exit-after", options.frame_limit, 1,
             "Close after N frames or on converging, and print the timings");
   app.add_option("--screenshot", options.screenshot, "Save the window as it closes")->type_name("PNG");
+  add_timeline(app, command.timeline);
   app.add_flag("--json", command.json, "Print the timings and the last view as JSON");
 }
 
@@ -170,6 +98,7 @@ void add_render(CLI::App& parent) {
   add_picture_options(app, command.options);
   app.add_flag("--denoise", command.options.denoise, "Filter the noise out of a path-traced picture");
   app.add_flag("--guides", command.options.guides, "Add albedo, normal and depth layers to an .exr");
+  add_timeline(app, command.timeline);
 }
 
 void add_cast(CLI::App& parent) {
@@ -179,7 +108,8 @@ void add_cast(CLI::App& parent) {
   app.add_option("-o,--output", command.output, "One float32 a ray; infinity for a miss")->required();
   add_load_options(app, command.load);
   add_count(app, "--repeat", command.options.repeats, 1, "Cast N times and report the median rate");
-  add_device_options(app, command.options.device, command.options.time);
+  add_time(app, command.options.time);
+  add_device_options(app, command.options.device);
   app.add_flag("--json", command.json, "Print the report as JSON");
 }
 
@@ -198,7 +128,8 @@ void add_photons(CLI::App& parent) {
   add_parsed(app, "--grid-box", command.grid.box, "x,y,z,x,y,z", parse_numbers<6>,
              "Its corners (default: the scene's bounds)");
   add_load_options(app, command.load);
-  add_device_options(app, options.device, options.time);
+  add_time(app, options.time);
+  add_device_options(app, options.device);
   app.add_flag("--json", command.json, "Print the report as JSON");
 }
 
@@ -224,7 +155,7 @@ int run_command_line(std::vector<std::string> words) {
   app.set_version_flag("--version", "kerf " KERF_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->take_last();
-  for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices}) add(app);
+  for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices, add_lab_commands}) add(app);
   try {
     supply_default_command(app, words);
     app.parse(std::vector(words.rbegin(), words.rend()));

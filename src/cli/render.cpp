@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "device/device.hpp"
 #include "formats/images.hpp"
 
 namespace kerf::cli {
@@ -14,6 +15,7 @@ void run(const RenderCommand& command) {
   if (command.options.guides && extension_of(command.output) != ".exr") {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
+  TimelineFile timeline(command.timeline);
   const auto scene = load_scene(command.file, command.load);
   print_warnings(*scene);
 
@@ -21,9 +23,11 @@ void run(const RenderCommand& command) {
   auto options = command.options;
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
   options.on_warning = print_warning;
+  options.on_launch = timeline.recorder();
   save_picture(render(*scene, options), command.output);
+  timeline.save();
   fmt::print(stderr, "wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),
-             pick_device(options.device.choice).name);
+             names_of(pick_devices(options.device.choice)));
 }
 
 }  // namespace kerf::cli

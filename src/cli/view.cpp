@@ -14,7 +14,12 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
   const auto timed = [](double median) { return nlohmann::ordered_json{{"median_ms", median}}; };
   const auto& times = summary.medians;
   const auto point = [](const glm::dvec3& p) { return std::array{p.x, p.y, p.z}; };
+  auto shares = nlohmann::ordered_json::array();
+  for (const auto& [name, share] : summary.shares) {
+    shares.push_back({{"name", name}, {"share", share.of_picture}, {"trace_ms", share.milliseconds}});
+  }
   return {{"device", summary.device},
+          {"devices", shares},
           {"local_size", to_string(summary.local_size)},
           {"size", {summary.size.width, summary.size.height}},
           {"camera", {{"eye", point(summary.camera.eye)}, {"target", point(summary.camera.target)}}},
@@ -32,6 +37,7 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"blit", timed(times.blit)},
           {"frame", timed(times.interval)},
           {"loads", summary.loads},
+          {"kernel_reloads", summary.kernel_reloads},
           {"last_load_ms", summary.last_load_ms},
           {"first_picture_ms", summary.first_picture_ms},
           {"messages", summary.messages}};
@@ -41,7 +47,11 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
 
 void run(const ViewCommand& command) {
   if (!command.options.screenshot.empty()) require_savable(command.options.screenshot);
-  const auto summary = viewer::run(command.options);
+  TimelineFile timeline(command.timeline);
+  auto options = command.options;
+  options.picture.on_launch = timeline.recorder();
+  const auto summary = viewer::run(options);
+  timeline.save();
   for (const auto& message : summary.messages) fmt::print(stderr, "kerf: {}\n", message);
   if (command.json) return print_json(to_json(summary));
   if (!command.options.frame_limit) return;

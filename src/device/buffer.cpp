@@ -29,7 +29,7 @@ cl::Buffer in_huge_pages(const Device& device, size_t bytes, const void* content
 
 cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl_mem_flags flags) {
   return checked("allocating device memory", [&] {
-    if (const auto most = device.handle().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); bytes > most) {
+    if (const auto most = device.largest_buffer_bytes(); bytes > most) {
       fail("a buffer of {} MiB is needed; {} allows {} MiB", bytes >> 20, device.info().name, most >> 20);
     }
     // OpenCL rejects empty buffers.
@@ -37,6 +37,13 @@ cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl
     if (contents == nullptr) return cl::Buffer(device.context(), flags, bytes);
     if (device.info().type == DeviceType::cpu && bytes >= kHugePage) return in_huge_pages(device, bytes, contents);
     return cl::Buffer(device.context(), flags | CL_MEM_COPY_HOST_PTR, bytes, const_cast<void*>(contents));
+  });
+}
+
+cl::Image2D square_image(const Device& device, size_t side, const float* rgba) {
+  return checked("allocating an image", [&] {
+    return cl::Image2D(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_FLOAT}, side, side, 0,
+                       const_cast<float*>(rgba));
   });
 }
 

@@ -11,6 +11,8 @@ namespace kerf {
 /// `contents` may be null.
 cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl_mem_flags flags = 0);
 
+cl::Image2D square_image(const Device& device, size_t side, const float* rgba);
+
 /// An array in device memory. It may be empty.
 template <class T>
 class Buffer {

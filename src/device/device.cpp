@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
+#include <sstream>
 #include <tuple>
 
 namespace kerf {
@@ -72,22 +74,49 @@ std::vector<DeviceInfo> list_devices() {
   });
 }
 
-DeviceInfo pick_device(std::string_view choice, const std::vector<DeviceInfo>& devices) {
-  std::vector<DeviceInfo> matches;
-  std::ranges::copy_if(devices, std::back_inserter(matches), [&](const DeviceInfo& device) {
-    return choice.empty() || choice == "all" || choice == std::to_string(device.index) ||
-           (choice == "gpu" && device.type == DeviceType::gpu) || (choice == "cpu" && device.type == DeviceType::cpu);
-  });
-  if (choice.find(',') != std::string_view::npos || (choice == "all" && matches.size() > 1)) {
-    fail("device \"{}\": kerf renders on one device at a time; `kerf devices` lists them", choice);
+std::vector<DeviceInfo> pick_devices(std::string_view choice, const std::vector<DeviceInfo>& devices) {
+  auto ranked = devices;
+  std::ranges::stable_sort(ranked, std::greater(), expected_speed);
+  if (choice == "all") return ranked;
+  std::set<int> named;
+  std::istringstream words(std::string(choice) + ',');
+  for (std::string word; std::getline(words >> std::ws, word, ',');) {
+    const auto match = std::ranges::find_if(ranked, [&](const DeviceInfo& device) {
+      return choice.empty() || word == std::to_string(device.index) ||
+             (word == "gpu" && device.type == DeviceType::gpu) || (word == "cpu" && device.type == DeviceType::cpu);
+    });
+    if (match == ranked.end()) fail("no device \"{}\"; `kerf devices` lists the {} found", word, devices.size());
+    named.insert(match->index);
   }
-  if (matches.empty()) fail("no device \"{}\"; `kerf devices` lists the {} found", choice, devices.size());
-  return *std::ranges::max_element(matches, {}, expected_speed);
+  std::erase_if(ranked, [&](const DeviceInfo& device) { return !named.contains(device.index); });
+  return ranked;
+}
+
+DeviceInfo pick_device(std::string_view choice, const std::vector<DeviceInfo>& devices) {
+  return pick_devices(choice, devices).at(0);
+}
+
+std::vector<Device> open_devices(std::string_view choice) {
+  std::vector<Device> devices;
+  for (const auto& info : pick_devices(choice)) devices.emplace_back(std::to_string(info.index));
+  return devices;
+}
+
+std::string names_of(const std::vector<DeviceInfo>& devices) {
+  std::string names;
+  for (const auto& device : devices) names += (names.empty() ? "" : " + ") + device.name;
+  return names;
 }
 
 Device::Device(std::string_view choice)
     : info_(pick_device(choice)),
       handle_(handles().at(info_.index)),
       context_(checked("opening " + info_.name, [&] { return cl::Context(handle_); })) {}
+
+bool Device::has_doubles() const { return handle_.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0; }
+
+bool Device::has_images() const { return handle_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE; }
+
+size_t Device::largest_buffer_bytes() const { return handle_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
 
 }  // namespace kerf

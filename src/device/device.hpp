@@ -18,13 +18,20 @@ class Device {
   [[nodiscard]] const cl::Device& handle() const { return handle_; }
   [[nodiscard]] const cl::Context& context() const { return context_; }
 
-  /// Whether NVIDIA's own compiler builds its programs, which takes inline PTX and options of its own.
-  [[nodiscard]] bool is_nvidia() const { return info_.platform == "NVIDIA CUDA"; }
+  [[nodiscard]] bool has_doubles() const;
+  [[nodiscard]] bool has_images() const;
+  [[nodiscard]] size_t largest_buffer_bytes() const;
 
  private:
   DeviceInfo info_;
   cl::Device handle_;
   cl::Context context_;
 };
+
+/// `choice` is as for `pick_devices`.
+std::vector<Device> open_devices(std::string_view choice);
+
+/// Joined by " + ".
+std::string names_of(const std::vector<DeviceInfo>& devices);
 
 }  // namespace kerf

@@ -1,10 +1,9 @@
 #include "device/program.hpp"
 
-#include <cstdlib>
 #include <optional>
+#include <sstream>
 
 #include "base/cache.hpp"
-#include "base/files.hpp"
 #include "device/source.hpp"
 
 namespace kerf {
@@ -34,21 +33,37 @@ cl::Program from_source(const Device& device, const std::string& source, const s
 
 }  // namespace
 
-Program::Program(const Device& device, const std::string& source, const std::string& options) {
-  const char* extra = std::getenv("KERF_BUILD_OPTIONS");
-  const auto all_options =
-      fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w -DLOCKSTEP={:d} -DINLINE_PTX={:d} {} {}",
-                  device.info().type != DeviceType::cpu, device.is_nvidia(), options, extra != nullptr ? extra : "");
+Program::Program(const Device& device, std::string source, std::string options)
+    : source_(std::make_shared<const std::string>(std::move(source))), options_(std::move(options)) {
   // A binary is good for one source, option string, device and driver.
   const auto& info = device.info();
   const CacheEntry entry("programs",
-                         fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, all_options, source));
+                         fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, options_, *source_));
+  const auto quiet = "-w " + options_;
   checked("building the kernels", [&] {
-    const auto cached = from_binary(device, entry.load(), all_options);
+    const auto cached = from_binary(device, entry.load(), quiet);
     came_from_cache_ = cached.has_value();
-    handle_ = cached ? *cached : from_source(device, source, all_options);
-    if (!cached) entry.store(bytes_of<unsigned char>(handle_.getInfo<CL_PROGRAM_BINARIES>().at(0)));
+    handle_ = cached ? *cached : from_source(device, *source_, quiet);
   });
+  if (!came_from_cache_) entry.store(binary());
+}
+
+Program::Program(const Device& device, const Build& build, const std::string& entry, const std::string& defines)
+    : Program(device, assemble_source(entry, kernels_in(build.kernel_folder)),
+              defines + " " + compiler_options(build)) {
+  name_ = std::filesystem::path(entry).stem();
+}
+
+std::string Program::binary() const {
+  const auto bytes = checked("reading the binary", [&] { return handle_.getInfo<CL_PROGRAM_BINARIES>().at(0); });
+  return {bytes.begin(), bytes.end()};
+}
+
+std::vector<std::string> Program::kernel_names() const {
+  std::istringstream list(checked("listing kernels", [&] { return handle_.getInfo<CL_PROGRAM_KERNEL_NAMES>(); }));
+  std::vector<std::string> names;
+  for (std::string name; std::getline(list, name, ';');) names.push_back(name);
+  return names;
 }
 
 Kernel Program::kernel(const std::string& name) const {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <tuple>
 
 #include "device/buffer.hpp"
+#include "device/build.hpp"
 #include "device/device.hpp"
 
 namespace kerf {
@@ -35,6 +37,7 @@ class Kernel {
   void set(cl_uint& index, const Buffer<T>& buffer) {
     handle_.setArg(index++, buffer.handle());
   }
+  void set(cl_uint& index, const cl::Image2D& image) { handle_.setArg(index++, image); }
   template <class... Ts>
   void set(cl_uint& index, const std::tuple<Ts...>& several) {
     std::apply([&](const auto&... each) { (this->set(index, each), ...); }, several);
@@ -46,13 +49,24 @@ class Kernel {
 
 class Program {
  public:
-  /// Takes the binary from the disk cache, or compiles it and puts it there. `KERF_BUILD_OPTIONS` adds to `options`.
-  Program(const Device& device, const std::string& source, const std::string& options);
+  /// Takes the binary from the disk cache, or compiles it and puts it there.
+  Program(const Device& device, std::string source, std::string options);
+  /// Of a file in `kernels/`.
+  Program(const Device& device, const Build& build, const std::string& entry, const std::string& defines = "");
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;
   [[nodiscard]] bool came_from_cache() const { return came_from_cache_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& source() const { return *source_; }
+  [[nodiscard]] const std::string& options() const { return options_; }
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
+  /// For NVIDIA, that is PTX.
+  [[nodiscard]] std::string binary() const;
 
  private:
+  std::string name_;
+  std::shared_ptr<const std::string> source_;
+  std::string options_;
   cl::Program handle_;
   bool came_from_cache_ = false;
 };

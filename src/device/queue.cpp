@@ -1,5 +1,8 @@
 #include "device/queue.hpp"
 
+#include <chrono>
+#include <utility>
+
 #include "device/local_size.hpp"
 
 namespace kerf {
@@ -9,8 +12,6 @@ namespace {
 constexpr size_t kDriversTile = 16;
 
 size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
-
-size_t work_items(LocalSize local) { return static_cast<size_t>(local.x) * std::max(local.y, 1); }
 
 std::pair<cl::NDRange, cl::NDRange> ranges_of(Grid grid, LocalSize local) {
   if (local.x == 0) {
@@ -27,7 +28,7 @@ std::pair<cl::NDRange, cl::NDRange> ranges_of(Grid grid, LocalSize local) {
 std::vector<cl::Event> handles_of(const Events& events) {
   std::vector<cl::Event> handles;
   for (const auto& event : events) {
-    if (event.handle()() != nullptr) handles.push_back(event.handle());
+    if (event.exists()) handles.push_back(event.handle());
   }
   return handles;
 }
@@ -35,16 +36,22 @@ std::vector<cl::Event> handles_of(const Events& events) {
 }  // namespace
 
 void Event::wait() const {
-  if (handle_() != nullptr) checked("running on the device", [&] { handle_.wait(); });
+  if (exists()) checked("running on the device", [&] { handle_.wait(); });
 }
 
 double Event::milliseconds() const {
-  if (handle_() == nullptr) return 0;
+  if (!exists()) return 0;
   wait();
   return checked("profiling", [&] {
     const auto start = handle_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     return 1e-6 * static_cast<double>(handle_.getProfilingInfo<CL_PROFILING_COMMAND_END>() - start);
   });
+}
+
+double total_milliseconds(const Events& events) {
+  double total = 0;
+  for (const auto& event : events) total += event.milliseconds();
+  return total;
 }
 
 Queue::Queue(Device device, QueueOrder order) : device_(std::move(device)) {
@@ -54,7 +61,40 @@ Queue::Queue(Device device, QueueOrder order) : device_(std::move(device)) {
       checked("creating a queue", [&] { return cl::CommandQueue(device_.context(), device_.handle(), properties); });
 }
 
+void Queue::flush() {
+  checked("starting commands", [&] { handle_.flush(); });
+}
+
 void Queue::finish() noexcept { clFinish(handle_()); }
+
+Event Queue::logged(cl::Event event, Launch launch) {
+  launch.device = device_.info().index;
+  launch.start_ms =
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  return log_.emplace_back(Event(std::move(event)), std::move(launch)).first;
+}
+
+std::vector<Launch> Queue::take_launches() {
+  std::vector<Launch> launches;
+  for (auto& entry : std::exchange(log_, {})) {
+    const auto& event = entry.first;
+    auto& launch = launches.emplace_back(std::move(entry.second));
+    launch.milliseconds = event.milliseconds();
+    const auto device_ms = [&](cl_profiling_info moment) {
+      cl_ulong nanoseconds = 0;
+      checked("profiling", [&] { event.handle().getProfilingInfo(moment, &nanoseconds); });
+      return 1e-6 * static_cast<double>(nanoseconds);
+    };
+    if (!clock_offset_ms_) clock_offset_ms_ = launch.start_ms - device_ms(CL_PROFILING_COMMAND_QUEUED);
+    launch.start_ms = device_ms(CL_PROFILING_COMMAND_START) + *clock_offset_ms_;
+  }
+  return launches;
+}
+
+Event Queue::run_one_group(const Kernel& kernel, const Events& after) {
+  const size_t items = std::min<size_t>(256, device_.info().max_work_group_size);
+  return run(kernel, {items}, {static_cast<int>(items)}, after);
+}
 
 Event Queue::run(const Kernel& kernel, Grid grid, LocalSize local, const Events& after) {
   const auto waits = handles_of(after);
@@ -71,7 +111,7 @@ Event Queue::run(const Kernel& kernel, Grid grid, LocalSize local, const Events&
   } catch (const cl::Error& error) {
     refuse(kernel, local, error.err());
   }
-  return Event(event);
+  return logged(event, {.name = kernel.name(), .work_items = grid.width * grid.height, .local_size = local});
 }
 
 void Queue::refuse(const Kernel& kernel, LocalSize local, cl_int status) const {
@@ -84,23 +124,41 @@ void Queue::refuse(const Kernel& kernel, LocalSize local, cl_int status) const {
        describe_status(status));
 }
 
-Event Queue::read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
-                       const Events& after) {
-  if (row_bytes * rows == 0) return {};
+Event Queue::read_bytes(const cl::Buffer& buffer, size_t offset, std::span<std::byte> destination,
+                        const Events& after) {
+  if (destination.empty()) return {};
   const auto waits = handles_of(after);
   cl::Event event;
   checked("reading from the device", [&] {
-    if (pitch == row_bytes) {
-      handle_.enqueueReadBuffer(buffer, CL_FALSE, 0, row_bytes * rows, destination, &waits, &event);
-    } else {
-      const std::array<size_t, 3> origin{};
-      const std::array<size_t, 3> region{row_bytes, rows, 1};
-      handle_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, row_bytes, 0, pitch, 0, destination,
-                                    &waits, &event);
-    }
+    handle_.enqueueReadBuffer(buffer, CL_FALSE, offset, destination.size(), destination.data(), &waits, &event);
     handle_.flush();
   });
-  return Event(event);
+  return logged(event, {"read"});
+}
+
+Event Queue::write_bytes(const cl::Buffer& buffer, size_t offset, std::span<const std::byte> bytes,
+                         const Events& after) {
+  if (bytes.empty()) return {};
+  const auto waits = handles_of(after);
+  cl::Event event;
+  checked("writing to the device",
+          [&] { handle_.enqueueWriteBuffer(buffer, CL_FALSE, offset, bytes.size(), bytes.data(), &waits, &event); });
+  return logged(event, {"write"});
+}
+
+Event Queue::read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
+                       const Events& after) {
+  if (pitch == row_bytes) return read_bytes(buffer, 0, {static_cast<std::byte*>(destination), row_bytes * rows}, after);
+  const auto waits = handles_of(after);
+  cl::Event event;
+  checked("reading from the device", [&] {
+    const std::array<size_t, 3> origin{};
+    const std::array<size_t, 3> region{row_bytes, rows, 1};
+    handle_.enqueueReadBufferRect(buffer, CL_FALSE, origin, origin, region, row_bytes, 0, pitch, 0, destination, &waits,
+                                  &event);
+    handle_.flush();
+  });
+  return logged(event, {"read"});
 }
 
 }  // namespace kerf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,7 @@ class Event {
   Event() = default;
   explicit Event(cl::Event handle) : handle_(std::move(handle)) {}
 
+  [[nodiscard]] bool exists() const { return handle_() != nullptr; }
   void wait() const;
   /// Waits, and returns how long the command ran on the device.
   [[nodiscard]] double milliseconds() const;
@@ -23,6 +25,8 @@ class Event {
   cl::Event handle_;
 };
 using Events = std::vector<Event>;
+
+double total_milliseconds(const Events& events);
 
 /// Work-items in a row, or in a picture.
 struct Grid {
@@ -43,23 +47,41 @@ class Queue {
   /// Throws, with nothing enqueued, if the device refuses the local size.
   Event run(const Kernel& kernel, Grid grid, LocalSize local, const Events& after);
 
-  /// `destination` must stay valid until the event is over.
+  /// For a kernel that does all of its work in one group of any size.
+  Event run_one_group(const Kernel& kernel, const Events& after);
+
+  /// From item `first` on. The host's memory must stay valid until the event is over.
   template <class T>
-  Event read(const Buffer<T>& buffer, std::span<T> destination, const Events& after) {
-    return read_rows(buffer.handle(), destination.size_bytes(), 1, destination.data(), destination.size_bytes(), after);
+  Event read(const Buffer<T>& buffer, std::span<T> destination, const Events& after, size_t first = 0) {
+    return read_bytes(buffer.handle(), first * sizeof(T), std::as_writable_bytes(destination), after);
+  }
+  template <class T>
+  Event write(const Buffer<T>& buffer, size_t first, std::span<const T> items, const Events& after) {
+    return write_bytes(buffer.handle(), first * sizeof(T), std::as_bytes(items), after);
   }
 
   /// Reads tightly packed rows to rows that lie `pitch` bytes apart.
   Event read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
                   const Events& after);
 
+  /// Makes sure that the commands so far will start without being waited for.
+  void flush();
   void finish() noexcept;
 
+  /// Waits for the commands that have not been taken yet, and returns them.
+  std::vector<Launch> take_launches();
+  void forget_launches() { log_.clear(); }
+
  private:
+  Event read_bytes(const cl::Buffer& buffer, size_t offset, std::span<std::byte> destination, const Events& after);
+  Event write_bytes(const cl::Buffer& buffer, size_t offset, std::span<const std::byte> bytes, const Events& after);
+  Event logged(cl::Event event, Launch launch);
   [[noreturn]] void refuse(const Kernel& kernel, LocalSize local, cl_int status) const;
 
   Device device_;
   cl::CommandQueue handle_;
+  std::vector<std::pair<Event, Launch>> log_;
+  std::optional<double> clock_offset_ms_;  ///< From the device's clock to the host's.
 };
 
 }  // namespace kerf

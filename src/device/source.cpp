@@ -45,9 +45,10 @@ struct Assembly {
 
 }  // namespace
 
-std::string read_kernel_file(const std::string& name) {
-  if (const char* folder = std::getenv("KERF_KERNELS")) return read_file(std::filesystem::path(folder) / name);
-  return std::string(embedded_file("kernels/" + name));
+SourceReader kernels_in(const std::filesystem::path& folder) {
+  return [folder](const std::string& name) {
+    return folder.empty() ? std::string(embedded_file("kernels/" + name)) : read_file(folder / name);
+  };
 }
 
 std::string with_original_places(const std::string& log, const std::string& source) {

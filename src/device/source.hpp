@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 
@@ -8,12 +9,12 @@ namespace kerf {
 /// Returns the text of a kernel file by its name, or nothing if there is none.
 using SourceReader = std::function<std::string(const std::string& name)>;
 
-/// From the folder that `KERF_KERNELS` names if that is set, else from the binary.
-std::string read_kernel_file(const std::string& name);
+/// From that folder, or with none from the binary.
+SourceReader kernels_in(const std::filesystem::path& folder);
 
 /// Joins `entry` and all that it includes into one text, each file once. `#line` directives make the compiler report
 /// errors by the file and line that they were written in.
-std::string assemble_source(const std::string& entry, const SourceReader& read = read_kernel_file);
+std::string assemble_source(const std::string& entry, const SourceReader& read);
 
 /// NVIDIA's compiler ignores those directives, and reports `<kernel>:LINE`. This turns each into the place in its file.
 std::string with_original_places(const std::string& log, const std::string& source);

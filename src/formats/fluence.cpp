@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/ramp.hpp"
 #include "kerf/photons.hpp"
 #include "kerf/picture.hpp"
 
@@ -18,15 +19,6 @@ void validate(const Fluence& fluence) {
   if (std::min({x, y, z}) < 1 || fluence.values.size() != size_t{1} * x * y * z) {
     fail("the fluence's values do not match its grid, {}x{}x{}", x, y, z);
   }
-}
-
-/// From black through purple and orange to pale yellow, ever lighter.
-glm::vec3 false_color(float share) {
-  const std::array<glm::vec3, 7> stops{
-      {{0, 0, 4}, {40, 14, 84}, {112, 28, 112}, {186, 54, 88}, {238, 110, 34}, {250, 186, 40}, {252, 252, 180}}};
-  const float place = std::clamp(share, 0.0F, 1.0F) * (stops.size() - 1);
-  const auto below = std::min(static_cast<size_t>(place), stops.size() - 2);
-  return glm::mix(stops[below], stops[below + 1], place - static_cast<float>(below));
 }
 
 }  // namespace

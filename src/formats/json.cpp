@@ -123,6 +123,11 @@ void JsonValue::expect(bool holds, std::string_view expected) const {
 
 bool JsonValue::is_string() const { return json_->is_string(); }
 
+bool JsonValue::boolean() const {
+  expect(json_->is_boolean(), "true or false");
+  return json_->get<bool>();
+}
+
 const std::string& JsonValue::string() const {
   expect(is_string(), "a string");
   return json_->get_ref<const std::string&>();
@@ -200,6 +205,10 @@ void JsonValue::allow_only(const std::vector<std::string>& keys) const {
   for (const auto& [key, value] : members()) {
     if (std::ranges::find(keys, key) == keys.end()) value.fail(unknown_name("key", key, keys));
   }
+}
+
+std::string json_text(const nlohmann::ordered_json& json) {
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace kerf

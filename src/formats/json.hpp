@@ -33,6 +33,7 @@ class JsonValue {
   [[noreturn]] void fail(std::string_view cause) const;
 
   [[nodiscard]] bool is_string() const;
+  [[nodiscard]] bool boolean() const;
   [[nodiscard]] const std::string& string() const;
   /// The position of this string among `names`, which are called `what` in messages.
   [[nodiscard]] size_t choice(std::string_view what, const std::vector<std::string>& names) const;
@@ -80,5 +81,8 @@ class JsonFile {
   OnPath on_path_;
   std::shared_ptr<const nlohmann::json> root_;
 };
+
+/// Indented, and ending with a line break.
+std::string json_text(const nlohmann::ordered_json& json);
 
 }  // namespace kerf

@@ -103,10 +103,9 @@ std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions&
   return scene;
 }
 
-std::shared_ptr<const Scene> load_showcase() {
-  constexpr auto kFile = "scenes/showcase.json";
+std::shared_ptr<const Scene> load_built_in(const std::string& file) {
   auto scene = std::make_shared<Scene>();
-  scene->root.children = {Loader(*scene, {}).load_json(kFile, std::string(embedded_file(kFile)), {})};
+  scene->root.children = {Loader(*scene, {}).load_json(file, std::string(embedded_file(file)), {})};
   return scene;
 }
 

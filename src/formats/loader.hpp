@@ -38,7 +38,9 @@ class Loader {
   std::map<std::pair<std::filesystem::path, bool>, SharedNode> loaded_;
 };
 
-/// The scene that is built into the program.
-std::shared_ptr<const Scene> load_showcase();
+/// A scene that is built into the program, by its path in the source tree.
+std::shared_ptr<const Scene> load_built_in(const std::string& file);
+
+inline std::shared_ptr<const Scene> load_showcase() { return load_built_in("scenes/showcase.json"); }
 
 }  // namespace kerf

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "device/source.hpp"
-
 namespace kerf {
 namespace {
 
@@ -15,9 +13,9 @@ constexpr float kFadeEnd = 4096;
 
 }  // namespace
 
-Denoiser::Denoiser(const Device& device)
+Denoiser::Denoiser(const Device& device, const Build& build)
     : device_(device),
-      program_(device, assemble_source("denoise.cl"), ""),
+      program_(device, without_traversal(build), "denoise.cl"),
       describe_pixels_(program_.kernel("describe_pixels")),
       recall_history_(program_.kernel("recall_history")),
       blend_history_(program_.kernel("blend_history")),
@@ -44,12 +42,12 @@ void Denoiser::make_room(size_t pixels) {
 }
 
 Events Denoiser::run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue,
-                     LocalSize local_size, const Events& after) {
+                     const Tuning& tuning, const Events& after) {
   make_room(film.guides.size());
   Events launches;
   const auto then = [&](const Kernel& kernel) {
-    launches.push_back(
-        queue.run(kernel, {shot.width, shot.height}, local_size, launches.empty() ? after : Events{launches.back()}));
+    launches.push_back(queue.run(kernel, {shot.width, shot.height}, tuning.local_size_of(kernel.name()),
+                                 launches.empty() ? after : Events{launches.back()}));
   };
 
   if (is_new_view_) std::swap(patches_, earlier_patches_);

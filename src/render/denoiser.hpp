@@ -3,19 +3,15 @@
 #include <array>
 
 #include "render/device_scene.hpp"
+#include "render/film.hpp"
+#include "render/tuning.hpp"
 
 namespace kerf {
-
-/// A picture's samples, summed, in device memory.
-struct Film {
-  Buffer<glm::vec4> sums;
-  Buffer<gpu::Guides> guides;
-};
 
 /// Filters the noise out of a picture, and keeps its light for the next view. See `kernels/denoise.cl`.
 class Denoiser {
  public:
-  explicit Denoiser(const Device& device);
+  Denoiser(const Device& device, const Build& build);
 
   /// How much of the filtered picture is shown: all of it at first, and none once the picture has converged.
   static float strength_at(int samples);
@@ -23,11 +19,12 @@ class Denoiser {
   /// The next picture is of a new view. It starts from the light of the last one, if `recalls`.
   void begin_view(bool recalls);
 
-  Events run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue, LocalSize local_size,
+  Events run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue, const Tuning& tuning,
              const Events& after);
 
   /// What the sums would be without their noise.
   [[nodiscard]] const Buffer<glm::vec4>& result() const { return lights_[0]; }
+  [[nodiscard]] const Program& program() const { return program_; }
 
  private:
   void make_room(size_t pixels);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "device/source.hpp"
-
 namespace kerf {
 
 glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene,
@@ -16,7 +14,7 @@ glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direc
   if (candidates.empty()) return glm::uvec4(0);
 
   if (const auto features = scene.features() & kGeometryFeatures; !locate_ || features != features_) {
-    locate_ = Program(device_, assemble_source("locate.cl"), build_options(features)).kernel("locate");
+    locate_ = Program(device_, default_build(device_.info()), "locate.cl", build_options(features)).kernel("locate");
     features_ = features;
   }
   const Buffer<std::uint32_t> asked(device_, candidates);

@@ -1,16 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <optional>
-#include <stop_token>
 #include <vector>
 
+#include "render/crew.hpp"
+#include "render/darkroom.hpp"
 #include "render/denoiser.hpp"
-#include "render/device_scene.hpp"
-#include "render/locator.hpp"
-#include "render/tiles.hpp"
-#include "render/view.hpp"
 
 namespace kerf {
 
@@ -23,101 +19,73 @@ struct PixelTarget {
 /// Times are on the device, from profiling events, in milliseconds.
 struct FrameReport {
   double transform_primitives = 0;
-  double trace = 0;
+  double trace = 0;  ///< On the device that took the longest.
   double denoise = 0;
   double post_process = 0;
   double readback = 0;
   std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, of the new samples.
   int new_samples = 0;
   int samples = 0;  ///< In the picture so far.
+  std::vector<Share> shares;
+  std::vector<Launch> launches;
 
   [[nodiscard]] double kernels() const { return transform_primitives + trace + denoise + post_process; }
 };
 
-/// How much to add to a picture.
-struct Effort {
-  int samples = 1;
-  /// A slow device draws each sample in several bands, so that a stop is noticed soon.
-  int bands = 1;
-  std::stop_token stop;
-};
-
-/// Draws one scene on one device. It belongs to one thread.
+/// Draws one scene. The devices share the tracing, and the first does the rest. It belongs to one thread.
 class Renderer {
  public:
-  static constexpr LocalSize kDefaultLocalSize{8, 8};
+  Renderer(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options);
 
-  Renderer(const Device& device, const FlatScene& flat, QueueOrder order);
-
-  /// Kernels are compiled again only if the scene uses something that none before it did.
   void set_scene(const FlatScene& flat);
 
-  /// A new size starts the picture again, so that there are frames to time. The next launch throws if it is refused.
-  void set_local_size(LocalSize size) {
-    if (size != local_size_) samples_ = 0;
-    local_size_ = size;
-  }
+  /// A change starts the picture again, so that there are frames to time. The next one throws if it is refused.
+  void set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of);
+  [[nodiscard]] const Tuning& tuning() const { return crew_.leader().tuning(); }
+  [[nodiscard]] const Device& device() const { return crew_.leader().device(); }
 
   /// Whether drawing that view needs no kernels to be built first.
-  [[nodiscard]] bool is_ready_for(const View& view) const {
-    return kernels_.contains(view.mode) && (denoiser_ || !view.is_denoised());
-  }
+  [[nodiscard]] bool is_ready_for(const View& view) const;
+  /// Builds them, and returns the first device's.
+  std::vector<Program> prepare(const View& view);
+
+  /// The next picture starts afresh, and owes nothing to those before it.
+  void restart();
 
   /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
   /// If it is stopped, there is no report, and the samples so far are lost.
   std::optional<FrameReport> draw(const View& view, const Effort& effort, const Look& look, const PixelTarget& target);
 
   /// Adds samples, and waits for them, without making a picture.
-  void accumulate(const View& view, int samples);
+  std::vector<Launch> accumulate(const View& view, int samples);
 
   /// These fill in their part of the picture that was last drawn.
   void read_radiance(Picture& picture);
   void read_guides(Picture& picture);
 
  private:
-  struct Kernels {
-    Kernel transform_primitives, trace, rank_tiles, meter_frame, blur_rows, post_process;
-  };
-
   /// Starts the picture again if the view has changed.
   Event transform_primitives(const View& view);
-  Events trace(const Effort& effort, const Event& after);
+  /// Returns how many samples it has added.
+  int trace(Effort effort);
   Events denoise(const Events& after);
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
-  void begin_view(const View& view);
   void discard();
+  std::vector<Launch> take_launches();
   [[nodiscard]] bool is_filtered() const { return view_.is_denoised() && Denoiser::strength_at(samples_) > 0; }
-  [[nodiscard]] const Buffer<glm::vec4>& shown_sums() const { return is_filtered() ? denoiser_->result() : film_.sums; }
-  Kernels& kernels();
-  /// For the kernels that run as a single work-group.
-  [[nodiscard]] LocalSize one_group() const;
-  [[nodiscard]] Grid pixel_grid() const;
-
-  Device device_;
-  DeviceScene scene_;
-  Features features_;
-  std::map<Mode, Kernels> kernels_;
-  Locator locator_;
-  std::optional<Denoiser> denoiser_;
-  LocalSize local_size_ = kDefaultLocalSize;
+  [[nodiscard]] const Buffer<glm::vec4>& shown_sums() const;
+  [[nodiscard]] size_t pixel_count() const { return size_t{1} * view_.size.width * view_.size.height; }
+  Queue& queue() { return crew_.leader().queue(); }
 
   View view_;
   int samples_ = 0;
   /// Of the views in a row that the denoiser blends. Each needs noise of its own.
   std::uint32_t views_blended_ = 0;
-  glm::uvec4 interior_{0};
-  Film film_;
-  Buffer<glm::vec4> blurred_rows_;
-  Buffer<std::uint32_t> pixels_;
-  Buffer<float> blur_weights_;
-  Tiles tiles_;
-  Buffer<gpu::Meter> meter_;
-  PinnedMemory meter_reading_;
-
-  /// Last, so that it has finished before anything that it uses is released.
-  Queue queue_;
+  std::optional<Denoiser> denoiser_;
+  std::optional<Darkroom> darkroom_;
+  Crew crew_;
 };
 
 }  // namespace kerf

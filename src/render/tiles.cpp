@@ -3,27 +3,23 @@
 #include <vector>
 
 namespace kerf {
-namespace {
 
-size_t tiles_along(int pixels) { return (pixels + gpu::TILE_SIDE - 1) / gpu::TILE_SIDE; }
-
-}  // namespace
-
-Tiles::Tiles(const Device& device, Size picture) : picture_(picture) {
+Tiles::Tiles(const Device& device, Size picture, Band band) : picture_(picture), band_(band) {
   std::vector<glm::uvec2> order;
-  for (size_t row = 0; row < tiles_along(picture.height); ++row) {
-    for (size_t column = 0; column < tiles_along(picture.width); ++column) order.emplace_back(column, row);
+  for (int row = band.first; row < band.end; ++row) {
+    for (int column = 0; column < along(picture.width); ++column) order.emplace_back(column, row);
   }
   order_ = {device, order};
-  tallies_ = {device, std::vector<gpu::Tally>(order.size())};
+  tallies_ = {device, std::vector<gpu::Tally>(size_t{1} * along(picture.width) * band.end)};
 }
 
 Grid Tiles::grid() const {
-  return {tiles_along(picture_.width) * gpu::TILE_SIDE, tiles_along(picture_.height) * gpu::TILE_SIDE};
+  return {size_t{gpu::TILE_SIDE} * along(picture_.width), size_t{gpu::TILE_SIDE} * band_.rows()};
 }
 
-Kernel& Tiles::ranking(Kernel& rank_tiles, const Buffer<gpu::Meter>& meter) const {
-  return rank_tiles.with(picture_.width, static_cast<cl_uint>(order_.size()), tallies_, order_, meter);
+Kernel& Tiles::ranking(Kernel& rank_tiles, const Buffer<std::uint64_t>& rays) const {
+  const int across = along(picture_.width);
+  return rank_tiles.with(picture_.width, across * band_.first, across * band_.end, tallies_, order_, rays);
 }
 
 }  // namespace kerf

@@ -4,29 +4,34 @@
 
 #include "device/queue.hpp"
 #include "kerf/picture.hpp"
+#include "render/split.hpp"
 #include "types.h"
 
 namespace kerf {
 
-/// A picture's tiles: the rays that each one has cast, and the order in which they are traced. See `kernels/tiles.cl`.
+/// The tiles of a band of a picture: the rays that each one has cast, and the order in which they are traced. See
+/// `kernels/tiles.cl`.
 class Tiles {
  public:
   Tiles() = default;
   /// They start row by row.
-  Tiles(const Device& device, Size picture);
+  Tiles(const Device& device, Size picture, Band band);
 
-  [[nodiscard]] bool cover(Size picture) const { return picture == picture_; }
+  static int along(int pixels) { return (pixels + gpu::TILE_SIDE - 1) / gpu::TILE_SIDE; }
 
-  /// The picture's pixels, padded to whole tiles.
+  [[nodiscard]] bool cover(Size picture, Band band) const { return picture == picture_ && band == band_; }
+
+  /// The band's pixels, padded to whole tiles.
   [[nodiscard]] Grid grid() const;
 
   [[nodiscard]] auto arguments() const { return std::tie(order_, tallies_); }
 
   /// Sets the arguments of `rank_tiles`.
-  Kernel& ranking(Kernel& rank_tiles, const Buffer<gpu::Meter>& meter) const;
+  Kernel& ranking(Kernel& rank_tiles, const Buffer<std::uint64_t>& rays) const;
 
  private:
   Size picture_{0, 0};
+  Band band_;
   Buffer<glm::uvec2> order_;
   Buffer<gpu::Tally> tallies_;
 };

@@ -12,7 +12,7 @@ namespace kerf {
 
 View view_of(const Scene& stage, const RenderOptions& options) {
   View view{stage.camera.value(), options.size,      options.mode,    options.bounces, options.seed,
-            options.time,         stage.environment, options.denoise, options.guides};
+            options.time,         stage.environment, options.denoise, options.guides,  options.heat};
   view.camera.orthographic |= options.orthographic;
   view.camera.aperture = options.aperture.value_or(view.camera.aperture);
   if (options.focus_distance) view.camera.focus_distance = options.focus_distance;

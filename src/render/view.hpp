@@ -22,9 +22,10 @@ struct View {
   size_t environment = 0;
   bool denoise = false;
   bool guides = false;  ///< Keeps them even if the denoiser does not need them.
+  Heat heat = Heat::none;
   bool operator==(const View&) const = default;
 
-  [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path; }
+  [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path && heat == Heat::none; }
   [[nodiscard]] bool keeps_guides() const { return guides || is_denoised(); }
 };
 

@@ -1,9 +1,10 @@
 #include "viewer/control_panel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "device/local_size.hpp"
@@ -32,10 +33,9 @@ bool choose(const char* label, T& value, const std::vector<std::string>& names) 
   return changed;
 }
 
-template <class Items>
-std::vector<std::string> names_of(const Items& items) {
-  std::vector<std::string> names(items.size());
-  std::ranges::transform(items, names.begin(), &Items::value_type::name);
+std::vector<std::string> names_of(const std::vector<Environment>& environments) {
+  std::vector<std::string> names(environments.size());
+  std::ranges::transform(environments, names.begin(), &Environment::name);
   return names;
 }
 
@@ -49,6 +49,7 @@ void draw_scene(const LoadedScene& loaded, Settings& settings) {
                        ImGuiSliderFlags_AlwaysClamp)) {
     view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
   }
+  choose("Show", view.heat, {"light", "BVH steps", "primitive tests"});
   if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
   choose("Environment", view.environment, names_of(loaded.scene.environments));
   if (loaded.has_openscad) ImGui::Checkbox("Smooth round things", &settings.smooth);
@@ -79,8 +80,29 @@ void draw_look(Look& look) {
   ImGui::Checkbox("Automatic exposure", &look.auto_exposure);
 }
 
+/// Each device has a tick, and one always keeps it.
+void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& choice) {
+  const auto chosen = pick_devices(choice, devices);
+  const auto shown = chosen.size() == 1 ? chosen.front().name : fmt::format("{} devices", chosen.size());
+  if (!ImGui::BeginCombo("Device##choice", shown.c_str())) return;
+  for (const auto& device : devices) {
+    ImGui::PushID(device.index);
+    bool works = std::ranges::count(chosen, device.index, &DeviceInfo::index) > 0;
+    if (ImGui::Checkbox("##works", &works) && (works || chosen.size() > 1)) {
+      std::set<int> indices{device.index};
+      for (const auto& other : chosen) indices.insert(other.index);
+      if (!works) indices.erase(device.index);
+      choice = fmt::format("{}", fmt::join(indices, ","));
+    }
+    ImGui::SameLine();
+    if (ImGui::Selectable(device.name.c_str())) choice = std::to_string(device.index);
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+}
+
 void draw_keys() {
-  constexpr std::array<std::array<const char*, 2>, 14> kKeys{{{"Drag", "orbit"},
+  constexpr std::array<std::array<const char*, 2>, 16> kKeys{{{"Drag", "orbit"},
                                                               {"Shift + drag", "pan"},
                                                               {"Wheel", "zoom"},
                                                               {"Right drag", "look around"},
@@ -93,6 +115,8 @@ void draw_keys() {
                                                               {"R", "round or faceted"},
                                                               {"Space", "pause"},
                                                               {"L", "type a local size"},
+                                                              {"M", "heat map"},
+                                                              {"T", "tune, explain, benchmark"},
                                                               {"H", "hide the panels"}}};
   for (const auto& [key, action] : kKeys) {
     ImGui::TextUnformatted(key);
@@ -103,35 +127,38 @@ void draw_keys() {
 
 }  // namespace
 
-void ControlPanel::draw(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages) {
+void ControlPanel::draw(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
+                        std::vector<std::string>& messages) {
   begin_panel("controls", 1, 0);
   ImGui::PushItemWidth(9 * ImGui::GetFontSize());
   if (section("Scene")) draw_scene(loaded, settings);
   if (ImGui::CollapsingHeader("Camera")) draw_camera(settings.view.camera);
   if (section("Look")) draw_look(settings.look);
   if (settings.type_local_size) ImGui::SetNextItemOpen(true);
-  if (section("Device")) draw_device(loaded, settings, messages);
+  if (section("Device")) draw_device(loaded, local_size, settings, messages);
   if (ImGui::CollapsingHeader("Keys")) draw_keys();
   ImGui::PopItemWidth();
   ImGui::End();
 }
 
-void ControlPanel::draw_device(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages) {
+void ControlPanel::draw_device(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
+                               std::vector<std::string>& messages) {
   auto& options = settings.device;
-  int index = pick_device(options.choice, loaded.devices).index;
-  if (choose("Device##choice", index, names_of(loaded.devices))) options.choice = std::to_string(index);
+  draw_device_choice(loaded.devices, options.choice);
   if (std::exchange(settings.type_local_size, false)) ImGui::SetKeyboardFocusHere();
-  draw_local_size(options.local_size.value(), messages);
+  draw_local_size(local_size, options.local_size, messages);
   choose("Queue", options.queue_order, {"in order", "out of order"});
   choose("Readback", settings.readback, {"pinned memory", "into the texture"});
   ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
   ImGui::Checkbox("Preview in motion, if slow", &settings.preview_in_motion);
+  ImGui::Checkbox("Tune, explain, benchmark", &settings.show_lab);
 }
 
-void ControlPanel::draw_local_size(LocalSize& size, std::vector<std::string>& messages) {
+void ControlPanel::draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen,
+                                   std::vector<std::string>& messages) {
   if (!editing_) {
     local_size_text_ = {};
-    to_string(size).copy(local_size_text_.data(), local_size_text_.size() - 1);
+    to_string(in_use).copy(local_size_text_.data(), local_size_text_.size() - 1);
   }
   ImGui::InputText("Local size", local_size_text_.data(), local_size_text_.size(),
                    ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CharsNoBlank);
@@ -139,7 +166,7 @@ void ControlPanel::draw_local_size(LocalSize& size, std::vector<std::string>& me
   if (ImGui::IsItemHovered() && !editing_) ImGui::SetTooltip("0 for the driver's choice, N or WxH; then Enter");
   if (!ImGui::IsItemDeactivatedAfterEdit()) return;
   if (const auto typed = parse_local_size(local_size_text_.data())) {
-    size = *typed;
+    chosen = typed;
   } else {
     messages.push_back(fmt::format("local size \"{}\": expected 0, N or WxH", local_size_text_.data()));
   }

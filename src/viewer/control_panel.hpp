@@ -12,12 +12,13 @@ namespace kerf::viewer {
 /// Top right: every setting.
 class ControlPanel {
  public:
-  /// What cannot be accepted goes to `messages`.
-  void draw(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages);
+  /// What cannot be accepted goes to `messages`. `local_size` is the one in use.
+  void draw(const LoadedScene& loaded, LocalSize local_size, Settings& settings, std::vector<std::string>& messages);
 
  private:
-  void draw_device(const LoadedScene& loaded, Settings& settings, std::vector<std::string>& messages);
-  void draw_local_size(LocalSize& size, std::vector<std::string>& messages);
+  void draw_device(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
+                   std::vector<std::string>& messages);
+  void draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, std::vector<std::string>& messages);
 
   std::array<char, 24> local_size_text_{};
   bool editing_ = false;

@@ -22,12 +22,17 @@ void FrameLoop::set_scene(std::shared_ptr<const LoadedScene> scene) {
 void FrameLoop::note_change() {
   since_change_.lap();
   changed_ = true;
-  // Only a slow frame of a still view has bands. Were frames in motion stopped too, none would ever be shown.
-  if (flight_ && flight_->request.effort.bands > 1) flight_->stop.request_stop();
+  // Only a slow frame of a still view has parts. Were frames in motion stopped too, none would ever be shown.
+  if (flight_ && flight_->request.effort.parts > 1) flight_->stop.request_stop();
 }
 
 std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
-  FrameRequest next{.scene = scene_, .view = settings.view, .look = settings.look, .device = settings.device};
+  FrameRequest next{.scene = scene_,
+                    .view = settings.view,
+                    .look = settings.look,
+                    .device = settings.device,
+                    .tuning_edition = settings.tuning_edition,
+                    .kernel_edition = settings.kernel_edition};
   const bool in_motion = std::exchange(changed_, false) || since_change_.milliseconds() < kSettlingMilliseconds;
   const bool keeps_up = settings.view.denoise && pacing_[Mode::path].keeps_up(settings.view.size);
   if (in_motion && settings.preview_in_motion && !keeps_up) next.view.mode = Mode::preview;
@@ -35,10 +40,13 @@ std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
   if (in_motion && settings.adaptive_resolution) next.view.size = pacing.size_in_motion(settings.view.size);
   const bool reduced = next.view != settings.view;
   const auto at_rest = pacing.effort_at_rest(next.view.size);
-  if (!in_motion && settings.adaptive_resolution) next.effort.bands = at_rest.bands;
+  if (!in_motion && settings.adaptive_resolution) next.effort.parts = at_rest.parts;
 
   at_rest_ = false;
-  if (!shown_ || next.scene != shown_->scene || next.view != shown_->view || next.device != shown_->device) return next;
+  if (!shown_ || next.scene != shown_->scene || next.view != shown_->view || next.device != shown_->device ||
+      next.tuning_edition != shown_->tuning_edition || next.kernel_edition != shown_->kernel_edition) {
+    return next;
+  }
   const int limit = sample_limit_.value_or(next.view.mode == Mode::path ? kPathSamples : kPreviewSamples);
   next.effort.samples = reduced ? 0 : std::clamp(limit - samples_, 0, at_rest.samples);
   if (next.effort.samples > 0 || next.look != shown_->look) return next;
@@ -65,6 +73,8 @@ void FrameLoop::receive(const FrameReady& frame, const Settings& settings) {
   const double interval = request_made.since_asked.milliseconds();
   shown_ = request_made;
   samples_ = report.samples;
+  local_size_ = frame.local_size;
+  if (report.new_samples > 0) shares_ = report.shares;
   ++frames_;
   pacing_[request_made.view.mode].record(sheet.size, report);
   request(settings);

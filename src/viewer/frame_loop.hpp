@@ -38,6 +38,8 @@ class FrameLoop {
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] int frames() const { return frames_; }
   [[nodiscard]] int samples() const { return samples_; }
+  [[nodiscard]] LocalSize local_size() const { return local_size_; }
+  [[nodiscard]] const std::vector<Share>& shares() const { return shares_; }
   [[nodiscard]] bool busy() const { return flight_.has_value(); }
   [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
   /// The frame that is on the screen.
@@ -68,6 +70,8 @@ class FrameLoop {
   Stopwatch since_change_;
   bool changed_ = false;  ///< Since the last request.
   bool at_rest_ = false;
+  LocalSize local_size_;
+  std::vector<Share> shares_;
   int samples_ = 0;
   int frames_ = 0;
 };

@@ -34,6 +34,10 @@ void apply_key(SDL_Keycode key, const Scene& scene, Settings& settings) {
     case SDLK_n: view.environment = (view.environment + 1) % scene.environments.size(); break;
     case SDLK_r: settings.smooth = !settings.smooth; break;
     case SDLK_SPACE: settings.paused = !settings.paused; break;
+    case SDLK_m:
+      view.heat = view.heat == Heat::none ? Heat::steps : view.heat == Heat::steps ? Heat::tests : Heat::none;
+      break;
+    case SDLK_t: settings.show_lab = !settings.show_lab; break;
     case SDLK_h: settings.show_panels = !settings.show_panels; break;
     default: break;
   }

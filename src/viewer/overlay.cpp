@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ramp.hpp"
+#include "types.h"
+
 namespace kerf::viewer {
 namespace {
 
@@ -77,7 +80,41 @@ void draw_plot(const History& history) {
                   fmt::format("{:.1f} ms", top).c_str());
 }
 
+void draw_devices(const std::vector<DeviceShare>& devices) {
+  for (const auto& [name, share] : devices) {
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + content_width());
+    text(name);
+    ImGui::PopTextWrapPos();
+    if (devices.size() == 1) return;
+    ImGui::TextDisabled("%.0f%% of the picture", 100 * share.of_picture);
+    text_at_right(share.of_picture > 0 ? fmt::format("{:.2f} ms", share.milliseconds) : "too slow");
+  }
+}
+
+void draw_legend(Heat heat) {
+  constexpr int kSlices = 60;
+  ImGui::Separator();
+  text(heat == Heat::steps ? "BVH steps a sample" : "Primitive tests a sample");
+  const auto corner = ImGui::GetCursorScreenPos();
+  const ImVec2 slice(content_width() / kSlices, 0.7F * ImGui::GetFontSize());
+  for (int i = 0; i < kSlices; ++i) {
+    const float left = corner.x + slice.x * static_cast<float>(i);
+    ImGui::GetWindowDrawList()->AddRectFilled({left, corner.y}, {left + slice.x, corner.y + slice.y},
+                                              heat_color(static_cast<float>(i) / (kSlices - 1)));
+  }
+  ImGui::Dummy({content_width(), slice.y});
+  text("1");
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + content_width() / 2 - ImGui::GetFontSize() / 2);
+  text(std::to_string(1 << gpu::HEAT_OCTAVES / 2));
+  text_at_right(std::to_string(1 << gpu::HEAT_OCTAVES));
+}
+
 }  // namespace
+
+std::uint32_t heat_color(float share) {
+  const glm::ivec3 color(false_color(share));
+  return IM_COL32(color.r, color.g, color.b, 255);
+}
 
 void begin_panel(const char* name, float x, float y) {
   const auto window = ImGui::GetIO().DisplaySize;
@@ -93,9 +130,7 @@ void begin_panel(const char* name, float x, float y) {
 void draw_timings(const History& history, const Progress& progress) {
   const auto times = history.medians(kSteadyFrames);
   begin_panel("timings", 0, 0);
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + content_width());
-  text(progress.device);
-  ImGui::PopTextWrapPos();
+  draw_devices(progress.devices);
   ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
   text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
   ImGui::Separator();
@@ -104,6 +139,7 @@ void draw_timings(const History& history, const Progress& progress) {
   text(fmt::format("{:.1f} frames/s", times.interval > 0 ? 1e3 / times.interval : 0));
   const double mrays = times.trace > 0 ? 1e-3 * times.rays / times.trace : 0;
   text_at_right(fmt::format("{:.{}f} Mrays/s", mrays, mrays < 100 ? 1 : 0));
+  if (progress.heat != Heat::none) draw_legend(progress.heat);
   ImGui::End();
 }
 

@@ -8,7 +8,7 @@ namespace {
 constexpr double kSlowestMotionMilliseconds = 50;
 constexpr double kRefreshMilliseconds = 14;
 constexpr double kUnknownMilliseconds = 800;
-constexpr int kMostBands = 64;
+constexpr int kMostParts = 64;
 constexpr int kCoarsestDivisor = 8;
 constexpr int kMostSamples = 32;
 
@@ -36,7 +36,7 @@ Size Pacing::size_in_motion(Size full) const {
 Effort Pacing::effort_at_rest(Size full) const {
   const double sample = milliseconds_per_pixel_ == 0 ? kUnknownMilliseconds : pixels_of(full) * milliseconds_per_pixel_;
   return {.samples = static_cast<int>(std::clamp<double>(kRefreshMilliseconds / sample, 1, kMostSamples)),
-          .bands = static_cast<int>(std::clamp<double>(sample / kSlowestMotionMilliseconds, 1, kMostBands))};
+          .parts = static_cast<int>(std::clamp<double>(sample / kSlowestMotionMilliseconds, 1, kMostParts))};
 }
 
 }  // namespace kerf::viewer

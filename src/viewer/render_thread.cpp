@@ -4,8 +4,8 @@
 
 namespace kerf::viewer {
 
-RenderThread::RenderThread(std::function<void()> wake)
-    : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+RenderThread::RenderThread(Turns& turns, std::function<void()> wake)
+    : turns_(turns), wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 void RenderThread::draw(const FrameRequest& request) {
   const std::scoped_lock lock(mutex_);
@@ -53,29 +53,37 @@ void RenderThread::announce(std::string activity) {
   wake_();
 }
 
-void RenderThread::open_device(const FrameRequest& request) {
+void RenderThread::set_up(const FrameRequest& request) {
   const auto& options = request.device;
-  announce("Opening the device");
-  // The old renderer stays until the new one stands.
-  Device device(options.choice);
-  since_opened_.lap();
-  renderer_ = std::make_unique<Renderer>(device, request.scene->flat, options.queue_order);
-  device_ = std::move(device);
-  opened_with_ = options;
-  filling_ = showing_ = nullptr;
+  const auto& before = set_up_for_;
+  const bool opens = !renderer_ || options.choice != before.device.choice;
+  if (opens || options.queue_order != before.device.queue_order || request.kernel_edition != before.kernel_edition) {
+    announce(opens ? "Opening the device" : "Compiling the kernels");
+    // The old renderer stays until the new one has its kernels.
+    auto devices = opens ? open_devices(options.choice) : devices_;
+    if (opens) since_opened_.lap();
+    auto renderer = std::make_unique<Renderer>(devices, request.scene->flat, options);
+    announce("Compiling kernels for " + devices.front().info().name);
+    renderer->prepare(request.view);
+    renderer_ = std::move(renderer);
+    devices_ = std::move(devices);
+    filling_ = showing_ = nullptr;
+  } else {
+    if (request.scene != before.scene) renderer_->set_scene(request.scene->flat);
+    if (options != before.device || request.tuning_edition != before.tuning_edition) {
+      renderer_->set_tuning([&](const DeviceInfo& device) { return tuning_for(device, options); });
+    }
+  }
+  set_up_for_ = request;
 }
 
 Reply RenderThread::draw_now(const FrameRequest& request) {
-  const auto& options = request.device;
-  if (!renderer_ || options.choice != opened_with_.choice || options.queue_order != opened_with_.queue_order) {
-    open_device(request);
-  } else if (request.scene != scene_) {
-    renderer_->set_scene(request.scene->flat);
+  set_up(request);
+  if (!renderer_->is_ready_for(request.view)) {
+    announce("Compiling kernels for " + renderer_->device().info().name);
+    renderer_->prepare(request.view);
   }
-  scene_ = request.scene;
-  if (!renderer_->is_ready_for(request.view)) announce("Compiling kernels for " + device_->info().name);
-  renderer_->set_local_size(options.local_size.value_or(Renderer::kDefaultLocalSize));
-
+  const std::scoped_lock turn(turns_);
   const bool pinned = request.target.pixels == nullptr;
   const auto report = renderer_->draw(request.view, request.effort, request.look,
                                       pinned ? pinned_target(request.view.size) : request.target);
@@ -83,13 +91,13 @@ Reply RenderThread::draw_now(const FrameRequest& request) {
   if (pinned) std::swap(filling_, showing_);
   return FrameReady{*report, pinned ? showing_ : nullptr,
                     request.since_asked.milliseconds() - report->kernels() - report->readback,
-                    since_opened_.milliseconds()};
+                    since_opened_.milliseconds(), renderer_->tuning().local_size_of("trace")};
 }
 
 PixelTarget RenderThread::pinned_target(Size size) {
   const size_t pitch = size_t{4} * size.width;
   if (const size_t bytes = pitch * size.height; !filling_ || filling_->bytes().size() < bytes) {
-    filling_ = std::make_shared<PinnedMemory>(*device_, bytes);
+    filling_ = std::make_shared<PinnedMemory>(renderer_->device(), bytes);
   }
   return {filling_->bytes().data(), pitch};
 }

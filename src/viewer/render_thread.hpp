@@ -10,6 +10,7 @@
 #include <thread>
 #include <variant>
 
+#include "base/turns.hpp"
 #include "render/renderer.hpp"
 #include "viewer/live_scene.hpp"
 
@@ -21,6 +22,8 @@ struct FrameRequest {
   Look look;
   Effort effort;
   DeviceOptions device;
+  int tuning_edition = 0;
+  int kernel_edition = 0;
   PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
   Stopwatch since_asked;
 };
@@ -30,6 +33,7 @@ struct FrameReady {
   std::shared_ptr<const PinnedMemory> pinned;  ///< Stays as it is until the frame after next is requested.
   double host_ms = 0;         ///< What the frame took since it was asked for, beyond the device's own time.
   double device_open_ms = 0;  ///< For how long the device has been open.
+  LocalSize local_size;       ///< Of `trace`.
 };
 
 struct Stopped {};
@@ -39,8 +43,8 @@ using Reply = std::variant<FrameReady, Stopped, Failure>;
 /// Compiles and draws, so that the window never waits. It takes one request at a time, and each gets one reply.
 class RenderThread {
  public:
-  /// `wake` is called from the thread when there is a reply.
-  explicit RenderThread(std::function<void()> wake);
+  /// `wake` is called from the thread when there is a reply. Each frame takes one of the `turns`.
+  RenderThread(Turns& turns, std::function<void()> wake);
 
   void draw(const FrameRequest& request);
 
@@ -56,9 +60,10 @@ class RenderThread {
 
   Reply draw_now(const FrameRequest& request);
   PixelTarget pinned_target(Size size);
-  void open_device(const FrameRequest& request);
+  void set_up(const FrameRequest& request);
 
   // Shared with the window's thread.
+  Turns& turns_;
   std::function<void()> wake_;
   mutable std::mutex mutex_;
   std::condition_variable_any requested_, replied_;
@@ -67,10 +72,9 @@ class RenderThread {
   std::string activity_;
 
   // The thread's own.
-  std::shared_ptr<const LoadedScene> scene_;
-  DeviceOptions opened_with_;
+  FrameRequest set_up_for_;
   Stopwatch since_opened_;
-  std::optional<Device> device_;
+  std::vector<Device> devices_;
   std::unique_ptr<Renderer> renderer_;
   std::shared_ptr<PinnedMemory> filling_, showing_;
 

@@ -10,6 +10,9 @@ struct Settings {
   View view;  ///< At the window's full size.
   Look look;
   DeviceOptions device;
+  /// Raised when the stored tuning or the files of the kernels have changed.
+  int tuning_edition = 0;
+  int kernel_edition = 0;
   Readback readback = Readback::pinned;
   bool paused = false;
   float speed = 1;
@@ -17,6 +20,7 @@ struct Settings {
   bool preview_in_motion = false;
   bool smooth = false;
   bool show_panels = true;
+  bool show_lab = false;
   bool type_local_size = false;  ///< Asks the panel to put the cursor there.
 };
 

@@ -9,6 +9,7 @@
 #include "viewer/control_panel.hpp"
 #include "viewer/frame_loop.hpp"
 #include "viewer/input.hpp"
+#include "viewer/lab_panel.hpp"
 #include "viewer/overlay.hpp"
 #include "viewer/window.hpp"
 
@@ -18,7 +19,7 @@ namespace {
 /// ImGui needs a few frames to answer an event and lay itself out again.
 constexpr int kRedrawsAfterInput = 3;
 constexpr int kTickMilliseconds = 16;
-constexpr int kIdleMilliseconds = 500;
+constexpr int kIdleMilliseconds = 250;
 constexpr std::chrono::milliseconds kLongestInputDelay(8);
 constexpr double kLongestFlightStep = 0.1;
 
@@ -31,10 +32,12 @@ class Viewer {
   explicit Viewer(const Options& options)
       : options_(options),
         window_(title_of(options), options.picture.size, options.panel_scale, !options.frame_limit),
-        thread_(std::make_unique<RenderThread>(Window::wake)),
+        thread_(std::make_unique<RenderThread>(turns_, Window::wake)),
         frames_(*thread_, window_.renderer(), options.picture.samples),
-        live_(options.file, options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height,
-              Window::wake) {}
+        live_(options.file, options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height, Window::wake),
+        lab_(turns_, Window::wake) {
+    watch_kernels();
+  }
 
   /// The thread may be writing to a texture, so it goes first. It may also be compiling, so the window goes before it.
   ~Viewer() {
@@ -51,6 +54,7 @@ class Viewer {
       if (loaded_) live_.set_smooth(settings_.smooth);
       if (const auto result = live_.take_result()) take_load(*result);
       if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
+      if (kernel_watch_.poll()) settings_.kernel_edition = ++kernel_edits_;
       if (loaded_) frames_.request(settings_);
       if (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged())) closing_ = true;
       if (redraws_ > 0 || closing_) draw();
@@ -60,13 +64,21 @@ class Viewer {
   }
 
  private:
+  void watch_kernels() {
+    std::error_code ignored;  // The first frame says what is wrong with the folder.
+    for (const auto& entry : std::filesystem::directory_iterator(options_.picture.device.kernel_folder, ignored)) {
+      const auto extension = extension_of(entry);
+      if (extension == ".cl" || extension == ".h") kernel_watch_.add(entry, FileWatch::Time::clock::now());
+    }
+  }
+
   void handle_events() {
     // Some of SDL's drivers look for events only once a millisecond, which the device would spend idle.
     if (frames_.busy()) thread_->await_reply(kLongestInputDelay);
     const bool settling = loaded_ && !frames_.converged();
     const int wait = frames_.busy() ? 0 : redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
     for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
-      redraws_ = std::max(redraws_, event->type == SDL_USEREVENT ? 1 : kRedrawsAfterInput);
+      redraws_ = std::max(redraws_, event->type == SDL_USEREVENT && !settings_.show_lab ? 1 : kRedrawsAfterInput);
       if (event->type == SDL_QUIT) closing_ = true;
       if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_ESCAPE) live_.cancel();
       if (loaded_) apply_event(*event, loaded_->scene, settings_);
@@ -90,8 +102,7 @@ class Viewer {
     picture.size = window_.pixel_size();
     picture.mode = options_.mode.value_or(loaded.is_model ? Mode::path : Mode::preview);
     picture.denoise = options_.denoise.value_or(!options_.frame_limit);
-    picture.device.choice = std::to_string(pick_device(picture.device.choice, loaded.devices).index);
-    picture.device.local_size = picture.device.local_size.value_or(Renderer::kDefaultLocalSize);
+    pick_devices(picture.device.choice, loaded.devices);  // Throws before the panel would.
     settings_ = {.view = view_of(loaded.scene, picture),
                  .look = picture.look,
                  .device = picture.device,
@@ -132,7 +143,13 @@ class Viewer {
   void receive(const FrameReady& frame) {
     const auto before = frames_.shown() ? frames_.shown()->scene : nullptr;
     if (!before) first_picture_ms_ = frame.device_open_ms;
+    const int edition = frames_.shown() ? frames_.shown()->kernel_edition : 0;
     frames_.receive(frame, settings_);
+    if (const auto& on_launch = options_.picture.on_launch) std::ranges::for_each(frame.report.launches, on_launch);
+    if (frames_.shown()->kernel_edition != edition) {
+      ++kernel_reloads_;
+      messages_ = loaded_->scene.warnings;
+    }
     if (const auto& scene = frames_.shown()->scene; scene != before) {
       ++loads_;
       last_load_ms_ = scene->since_start.milliseconds();
@@ -146,15 +163,16 @@ class Viewer {
   void receive(const Failure& failure) {
     frames_.abandon();
     const auto& working = frames_.shown();
-    if (!working || (working->scene == loaded_ && working->device == settings_.device &&
-                     working->view.mode == settings_.view.mode && working->view.denoise == settings_.view.denoise)) {
+    if (!working) throw Error(failure.message);
+    const auto device_of = [](auto& each) { return std::tie(each.device, each.kernel_edition); };
+    const auto program_of = [](auto& each) { return std::tie(each.view.mode, each.view.denoise, each.view.heat); };
+    if (device_of(*working) != device_of(settings_)) {
+      device_of(settings_) = device_of(*working);
+    } else if (program_of(*working) != program_of(settings_) || working->scene != loaded_) {
+      program_of(settings_) = program_of(*working);
+    } else {
       throw Error(failure.message);
     }
-    if (working->device == settings_.device) {
-      settings_.view.mode = working->view.mode;
-      settings_.view.denoise = working->view.denoise;
-    }
-    settings_.device = working->device;
     messages_.push_back(failure.message);
     show(working->scene);
   }
@@ -163,10 +181,11 @@ class Viewer {
     redraws_ = std::max(redraws_ - 1, 0);
     Window::begin_frame();
     if (settings_.show_panels && frames_.shown()) {
-      draw_timings(frames_.history(),
-                   {device_name(), frames_.shown()->view.size, frames_.samples(), frames_.converged()});
+      draw_timings(frames_.history(), {shares(), frames_.shown()->view.size, frames_.samples(), frames_.converged(),
+                                       frames_.shown()->view.heat});
     }
-    if (settings_.show_panels && loaded_) controls_.draw(*loaded_, settings_, messages_);
+    if (settings_.show_panels && loaded_) controls_.draw(*loaded_, frames_.local_size(), settings_, messages_);
+    if (settings_.show_panels && settings_.show_lab && loaded_) lab_.draw(loaded_, frames_.local_size(), settings_);
     const bool loading = live_.is_loading();
     const auto activity = loading ? "Loading " + options_.file.filename().string() : thread_->activity();
     if (std::exchange(activity_, activity) != activity) redraws_ = kRedrawsAfterInput;
@@ -179,20 +198,28 @@ class Viewer {
     frames_.presented(blit.milliseconds());
   }
 
-  [[nodiscard]] std::string device_name() const {
-    return pick_device(frames_.shown()->device.choice, loaded_->devices).name;
+  [[nodiscard]] std::vector<DeviceInfo> devices() const {
+    return pick_devices(frames_.shown()->device.choice, loaded_->devices);
+  }
+
+  [[nodiscard]] std::vector<DeviceShare> shares() const {
+    std::vector<DeviceShare> named;
+    for (const auto& device : devices()) named.push_back({device.name, frames_.shares().at(named.size())});
+    return named;
   }
 
   [[nodiscard]] Summary summary() const {
     if (!frames_.shown()) return {.messages = messages_};
     const auto& shown = *frames_.shown();
-    return {.device = device_name(),
-            .local_size = shown.device.local_size.value(),
+    return {.device = names_of(devices()),
+            .shares = shares(),
+            .local_size = frames_.local_size(),
             .size = shown.view.size,
             .camera = shown.view.camera,
             .frames = frames_.frames(),
             .samples = frames_.samples(),
             .loads = loads_,
+            .kernel_reloads = kernel_reloads_,
             .last_load_ms = last_load_ms_,
             .first_picture_ms = first_picture_ms_,
             .medians = frames_.history().medians(),
@@ -201,10 +228,15 @@ class Viewer {
 
   const Options& options_;
   Window window_;
+  Turns turns_;
   std::unique_ptr<RenderThread> thread_;
   FrameLoop frames_;
   LiveScene live_;
   ControlPanel controls_;
+  LabPanel lab_;
+  FileWatch kernel_watch_;
+  int kernel_edits_ = 0;
+  int kernel_reloads_ = 0;
 
   std::shared_ptr<const LoadedScene> loaded_;
   int loads_ = 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kerf/render.hpp"
+#include "render/split.hpp"
 #include "scene/camera.hpp"
 
 namespace kerf::viewer {
@@ -45,15 +46,22 @@ struct FrameTimes {
   double samples = 0;  ///< A pixel. A fast device adds several a frame to a view at rest.
 };
 
+struct DeviceShare {
+  std::string name;
+  Share share;
+};
+
 /// The state in which the window was closed.
 struct Summary {
   std::string device;
+  std::vector<DeviceShare> shares;  ///< Of the latest frame.
   LocalSize local_size;
   Size size;
   Camera camera;
   int frames = 0;
   int samples = 0;
   int loads = 0;
+  int kernel_reloads = 0;
   double last_load_ms = 0;      ///< From the start of the latest load to its first picture, OpenSCAD included.
   double first_picture_ms = 0;  ///< From when the device was open.
   FrameTimes medians;           ///< Of the latest frames.

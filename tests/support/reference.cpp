@@ -180,9 +180,10 @@ double first_surface(const Node& node, const Line& line, double time, double sli
 
 }  // namespace
 
-int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, double scale, double time) {
+int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, double scale, double time,
+                          const DeviceOptions& device) {
   const double tolerance = 2e-4 * scale;
-  const auto found = distances(scene, rays, time);
+  const auto found = cast(scene, rays, {.time = time, .device = device}).distances;
   int hits = 0;
   for (size_t i = 0; i < rays.size(); ++i) {
     const Line line{glm::make_vec3(rays[i].origin.data()), glm::make_vec3(rays[i].direction.data())};

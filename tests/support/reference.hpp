@@ -11,6 +11,7 @@ namespace kerf::test {
 /// test where they differ. A ray whose true answer changes when it is moved by a hair, or that first meets a sliver,
 /// has no right answer, and is left out. `scale` is the size of the scene's coordinates. A mesh stands for the box that
 /// bounds it. Returns how many rays were compared that hit something.
-int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, double scale, double time = 0);
+int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, double scale, double time = 0,
+                          const DeviceOptions& device = {});
 
 }  // namespace kerf::test

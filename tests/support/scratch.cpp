@@ -4,6 +4,19 @@
 
 namespace kerf::test {
 namespace fs = std::filesystem;
+namespace {
+
+/// Each test starts with no settings, and leaves the user's alone.
+class OwnSettings : public testing::Environment {
+  void SetUp() override {
+    setenv("XDG_CONFIG_HOME", (scratch() / "config").c_str(), 1);
+    setenv("XDG_DATA_HOME", (scratch() / "data").c_str(), 1);
+  }
+};
+
+const auto* const kOwnSettings = testing::AddGlobalTestEnvironment(new OwnSettings);
+
+}  // namespace
 
 const fs::path& scratch() {
   static const TemporaryFolder folder;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace kerf {
+
+/// A lock that threads get in the order in which they asked, so that a busy one cannot keep it from another.
+class Turns {
+ public:
+  void lock() {
+    std::unique_lock held(mutex_);
+    const auto ticket = issued_++;
+    passed_.wait(held, [&] { return served_ == ticket; });
+  }
+
+  void unlock() {
+    const std::scoped_lock held(mutex_);
+    ++served_;
+    passed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable passed_;
+  std::uint64_t issued_ = 0;
+  std::uint64_t served_ = 0;
+};
+
+}  // namespace kerf

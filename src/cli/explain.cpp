@@ -1,0 +1,92 @@
+#include "lab/explain.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "cli/console.hpp"
+#include "cli/lab_commands.hpp"
+
+namespace kerf::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const lab::Explanation& explanation) {
+  const auto& [device, run, ceilings, work, verdicts, programs] = explanation;
+  Json json{{"device", device.name},
+            {"driver", device.driver},
+            {"scene", run.scene},
+            {"size", fmt::format("{}x{}", run.size.width, run.size.height)},
+            {"valid", run.fault.empty()},
+            {"build_options", run.build_options},
+            {"ceilings",
+             {{"gflops", ceilings.gigaflops},
+              {"gb_per_second", ceilings.gigabytes_per_second},
+              {"launch_ms", ceilings.launch_ms}}},
+            {"work",
+             {{"rays", run.rays},
+              {"node_steps", work.node_steps},
+              {"triangle_tests", work.triangle_tests},
+              {"surface_tests", work.surface_tests}}}};
+  for (const auto& kernel : run.kernels) {
+    const auto& [roofline, advice] = verdicts.at(kernel.name);
+    auto& entry = json["kernels"][kernel.name] = to_json(kernel);
+    entry["roofline"] = roofline ? Json{{"flops", roofline->flops},
+                                        {"bytes", roofline->bytes},
+                                        {"share", roofline->share},
+                                        {"roof", roofline->is_memory_bound ? "memory" : "arithmetic"}}
+                                 : Json("unknown");
+    entry["advice"] = advice;
+  }
+  return json;
+}
+
+void print(const lab::Explanation& explanation) {
+  const auto& [device, run, ceilings, work, verdicts, programs] = explanation;
+  fmt::print("{}, driver {}: {:.0f} GFLOP/s and {:.0f} GB/s as probed\n{}, {}x{}: {:.3f} ms{}\n", device.name,
+             device.driver, ceilings.gigaflops, ceilings.gigabytes_per_second, run.scene, run.size.width,
+             run.size.height, run.all_kernels.median_ms,
+             run.fault.empty() ? "" : "; its picture is WRONG, since " + run.fault);
+  for (const auto& kernel : run.kernels) {
+    if (kernel.launches == 0) continue;
+    const auto& [roofline, advice] = verdicts.at(kernel.name);
+    fmt::print("\n{}: {:.3f} ms\n", kernel.name, kernel.median_ms);
+    Rows rows;
+    for (const auto& [label, text] : traits_of(kernel)) rows.push_back({label, text});
+    if (roofline) rows.push_back({"roofline", to_string(*roofline, kernel.median_ms)});
+    print_table(rows);
+    for (const auto& sentence : advice) fmt::print("  > {}\n", sentence);
+  }
+}
+
+void dump(const lab::Explanation& explanation, const std::filesystem::path& folder) {
+  create_folder(folder);
+  for (const auto& program : explanation.programs) {
+    write_file(folder / (program.name() + ".cl"), program.source());
+    write_file(folder / (program.name() + ".options"), program.options() + '\n');
+    write_file(folder / (program.name() + (is_nvidia(explanation.device) ? ".ptx" : ".bin")), program.binary());
+  }
+}
+
+}  // namespace
+
+void run(const ExplainCommand& command) {
+  const auto& subject = command.subject;
+  if (!command.dump.empty()) create_folder(command.dump);
+  if (!command.dump.empty() && exists(command.dump / "types.h")) {
+    fail("{}: it holds kernels, which the dump would replace", command.dump.string());
+  }
+  const auto devices = open_devices(subject.device.choice);
+  const auto workload = subject.workloads({lab::built_in_names().front()}).front();
+  auto reports = Json::array();
+  for (const auto& device : devices) {
+    const auto explanation = lab::explain(device, workload, subject.device, {.on_activity = print_activity});
+    if (!command.dump.empty())
+      dump(explanation, devices.size() > 1 ? command.dump / std::to_string(device.info().index) : command.dump);
+    reports.push_back(json_of(explanation));
+    if (!command.json) print(explanation);
+  }
+  if (command.json) print_json_by_device(reports);
+}
+
+}  // namespace kerf::cli

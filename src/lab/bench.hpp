@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lab/results.hpp"
+
+namespace kerf::lab {
+
+/// Times the workload with the renderer as it is, checks its picture, and asks the driver about its kernels.
+Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Supervisor& supervisor);
+
+/// Each workload, and some quick probes, on one device.
+Results bench(const Device& device, const std::vector<Workload>& workloads, const DeviceOptions& options,
+              const Repeats& repeats, const Supervisor& supervisor);
+
+}  // namespace kerf::lab

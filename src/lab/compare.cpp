@@ -1,0 +1,196 @@
+#include "lab/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace kerf::lab {
+namespace {
+
+using Difference = Comparison::Difference;
+using Runs = std::vector<const Run*>;
+
+constexpr auto kAllKernels = "all kernels";
+constexpr auto kAbsent = "-";
+/// Between two runs a time drifts by about as much as it spreads within one, so more frames do not narrow this.
+constexpr double kSpreads = 2;
+/// A launch's own time varies by this much.
+constexpr double kSmallestChangeMs = 0.01;
+constexpr double kProbesDifferBy = 1.15;
+
+bool is_same_work(const Run& a, const Run& b) { return a.scene_version == b.scene_version && a.size == b.size; }
+
+void note_if_different(std::vector<Difference>& differences, Difference difference) {
+  auto present = difference.values;
+  std::erase(present, kAbsent);
+  if (std::ranges::adjacent_find(present, std::not_equal_to()) != present.end())
+    differences.push_back(std::move(difference));
+}
+
+template <class Items, class Describe>
+std::vector<std::string> each_of(const Items& items, Describe describe) {
+  std::vector<std::string> texts(items.size());
+  std::ranges::transform(items, texts.begin(), describe);
+  return texts;
+}
+
+Comparison::Row row_of(const std::string& kernel, const Runs& runs, double threshold) {
+  Comparison::Row row{kernel};
+  for (const auto* run : runs) {
+    auto& cell = row.cells.emplace_back();
+    const Timing* timing = run == nullptr ? nullptr : kernel == kAllKernels ? &run->all_kernels : run->kernel(kernel);
+    if (timing == nullptr) continue;
+    cell.timing = *timing;
+    const auto& first = row.cells.front().timing;
+    if (!run->fault.empty()) {
+      cell.change = Change::invalid;
+    } else if (first && run != runs.front()) {
+      const bool compares = runs.front()->fault.empty() && is_same_work(*run, *runs.front());
+      cell.change = compares ? change_between(*first, *timing, threshold) : Change::incomparable;
+      cell.ratio = compares && first->median_ms > 0 ? timing->median_ms / first->median_ms : 0;
+    }
+  }
+  return row;
+}
+
+void note_traits(const std::string& kernel, const Runs& runs, std::vector<Difference>& differences) {
+  const auto labels = traits_of({});
+  for (size_t i = 0; i < labels.size(); ++i) {
+    note_if_different(differences, {kernel + ": " + labels[i].first, each_of(runs, [&](const Run* run) {
+                                      const auto* found = run != nullptr ? run->kernel(kernel) : nullptr;
+                                      return found != nullptr ? traits_of(*found)[i].second : kAbsent;
+                                    })});
+  }
+}
+
+/// Its build options, less the register cap and those that all runs have.
+std::string options_not_in_all(const Run& run, const Runs& runs) {
+  std::string own;
+  std::istringstream words(run.build_options);
+  for (std::string word; words >> word;) {
+    const auto lacks_it = [&](const Run* other) {
+      return other != nullptr && (other->build_options + " ").find(word + " ") == std::string::npos;
+    };
+    if (!word.starts_with("-cl-nv-maxrregcount") && std::ranges::any_of(runs, lacks_it))
+      own += (own.empty() ? "" : " ") + word;
+  }
+  return own.empty() ? "no others" : own;
+}
+
+Comparison::Table table_of(const std::string& scene, const Runs& runs, double threshold) {
+  Comparison::Table table{scene, {row_of(kAllKernels, runs, threshold)}};
+  const auto note = [&](const char* subject, auto describe) {
+    note_if_different(
+        table.differences,
+        {subject, each_of(runs, [&](const Run* run) { return run != nullptr ? describe(*run) : kAbsent; })});
+  };
+  note("picture", [](const Run& run) { return run.fault.empty() ? "right" : run.fault; });
+  note("scene version", [](const Run& run) { return run.scene_version; });
+  note("size", [](const Run& run) { return fmt::format("{}x{}", run.size.width, run.size.height); });
+  note("register cap",
+       [](const Run& run) { return run.register_cap == 0 ? "none" : std::to_string(run.register_cap); });
+  note("build options", [&](const Run& run) { return options_not_in_all(run, runs); });
+  for (const auto* run : runs) {
+    for (const auto& kernel : run != nullptr ? run->kernels : std::vector<KernelResult>()) {
+      if (std::ranges::count(table.rows, kernel.name, &Comparison::Row::kernel) > 0) continue;
+      const auto& cells = table.rows.emplace_back(row_of(kernel.name, runs, threshold)).cells;
+      // How a kernel differs matters only where its time does.
+      const auto has_changed = [](const Comparison::Cell& cell) {
+        return cell.change == Change::faster || cell.change == Change::slower;
+      };
+      if (kernel.name == "trace" || std::ranges::any_of(cells, has_changed))
+        note_traits(kernel.name, runs, table.differences);
+    }
+  }
+  return table;
+}
+
+void note_probe(const Probe& first, const std::vector<Column>& columns, std::vector<Difference>& differences) {
+  bool differs = false;
+  const auto describe = [&](auto text_of) {
+    return each_of(columns, [&](const Column& column) -> std::string {
+      const auto probe = std::ranges::find(column.results.probes, first.name, &Probe::name);
+      return probe == column.results.probes.end() ? kAbsent : text_of(*probe);
+    });
+  };
+  auto values = describe([&](const Probe& probe) {
+    differs |=
+        !probe.valid || std::max(probe.value, first.value) > kProbesDifferBy * std::min(probe.value, first.value);
+    return fmt::format("{:.1f} {}{}", probe.value, probe.unit, probe.valid ? "" : ", invalid");
+  });
+  if (differs) differences.push_back({"probe " + first.name, std::move(values)});
+  note_if_different(differences, {"probe " + first.name + ": loads", describe([](const Probe& probe) {
+                                    return probe.code && probe.code->loads ? to_string(probe.code->loads) : kAbsent;
+                                  })});
+}
+
+}  // namespace
+
+const char* to_string(Change change) {
+  return std::array{"same", "faster", "slower", "invalid", "incomparable"}.at(static_cast<size_t>(change));
+}
+
+Change change_between(const Timing& before, const Timing& after, double threshold) {
+  const double noise = std::max(
+      {kSpreads * std::hypot(before.spread_ms, after.spread_ms), threshold * before.median_ms, kSmallestChangeMs});
+  if (std::abs(after.median_ms - before.median_ms) <= noise) return Change::none;
+  return after.median_ms > before.median_ms ? Change::slower : Change::faster;
+}
+
+Comparison compare(std::vector<Column> columns, double threshold) {
+  Comparison comparison{std::move(columns)};
+  const auto& all = comparison.columns;
+  const auto note = [&](const char* subject, auto field) {
+    note_if_different(
+        comparison.differences,
+        {subject, each_of(all, [&](const Column& column) { return fmt::format("{}", column.results.device.*field); })});
+  };
+  note("device", &DeviceInfo::name);
+  note("driver", &DeviceInfo::driver);
+  note("compute units", &DeviceInfo::compute_units);
+  note("clock, MHz", &DeviceInfo::clock_mhz);
+  for (const auto& probe : all.at(0).results.probes) note_probe(probe, all, comparison.differences);
+
+  bool has_pair = false;
+  for (const auto& column : all) {
+    for (const auto& run : column.results.runs) {
+      if (std::ranges::count(comparison.tables, run.scene, &Comparison::Table::scene) > 0) continue;
+      Runs runs;
+      for (const auto& each : all) {
+        const auto found = std::ranges::find(each.results.runs, run.scene, &Run::scene);
+        runs.push_back(found == each.results.runs.end() ? nullptr : &*found);
+      }
+      has_pair |= runs.front() != nullptr && std::ranges::count(runs, nullptr) + 1 < std::ssize(runs);
+      comparison.tables.push_back(table_of(run.scene, runs, threshold));
+    }
+  }
+  if (!has_pair) fail("nothing to compare: no scene of {} is in another result", all.at(0).label);
+  return comparison;
+}
+
+std::vector<std::string> Comparison::regressions() const {
+  std::vector<std::string> found;
+  for (const auto& table : tables) {
+    for (const auto& [kernel, cells] : table.rows) {
+      const bool is_total = kernel == kAllKernels;
+      for (size_t i = 1; i < cells.size() && cells.front().timing; ++i) {
+        const bool fails =
+            !cells[i].timing || cells[i].change == Change::invalid || cells[i].change == Change::incomparable;
+        if (cells[i].change != Change::slower && !(is_total && fails)) continue;
+        found.push_back(fmt::format("{}, {}, {}: {}", columns[i].label, table.scene, kernel,
+                                    cells[i].timing ? to_string(cells[i]) : "missing"));
+      }
+    }
+  }
+  return found;
+}
+
+std::string to_string(const Comparison::Cell& cell) {
+  if (!cell.timing) return kAbsent;
+  auto time = fmt::format("{:.3f} ms", cell.timing->median_ms);
+  if (cell.change == Change::none) return cell.ratio > 0 ? time + ", same" : time;
+  if (cell.ratio == 0) return time + ", " + to_string(cell.change);
+  return fmt::format("{}, {:.2f}x {}", time, std::max(cell.ratio, 1 / cell.ratio), to_string(cell.change));
+}
+
+}  // namespace kerf::lab

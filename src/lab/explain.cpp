@@ -1,0 +1,59 @@
+#include "lab/explain.hpp"
+
+#include <algorithm>
+
+#include "lab/bench.hpp"
+
+namespace kerf::lab {
+namespace {
+
+constexpr Repeats kRepeats{3, 20, 500};
+
+Ceilings measure_ceilings(const Device& device, const Supervisor& supervisor) {
+  const auto probes = run_probes(device, {"flops", "bandwidth", "launch"}, supervisor);
+  const auto value_of = [&](const std::string& name) {
+    const auto& probe = *std::ranges::find(probes, name, &Probe::name);
+    if (!probe.valid) fail("{} gave a wrong result for the {} probe", device.info().name, name);
+    return probe.value;
+  };
+  return {value_of("flops"), value_of("bandwidth"), 1e-3 * value_of("launch")};
+}
+
+TraversalWork count_work(Renderer& renderer, View view, const Supervisor& supervisor) {
+  view.heat = Heat::steps;
+  const auto counts = picture_of(renderer, view, 1, {}, supervisor).radiance;
+  TraversalWork work;
+  for (size_t i = 0; i < counts.size(); i += 3) {
+    work = {work.node_steps + counts[i], work.triangle_tests + counts[i + 1], work.surface_tests + counts[i + 2]};
+  }
+  return work;
+}
+
+}  // namespace
+
+Explanation explain(const Device& device, const Workload& workload, const DeviceOptions& options,
+                    const Supervisor& supervisor) {
+  supervisor.announce("Timing " + workload.name);
+  Renderer renderer({device}, *workload.flat, options);
+  Explanation explanation{.device = device.info(), .run = measure(renderer, workload, kRepeats, supervisor)};
+  explanation.programs = renderer.prepare(workload.view);
+  supervisor.announce("Counting its work");
+  explanation.work = count_work(renderer, workload.view, supervisor);
+  explanation.ceilings = measure_ceilings(device, supervisor);
+
+  Trial usual;
+  if (const auto tuning = tuning_for(device.info(), {.tuned = false, .kernel_folder = options.kernel_folder});
+      tuning != renderer.tuning()) {
+    supervisor.announce("Timing the default tuning");
+    renderer.set_tuning([&](const DeviceInfo& /*device*/) -> const Tuning& { return tuning; });
+    usual = run_trial(renderer, workload, kRepeats, supervisor);
+  }
+  for (const auto& kernel : explanation.run.kernels) {
+    const auto roofline = roofline_of(kernel, workload, explanation.work, explanation.ceilings);
+    const auto* const otherwise = usual.kernels.contains(kernel.name) ? &usual.kernels.at(kernel.name) : nullptr;
+    explanation.verdicts[kernel.name] = {roofline, advice_for(kernel, roofline, otherwise, explanation)};
+  }
+  return explanation;
+}
+
+}  // namespace kerf::lab

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "lab/results.hpp"
+
+namespace kerf::lab {
+
+/// The most that a device does, as probed.
+struct Ceilings {
+  double gigaflops = 0;
+  double gigabytes_per_second = 0;
+  double launch_ms = 0;
+};
+
+/// Of one frame.
+struct TraversalWork {
+  double node_steps = 0;
+  double triangle_tests = 0;
+  double surface_tests = 0;
+};
+
+/// The least that a kernel must compute and move in a frame, and how near its time is to what that allows.
+struct Roofline {
+  double flops = 0;
+  double bytes = 0;
+  double share = 0;
+  bool is_memory_bound = false;
+};
+
+struct Verdict {
+  std::optional<Roofline> roofline;  ///< None for a kernel whose work is not counted.
+  std::vector<std::string> advice;
+};
+
+struct Explanation {
+  DeviceInfo device;
+  Run run;
+  Ceilings ceilings;
+  TraversalWork work;
+  std::map<std::string, Verdict> verdicts;  ///< By kernel.
+  std::vector<Program> programs;
+};
+
+Explanation explain(const Device& device, const Workload& workload, const DeviceOptions& options,
+                    const Supervisor& supervisor);
+
+std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& workload, const TraversalWork& work,
+                                    const Ceilings& ceilings);
+
+/// Such as "31% of the roof, which is memory's: 12 GFLOP/s and 900 GB/s".
+std::string to_string(const Roofline& roofline, double milliseconds);
+
+/// What holds a kernel back, in plain words. `usual` is the same kernel under the default tuning, if that is another.
+std::vector<std::string> advice_for(const KernelResult& kernel, const std::optional<Roofline>& roofline,
+                                    const KernelTiming* usual, const Explanation& context);
+
+}  // namespace kerf::lab

@@ -1,0 +1,63 @@
+#include "lab/probes.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/spelling.hpp"
+#include "lab/probes/rig.hpp"
+
+namespace kerf::lab {
+namespace {
+
+struct Kind {
+  const char* name;
+  std::vector<Probe> (*run)(Rig&);
+};
+
+constexpr std::array<Kind, 8> kKinds{{{"bandwidth", probe_bandwidth},
+                                      {"flops", probe_flops},
+                                      {"launch", probe_launch},
+                                      {"readback", probe_readback},
+                                      {"image", probe_image},
+                                      {"loads", probe_loads},
+                                      {"math", probe_math},
+                                      {"scan", probe_scan}}};
+
+std::string kind_of(const std::string& name) { return name.substr(0, name.find('.')); }
+
+}  // namespace
+
+std::vector<std::string> probe_names() {
+  std::vector<std::string> names(kKinds.size());
+  std::ranges::transform(kKinds, names.begin(), &Kind::name);
+  return names;
+}
+
+std::vector<Probe> run_probes(const Device& device, std::vector<std::string> names, const Supervisor& supervisor) {
+  const auto kinds = probe_names();
+  if (names.empty()) names = kinds;
+  for (const auto& name : names) {
+    if (std::ranges::count(kinds, kind_of(name)) == 0) throw Error(unknown_name("probe", kind_of(name), kinds));
+  }
+  Rig rig(device);
+  std::vector<Probe> chosen;
+  std::vector<std::string> measured = kinds;
+  for (const auto& kind : kKinds) {
+    if (std::ranges::count(names, kind.name, kind_of) == 0) continue;
+    supervisor.announce(fmt::format("Probing {} on {}", kind.name, device.info().name));
+    const auto turn = supervisor.take_turn();
+    for (auto& probe : kind.run(rig)) {
+      measured.push_back(probe.name);
+      const auto names_it = [&](const std::string& name) { return (probe.name + ".").starts_with(name + "."); };
+      if (std::ranges::any_of(names, names_it)) chosen.push_back(std::move(probe));
+    }
+  }
+  for (const auto& name : names) {
+    if (std::ranges::none_of(measured, [&](const std::string& each) { return (each + ".").starts_with(name + "."); })) {
+      fail("{}: {}", device.info().name, unknown_name("probe", name, measured));
+    }
+  }
+  return chosen;
+}
+
+}  // namespace kerf::lab

@@ -1,0 +1,104 @@
+// The probes that keep a device's cores busy, and the one that leaves them idle.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/timing.hpp"
+#include "lab/probes/rig.hpp"
+
+namespace kerf::lab {
+namespace {
+
+size_t items_to_fill(const Rig& rig) {
+  const auto& device = rig.device.info();
+  return device.compute_units * size_t{device.type == DeviceType::cpu ? 1024U : 8192U};
+}
+
+struct Function {
+  const char* name;
+  double (*exact)(double);
+  double low, high;
+};
+
+constexpr std::array<Function, 3> kFunctions{{{"sin", [](double x) { return std::sin(x); }, -3, 3},
+                                              {"exp", [](double x) { return std::exp(x); }, -8, 8},
+                                              {"log", [](double x) { return std::log(x); }, 0.01, 100}}};
+
+Probe time_function(Rig& rig, const Function& function, bool native) {
+  constexpr int kRounds = 256;
+  constexpr float kStep = 0x1p-12F;
+  constexpr size_t kSpotChecks = 64;
+  std::vector<float> inputs(items_to_fill(rig));
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    inputs[i] = static_cast<float>(
+        std::lerp(function.low, function.high, static_cast<double>(i) / static_cast<double>(inputs.size())));
+  }
+  const Buffer<float> starts(rig.device, inputs);
+  const Buffer<float> means(rig.device, inputs.size());
+  auto kernel = rig.program.kernel(fmt::format("mean_{}{}", native ? "native_" : "", function.name));
+  const auto largest_error = [&](int rounds, size_t stride) {
+    const auto found = rig.contents(means);
+    double largest = 0;
+    for (size_t i = 0; i < inputs.size(); i += stride) {
+      double mean = 0;
+      for (int round = 0; round < rounds; ++round)
+        mean += function.exact(inputs[i] + static_cast<float>(round) * kStep) / rounds;
+      largest =
+          std::max(std::isfinite(found[i]) ? std::abs(found[i] - mean) / std::max(std::abs(mean), 1.0) : 1, largest);
+    }
+    return largest;
+  };
+  const double time = rig.median_ms(kernel.with(starts, kStep, kRounds, means), inputs.size());
+  const double timed_error = largest_error(kRounds, inputs.size() / kSpotChecks);
+  rig.queue.run(kernel.with(starts, kStep, 1, means), {inputs.size()}, rig.group, {});
+  const double error = largest_error(1, 1);
+  // OpenCL allows these functions 4 ulps, and the native ones anything.
+  return {fmt::format("math.{}.{}", function.name, native ? "native" : "precise"),
+          1e-6 * static_cast<double>(inputs.size()) * kRounds / time, "G values/s",
+          timed_error < 1e-3 && error < (native ? 1e-3 : 0x1p-21), error};
+}
+
+}  // namespace
+
+std::vector<Probe> probe_flops(Rig& rig) {
+  // As in `kernels/probes.cl`.
+  constexpr int kChains = 8;
+  constexpr int kLanes = 16;
+  constexpr int kRounds = 1024;
+  const Buffer<float> sums(rig.device, items_to_fill(rig));
+  const double time = rig.median_ms(rig.program.kernel("multiply_add").with(1.0F, 2.0F, kRounds, sums), sums.size());
+  // Each lane starts at its own number and gains 2 a round.
+  constexpr int kValues = kChains * kLanes;
+  constexpr int kSum = kValues * (kValues - 1) / 2 + kValues * 2 * kRounds;
+  const bool valid = std::ranges::all_of(rig.contents(sums), [](float sum) { return sum == kSum; });
+  return {{"flops", 2e-6 * static_cast<double>(sums.size()) * kValues * kRounds / time, "GFLOP/s", valid}};
+}
+
+std::vector<Probe> probe_math(Rig& rig) {
+  std::vector<Probe> probes;
+  for (const auto& function : kFunctions) {
+    for (const bool native : {false, true}) probes.push_back(time_function(rig, function, native));
+  }
+  return probes;
+}
+
+std::vector<Probe> probe_launch(Rig& rig) {
+  const Buffer<int> count(rig.device, std::vector{0});
+  auto kernel = rig.program.kernel("count_launch");
+  kernel.with(count);
+  int launches = 0;
+  const auto launch = [&] {
+    ++launches;
+    return rig.queue.run(kernel, {1}, {1}, {}).milliseconds();
+  };
+  const double on_device = rig.median_ms(launch);
+  const double round_trip = rig.median_ms([&] {
+    const Stopwatch stopwatch;
+    launch();
+    return stopwatch.milliseconds();
+  });
+  const bool valid = rig.contents(count)[0] == launches;
+  return {{"launch", 1e3 * on_device, "us", valid}, {"launch.round_trip", 1e3 * round_trip, "us", valid}};
+}
+
+}  // namespace kerf::lab

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "device/queue.hpp"
+#include "lab/probes.hpp"
+
+namespace kerf::lab {
+
+/// What the probes share: the device, and the program of `kernels/probes.cl`.
+class Rig {
+ public:
+  explicit Rig(const Device& opened);
+
+  /// The median of the times that `run` returns, after warming up.
+  double median_ms(const std::function<double()>& run);
+  double median_ms(const Kernel& kernel, Grid grid, LocalSize local_size);
+  double median_ms(const Kernel& kernel, size_t items) { return median_ms(kernel, {items}, group); }
+
+  /// Words that no earlier call has given. Returns the salt from which `pattern` gives them.
+  std::uint32_t fill(const Buffer<std::uint32_t>& words);
+  static std::uint32_t pattern(size_t index, std::uint32_t salt) { return (index + salt) * 2654435761U; }
+
+  template <class T>
+  std::vector<T> contents(const Buffer<T>& buffer) {
+    std::vector<T> items(buffer.size());
+    queue.read(buffer, std::span(items), {}).wait();
+    return items;
+  }
+
+  /// So many for a GPU, an eighth for a CPU, or as many as the device has room for: either way more than its caches
+  /// hold.
+  [[nodiscard]] size_t words_up_to(size_t count) const;
+
+  Device device;
+  LocalSize group;
+  Program program;
+  Queue queue;
+
+ private:
+  std::uint32_t fills_ = 0;
+};
+
+/// Copies `from` to `to` with one of the `copy_` kernels, so many bytes a work-item. The value is in GB/s, read plus
+/// written.
+Probe time_copy(Rig& rig, const std::string& type, size_t bytes, const Buffer<std::uint32_t>& from,
+                const Buffer<std::uint32_t>& to);
+
+std::vector<Probe> probe_bandwidth(Rig& rig);
+std::vector<Probe> probe_loads(Rig& rig);
+std::vector<Probe> probe_readback(Rig& rig);
+std::vector<Probe> probe_image(Rig& rig);
+std::vector<Probe> probe_flops(Rig& rig);
+std::vector<Probe> probe_math(Rig& rig);
+std::vector<Probe> probe_launch(Rig& rig);
+std::vector<Probe> probe_scan(Rig& rig);
+
+/// Sets each of `sums` to the sum of the values before it, modulo 2^32, and returns the milliseconds on the device.
+double scan(Rig& rig, const Buffer<std::uint32_t>& values, const Buffer<std::uint32_t>& sums);
+
+}  // namespace kerf::lab

@@ -1,0 +1,141 @@
+#include "lab/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <glm/gtc/constants.hpp>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "base/cache.hpp"
+#include "base/files.hpp"
+#include "formats/loader.hpp"
+#include "render/staging.hpp"
+
+namespace kerf::lab {
+namespace {
+
+Scene bare_model(Node node) {
+  return {.kind = Scene::Kind::z_up_model, .root = {.children = {share(std::move(node))}}};
+}
+
+/// A rippled tube along a torus knot, of 524,288 triangles.
+Scene knot() {
+  constexpr int kAlong = 4096;
+  constexpr int kAround = 64;
+  const auto spine = [](double t) {
+    const double radius = 2 + std::cos(7 * t);
+    return glm::dvec3(radius * std::cos(3 * t), radius * std::sin(3 * t), std::sin(7 * t));
+  };
+  const auto corner = [&](int along, int around) {
+    const double t = glm::two_pi<double>() * (along % kAlong) / kAlong;
+    const double angle = glm::two_pi<double>() * (around % kAround) / kAround;
+    const auto ahead = glm::normalize(spine(t + 1e-4) - spine(t - 1e-4));
+    const auto side = glm::normalize(glm::cross(ahead, {0, 0, 1}));
+    const double radius = 0.3 + 0.03 * std::sin(6 * angle + 120 * t);
+    return glm::vec3(spine(t) + radius * (std::cos(angle) * side + std::sin(angle) * glm::cross(ahead, side)));
+  };
+  Mesh mesh{.source = "knot"};
+  for (int i = 0; i < kAlong; ++i) {
+    for (int j = 0; j < kAround; ++j) {
+      const std::array quad{corner(i, j), corner(i, j + 1), corner(i + 1, j + 1), corner(i + 1, j)};
+      for (const int k : {0, 1, 2, 0, 2, 3}) mesh.corners.push_back(quad.at(k));
+      mesh.bounds.add(glm::dvec3(quad[0]));
+    }
+  }
+  return bare_model({.shape = std::make_shared<const Mesh>(std::move(mesh))});
+}
+
+/// A plate less 2,500 flush, 16-sided holes.
+Scene plate() {
+  constexpr int kHoles = 50;
+  Node node{.shape = Combine::subtract, .children = {share({.shape = Box{{-1, -1, 0}, {kHoles, kHoles, 2}}})}};
+  for (int x = 0; x < kHoles; ++x) {
+    for (int y = 0; y < kHoles; ++y) {
+      node.children.push_back(
+          share({.shape = Cone{0.38, 0.38, 0, 2, {16}}, .transform = glm::translate(glm::dmat4(1), {x, y, 0})}));
+    }
+  }
+  return bare_model(std::move(node));
+}
+
+Scene exhibits() { return *load_built_in("scenes/benchmark.json"); }
+Scene cornell() { return *load_built_in("scenes/cornell.json"); }
+
+/// Whoever changes what one of these shows must raise its version, and take the new fingerprint from a result file.
+struct BuiltIn {
+  const char* name;
+  int version;
+  Scene (*make)();
+  RenderOptions options;
+  Fingerprint fingerprint;
+};
+
+const std::vector<BuiltIn>& built_ins() {
+  static const std::vector<BuiltIn> kAll{
+      {"solids", 1, exhibits, {.bounces = kStandardBounces}, {221, 219, 233, 256, 260, 314, 285, 263,
+                                                              248, 232, 219, 245, 205, 181, 173, 221,
+                                                              227, 265, 378, 363, 372, 305, 247, 211}},
+      {"solids-preview", 1, exhibits, {.mode = Mode::preview}, {293, 298, 320, 288, 304, 371, 311, 306,
+                                                                304, 300, 298, 340, 270, 263, 277, 290,
+                                                                309, 369, 378, 378, 409, 311, 279, 265}},
+      {"cornell-denoised",
+       1,
+       cornell,
+       {.viewpoint = {{{0, -2.4, 0.9}, {0, 0, 0.6}}}, .denoise = true},
+       {197, 19, 11, 174, 135, 99, 204, 199, 138, 54, 139, 26, 128, 26, 16, 130, 95, 54, 167, 167, 112, 56, 101, 29}},
+      {"knot",
+       1,
+       knot,
+       {.bounces = kStandardBounces, .viewpoint = {{{1, -8, 6}, {0, -0.3, 0}}}},
+       {344, 338, 333, 393, 308, 230, 392, 290, 198, 358, 337, 315,
+        345, 326, 308, 353, 247, 154, 368, 250, 143, 320, 296, 275}},
+      {"plate",
+       1,
+       plate,
+       {.bounces = kStandardBounces, .viewpoint = {{{40, -20, 32}, {26, 19, 0}}}},
+       {387, 301, 223, 424, 275, 139, 431, 290, 160, 418, 302, 193,
+        403, 274, 158, 416, 264, 128, 428, 275, 137, 441, 288, 145}}};
+  return kAll;
+}
+
+Workload workload_of(const Scene& scene, const RenderOptions& options) {
+  const auto stage = staged(scene, 1.0 * options.size.width / std::max(options.size.height, 1));
+  const auto view = view_of(stage, options);
+  if (options.on_warning) std::ranges::for_each(stage.warnings, options.on_warning);
+  return {.flat = std::make_shared<const FlatScene>(flatten(stage)), .view = view, .look = options.look};
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_names() {
+  std::vector<std::string> names;
+  for (const auto& each : built_ins()) names.emplace_back(each.name);
+  return names;
+}
+
+Workload built_in_workload(const std::string& name, Size size) {
+  const auto& built_in = built_ins().at(std::ranges::find(built_ins(), name, &BuiltIn::name) - built_ins().begin());
+  auto options = built_in.options;
+  options.size = size;
+  auto workload = workload_of(built_in.make(), options);
+  workload.name = name;
+  workload.version = std::to_string(built_in.version);
+  workload.fingerprint = built_in.fingerprint;
+  return workload;
+}
+
+Workload file_workload(const std::filesystem::path& file, LoadOptions load, const RenderOptions& options) {
+  std::vector<std::filesystem::path> files;
+  load.on_file = [&](const std::filesystem::path& each) { files.push_back(each); };
+  auto workload = workload_of(*load_scene(file, load), options);
+  const auto& view = workload.view;
+  auto inputs = fmt::format("{} {} {} {} {} {}", fmt::join(load.definitions, "\n"), load.smooth,
+                            static_cast<int>(view.mode), view.bounces.value_or(-1), view.denoise, view.time);
+  for (const auto& each : files) inputs += std::filesystem::is_regular_file(each) ? digest(read_file(each)) : "";
+  workload.name = file.filename();
+  workload.version = digest(inputs);
+  return workload;
+}
+
+}  // namespace kerf::lab

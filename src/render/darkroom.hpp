@@ -1,0 +1,31 @@
+#pragma once
+
+#include "device/queue.hpp"
+#include "render/tuning.hpp"
+#include "render/view.hpp"
+
+namespace kerf {
+
+/// Turns summed samples into RGBA pixels. See `kernels/post.cl`.
+class Darkroom {
+ public:
+  Darkroom(const Device& device, const Build& build);
+
+  Events develop(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
+                 const Tuning& tuning, const Events& after);
+
+  [[nodiscard]] const Buffer<std::uint32_t>& pixels() const { return pixels_; }
+  [[nodiscard]] const Program& program() const { return program_; }
+
+ private:
+  Device device_;
+  Program program_;
+  Kernel meter_frame_, blur_rows_, post_process_, show_heat_;
+
+  Buffer<float> exposure_, blur_weights_;
+  Buffer<glm::u8vec4> ramp_;
+  Buffer<glm::vec4> blurred_rows_;
+  Buffer<std::uint32_t> pixels_;
+};
+
+}  // namespace kerf

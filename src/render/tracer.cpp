@@ -1,0 +1,114 @@
+#include "render/tracer.hpp"
+
+#include <cstring>
+
+namespace kerf {
+
+Tracer::Tracer(const Device& device, const FlatScene& flat, Tuning tuning, QueueOrder order)
+    : device_(device),
+      tuning_(std::move(tuning)),
+      scene_(device, flat),
+      features_(scene_.features()),
+      locator_(device),
+      rays_(device, 1),
+      rays_reading_(device, rays_.bytes()),
+      queue_(device, order) {}
+
+void Tracer::set_scene(const FlatScene& flat) {
+  scene_ = {device_, flat};
+  if ((scene_.features() & ~features_) != 0) kernels_.clear();
+  features_ |= scene_.features();
+}
+
+void Tracer::set_tuning(const Tuning& tuning) {
+  if (tuning.build != tuning_.build) kernels_.clear();
+  tuning_ = tuning;
+}
+
+Program Tracer::compile(const Device& device, const Build& build, Features features, const View& view) {
+  const auto [mode, counts] = variant_of(view);
+  return {device, build, "frame.cl",
+          fmt::format("{}-DPATH_MODE={:d} -DCOUNTS_WORK={:d}", build_options(features), mode == Mode::path, counts)};
+}
+
+Tracer::Kernels& Tracer::kernels_for(const View& view) {
+  if (!is_ready_for(view))
+    kernels_.emplace(variant_of(view), Kernels{compile(device_, tuning_.build, features_, view)});
+  return kernels_.at(variant_of(view));
+}
+
+Event Tracer::then(Event event) {
+  if (event.exists()) latest_ = event;
+  return event;
+}
+
+Event Tracer::begin(const View& view) {
+  view_ = view;
+  const size_t pixels = size_t{1} * view.size.width * view.size.height;
+  if (pixels > film_.sums.size()) film_.sums = {device_, pixels};
+  if (const size_t count = view.keeps_guides() ? film_.sums.size() : 1; count > film_.guides.size()) {
+    film_.guides = {device_, count};
+  }
+  auto moved = then(scene_.move_to(view.time, kernels_for(view).transform_primitives, queue_, {latest_}));
+  interior_ = locator_.interior_at(view.camera.eye, axes_of(view.camera).forward, scene_, queue_, latest_);
+  return moved;
+}
+
+void Tracer::set_band(Band band) {
+  if (!tiles_.cover(view_.size, band)) tiles_ = {device_, view_.size, band};
+}
+
+Event Tracer::trace(int sample, std::uint32_t reseeding, size_t part, size_t parts) {
+  const auto [width, height] = tiles_.grid();
+  auto pass = pass_of(view_, sample);
+  pass.seed += reseeding;
+  pass.interior = interior_;
+  pass.lamp_count = scene_.lamp_count();
+  pass.first_row = height * part / parts;
+  pass.end_row = height * (part + 1) / parts;
+  const auto& kernel = kernels_for(view_).trace.with(scene_.world(view_.camera.eye.z), pass, film_.sums, film_.guides,
+                                                     tiles_.arguments());
+  return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_of("trace"), {latest_}));
+}
+
+Event Tracer::rank_tiles() {
+  return then(queue_.run_one_group(tiles_.ranking(kernels_for(view_).rank_tiles, rays_), {latest_}));
+}
+
+Events Tracer::take_band(Tracer& other, Band band) {
+  const size_t width = view_.size.width;
+  const size_t first = width * gpu::TILE_SIDE * band.first;
+  const size_t count = width * std::min(gpu::TILE_SIDE * band.end, view_.size.height) - first;
+  const size_t guide_count = view_.keeps_guides() ? count : 0;
+  const size_t bytes = count * sizeof(glm::vec4) + guide_count * sizeof(gpu::Guides);
+  if (!other.outgoing_ || other.outgoing_->bytes().size() < bytes) other.outgoing_.emplace(other.device_, bytes);
+  const std::span sums(reinterpret_cast<glm::vec4*>(other.outgoing_->bytes().data()), count);
+  const std::span guides(reinterpret_cast<gpu::Guides*>(sums.data() + count), guide_count);
+
+  Events commands{other.then(other.queue_.read(other.film_.sums, sums, {other.latest_}, first)),
+                  other.then(other.queue_.read(other.film_.guides, guides, {other.latest_}, first))};
+  other.latest_.wait();
+  commands.push_back(then(queue_.write(film_.sums, first, std::span<const glm::vec4>(sums), {latest_})));
+  commands.push_back(then(queue_.write(film_.guides, first, std::span<const gpu::Guides>(guides), {latest_})));
+  return commands;
+}
+
+Event Tracer::read_rays(const Events& after) {
+  const auto reading = rays_reading_.bytes();
+  return queue_.read_rows(rays_.handle(), reading.size(), 1, reading.data(), reading.size(), after);
+}
+
+std::uint64_t Tracer::rays() const {
+  std::uint64_t count = 0;
+  std::memcpy(&count, rays_reading_.bytes().data(), sizeof count);
+  return count;
+}
+
+void Tracer::discard() {
+  queue_.finish();
+  queue_.forget_launches();
+  latest_ = {};
+  tiles_ = {};
+}
+
+}  // namespace kerf

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+
+#include "render/device_scene.hpp"
+#include "render/film.hpp"
+#include "render/locator.hpp"
+#include "render/tiles.hpp"
+#include "render/tuning.hpp"
+#include "render/view.hpp"
+
+namespace kerf {
+
+/// Adds samples to a band of a picture, on one device. Its commands run one after the other.
+class Tracer {
+ public:
+  Tracer(const Device& device, const FlatScene& flat, Tuning tuning, QueueOrder order);
+
+  static Program compile(const Device& device, const Build& build, Features features, const View& view);
+
+  /// Kernels are compiled again only if the scene uses something that none before it did.
+  void set_scene(const FlatScene& flat);
+  void set_tuning(const Tuning& tuning);
+
+  [[nodiscard]] bool is_ready_for(const View& view) const { return kernels_.contains(variant_of(view)); }
+  /// Compiles it, if it is not ready.
+  const Program& program_for(const View& view) { return kernels_for(view).program; }
+
+  /// Moves the scene to the view's time, and makes room for its picture.
+  Event begin(const View& view);
+  void set_band(Band band);
+
+  /// Adds that sample to one of so many parts of the band.
+  Event trace(int sample, std::uint32_t reseeding, size_t part, size_t parts);
+  /// Ends a batch of samples: counts its rays, and puts the costliest tiles first.
+  Event rank_tiles();
+
+  /// Copies a band of the film from another device. Waits for that one, and returns its command and then this one's.
+  Events take_band(Tracer& other, Band band);
+
+  /// `rays` is right once this is over.
+  Event read_rays(const Events& after);
+  [[nodiscard]] std::uint64_t rays() const;
+
+  /// Waits for all commands, after some have failed or were left out.
+  void discard();
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+  [[nodiscard]] const DeviceScene& scene() const { return scene_; }
+  [[nodiscard]] const Film& film() const { return film_; }
+  [[nodiscard]] const Event& latest() const { return latest_; }
+  Queue& queue() { return queue_; }
+
+ private:
+  struct Kernels {
+    Program program;
+    Kernel transform_primitives = program.kernel("transform_primitives");
+    Kernel trace = program.kernel("trace");
+    Kernel rank_tiles = program.kernel("rank_tiles");
+  };
+  /// The mode, and whether work is counted.
+  using Variant = std::pair<Mode, bool>;
+
+  static Variant variant_of(const View& view) { return {view.mode, view.heat != Heat::none}; }
+  Kernels& kernels_for(const View& view);
+  /// Makes it the latest command, if it is one.
+  Event then(Event event);
+
+  Device device_;
+  Tuning tuning_;
+  DeviceScene scene_;
+  Features features_;
+  std::map<Variant, Kernels> kernels_;
+  Locator locator_;
+
+  View view_;
+  glm::uvec4 interior_{0};
+  Film film_;
+  Tiles tiles_;
+  Buffer<std::uint64_t> rays_;
+  PinnedMemory rays_reading_;
+  std::optional<PinnedMemory> outgoing_;
+  Event latest_;
+
+  /// Last, so that it has finished before anything that it uses is released.
+  Queue queue_;
+};
+
+}  // namespace kerf

@@ -1,0 +1,79 @@
+#include "render/tuning.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/spelling.hpp"
+#include "base/user_folders.hpp"
+#include "device/local_size.hpp"
+#include "formats/json.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr int kFormat = 1;
+
+/// What spills is the state of a path, outside the inner loops, and that costs less than having fewer paths in flight.
+constexpr int kRegisterCap = 72;
+
+std::filesystem::path file_for(const DeviceInfo& device) {
+  return config_folder() / "tuning" / (slug(device.name + " " + device.driver) + ".json");
+}
+
+LocalSize read_local_size(const JsonValue& json) {
+  const auto size = parse_local_size(json.string());
+  if (!size) json.fail("expected 0, N or WxH");
+  return *size;
+}
+
+Tuning stored_tuning(const DeviceInfo& device) try {
+  const JsonFile file(file_for(device), read_file(file_for(device)), {});
+  const auto json = file.root();
+  if (json["kerf_tuning"].number() != kFormat) return default_tuning(device);
+  Tuning tuning{.build = {.lockstep = json["lockstep"].boolean(),
+                          .patience = static_cast<int>(json["patience"].number({1, 1000})),
+                          .inline_ptx = json["inline_ptx"].boolean(),
+                          .register_cap = static_cast<int>(json["register_cap"].number({0, 255})),
+                          .options = json["build_options"].string()},
+                .local_size = read_local_size(json["local_size"])};
+  for (const auto& [kernel, size] : json["local_sizes"].members()) tuning.local_sizes[kernel] = read_local_size(size);
+  return tuning;
+} catch (const Error&) {
+  return default_tuning(device);
+}
+
+}  // namespace
+
+Tuning default_tuning(const DeviceInfo& device) {
+  Tuning tuning{default_build(device)};
+  if (is_nvidia(device)) tuning.build.register_cap = kRegisterCap;
+  return tuning;
+}
+
+Tuning tuning_for(const DeviceInfo& device, const DeviceOptions& options) {
+  const auto tuning = options.tuned ? stored_tuning(device) : default_tuning(device);
+  const auto build = overridden(tuning.build, device, options);
+  return options.local_size ? Tuning{build, *options.local_size} : Tuning{build, tuning.local_size, tuning.local_sizes};
+}
+
+std::filesystem::path store_tuning(const DeviceInfo& device, const Tuning& tuning) {
+  if (config_folder().empty()) fail("there is no place to keep the tuning: set HOME or XDG_CONFIG_HOME");
+  auto sizes = nlohmann::ordered_json::object();
+  for (const auto& [kernel, size] : tuning.local_sizes) sizes[kernel] = to_string(size);
+  auto file = file_for(device);
+  create_folder(file.parent_path());
+  write_file(file, json_text({{"kerf_tuning", kFormat},
+                              {"device", device.name},
+                              {"driver", device.driver},
+                              {"lockstep", tuning.build.lockstep},
+                              {"patience", tuning.build.patience},
+                              {"inline_ptx", tuning.build.inline_ptx},
+                              {"register_cap", tuning.build.register_cap},
+                              {"build_options", tuning.build.options},
+                              {"local_size", to_string(tuning.local_size)},
+                              {"local_sizes", sizes}}));
+  return file;
+}
+
+}  // namespace kerf

@@ -1,0 +1,80 @@
+#include "viewer/lab_job.hpp"
+
+#include <fmt/chrono.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "base/spelling.hpp"
+#include "base/user_folders.hpp"
+#include "formats/json.hpp"
+#include "lab/bench.hpp"
+
+namespace kerf::viewer {
+
+void LabJob::report(const std::function<void(LabFindings&)>& change) {
+  look_at(change);
+  wake_();
+}
+
+void LabJob::start(const std::string& choice, std::function<void(const Device&, const lab::Supervisor&)> work) {
+  thread_ = {};
+  report([](LabFindings& findings) {
+    findings.activity = "Opening the device";
+    findings.failure.clear();
+  });
+  thread_ = std::jthread([this, choice, work = std::move(work)](const std::stop_token& stop) {
+    const auto announce = [&](const std::string& activity) {
+      report([&](LabFindings& findings) { findings.activity = activity; });
+    };
+    try {
+      work(Device(choice), {.stop = stop, .on_activity = announce, .turns = &turns_});
+    } catch (const std::exception& error) {
+      if (!stop.stop_requested()) report([&](LabFindings& findings) { findings.failure = error.what(); });
+    }
+    announce("");
+  });
+}
+
+void LabJob::sweep(const lab::Workload& workload, const DeviceOptions& options) {
+  start(options.choice, [=, this](const Device& device, const lab::Supervisor& supervisor) {
+    report([&](LabFindings& findings) {
+      findings.swept_device = device.info();
+      findings.sweep.clear();
+      findings.tuning.reset();
+    });
+    const auto note = [&](const lab::Candidate& tried) {
+      report([&](LabFindings& findings) { findings.sweep.push_back(tried); });
+    };
+    const auto tuning = lab::tune(device, workload, options, {.tries_builds = false, .on_candidate = note}, supervisor);
+    report([&](LabFindings& findings) { findings.tuning = tuning; });
+  });
+}
+
+void LabJob::explain(const lab::Workload& workload, const DeviceOptions& options) {
+  start(options.choice, [=, this](const Device& device, const lab::Supervisor& supervisor) {
+    const auto explanation = lab::explain(device, workload, options, supervisor);
+    report([&](LabFindings& findings) { findings.explanation = explanation; });
+  });
+}
+
+void LabJob::bench(const DeviceOptions& options) {
+  start(options.choice, [=, this](const Device& device, const lab::Supervisor& supervisor) {
+    std::vector<lab::Workload> workloads;
+    for (const auto& name : lab::built_in_names())
+      workloads.push_back(lab::built_in_workload(name, lab::kStandardSize));
+    const auto results = lab::bench(device, workloads, options, {}, supervisor);
+    report([&](LabFindings& findings) {
+      findings.results = results;
+      findings.result_file.clear();
+    });
+    const auto file =
+        data_folder() / "results" /
+        fmt::format("{}-{:%Y-%m-%d-%H%M%S}.json", slug(device.info().name), fmt::localtime(std::time(nullptr)));
+    create_folder(file.parent_path());
+    write_file(file, json_text(lab::to_json({results})));
+    report([&](LabFindings& findings) { findings.result_file = file; });
+  });
+}
+
+}  // namespace kerf::viewer
