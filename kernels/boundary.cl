@@ -46,7 +46,10 @@ INLINE void join_touching(const World* world, Ray ray, uint layer, Boundary* bou
 
 INLINE Boundary boundary_at(const World* world, Ray ray, Hit hit, Interior interior) {
   const uint layer = layer_behind(world, hit);
-  Boundary boundary = {hit, contact_at(&world->geometry, ray, hit), .before = interior, .beyond = interior,
+  Boundary boundary = {.hit = hit,
+                       .contact = contact_at(&world->geometry, ray, hit),
+                       .before = interior,
+                       .beyond = interior,
                        .is_thin = layer == 0};
   if (layer != 0) {
     pass_through(layer, is_entering(&world->geometry, ray.direction, hit), &boundary);

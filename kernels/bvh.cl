@@ -33,7 +33,6 @@ INLINE int4 crossings(float4 spans, float forward, float backward, float to_near
 }
 
 // The links that wait their turn. The builder bounds the depth of a tree, so it cannot overflow.
-// Its top is no pointer: NVIDIA's compiler may never finish working out where a moving one points.
 typedef struct {
   uint* links;
   size_t bytes;

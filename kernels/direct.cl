@@ -81,7 +81,7 @@ INLINE bool takes_light(const Bsdf* bsdf) { return !is_smooth(bsdf) || max3(matt
 
 // The shadow ray of one light.
 INLINE Shadow aim_at_light(const World* world, const Vertex* vertex, float pick, float2 u, Aim* aim) {
-  Shadow shadow = {.distance = 0};
+  Shadow shadow = no_shadow();
   if (!takes_light(&vertex->bsdf)) return shadow;
   const LightSample sample = sample_light(world, receiver_at(vertex), pick, u);
   const float3 in = into_basis(vertex->basis, sample.glimpse.direction);
@@ -142,8 +142,8 @@ INLINE float3 sky_light(const World* world, const Departure* from, float3 direct
     radiance *= mis_weight(from->pdf, source_chances(world, from->receiver).z * environment_pdf(world, direction));
   }
   if (!HAS_SUN_DISCS || (HAS_HAZE && from->left_haze)) return radiance;
-  const global Light* end = world->lights + lamp_count;
-  for (const global Light* sun = world->lights; sun != end && sun->kind == LIGHT_SUN && sun->reach.x > 0; ++sun) {
+  for (uint i = 0; i < lamp_count && world->lights[i].kind == LIGHT_SUN && world->lights[i].reach.x > 0; ++i) {
+    const global Light* sun = world->lights + i;
     if (!is_in_disc(sun, direction) || sun->order == NO_INDEX) continue;
     const float chance = source_chances(world, from->receiver).x *
                          chance_in_tree(world->light_nodes, SUN_TREE, from->receiver, sun->order);

@@ -2,7 +2,8 @@
 #include "boundary.cl"
 
 typedef struct {
-  global Guides* sums;  // Null if there is nothing more to note.
+  global Guides* sums;
+  bool is_open;  // Until something has been noted.
   bool is_first_sample;
 } Notebook;
 
@@ -16,20 +17,20 @@ INLINE void note(Notebook* notebook, float4 albedo, float4 normal, float3 emissi
     sums->normal += normal;
     sums->emission.xyz += emission;
   }
-  notebook->sums = 0;
+  notebook->is_open = false;
 }
 
 INLINE void note_sky(Notebook* notebook, float3 radiance) {
-  if (notebook->sums) note(notebook, 0, 0, radiance, NO_INDEX);
+  if (notebook->is_open) note(notebook, 0, 0, radiance, NO_INDEX);
 }
 
 INLINE void note_particle(Notebook* notebook) {
-  if (notebook->sums) note(notebook, (float4)(1, 1, 1, 0), 0, 0, NO_INDEX);
+  if (notebook->is_open) note(notebook, (float4)(1, 1, 1, 0), 0, 0, NO_INDEX);
 }
 
 // A surface that stops any light counts, whether or not it stops this sample.
 INLINE void note_surface(Notebook* notebook, const Boundary* boundary, float3 eye, float3 forward, float3 emission) {
-  if (!notebook->sums || cover_of(boundary) == 0) return;
+  if (!notebook->is_open || cover_of(boundary) == 0) return;
   const Finish finish = boundary->finish;
   const float coat = 0.04f * finish.material->specular * (1 - metallic_of(finish));
   const float3 albedo = mix(color_of(finish), (float3)(1), 1 - (1 - coat) * cover_of(boundary));

@@ -193,7 +193,7 @@ INLINE Scattering sample_bsdf(const Bsdf* bsdf, float3 out, float2 u, float pick
     const Scattering phase = {in, (float3)(1), phase_density(bsdf->alpha, in)};
     return phase;
   }
-  Scattering scattering = {(float3)(0), (float3)(0), 0};
+  Scattering scattering = {out, (float3)(0), 0};
   const float chance = is_opaque(bsdf) ? reflection_chance(bsdf) : 1;
   if (pick >= chance) {
     scattering.direction = (float3)(in_disc(u), square_root(1 - u.x));

@@ -28,9 +28,9 @@ INLINE Draw draw_for(uint vertex, const Pass* pass, Random* random) {
 // Turns the walk, and returns the light that may reach it there. After its last turn it can only go straight on.
 INLINE Shadow scatter(const World* world, Walk* walk, const Vertex* vertex, bool last, Draw draw, Departure* from,
                       Aim* aim, Random* random) {
-  Shadow shadow = {.distance = 0};
+  Shadow shadow = no_shadow();
   if (!last) shadow = aim_at_light(world, vertex, draw.light_pick, draw.on_light, aim);
-  shadow.radiance *= walk->throughput;
+  if (shadow.distance > 0) shadow.radiance *= walk->throughput;
 
   const Scattering scattering = sample_bsdf(&vertex->bsdf, vertex->out, draw.direction, draw.lobe_pick);
   turn(walk, vertex, scattering);

@@ -13,7 +13,8 @@ enum { MAX_PREVIEW_BOUNCES = 8 };
 // A point whose lights are being tested, one at a time.
 typedef struct {
   float3 origin, normal, out, throughput;
-  Finish finish;
+  uint material;
+  Pattern pattern;
   Interior interior;
   uint behind;
   bool is_glass;
@@ -44,7 +45,8 @@ INLINE Spot spot_at(const World* world, const Boundary* boundary, bool is_glass,
                      contact->shading_normal,
                      outgoing(basis_around(contact->shading_normal), branch->ray.direction),
                      branch->throughput * cover_of(boundary) * as_in_air(world, boundary->before),
-                     boundary->finish,
+                     contact->material,
+                     boundary->finish.pattern,
                      HAS_VEILS ? boundary->before : 0,
                      contact->convex,
                      is_glass,
@@ -56,7 +58,8 @@ INLINE Spot spot_at(const World* world, const Boundary* boundary, bool is_glass,
 INLINE Shadow next_shadow(const World* world, Spot* spot, uint lamp_count, float3* radiance) {
   Shadow shadow = {{spot->origin, spot->normal},    0,    (float3)(0), spot->interior, NO_INDEX,
                    (uint2)(spot->behind, NO_INDEX), false};
-  Bsdf bsdf = bsdf_of(spot->finish, OPAQUE, spot->finish.material->ior, spot->out.z);
+  const Finish finish = {world->materials + spot->material, spot->pattern};
+  Bsdf bsdf = bsdf_of(finish, OPAQUE, finish.material->ior, spot->out.z);
   bsdf.alpha = max(bsdf.alpha, HIGHLIGHT);
   if (spot->is_glass) bsdf.coat = 1;
   const Basis basis = basis_around(spot->normal);
@@ -128,13 +131,14 @@ INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* 
   const uint max_bounces = min(pass->bounces, (uint)MAX_PREVIEW_BOUNCES);
   Walk branch = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0, NO_INDEX},
        fork = {.throughput = 0};
-  Spot spot = {.next_light = NO_INDEX};
-  Shadow shadow = {.distance = 0};
+  Spot spot;
+  spot.next_light = NO_INDEX;
+  Shadow shadow = no_shadow();
   float3 radiance = 0;
   for (;;) {
     if (!HAS_VEILS || shadow.distance <= 0) {
-      const Shadow none = {.distance = 0};
-      shadow = spot.next_light < pass->lamp_count ? next_shadow(world, &spot, pass->lamp_count, &radiance) : none;
+      shadow =
+          spot.next_light < pass->lamp_count ? next_shadow(world, &spot, pass->lamp_count, &radiance) : no_shadow();
     }
     const bool for_shadow = shadow.distance > 0;
     if (!for_shadow && !is_worth_following(&branch, max_bounces)) {

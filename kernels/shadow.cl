@@ -14,6 +14,12 @@ typedef struct {
   bool leaves_haze;
 } Shadow;
 
+INLINE Shadow no_shadow(void) {
+  Shadow shadow;
+  shadow.distance = 0;
+  return shadow;
+}
+
 INLINE Query shadow_query(const Shadow* shadow) {
   return HAS_VEILS || (HAS_EMITTERS && shadow->emitter != NO_INDEX) ? NEAREST_HIT : ANY_HIT;
 }

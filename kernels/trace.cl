@@ -34,7 +34,7 @@ kernel void trace(WORLD_PARAMETERS, Pass pass, global float4* restrict sums, glo
 
   World world = WORLD_UNDER(pass.environment);
   Random random = random_for(index, pass.mirrored_sample, pass.seed);
-  Notebook notebook = {pass.keeps_guides ? guides + index : 0, pass.sample == 0};
+  Notebook notebook = {guides + index, pass.keeps_guides, pass.sample == 0};
   Work work = {0};
   if (COUNTS_WORK) world.geometry.work = &work;
   float3 radiance = radiance_along(&world, &pass, sample_camera(&pass, pixel, &random), &notebook, &random);

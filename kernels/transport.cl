@@ -77,8 +77,10 @@ INLINE Bsdf boundary_bsdf(const World* world, const Boundary* boundary, bool is_
 INLINE bool comes_up(float chance, Random* random) { return chance >= 1 || (chance > 0 && uniform(random) < chance); }
 
 INLINE Vertex surface_vertex(const World* world, const Walk* walk, const Boundary* boundary, Random* random) {
-  Vertex vertex = {boundary->contact, .basis = basis_around(boundary->contact.shading_normal),
-                   .before = boundary->before, .beyond = boundary->beyond};
+  Vertex vertex = {.contact = boundary->contact,
+                   .basis = basis_around(boundary->contact.shading_normal),
+                   .before = boundary->before,
+                   .beyond = boundary->beyond};
   vertex.out = outgoing(vertex.basis, walk->ray.direction);
   const bool is_glass = (HAS_GLASS || HAS_VEILS) && comes_up(glass_share(boundary->finish), random);
   vertex.bsdf = boundary_bsdf(world, boundary, is_glass, vertex.out.z);

@@ -34,12 +34,13 @@ void check(CUresult result) {
   if (result != CUDA_SUCCESS) fail("CUDA: {}", cause);
 }
 
-/// `(float2)(a, b)` becomes `float2(a, b)`, and `.yx` becomes `.swizzle<1, 0>()`.
+/// Address spaces go, `(float2)(a, b)` becomes `float2(a, b)`, and `.yx` becomes `.swizzle<1, 0>()`.
 std::string in_cuda(const fs::path& root, const std::string& entry) {
   const auto read = [](const std::string& name) {
     return name == "transform.cl" ? "// Nothing moves." : kernels_in({})(name);
   };
   auto source = std::regex_replace(assemble_source(entry, read), std::regex(R"(\(([a-z]+[234])\)\()"), "$1(");
+  source = std::regex_replace(source, std::regex(R"(\bglobal )"), "");
   auto text = read_file(root / "bench/peers/opencl_for_cuda.h");
   for (std::smatch match; std::regex_search(source, match, std::regex(R"(\.([xyzw]{2,4})\b)"));
        source = match.suffix()) {

@@ -1,12 +1,13 @@
 // As much of OpenCL C as kerf's traversal and photon kernels use, in CUDA C++. It opens a namespace for them, in which
-// its vectors hide CUDA's. cuda_peer.cpp rewrites the two things that C++ cannot spell: vector literals and swizzles.
+// its vectors hide CUDA's. cuda_peer.cpp rewrites what C++ cannot spell, such as swizzles.
 #define __OPENCL_VERSION__ 120
 #define kernel extern "C" __global__
-#define global
+#define __asm__ asm
 #define restrict __restrict__
 
 #define FLT_MAX 3.402823466e38f
 #define FLT_MIN 1.175494351e-38f
+#define FLT_EPSILON 0x1p-23f
 #define UINT_MAX 0xFFFFFFFFu
 #define INFINITY __int_as_float(0x7F800000)
 #define NAN __int_as_float(0x7FFFFFFF)
@@ -66,6 +67,8 @@ inline float native_log(float x) { return __logf(x); }
 inline float native_sin(float x) { return __sinf(x); }
 inline float native_cos(float x) { return __cosf(x); }
 inline float native_powr(float x, float y) { return __powf(x, y); }
+inline float step(float edge, float x) { return x < edge ? 0 : 1; }
+inline float sign(float x) { return (x > 0) - (x < 0); }
 inline float mix(float a, float b, float t) { return a + (b - a) * t; }
 inline float clamp(float x, float low, float high) { return min(max(x, low), high); }
 inline int clamp(int x, int low, int high) { return min(max(x, low), high); }
@@ -96,7 +99,7 @@ struct Vector : Lanes<T, N> {
 
   friend Vector operator-(Vector a){EACH_LANE(Vector, -a[i])} ARITHMETIC(+) ARITHMETIC(-) ARITHMETIC(*) ARITHMETIC(/)
       ARITHMETIC(%) ARITHMETIC(>>) COMPARISON(<) COMPARISON(>) COMPARISON(<=) COMPARISON(>=) COMPARISON(==) UNARY(fabs)
-          UNARY(floor) UNARY(native_exp) BINARY(min) BINARY(max) BINARY(copysign) BINARY(native_divide)
+          UNARY(floor) UNARY(native_exp) BINARY(min) BINARY(max) BINARY(step) BINARY(copysign) BINARY(native_divide)
               BINARY(native_powr) TERNARY(fma) TERNARY(mix) TERNARY(clamp) friend Vector
       select(Vector no, Vector yes, Mask mask) {
     EACH_LANE(Vector, mask[i] < 0 ? yes[i] : no[i])
