@@ -6,12 +6,13 @@ root=$(cd "$(dirname "$0")/.." && pwd) out=${1:?usage: bench/bundle.sh FOLDER}
 source "$root/cmake/packages.sh"
 install_missing libvulkan1 libegl1 libopengl0 libgl1 libgles2
 programs=("$root/build/kerf" "$root/build/vulkan_peer")
+[[ -x $root/build/cuda_peer ]] && programs+=("$root/build/cuda_peer")
 
 mkdir -p "$out/lib"
 install -s "${programs[@]}" "$out"
 cp -r "$root/bench" "$root/scenes" /usr/share/glmark2/models/bunny.obj "$out"
 loaders=(/usr/lib/"$(uname -m)"-linux-gnu/lib{vulkan.so.1,EGL.so.1,OpenGL.so.0,GL.so.1,GLESv2.so.2})
-hosts_own='/lib(c|m|dl|pthread|rt|stdc\+\+|gcc_s|OpenCL)\.so'
+hosts_own='/lib(c|m|dl|pthread|rt|stdc\+\+|gcc_s|OpenCL|cuda|nvrtc)\.so'
 ldd "${programs[@]}" "${loaders[@]}" | awk '$3 ~ /^\// { print $3 }' | sort -u | grep -Ev "$hosts_own" |
   xargs cp -Lft "$out/lib" "${loaders[@]}"
 du -sh "$out"

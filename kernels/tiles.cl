@@ -22,7 +22,7 @@ INLINE uint rank_of(Tally tally) { return TILE_RANKS - 1 - min(tally.most, TILE_
 // A counting sort of a band's tiles, in one work-group of any size. It also totals their tallies, and clears them.
 kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally* restrict tallies,
                        global uint2* restrict order, global ulong* restrict total_rays) {
-  local uint places[TILE_RANKS], run_start, low_sum, high_sum;
+  local uint places[TILE_RANKS], run_starts[1], low_sum, high_sum;
   const uint first = get_local_id(0), stride = get_local_size(0);
   for (uint rank = first; rank < TILE_RANKS; rank += stride) places[rank] = 0;
   if (first == 0) low_sum = high_sum = 0;
@@ -36,7 +36,7 @@ kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally*
   // OpenCL 1.2 has no 64-bit atomics.
   atomic_add(&low_sum, rays & 0xFFFF);
   atomic_add(&high_sum, rays >> 16);
-  scan_in_group(places, &run_start, TILE_RANKS);
+  scan_in_group(places, run_starts, TILE_RANKS);
 
   if (first == 0) *total_rays = ((ulong)high_sum << 16) + low_sum;
   for (uint tile = first_tile + first; tile < end_tile; tile += stride) {

@@ -27,7 +27,7 @@ void run(const ProbeCommand& command) {
     Rows rows;
     for (const auto& probe : lab::run_probes(device, command.names, {.on_activity = print_activity})) {
       reports.back()["probes"].push_back(to_json(probe));
-      rows.push_back({probe.name, fmt::format("{:9.1f} {}", probe.value, probe.unit), remark_on(probe)});
+      rows.push_back({probe.name, fmt::format("{:9.2f} {}", probe.value, probe.unit), remark_on(probe)});
       if (!probe.valid) failure = fmt::format("{} gave a wrong result for {}", device.info().name, probe.name);
     }
     if (command.json) continue;

@@ -61,6 +61,13 @@ Queue::Queue(Device device, QueueOrder order) : device_(std::move(device)) {
       checked("creating a queue", [&] { return cl::CommandQueue(device_.context(), device_.handle(), properties); });
 }
 
+void Queue::wipe(const cl::Buffer& buffer, size_t bytes) {
+  checked("wiping a buffer", [&] {
+    handle_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
+    handle_.finish();
+  });
+}
+
 void Queue::flush() {
   checked("starting commands", [&] { handle_.flush(); });
 }

@@ -64,6 +64,12 @@ class Queue {
   Event read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
                   const Events& after);
 
+  /// Fills it with zeros, and waits for that.
+  template <class T>
+  void wipe(const Buffer<T>& buffer) {
+    if (buffer.size() > 0) wipe(buffer.handle(), buffer.bytes());
+  }
+
   /// Makes sure that the commands so far will start without being waited for.
   void flush();
   void finish() noexcept;
@@ -75,6 +81,7 @@ class Queue {
  private:
   Event read_bytes(const cl::Buffer& buffer, size_t offset, std::span<std::byte> destination, const Events& after);
   Event write_bytes(const cl::Buffer& buffer, size_t offset, std::span<const std::byte> bytes, const Events& after);
+  void wipe(const cl::Buffer& buffer, size_t bytes);
   Event logged(cl::Event event, Launch launch);
   [[noreturn]] void refuse(const Kernel& kernel, LocalSize local, cl_int status) const;
 

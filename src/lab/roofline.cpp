@@ -55,9 +55,10 @@ std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& 
 }
 
 std::string to_string(const Roofline& roofline, double milliseconds) {
-  return fmt::format("{:.1f}% of the {} roof: {:.3g} FLOP a byte, {:.0f} GFLOP/s, {:.1f} GB/s", 100 * roofline.share,
+  return fmt::format("{:.1f}% of the {} roof: {:.3g} FLOP a byte, {:.0f} GFLOP/s, {:.{}f} GB/s", 100 * roofline.share,
                      roofline.is_memory_bound ? "memory" : "arithmetic", roofline.flops / roofline.bytes,
-                     1e-6 * roofline.flops / milliseconds, 1e-6 * roofline.bytes / milliseconds);
+                     1e-6 * roofline.flops / milliseconds, 1e-6 * roofline.bytes / milliseconds,
+                     roofline.bytes < 1e7 * milliseconds ? 2 : 0);
 }
 
 }  // namespace kerf::lab

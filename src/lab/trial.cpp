@@ -25,7 +25,7 @@ class Easel {
 
   FrameReport draw(int samples = 1) {
     const auto turn = supervisor_.take_turn();
-    renderer_.restart();
+    renderer_.wipe();
     auto report = *renderer_.draw(view_, {samples}, look_, {pixels_.bytes().data(), size_t{4} * view_.size.width});
     if (supervisor_.on_launch) std::ranges::for_each(report.launches, supervisor_.on_launch);
     return report;

@@ -14,6 +14,11 @@ class Darkroom {
   Events develop(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
                  const Tuning& tuning, const Events& after);
 
+  void wipe(Queue& queue) const {
+    queue.wipe(blurred_rows_);
+    queue.wipe(pixels_);
+  }
+
   [[nodiscard]] const Buffer<std::uint32_t>& pixels() const { return pixels_; }
   [[nodiscard]] const Program& program() const { return program_; }
 

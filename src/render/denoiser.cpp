@@ -41,6 +41,11 @@ void Denoiser::make_room(size_t pixels) {
   history_ = {device_, pixels};
 }
 
+void Denoiser::wipe(Queue& queue) const {
+  for (const auto* buffer : {&patches_, &earlier_patches_, &history_, &lights_.front(), &lights_.back()})
+    queue.wipe(*buffer);
+}
+
 Events Denoiser::run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue,
                      const Tuning& tuning, const Events& after) {
   make_room(film.guides.size());

@@ -22,6 +22,8 @@ class Denoiser {
   Events run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue, const Tuning& tuning,
              const Events& after);
 
+  void wipe(Queue& queue) const;
+
   /// What the sums would be without their noise.
   [[nodiscard]] const Buffer<glm::vec4>& result() const { return lights_[0]; }
   [[nodiscard]] const Program& program() const { return program_; }

@@ -45,6 +45,13 @@ std::vector<Program> Renderer::prepare(const View& view) {
   return programs;
 }
 
+void Renderer::wipe() {
+  restart();
+  queue().wipe(crew_.leader().film().sums);
+  if (denoiser_) denoiser_->wipe(queue());
+  if (darkroom_) darkroom_->wipe(queue());
+}
+
 void Renderer::restart() {
   view_ = {};
   samples_ = 0;

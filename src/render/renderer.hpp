@@ -49,8 +49,9 @@ class Renderer {
   /// Builds them, and returns the first device's.
   std::vector<Program> prepare(const View& view);
 
-  /// The next picture starts afresh, and owes nothing to those before it.
-  void restart();
+  /// The next picture starts afresh in empty buffers, so that a kernel that fails cannot hide behind an earlier one's
+  /// work.
+  void wipe();
 
   /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
   /// If it is stopped, there is no report, and the samples so far are lost.
@@ -72,6 +73,7 @@ class Renderer {
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
+  void restart();
   void discard();
   std::vector<Launch> take_launches();
   [[nodiscard]] bool is_filtered() const { return view_.is_denoised() && Denoiser::strength_at(samples_) > 0; }
