@@ -4,7 +4,7 @@
 #include "pixel.cl"
 #include "scan.cl"
 
-// One run of a scan.
+// One run of a scan, which one work-item sums. PoCL 3.1 miscompiles `scan_in_group` for so few values.
 enum { TILE_RANKS = SCAN_RUN };
 
 INLINE uint tiles_across(uint width) { return (width + TILE_SIDE - 1) / TILE_SIDE; }
@@ -22,7 +22,7 @@ INLINE uint rank_of(Tally tally) { return TILE_RANKS - 1 - min(tally.most, TILE_
 // A counting sort of a band's tiles, in one work-group of any size. It also totals their tallies, and clears them.
 kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally* restrict tallies,
                        global uint2* restrict order, global ulong* restrict total_rays) {
-  local uint places[TILE_RANKS], run_starts[1], low_sum, high_sum;
+  local uint places[TILE_RANKS], low_sum, high_sum;
   const uint first = get_local_id(0), stride = get_local_size(0);
   for (uint rank = first; rank < TILE_RANKS; rank += stride) places[rank] = 0;
   if (first == 0) low_sum = high_sum = 0;
@@ -36,9 +36,14 @@ kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally*
   // OpenCL 1.2 has no 64-bit atomics.
   atomic_add(&low_sum, rays & 0xFFFF);
   atomic_add(&high_sum, rays >> 16);
-  scan_in_group(places, run_starts, TILE_RANKS);
+  barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (first == 0) *total_rays = ((ulong)high_sum << 16) + low_sum;
+  if (first == 0) {
+    scan_serially(places, TILE_RANKS);
+    *total_rays = ((ulong)high_sum << 16) + low_sum;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
   for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
     order[atomic_inc(places + rank_of(tallies[tile]))] =
         (uint2)(tile % tiles_across(width), tile / tiles_across(width));

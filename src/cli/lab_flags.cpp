@@ -13,8 +13,11 @@ constexpr auto kAll = CLI::MultiOptionPolicy::TakeAll;
 
 void add_subject(CLI::App& app, Subject& subject, bool takes_several, const std::string& size_help) {
   const auto help = fmt::format("{}; or a built-in scene: {}", kFileHelp, fmt::join(lab::built_in_names(), ", "));
-  auto* files = app.add_option("FILE", subject.files, help);
-  takes_several ? files->multi_option_policy(kAll) : files->expected(0, 1)->allow_extra_args(false);
+  const auto set_one = [&subject](const std::string& file) { subject.files = {file}; };
+  if (takes_several)
+    app.add_option("FILE", subject.files, help)->multi_option_policy(kAll);
+  else
+    app.add_option_function<std::string>("FILE", set_one, help);
   add_load_options(app, subject.load);
   add_parsed(app, "--size", subject.size, "WxH", parse_size, size_help);
   add_mode(app, subject.mode, "For a file; default path");
