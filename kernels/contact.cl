@@ -60,7 +60,9 @@ INLINE Contact contact_at(const Geometry* geometry, Ray ray, Hit hit) {
   contact.normal = facing(normal * scale, -ray.direction);
   contact.clearance = tolerance * scale + ROUNDING * (magnitude(ray.origin) + hit.t + magnitude(frame_origin(frame)));
   contact.material = shown_material(geometry, hit);
-  contact.convex = geometry->instances[hit.instance].is_convex && !(hit.body & BODY_LEFT) ? hit.instance : NO_INDEX;
+  // In lockstep, looking out for it costs more than the few steps that it saves.
+  const bool skips = !LOCKSTEP && geometry->instances[hit.instance].is_convex && !(hit.body & BODY_LEFT);
+  contact.convex = skips ? hit.instance : NO_INDEX;
 
   // An interpolated normal can face away from the ray near an outline. The true one then serves.
   smooth = facing(unit(normal_out_of(frame, smooth)), contact.normal);

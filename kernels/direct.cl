@@ -103,23 +103,22 @@ INLINE Shadow aim_at_light(const World* world, const Vertex* vertex, float pick,
   return shadow;
 }
 
+// The light that a shadow ray brings, given what it has hit. The ray goes on only if that is a veil.
 // An emitter's light is known only once the ray has found which of its surfaces show.
-INLINE float3 light_along(World* world, Shadow shadow, Aim aim) {
-  const bool from_emitter = HAS_EMITTERS && shadow.emitter != NO_INDEX;
-  float3 emitted = 0;
-  do {
-    const Hit hit = cast_ray(world, shadow.ray, shadow.distance, shadow_query(&shadow), shadow.skipped);
-    dim_by_medium(world, &shadow, hit);
-    if (!is_hit(hit)) return from_emitter ? emitted : shadow.radiance;
+INLINE float3 light_through(const World* world, Shadow* shadow, Aim aim, Hit hit) {
+  const bool from_emitter = HAS_EMITTERS && shadow->emitter != NO_INDEX;
+  dim_by_medium(world, shadow, hit);
+  if (!HAS_VEILS || !is_hit(hit)) shadow->distance = 0;
+  if (!is_hit(hit)) return from_emitter ? 0 : shadow->radiance;
 
-    Boundary boundary = {hit};
-    if (HAS_VEILS) boundary = boundary_at(world, shadow.ray, hit, shadow.interior);
-    if (from_emitter && boundary.hit.instance == shadow.emitter &&
-        leaf_of(boundary.hit) - aim.first_leaf < aim.leaf_count) {
-      emitted += shadow.radiance * emission_of(HAS_VEILS ? boundary.finish : finish_at(world, shadow.ray, hit));
-    }
-    if (HAS_VEILS) pass_veil(world, &shadow, &boundary);
-  } while (HAS_VEILS && shadow.distance > 0);
+  Boundary boundary = {hit};
+  if (HAS_VEILS) boundary = boundary_at(world, shadow->ray, hit, shadow->interior);
+  float3 emitted = 0;
+  if (from_emitter && boundary.hit.instance == shadow->emitter &&
+      leaf_of(boundary.hit) - aim.first_leaf < aim.leaf_count) {
+    emitted = shadow->radiance * emission_of(HAS_VEILS ? boundary.finish : finish_at(world, shadow->ray, hit));
+  }
+  if (HAS_VEILS) pass_veil(world, shadow, &boundary);
   return emitted;
 }
 

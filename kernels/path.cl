@@ -45,44 +45,66 @@ INLINE Shadow scatter(const World* world, Walk* walk, const Vertex* vertex, bool
   return shadow;
 }
 
+INLINE float3 emission_found(const World* world, const Walk* walk, const Departure* from, const Boundary* boundary) {
+  const float3 emitted = emission_of(boundary->finish);
+  if (!(max3(emitted) > 0)) return emitted;
+  return emitted * (walk->throughput * as_in_air(world, boundary->before) *
+                    emitter_share(world, from, walk->ray.direction, boundary->hit));
+}
+
+// Rounds alternate between the walk's ray and the shadow ray, even if there is none, so that work-items in lockstep
+// shade together. Both are cast from one place: a GPU is a sixth faster with one copy of the traversal than with two.
 INLINE float3 radiance_along(World* world, const Pass* pass, Ray ray, Notebook* notebook, Random* random) {
   Walk walk = {ray, (float3)(square(ior_in(world, pass->interior))), pass->interior, 0, NO_INDEX};
   Departure from = {.pdf = 0};
+  Shadow shadow = no_shadow();
+  Aim aim;
   float3 radiance = 0;
-  for (uint vertices = 0; max3(walk.throughput) > 0;) {
+  bool for_shadow = false;
+  for (uint vertices = 0; shadow.distance > 0 || max3(walk.throughput) > 0;) {
     // The last ray can only bring light, and it may be that only the sky has any.
     const bool last = walk.turns == pass->bounces, seeks_sky = last && !HAS_EMITTERS && !HAS_VEILS;
-    const Flight flight = fly(world, &walk, seeks_sky ? ANY_HIT : NEAREST_HIT, random);
-    if (escapes(flight)) {
-      const float3 sky = walk.throughput * sky_light(world, &from, walk.ray.direction, pass->lamp_count);
-      note_sky(notebook, sky);
-      return radiance + sky;
+    const Range range = for_shadow ? endless_range() : range_of(world, &walk, random);
+    const Ray cast = for_shadow ? shadow.ray : walk.ray;
+    Hit hit = no_hit(0);
+    if (!for_shadow || shadow.distance > 0) {
+      const Query query = for_shadow ? shadow_query(&shadow) : seeks_sky ? ANY_HIT : NEAREST_HIT;
+      hit = cast_ray(world, cast, for_shadow ? shadow.distance : range.limit, query,
+                     for_shadow ? shadow.skipped : (uint2)(walk.behind, NO_INDEX));
     }
-    if (seeks_sky) break;
+    if (for_shadow) {
+      if (shadow.distance > 0) radiance += light_through(world, &shadow, aim, hit);
+      for_shadow = HAS_VEILS && shadow.distance > 0;
+      if (!for_shadow) shadow = no_shadow();
+      continue;
+    }
 
+    const Flight flight = fly(world, &walk, range, hit);
+    if (seeks_sky && !escapes(flight)) walk.throughput = 0;
+    if (seeks_sky || escapes(flight)) break;
     Vertex vertex;
     if (HAS_HAZE && flight.scatters) {
       note_particle(notebook);
       vertex = particle_vertex(world, &walk, flight.hit.t);
     } else {
-      const Boundary boundary = boundary_at(world, walk.ray, flight.hit, walk.interior);
-      float3 emitted = emission_of(boundary.finish);
-      if (max3(emitted) > 0) {
-        emitted *= walk.throughput * as_in_air(world, boundary.before) *
-                   emitter_share(world, &from, walk.ray.direction, boundary.hit);
-        radiance += emitted;
-      }
+      const Boundary boundary = boundary_at(world, cast, flight.hit, walk.interior);
+      const float3 emitted = emission_found(world, &walk, &from, &boundary);
+      if (max3(emitted) > 0) radiance += emitted;
       note_surface(notebook, &boundary, pass->camera.eye.xyz, pass->camera.forward.xyz, emitted);
-      if (last && !HAS_VEILS) break;
+      if (last && !HAS_VEILS) {
+        walk.throughput = 0;
+        break;
+      }
       if (slip_through(&walk, &boundary, random)) continue;
       vertex = surface_vertex(world, &walk, &boundary, random);
     }
-
-    Aim aim;
     const Draw draw = draw_for(vertices++, pass, random);
-    const Shadow shadow = scatter(world, &walk, &vertex, HAS_VEILS && last, draw, &from, &aim, random);
-    if (shadow.distance > 0) radiance += light_along(world, shadow, aim);
+    shadow = scatter(world, &walk, &vertex, HAS_VEILS && last, draw, &from, &aim, random);
+    for_shadow = true;
   }
-  note_sky(notebook, 0);
-  return radiance;
+  // Out here, work-items in lockstep look at the sky together.
+  const float3 sky =
+      max3(walk.throughput) > 0 ? walk.throughput * sky_light(world, &from, walk.ray.direction, pass->lamp_count) : 0;
+  note_sky(notebook, sky);
+  return radiance + sky;
 }

@@ -32,7 +32,8 @@ kernel void follow_photons(WORLD_PARAMETERS, Beam beam, VoxelGrid grid, global u
   const uint end = min(next + beam.per_item, beam.end);
 
   Fates sums = {0, 0, 0};
-  Walk walk = {.throughput = 0};
+  Walk walk;
+  walk.throughput = 0;
   Random random;
   for (uint steps = 0;; ++steps) {
     if (!(walk.throughput.x > 0)) {
@@ -44,7 +45,9 @@ kernel void follow_photons(WORLD_PARAMETERS, Beam beam, VoxelGrid grid, global u
       steps = 0;
     }
     const float weight = walk.throughput.x;
-    const Flight flight = fly(&world, &walk, NEAREST_HIT, &random);
+    const Range range = range_of(&world, &walk, &random);
+    const Hit hit = cast_ray(&world, walk.ray, range.limit, NEAREST_HIT, (uint2)(walk.behind, NO_INDEX));
+    const Flight flight = fly(&world, &walk, range, hit);
     if (KEEPS_FLUENCE) {
       const float absorption = is_inside(walk.interior) ? filling_of(&world, walk.interior)->absorption.x : 0;
       add_track(&grid, voxels, walk.ray, flight.hit.t, weight, absorption);

@@ -1,4 +1,4 @@
-// Adds one sample to every pixel. The host defines PATH_MODE as 0 or 1.
+// Adds one sample to every pixel. The host defines PATH_MODE and KEEPS_GUIDES as 0 or 1.
 //
 // A file is included only where it is first named, so all that the two modes share is named before the choice.
 #include "camera.cl"
@@ -34,7 +34,7 @@ kernel void trace(WORLD_PARAMETERS, Pass pass, global float4* restrict sums, glo
 
   World world = WORLD_UNDER(pass.environment);
   Random random = random_for(index, pass.mirrored_sample, pass.seed);
-  Notebook notebook = {guides + index, pass.keeps_guides, pass.sample == 0};
+  Notebook notebook = {guides + index, KEEPS_GUIDES, pass.sample == 0};
   Work work = {0};
   if (COUNTS_WORK) world.geometry.work = &work;
   float3 radiance = radiance_along(&world, &pass, sample_camera(&pass, pixel, &random), &notebook, &random);

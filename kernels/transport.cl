@@ -25,24 +25,40 @@ enum { TURNS_BETWEEN_LOOKS = 32 };
 
 INLINE bool escapes(Flight flight) { return !flight.scatters && !is_hit(flight.hit); }
 
-INLINE Flight fly(World* world, Walk* walk, Query query, Random* random) {
-  const bool hazy = is_hazy(world, walk->interior);
-  const float3 scattering = hazy ? filling_of(world, walk->interior)->scattering.xyz : 0;
-  const float free_path = hazy ? sample_free_path(scattering, walk->throughput, uniform2(random)) : FLT_MAX;
-  // A particle that lay within rounding of the surface might be taken for one outside it.
-  const float reach =
-      hazy ? min(free_path + 4 * ROUNDING * (magnitude(walk->ray.origin) + free_path), FLT_MAX) : FLT_MAX;
-  const float limit = hazy && walk->turns % TURNS_BETWEEN_LOOKS != TURNS_BETWEEN_LOOKS - 1 ? reach : FLT_MAX;
+// How far a walk would get if it met no surface, and how far to look for one.
+typedef struct {
+  float free_path, reach, limit;
+} Range;
 
-  Flight flight = {cast_ray(world, walk->ray, limit, query, (uint2)(walk->behind, NO_INDEX)), false};
-  if (!is_hit(flight.hit) && limit == FLT_MAX && !is_endless(walk->interior)) {
+INLINE Range endless_range(void) {
+  Range range;
+  range.free_path = range.reach = range.limit = FLT_MAX;
+  return range;
+}
+
+INLINE Range range_of(const World* world, const Walk* walk, Random* random) {
+  Range range = endless_range();
+  if (!is_hazy(world, walk->interior)) return range;
+  range.free_path =
+      sample_free_path(filling_of(world, walk->interior)->scattering.xyz, walk->throughput, uniform2(random));
+  // A particle that lay within rounding of the surface might be taken for one outside it.
+  range.reach = min(range.free_path + 4 * ROUNDING * (magnitude(walk->ray.origin) + range.free_path), FLT_MAX);
+  if (walk->turns % TURNS_BETWEEN_LOOKS != TURNS_BETWEEN_LOOKS - 1) range.limit = range.reach;
+  return range;
+}
+
+// `hit` is what the walk's ray has found within the limit.
+INLINE Flight fly(const World* world, Walk* walk, Range range, Hit hit) {
+  Flight flight = {hit, false};
+  if (!is_hit(hit) && range.limit == FLT_MAX && !is_endless(walk->interior)) {
     walk->interior = 0;
     return flight;
   }
-  if (hazy) {
-    flight.scatters = reach < FLT_MAX && flight.hit.t >= reach;
-    walk->throughput *= free_path_weight(scattering, walk->throughput, min(flight.hit.t, free_path), flight.scatters);
-    if (flight.scatters) flight.hit = no_hit(free_path);
+  if (is_hazy(world, walk->interior)) {
+    flight.scatters = range.reach < FLT_MAX && hit.t >= range.reach;
+    walk->throughput *= free_path_weight(filling_of(world, walk->interior)->scattering.xyz, walk->throughput,
+                                         min(hit.t, range.free_path), flight.scatters);
+    if (flight.scatters) flight.hit = no_hit(range.free_path);
   }
   walk->throughput *= unabsorbed(world, walk->interior, flight.hit.t);
   return flight;

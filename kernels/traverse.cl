@@ -37,7 +37,8 @@ INLINE bool is_leaf(uint link) { return !is_node(link) && link < LINK_INSTANCE; 
 INLINE bool is_instance(uint link) { return link >= LINK_INSTANCE && link < LINK_LEAVE_INSTANCE; }
 
 INLINE bool is_skipped(uint link, uint2 skipped) {
-  return is_instance(link) && ((link - LINK_INSTANCE == skipped.x) | (link - LINK_INSTANCE == skipped.y));
+  return (skipped.x != NO_INDEX && link == LINK_INSTANCE + skipped.x) |
+         (skipped.y != NO_INDEX && link == LINK_INSTANCE + skipped.y);
 }
 
 INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker, float tmin, Hit* hit) {
@@ -47,6 +48,16 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
   if (!meet_triangles(geometry, link, walker->ray, tmin, hit)) return false;
   hit->surface = NO_INDEX;
   return true;
+}
+
+// Keeps the compiler from holding on to what it once worked out from the ray. Under a register cap, that would spill.
+INLINE Ray afresh(Ray ray) {
+#if INLINE_PTX && defined(CAPS_REGISTERS)
+  float x = ray.direction.x, y = ray.direction.y, z = ray.direction.z;
+  __asm__ volatile("" : "+f"(x), "+f"(y), "+f"(z));
+  ray.direction = (float3)(x, y, z);
+#endif
+  return ray;
 }
 
 // `skipped` holds instances that the ray need not look at, or NO_INDEX.
@@ -74,7 +85,7 @@ INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Q
     }
     if (HAS_MANY_INSTANCES && link == LINK_LEAVE_INSTANCE) {
       link = pop(&stack);
-      if (is_node(link)) walker.slabs = slabs_of(ray);
+      if (is_node(link)) walker.slabs = slabs_of(afresh(ray));
     }
   }
   return hit;

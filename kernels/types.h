@@ -259,10 +259,8 @@ typedef struct {
   uint lamp_count;  // The first lights: the points, the suns, and a box around each emitter.
   uint environment;
   uint first_row, end_row;  // The band of the picture that this launch draws.
-  uint keeps_guides;
-  uint unused[3];
 } Pass;
-ASSERT_SIZE(Pass, 224);
+ASSERT_SIZE(Pass, 208);
 
 // What the samples of a pixel have seen first, summed.
 typedef struct {

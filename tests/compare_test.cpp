@@ -71,7 +71,7 @@ TEST(Compare, ReportStandsAloneAndKeepsNamesAsText) {
   const auto page = scratch() / "report.html";
   ASSERT_EQ(run_kerf({"compare", result("<b>.json", 10, names), result("b.json", 20, names), "-o", page}).status, 0);
   EXPECT_THAT(read_file(page),
-              AllOf(HasSubstr("&lt;script&gt;a&amp;b"), HasSubstr("2.00x slower"), Not(HasSubstr("<script")),
+              AllOf(HasSubstr("&#60;script&#62;a&#38;b"), HasSubstr("2.00x slower"), Not(HasSubstr("<script")),
                     Not(HasSubstr("<img")), Not(HasSubstr("<b>.json")), Not(HasSubstr("<link"))));
 }
 

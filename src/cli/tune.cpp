@@ -62,20 +62,28 @@ void print_local_sizes(const lab::TuneReport& report, const DeviceInfo& device) 
   print_table(rows);
 }
 
-void print(const lab::TuneReport& report, const DeviceInfo& device) {
-  fmt::print("{}, at {}x{}\n", device.name, report.size.width, report.size.height);
-  print_local_sizes(report, device);
+void print_builds(const lab::TuneReport& report, const DeviceInfo& device) {
+  // They were all tried with one local size, which need not be the winner's.
+  const auto size_of = [](const lab::Candidate& each) { return each.tuning.local_size; };
+  const auto size = size_of(*std::ranges::max_element(report.candidates, {}, [&](const lab::Candidate& each) {
+    return std::ranges::count(report.candidates, size_of(each), size_of);
+  }));
   Rows builds;
   for (const auto& each : report.candidates) {
     const auto words = lab::describe(each.tuning.build, device);
-    if (each.tuning.local_size != report.best.tuning.local_size ||
-        std::ranges::count(builds, words, [](const auto& row) { return row[0]; }) > 0)
+    if (size_of(each) != size || std::ranges::count(builds, words, [](const auto& row) { return row[0]; }) > 0)
       continue;
     builds.push_back({words, each.fault.empty() ? fmt::format("{:.2f}", each.milliseconds())
                                                 : "rejected: " + each.fault.substr(0, each.fault.find('\n'))});
   }
-  fmt::print("\ntrace in ms by build, with local size {}:\n", to_string(report.best.tuning.local_size));
+  fmt::print("\ntrace in ms by build, with local size {}:\n", to_string(size));
   print_table(builds);
+}
+
+void print(const lab::TuneReport& report, const DeviceInfo& device) {
+  fmt::print("{}, at {}x{}\n", device.name, report.size.width, report.size.height);
+  print_local_sizes(report, device);
+  print_builds(report, device);
 
   const auto line = [&](const char* name, const lab::Candidate& each) {
     return std::vector<std::string>{

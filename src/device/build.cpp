@@ -10,6 +10,14 @@ Build default_build(const DeviceInfo& device) {
   return {.lockstep = device.type != DeviceType::cpu, .inline_ptx = is_nvidia(device)};
 }
 
+Build photon_build(const DeviceInfo& device) {
+  // Left alone, NVIDIA's compiler takes a few more, and a quarter fewer photons are in flight.
+  constexpr int kRegisterCap = 128;
+  auto build = default_build(device);
+  if (is_nvidia(device)) build.register_cap = kRegisterCap;
+  return build;
+}
+
 Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& options) {
   if (options.register_cap.value_or(0) != 0 && !is_nvidia(device)) {
     fail("only NVIDIA's compiler takes a register cap, and {} has another", device.name);
@@ -28,7 +36,7 @@ std::string compiler_options(const Build& build) {
   auto text =
       fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -DLOCKSTEP={:d} -DPATIENCE={} -DINLINE_PTX={:d}",
                   build.lockstep, build.patience, build.inline_ptx);
-  if (build.register_cap != 0) text += fmt::format(" -cl-nv-maxrregcount={}", build.register_cap);
+  if (build.register_cap != 0) text += fmt::format(" -DCAPS_REGISTERS -cl-nv-maxrregcount={}", build.register_cap);
   return build.options.empty() ? text : text + " " + build.options;
 }
 

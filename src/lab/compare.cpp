@@ -71,8 +71,8 @@ std::string options_not_in_all(const Run& run, const Runs& runs) {
     const auto lacks_it = [&](const Run* other) {
       return other != nullptr && (other->build_options + " ").find(word + " ") == std::string::npos;
     };
-    if (!word.starts_with("-cl-nv-maxrregcount") && std::ranges::any_of(runs, lacks_it))
-      own += (own.empty() ? "" : " ") + word;
+    const bool is_cap = word.starts_with("-cl-nv-maxrregcount") || word == "-DCAPS_REGISTERS";
+    if (!is_cap && std::ranges::any_of(runs, lacks_it)) own += (own.empty() ? "" : " ") + word;
   }
   return own.empty() ? "no others" : own;
 }

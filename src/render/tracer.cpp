@@ -26,9 +26,10 @@ void Tracer::set_tuning(const Tuning& tuning) {
 }
 
 Program Tracer::compile(const Device& device, const Build& build, Features features, const View& view) {
-  const auto [mode, counts] = variant_of(view);
+  const auto [mode, counts, guides] = variant_of(view);
   return {device, build, "frame.cl",
-          fmt::format("{}-DPATH_MODE={:d} -DCOUNTS_WORK={:d}", build_options(features), mode == Mode::path, counts)};
+          fmt::format("{}-DPATH_MODE={:d} -DCOUNTS_WORK={:d} -DKEEPS_GUIDES={:d}", build_options(features),
+                      mode == Mode::path, counts, guides)};
 }
 
 Tracer::Kernels& Tracer::kernels_for(const View& view) {

@@ -59,10 +59,10 @@ class Tracer {
     Kernel trace = program.kernel("trace");
     Kernel rank_tiles = program.kernel("rank_tiles");
   };
-  /// The mode, and whether work is counted.
-  using Variant = std::pair<Mode, bool>;
+  /// The mode, and whether work is counted and guides are kept.
+  using Variant = std::tuple<Mode, bool, bool>;
 
-  static Variant variant_of(const View& view) { return {view.mode, view.heat != Heat::none}; }
+  static Variant variant_of(const View& view) { return {view.mode, view.heat != Heat::none, view.keeps_guides()}; }
   Kernels& kernels_for(const View& view);
   /// Makes it the latest command, if it is one.
   Event then(Event event);

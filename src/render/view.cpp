@@ -75,8 +75,7 @@ gpu::Pass pass_of(const View& view, int sample) {
           .mirrored_sample = glm::bitfieldReverse(glm::uvec2(sample)).x,
           .seed = view.seed,
           .bounces = view.bounces ? static_cast<gpu::uint>(*view.bounces) : NO_INDEX,
-          .environment = static_cast<gpu::uint>(view.environment),
-          .keeps_guides = view.keeps_guides() ? 1U : 0U};
+          .environment = static_cast<gpu::uint>(view.environment)};
 }
 
 }  // namespace kerf
