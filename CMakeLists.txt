@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(kerf VERSION 0.1.0 DESCRIPTION "A real-time OpenCL ray tracer for CSG solids and meshes" LANGUAGES C CXX)
 
+option(KERF_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_PEERS "Build the tracers that bench/ compares kerf with" OFF)
 option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
@@ -13,11 +14,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${KERF_WARNINGS_AS_ERRORS}>:-Werror>)
 
-foreach(package OpenCL Threads TBB fmt glm nlohmann_json assimp OpenEXR SDL2 CLI11 PkgConfig)
+foreach(package OpenCL Threads TBB fmt glm nlohmann_json assimp OpenEXR PkgConfig)
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 # The kernels, some scenes and the font go into the binary, so that it needs no file beside it.
 file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/* scenes/showcase.json scenes/benchmark.json scenes/cornell.json)
@@ -36,35 +36,27 @@ add_custom_command(
 
 # The library.
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/formats/*/*.cpp src/accel/*.cpp
-     src/device/*.cpp src/render/*.cpp src/lab/*.cpp src/lab/*/*.cpp src/api/*.cpp)
+     src/device/*.cpp src/render/*.cpp src/edit/*.cpp src/lab/*.cpp src/lab/*/*.cpp src/api/*.cpp)
 add_library(kerf_library STATIC ${library_sources} embedded.cpp)
 add_library(kerf::kerf ALIAS kerf_library)
-set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf)
+set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf EXPORT_NAME kerf)
 target_compile_features(kerf_library PUBLIC cxx_std_20)
-target_include_directories(kerf_library PUBLIC include)
+target_include_directories(kerf_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # What code inside kerf needs beyond the public headers.
 add_library(kerf_internals INTERFACE)
-target_include_directories(kerf_internals INTERFACE src kernels)
+target_include_directories(kerf_internals INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src;${PROJECT_SOURCE_DIR}/kernels>")
 target_compile_definitions(kerf_internals INTERFACE KERF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kerf_internals INTERFACE OpenCL::OpenCL Threads::Threads fmt::fmt glm::glm nlohmann_json::nlohmann_json)
+target_link_libraries(kerf_internals INTERFACE OpenCL::OpenCL Threads::Threads fmt::fmt
+                      "$<BUILD_INTERFACE:glm::glm;nlohmann_json::nlohmann_json>")
 target_link_libraries(kerf_library PRIVATE kerf_internals TBB::tbb assimp::assimp OpenEXR::OpenEXR PkgConfig::stb)
 
-# The window. Distributions ship Dear ImGui's SDL back ends as sources, under names that depend on its version.
-set(backend_folders /usr/share/doc/libimgui-dev/examples/backends ${imgui_INCLUDEDIR}/backends)
-find_file(KERF_IMGUI_PLATFORM NAMES imgui_impl_sdl2.cpp imgui_impl_sdl.cpp PATHS ${backend_folders} REQUIRED)
-find_file(KERF_IMGUI_RENDERER NAMES imgui_impl_sdlrenderer2.cpp imgui_impl_sdlrenderer.cpp PATHS ${backend_folders} REQUIRED)
-set_source_files_properties(${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER} PROPERTIES COMPILE_OPTIONS -w)
-file(GLOB viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp)
-add_library(kerf_viewer STATIC ${viewer_sources} ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
-target_include_directories(kerf_viewer SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
-target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui)
-
-# The program.
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(kerf ${cli_sources})
-target_link_libraries(kerf PRIVATE kerf_viewer CLI11::CLI11)
-
+if(KERF_PROGRAM)
+  include(cmake/program.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 if(KERF_TESTS)
   enable_testing()
   add_subdirectory(tests)

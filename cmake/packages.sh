@@ -5,7 +5,8 @@ build_packages=(
   libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libassimp-dev libopenexr-dev libstb-dev zlib1g-dev
   fonts-dejavu-core openscad fonts-liberation
 )
-test_packages=(libgtest-dev libgmock-dev xvfb xdotool python3-numpy assimp-testmodels)
+test_packages=(libgtest-dev libgmock-dev xvfb xdotool python3-numpy python3-jsonschema assimp-testmodels libx11-dev locales)
+deb_packages=(dpkg-dev file)
 bench_packages=(libembree-dev libvulkan-dev glslang-tools glmark2-data python3-numpy)
 
 install_missing() {

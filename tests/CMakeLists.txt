@@ -1,16 +1,24 @@
 find_package(GTest REQUIRED)
+find_package(X11 REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(kerf_tests ${test_sources})
-add_dependencies(kerf_tests kerf)
+# A driver that can be made to fail.
+add_library(failing_driver MODULE failing_driver/failing_driver.cpp)
+target_compile_features(failing_driver PRIVATE cxx_std_20)
+target_link_libraries(failing_driver PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(kerf_tests kerf failing_driver)
 target_include_directories(kerf_tests PRIVATE .)
-target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           KERF_FAILING_DRIVER="$<TARGET_FILE:failing_driver>")
 target_compile_options(kerf_tests PRIVATE -O1)
-target_link_libraries(kerf_tests PRIVATE kerf_viewer assimp::assimp OpenEXR::OpenEXR GTest::gmock GTest::gtest_main)
+target_link_libraries(kerf_tests PRIVATE kerf_viewer assimp::assimp OpenEXR::OpenEXR X11::X11 GTest::gmock GTest::gtest_main)
 
 # The tests keep their compiled kernels out of the user's cache.
 gtest_discover_tests(kerf_tests PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_schema.py $<TARGET_FILE:kerf>)
 
 file(GLOB openscad_cases CONFIGURE_DEPENDS openscad/cases/*.scad)
 foreach(model ${openscad_cases})

@@ -171,7 +171,7 @@ TEST(AssimpsModels, EachRendersIfAssimpFindsTrianglesInItAndElseGetsAMessage) {
     const auto stage = staged(*load_scene(file), 1);
     renderer.set_scene(flatten(stage));
     Picture picture{.size = {16, 16}};
-    renderer.accumulate(view_of(stage, {.size = picture.size}), 2);
+    renderer.accumulate(view_of(stage, {.size = picture.size}), {2});
     renderer.read_radiance(picture);
     EXPECT_GT(mean_radiance(picture).g, 0.01) << file;
     ++rendered;

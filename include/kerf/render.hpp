@@ -4,11 +4,14 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
+#include <variant>
 
 #include "kerf/device.hpp"
 #include "kerf/picture.hpp"
 #include "kerf/scene.hpp"
+#include "kerf/side.hpp"
 
 namespace kerf {
 
@@ -38,6 +41,18 @@ struct Viewpoint {
   std::array<double, 3> target{};
 };
 
+/// A cut across the axis 0, 1 or 2, which takes away the half that the camera is in.
+struct AxisSection {
+  int axis = 0;
+  std::optional<double> at;  ///< Unset: through the middle.
+};
+/// Takes away all points p with dot(normal, p) > offset.
+struct PlaneSection {
+  std::array<double, 3> normal{};
+  double offset = 0;
+};
+using Section = std::variant<AxisSection, PlaneSection>;
+
 struct RenderOptions {
   Size size{1280, 720};
   Mode mode = Mode::path;
@@ -58,8 +73,12 @@ struct RenderOptions {
   std::function<void(int done, int total)> on_progress;  ///< Called as samples finish.
   std::function<void(const std::string&)> on_warning;    ///< For what shows only after loading.
   std::function<void(const Launch&)> on_launch;
+  std::optional<Side> side;  ///< Frames the scene from there, unless there is a `viewpoint`.
+  std::optional<Section> section;
+  std::stop_token stop;  ///< Ends the render soon, with an `Error`.
 };
 
+/// A picture that is too large for the device is made in strips.
 /// On one device, with one tuning, the same scene and options give the same picture, bit for bit. Throws `Error`.
 Picture render(const Scene& scene, const RenderOptions& options = {});
 

@@ -45,6 +45,9 @@ struct Solid {
   std::vector<Bounds> bounds;  ///< Each encloses a term, before negation, at all times.
 };
 
+/// Of all that its cells depend on.
+size_t digest_of(const Solid& solid);
+
 /// What is left of an expression within `region`, where most halfspaces are simply true or false.
 /// It has no terms if the solid has no surface there.
 Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region);

@@ -112,7 +112,7 @@ Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_ter
 
   FlatScene unused;
   Motions motions;
-  MeshTrees meshes(unused);
+  MeshTrees meshes(unused, nullptr);
   const auto solid = solid_of(node, glm::inverse(placed), {}, unused, motions, meshes);
   // With room around it, so that rounding cannot put a face on its border outside.
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));

@@ -17,7 +17,8 @@ namespace {
 /// Walks the groups of a scene and builds each object that they hold.
 class Flattener {
  public:
-  Flattener(const Scene& scene, FlatScene& flat) : scene_(scene), flat_(flat), meshes_(flat) {}
+  Flattener(const Scene& scene, FlatScene& flat, const FlatScene* earlier)
+      : scene_(scene), flat_(flat), earlier_(earlier), meshes_(flat, earlier) {}
 
   void add(const Node& node, const Placement& parent, Heritage inherited) {
     const auto placement = motions_.enter(parent, node);
@@ -63,9 +64,19 @@ class Flattener {
             .inside_out = translucent && signed_volume(mesh) < 0};
   }
 
+  std::shared_ptr<const Cells> cells_of(const Solid& solid) {
+    if (earlier_ == nullptr) return std::make_shared<const Cells>(split_into_cells(solid));
+    const auto key = digest_of(solid);
+    const auto known = earlier_->known_cells.find(key);
+    return flat_.known_cells[key] = known != earlier_->known_cells.end()
+                                        ? known->second
+                                        : std::make_shared<const Cells>(split_into_cells(solid));
+  }
+
   Body solid_body(const Node& node, Heritage heritage) {
     const auto grain = grain_of(node);
-    const auto [cells, steps] = split_into_cells(solid_of(node, grain, heritage, flat_, motions_, meshes_));
+    const auto split = cells_of(solid_of(node, grain, heritage, flat_, motions_, meshes_));
+    const auto& [cells, steps] = *split;
     std::vector<FloatBox> boxes(cells.size());
     std::ranges::transform(cells, boxes.begin(), &Cells::Cell::box);
     const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL | next_index(flat_.cells)}, flat_.nodes);
@@ -98,6 +109,7 @@ class Flattener {
 
   const Scene& scene_;
   FlatScene& flat_;
+  const FlatScene* earlier_;
   MeshTrees meshes_;
   Motions motions_;
   std::map<std::pair<const Node*, Heritage>, Body> bodies_;
@@ -110,7 +122,7 @@ FlatScene flatten(const Scene& scene, const FlatScene* earlier) {
   FlatScene flat;
   add_materials(scene.materials, flat);
   flat.environments = environment_table(scene.environments, earlier != nullptr ? earlier->environments : nullptr);
-  Flattener flattener(scene, flat);
+  Flattener flattener(scene, flat, earlier);
   flattener.add(scene.root, {}, {});
   flattener.finish();
   return flat;

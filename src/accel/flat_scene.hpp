@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,15 @@ struct Translucent {
 struct Ground {
   double height;
   std::uint32_t root_without;
+};
+
+struct Cells;
+
+/// Where a mesh's BVH and triangles are.
+struct MeshTree {
+  std::uint32_t root;
+  std::uint32_t first_triangle;
+  std::uint32_t first_node, end_node;
 };
 
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
@@ -53,6 +63,11 @@ struct FlatScene {
   std::vector<gpu::LightNode> light_nodes;
   std::shared_ptr<const EnvironmentTable> environments;
 
+  /// For the next version of the scene. Cells are kept by a digest of their solid, and only if there was an earlier
+  /// one.
+  std::map<const Mesh*, MeshTree> mesh_trees;
+  std::map<size_t, std::shared_ptr<const Cells>> known_cells;
+
   bool has_mesh_objects = false;
   bool has_sheets = false;  ///< Of glass.
   bool has_nesting = false;
@@ -61,7 +76,8 @@ struct FlatScene {
   [[nodiscard]] bool moves() const { return !moving_surfaces.empty() || !moving_instances.empty(); }
 };
 
-/// What has not changed since an `earlier` version of the scene, and is slow to make, is shared with that.
+/// What has not changed since an `earlier` version of the scene, and is slow to make, is taken from that.
+/// Its meshes must still exist.
 FlatScene flatten(const Scene& scene, const FlatScene* earlier = nullptr);
 
 inline bool is_sun_disc(const gpu::Light& light) { return light.kind == gpu::LIGHT_SUN && light.reach.x > 0; }

@@ -50,12 +50,42 @@ void add_corner_values(const std::vector<Value>& values, const std::vector<std::
 
 }  // namespace
 
-MeshTrees::Tree MeshTrees::tree_of(const Mesh& mesh) {
-  if (const auto known = trees_.find(&mesh); known != trees_.end()) return known->second;
+MeshTree MeshTrees::tree_of(const Mesh& mesh) {
+  if (const auto known = flat_.mesh_trees.find(&mesh); known != flat_.mesh_trees.end()) return known->second;
+  return flat_.mesh_trees[&mesh] =
+             earlier_ != nullptr && earlier_->mesh_trees.contains(&mesh) ? copy(mesh) : build(mesh);
+}
+
+MeshTree MeshTrees::copy(const Mesh& mesh) {
+  const auto& old = earlier_->mesh_trees.at(&mesh);
+  const auto first = next_index(flat_.triangles);
+  const auto first_node = next_index(flat_.nodes);
+  const auto moved = [&](std::uint32_t link) {
+    return link == LINK_END ? link
+                            : link + (link < LINK_TRIANGLES ? first_node - old.first_node : first - old.first_triangle);
+  };
+  for (auto node : std::span(earlier_->nodes).subspan(old.first_node, old.end_node - old.first_node)) {
+    node.links = {moved(node.links.x), moved(node.links.y)};
+    flat_.nodes.push_back(node);
+  }
+  const auto take = [&](auto array, size_t per_triangle) {
+    const auto values =
+        std::span(earlier_->*array).subspan(per_triangle * old.first_triangle, per_triangle * mesh.triangle_count());
+    (flat_.*array).resize(per_triangle * first);
+    (flat_.*array).insert((flat_.*array).end(), values.begin(), values.end());
+  };
+  take(&FlatScene::triangles, 1);
+  if (!mesh.places.empty()) take(&FlatScene::corner_places, 3);
+  if (!mesh.colors.empty()) take(&FlatScene::corner_colors, 3);
+  return {moved(old.root), first, first_node, next_index(flat_.nodes)};
+}
+
+MeshTree MeshTrees::build(const Mesh& mesh) {
   std::vector<FloatBox> boxes(mesh.triangle_count());
   tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { boxes[i] = triangle_box(mesh, i); });
 
   const auto first = next_index(flat_.triangles);
+  const auto first_node = next_index(flat_.nodes);
   const auto bvh =
       build_bvh(boxes, {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1},
                 flat_.nodes);
@@ -64,7 +94,7 @@ MeshTrees::Tree MeshTrees::tree_of(const Mesh& mesh) {
                     [&](size_t i) { flat_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });
   add_corner_values(mesh.places, bvh.order, first, flat_.corner_places);
   add_corner_values(mesh.colors, bvh.order, first, flat_.corner_colors);
-  return trees_[&mesh] = {bvh.root, first};
+  return {bvh.root, first, first_node, next_index(flat_.nodes)};
 }
 
 float MeshTrees::orientation_of(const Mesh& mesh) {

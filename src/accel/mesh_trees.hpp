@@ -11,20 +11,20 @@ namespace kerf {
 /// Adds each mesh's triangles and BVH to a flat scene once, however often it is placed.
 class MeshTrees {
  public:
-  explicit MeshTrees(FlatScene& flat) : flat_(flat) {}
+  /// `earlier` may be null.
+  MeshTrees(FlatScene& flat, const FlatScene* earlier) : flat_(flat), earlier_(earlier) {}
 
-  struct Tree {
-    std::uint32_t root;
-    std::uint32_t first_triangle;
-  };
-  Tree tree_of(const Mesh& mesh);
+  MeshTree tree_of(const Mesh& mesh);
 
   /// 1, or -1 if the mesh is inside out. Throws if it has no inside.
   float orientation_of(const Mesh& mesh);
 
  private:
+  MeshTree build(const Mesh& mesh);
+  MeshTree copy(const Mesh& mesh);
+
   FlatScene& flat_;
-  std::unordered_map<const Mesh*, Tree> trees_;
+  const FlatScene* earlier_;
   std::unordered_map<const Mesh*, float> orientations_;
 };
 

@@ -10,6 +10,8 @@ namespace kerf {
 namespace {
 
 constexpr LocalSize kDefaultLocalSize{64};
+/// Keeps a launch too short for a display driver to end it.
+constexpr size_t kRaysPerComputeUnit = size_t{1} << 17;
 
 }  // namespace
 
@@ -30,14 +32,19 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   const Buffer<float> distances(device, rays.size());
   auto transform_primitives = program.kernel("transform_primitives");
   auto kernel = program.kernel("cast");
-  kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(rays.size()), distances);
+  const size_t batch = kRaysPerComputeUnit * std::max(device.info().compute_units, 1);
 
   Queue queue(device, options.device.queue_order);
   Event last = geometry.move_to(options.time, transform_primitives, queue, {});
   std::vector<double> times;
   for (int i = 0; i < options.repeats; ++i) {
-    last = queue.run(kernel, {rays.size()}, options.device.local_size.value_or(kDefaultLocalSize), {last});
-    times.push_back(last.milliseconds());
+    times.push_back(0);
+    for (size_t first = 0; first < rays.size(); first += batch) {
+      const size_t count = std::min(batch, rays.size() - first);
+      kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(first + count), distances);
+      last = queue.run(kernel, {count, 1, first}, options.device.local_size.value_or(kDefaultLocalSize), {last});
+      times.back() += last.milliseconds();
+    }
     queue.forget_launches();
   }
   queue.read(distances, std::span(result.distances), {last}).wait();

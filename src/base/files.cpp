@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <cerrno>
+#include <csignal>
 #include <fstream>
 #include <random>
 #include <system_error>
@@ -35,6 +37,19 @@ int write_bytes(const fs::path& file, std::string_view bytes) {
   return errno != 0 ? errno : EIO;
 }
 
+std::atomic<int> drafts = 0;
+std::atomic<int> waiting_signal = 0;
+
+/// Lasts as long as a draft may exist.
+struct Drafting {
+  Drafting() { ++drafts; }
+  ~Drafting() {
+    if (--drafts == 0 && waiting_signal != 0) std::raise(waiting_signal);
+  }
+  Drafting(const Drafting&) = delete;
+  Drafting& operator=(const Drafting&) = delete;
+};
+
 fs::path draft_beside(const fs::path& file) {
   return file.parent_path() / fmt::format(".kerf-{:08x}.part", std::random_device{}());
 }
@@ -51,6 +66,7 @@ void require_writable(const fs::path& file) {
   if (fs::is_directory(file, ignored)) fail_to("write", file, EISDIR);
   if (access(file.c_str(), W_OK) != 0 && errno != ENOENT) fail_to("write", file, errno);
   if (is_stream(file)) return;
+  const Drafting drafting;
   const auto draft = draft_beside(file);
   if (const int code = write_bytes(draft, "")) fail_to("write", file, code);
   fs::remove(draft, ignored);
@@ -72,13 +88,21 @@ void write_file(const fs::path& file, std::string_view bytes) {
   }
   std::error_code error;
   const auto target = fs::is_symlink(file, error) ? fs::weakly_canonical(file) : file;
+  const Drafting drafting;
   const auto draft = draft_beside(target);
   error.assign(write_bytes(draft, bytes), std::generic_category());
+  std::error_code ignored;
+  if (const auto old = fs::status(target, ignored); fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
   if (!error) fs::rename(draft, target, error);
   if (const int code = error.value()) {
     fs::remove(draft, error);
     fail_to("write", file, code);
   }
+}
+
+bool put_off_while_writing(int signal) noexcept {
+  waiting_signal = signal;
+  return drafts > 0;
 }
 
 void create_folder(const fs::path& folder) {

@@ -16,8 +16,11 @@ void require_writable(const std::filesystem::path& file);
 /// A file of more than `limit` bytes is refused unread.
 std::string read_file(const std::filesystem::path& file, size_t limit = std::string::npos);
 
-/// Replaces `file` in one step: a failed write leaves what was there.
+/// Replaces `file` in one step: a failed write leaves what was there. Its permissions stay.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+/// For a signal handler. Returns whether a file is being written, and if so raises the signal again once that is over.
+bool put_off_while_writing(int signal) noexcept;
 
 /// With its parents, unless it is there.
 void create_folder(const std::filesystem::path& folder);

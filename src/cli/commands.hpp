@@ -15,11 +15,23 @@ struct ViewCommand {
   bool json = false;
 };
 
+struct FrameRange {
+  int first = 0, last = 0;
+};
+
+struct Animation {
+  std::optional<FrameRange> frames;
+  double frames_per_second = 30;
+  double period = 4;  ///< Seconds for a turn of the turntable, and for `$t` to go from 0 to 1.
+  bool turntable = false;
+};
+
 struct RenderCommand {
   std::filesystem::path file;
   std::filesystem::path output;
   LoadOptions load;
   RenderOptions options;
+  Animation animation;
   std::filesystem::path timeline;
 };
 
@@ -49,6 +61,7 @@ struct DevicesCommand {
 // Each throws `Error`.
 void run(const ViewCommand& command);
 void run(const RenderCommand& command);
+void render_frames(const RenderCommand& command, const RenderOptions& options);
 void run(const CastCommand& command);
 void run(const PhotonCommand& command);
 void run(const DevicesCommand& command);

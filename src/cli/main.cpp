@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 
+#include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
@@ -34,6 +36,25 @@ std::optional<Viewpoint> parse_viewpoint(const std::string& text) {
   return Viewpoint{{ex, ey, ez}, {tx, ty, tz}};
 }
 
+std::optional<Section> parse_section(const std::string& text) {
+  if (const auto plane = parse_numbers<4>(text)) {
+    const auto [x, y, z, offset] = *plane;
+    return PlaneSection{{x, y, z}, offset};
+  }
+  const int axis = text.empty() ? -1 : std::tolower(static_cast<unsigned char>(text[0])) - 'x';
+  if (axis < 0 || axis > 2) return std::nullopt;
+  if (text.size() == 1) return AxisSection{axis};
+  const auto at = text[1] == '=' ? parse_numbers<1>(text.substr(2)) : std::nullopt;
+  return at ? std::optional<Section>(AxisSection{axis, at->front()}) : std::nullopt;
+}
+
+std::optional<FrameRange> parse_frames(const std::string& text) {
+  const size_t colon = text.find(':');
+  const auto first = number_within(0, kLargestCount)(text.substr(0, colon));
+  const auto last = number_within(first.value_or(0), kLargestCount)(text.substr(colon + 1));
+  return first && last ? std::optional(FrameRange{*first, *last}) : std::nullopt;
+}
+
 std::optional<int> parse_mask_size(const std::string& text) {
   const auto size = number_within(1, Look::kMaxMaskSize)(text);
   return size.value_or(0) % 2 == 1 ? size : std::nullopt;
@@ -51,6 +72,17 @@ void add_picture_options(CLI::App& app, RenderOptions& options) {
   add_count(app, "--bounces", options.bounces, 0, "1 is direct light only (default: roulette alone ends paths)");
   add_parsed(app, "--seed", options.seed, "N", number_within(0U, ~0U), "The same seed gives the same picture");
   add_parsed(app, "--camera", options.viewpoint, "ex,ey,ez,tx,ty,tz", parse_viewpoint, "Eye and target");
+  add_choice<std::optional<Side>>(app, "--view", options.side,
+                                  {{"front", Side::front},
+                                   {"back", Side::back},
+                                   {"left", Side::left},
+                                   {"right", Side::right},
+                                   {"top", Side::top},
+                                   {"bottom", Side::bottom},
+                                   {"corner", Side::corner}},
+                                  "Frame the scene from that side");
+  add_parsed(app, "--section", options.section, "x|y|z[=AT]|nx,ny,nz,OFFSET", parse_section,
+             "Cut it open towards the camera, or take away where n.p > OFFSET");
   app.add_flag("--orthographic", options.orthographic, "Parallel rays");
   add_parsed(app, "--aperture", options.aperture, "LENGTH", number_within(0.0, 1e9), "The lens's diameter");
   add_parsed(app, "--focus-distance", options.focus_distance, "LENGTH", number_within(1e-9, 1e9),
@@ -77,7 +109,10 @@ void add_view(CLI::App& parent) {
   add_load_options(app, options.load);
   add_mode(app, options.mode, "Default: preview for a scene; for a model, path whenever it stands still");
   add_picture_options(app, options.picture);
-  app.add_flag("--denoise,!--no-denoise", options.denoise, "In path mode; on by default, but for --exit-after");
+  app.get_option("--size")->each([&options](const std::string& /*text*/) { options.keeps_size = false; });
+  app.add_flag_function(
+      "--denoise,!--no-denoise", [&options](std::int64_t votes) { options.denoise = votes > 0; },
+      "In path mode; on by default, but for --exit-after");
   add_choice(app, "--readback", options.readback,
              {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
   app.add_option("--panel-scale", options.panel_scale, "Default: by the screen's density")->check(CLI::Range(0.5, 4.0));
@@ -98,6 +133,13 @@ void add_render(CLI::App& parent) {
   add_picture_options(app, command.options);
   app.add_flag("--denoise", command.options.denoise, "Filter the noise out of a path-traced picture");
   app.add_flag("--guides", command.options.guides, "Add albedo, normal and depth layers to an .exr");
+  auto& animation = command.animation;
+  auto* frames = add_parsed(app, "--frames", animation.frames, "A:B", parse_frames,
+                            "Numbered files, but for those that exist; name them with %04d or ####");
+  add_parsed(app, "--fps", animation.frames_per_second, "N", number_within(1e-6, 1e6), "Frames a second (default 30)");
+  app.add_flag("--turntable", animation.turntable, "Take the camera around its target")->needs(frames);
+  add_parsed(app, "--period", animation.period, "SECONDS", number_within(1e-6, 1e9),
+             "Of that, and of OpenSCAD's $t (default 4)");
   add_timeline(app, command.timeline);
 }
 
@@ -150,6 +192,12 @@ void supply_default_command(const CLI::App& app, std::vector<std::string>& words
   words.insert(words.begin(), "view");
 }
 
+void end_unless_writing(int signal) {
+  if (put_off_while_writing(signal)) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 int run_command_line(std::vector<std::string> words) {
   CLI::App app("kerf: a real-time OpenCL ray tracer for CSG solids and meshes", "kerf");
   app.set_version_flag("--version", "kerf " KERF_VERSION);
@@ -158,6 +206,11 @@ int run_command_line(std::vector<std::string> words) {
   for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices, add_lab_commands}) add(app);
   try {
     supply_default_command(app, words);
+    // The window takes these as a request to close.
+    if (words.front() != "view") {
+      for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, end_unless_writing);
+    }
+    std::signal(SIGXFSZ, SIG_IGN);
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;

@@ -11,19 +11,23 @@ namespace kerf::cli {
 
 void run(const RenderCommand& command) {
   const Stopwatch stopwatch;
-  require_savable(command.output);
+  if (!command.animation.frames) require_savable(command.output);
   if (command.options.guides && extension_of(command.output) != ".exr") {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
   TimelineFile timeline(command.timeline);
+  auto options = command.options;
+  options.on_launch = timeline.recorder();
+  if (command.animation.frames) {
+    render_frames(command, options);
+    return timeline.save();
+  }
   const auto scene = load_scene(command.file, command.load);
   print_warnings(*scene);
 
   ProgressBar bar("samples");
-  auto options = command.options;
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
   options.on_warning = print_warning;
-  options.on_launch = timeline.recorder();
   save_picture(render(*scene, options), command.output);
   timeline.save();
   fmt::print(stderr, "wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),

@@ -22,7 +22,10 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"devices", shares},
           {"local_size", to_string(summary.local_size)},
           {"size", {summary.size.width, summary.size.height}},
-          {"camera", {{"eye", point(summary.camera.eye)}, {"target", point(summary.camera.target)}}},
+          {"camera",
+           {{"eye", point(summary.camera.eye)},
+            {"target", point(summary.camera.target)},
+            {"orthographic", summary.camera.orthographic}}},
           {"frames", summary.frames},
           {"samples", summary.samples},
           {"rays_per_frame", times.rays},
@@ -40,7 +43,13 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"kernel_reloads", summary.kernel_reloads},
           {"last_load_ms", summary.last_load_ms},
           {"first_picture_ms", summary.first_picture_ms},
-          {"messages", summary.messages}};
+          {"messages", summary.messages},
+          {"file", summary.file.string()},
+          {"selection", summary.selection},
+          {"measured", summary.measured ? nlohmann::ordered_json(point(*summary.measured)) : nullptr},
+          {"compiles", summary.compiles},
+          {"edit_to_picture", timed(summary.edit_ms)},
+          {"panels", timed(summary.panels_ms)}};
 }
 
 }  // namespace

@@ -114,7 +114,8 @@ Event Queue::run(const Kernel& kernel, Grid grid, LocalSize local, const Events&
   // NVIDIA reports a limit of 256 for every kernel, so only the launch can tell whether a size works.
   const auto [global, group] = ranges_of(grid, local);
   try {
-    handle_.enqueueNDRangeKernel(kernel.handle(), cl::NullRange, global, group, &waits, &event);
+    handle_.enqueueNDRangeKernel(kernel.handle(), grid.first > 0 ? cl::NDRange(grid.first) : cl::NullRange, global,
+                                 group, &waits, &event);
   } catch (const cl::Error& error) {
     refuse(kernel, local, error.err());
   }

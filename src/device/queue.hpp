@@ -32,6 +32,7 @@ double total_milliseconds(const Events& events);
 struct Grid {
   size_t width = 0;
   size_t height = 1;
+  size_t first = 0;  ///< In a row: the number of the first work-item.
 };
 
 /// A profiled command queue. Out of order, a command waits only for the events that it is given, so name them all.

@@ -121,6 +121,8 @@ void JsonValue::expect(bool holds, std::string_view expected) const {
   if (!holds) fail(fmt::format("expected {}, found {}", expected, describe(*json_)));
 }
 
+std::string JsonValue::text() const { return json_->dump(); }
+
 bool JsonValue::is_string() const { return json_->is_string(); }
 
 bool JsonValue::boolean() const {

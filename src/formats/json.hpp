@@ -32,6 +32,8 @@ class JsonValue {
 
   [[noreturn]] void fail(std::string_view cause) const;
 
+  /// As compact JSON.
+  [[nodiscard]] std::string text() const;
   [[nodiscard]] bool is_string() const;
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] const std::string& string() const;

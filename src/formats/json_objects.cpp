@@ -5,9 +5,11 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 
+#include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "formats/json_setting.hpp"
 #include "kerf/error.hpp"
+#include "scene/tree.hpp"
 
 namespace kerf {
 namespace {
@@ -65,7 +67,7 @@ const NodeType& type_of(const JsonValue& node) {
     add("cone", {"radius", "top_radius", "height"}, read_cone);
     add("torus", {"radius", "tube_radius"}, read_torus);
     add("plane", {}, [](const JsonValue&) -> Node::Shape { return Plane{}; });
-    add("file", {"path"}, combining<Combine::group>);
+    add("file", {"path", "define", "smooth", "repaint"}, combining<Combine::group>);
     add("union", {"children"}, combining<Combine::unite>);
     add("intersection", {"children"}, combining<Combine::intersect>);
     add("difference", {"children"}, combining<Combine::subtract>);
@@ -115,6 +117,23 @@ Spin read_spin(const JsonValue& value) {
   return spin;
 }
 
+bool is_set(const JsonValue& object, const std::string& key) {
+  const auto value = object.find(key);
+  return value && value->boolean();
+}
+
+ModelOptions read_model_options(const JsonValue& node, const std::filesystem::path& path) {
+  ModelOptions options{.smooth = is_set(node, "smooth")};
+  const auto list = node.find("define");
+  if (!list) return options;
+  if (extension_of(path) != ".scad") list->fail("only a .scad file has variables");
+  for (const auto& item : list->items()) {
+    if (item.string().find('=') == std::string::npos) item.fail(R"(expected "NAME=VALUE")");
+    options.definitions.push_back(item.string());
+  }
+  return options;
+}
+
 class ObjectReader {
  public:
   ObjectReader(const JsonFile& file, Loader& loader) : loader_(loader) {
@@ -142,7 +161,8 @@ class ObjectReader {
     if (++position.depth > limits::kDepth) value.fail(fmt::format("nested more than {} deep", limits::kDepth));
     const auto node = read_own(value);
     if (node->is(Combine::group)) {
-      node->children = {read_included(value["path"], position)};
+      node->children = {read_included(value, position)};
+      if (node->name.empty()) node->name = value["path"].path().filename();
     } else if (std::holds_alternative<Combine>(node->shape)) {
       position.in_boolean = true;
       node->children = read_all(value["children"], position);
@@ -165,12 +185,15 @@ class ObjectReader {
     return node;
   }
 
-  SharedNode read_included(const JsonValue& value, Position position) {
-    const auto path = value.path();
+  [[gnu::noinline]] SharedNode read_included(const JsonValue& node, Position position) {
+    const auto path = node["path"].path();
+    const auto options = read_model_options(node, path);
+    const bool repaints = is_set(node, "repaint");
     try {
-      return loader_.load(path, position);
+      const auto tree = loader_.load(path, position, options);
+      return repaints ? unpainted(tree) : tree;
     } catch (const Error& error) {
-      value.fail(error.what());
+      node["path"].fail(error.what());
     }
   }
 
@@ -187,7 +210,8 @@ SharedNode read_objects(const JsonFile& file, Loader& loader, Position position)
   if (const auto version = document["kerf"]; version.number() != kFormatVersion) {
     version.fail(fmt::format("format version {} is unknown; this kerf reads {}", version.number(), kFormatVersion));
   }
-  document.allow_only({"kerf", "camera", "environments", "environment", "materials", "lights", "objects", "$schema"});
+  document.allow_only(
+      {"kerf", "camera", "environments", "environment", "materials", "lights", "ground", "objects", "$schema"});
   return share({.children = ObjectReader(file, loader).read_all(document["objects"], position)});
 }
 

@@ -21,26 +21,6 @@ void read_into(glm::vec3& field, const JsonValue& object, const std::string& key
   if (const auto value = object.find(key)) field = value->vector_or_number(range);
 }
 
-Camera read_camera(const JsonValue& value) {
-  value.allow_only({"eye", "target", "up", "fov", "projection", "height", "aperture", "focus_distance"});
-  Camera camera{.eye = value["eye"].vector()};
-  if (const auto target = value.find("target")) camera.target = target->vector();
-  if (const auto up = value.find("up")) camera.up = up->direction();
-  if (const auto fov = value.find("fov")) camera.fov = fov->number({0.001, 179});
-  const double distance = glm::distance(camera.eye, camera.target);
-  if (distance < kLength.low) value.fail("the eye is at the target");
-  if (const auto projection = value.find("projection")) {
-    camera.orthographic = projection->choice("projection", {"perspective", "orthographic"}) == 1;
-  }
-  if (const auto height = value.find("height")) {
-    if (value.find("fov")) height->fail(R"(give either "height" or "fov")");
-    camera.fov = fov_showing(height->number(kLength), distance);
-  }
-  if (const auto aperture = value.find("aperture")) camera.aperture = aperture->number(kAmount);
-  if (const auto focus = value.find("focus_distance")) camera.focus_distance = focus->number(kLength);
-  return camera;
-}
-
 Spot read_spot(const JsonValue& value) {
   value.allow_only({"direction", "inner_angle", "outer_angle"});
   Spot spot{value["direction"].direction()};
@@ -50,6 +30,7 @@ Spot read_spot(const JsonValue& value) {
 }
 
 Light read_light(const JsonValue& value) {
+  if (const auto name = value.find("name"); name && !name->is_string()) name->fail("expected a string");
   if (value["type"].choice("light type", {"point", "sun"}) == 0) {
     value.allow_only({"type", "name", "position", "intensity", "spot"});
     PointLight point{value["position"].vector(), value["intensity"].vector_or_number({0, 1e18})};
@@ -85,6 +66,28 @@ Image read_cubemap(const JsonValue& value) {
   return stack;
 }
 
+}  // namespace
+
+Camera read_camera(const JsonValue& value) {
+  value.allow_only({"eye", "target", "up", "fov", "projection", "height", "aperture", "focus_distance"});
+  Camera camera{.eye = value["eye"].vector()};
+  if (const auto target = value.find("target")) camera.target = target->vector();
+  if (const auto up = value.find("up")) camera.up = up->direction();
+  if (const auto fov = value.find("fov")) camera.fov = fov->number({0.001, 179});
+  const double distance = glm::distance(camera.eye, camera.target);
+  if (distance < kLength.low) value.fail("the eye is at the target");
+  if (const auto projection = value.find("projection")) {
+    camera.orthographic = projection->choice("projection", {"perspective", "orthographic"}) == 1;
+  }
+  if (const auto height = value.find("height")) {
+    if (value.find("fov")) height->fail(R"(give either "height" or "fov")");
+    camera.fov = fov_showing(height->number(kLength), distance);
+  }
+  if (const auto aperture = value.find("aperture")) camera.aperture = aperture->number(kAmount);
+  if (const auto focus = value.find("focus_distance")) camera.focus_distance = focus->number(kLength);
+  return camera;
+}
+
 Environment read_environment(const std::string& name, const JsonValue& value) {
   value.allow_only({"color", "cubemap", "image"});
   if (value.members().size() != 1) value.fail(R"(expected exactly one of "color", "cubemap" and "image")");
@@ -97,8 +100,6 @@ Environment read_environment(const std::string& name, const JsonValue& value) {
           cubemap.is_string() ? paint_sky(sky_names()[cubemap.choice("built-in cubemap", sky_names())]).image
                               : std::make_shared<Image>(read_cubemap(cubemap))};
 }
-
-}  // namespace
 
 Material read_material(const JsonValue& value) {
   value.allow_only(
@@ -121,7 +122,8 @@ Material read_material(const JsonValue& value) {
   return material;
 }
 
-void read_setting(const JsonValue& document, Scene& scene) {
+void read_setting(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of) {
+  if (const auto ground = document.find("ground"); ground && ground->boolean()) scene.kind = Scene::Kind::z_up_model;
   if (const auto camera = document.find("camera")) scene.camera = read_camera(*camera);
   if (const auto lights = document.find("lights")) {
     for (const auto& light : lights->items()) scene.lights.push_back(read_light(light));
@@ -129,7 +131,7 @@ void read_setting(const JsonValue& document, Scene& scene) {
   std::vector<std::string> names;
   if (const auto environments = document.find("environments")) {
     for (const auto& [name, value] : environments->members()) {
-      scene.environments.push_back(read_environment(name, value));
+      scene.environments.push_back(environment_of(name, value));
       names.push_back(name);
     }
   }

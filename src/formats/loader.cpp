@@ -1,5 +1,7 @@
 #include "formats/loader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -10,6 +12,7 @@
 #include "formats/json_setting.hpp"
 #include "formats/meshes/model.hpp"
 #include "formats/openscad/model.hpp"
+#include "scene/tree.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
@@ -48,45 +51,80 @@ class Census {
   std::unordered_map<const Node*, Count> counts_;
 };
 
-}  // namespace
-
-SharedNode Loader::load(const fs::path& file, Position position) {
-  require_readable(file);
-  const auto identity = fs::canonical(file);
-  auto& node = loaded_[{identity, position.in_boolean}];
-  if (node) return node;
-  if (!open_.insert(identity).second) fail("{} includes itself", file.string());
-  node = read(file, position);
-  open_.erase(identity);
-  return node;
+/// A model as a scene of its own.
+std::shared_ptr<const Scene> read_model(const fs::path& file, const LoadOptions& options) {
+  auto model = std::make_shared<Scene>();
+  model->kind = meshes::has_y_up(extension_of(file)) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
+  model->root.children = {is_openscad_file(file) ? openscad::read_model(file, options, *model)
+                                                 : meshes::read_model(file, options, *model)};
+  return model;
 }
 
-SharedNode Loader::read(const fs::path& file, Position position) {
-  const auto extension = extension_of(file);
-  if (extension == ".json") return load_json(file, read_file(file, limits::kSceneFileBytes), position);
-  const bool is_openscad = extension == ".scad" || extension == ".csg";
-  if (!is_openscad && !meshes::is_mesh_extension(extension)) {
+}  // namespace
+
+void Loader::fill(const fs::path& file, const std::string* text) {
+  const auto root = text != nullptr ? read_json(file, *text, {}) : load(file, {});
+  Census(file).of(root);
+  scene_.root.children = {root};
+}
+
+SharedNode Loader::load(const fs::path& file, Position position, const ModelOptions& model) {
+  require_readable(file);
+  if (!is_scene_file(file)) {
     fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .ply, .3mf, .gltf or .glb",
          file.string());
   }
+  auto options = options_;
+  options.smooth |= model.smooth;
+  auto& definitions = options.definitions;
+  definitions.insert(scene_defines_last_ ? definitions.end() : definitions.begin(), model.definitions.begin(),
+                     model.definitions.end());
+  const auto identity = fs::canonical(file);
+  auto key = identity.string();
+  if (is_openscad_file(file)) key += fmt::format("\n{}\n{}", options.smooth, fmt::join(definitions, "\n"));
+  auto& node = loaded_[{key, position.in_boolean}];
+  if (node) return node;
+
+  if (extension_of(file) == ".json") {
+    if (!open_.insert(identity).second) fail("{} includes itself", file.string());
+    node = read_json(file, read_file(file, limits::kSceneFileBytes), position);
+    open_.erase(identity);
+    return node;
+  }
+  auto& known = cache_.models[key];
+  if (!known) known = earlier_.models.contains(key) ? earlier_.models.at(key) : read_model(file, options);
+  return node = place_model(file, *known, position);
+}
+
+SharedNode Loader::place_model(const fs::path& file, const Scene& model, Position position) {
+  const auto shift = static_cast<MaterialId>(scene_.materials.size() - 1);
+  auto tree = model.root.children.front();
+  if (shift > 0 && model.materials.size() > 1) {
+    tree = repainted(tree, [=](MaterialId id) { return id == kDefaultMaterial ? id : id + shift; });
+  }
+  scene_.materials.insert(scene_.materials.end(), model.materials.begin() + 1, model.materials.end());
+  scene_.warnings.insert(scene_.warnings.end(), model.warnings.begin(), model.warnings.end());
   if (position.depth == 0)
-    scene_.kind = meshes::has_y_up(extension) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
-  if (is_openscad) return openscad::read_model(file, options_, scene_);
-  const auto model = meshes::read_model(file, options_, position.depth == 0, scene_);
-  if (!position.in_boolean) return model;
-  for (const auto& placed : model->children) {
+    std::tie(scene_.kind, scene_.camera, scene_.lights) = std::tie(model.kind, model.camera, model.lights);
+  if (!position.in_boolean || is_openscad_file(file)) return tree;
+  for (const auto& placed : tree->children) {
     const auto& mesh = *std::get<SharedMesh>(placed->children.front()->shape);
     if (mesh.places.empty() && mesh.colors.empty()) continue;
     warn(file, "in a boolean, textures and the colors of vertices are not drawn");
     break;
   }
-  return meshes::as_operand(model);
+  return meshes::as_operand(tree);
 }
 
-SharedNode Loader::load_json(const fs::path& file, const std::string& text, Position position) {
+SharedNode Loader::read_json(const fs::path& file, const std::string& text, Position position) {
   const JsonFile json(file, text, options_.on_file);
   auto objects = read_objects(json, *this, position);
-  if (position.depth == 0) read_setting(json.root(), scene_);
+  if (position.depth > 0) return objects;
+  read_setting(json.root(), scene_, [&](const std::string& name, const JsonValue& value) {
+    const auto key = name + value.text();
+    return cache_.environments[key] =
+               earlier_.environments.contains(key) ? earlier_.environments.at(key) : read_environment(name, value);
+  });
   return objects;
 }
 
@@ -94,18 +132,23 @@ void Loader::warn(const fs::path& file, std::string_view message) {
   scene_.warnings.push_back(fmt::format("{}: {}", file.string(), message));
 }
 
+bool is_openscad_file(const fs::path& file) { return extension_of(file) == ".scad" || extension_of(file) == ".csg"; }
+
+bool is_scene_file(const fs::path& file) {
+  return extension_of(file) == ".json" || is_openscad_file(file) || meshes::is_mesh_extension(extension_of(file));
+}
+
 std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions& options) {
   if (options.on_file) options.on_file(file);
   auto scene = std::make_shared<Scene>();
-  const auto root = Loader(*scene, options).load(file, {});
-  Census(file).of(root);
-  scene->root.children = {root};
+  Loader(*scene, options).fill(file);
   return scene;
 }
 
 std::shared_ptr<const Scene> load_built_in(const std::string& file) {
   auto scene = std::make_shared<Scene>();
-  scene->root.children = {Loader(*scene, {}).load_json(file, std::string(embedded_file(file)), {})};
+  const std::string text(embedded_file(file));
+  Loader(*scene, {}).fill(file, &text);
   return scene;
 }
 

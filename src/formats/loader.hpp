@@ -15,32 +15,58 @@ struct Position {
   bool in_boolean = false;
 };
 
+/// What a scene says about one OpenSCAD file, on top of the `LoadOptions`.
+struct ModelOptions {
+  std::vector<std::string> definitions;
+  bool smooth = false;
+};
+
+/// The models and images that a load has read, each by its file and options.
+struct FileCache {
+  std::map<std::string, std::shared_ptr<const Scene>> models;
+  std::map<std::string, Environment> environments;
+};
+
 /// Reads files into one scene, each file once.
 class Loader {
  public:
-  Loader(Scene& scene, LoadOptions options) : scene_(scene), options_(std::move(options)) {}
+  /// What `earlier` holds is not read again.
+  Loader(Scene& scene, LoadOptions options, FileCache earlier = {})
+      : scene_(scene), options_(std::move(options)), earlier_(std::move(earlier)) {}
+
+  /// Makes a scene's own definitions hold over those of the options, which otherwise do.
+  void prefer_scene_definitions() { scene_defines_last_ = true; }
+
+  /// Fills the scene from a file of any format or, if there is a text, from that as a kerf scene in the file's place.
+  void fill(const std::filesystem::path& file, const std::string* text = nullptr);
 
   /// The objects in a file of any format. The first file also gives the scene its camera, lights and environments.
-  SharedNode load(const std::filesystem::path& file, Position position);
-
-  /// The same for a kerf scene that is already in memory.
-  SharedNode load_json(const std::filesystem::path& file, const std::string& text, Position position);
+  SharedNode load(const std::filesystem::path& file, Position position, const ModelOptions& model = {});
 
   void warn(const std::filesystem::path& file, std::string_view message);
   [[nodiscard]] Scene& scene() { return scene_; }
+  [[nodiscard]] const FileCache& cache() const { return cache_; }
 
  private:
-  SharedNode read(const std::filesystem::path& file, Position position);
+  SharedNode read_json(const std::filesystem::path& file, const std::string& text, Position position);
+  SharedNode place_model(const std::filesystem::path& file, const Scene& model, Position position);
 
   Scene& scene_;
   LoadOptions options_;
+  FileCache earlier_, cache_;
+  bool scene_defines_last_ = false;
   std::set<std::filesystem::path> open_;
-  std::map<std::pair<std::filesystem::path, bool>, SharedNode> loaded_;
+  std::map<std::pair<std::string, bool>, SharedNode> loaded_;
 };
+
+bool is_openscad_file(const std::filesystem::path& file);
+/// Whether kerf opens files of that kind.
+bool is_scene_file(const std::filesystem::path& file);
 
 /// A scene that is built into the program, by its path in the source tree.
 std::shared_ptr<const Scene> load_built_in(const std::string& file);
 
-inline std::shared_ptr<const Scene> load_showcase() { return load_built_in("scenes/showcase.json"); }
+constexpr auto kShowcase = "scenes/showcase.json";
+inline std::shared_ptr<const Scene> load_showcase() { return load_built_in(kShowcase); }
 
 }  // namespace kerf

@@ -41,7 +41,9 @@ std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& 
                                     const Ceilings& ceilings) {
   const auto cost = item_cost(kernel.name, workload);
   if (!cost || !(kernel.median_ms > 0)) return std::nullopt;
-  const double items = 1.0 * workload.view.size.width * workload.view.size.height * kernel.launches;
+  // The launches of `trace` are parts of one pass.
+  const int passes = kernel.name == "trace" ? 1 : kernel.launches;
+  const double items = 1.0 * workload.view.size.width * workload.view.size.height * passes;
   Roofline roofline{items * cost->flops, items * cost->bytes};
   if (kernel.name == "trace") {
     roofline.flops =

@@ -56,14 +56,17 @@ std::vector<Crew::Member*> Crew::assign_bands(bool has_samples) {
 
 void Crew::trace(int first_sample, std::uint32_t reseeding, const Effort& effort) {
   const auto working = assign_bands(first_sample > 0);
+  int parts = effort.parts;
+  for (const auto* member : working) parts = std::max(parts, member->tracer.parts_needed());
+  samples_ = effort.samples;
   // One sample a launch keeps each short, and makes the sum the same however the samples are batched.
   for (int sample = first_sample; sample < first_sample + effort.samples; ++sample) {
-    for (int part = 0; part < effort.parts && !effort.stop.stop_requested(); ++part) {
+    for (int part = 0; part < parts && !effort.stop.stop_requested(); ++part) {
       for (auto* member : working) {
-        member->commands.push_back(member->tracer.trace(sample, reseeding, part, effort.parts));
+        member->commands.push_back(member->tracer.trace(sample, reseeding, part, parts));
         if (working.size() > 1) member->tracer.queue().flush();
       }
-      if (effort.parts > 1) for_each([](Tracer& tracer) { tracer.latest().wait(); });
+      if (parts > 1) for_each([](Tracer& tracer) { tracer.latest().wait(); });
     }
   }
   for (auto* member : working) member->commands.push_back(member->tracer.rank_tiles());
@@ -77,8 +80,9 @@ void Crew::trace(int first_sample, std::uint32_t reseeding, const Effort& effort
 std::vector<Share> Crew::finish() {
   std::vector<Share> shares;
   std::vector<double> times;
-  for (const auto& member : members_) {
+  for (auto& member : members_) {
     times.push_back(total_milliseconds(member.commands));
+    if (member.band.rows() > 0) member.tracer.note_sample_time(times.back() / samples_);
     shares.push_back({1.0 * member.band.rows() / Tiles::along(view_.size.height), times.back()});
   }
   split_.record(times);

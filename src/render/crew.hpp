@@ -12,9 +12,10 @@ namespace kerf {
 /// How much to add to a picture.
 struct Effort {
   int samples = 1;
-  /// A slow device draws each sample in several parts, so that a stop is noticed soon.
+  /// Each sample is drawn in at least so many parts, so that a stop is noticed soon.
   int parts = 1;
   std::stop_token stop;
+  bool lists_launches = true;  ///< In the report. That takes a few calls to the driver for each.
 };
 
 /// The devices that trace one picture, each a band of it. All bands end up in the first one's film, as if it had traced
@@ -66,6 +67,7 @@ class Crew {
   std::deque<Member> members_;
   Split split_;
   View view_;
+  int samples_ = 0;  ///< Of the latest call of `trace`.
 };
 
 }  // namespace kerf

@@ -20,6 +20,7 @@ class Darkroom {
   }
 
   [[nodiscard]] const Buffer<std::uint32_t>& pixels() const { return pixels_; }
+  [[nodiscard]] const Buffer<float>& exposure() const { return exposure_; }
   [[nodiscard]] const Program& program() const { return program_; }
 
  private:

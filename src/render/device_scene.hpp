@@ -11,7 +11,8 @@ namespace kerf {
 /// A flat scene in device memory. It is uploaded once; `move_to` then changes it in place.
 class DeviceScene {
  public:
-  DeviceScene(const Device& device, const FlatScene& flat);
+  /// It shares environments with an `earlier` version. Throws, with both sizes, if it is too large for the device.
+  DeviceScene(const Device& device, const FlatScene& flat, const DeviceScene* earlier = nullptr);
 
   [[nodiscard]] Features features() const { return features_; }
 
@@ -32,11 +33,14 @@ class DeviceScene {
   /// Where the instances are, and where they were before the latest move.
   [[nodiscard]] auto motion() const { return std::tie(instances_, moving_instances_); }
 
+  [[nodiscard]] size_t bytes() const { return bytes_; }
   [[nodiscard]] size_t geometry_bytes() const;
   [[nodiscard]] std::uint32_t lamp_count() const { return lamp_count_; }
   [[nodiscard]] const std::vector<Translucent>& translucent() const { return translucent_; }
 
  private:
+  size_t bytes_;
+  std::shared_ptr<const EnvironmentTable> environment_table_;
   Features features_;
   std::uint32_t root_;
   std::optional<Ground> ground_;

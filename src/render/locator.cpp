@@ -3,10 +3,14 @@
 #include <algorithm>
 
 namespace kerf {
+namespace {
+
+constexpr LocalSize kGroup{32};
+
+}  // namespace
 
 glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene,
                                 Queue& queue, const Event& after) {
-  constexpr LocalSize kGroup{32};
   std::vector<std::uint32_t> candidates;
   for (const auto& [instance, bounds] : scene.translucent()) {
     if (!overlap(bounds, {point, point}).empty()) candidates.push_back(instance);
@@ -26,6 +30,21 @@ glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direc
   std::ranges::sort(layers, std::greater());
   layers.resize(4);
   return {layers[0], layers[1], layers[2], layers[3]};
+}
+
+float Locator::distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height,
+                              Features features, const DeviceScene& scene, Queue& queue, const Event& after) {
+  if (features &= kGeometryFeatures; !cast_ || features != cast_features_) {
+    cast_ = Program(device_, default_build(device_.info()), "cast.cl", build_options(features)).kernel("cast");
+    cast_features_ = features;
+  }
+  const Buffer<glm::vec4> ray(device_, std::vector<glm::vec4>{{origin, 0}, {direction, INFINITY}});
+  const Buffer<float> answer(device_, 1);
+  float distance = 0;
+  cast_->with(scene.geometry(eye_height), ray, cl_uint{1}, answer);
+  queue.read(answer, std::span(&distance, 1), {queue.run(*cast_, {1}, kGroup, {after})}).wait();
+  queue.forget_launches();
+  return distance;
 }
 
 }  // namespace kerf

@@ -78,6 +78,7 @@ std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort
   report.post_process = total_milliseconds(shown);
   report.readback = total_milliseconds(read);
   report.rays = added > 0 ? crew_.rays() : 0;
+  if (!effort.lists_launches) crew_.for_each([](Tracer& tracer) { tracer.queue().forget_launches(); });
   report.launches = take_launches();
   return report;
 } catch (const Error&) {
@@ -98,9 +99,11 @@ std::vector<Launch> Renderer::take_launches() {
   return launches;
 }
 
-std::vector<Launch> Renderer::accumulate(const View& view, int samples) try {
+std::vector<Launch> Renderer::accumulate(const View& view, const Effort& effort) try {
   transform_primitives(view);
-  if (trace({samples}) > 0) crew_.finish();
+  const int added = trace(effort);
+  if (effort.stop.stop_requested()) fail("cancelled");
+  if (added > 0) crew_.finish();
   return take_launches();
 } catch (const Error&) {
   discard();
@@ -154,6 +157,26 @@ void Renderer::read_radiance(Picture& picture) {
   queue().read(shown_sums(), std::span(sums), {}).wait();
   queue().forget_launches();
   for (const auto& sum : sums) append(picture.radiance, sum / static_cast<float>(samples_));
+}
+
+float Renderer::read_exposure() {
+  float exposure = 0;
+  queue().read(darkroom_->exposure(), std::span(&exposure, 1), {}).wait();
+  queue().forget_launches();
+  return exposure;
+}
+
+size_t Renderer::most_pixels(const View& view) {
+  constexpr size_t kColor = sizeof(glm::vec4);
+  const size_t widest = view.keeps_guides() ? sizeof(gpu::Guides) : kColor;
+  const size_t all = widest + kColor * (view.is_denoised() ? 10 : 2);
+  size_t most = std::numeric_limits<size_t>::max();
+  crew_.for_each([&](const Tracer& tracer) {
+    // The desktop and the driver need their share.
+    const size_t room = (tracer.device().info().memory_bytes - tracer.scene().bytes()) / 2;
+    most = std::min({most, room / all, tracer.device().largest_buffer_bytes() / widest});
+  });
+  return most;
 }
 
 void Renderer::read_guides(Picture& picture) {

@@ -49,6 +49,8 @@ class Renderer {
   /// Builds them, and returns the first device's.
   std::vector<Program> prepare(const View& view);
 
+  /// The next picture owes nothing to those before it.
+  void restart();
   /// The next picture starts afresh in empty buffers, so that a kernel that fails cannot hide behind an earlier one's
   /// work.
   void wipe();
@@ -58,11 +60,21 @@ class Renderer {
   std::optional<FrameReport> draw(const View& view, const Effort& effort, const Look& look, const PixelTarget& target);
 
   /// Adds samples, and waits for them, without making a picture.
-  std::vector<Launch> accumulate(const View& view, int samples);
+  std::vector<Launch> accumulate(const View& view, const Effort& effort);
 
   /// These fill in their part of the picture that was last drawn.
   void read_radiance(Picture& picture);
   void read_guides(Picture& picture);
+  /// The factor by which its radiance was multiplied.
+  float read_exposure();
+
+  /// To the first surface of the scene as it was last drawn, or infinity. The first call compiles a kernel.
+  float distance_along(const glm::dvec3& origin, const glm::dvec3& direction) {
+    return crew_.leader().distance_along(origin, direction);
+  }
+
+  /// The most pixels of such a view that every device has room for.
+  size_t most_pixels(const View& view);
 
  private:
   /// Starts the picture again if the view has changed.
@@ -73,7 +85,6 @@ class Renderer {
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
-  void restart();
   void discard();
   std::vector<Launch> take_launches();
   [[nodiscard]] bool is_filtered() const { return view_.is_denoised() && Denoiser::strength_at(samples_) > 0; }

@@ -10,6 +10,31 @@
 namespace kerf {
 namespace {
 
+void stand_on_ground(Scene& scene) {
+  // What lies inside a translucent part should show through it, though their union has no surface there.
+  Node model{.children = {separated(share(scene.root), [&](const Node& node) {
+               return node.material && scene.materials[*node.material].alpha < 1;
+             })}};
+  if (scene.kind == Scene::Kind::y_up_model) turn_upright(model, scene);
+  model.material = scene.add_material(kModelMaterial);
+
+  if (scene.subject.empty()) scene.subject = extent_of(model);
+  auto bounds = scene.subject;
+  if (bounds.empty() && !subject_bounds(model).empty())
+    scene.warnings.emplace_back("the booleans leave nothing of the model");
+  if (bounds.empty()) bounds.add(glm::dvec3(0));
+  // The gap keeps a flat model from sharing its plane with the ground.
+  const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
+  scene.ground = bounds.low.z - gap;
+  const Node ground{.shape = Plane{},
+                    .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
+                    .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
+  scene.root = {.children = {share(model), share(ground)}};
+  scene.kind = Scene::Kind::composed;
+}
+
+}  // namespace
+
 void turn_upright(Node& model, Scene& scene) {
   const glm::dmat3 turn{1, 0, 0, 0, 0, 1, 0, -1, 0};
   model.transform = turn;
@@ -26,44 +51,21 @@ void turn_upright(Node& model, Scene& scene) {
   }
 }
 
-void stand_on_ground(Scene& scene) {
-  // What lies inside a translucent part should show through it, though their union has no surface there.
-  Node model{.children = {separated(share(scene.root), [&](const Node& node) {
-               return node.material && scene.materials[*node.material].alpha < 1;
-             })}};
-  if (scene.kind == Scene::Kind::y_up_model) turn_upright(model, scene);
-  model.material = scene.add_material(kModelMaterial);
-
-  auto bounds = scene.subject = extent_of(model);
-  if (bounds.empty() && !subject_bounds(model).empty())
-    scene.warnings.emplace_back("the booleans leave nothing of the model");
-  if (bounds.empty()) bounds.add(glm::dvec3(0));
-  // The gap keeps a flat model from sharing its plane with the ground.
-  const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
-  scene.ground = bounds.low.z - gap;
-  const Node ground{.shape = Plane{},
-                    .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
-                    .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
-  scene.root = {.children = {share(model), share(ground)}};
-  scene.kind = Scene::Kind::composed;
-}
-
-void add_default_lighting(Scene& scene) {
+bool light_if_unlit(Scene& scene) {
+  const bool glows = scene.kind == Scene::Kind::composed && std::ranges::any_of(scene.materials, &Material::emits);
+  if (glows || !scene.lights.empty() || !scene.environments.empty()) return false;
   scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
   scene.environments = {paint_sky("studio"), paint_sky("noon"), paint_sky("dusk")};
+  return true;
 }
 
-}  // namespace
-
 Scene staged(Scene scene, double aspect) {
-  const bool glows = std::ranges::any_of(scene.materials, &Material::emits);
-  const bool bare = scene.kind != Scene::Kind::composed;
-  if (bare) {
+  light_if_unlit(scene);
+  if (scene.kind != Scene::Kind::composed) {
     stand_on_ground(scene);
-  } else {
+  } else if (scene.subject.empty()) {
     scene.subject = subject_bounds(scene.root);
   }
-  if (scene.lights.empty() && scene.environments.empty() && (bare || !glows)) add_default_lighting(scene);
   if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
   if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, scene.subject, aspect);
   return scene;

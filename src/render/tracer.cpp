@@ -1,8 +1,16 @@
 #include "render/tracer.hpp"
 
+#include <cmath>
 #include <cstring>
 
 namespace kerf {
+namespace {
+
+/// A display driver ends a launch after two seconds, and the costliest tiles take ten times as long as the mean.
+constexpr double kLaunchMilliseconds = 100;
+constexpr double kUntimedLaunchPixels = 65536;
+
+}  // namespace
 
 Tracer::Tracer(const Device& device, const FlatScene& flat, Tuning tuning, QueueOrder order)
     : device_(device),
@@ -15,7 +23,7 @@ Tracer::Tracer(const Device& device, const FlatScene& flat, Tuning tuning, Queue
       queue_(device, order) {}
 
 void Tracer::set_scene(const FlatScene& flat) {
-  scene_ = {device_, flat};
+  scene_ = {device_, flat, &scene_};
   if ((scene_.features() & ~features_) != 0) kernels_.clear();
   features_ |= scene_.features();
 }
@@ -59,14 +67,26 @@ void Tracer::set_band(Band band) {
   if (!tiles_.cover(view_.size, band)) tiles_ = {device_, view_.size, band};
 }
 
+int Tracer::parts_needed() const {
+  const double pixels = 1.0 * tiles_.grid().width * tiles_.grid().height;
+  const double rate = kernels_.at(variant_of(view_)).milliseconds_per_pixel;
+  return static_cast<int>(std::ceil(rate > 0 ? pixels * rate / kLaunchMilliseconds : pixels / kUntimedLaunchPixels));
+}
+
+void Tracer::note_sample_time(double milliseconds) {
+  kernels_for(view_).milliseconds_per_pixel =
+      milliseconds / static_cast<double>(tiles_.grid().width * tiles_.grid().height);
+}
+
 Event Tracer::trace(int sample, std::uint32_t reseeding, size_t part, size_t parts) {
-  const auto [width, height] = tiles_.grid();
+  const size_t width = tiles_.grid().width;
+  const size_t height = tiles_.grid().height;
   auto pass = pass_of(view_, sample);
   pass.seed += reseeding;
   pass.interior = interior_;
   pass.lamp_count = scene_.lamp_count();
-  pass.first_row = height * part / parts;
-  pass.end_row = height * (part + 1) / parts;
+  pass.first_row = height / gpu::TILE_SIDE * part / parts * gpu::TILE_SIDE;
+  pass.end_row = height / gpu::TILE_SIDE * (part + 1) / parts * gpu::TILE_SIDE;
   const auto& kernel = kernels_for(view_).trace.with(scene_.world(view_.camera.eye.z), pass, film_.sums, film_.guides,
                                                      tiles_.arguments());
   return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_of("trace"), {latest_}));
@@ -92,6 +112,10 @@ Events Tracer::take_band(Tracer& other, Band band) {
   commands.push_back(then(queue_.write(film_.sums, first, std::span<const glm::vec4>(sums), {latest_})));
   commands.push_back(then(queue_.write(film_.guides, first, std::span<const gpu::Guides>(guides), {latest_})));
   return commands;
+}
+
+float Tracer::distance_along(const glm::dvec3& origin, const glm::dvec3& direction) {
+  return locator_.distance_along(origin, direction, view_.camera.eye.z, features_, scene_, queue_, latest_);
 }
 
 Event Tracer::read_rays(const Events& after) {

@@ -30,6 +30,10 @@ class Tracer {
   Event begin(const View& view);
   void set_band(Band band);
 
+  /// Into how many launches a sample of the band must be split for each to be short, going by the latest samples.
+  [[nodiscard]] int parts_needed() const;
+  void note_sample_time(double milliseconds);
+
   /// Adds that sample to one of so many parts of the band.
   Event trace(int sample, std::uint32_t reseeding, size_t part, size_t parts);
   /// Ends a batch of samples: counts its rays, and puts the costliest tiles first.
@@ -37,6 +41,9 @@ class Tracer {
 
   /// Copies a band of the film from another device. Waits for that one, and returns its command and then this one's.
   Events take_band(Tracer& other, Band band);
+
+  /// To the first surface, in the scene as it was last drawn; or infinity.
+  float distance_along(const glm::dvec3& origin, const glm::dvec3& direction);
 
   /// `rays` is right once this is over.
   Event read_rays(const Events& after);
@@ -58,6 +65,7 @@ class Tracer {
     Kernel transform_primitives = program.kernel("transform_primitives");
     Kernel trace = program.kernel("trace");
     Kernel rank_tiles = program.kernel("rank_tiles");
+    double milliseconds_per_pixel = 0;  ///< Zero until it is known.
   };
   /// The mode, and whether work is counted and guides are kept.
   using Variant = std::tuple<Mode, bool, bool>;

@@ -16,6 +16,10 @@ View view_of(const Scene& stage, const RenderOptions& options) {
   view.camera.orthographic |= options.orthographic;
   view.camera.aperture = options.aperture.value_or(view.camera.aperture);
   if (options.focus_distance) view.camera.focus_distance = options.focus_distance;
+  if (options.side) {
+    const double aspect = 1.0 * options.size.width / std::max(options.size.height, 1);
+    view.camera = framing(seen_from(view.camera, *options.side), stage.subject, aspect);
+  }
   if (options.viewpoint) {
     view.camera.eye = glm::make_vec3(options.viewpoint->eye.data());
     view.camera.target = glm::make_vec3(options.viewpoint->target.data());
@@ -28,6 +32,20 @@ View view_of(const Scene& stage, const RenderOptions& options) {
   }
   validate(view);
   return view;
+}
+
+Cut cut_of(const Section& section, const Scene& stage, const Camera& camera) {
+  if (const auto* across = std::get_if<AxisSection>(&section)) {
+    if (across->axis < 0 || across->axis > 2 || !(std::abs(across->at.value_or(0)) < kHorizon))
+      fail("a section needs an axis from 0 to 2, and a finite place");
+    return cut_facing(camera, across->axis, stage.subject, across->at);
+  }
+  const auto& plane = std::get<PlaneSection>(section);
+  const auto normal = glm::make_vec3(plane.normal.data());
+  const double length = glm::length(normal);
+  if (!(std::isfinite(length) && std::abs(plane.offset / length) < kHorizon))
+    fail("a section's normal must not be zero, and its plane must be finite");
+  return {normal / length, plane.offset / length};
 }
 
 void validate(const View& view) {
@@ -47,13 +65,14 @@ void validate(const View& view) {
 gpu::Camera device_camera(const View& view) {
   const auto& camera = view.camera;
   const auto axes = axes_of(camera);
-  const double pixel = 2 * half_height(camera) / view.size.height;
+  const int rows = view.rows_above + view.size.height + view.rows_below;
+  const double pixel = 2 * half_height(camera) / rows;
   const double distance = glm::distance(camera.eye, camera.target);
   const auto right = axes.right * pixel;
   const auto down = -axes.up * pixel;
   return {.eye = {camera.eye, 0},
           .forward = {axes.forward, 0},
-          .corner = {axes.forward - right * (view.size.width / 2.0) - down * (view.size.height / 2.0), 0},
+          .corner = {axes.forward - right * (view.size.width / 2.0) - down * (rows / 2.0 - view.rows_above), 0},
           .right = {right, 0},
           .down = {down, 0},
           .flat_distance = static_cast<float>(camera.orthographic ? distance : 0),

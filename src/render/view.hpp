@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kerf/render.hpp"
-#include "scene/scene.hpp"
+#include "scene/section.hpp"
 #include "types.h"
 
 namespace kerf {
@@ -23,6 +23,8 @@ struct View {
   bool denoise = false;
   bool guides = false;  ///< Keeps them even if the denoiser does not need them.
   Heat heat = Heat::none;
+  /// If the view is a strip of a picture: the rows of that which lie above and below it.
+  int rows_above = 0, rows_below = 0;
   bool operator==(const View&) const = default;
 
   [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path && heat == Heat::none; }
@@ -31,6 +33,9 @@ struct View {
 
 /// The view that the options ask for, of a staged scene.
 View view_of(const Scene& stage, const RenderOptions& options);
+
+/// The cut that a section of a staged scene comes to, for that camera.
+Cut cut_of(const Section& section, const Scene& stage, const Camera& camera);
 
 /// Throws if the view cannot be drawn.
 void validate(const View& view);

@@ -1,6 +1,7 @@
 #include "scene/camera.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace kerf {
@@ -18,6 +19,15 @@ CameraAxes axes_of(const Camera& camera) {
 double half_height(const Camera& camera) { return std::tan(glm::radians(camera.fov) / 2); }
 
 double fov_showing(double height, double distance) { return glm::degrees(2 * std::atan(height / 2 / distance)); }
+
+Camera seen_from(Camera camera, Side side) {
+  constexpr std::array<glm::dvec3, 7> kEyes{
+      {{0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {1, -1, 1}}};
+  camera.eye =
+      camera.target + glm::distance(camera.eye, camera.target) * glm::normalize(kEyes.at(static_cast<size_t>(side)));
+  camera.up = {0, 0, 1};
+  return camera;
+}
 
 Camera framing(Camera camera, const Bounds& subject, double aspect) {
   constexpr double kFill = 0.92;

@@ -3,6 +3,7 @@
 #include <glm/glm.hpp>
 #include <optional>
 
+#include "kerf/side.hpp"
 #include "scene/bounds.hpp"
 
 namespace kerf {
@@ -31,6 +32,9 @@ double half_height(const Camera& camera);
 
 /// The field of view that shows that height at that distance.
 double fov_showing(double height, double distance);
+
+/// The camera keeps its target and its distance.
+Camera seen_from(Camera camera, Side side);
 
 /// The camera moved, without turning, to where `subject` fills a picture of that width over height.
 Camera framing(Camera camera, const Bounds& subject, double aspect);

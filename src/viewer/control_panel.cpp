@@ -8,71 +8,34 @@
 #include <utility>
 
 #include "device/local_size.hpp"
-#include "viewer/input.hpp"
-#include "viewer/overlay.hpp"
+#include "viewer/node_sections.hpp"
+#include "viewer/scene_sections.hpp"
+#include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
 
 constexpr int kMostBounces = 16;
 
-/// `value` is a position in `names`: an enumerator or an index.
-template <class T>
-bool choose(const char* label, T& value, const std::vector<std::string>& names) {
-  bool changed = false;
-  if (!ImGui::BeginCombo(label, names.at(static_cast<size_t>(value)).c_str())) return changed;
-  for (size_t i = 0; i < names.size(); ++i) {
-    ImGui::PushID(static_cast<int>(i));
-    if (ImGui::Selectable(names[i].c_str(), static_cast<T>(i) == value)) {
-      value = static_cast<T>(i);
-      changed = true;
-    }
-    ImGui::PopID();
-  }
-  ImGui::EndCombo();
-  return changed;
-}
-
-std::vector<std::string> names_of(const std::vector<Environment>& environments) {
-  std::vector<std::string> names(environments.size());
-  std::ranges::transform(environments, names.begin(), &Environment::name);
-  return names;
-}
-
-bool section(const char* name) { return ImGui::CollapsingHeader(name, ImGuiTreeNodeFlags_DefaultOpen); }
-
-void draw_scene(const LoadedScene& loaded, Settings& settings) {
+void draw_drawing(const LoadedScene& loaded, Settings& settings) {
   auto& view = settings.view;
-  choose("Mode", view.mode, {"preview", "path"});
+  choose_enum("Mode", view.mode, {"preview", "path"});
   int bounces = view.bounces.value_or(kMostBounces + 1);
   if (ImGui::SliderInt("Bounces", &bounces, 1, kMostBounces + 1, view.bounces ? "%d" : "no limit",
                        ImGuiSliderFlags_AlwaysClamp)) {
     view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
   }
-  choose("Show", view.heat, {"light", "BVH steps", "primitive tests"});
+  choose_enum("Show", view.heat, {"light", "BVH steps", "primitive tests"});
   if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
-  choose("Environment", view.environment, names_of(loaded.scene.environments));
-  if (loaded.has_openscad) ImGui::Checkbox("Smooth round things", &settings.smooth);
+  if (!loaded.variables.empty()) ImGui::Checkbox("Smooth round things", &settings.smooth);
   if (loaded.flat.moves()) {
     ImGui::SliderFloat("Speed", &settings.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Pause", &settings.paused);
-    ImGui::SameLine();
-  }
-  if (ImGui::Button("Frame all")) frame_all(loaded.scene, view);
-}
-
-void draw_camera(Camera& camera) {
-  constexpr float kWidestPercent = 10;
-  const double distance = glm::distance(camera.eye, camera.target);
-  ImGui::Checkbox("Orthographic", &camera.orthographic);
-  auto percent = static_cast<float>(100 * camera.aperture / distance);
-  if (ImGui::SliderFloat("Aperture", &percent, 0, kWidestPercent, "%.1f%% of distance", ImGuiSliderFlags_AlwaysClamp)) {
-    camera.aperture = percent * distance / 100;
   }
 }
 
 void draw_look(Look& look) {
-  choose("Mask", look.mask, {"none", "bloom", "blur", "sharpen"});
+  choose_enum("Mask", look.mask, {"none", "bloom", "blur", "sharpen"});
   if (ImGui::SliderInt("Mask size", &look.mask_size, 1, Look::kMaxMaskSize, "%d px", ImGuiSliderFlags_AlwaysClamp)) {
     look.mask_size |= 1;
   }
@@ -101,42 +64,24 @@ void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& cho
   ImGui::EndCombo();
 }
 
-void draw_keys() {
-  constexpr std::array<std::array<const char*, 2>, 16> kKeys{{{"Drag", "orbit"},
-                                                              {"Shift + drag", "pan"},
-                                                              {"Wheel", "zoom"},
-                                                              {"Right drag", "look around"},
-                                                              {"W A S D Q E", "fly"},
-                                                              {"F", "frame all"},
-                                                              {"Home", "first view"},
-                                                              {"P", "preview or path"},
-                                                              {"C", "denoise"},
-                                                              {"N", "next environment"},
-                                                              {"R", "round or faceted"},
-                                                              {"Space", "pause"},
-                                                              {"L", "type a local size"},
-                                                              {"M", "heat map"},
-                                                              {"T", "tune, explain, benchmark"},
-                                                              {"H", "hide the panels"}}};
-  for (const auto& [key, action] : kKeys) {
-    ImGui::TextUnformatted(key);
-    ImGui::SameLine(7.5F * ImGui::GetFontSize());
-    ImGui::TextDisabled("%s", action);
-  }
-}
-
 }  // namespace
 
-void ControlPanel::draw(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
-                        std::vector<std::string>& messages) {
-  begin_panel("controls", 1, 0);
-  ImGui::PushItemWidth(9 * ImGui::GetFontSize());
-  if (section("Scene")) draw_scene(loaded, settings);
-  if (ImGui::CollapsingHeader("Camera")) draw_camera(settings.view.camera);
-  if (section("Look")) draw_look(settings.look);
-  if (settings.type_local_size) ImGui::SetNextItemOpen(true);
-  if (section("Device")) draw_device(loaded, local_size, settings, messages);
-  if (ImGui::CollapsingHeader("Keys")) draw_keys();
+void ControlPanel::draw(const Desk& desk, LocalSize local_size) {
+  constexpr float kLinesForAxes = 6.5F;
+  constexpr float kLinesAcross = 19.4F;
+  const auto& loaded = *desk.work.loaded();
+  auto& settings = desk.settings;
+  begin_panel("controls", 1, 0, settings.kept.axes ? kLinesForAxes : 0, kLinesAcross);
+  ImGui::PushItemWidth(11 * ImGui::GetFontSize());
+  draw_node_section(desk);
+  draw_cut_section(desk);
+  draw_variables_section(desk);
+  draw_light_section(desk);
+  draw_camera_section(desk);
+  if (section("Drawing", false, settings.kept)) draw_drawing(loaded, settings);
+  if (section("Look", false, settings.kept)) draw_look(settings.look);
+  if (settings.type_local_size) settings.kept.open_sections["Device"] = true;
+  if (section("Device", false, settings.kept)) draw_device(loaded, local_size, settings, desk.work.messages);
   ImGui::PopItemWidth();
   ImGui::End();
 }
@@ -147,11 +92,10 @@ void ControlPanel::draw_device(const LoadedScene& loaded, LocalSize local_size, 
   draw_device_choice(loaded.devices, options.choice);
   if (std::exchange(settings.type_local_size, false)) ImGui::SetKeyboardFocusHere();
   draw_local_size(local_size, options.local_size, messages);
-  choose("Queue", options.queue_order, {"in order", "out of order"});
-  choose("Readback", settings.readback, {"pinned memory", "into the texture"});
+  choose_enum("Queue", options.queue_order, {"in order", "out of order"});
+  choose_enum("Readback", settings.readback, {"pinned memory", "into the texture"});
   ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
   ImGui::Checkbox("Preview in motion, if slow", &settings.preview_in_motion);
-  ImGui::Checkbox("Tune, explain, benchmark", &settings.show_lab);
 }
 
 void ControlPanel::draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen,

@@ -4,16 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "viewer/live_scene.hpp"
-#include "viewer/settings.hpp"
+#include "viewer/desk.hpp"
 
 namespace kerf::viewer {
 
 /// Top right: every setting.
 class ControlPanel {
  public:
-  /// What cannot be accepted goes to `messages`. `local_size` is the one in use.
-  void draw(const LoadedScene& loaded, LocalSize local_size, Settings& settings, std::vector<std::string>& messages);
+  /// `local_size` is the one in use.
+  void draw(const Desk& desk, LocalSize local_size);
 
  private:
   void draw_device(const LoadedScene& loaded, LocalSize local_size, Settings& settings,

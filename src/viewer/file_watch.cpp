@@ -16,6 +16,12 @@ void FileWatch::add(const std::filesystem::path& file, Time read_at) {
   if (stamps_.try_emplace(file, stamp).second && stamp.modified > read_at) changing_ = true;
 }
 
+void FileWatch::clear() {
+  const std::scoped_lock lock(mutex_);
+  stamps_.clear();
+  changing_ = false;
+}
+
 bool FileWatch::poll() {
   const std::scoped_lock lock(mutex_);
   bool changed = false;

@@ -16,6 +16,8 @@ class FileWatch {
   /// `read_at` is a time before the file was read: it may have changed again since.
   void add(const std::filesystem::path& file, Time read_at);
 
+  void clear();
+
   /// True once for each change, when the files have stayed the same for two calls in a row: a save takes a moment.
   bool poll();
 

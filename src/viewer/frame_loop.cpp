@@ -32,7 +32,8 @@ std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
                     .look = settings.look,
                     .device = settings.device,
                     .tuning_edition = settings.tuning_edition,
-                    .kernel_edition = settings.kernel_edition};
+                    .kernel_edition = settings.kernel_edition,
+                    .device_edition = settings.device_edition};
   const bool in_motion = std::exchange(changed_, false) || since_change_.milliseconds() < kSettlingMilliseconds;
   const bool keeps_up = settings.view.denoise && pacing_[Mode::path].keeps_up(settings.view.size);
   if (in_motion && settings.preview_in_motion && !keeps_up) next.view.mode = Mode::preview;
@@ -44,7 +45,8 @@ std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
 
   at_rest_ = false;
   if (!shown_ || next.scene != shown_->scene || next.view != shown_->view || next.device != shown_->device ||
-      next.tuning_edition != shown_->tuning_edition || next.kernel_edition != shown_->kernel_edition) {
+      next.tuning_edition != shown_->tuning_edition || next.kernel_edition != shown_->kernel_edition ||
+      next.device_edition != shown_->device_edition) {
     return next;
   }
   const int limit = sample_limit_.value_or(next.view.mode == Mode::path ? kPathSamples : kPreviewSamples);
@@ -61,6 +63,7 @@ void FrameLoop::request(const Settings& settings) {
   const std::stop_source stop;
   const auto sheet = canvas_.take_sheet(next->view.size, settings.readback == Readback::texture);
   next->target = sheet.target;
+  next->effort.lists_launches = lists_launches_;
   next->effort.stop = stop.get_token();
   flight_ = {*next, sheet, stop};
 

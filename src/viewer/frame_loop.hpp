@@ -16,11 +16,14 @@ namespace kerf::viewer {
 class FrameLoop {
  public:
   /// `sample_limit` is where a picture has converged; unset, that depends on the mode.
-  FrameLoop(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit)
-      : thread_(thread), canvas_(renderer), sample_limit_(sample_limit) {}
+  FrameLoop(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit, bool lists_launches)
+      : thread_(thread), canvas_(renderer), sample_limit_(sample_limit), lists_launches_(lists_launches) {}
 
   /// Frames from now on show this scene.
   void set_scene(std::shared_ptr<const LoadedScene> scene);
+
+  /// Something moves, or is about to: a slow frame is stopped, and the next ones are quick.
+  void note_change();
 
   /// Requests a frame, unless one is in flight or the picture is finished.
   void request(const Settings& settings);
@@ -52,13 +55,13 @@ class FrameLoop {
     std::stop_source stop;
   };
 
-  void note_change();
   /// None if it would show nothing new.
   std::optional<FrameRequest> next_request(const Settings& settings);
 
   RenderThread& thread_;
   Canvas canvas_;
   std::optional<int> sample_limit_;
+  bool lists_launches_;
   std::shared_ptr<const LoadedScene> scene_;
   std::map<Mode, Pacing> pacing_;
   History history_;

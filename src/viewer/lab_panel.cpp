@@ -8,6 +8,7 @@
 
 #include "device/local_size.hpp"
 #include "viewer/overlay.hpp"
+#include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
@@ -15,8 +16,6 @@ namespace {
 constexpr float kWidthInLines = 31;
 /// The heat map's colors run from the fastest time to this many times as long.
 constexpr float kSlowestShown = 2;
-
-void text(const std::string& line) { ImGui::TextUnformatted(line.c_str()); }
 
 void labelled(const std::string& label, const std::string& value, float lines = 9) {
   ImGui::TextDisabled("%s", label.c_str());

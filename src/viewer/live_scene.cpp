@@ -3,24 +3,43 @@
 #include <future>
 #include <utility>
 
+#include "base/embedded.hpp"
 #include "base/files.hpp"
-#include "formats/loader.hpp"
-#include "render/staging.hpp"
+#include "formats/limits.hpp"
 
 namespace kerf::viewer {
+namespace fs = std::filesystem;
 namespace {
 
 constexpr std::chrono::milliseconds kPollingInterval(25);
+constexpr double kNoticeableMilliseconds = 200;
+
+/// The user has not written the scene around a bare model, so a message should not name a place in it.
+std::string without_wrapper(std::string message, const fs::path& file) {
+  const auto place = file.string() + ": /objects/0/path: ";
+  return extension_of(file) != ".json" && message.starts_with(place) ? message.substr(place.size())
+                                                                     : std::move(message);
+}
 
 }  // namespace
 
-LiveScene::LiveScene(std::filesystem::path file, LoadOptions options, double aspect, std::function<void()> wake)
-    : file_(std::move(file)),
-      options_(std::move(options)),
+LiveScene::LiveScene(LoadOptions options, double aspect, std::function<void()> wake)
+    : options_(std::move(options)),
       aspect_(aspect),
       wake_(std::move(wake)),
-      smooth_(options_.smooth),
       thread_([this](const std::stop_token& stop) { supervise(stop); }) {}
+
+void LiveScene::place(Order order) {
+  const std::scoped_lock lock(mutex_);
+  order_ = std::move(order);
+  due_since_.emplace();
+  ordered_.notify_one();
+}
+
+void LiveScene::adopt(const edit::Document::Text& text) {
+  const std::scoped_lock lock(mutex_);
+  order_->text = text;
+}
 
 std::optional<LoadResult> LiveScene::take_result() {
   const std::scoped_lock lock(mutex_);
@@ -29,49 +48,101 @@ std::optional<LoadResult> LiveScene::take_result() {
 
 void LiveScene::supervise(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    const bool smooth = smooth_;
-    bool outdated = false;
-    const auto is_over = [&] {
-      return outdated = outdated || stop.stop_requested() || smooth != smooth_ || watch_.poll();
-    };
-    cancelled_ = false;
-    loading_ = true;
-    wake_();
-
-    std::stop_source stop_load;
-    auto loading = std::async(std::launch::async, [&] { return load(stop_load.get_token(), smooth); });
-    while (loading.wait_for(kPollingInterval) != std::future_status::ready) {
-      if (is_over() || cancelled_) stop_load.request_stop();
-    }
-    if (outdated) continue;
-    {
-      const std::scoped_lock lock(mutex_);
-      result_ = loading.get();
-    }
-    loading_ = false;
-    wake_();
-    while (!is_over()) std::this_thread::sleep_for(kPollingInterval);
+    const bool changed = watch_.poll();
+    if (changed) cache_ = {};
+    std::unique_lock lock(mutex_);
+    if (changed) due_since_.emplace();
+    if (!ordered_.wait_for(lock, stop, kPollingInterval, [&] { return due_since_.has_value(); })) continue;
+    const auto order = order_.value();
+    const auto since_start = *std::exchange(due_since_, std::nullopt);
+    lock.unlock();
+    carry_out(order, since_start, stop);
   }
 }
 
-LoadResult LiveScene::load(const std::stop_token& stop, bool smooth) try {
-  const auto loaded = std::make_shared<LoadedScene>();
-  const auto started = std::filesystem::file_time_type::clock::now();
-  auto options = options_;
-  options.smooth = smooth;
-  options.stop = stop;
-  options.on_file = [&](const std::filesystem::path& file) {
-    watch_.add(file, started);
-    loaded->has_openscad |= extension_of(file) == ".scad" || extension_of(file) == ".csg";
+void LiveScene::carry_out(const Order& order, Stopwatch since_start, const std::stop_token& stop) {
+  cancelled_ = false;
+  bool files_changed = false;
+  bool superseded = false;
+  std::stop_source stop_load;
+  auto loading = std::async(std::launch::async, [&] { return load(order, since_start, stop_load.get_token()); });
+  while (loading.wait_for(kPollingInterval) != std::future_status::ready) {
+    files_changed |= watch_.poll();
+    const std::scoped_lock lock(mutex_);
+    superseded |=
+        std::tie(order.file, order.text, order.smooth) != std::tie(order_->file, order_->text, order_->smooth);
+    if (files_changed || superseded || cancelled_ || stop.stop_requested()) stop_load.request_stop();
+    if (since_start.milliseconds() > kNoticeableMilliseconds && !loading_.exchange(true)) wake_();
+  }
+  auto result = loading.get();
+  const std::scoped_lock lock(mutex_);
+  if (files_changed) {
+    cache_ = {};
+    due_since_.emplace();
+  } else if (!superseded || !std::holds_alternative<Failure>(result.outcome)) {
+    // A scene that is already superseded still shows, or nothing would during a drag.
+    result_ = std::move(result);
+  }
+  loading_ = false;
+  wake_();
+}
+
+Scene LiveScene::read(const Order& order, const LoadOptions& options, LoadResult& result) {
+  Scene scene;
+  const auto fill = [&](const fs::path& file, const std::string* text) {
+    Loader loader(scene = {}, options, cache_);
+    loader.prefer_scene_definitions();
+    loader.fill(file, text);
+    cache_ = loader.cache();
   };
-  const auto scene = file_.empty() ? load_showcase() : load_scene(file_, options);
-  loaded->is_model = scene->kind != Scene::Kind::composed;
-  loaded->scene = staged(*scene, aspect_);
-  loaded->flat = flatten(loaded->scene, last_good_ ? &last_good_->flat : nullptr);
+  if (order.text) {
+    fill(order.file, order.text.get());
+  } else if (order.file.empty() || extension_of(order.file) == ".json") {
+    const auto text =
+        order.file.empty() ? std::string(embedded_file(kShowcase)) : read_file(order.file, limits::kSceneFileBytes);
+    fill(order.file, &text);
+    result.document = edit::Document::of_scene(order.file, text, scene);
+    if (order.file.empty()) result.document->leave_home();
+  } else {
+    options.on_file(order.file);
+    fill(order.file, nullptr);
+    result.document = edit::Document::around_model(order.file, scene);
+    fill(order.file, result.document->text().get());
+  }
+  return scene;
+}
+
+LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std::stop_token& stop) try {
+  if (!order.text) {
+    cache_ = {};
+    watch_.clear();
+  }
+  const auto loaded = std::make_shared<LoadedScene>(LoadedScene{order, since_start});
+  const auto started = FileWatch::Time::clock::now();
+  const auto known = cache_.models;
+  auto options = options_;
+  options.smooth = order.smooth;
+  options.stop = stop;
+  options.on_file = [&](const fs::path& file) {
+    watch_.add(file, started);
+    if (is_openscad_file(file)) loaded->variables[file];
+  };
+
+  LoadResult result{order};
+  auto scene = read(order, options, result);
+  loaded->read_files = !order.text || known != cache_.models;
+  for (auto& [file, variables] : loaded->variables) {
+    if (extension_of(file) == ".scad" && fs::is_regular_file(file)) variables = openscad::variables_of(read_file(file));
+  }
+  loaded->is_model = scene.kind != Scene::Kind::composed;
+  loaded->tree = scene.root.children.front();
+  loaded->scene = inspected(std::move(scene), order.inspection, aspect_);
+  loaded->flat = flatten(loaded->scene, &last_good_->flat);
   loaded->devices = list_devices();
-  return last_good_ = loaded;
+  result.outcome = last_good_ = loaded;
+  return result;
 } catch (const std::exception& error) {
-  return Failure{error.what()};
+  return {order, Failure{without_wrapper(error.what(), order.file)}};
 }
 
 }  // namespace kerf::viewer

@@ -1,67 +1,93 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
+#include <condition_variable>
 #include <functional>
-#include <memory>
 #include <mutex>
-#include <optional>
 #include <thread>
 #include <variant>
 
 #include "accel/flat_scene.hpp"
 #include "base/timing.hpp"
+#include "edit/document.hpp"
+#include "edit/inspection.hpp"
+#include "formats/loader.hpp"
+#include "formats/openscad/variables.hpp"
 #include "kerf/device.hpp"
 #include "viewer/file_watch.hpp"
 
 namespace kerf::viewer {
 
+/// What to build.
+struct Order {
+  std::filesystem::path file;  ///< Empty: the showcase.
+  edit::Document::Text text;   ///< That of its document. Null opens the file, and makes one.
+  bool smooth = false;
+  edit::Inspection inspection;
+  bool operator==(const Order&) const = default;
+};
+
 /// A staged and built scene, and the devices that could draw it.
 struct LoadedScene {
+  Order order;
   Stopwatch since_start;
+  bool read_files = false;  ///< Else it only adjusts what was read before.
+  SharedNode tree;          ///< The group of its objects, as written.
   Scene scene;
   FlatScene flat;
   std::vector<DeviceInfo> devices;
+  std::map<std::filesystem::path, std::vector<openscad::Variable>> variables;  ///< Of each OpenSCAD file.
   bool is_model = false;
-  bool has_openscad = false;
 };
 
 struct Failure {
   std::string message;
 };
 
-using LoadResult = std::variant<std::shared_ptr<const LoadedScene>, Failure>;
+struct LoadResult {
+  Order order;
+  std::variant<std::shared_ptr<const LoadedScene>, Failure> outcome;
+  std::optional<edit::Document> document;  ///< If the order opened a file.
+};
 
-/// Loads a file in the background, and again whenever it or a file that it reads has changed.
+/// Builds the latest order in the background, and again whenever a file that it has read changes.
 class LiveScene {
  public:
-  /// An empty `file` is the showcase. `wake` is called from another thread when there is news.
-  LiveScene(std::filesystem::path file, LoadOptions options, double aspect, std::function<void()> wake);
+  /// `wake` is called from another thread when there is news.
+  LiveScene(LoadOptions options, double aspect, std::function<void()> wake);
 
-  /// A change loads the file again.
-  void set_smooth(bool smooth) { smooth_ = smooth; }
+  void place(Order order);
+  /// The file that was opened stands for this text from now on.
+  void adopt(const edit::Document::Text& text);
 
-  /// Ends the load that is under way, if any. Its result is a failure.
+  /// Ends the run of OpenSCAD that is under way, if any. The result is then a failure.
   void cancel() { cancelled_ = true; }
 
+  /// Whether it has been at work for long enough to say so.
   [[nodiscard]] bool is_loading() const { return loading_; }
   std::optional<LoadResult> take_result();
 
  private:
   void supervise(const std::stop_token& stop);
-  LoadResult load(const std::stop_token& stop, bool smooth);
+  void carry_out(const Order& order, Stopwatch since_start, const std::stop_token& stop);
+  LoadResult load(const Order& order, Stopwatch since_start, const std::stop_token& stop);
+  Scene read(const Order& order, const LoadOptions& options, LoadResult& result);
 
-  std::filesystem::path file_;
   LoadOptions options_;
   double aspect_;
   std::function<void()> wake_;
-  FileWatch watch_;
-  std::shared_ptr<const LoadedScene> last_good_;
 
-  std::atomic<bool> smooth_;
+  // The loading thread's own.
+  FileWatch watch_;
+  FileCache cache_;
+  std::shared_ptr<const LoadedScene> last_good_ = std::make_shared<LoadedScene>();
+
   std::atomic<bool> cancelled_ = false;
-  std::atomic<bool> loading_ = true;
+  std::atomic<bool> loading_ = false;
   std::mutex mutex_;
+  std::condition_variable_any ordered_;
+  std::optional<Order> order_;
+  std::optional<Stopwatch> due_since_;
   std::optional<LoadResult> result_;
 
   std::jthread thread_;

@@ -14,24 +14,25 @@ constexpr double kZoomStep = 0.88;
 
 double distance_of(const Camera& camera) { return glm::distance(camera.eye, camera.target); }
 
-/// The vector from eye to target, turned right and down by angles in radians.
-glm::dvec3 gaze_turned(const Camera& camera, const glm::dvec2& angles) {
+/// What turns the gaze right and down, by angles in radians.
+glm::dquat turn_by(const Camera& camera, const glm::dvec2& angles) {
   const auto axes = axes_of(camera);
   const auto up = glm::normalize(camera.up);
   const double polar = std::acos(std::clamp(glm::dot(axes.forward, up), -1.0, 1.0));
   const double tilt = std::clamp(polar + angles.y, kPoleGap, kPi - kPoleGap) - polar;
-  return glm::angleAxis(-angles.x, up) * glm::angleAxis(-tilt, axes.right) * (camera.target - camera.eye);
+  return glm::angleAxis(-angles.x, up) * glm::angleAxis(-tilt, axes.right);
 }
 
 }  // namespace
 
-Camera orbited(Camera camera, const glm::dvec2& drag) {
-  camera.eye = camera.target - gaze_turned(camera, kPi * drag);
+Camera orbited(Camera camera, const glm::dvec2& drag, const glm::dvec3& pivot) {
+  const auto turn = turn_by(camera, kPi * drag);
+  for (auto* point : {&camera.eye, &camera.target}) *point = pivot + turn * (*point - pivot);
   return camera;
 }
 
 Camera turned(Camera camera, const glm::dvec2& drag) {
-  camera.target = camera.eye + gaze_turned(camera, 2 * glm::radians(camera.fov) * drag);
+  camera.target = camera.eye + turn_by(camera, 2 * glm::radians(camera.fov) * drag) * (camera.target - camera.eye);
   return camera;
 }
 

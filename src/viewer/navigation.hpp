@@ -8,8 +8,8 @@ namespace kerf::viewer {
 
 // A drag is measured in heights of the window, to the right and down.
 
-/// The eye goes around the target, and stops short of the poles.
-Camera orbited(Camera camera, const glm::dvec2& drag);
+/// The camera goes around the pivot, which keeps its place in the picture. It stops short of the poles.
+Camera orbited(Camera camera, const glm::dvec2& drag, const glm::dvec3& pivot);
 
 /// The target goes around the eye.
 Camera turned(Camera camera, const glm::dvec2& drag);

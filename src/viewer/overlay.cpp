@@ -8,6 +8,7 @@
 
 #include "base/ramp.hpp"
 #include "types.h"
+#include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 constexpr size_t kSteadyFrames = 15;
 constexpr size_t kPlottedFrames = 120;
 constexpr size_t kMostMessages = 6;
-constexpr float kWidthInLines = 16;
 
 struct Stage {
   const char* name;
@@ -32,12 +32,8 @@ constexpr std::array<Stage, 6> kStages{{
     {"blit", &FrameTimes::blit, IM_COL32(120, 126, 140, 255)},
 }};
 
-float content_width() { return kWidthInLines * ImGui::GetFontSize(); }
-
-void text(const std::string& line) { ImGui::TextUnformatted(line.c_str()); }
-
 void text_at_right(const std::string& value) {
-  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + content_width() - ImGui::CalcTextSize(value.c_str()).x);
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() - ImGui::CalcTextSize(value.c_str()).x);
   text(value);
 }
 
@@ -58,7 +54,7 @@ double total_of(const FrameTimes& frame) { return frame.kernels + frame.readback
 void draw_plot(const History& history) {
   const auto& frames = history.frames();
   const auto first = frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), kPlottedFrames));
-  const ImVec2 size(content_width(), 4 * ImGui::GetFontSize());
+  const ImVec2 size(column_width(), 4 * ImGui::GetFontSize());
   const auto corner = ImGui::GetCursorScreenPos();
   ImGui::Dummy(size);
   auto& drawing = *ImGui::GetWindowDrawList();
@@ -82,7 +78,7 @@ void draw_plot(const History& history) {
 
 void draw_devices(const std::vector<DeviceShare>& devices) {
   for (const auto& [name, share] : devices) {
-    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + content_width());
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + column_width());
     text(name);
     ImGui::PopTextWrapPos();
     if (devices.size() == 1) return;
@@ -96,15 +92,15 @@ void draw_legend(Heat heat) {
   ImGui::Separator();
   text(heat == Heat::steps ? "BVH steps a sample" : "Primitive tests a sample");
   const auto corner = ImGui::GetCursorScreenPos();
-  const ImVec2 slice(content_width() / kSlices, 0.7F * ImGui::GetFontSize());
+  const ImVec2 slice(column_width() / kSlices, 0.7F * ImGui::GetFontSize());
   for (int i = 0; i < kSlices; ++i) {
     const float left = corner.x + slice.x * static_cast<float>(i);
     ImGui::GetWindowDrawList()->AddRectFilled({left, corner.y}, {left + slice.x, corner.y + slice.y},
                                               heat_color(static_cast<float>(i) / (kSlices - 1)));
   }
-  ImGui::Dummy({content_width(), slice.y});
+  ImGui::Dummy({column_width(), slice.y});
   text("1");
-  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + content_width() / 2 - ImGui::GetFontSize() / 2);
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() / 2 - ImGui::GetFontSize() / 2);
   text(std::to_string(1 << gpu::HEAT_OCTAVES / 2));
   text_at_right(std::to_string(1 << gpu::HEAT_OCTAVES));
 }
@@ -116,20 +112,9 @@ std::uint32_t heat_color(float share) {
   return IM_COL32(color.r, color.g, color.b, 255);
 }
 
-void begin_panel(const char* name, float x, float y) {
-  const auto window = ImGui::GetIO().DisplaySize;
-  const float margin = 0.8F * ImGui::GetFontSize();
-  const ImVec2 room(window.x - 2 * margin, window.y - 2 * margin);
-  ImGui::SetNextWindowPos({margin + x * room.x, margin + y * room.y}, ImGuiCond_Always, {x, y});
-  ImGui::SetNextWindowSizeConstraints({0, 0}, room);
-  ImGui::Begin(name, nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
-}
-
-void draw_timings(const History& history, const Progress& progress) {
+float draw_timings(const History& history, const Progress& progress) {
   const auto times = history.medians(kSteadyFrames);
-  begin_panel("timings", 0, 0);
+  begin_panel("timings", 0, 1);
   draw_devices(progress.devices);
   ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
   text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
@@ -140,15 +125,18 @@ void draw_timings(const History& history, const Progress& progress) {
   const double mrays = times.trace > 0 ? 1e-3 * times.rays / times.trace : 0;
   text_at_right(fmt::format("{:.{}f} Mrays/s", mrays, mrays < 100 ? 1 : 0));
   if (progress.heat != Heat::none) draw_legend(progress.heat);
+  const float top = ImGui::GetWindowPos().y;
   ImGui::End();
+  return top;
 }
 
-bool draw_notices(const std::string& activity, bool cancellable, std::vector<std::string>& messages) {
+bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages) {
   if (activity.empty() && messages.empty()) return false;
   begin_panel("notices", 0.5F, 1);
-  ImGui::PushTextWrapPos(2.5F * content_width());
-  if (!activity.empty()) text(activity + "...");
-  const bool cancelled = cancellable && ImGui::SmallButton("Cancel (Esc)");
+  ImGui::PushTextWrapPos(
+      std::clamp(ImGui::GetIO().DisplaySize.x - 2.5F * column_width(), column_width(), 2.5F * column_width()));
+  if (!activity.empty()) text(activity);
+  const bool acts = action != nullptr && ImGui::SmallButton(action);
   ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
   const size_t hidden = messages.size() - std::min(messages.size(), kMostMessages);
   if (hidden > 0) text(fmt::format("({} more)", hidden));
@@ -157,7 +145,7 @@ bool draw_notices(const std::string& activity, bool cancellable, std::vector<std
   ImGui::PopTextWrapPos();
   if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();
   ImGui::End();
-  return cancelled;
+  return acts;
 }
 
 }  // namespace kerf::viewer

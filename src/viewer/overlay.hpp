@@ -16,16 +16,14 @@ struct Progress {
   Heat heat = Heat::none;
 };
 
-/// Top left: where each frame's time goes.
-void draw_timings(const History& history, const Progress& progress);
+/// Bottom left: where each frame's time goes. Returns the place of its top.
+float draw_timings(const History& history, const Progress& progress);
 
-/// Bottom center: what is being waited for, and messages, which a click clears. Returns whether to cancel the wait.
-bool draw_notices(const std::string& activity, bool cancellable, std::vector<std::string>& messages);
+/// Bottom center: what is being waited for, and messages, which a click clears. Returns whether the button
+/// `action`, which may be null, was pressed.
+bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages);
 
 /// For a share from 0 to 1, as Dear ImGui packs colors.
 std::uint32_t heat_color(float share);
-
-/// Opens a panel that hugs its contents, at a place in the window from (0, 0) to (1, 1). Close it with `ImGui::End`.
-void begin_panel(const char* name, float x, float y);
 
 }  // namespace kerf::viewer

@@ -13,6 +13,24 @@ void RenderThread::draw(const FrameRequest& request) {
   requested_.notify_one();
 }
 
+void RenderThread::look_along(const Sightline& line) {
+  const std::scoped_lock lock(mutex_);
+  sightline_ = line;
+  requested_.notify_one();
+}
+
+std::optional<Sighting> RenderThread::take_sighting() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(sighting_, std::nullopt);
+}
+
+Sighting RenderThread::look_now(const Sightline& line) try {
+  const double distance = renderer_ ? renderer_->distance_along(line.origin, line.direction) : INFINITY;
+  return {line, std::isfinite(distance) ? std::optional(line.origin + distance * line.direction) : std::nullopt};
+} catch (const std::exception&) {
+  return {line};  // The next frame will say what is wrong.
+}
+
 void RenderThread::await_reply(std::chrono::milliseconds longest) {
   std::unique_lock lock(mutex_);
   replied_.wait_for(lock, longest, [&] { return reply_.has_value(); });
@@ -30,7 +48,15 @@ std::string RenderThread::activity() const {
 
 void RenderThread::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (requested_.wait(lock, stop, [&] { return request_.has_value(); })) {
+  while (requested_.wait(lock, stop, [&] { return request_ || sightline_; })) {
+    if (const auto line = std::exchange(sightline_, std::nullopt)) {
+      lock.unlock();
+      const auto sighting = look_now(*line);
+      lock.lock();
+      sighting_ = sighting;
+      wake_();
+      continue;
+    }
     const auto request = *std::exchange(request_, std::nullopt);
     lock.unlock();
     Reply reply;
@@ -53,18 +79,24 @@ void RenderThread::announce(std::string activity) {
   wake_();
 }
 
+void RenderThread::compile(Renderer& renderer, const View& view) {
+  announce("Compiling kernels for " + renderer.device().info().name);
+  ++compiles_;
+  renderer.prepare(view);
+}
+
 void RenderThread::set_up(const FrameRequest& request) {
   const auto& options = request.device;
   const auto& before = set_up_for_;
-  const bool opens = !renderer_ || options.choice != before.device.choice;
+  const bool opens =
+      !renderer_ || options.choice != before.device.choice || request.device_edition != before.device_edition;
   if (opens || options.queue_order != before.device.queue_order || request.kernel_edition != before.kernel_edition) {
     announce(opens ? "Opening the device" : "Compiling the kernels");
     // The old renderer stays until the new one has its kernels.
     auto devices = opens ? open_devices(options.choice) : devices_;
     if (opens) since_opened_.lap();
     auto renderer = std::make_unique<Renderer>(devices, request.scene->flat, options);
-    announce("Compiling kernels for " + devices.front().info().name);
-    renderer->prepare(request.view);
+    compile(*renderer, request.view);
     renderer_ = std::move(renderer);
     devices_ = std::move(devices);
     filling_ = showing_ = nullptr;
@@ -79,10 +111,7 @@ void RenderThread::set_up(const FrameRequest& request) {
 
 Reply RenderThread::draw_now(const FrameRequest& request) {
   set_up(request);
-  if (!renderer_->is_ready_for(request.view)) {
-    announce("Compiling kernels for " + renderer_->device().info().name);
-    renderer_->prepare(request.view);
-  }
+  if (!renderer_->is_ready_for(request.view)) compile(*renderer_, request.view);
   const std::scoped_lock turn(turns_);
   const bool pinned = request.target.pixels == nullptr;
   const auto report = renderer_->draw(request.view, request.effort, request.look,

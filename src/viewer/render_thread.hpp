@@ -24,6 +24,7 @@ struct FrameRequest {
   DeviceOptions device;
   int tuning_edition = 0;
   int kernel_edition = 0;
+  int device_edition = 0;
   PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
   Stopwatch since_asked;
 };
@@ -34,6 +35,17 @@ struct FrameReady {
   double host_ms = 0;         ///< What the frame took since it was asked for, beyond the device's own time.
   double device_open_ms = 0;  ///< For how long the device has been open.
   LocalSize local_size;       ///< Of `trace`.
+};
+
+struct Sightline {
+  glm::dvec3 origin, direction;
+  bool operator==(const Sightline&) const = default;
+};
+
+/// Where a line of sight meets the scene that was last drawn.
+struct Sighting {
+  Sightline line;
+  std::optional<glm::dvec3> point;
 };
 
 struct Stopped {};
@@ -48,6 +60,13 @@ class RenderThread {
 
   void draw(const FrameRequest& request);
 
+  /// Between two frames. Only the latest line gets an answer.
+  void look_along(const Sightline& line);
+  std::optional<Sighting> take_sighting();
+
+  /// How often it has had to get kernels, from the compiler or the cache.
+  [[nodiscard]] int compiles() const { return compiles_; }
+
   /// Returns as soon as there is a reply, or after that long.
   void await_reply(std::chrono::milliseconds longest);
   std::optional<Reply> take_reply();
@@ -58,8 +77,10 @@ class RenderThread {
   void serve(const std::stop_token& stop);
   void announce(std::string activity);
 
+  Sighting look_now(const Sightline& line);
   Reply draw_now(const FrameRequest& request);
   PixelTarget pinned_target(Size size);
+  void compile(Renderer& renderer, const View& view);
   void set_up(const FrameRequest& request);
 
   // Shared with the window's thread.
@@ -69,7 +90,10 @@ class RenderThread {
   std::condition_variable_any requested_, replied_;
   std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
+  std::optional<Sightline> sightline_;
+  std::optional<Sighting> sighting_;
   std::string activity_;
+  std::atomic<int> compiles_ = 0;
 
   // The thread's own.
   FrameRequest set_up_for_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/view.hpp"
+#include "viewer/preferences.hpp"
 #include "viewer/viewer.hpp"
 
 namespace kerf::viewer {
@@ -13,6 +14,7 @@ struct Settings {
   /// Raised when the stored tuning or the files of the kernels have changed.
   int tuning_edition = 0;
   int kernel_edition = 0;
+  int device_edition = 0;  ///< Raised to open the device again.
   Readback readback = Readback::pinned;
   bool paused = false;
   float speed = 1;
@@ -21,6 +23,9 @@ struct Settings {
   bool smooth = false;
   bool show_panels = true;
   bool show_lab = false;
+  bool show_keys = false;
+  bool measuring = false;
+  Preferences kept;
   bool type_local_size = false;  ///< Asks the panel to put the cursor there.
 };
 

@@ -2,12 +2,16 @@
 
 #include <imgui.h>
 
+#include <array>
+
 #include "base/embedded.hpp"
 
 namespace kerf::viewer {
 namespace {
 
 constexpr float kFontSize = 15;
+/// Latin, Greek and Cyrillic, for the names of files and nodes.
+constexpr std::array<ImWchar, 7> kLetters{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
 
 void load_font(float pixels) {
   ImFontConfig config;
@@ -22,7 +26,8 @@ void load_font(float pixels) {
   // SDL's software renderer does not filter the atlas.
   config.OversampleH = 1;
   config.PixelSnapH = true;
-  fonts.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), pixels, &config);
+  fonts.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), pixels, &config,
+                             kLetters.data());
 }
 
 void set_colors(ImGuiStyle& style) {
@@ -31,13 +36,14 @@ void set_colors(ImGuiStyle& style) {
   };
   paint({0.08F, 0.09F, 0.11F, 0.90F}, {ImGuiCol_WindowBg});
   paint({0.12F, 0.13F, 0.16F, 1}, {ImGuiCol_PopupBg});
+  paint({0, 0, 0, 0}, {ImGuiCol_ModalWindowDimBg, ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg, ImGuiCol_Border});
   paint({0.92F, 0.93F, 0.95F, 1}, {ImGuiCol_Text});
   paint({0.60F, 0.63F, 0.68F, 1}, {ImGuiCol_TextDisabled});
   paint({1, 1, 1, 0.08F}, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
   paint({1, 1, 1, 0.04F}, {ImGuiCol_Header});
   paint({1, 1, 1, 0.16F}, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
   paint({1, 1, 1, 0.22F}, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
-  paint({0.96F, 0.62F, 0.24F, 1}, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
+  paint({0.96F, 0.62F, 0.24F, 1}, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_SliderGrabActive});
   paint({0.96F, 0.62F, 0.24F, 0.55F}, {ImGuiCol_SliderGrab, ImGuiCol_TextSelectedBg});
 }
 
@@ -48,6 +54,7 @@ void apply_theme(float scale, float density) {
   ImGui::GetIO().FontGlobalScale = 1 / density;
   auto& style = ImGui::GetStyle();
   set_colors(style);
+  style.ScrollbarSize = 9;
   style.WindowBorderSize = 0;
   style.WindowRounding = 6;
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;

@@ -6,11 +6,10 @@
 
 #include "base/files.hpp"
 #include "render/look.hpp"
-#include "viewer/control_panel.hpp"
-#include "viewer/frame_loop.hpp"
-#include "viewer/input.hpp"
-#include "viewer/lab_panel.hpp"
-#include "viewer/overlay.hpp"
+#include "viewer/filing.hpp"
+#include "viewer/interface.hpp"
+#include "viewer/keyboard.hpp"
+#include "viewer/pointer.hpp"
 #include "viewer/window.hpp"
 
 namespace kerf::viewer {
@@ -19,23 +18,28 @@ namespace {
 /// ImGui needs a few frames to answer an event and lay itself out again.
 constexpr int kRedrawsAfterInput = 3;
 constexpr int kTickMilliseconds = 16;
-constexpr int kIdleMilliseconds = 250;
+constexpr int kIdleMilliseconds = 100;
 constexpr std::chrono::milliseconds kLongestInputDelay(8);
 constexpr double kLongestFlightStep = 0.1;
+constexpr size_t kMostTimesKept = 240;
 
-std::string title_of(const Options& options) {
-  return options.file.empty() ? "kerf" : options.file.filename().string() + " - kerf";
+void note_time(double milliseconds, std::vector<double>& times) {
+  if (times.size() == kMostTimesKept) times.erase(times.begin());
+  times.push_back(milliseconds);
 }
 
 class Viewer {
  public:
+  /// A timed run neither reads nor writes the user's preferences.
   explicit Viewer(const Options& options)
       : options_(options),
-        window_(title_of(options), options.picture.size, options.panel_scale, !options.frame_limit),
+        settings_{.smooth = options.load.smooth, .kept = options.frame_limit ? Preferences() : load_preferences()},
+        window_(options.keeps_size ? settings_.kept.size.value_or(options.picture.size) : options.picture.size,
+                options.panel_scale, !options.frame_limit),
         thread_(std::make_unique<RenderThread>(turns_, Window::wake)),
-        frames_(*thread_, window_.renderer(), options.picture.samples),
-        live_(options.file, options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height, Window::wake),
-        lab_(turns_, Window::wake) {
+        frames_(*thread_, window_.renderer(), options.picture.samples, options.picture.on_launch != nullptr),
+        work_(options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height, Window::wake) {
+    work_.open(options.file);
     watch_kernels();
   }
 
@@ -51,19 +55,28 @@ class Viewer {
     while (!closing_) {
       handle_events();
       advance();
-      if (loaded_) live_.set_smooth(settings_.smooth);
-      if (const auto result = live_.take_result()) take_load(*result);
+      take_news(work_.update(settings_.smooth));
+      if (const auto sighting = thread_->take_sighting()) receive(*sighting);
       if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
       if (kernel_watch_.poll()) settings_.kernel_edition = ++kernel_edits_;
-      if (loaded_) frames_.request(settings_);
-      if (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged())) closing_ = true;
-      if (redraws_ > 0 || closing_) draw();
+      request_frame();
+      closing_ = filing_.may_close() ||
+                 (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged()));
+      if (redraws_ > 0 || closing_ || filing_.is_rendering()) draw();
     }
-    if (!loaded_ && !failure_.empty()) throw Error(failure_);
+    if (!work_.is_open() && !work_.failure().empty()) throw Error(work_.failure());
+    settings_.kept.size = window_.size();
+    if (!options_.frame_limit) store_preferences(settings_.kept);
     return summary();
   }
 
  private:
+  /// What failed in the hands of the device. Drawing goes on once one of these has changed.
+  using Stall = std::tuple<DeviceOptions, int, std::shared_ptr<const LoadedScene>, Size>;
+  [[nodiscard]] Stall circumstances() const {
+    return {settings_.device, settings_.device_edition, work_.loaded(), settings_.view.size};
+  }
+
   void watch_kernels() {
     std::error_code ignored;  // The first frame says what is wrong with the folder.
     for (const auto& entry : std::filesystem::directory_iterator(options_.picture.device.kernel_folder, ignored)) {
@@ -73,182 +86,223 @@ class Viewer {
   }
 
   void handle_events() {
+    // Only after a frame does ImGui know whether a press was on a panel.
+    if (const auto press = std::exchange(press_, std::nullopt)) pointer_.apply(*press);
     // Some of SDL's drivers look for events only once a millisecond, which the device would spend idle.
     if (frames_.busy()) thread_->await_reply(kLongestInputDelay);
-    const bool settling = loaded_ && !frames_.converged();
+    const bool settling = work_.is_open() && !frames_.converged() && !stall_;
     const int wait = frames_.busy() ? 0 : redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
     for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
-      redraws_ = std::max(redraws_, event->type == SDL_USEREVENT && !settings_.show_lab ? 1 : kRedrawsAfterInput);
-      if (event->type == SDL_QUIT) closing_ = true;
-      if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_ESCAPE) live_.cancel();
-      if (loaded_) apply_event(*event, loaded_->scene, settings_);
+      redraws_ = std::max(
+          redraws_, event->type == SDL_USEREVENT && frames_.busy() && !settings_.show_lab ? 1 : kRedrawsAfterInput);
+      if (event->type == SDL_QUIT) filing_.close();
+      if (event->type == SDL_DROPFILE)
+        filing_.open(std::unique_ptr<char, void (*)(void*)>(event->drop.file, SDL_free).get());
+      if (frames_.shown()) event->type == SDL_MOUSEBUTTONDOWN ? void(press_ = event) : pointer_.apply(*event);
+      if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) keyboard_.apply(event->key);
       // This ImGui samples keys and buttons once a frame, so each change needs a frame of its own.
       if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP || event->type == SDL_MOUSEBUTTONDOWN) break;
     }
+    if (work_.is_open() && !pointer_.holds_handle() && !ImGui::IsAnyItemActive()) work_.document().end_step();
   }
 
   /// Moves the clock and the camera on by the time that has passed.
   void advance() {
     const double seconds = 1e-3 * clock_.lap();
     settings_.view.size = window_.pixel_size();
-    flying_ = apply_held_keys(flying_ ? std::min(seconds, kLongestFlightStep) : 0, settings_.view.camera);
-    const bool runs = loaded_ && loaded_->flat.moves() && !settings_.paused && frames_.frames() > 0;
+    flying_ = keyboard_.fly(flying_ ? std::min(seconds, kLongestFlightStep) : 0);
+    const bool runs =
+        frames_.shown() && frames_.shown()->scene->flat.moves() && !settings_.paused && !pointer_.holds_handle();
     if (runs && clock_runs_) settings_.view.time += seconds * settings_.speed;
     clock_runs_ = runs;
   }
 
+  /// The flags' view is for the first file.
   void start_with(const LoadedScene& loaded) {
-    auto picture = options_.picture;
+    auto picture = scene_ ? RenderOptions{.bounces = settings_.view.bounces} : options_.picture;
     picture.size = window_.pixel_size();
     picture.mode = options_.mode.value_or(loaded.is_model ? Mode::path : Mode::preview);
-    picture.denoise = options_.denoise.value_or(!options_.frame_limit);
+    picture.denoise = scene_ ? settings_.view.denoise : options_.denoise.value_or(!options_.frame_limit);
+    settings_.view = view_of(loaded.scene, picture);
+    settings_.preview_in_motion = loaded.is_model && !options_.mode;
+    if (!options_.frame_limit && !work_.file().empty()) note_recent(work_.file());
+    if (scene_) return;
     pick_devices(picture.device.choice, loaded.devices);  // Throws before the panel would.
-    settings_ = {.view = view_of(loaded.scene, picture),
-                 .look = picture.look,
-                 .device = picture.device,
-                 .readback = options_.readback,
-                 .paused = options_.paused,
-                 .adaptive_resolution = !options_.frame_limit,
-                 .preview_in_motion = loaded.is_model && !options_.mode,
-                 .smooth = options_.load.smooth};
+    std::tie(settings_.look, settings_.device, settings_.readback, settings_.paused) =
+        std::tie(picture.look, picture.device, options_.readback, options_.paused);
+    settings_.adaptive_resolution = !options_.frame_limit;
+    if (!picture.section) return;
+    work_.inspection.cut = cut_of(*picture.section, loaded.scene, settings_.view.camera);
+    awaits_section_ = true;
   }
 
-  void show(const std::shared_ptr<const LoadedScene>& loaded) {
-    loaded_ = loaded;
-    settings_.view.environment = std::min(settings_.view.environment, loaded->scene.environments.size() - 1);
-    frames_.set_scene(loaded);
+  /// A reload keeps the camera, and the sky unless the scene now chooses another.
+  void carry_view_over(const Scene& before, const Scene& after) {
+    if (before.subject.empty() && work_.loaded()->read_files && !options_.picture.viewpoint)
+      settings_.view.camera = *after.camera;
+    const auto& skies = after.environments;
+    const bool same_choice = before.environments[before.environment].name == skies[after.environment].name;
+    const auto kept =
+        std::ranges::find(skies, before.environments.at(settings_.view.environment).name, &Environment::name);
+    settings_.view.environment = same_choice && kept != skies.end() ? kept - skies.begin() : after.environment;
+  }
+
+  void take_news(Workspace::News news) {
+    if (news == Workspace::News::none) return;
+    redraws_ = kRedrawsAfterInput;
+    awaits_section_ = false;
+    if (news == Workspace::News::failure) {
+      // A model that is being edited may well be broken just now.
+      const bool may_be_mended = extension_of(options_.file) == ".scad" && std::filesystem::exists(options_.file);
+      if (options_.frame_limit || (!work_.is_open() && !may_be_mended)) throw Error(work_.failure());
+      return;
+    }
+    news == Workspace::News::file ? start_with(*work_.loaded()) : carry_view_over(scene_->scene, work_.loaded()->scene);
+    frames_.set_scene(scene_ = work_.loaded());
+  }
+
+  void request_frame() {
+    if (stall_ && *stall_ != circumstances()) {
+      stall_.reset();
+      ++settings_.device_edition;
+    }
+    if (!scene_ || stall_ || awaits_section_) return;
+    try {
+      frames_.request(settings_);
+    } catch (const Error& error) {
+      stall(error.what());
+    }
+  }
+
+  void receive(const Sighting& sighting) {
+    pointer_.receive(sighting);
     redraws_ = kRedrawsAfterInput;
   }
 
-  /// A reload keeps the camera and every setting. If it fails, the last good scene stays.
-  void take_load(const LoadResult& result) {
-    if (const auto* failure = std::get_if<Failure>(&result)) {
-      // A model that is being edited may well be broken just now.
-      const bool may_be_mended =
-          extension_of(options_.file) == ".scad" && std::filesystem::exists(options_.file) && !options_.frame_limit;
-      if (!loaded_ && !may_be_mended) throw Error(failure->message);
-      failure_ = failure->message;
-      messages_ = {failure->message};
-      redraws_ = kRedrawsAfterInput;
-      return;
-    }
-    const auto& loaded = std::get<std::shared_ptr<const LoadedScene>>(result);
-    if (!loaded_) start_with(*loaded);
-    if (loaded_ && loaded_->scene.subject.empty() && !options_.picture.viewpoint)
-      settings_.view.camera = *loaded->scene.camera;
-    messages_ = loaded->scene.warnings;
-    show(loaded);
-  }
-
   void receive(const FrameReady& frame) {
-    const auto before = frames_.shown() ? frames_.shown()->scene : nullptr;
-    if (!before) first_picture_ms_ = frame.device_open_ms;
-    const int edition = frames_.shown() ? frames_.shown()->kernel_edition : 0;
+    const auto before = frames_.shown();
     frames_.receive(frame, settings_);
+    const auto& shown = *frames_.shown();
+    if (!before) summary_.first_picture_ms = frame.device_open_ms;
+    // So that the first click finds its kernel built.
+    if (!before && !options_.frame_limit) thread_->look_along({shown.view.camera.eye, {0, 0, 1}});
     if (const auto& on_launch = options_.picture.on_launch) std::ranges::for_each(frame.report.launches, on_launch);
-    if (frames_.shown()->kernel_edition != edition) {
-      ++kernel_reloads_;
-      messages_ = loaded_->scene.warnings;
+    if (before && std::tie(shown.kernel_edition, shown.device_edition) !=
+                      std::tie(before->kernel_edition, before->device_edition)) {
+      summary_.kernel_reloads += shown.kernel_edition != before->kernel_edition ? 1 : 0;
+      std::erase(work_.messages, device_message_);
     }
-    if (const auto& scene = frames_.shown()->scene; scene != before) {
-      ++loads_;
-      last_load_ms_ = scene->since_start.milliseconds();
+    if (!before || shown.scene != before->scene) {
+      const double waited = shown.scene->since_start.milliseconds();
+      shown.scene->read_files ? void(summary_.last_load_ms = waited) : note_time(waited, edit_times_);
+      summary_.loads += shown.scene->read_files ? 1 : 0;
     }
     redraws_ = std::max(redraws_, 1);
   }
 
   void receive(Stopped /*stopped*/) { frames_.abandon(); }
 
-  /// Goes back to what last worked. If nothing is different from that, there is no way to go on.
+  /// Goes back to the settings that last worked, if there are others.
   void receive(const Failure& failure) {
     frames_.abandon();
     const auto& working = frames_.shown();
-    if (!working) throw Error(failure.message);
+    const auto choices_of = [](auto& each) {
+      return std::tie(each.device, each.kernel_edition, each.view.mode, each.view.denoise, each.view.heat);
+    };
     const auto device_of = [](auto& each) { return std::tie(each.device, each.kernel_edition); };
-    const auto program_of = [](auto& each) { return std::tie(each.view.mode, each.view.denoise, each.view.heat); };
-    if (device_of(*working) != device_of(settings_)) {
+    if (working && device_of(*working) != device_of(settings_)) {
       device_of(settings_) = device_of(*working);
-    } else if (program_of(*working) != program_of(settings_) || working->scene != loaded_) {
-      program_of(settings_) = program_of(*working);
+    } else if (working && working->scene == scene_ && choices_of(*working) != choices_of(settings_)) {
+      choices_of(settings_) = choices_of(*working);
     } else {
-      throw Error(failure.message);
+      return stall(failure.message);
     }
-    messages_.push_back(failure.message);
-    show(working->scene);
+    report(failure.message);
+  }
+
+  void stall(const std::string& message) {
+    if (options_.frame_limit || (!frames_.shown() && !work_.is_unsaved())) throw Error(message);
+    stall_ = circumstances();
+    report(message);
+  }
+
+  void report(const std::string& message) {
+    std::erase(work_.messages, std::exchange(device_message_, message));
+    work_.messages.push_back(message);
+    redraws_ = kRedrawsAfterInput;
+  }
+
+  void take_screenshot(const std::filesystem::path& file) try {
+    save_picture(window_.capture(), file);
+    work_.messages.push_back("Wrote " + file.string());
+  } catch (const Error& error) {
+    work_.messages.emplace_back(error.what());
   }
 
   void draw() {
     redraws_ = std::max(redraws_ - 1, 0);
+    const auto name = work_.is_open() ? work_.file() : options_.file;
+    window_.set_title((work_.is_unsaved() ? "* " : "") + (name.empty() ? "" : name.filename().string() + " - ") +
+                      "kerf");
+    const auto screenshot = filing_.take_screenshot_file();
+    const auto activity = thread_->activity();
+    if (std::exchange(activity_, activity) != activity || screenshot) redraws_ = kRedrawsAfterInput;
+    const Stopwatch layout;
     Window::begin_frame();
-    if (settings_.show_panels && frames_.shown()) {
-      draw_timings(frames_.history(), {shares(), frames_.shown()->view.size, frames_.samples(), frames_.converged(),
-                                       frames_.shown()->view.heat});
-    }
-    if (settings_.show_panels && loaded_) controls_.draw(*loaded_, frames_.local_size(), settings_, messages_);
-    if (settings_.show_panels && settings_.show_lab && loaded_) lab_.draw(loaded_, frames_.local_size(), settings_);
-    const bool loading = live_.is_loading();
-    const auto activity = loading ? "Loading " + options_.file.filename().string() : thread_->activity();
-    if (std::exchange(activity_, activity) != activity) redraws_ = kRedrawsAfterInput;
-    if (draw_notices(activity, loading, messages_)) live_.cancel();
+    interface_.draw(activity, stall_.has_value(), screenshot.has_value());
+    note_time(layout.milliseconds(), layout_times_);
 
     const Stopwatch blit;
     window_.draw(frames_.texture());
+    if (screenshot) take_screenshot(*screenshot);
     if (closing_ && !options_.screenshot.empty()) save_picture(window_.capture(), options_.screenshot);
     window_.present();
     frames_.presented(blit.milliseconds());
   }
 
-  [[nodiscard]] std::vector<DeviceInfo> devices() const {
-    return pick_devices(frames_.shown()->device.choice, loaded_->devices);
-  }
-
-  [[nodiscard]] std::vector<DeviceShare> shares() const {
-    std::vector<DeviceShare> named;
-    for (const auto& device : devices()) named.push_back({device.name, frames_.shares().at(named.size())});
-    return named;
-  }
-
-  [[nodiscard]] Summary summary() const {
-    if (!frames_.shown()) return {.messages = messages_};
+  Summary summary() {
+    auto& summary = summary_;
+    summary.messages = work_.messages;
+    if (!frames_.shown()) return summary;
     const auto& shown = *frames_.shown();
-    return {.device = names_of(devices()),
-            .shares = shares(),
-            .local_size = frames_.local_size(),
-            .size = shown.view.size,
-            .camera = shown.view.camera,
-            .frames = frames_.frames(),
-            .samples = frames_.samples(),
-            .loads = loads_,
-            .kernel_reloads = kernel_reloads_,
-            .last_load_ms = last_load_ms_,
-            .first_picture_ms = first_picture_ms_,
-            .medians = frames_.history().medians(),
-            .messages = messages_};
+    summary.device = names_of(pick_devices(shown.device.choice, shown.scene->devices));
+    summary.shares = shares_of(frames_);
+    summary.local_size = frames_.local_size();
+    std::tie(summary.size, summary.camera, summary.file) = std::tie(shown.view.size, shown.view.camera, work_.file());
+    std::tie(summary.frames, summary.samples, summary.compiles) =
+        std::tuple(frames_.frames(), frames_.samples(), thread_->compiles());
+    summary.medians = frames_.history().medians();
+    std::tie(summary.edit_ms, summary.panels_ms) = std::pair(median(edit_times_), median(layout_times_));
+    if (const auto* node = work_.selected()) summary.selection = edit::label_of(*node);
+    if (work_.measured.size() == 2) summary.measured = work_.measured[1] - work_.measured[0];
+    return summary;
   }
 
   const Options& options_;
+  Settings settings_;
   Window window_;
   Turns turns_;
   std::unique_ptr<RenderThread> thread_;
   FrameLoop frames_;
-  LiveScene live_;
-  ControlPanel controls_;
-  LabPanel lab_;
+  Workspace work_;
+  Filing filing_{work_, settings_};
+  Desk desk_{work_, settings_, filing_};
+  Keyboard keyboard_{desk_};
+  Pointer pointer_{desk_, *thread_, frames_};
+  Interface interface_{desk_, frames_, turns_, Window::wake};
   FileWatch kernel_watch_;
   int kernel_edits_ = 0;
-  int kernel_reloads_ = 0;
 
-  std::shared_ptr<const LoadedScene> loaded_;
-  int loads_ = 0;
-  double last_load_ms_ = 0;
-  double first_picture_ms_ = 0;
-  Settings settings_;
-  std::vector<std::string> messages_;
-  std::string failure_;  ///< Of the latest load that failed.
-  std::string activity_;
+  std::shared_ptr<const LoadedScene> scene_;
+  std::optional<Stall> stall_;
+  std::optional<SDL_Event> press_;
+  std::string device_message_, activity_;
+  Summary summary_;
+  std::vector<double> edit_times_, layout_times_;
   Stopwatch clock_;
   bool clock_runs_ = false;
   bool flying_ = false;
+  bool awaits_section_ = false;
   bool closing_ = false;
   int redraws_ = kRedrawsAfterInput;
 };

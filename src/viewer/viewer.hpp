@@ -29,6 +29,7 @@ struct Options {
   bool paused = false;
   std::optional<int> frame_limit;
   std::filesystem::path screenshot;
+  bool keeps_size = true;  ///< The window opens as large as it was last time.
 };
 
 /// What one frame cost. Times are in milliseconds.
@@ -66,6 +67,12 @@ struct Summary {
   double first_picture_ms = 0;  ///< From when the device was open.
   FrameTimes medians;           ///< Of the latest frames.
   std::vector<std::string> messages;
+  std::filesystem::path file;
+  std::string selection;
+  std::optional<glm::dvec3> measured;  ///< From the first point to the second.
+  int compiles = 0;
+  double edit_ms = 0;    ///< The median, from an adjustment to its first picture.
+  double panels_ms = 0;  ///< The median time to lay them out.
 };
 
 /// Runs the window until it is closed. Throws if it cannot show a first picture.

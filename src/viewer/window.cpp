@@ -45,6 +45,8 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  // So that the desktop knows the window for that of kerf.desktop.
+  for (const char* name : {"SDL_VIDEO_X11_WMCLASS", "SDL_VIDEO_WAYLAND_WMCLASS"}) SDL_setenv(name, "kerf", 0);
   const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
   // With no display, SDL falls back on a window that nobody can see.
   if (!started ||
@@ -57,16 +59,15 @@ Window::Video::Video() {
 
 Window::Video::~Video() { SDL_Quit(); }
 
-Window::Window(const std::string& title, Size size, std::optional<float> panel_scale, bool vsync) {
-  window_.reset(SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
+Window::Window(Size size, std::optional<float> panel_scale, bool vsync) {
+  window_.reset(SDL_CreateWindow("kerf", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
   if (window_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
   if (!renderer_) fail("cannot open a window: {}", SDL_GetError());
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  int points = 1;
-  SDL_GetWindowSize(window_.get(), &points, nullptr);
+  const int points = this->size().width;
   apply_theme(panel_scale.value_or(desktop_scale()),
               static_cast<float>(pixel_size().width) / static_cast<float>(points));
 #if IMGUI_VERSION_NUM >= 18700
@@ -99,6 +100,16 @@ Size Window::pixel_size() const {
   Size size;
   SDL_GetRendererOutputSize(renderer(), &size.width, &size.height);
   return {std::max(size.width, 1), std::max(size.height, 1)};
+}
+
+Size Window::size() const {
+  Size size;
+  SDL_GetWindowSize(window_.get(), &size.width, &size.height);
+  return size;
+}
+
+void Window::set_title(const std::string& title) const {
+  if (title != SDL_GetWindowTitle(window_.get())) SDL_SetWindowTitle(window_.get(), title.c_str());
 }
 
 void Window::begin_frame() {

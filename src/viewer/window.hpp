@@ -13,7 +13,7 @@ namespace kerf::viewer {
 /// The SDL window with Dear ImGui on it.
 class Window {
  public:
-  Window(const std::string& title, Size size, std::optional<float> panel_scale, bool vsync);
+  Window(Size size, std::optional<float> panel_scale, bool vsync);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
@@ -26,6 +26,8 @@ class Window {
 
   /// On a HiDPI screen this is more than the size in which mouse positions are given.
   [[nodiscard]] Size pixel_size() const;
+  /// In those units.
+  [[nodiscard]] Size size() const;
   [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
 
   static void begin_frame();
@@ -35,6 +37,7 @@ class Window {
   [[nodiscard]] Picture capture() const;
   void present() const;
   void hide() const;
+  void set_title(const std::string& title) const;
 
  private:
   struct Video {

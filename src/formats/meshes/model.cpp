@@ -23,7 +23,7 @@ class ModelReader {
         extras_(source),
         materials_(source, *imported_, extras_) {}
 
-  SharedNode read(bool with_setting) {
+  SharedNode read() {
     for (const aiMesh* mesh : std::span(imported_->mMeshes, imported_->mNumMeshes)) parts_.push_back(read_part(*mesh));
     Node model{.name = file_};
     if (imported_->mRootNode != nullptr) place(*imported_->mRootNode, glm::dmat4(1), model);
@@ -37,7 +37,7 @@ class ModelReader {
     // A file's order means nothing, but where glass overlaps, the later object holds: that should be the inner one.
     std::ranges::stable_sort(model.children, std::greater(),
                              [](const SharedNode& placed) { return glm::length(subject_bounds(*placed).size()); });
-    if (with_setting && !model.children.empty()) extras_.add_setting(subject_bounds(model));
+    if (!model.children.empty()) extras_.add_setting(subject_bounds(model));
     return share(std::move(model));
   }
 
@@ -124,9 +124,9 @@ bool is_mesh_extension(std::string_view extension) {
 
 bool has_y_up(std::string_view extension) { return extension == ".obj" || extension == ".gltf" || extension == ".glb"; }
 
-SharedNode read_model(const std::filesystem::path& file, const LoadOptions& options, bool with_setting, Scene& scene) {
+SharedNode read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene) {
   const Source source{file, extension_of(file), options, scene};
-  return ModelReader(source).read(with_setting);
+  return ModelReader(source).read();
 }
 
 SharedNode as_operand(const SharedNode& model) {

@@ -12,9 +12,9 @@ bool is_mesh_extension(std::string_view extension);
 /// glTF says so, and OBJ has it by custom.
 bool has_y_up(std::string_view extension);
 
-/// A group of the file's meshes, each where the file places it. Its materials and warnings go to `scene`, and
-/// `with_setting` its camera and lights too.
-SharedNode read_model(const std::filesystem::path& file, const LoadOptions& options, bool with_setting, Scene& scene);
+/// A group of the file's meshes, each where the file places it. Its materials, camera, lights and warnings go to
+/// `scene`.
+SharedNode read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
 
 /// Files split a surface wherever its material changes. If that left open parts, this joins them into one mesh again.
 /// Throws if that has no inside either.

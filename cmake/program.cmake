@@ -1,0 +1,19 @@
+foreach(package SDL2 CLI11)
+  find_package(${package} REQUIRED)
+endforeach()
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+# The window. Distributions ship Dear ImGui's SDL back ends as sources, under names that depend on its version.
+set(backend_folders /usr/share/doc/libimgui-dev/examples/backends ${imgui_INCLUDEDIR}/backends)
+find_file(KERF_IMGUI_PLATFORM NAMES imgui_impl_sdl2.cpp imgui_impl_sdl.cpp PATHS ${backend_folders} REQUIRED)
+find_file(KERF_IMGUI_RENDERER NAMES imgui_impl_sdlrenderer2.cpp imgui_impl_sdlrenderer.cpp PATHS ${backend_folders} REQUIRED)
+set_source_files_properties(${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER} PROPERTIES COMPILE_OPTIONS -w)
+file(GLOB viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp)
+add_library(kerf_viewer STATIC ${viewer_sources} ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
+target_include_directories(kerf_viewer SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
+target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui)
+
+# The program.
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(kerf ${cli_sources})
+target_link_libraries(kerf PRIVATE kerf_viewer CLI11::CLI11)

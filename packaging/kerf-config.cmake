@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+foreach(package OpenCL Threads TBB fmt assimp OpenEXR PkgConfig)
+  find_dependency(${package})
+endforeach()
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+include(${CMAKE_CURRENT_LIST_DIR}/kerf-targets.cmake)

@@ -1,0 +1,134 @@
+// `render --frames`. A frame depends on its number and the flags alone, so any process may draw any frame.
+#include <fmt/core.h>
+
+#include <glm/gtc/quaternion.hpp>
+#include <regex>
+#include <set>
+
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "formats/images.hpp"
+#include "render/staging.hpp"
+#include "render/still.hpp"
+
+namespace kerf::cli {
+namespace fs = std::filesystem;
+namespace {
+
+/// The number takes the place of "%04d" or "####" in the name, or else goes before the extension.
+fs::path numbered(const fs::path& pattern, int frame) {
+  const auto name = pattern.filename().string();
+  std::smatch mark;
+  if (!std::regex_search(name, mark, std::regex(R"(%0?(\d?)d|#+)"))) {
+    return pattern.parent_path() /
+           fmt::format("{}_{:04}{}", pattern.stem().string(), frame, pattern.extension().string());
+  }
+  const auto digits = !mark[1].matched ? mark.length() : mark[1].length() > 0 ? std::stoi(mark[1]) : 1;
+  return pattern.parent_path() / fmt::format("{}{:0{}}{}", mark.prefix().str(), frame, digits, mark.suffix().str());
+}
+
+/// The scene through time. The camera and the ground stand still, even if the model changes with `$t`.
+class Reel {
+ public:
+  explicit Reel(const RenderCommand& command) : command_(command) {
+    auto watching = command.load;
+    watching.on_file = [&](const fs::path& file) {
+      changes_ |=
+          extension_of(file) == ".scad" && fs::is_regular_file(file) && read_file(file).find("$t") != std::string::npos;
+    };
+    auto first = load(watching, 0);
+    const bool has_camera = first.camera.has_value();
+    stage_ = stage(first);
+    if (changes_) {
+      for (const double phase : {0.25, 0.5, 0.75}) stage_.subject.add(stage(load(command.load, phase)).subject);
+      first.subject = stage_.subject;
+      stage_ = stage(first);
+    }
+    if (command.animation.turntable && !has_camera && !stage_.subject.empty()) {
+      const double radius = glm::length(glm::dvec2(stage_.subject.size())) / 2;
+      const auto middle = stage_.subject.center();
+      // The box around that circle is wider than the model ever shows.
+      const auto turning = Bounds{middle, middle}.grown({0.85 * radius, 0.85 * radius, stage_.subject.size().z / 2});
+      stage_.camera = framing(*stage_.camera, turning, aspect());
+    }
+    view_ = view_of(stage_, command.options);
+  }
+
+  [[nodiscard]] bool changes() const { return changes_; }
+
+  [[nodiscard]] View view_at(int frame) const {
+    auto view = view_;
+    view.time = time_of(frame);
+    if (command_.animation.turntable) {
+      auto& camera = view.camera;
+      camera.eye = camera.target + glm::angleAxis(glm::radians(360 * phase_of(frame)), glm::normalize(camera.up)) *
+                                       (camera.eye - camera.target);
+    }
+    return view;
+  }
+
+  FlatScene scene_at(int frame) {
+    auto scene = stage_;
+    if (changes_) {
+      scene = load(command_.load, phase_of(frame));
+      scene.subject = stage_.subject;
+      scene = stage(scene);
+    }
+    if (const auto& section = command_.options.section) cut_open(scene, cut_of(*section, stage_, view_.camera));
+    for (const auto& warning : scene.warnings) {
+      if (warnings_.insert(warning).second) print_warning(warning);
+    }
+    return flatten(scene);
+  }
+
+ private:
+  [[nodiscard]] double aspect() const { return 1.0 * command_.options.size.width / command_.options.size.height; }
+  [[nodiscard]] Scene stage(const Scene& scene) const { return staged(scene, aspect()); }
+  [[nodiscard]] double time_of(int frame) const {
+    return command_.options.time + frame / command_.animation.frames_per_second;
+  }
+  [[nodiscard]] double phase_of(int frame) const { return glm::fract(time_of(frame) / command_.animation.period); }
+
+  [[nodiscard]] Scene load(LoadOptions options, double phase) const {
+    options.definitions.insert(options.definitions.begin(), fmt::format("$t={}", phase));
+    return *load_scene(command_.file, options);
+  }
+
+  const RenderCommand& command_;
+  bool changes_ = false;
+  Scene stage_;
+  View view_;
+  std::set<std::string> warnings_;
+};
+
+}  // namespace
+
+void render_frames(const RenderCommand& command, const RenderOptions& options) {
+  const auto [first, last] = command.animation.frames.value();
+  if (command.output.has_parent_path()) create_folder(command.output.parent_path());
+  std::optional<Reel> reel;
+  std::vector<Device> devices;
+  std::optional<Renderer> renderer;
+  int skipped = 0;
+  for (int frame = first; frame <= last; ++frame) {
+    const Stopwatch stopwatch;
+    const auto file = numbered(command.output, frame);
+    // Files appear whole or not at all.
+    if (fs::is_regular_file(file) && fs::file_size(file) > 0) {
+      ++skipped;
+      continue;
+    }
+    require_savable(file);
+    if (!reel) {
+      reel.emplace(command);
+      devices = open_devices(options.device.choice);
+    }
+    if (!renderer || reel->changes()) renderer.emplace(devices, reel->scene_at(frame), options.device);
+    save_picture(still_of(*renderer, reel->view_at(frame), options), file);
+    fmt::print(stderr, "wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
+  }
+  if (skipped > 0) fmt::print(stderr, "skipped {} of {} frames, which are there already\n", skipped, last - first + 1);
+}
+
+}  // namespace kerf::cli

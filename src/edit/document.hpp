@@ -1,0 +1,89 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+
+#include "scene/scene.hpp"
+#include "scene/tree.hpp"
+
+namespace kerf::edit {
+
+/// How a scene is being looked at, which is saved with it.
+struct Viewing {
+  Camera camera;
+  std::string environment;
+  bool smooth = false;
+  std::vector<std::string> definitions;
+};
+
+/// A scene that is being adjusted. It is the JSON itself that changes, and the picture is drawn from its text, so what
+/// is saved is what was seen. Places in it are JSON Pointers.
+class Document {
+ public:
+  using Text = std::shared_ptr<const std::string>;
+
+  /// `text` is a valid scene file, and `scene` what was read from it.
+  static Document of_scene(const std::filesystem::path& file, const std::string& text, Scene scene);
+  /// A scene that refers to a model, and shows it as it shows by itself.
+  static Document around_model(const std::filesystem::path& file, Scene model);
+
+  /// A new object after every change.
+  [[nodiscard]] const Text& text() const { return text_; }
+  /// The file that its paths start from.
+  [[nodiscard]] const std::filesystem::path& origin() const { return origin_; }
+  /// Where it may be saved without asking; empty if it needs a new name.
+  [[nodiscard]] const std::filesystem::path& home() const { return home_; }
+  void leave_home() { home_.clear(); }
+  [[nodiscard]] bool is_unsaved() const { return text_ != saved_; }
+
+  [[nodiscard]] bool has(const std::string& place) const;
+  /// A number or a list of them. Like the next two, it is empty if the place is.
+  [[nodiscard]] std::vector<double> numbers(const std::string& place) const;
+  [[nodiscard]] std::string string(const std::string& place) const;
+  /// The places of the items of a list, or the keys of an object.
+  [[nodiscard]] std::vector<std::string> inside(const std::string& place) const;
+
+  /// The place of a node of the tree, or of the file node that it comes from; and the path to that.
+  [[nodiscard]] std::pair<std::string, NodePath> owner_of(const NodePath& path) const;
+
+  /// Numbers keep six digits.
+  void set(const std::string& place, const std::vector<double>& numbers);
+  void set(const std::string& place, const std::string& string);
+  void set_json(const std::string& place, const std::string& json);
+  /// Undoing this leads to `before`, which looking around may have taken far from the document's own camera.
+  void set_camera(const Camera& before, const Camera& after);
+  [[nodiscard]] std::optional<Camera> camera() const;
+  void erase(const std::string& place);
+
+  /// The changes so far are one step to undo.
+  void end_step() { step_is_open_ = false; }
+  bool undo() { return travel(past_, future_); }
+  bool redo() { return travel(future_, past_); }
+  [[nodiscard]] bool can_undo() const { return !past_.empty(); }
+  [[nodiscard]] bool can_redo() const { return !future_.empty(); }
+
+  /// Throws rather than replace anything but a scene without comments.
+  void save(const std::filesystem::path& file, const Viewing& viewing);
+
+ private:
+  using Json = nlohmann::ordered_json;
+
+  Document(std::filesystem::path origin, Json json);
+  [[nodiscard]] const Json* find(const std::string& place) const;
+  void put(const std::string& place, Json value);
+  void note_change();
+  bool travel(std::deque<Text>& from, std::deque<Text>& to);
+
+  std::filesystem::path origin_, home_;
+  std::shared_ptr<Json> json_;
+  Text text_, saved_;
+  std::deque<Text> past_, future_;
+  bool step_is_open_ = false;
+};
+
+/// The place of a member, whatever its name.
+std::string member_place(const std::string& object, const std::string& name);
+
+}  // namespace kerf::edit

@@ -1,0 +1,105 @@
+#include "render/still.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/timing.hpp"
+#include "render/look.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr int kDefaultPathSamples = 256;
+/// How often progress is worth reporting.
+constexpr double kBatchMilliseconds = 50;
+constexpr int kDenoiserReach = 40;
+/// The exposure of a picture in strips is that of a small one of the whole.
+constexpr double kMeteredPixels = 512 * 512;
+constexpr int kMeteredSamples = 16;
+
+Picture in_one_piece(Renderer& renderer, const View& view, int samples, const RenderOptions& options) {
+  const auto report = [&](const std::vector<Launch>& launches) {
+    if (options.on_launch) std::ranges::for_each(launches, options.on_launch);
+  };
+  renderer.restart();
+  for (int done = 0, batch = 1; done < samples;) {
+    const Stopwatch stopwatch;
+    batch = std::min(batch, samples - done);
+    report(renderer.accumulate(view, {.samples = batch, .stop = options.stop}));
+    done += batch;
+    if (stopwatch.milliseconds() < kBatchMilliseconds) batch *= 2;
+    if (options.on_progress) options.on_progress(done, samples);
+  }
+
+  const size_t pitch = size_t{4} * view.size.width;
+  Picture picture{.size = view.size, .pixels = std::vector<std::uint8_t>(pitch * view.size.height)};
+  report(renderer.draw(view, {0}, options.look, {std::as_writable_bytes(std::span(picture.pixels)).data(), pitch})
+             ->launches);
+  renderer.read_radiance(picture);
+  if (view.guides) renderer.read_guides(picture);
+  return picture;
+}
+
+Look with_fixed_exposure(Renderer& renderer, View view, int samples, const RenderOptions& options, size_t most_pixels) {
+  auto look = options.look;
+  if (!look.auto_exposure || view.heat != Heat::none) return look;
+  const double scale = std::sqrt(std::min<double>(kMeteredPixels, most_pixels) / view.size.width / view.size.height);
+  for (int* side : {&view.size.width, &view.size.height}) *side = std::max(static_cast<int>(*side * scale), 1);
+  in_one_piece(renderer, view, std::min(samples, kMeteredSamples), {.look = look, .stop = options.stop});
+  look.auto_exposure = false;
+  look.exposure = std::clamp(std::log2(renderer.read_exposure()), -64.0F, 64.0F);
+  return look;
+}
+
+void append_rows(const Picture& strip, int first, int count, Picture& picture) {
+  const auto append = [&](auto layer) {
+    const auto row = std::ssize(strip.*layer) / strip.size.height;
+    const auto start = (strip.*layer).begin() + first * row;
+    (picture.*layer).reserve(row * picture.size.height);
+    (picture.*layer).insert((picture.*layer).end(), start, start + count * row);
+  };
+  append(&Picture::pixels);
+  for (const auto layer : {&Picture::radiance, &Picture::albedo, &Picture::normal, &Picture::depth}) append(layer);
+}
+
+/// Strips overlap by as far as the denoiser and the mask reach, so no seam shows.
+Picture in_strips(Renderer& renderer, const View& view, int samples, const RenderOptions& options, size_t most_pixels) {
+  const int height = view.size.height;
+  const int margin = options.look.mask_size / 2 + (view.is_denoised() ? kDenoiserReach : 0);
+  const int rows = static_cast<int>(most_pixels / view.size.width) - 2 * margin;
+  if (rows < 1)
+    fail("{} has no room left for a picture {} pixels wide", renderer.device().info().name, view.size.width);
+
+  auto own = options;
+  own.look = with_fixed_exposure(renderer, view, samples, options, most_pixels);
+  Picture picture{.size = view.size};
+  for (int top = 0; top < height; top += rows) {
+    const int count = std::min(rows, height - top);
+    auto strip = view;
+    strip.rows_above = std::max(top - margin, 0);
+    strip.rows_below = std::max(height - top - count - margin, 0);
+    strip.size.height = height - strip.rows_above - strip.rows_below;
+    strip.seed += static_cast<std::uint32_t>(top) << 16;
+    own.on_progress = [&](int done, int /*total*/) {
+      if (options.on_progress)
+        options.on_progress(static_cast<int>((1.0 * top * samples + 1.0 * count * done) / height), samples);
+    };
+    append_rows(in_one_piece(renderer, strip, samples, own), top - strip.rows_above, count, picture);
+  }
+  return picture;
+}
+
+}  // namespace
+
+Picture still_of(Renderer& renderer, const View& view, const RenderOptions& options,
+                 std::optional<size_t> most_pixels) {
+  const int samples = options.samples.value_or(view.mode == Mode::path ? kDefaultPathSamples : 1);
+  if (samples < 1) fail("a picture needs at least one sample, not {}", samples);
+  validate(view);
+  validate(options.look);
+  const size_t most = most_pixels.value_or(renderer.most_pixels(view));
+  return size_t{1} * view.size.width * view.size.height <= most ? in_one_piece(renderer, view, samples, options)
+                                                                : in_strips(renderer, view, samples, options, most);
+}
+
+}  // namespace kerf

@@ -1,0 +1,59 @@
+#include "scene/tree.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+#include <unordered_map>
+
+namespace kerf {
+namespace {
+
+struct Painter {
+  const std::function<std::optional<MaterialId>(MaterialId)>& replace;
+  std::unordered_map<const Node*, SharedNode> done;
+
+  SharedNode paint(const SharedNode& node) {
+    if (!node->material && node->children.empty()) return node;
+    auto& painted = done[node.get()];
+    if (painted) return painted;
+    const auto copy = std::make_shared<Node>(*node);
+    if (node->material) copy->material = replace(*node->material);
+    for (auto& child : copy->children) child = paint(child);
+    return painted = copy->material == node->material && copy->children == node->children ? node : copy;
+  }
+};
+
+}  // namespace
+
+bool is_within(const NodePath& path, const NodePath& ancestor) {
+  return path.size() >= ancestor.size() && std::equal(ancestor.begin(), ancestor.end(), path.begin());
+}
+
+const Node* node_at(const Node& root, const NodePath& path) {
+  const Node* node = &root;
+  for (const auto index : path) {
+    if (index >= node->children.size()) return nullptr;
+    node = node->children[index].get();
+  }
+  return node;
+}
+
+glm::dmat4 spin_at(const Node& node, double time) {
+  const glm::dmat4 none(1);
+  return node.spin ? glm::rotate(none, glm::radians(node.spin->degrees_per_second * time), node.spin->axis) : none;
+}
+
+glm::dmat4 transform_at(const Node& root, const NodePath& path, double time) {
+  const Node* node = &root;
+  auto transform = spin_at(root, time) * root.transform;
+  for (const auto index : path) {
+    node = node->children.at(index).get();
+    transform *= spin_at(*node, time) * node->transform;
+  }
+  return transform;
+}
+
+SharedNode repainted(const SharedNode& tree, const std::function<std::optional<MaterialId>(MaterialId)>& replace) {
+  return Painter{replace}.paint(tree);
+}
+
+}  // namespace kerf

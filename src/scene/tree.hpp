@@ -1,0 +1,29 @@
+// Finding nodes in a tree, and making changed copies of one.
+#pragma once
+
+#include "scene/node.hpp"
+
+namespace kerf {
+
+/// The way from a root down to a node, as positions among children.
+using NodePath = std::vector<std::uint32_t>;
+
+bool is_within(const NodePath& path, const NodePath& ancestor);
+
+/// Null if the tree has no such node.
+const Node* node_at(const Node& root, const NodePath& path);
+
+/// The turn that a node's spin has made by then.
+glm::dmat4 spin_at(const Node& node, double time);
+
+/// From the frame of a node, which must exist, to that of the root's parent.
+glm::dmat4 transform_at(const Node& root, const NodePath& path, double time);
+
+/// The tree with each material that a node names replaced. What is shared in it stays shared.
+SharedNode repainted(const SharedNode& tree, const std::function<std::optional<MaterialId>(MaterialId)>& replace);
+
+inline SharedNode unpainted(const SharedNode& tree) {
+  return repainted(tree, [](MaterialId /*material*/) { return std::nullopt; });
+}
+
+}  // namespace kerf

@@ -1,0 +1,194 @@
+#include "viewer/commands.hpp"
+
+#include <imgui.h>
+
+#include "viewer/actions.hpp"
+#include "viewer/filing.hpp"
+#include "viewer/widgets.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+using D = const Desk&;
+
+struct Command {
+  const char* label;
+  SDL_Keycode key;
+  int modifiers;
+  void (*act)(D);
+  bool& (*flag)(D) = nullptr;  ///< Shown by a tick and, if there is no `act`, toggled.
+  bool needs_scene = true;
+};
+
+struct Menu {
+  const char* name;
+  std::vector<Command> commands;
+};
+
+constexpr int kPlain = KMOD_NONE;
+constexpr int kCtrl = KMOD_CTRL;
+constexpr int kCtrlShift = KMOD_CTRL | KMOD_SHIFT;
+
+template <Side kSide>
+void look(D d) {
+  look_from(kSide, d);
+}
+
+template <class Enum>
+void cycle(Enum& value, size_t count) {
+  value = static_cast<Enum>((static_cast<size_t>(value) + 1) % count);
+}
+
+const std::vector<Menu> kMenus{
+    {"File",
+     {{"Open...", SDLK_o, kCtrl, [](D d) { d.filing.ask_to_open(); }, nullptr, false},
+      {"Save", SDLK_s, kCtrl, [](D d) { d.filing.save(); }},
+      {"Save as...", SDLK_s, kCtrlShift, [](D d) { d.filing.save_as(); }},
+      {"Render a picture...", SDLK_r, kCtrl, [](D d) { d.filing.ask_to_render(); }},
+      {"Screenshot...", SDLK_F12, kPlain, [](D d) { d.filing.ask_for_screenshot(); }},
+      {"Quit", SDLK_q, kCtrl, [](D d) { d.filing.close(); }, nullptr, false}}},
+    {"Edit",
+     {{"Undo", SDLK_z, kCtrl, undo},
+      {"Redo", SDLK_z, kCtrlShift, redo},
+      {"Hide or show the selection", SDLK_DELETE, kPlain, hide_selection},
+      {"Isolate the selection", SDLK_i, kPlain, isolate_selection},
+      {"Show all", SDLK_u, kPlain, show_all},
+      {"Cancel, or select nothing", SDLK_ESCAPE, kPlain, back_out, nullptr, false}}},
+    {"View",
+     {{"Frame all", SDLK_f, kPlain, frame_all},
+      {"First view", SDLK_HOME, kPlain, [](D d) { d.settings.view.camera = d.work.loaded()->scene.camera.value(); }},
+      {"Front", SDLK_1, kPlain, look<Side::front>},
+      {"Back", SDLK_2, kPlain, look<Side::back>},
+      {"Left", SDLK_3, kPlain, look<Side::left>},
+      {"Right", SDLK_4, kPlain, look<Side::right>},
+      {"Top", SDLK_5, kPlain, look<Side::top>},
+      {"Bottom", SDLK_6, kPlain, look<Side::bottom>},
+      {"Corner", SDLK_7, kPlain, look<Side::corner>},
+      {"Orthographic", SDLK_o, kPlain, nullptr, [](D d) -> bool& { return d.settings.view.camera.orthographic; }},
+      {"Preview or path", SDLK_p, kPlain, [](D d) { cycle(d.settings.view.mode, 2); }},
+      {"Denoise", SDLK_c, kPlain, nullptr, [](D d) -> bool& { return d.settings.view.denoise; }},
+      {"Next sky", SDLK_n, kPlain,
+       [](D d) { cycle(d.settings.view.environment, d.work.loaded()->scene.environments.size()); }},
+      {"Smooth round things", SDLK_r, kPlain, nullptr, [](D d) -> bool& { return d.settings.smooth; }},
+      {"Pause", SDLK_SPACE, kPlain, nullptr, [](D d) -> bool& { return d.settings.paused; }}}},
+    {"Tools",
+     {{"Section", SDLK_x, kPlain, toggle_section},
+      {"Section deeper", SDLK_PAGEUP, kPlain, [](D d) { move_section(1, d); }},
+      {"Section back", SDLK_PAGEDOWN, kPlain, [](D d) { move_section(-1, d); }},
+      {"Measure between points", SDLK_b, kPlain, toggle_measuring, [](D d) -> bool& { return d.settings.measuring; }},
+      {"Cutters as ghosts", SDLK_v, kPlain, nullptr, [](D d) -> bool& { return d.work.inspection.ghosts; }},
+      {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.work.inspection.grid; }},
+      {"Heat map", SDLK_m, kPlain, [](D d) { cycle(d.settings.view.heat, 3); }},
+      {"Tune, explain, benchmark", SDLK_t, kPlain, nullptr, [](D d) -> bool& { return d.settings.show_lab; }},
+      {"Type a local size", SDLK_l, kPlain, [](D d) { d.settings.show_panels = d.settings.type_local_size = true; }},
+      {"Next device", SDLK_d, kCtrl, next_device},
+      {"Open the device again", SDLK_F5, kPlain, [](D d) { ++d.settings.device_edition; }}}},
+    {"Window",
+     {{"Shortcuts", SDLK_F1, kPlain, nullptr, [](D d) -> bool& { return d.settings.show_keys; }, false},
+      {"Tree", SDLK_F2, kPlain, nullptr, [](D d) -> bool& { return d.settings.kept.tree; }},
+      {"Timings", SDLK_F3, kPlain, nullptr, [](D d) -> bool& { return d.settings.kept.timings; }},
+      {"Axes and scale", SDLK_F4, kPlain, nullptr, [](D d) -> bool& { return d.settings.kept.axes; }},
+      {"All panels", SDLK_h, kPlain, nullptr, [](D d) -> bool& { return d.settings.show_panels; }}}}};
+
+bool is_possible(const Command& command, D desk) { return desk.work.is_open() || !command.needs_scene; }
+
+void carry_out(const Command& command, D desk) {
+  if (command.act != nullptr) return command.act(desk);
+  command.flag(desk) = !command.flag(desk);
+}
+
+std::string keys_of(const Command& command) {
+  return std::string((command.modifiers & KMOD_CTRL) != 0 ? "Ctrl+" : "") +
+         ((command.modifiers & KMOD_SHIFT) != 0 ? "Shift+" : "") + SDL_GetKeyName(command.key);
+}
+
+void draw_recent(D desk) {
+  if (!ImGui::BeginMenu("Open recent")) return;
+  const auto files = recent_files();
+  for (const auto& file : files) {
+    ImGui::PushID(file.c_str());
+    if (selectable(file.string())) desk.filing.open(file);
+    ImGui::PopID();
+  }
+  if (files.empty()) note("None yet");
+  ImGui::EndMenu();
+}
+
+void draw_shortcut(const std::string& keys, const char* what) {
+  text(keys);
+  ImGui::SameLine(7.5F * ImGui::GetFontSize());
+  note(what);
+}
+
+}  // namespace
+
+void apply_key(const SDL_Keysym& key, const Desk& desk) {
+  if ((key.mod & (KMOD_ALT | KMOD_GUI)) != 0) return;
+  const int modifiers = (key.mod & KMOD_CTRL) == 0 ? kPlain : (key.mod & KMOD_SHIFT) == 0 ? kCtrl : kCtrlShift;
+  if (key.sym == SDLK_y && modifiers == kCtrl && desk.work.is_open()) return redo(desk);
+  for (const auto& menu : kMenus) {
+    for (const auto& command : menu.commands) {
+      if (command.key == key.sym && command.modifiers == modifiers && is_possible(command, desk))
+        carry_out(command, desk);
+    }
+  }
+}
+
+float draw_menus(const Desk& desk) {
+  const auto padding = ImGui::GetStyle().WindowPadding;
+  const float margin = 0.8F * ImGui::GetFontSize();
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {padding.x, 0.7F * padding.y});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {0, 0});
+  ImGui::SetNextWindowPos({margin, margin});
+  ImGui::SetNextWindowSize({column_width() + 2 * padding.x, ImGui::GetFrameHeight()});
+  ImGui::Begin("menus", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_MenuBar |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  if (ImGui::BeginMenuBar()) {
+    for (const auto& menu : kMenus) {
+      if (!ImGui::BeginMenu(menu.name)) continue;
+      for (const auto& command : menu.commands) {
+        const bool is_on = command.flag != nullptr && command.flag(desk);
+        if (ImGui::MenuItem(command.label, keys_of(command).c_str(), is_on, is_possible(command, desk)))
+          carry_out(command, desk);
+        if (&command == kMenus.front().commands.data()) draw_recent(desk);
+      }
+      ImGui::EndMenu();
+    }
+    ImGui::EndMenuBar();
+  }
+  const float bottom = margin + ImGui::GetWindowHeight();
+  ImGui::End();
+  ImGui::PopStyleVar(2);
+  return bottom;
+}
+
+void draw_shortcut_sheet() {
+  constexpr std::array<std::array<const char*, 2>, 7> kGestures{{{"Click", "Select"},
+                                                                 {"Drag", "Orbit, or move a handle"},
+                                                                 {"Shift+drag", "Pan"},
+                                                                 {"Wheel", "Zoom"},
+                                                                 {"Right drag", "Look around"},
+                                                                 {"W A S D Q E", "Fly"},
+                                                                 {"Double click", "Type over a number"}}};
+  const auto draw_column = [](std::initializer_list<size_t> menus) {
+    for (const size_t menu : menus) {
+      for (const auto& command : kMenus.at(menu).commands) draw_shortcut(keys_of(command), command.label);
+      ImGui::NewLine();
+    }
+  };
+  ImGui::SetNextWindowBgAlpha(1);
+  begin_panel("shortcuts", 0.5F, 0.5F);
+  ImGui::BeginGroup();
+  for (const auto& [gesture, what] : kGestures) draw_shortcut(gesture, what);
+  ImGui::NewLine();
+  draw_column({0, 1, 4});
+  ImGui::EndGroup();
+  ImGui::SameLine(0, 2 * ImGui::GetFontSize());
+  ImGui::BeginGroup();
+  draw_column({2, 3});
+  ImGui::EndGroup();
+  ImGui::End();
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,17 @@
+// One table of commands, from which the keys, the menus and the shortcut sheet all come.
+#pragma once
+
+#include <SDL.h>
+
+#include "viewer/desk.hpp"
+
+namespace kerf::viewer {
+
+void apply_key(const SDL_Keysym& key, const Desk& desk);
+
+/// Top left. Returns the place of its bottom.
+float draw_menus(const Desk& desk);
+
+void draw_shortcut_sheet();
+
+}  // namespace kerf::viewer

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+
+#include "render/view.hpp"
+#include "viewer/live_scene.hpp"
+
+namespace kerf::viewer {
+
+/// Renders a picture to a file in the background. Destroying it cancels that, and no file is written.
+class ExportJob {
+ public:
+  ExportJob(std::shared_ptr<const LoadedScene> loaded, const View& view, RenderOptions options,
+            std::filesystem::path file);
+  ~ExportJob() { cancel(); }
+  ExportJob(const ExportJob&) = delete;
+  ExportJob& operator=(const ExportJob&) = delete;
+
+  void cancel() { stop_.request_stop(); }
+  [[nodiscard]] float progress() const { return progress_; }
+  /// What came of it, once it is over.
+  std::optional<std::string> take_outcome();
+
+ private:
+  std::stop_source stop_;
+  std::atomic<float> progress_ = 0;
+  std::future<std::string> outcome_;
+};
+
+}  // namespace kerf::viewer

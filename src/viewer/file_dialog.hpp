@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace kerf::viewer {
+
+/// A folder's files, and a line to type a path on.
+class FileDialog {
+ public:
+  struct Request {
+    std::string title;
+    std::filesystem::path start;  ///< A file, or a folder with a slash at its end.
+    std::function<bool(const std::filesystem::path&)> lists;
+    /// The dialog shows what this throws, and stays.
+    std::function<void(const std::filesystem::path&)> use;
+    const char* extension = nullptr;  ///< For a name that has none. Null for a file that is to be read.
+    std::function<void()> draw_more;
+  };
+
+  explicit FileDialog(Request request);
+
+  /// Into the current window. Returns whether it is done.
+  bool draw();
+
+ private:
+  void type(const std::filesystem::path& path);
+  void list_folder();
+  bool draw_entries();
+  bool accept();
+  [[nodiscard]] std::filesystem::path typed() const;
+
+  Request request_;
+  std::array<char, 4096> text_{};
+  std::filesystem::path folder_;
+  std::vector<std::string> entries_;  ///< A folder's name ends with a slash.
+  std::filesystem::path may_replace_;
+  std::string message_;
+  bool takes_focus_ = true;
+};
+
+}  // namespace kerf::viewer

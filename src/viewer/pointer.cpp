@@ -1,0 +1,120 @@
+#include "viewer/pointer.hpp"
+
+#include <imgui.h>
+
+#include "edit/picking.hpp"
+#include "viewer/interface.hpp"
+#include "viewer/navigation.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+constexpr double kLongestClick = 4;
+constexpr double kGripReach = 9;
+/// A pivot that is farther, in distances of the target, is on the horizon and would fling the subject away.
+constexpr double kFarthestPivot = 2;
+
+double window_height() { return std::max<double>(ImGui::GetIO().DisplaySize.y, 1); }
+
+double distance_to(const Handle& handle, const glm::dvec2& place) {
+  const auto arrow = handle.tip - handle.base;
+  // Arrows meet at their bases, where none is meant.
+  const double along = glm::clamp(glm::dot(place - handle.base, arrow) / glm::dot(arrow, arrow), 0.3, 1.0);
+  return glm::distance(place, handle.base + along * arrow);
+}
+
+}  // namespace
+
+void Pointer::apply(const SDL_Event& event) {
+  const bool is_free = !ImGui::GetIO().WantCaptureMouse;
+  auto& camera = desk_.settings.view.camera;
+  if (event.type == SDL_MOUSEWHEEL && is_free) camera = zoomed(camera, event.wheel.preciseY);
+  if (event.type == SDL_MOUSEMOTION && is_free) move(event.motion);
+  if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
+    press_.reset();
+    if (is_free) press({event.button.x, event.button.y});
+  }
+  if (event.type == SDL_MOUSEBUTTONUP && event.button.button == SDL_BUTTON_LEFT) {
+    grip_.reset();
+    if (press_) press_->is_over = true;
+  }
+  follow_press();
+}
+
+void Pointer::press(const glm::dvec2& place) {
+  const auto seen = projection_of(frames_);
+  const auto handles = desk_.settings.measuring || !desk_.settings.show_panels
+                           ? std::vector<Handle>()
+                           : handles_of(desk_.work, seen, frames_.shown()->view.time);
+  const auto nearest =
+      std::ranges::min_element(handles, {}, [&](const Handle& each) { return distance_to(each, place); });
+  if (nearest != handles.end() && distance_to(*nearest, place) < kGripReach) {
+    grip_ = {*nearest, value_of(*nearest, desk_.work), place};
+    return;
+  }
+  const auto origin = seen.point_at(place + 0.5, 0);
+  press_ = {{origin,
+             glm::normalize(seen.point_at(place + 0.5, glm::distance(seen.camera.eye, seen.camera.target)) - origin)}};
+  thread_.look_along(press_->line);
+}
+
+void Pointer::move(const SDL_MouseMotionEvent& motion) {
+  auto& camera = desk_.settings.view.camera;
+  const glm::dvec2 step(motion.xrel, motion.yrel);
+  const bool left = (motion.state & SDL_BUTTON_LMASK) != 0;
+  if (grip_) {
+    slide({motion.x, motion.y});
+  } else if ((motion.state & SDL_BUTTON_MMASK) != 0 || (left && (SDL_GetModState() & KMOD_SHIFT) != 0)) {
+    camera = panned(camera, step / window_height());
+    if (press_) press_->is_drag = true;
+  } else if (left && press_) {
+    press_->unspent += step;
+    press_->is_drag |= glm::length(press_->unspent) > kLongestClick;
+    if (press_->is_drag && !press_->sighting) frames_.note_change();
+  } else if ((motion.state & SDL_BUTTON_RMASK) != 0) {
+    camera = turned(camera, step / window_height());
+  }
+}
+
+void Pointer::slide(const glm::dvec2& place) {
+  const auto& [handle, start, from] = *grip_;
+  // In round steps of about a pixel.
+  const double step = std::pow(10, std::round(-std::log10(glm::length(handle.stride))));
+  const double change = glm::dot(place - from, handle.stride) / glm::dot(handle.stride, handle.stride);
+  set_value(handle, start + step * std::round(change / step), desk_.work);
+}
+
+void Pointer::receive(const Sighting& sighting) {
+  if (press_ && press_->line == sighting.line) press_->sighting = sighting;
+  follow_press();
+}
+
+void Pointer::follow_press() {
+  if (!press_ || !press_->sighting) return;
+  const auto& point = press_->sighting->point;
+  if (auto& camera = desk_.settings.view.camera; press_->is_drag && press_->unspent != glm::dvec2(0)) {
+    const bool is_near =
+        point && glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye);
+    camera = orbited(camera, std::exchange(press_->unspent, {}) / window_height(), is_near ? *point : camera.target);
+  }
+  if (!press_->is_over) return;
+  if (!press_->is_drag) click(point);
+  press_.reset();
+}
+
+void Pointer::click(const std::optional<glm::dvec3>& point) {
+  auto& work = desk_.work;
+  if (!desk_.settings.measuring) work.selection.reset();
+  if (!point) return;
+  const auto& shown = *frames_.shown();
+  const auto seen = projection_of(frames_);
+  const edit::Spot spot{*point, seen.pixel_at(seen.depth_of(*point)), shown.view.time};
+  if (!desk_.settings.measuring) {
+    work.selection = primitive_at(*shown.scene->tree, shown.scene->order.inspection, spot);
+    return;
+  }
+  if (work.measured.size() == 2) work.measured.clear();
+  work.measured.push_back(snapped(*shown.scene->tree, shown.scene->order.inspection, spot));
+}
+
+}  // namespace kerf::viewer

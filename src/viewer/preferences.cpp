@@ -1,0 +1,73 @@
+#include "viewer/preferences.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "base/user_folders.hpp"
+#include "formats/json.hpp"
+#include "kerf/error.hpp"
+
+namespace kerf::viewer {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr size_t kMostRecent = 10;
+constexpr Range kSide{200, 16384};
+
+fs::path preferences_file() { return config_folder() / "viewer.json"; }
+fs::path recent_file() { return config_folder() / "recent.json"; }
+
+void store(const fs::path& file, const nlohmann::ordered_json& json) try {
+  if (config_folder().empty()) return;
+  create_folder(config_folder());
+  write_file(file, json_text(json));
+} catch (const Error&) {
+  return;
+}
+
+}  // namespace
+
+Preferences load_preferences() try {
+  const JsonFile file(preferences_file(), read_file(preferences_file()), {});
+  const auto json = file.root();
+  Preferences preferences{
+      .tree = json["tree"].boolean(), .timings = json["timings"].boolean(), .axes = json["axes"].boolean()};
+  for (const auto& [name, open] : json["open_sections"].members()) preferences.open_sections[name] = open.boolean();
+  preferences.size =
+      Size{static_cast<int>(json["width"].number(kSide)), static_cast<int>(json["height"].number(kSide))};
+  return preferences;
+} catch (const Error&) {
+  return {};
+}
+
+void store_preferences(const Preferences& preferences) {
+  const auto side = [](double pixels) { return static_cast<int>(std::clamp(pixels, kSide.low, kSide.high)); };
+  store(preferences_file(), {{"kerf_viewer", 1},
+                             {"width", side(preferences.size.value().width)},
+                             {"height", side(preferences.size.value().height)},
+                             {"tree", preferences.tree},
+                             {"timings", preferences.timings},
+                             {"axes", preferences.axes},
+                             {"open_sections", preferences.open_sections}});
+}
+
+std::vector<fs::path> recent_files() try {
+  const JsonFile file(recent_file(), read_file(recent_file()), {});
+  std::vector<fs::path> files;
+  for (const auto& item : file.root()["files"].items()) files.emplace_back(item.string());
+  return files;
+} catch (const Error&) {
+  return {};
+}
+
+void note_recent(const fs::path& file) {
+  std::vector<std::string> files{absolute(file).lexically_normal()};
+  for (const auto& older : recent_files()) {
+    if (older != files.front() && files.size() < kMostRecent) files.push_back(older);
+  }
+  store(recent_file(), {{"kerf_recent", 1}, {"files", files}});
+}
+
+}  // namespace kerf::viewer

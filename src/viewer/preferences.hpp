@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kerf/picture.hpp"
+
+namespace kerf::viewer {
+
+/// What the window remembers from one run to the next.
+struct Preferences {
+  std::optional<Size> size;
+  bool tree = true;
+  bool timings = true;
+  bool axes = true;
+  std::map<std::string, bool> open_sections;
+};
+
+/// A damaged file counts as none.
+Preferences load_preferences();
+/// Like `note_recent`, it does nothing if there is no place to write.
+void store_preferences(const Preferences& preferences);
+
+/// The latest first. The list has a file of its own and is read afresh, so several windows can add to it.
+std::vector<std::filesystem::path> recent_files();
+void note_recent(const std::filesystem::path& file);
+
+}  // namespace kerf::viewer

@@ -1,0 +1,93 @@
+#include "viewer/widgets.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <glm/gtc/color_space.hpp>
+
+#include "formats/limits.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+bool pick_color(const char* label, std::vector<double>& linear) {
+  auto shown = glm::convertLinearToSRGB(glm::vec3(linear[0], linear[1], linear[2]));
+  if (!ImGui::ColorEdit3(label, &shown.x)) return false;
+  const auto picked = glm::clamp(glm::convertSRGBToLinear(shown), 0.0F, 1.0F);
+  linear = {picked.r, picked.g, picked.b};
+  return true;
+}
+
+}  // namespace
+
+float column_width() { return 16 * ImGui::GetFontSize(); }
+
+void begin_panel(const char* name, float x, float y, float lines_below, float lines_across) {
+  const auto window = ImGui::GetIO().DisplaySize;
+  const float margin = 0.8F * ImGui::GetFontSize();
+  const ImVec2 room(window.x - 2 * margin, window.y - 2 * margin - lines_below * ImGui::GetFontSize());
+  ImGui::SetNextWindowPos({margin + x * room.x, margin + y * room.y}, ImGuiCond_Always, {x, y});
+  const float width = lines_across * ImGui::GetFontSize();
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width > 0 ? width : std::max(room.x, 1.0F), std::max(room.y, 1.0F)});
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void text(const std::string& line) { ImGui::TextUnformatted(line.c_str()); }
+
+void note(const std::string& line) { ImGui::TextDisabled("%s", line.c_str()); }
+
+bool selectable(const std::string& label, bool is_selected, int flags) {
+  const auto place = ImGui::GetCursorPos();
+  const bool clicked = ImGui::Selectable("##row", is_selected, flags);
+  ImGui::SetCursorPos(place);
+  text(label);
+  return clicked;
+}
+
+bool section(const char* name, bool open_at_first, Preferences& kept) {
+  bool& open = kept.open_sections.try_emplace(name, open_at_first).first->second;
+  ImGui::SetNextItemOpen(open);
+  return open = ImGui::CollapsingHeader(name);
+}
+
+bool choose(const char* label, size_t& value, const std::vector<std::string>& names) {
+  bool chosen = false;
+  if (!ImGui::BeginCombo(label, value < names.size() ? names[value].c_str() : "", ImGuiComboFlags_HeightLarge))
+    return chosen;
+  for (size_t i = 0; i < names.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    if (selectable(names[i], i == value)) std::tie(value, chosen) = std::pair(i, true);
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return chosen;
+}
+
+bool drag(const char* label, std::vector<double>& values, double low, double high, double step, const char* format) {
+  if (step == 0) {
+    const double largest = std::abs(std::ranges::max(values, {}, [](double each) { return std::abs(each); }));
+    step = largest > 0 ? std::pow(10, std::floor(std::log10(largest)) - 2) : 0.01;
+  }
+  const auto before = values;
+  if (!ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), static_cast<int>(values.size()),
+                          static_cast<float>(step), &low, &high, format, ImGuiSliderFlags_AlwaysClamp))
+    return false;
+  if (!std::ranges::all_of(values, [](double each) { return std::isfinite(each); })) values = before;
+  return values != before;
+}
+
+void draw_field(edit::Document& document, const std::string& object, const Field& field) {
+  using enum Field::Kind;
+  const auto place = object + "/" + field.key;
+  auto values = document.has(place) ? document.numbers(place) : field.fallback;
+  values.resize(field.fallback.size(), values.front());
+  const double low = field.kind == number ? -limits::kMagnitude : field.kind == length ? 1e-6 : 0;
+  const bool changed = field.kind == color   ? pick_color(field.label, values)
+                       : field.kind == share ? drag(field.label, values, 0, 1, 0.005)
+                                             : drag(field.label, values, low, limits::kMagnitude, field.step);
+  if (changed) document.set(place, values);
+}
+
+}  // namespace kerf::viewer
