@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from screen import virtual_screen
 
 WIDTH, HEIGHT = 1280, 800
 SAVES = 9
@@ -24,7 +25,7 @@ SAVES = 9
 def middle_of(screen: Path) -> np.ndarray:
     """The pixels that no panel covers."""
     pixels = np.frombuffer(screen.read_bytes()[-4 * WIDTH * HEIGHT :], "<u4").reshape(HEIGHT, WIDTH)
-    return pixels[100:650, 300:1000]
+    return pixels[100:650, 300:960]
 
 
 def settled(screen: Path) -> np.ndarray:
@@ -40,7 +41,7 @@ def time_saves(kerf: str, versions: list[str], folder: Path, display: str) -> li
     openscad.write_text('#!/bin/sh\nopenscad "$@" && date +%s.%N > "$(dirname "$0")/ended"\n')
     openscad.chmod(0o755)
     model.write_text(versions[0])
-    environment = {**os.environ, "DISPLAY": display, "KERF_OPENSCAD": str(openscad)}
+    environment = {**os.environ, "DISPLAY": display, "XDG_CONFIG_HOME": str(folder), "KERF_OPENSCAD": str(openscad)}
     viewer = subprocess.Popen([kerf, model, "--spp", "2"], env=environment, stderr=subprocess.DEVNULL)
     times = []
     for save in range(1, SAVES + 1):
@@ -60,16 +61,8 @@ def main() -> None:
     text = Path(model).read_text()
     if old not in text:
         sys.exit(f"{model} does not contain {old}")
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nocursor", "-fbdir", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-            assert server.stdout
-            try:
-                times = time_saves(
-                    kerf, [text, text.replace(old, new)], Path(folder), f":{int(server.stdout.readline())}"
-                )
-            finally:
-                server.terminate()
+    with tempfile.TemporaryDirectory() as folder, virtual_screen(WIDTH, HEIGHT, Path(folder)) as display:
+        times = time_saves(kerf, [text, text.replace(old, new)], Path(folder), display)
     print(f"median {statistics.median(times):.3f} s, slowest {max(times):.3f} s, of {SAVES} saves")
 
 

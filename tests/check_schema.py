@@ -19,11 +19,37 @@ EVERYTHING = {
     "$schema": "scene.schema.json",
     "kerf": 1,
     "ground": False,
-    "camera": {"eye": [0, -6, 3], "target": [0, 0, 0], "up": [0, 0, 1], "fov": 40, "projection": "orthographic", "aperture": 0.1, "focus_distance": 5},
+    "camera": {
+        "eye": [0, -6, 3],
+        "target": [0, 0, 0],
+        "up": [0, 0, 1],
+        "fov": 40,
+        "projection": "orthographic",
+        "aperture": 0.1,
+        "focus_distance": 5,
+    },
     "environments": {"a": {"color": 1}, "b": {"cubemap": "noon"}},
-    "materials": {"m": {"color": [1, 0, 0], "metallic": 0, "roughness": 1, "specular": 1, "transmission": 1, "ior": 1.4, "alpha": 1, "emission": 2, "medium": {"absorption": 1, "scattering": [1, 2, 3], "anisotropy": 0.5}}},
+    "materials": {
+        "m": {
+            "color": [1, 0, 0],
+            "metallic": 0,
+            "roughness": 1,
+            "specular": 1,
+            "transmission": 1,
+            "ior": 1.4,
+            "alpha": 1,
+            "emission": 2,
+            "medium": {"absorption": 1, "scattering": [1, 2, 3], "anisotropy": 0.5},
+        }
+    },
     "lights": [
-        {"type": "point", "name": "p", "position": [0, 0, 5], "intensity": 9, "spot": {"direction": [0, 0, -1], "inner_angle": 5, "outer_angle": 9}},
+        {
+            "type": "point",
+            "name": "p",
+            "position": [0, 0, 5],
+            "intensity": 9,
+            "spot": {"direction": [0, 0, -1], "inner_angle": 5, "outer_angle": 9},
+        },
         {"type": "sun", "direction": [0, 0, -1], "irradiance": 3, "diameter": 1},
     ],
     "objects": [

@@ -1,9 +1,6 @@
 // The real window, on a real X server, driven by real input events.
-#include <nlohmann/json.hpp>
-
 #include "formats/images.hpp"
-#include "support/desktop.hpp"
-#include "support/scratch.hpp"
+#include "support/open_window.hpp"
 
 namespace kerf::test {
 namespace {
@@ -21,46 +18,26 @@ std::string cube_scene() {
                     "red": {"color": 0, "specular": 0, "emission": [1, 0, 0]}},)"));
 }
 
-int pure_pixels(int channel) {
-  return Desktop::count_pixels(
-      [=](glm::ivec3 rgb) { return rgb[channel] > 100 && rgb.r + rgb.g + rgb.b == rgb[channel]; });
-}
-int red() { return pure_pixels(0); }
-int green() { return pure_pixels(1); }
-int blue() { return pure_pixels(2); }
-
 class Window : public testing::Test {
  protected:
-  void SetUp() override {
-    ASSERT_TRUE(eventually([] { return green() > 10000; }));
-    Desktop::act("search --name cube.json windowfocus --sync mousemove 400 500");
-    Desktop::settle();
-  }
-
-  nlohmann::json close() {
-    Desktop::settle();
-    const auto run = viewer.stop();
-    EXPECT_EQ(run.status, 0) << run.err;
-    return nlohmann::json::parse(run.out);
-  }
+  nlohmann::json close() { return window.close(); }
 
   static void type_local_size(const std::string& size) {
-    Desktop::act("key l");
-    Desktop::settle();
-    Desktop::act("type --delay 100 " + size);
-    Desktop::settle();
-    Desktop::act("key Return");
+    Desktop::press("l");
+    Desktop::enter(size);
     Desktop::settle();
   }
 
   Desktop desktop;
-  Process viewer{{KERF_PROGRAM, cube_scene(), "--size", "1000x700", "--spp", "2", "--mask", "none", "--json"}};
+  OpenWindow window{{cube_scene(), "--spp", "2"}};
 };
 
-TEST_F(Window, DragOrbitsAroundTheTarget) {
+TEST_F(Window, DragOnTheSkyOrbitsAroundTheTarget) {
   EXPECT_LT(red(), 500);
   // Half the window's height is a quarter turn.
-  Desktop::act("mousedown 1 sleep 0.3 mousemove 575 500 sleep 0.3 mousemove 750 500 sleep 0.3 mouseup 1");
+  Desktop::act(
+      "mousemove 400 500 sleep 0.3 mousedown 1 sleep 0.3 mousemove 575 500 sleep 0.3 mousemove 750 500 sleep 0.3 "
+      "mouseup 1");
   EXPECT_TRUE(eventually([] { return red() > 10000; }));
   const auto camera = close().at("camera");
   EXPECT_THAT(camera.at("eye").get<std::vector<double>>(),
@@ -97,6 +74,17 @@ TEST_F(Window, FollowsAResizeAndThenRests) {
   EXPECT_EQ(summary.at("size"), nlohmann::json({701, 403}));
   EXPECT_EQ(summary.at("samples"), 2);
   EXPECT_LT(summary.at("frames"), 15);
+}
+
+TEST(WindowOfAModel, DenoisesUnlessToldNotTo) {
+  const Desktop desktop;
+  const auto denoising_ms = [](std::vector<std::string> words) {
+    words.insert(words.end(), {cube_scene(), "--mode", "path"});
+    OpenWindow window(words);
+    return window.close().at("kernels").at("denoise").at("median_ms").get<double>();
+  };
+  EXPECT_GT(denoising_ms({}), 0);
+  EXPECT_EQ(denoising_ms({"--no-denoise"}), 0);
 }
 
 int tinted_pixels(int channel) {

@@ -30,7 +30,6 @@ void stand_on_ground(Scene& scene) {
                     .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
                     .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
   scene.root = {.children = {share(model), share(ground)}};
-  scene.kind = Scene::Kind::composed;
 }
 
 }  // namespace
@@ -60,12 +59,13 @@ bool light_if_unlit(Scene& scene) {
 }
 
 Scene staged(Scene scene, double aspect) {
-  light_if_unlit(scene);
   if (scene.kind != Scene::Kind::composed) {
     stand_on_ground(scene);
   } else if (scene.subject.empty()) {
     scene.subject = subject_bounds(scene.root);
   }
+  light_if_unlit(scene);
+  scene.kind = Scene::Kind::composed;
   if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
   if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, scene.subject, aspect);
   return scene;

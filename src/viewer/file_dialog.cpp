@@ -32,6 +32,7 @@ void FileDialog::list_folder() {
   const auto folder = typed().parent_path().lexically_normal();
   if (folder == folder_ || !fs::is_directory(folder, ignored)) return;
   folder_ = folder;
+  message_.clear();
   entries_ = {"../"};
   for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
     const auto name = entry->path().filename().string();

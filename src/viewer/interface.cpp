@@ -43,8 +43,9 @@ void Interface::draw_panels() {
                                               frames_.converged(), shown->view.heat});
   }
   if (settings.kept.tree) outliner_.draw(work, top, bottom);
-  controls_.draw(desk_, frames_.local_size());
-  if (settings.show_lab) lab_.draw(work.loaded(), frames_.local_size(), settings);
+  settings.show_lab &= !settings.type_local_size;
+  settings.show_lab ? lab_.draw(work.loaded(), frames_.local_size(), settings)
+                    : controls_.draw(desk_, frames_.local_size());
 }
 
 void Interface::draw_status(const std::string& activity, bool is_stalled) {

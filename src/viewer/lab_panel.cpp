@@ -130,13 +130,14 @@ void draw_results(const LabFindings& findings) {
 
 void LabPanel::draw(const std::shared_ptr<const LoadedScene>& loaded, LocalSize local_size, Settings& settings) {
   const float width = kWidthInLines * ImGui::GetFontSize();
-  begin_panel("lab", 0.5F, 0);
+  begin_panel("lab", 1, 0);
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
   bool is_busy = false;
   job_.look_at([&](const LabFindings& findings) { is_busy = !findings.activity.empty(); });
+  const ImVec2 button((width - 3 * ImGui::GetStyle().ItemSpacing.x) / 4, 0);
   const auto starts = [&](const char* label, Page page) {
-    const bool clicked = ImGui::Button(label, {(width - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0});
-    if (page != Page::bench) ImGui::SameLine();
+    const bool clicked = ImGui::Button(label, button);
+    ImGui::SameLine();
     if (clicked) page_ = page;
     return clicked && !is_busy;
   };
@@ -146,6 +147,7 @@ void LabPanel::draw(const std::shared_ptr<const LoadedScene>& loaded, LocalSize 
   if (starts("Sweep", Page::sweep)) job_.sweep(workload, settings.device);
   if (starts("Explain", Page::explain)) job_.explain(workload, settings.device);
   if (starts("Benchmark", Page::bench)) job_.bench(settings.device);
+  if (ImGui::Button("Close", button)) settings.show_lab = false;
 
   job_.look_at([&](LabFindings& findings) {
     if (page_ == Page::sweep) draw_sweep(findings, local_size, settings);

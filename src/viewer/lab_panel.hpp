@@ -6,7 +6,7 @@
 
 namespace kerf::viewer {
 
-/// Top center: the sweep of local sizes, the explanation and the benchmark.
+/// In place of the control panel: the sweep of local sizes, the explanation and the benchmark.
 class LabPanel {
  public:
   LabPanel(Turns& turns, std::function<void()> wake) : job_(turns, std::move(wake)) {}

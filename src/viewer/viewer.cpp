@@ -60,6 +60,7 @@ class Viewer {
       if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
       if (kernel_watch_.poll()) settings_.kernel_edition = ++kernel_edits_;
       request_frame();
+      if (std::exchange(message_count_, work_.messages.size()) != work_.messages.size()) redraws_ = kRedrawsAfterInput;
       closing_ = filing_.may_close() ||
                  (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged()));
       if (redraws_ > 0 || closing_ || filing_.is_rendering()) draw();
@@ -297,6 +298,7 @@ class Viewer {
   std::optional<Stall> stall_;
   std::optional<SDL_Event> press_;
   std::string device_message_, activity_;
+  size_t message_count_ = 0;
   Summary summary_;
   std::vector<double> edit_times_, layout_times_;
   Stopwatch clock_;

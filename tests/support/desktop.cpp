@@ -12,6 +12,8 @@
 namespace kerf::test {
 namespace {
 
+constexpr double kAnswerMilliseconds = 400;
+
 /// Xvfb keeps its screen in a file: a header, then BGRX.
 std::string screen() {
   const auto dump = read_file(scratch() / "Xvfb_screen0");
@@ -36,6 +38,62 @@ void Desktop::act(const std::string& words) {
   ASSERT_EQ(run.status, 0) << words << ": " << run.err;
 }
 
+void Desktop::press(const std::string& keys) {
+  act("key --delay 60 " + keys);
+  settle(kAnswerMilliseconds);
+}
+
+void Desktop::click(int x, int y) {
+  act(fmt::format("mousemove {} {} sleep 0.15 click 1", x, y));
+  settle(kAnswerMilliseconds);
+}
+
+void Desktop::drag(glm::ivec2 from, glm::ivec2 to) {
+  act(fmt::format("mousemove {} {} sleep 0.15 mousedown 1", from.x, from.y));
+  for (const auto place : {(from + to) / 2, to}) {
+    settle(kAnswerMilliseconds);
+    act(fmt::format("mousemove {} {}", place.x, place.y));
+  }
+  settle(kAnswerMilliseconds);
+  act("mouseup 1");
+  settle(kAnswerMilliseconds);
+}
+
+void Desktop::enter(const std::string& text) {
+  ASSERT_EQ(Process({"xdotool", "type", "--delay", "25", "--", text}).wait().status, 0);
+  settle(kAnswerMilliseconds);
+  press("Return");
+}
+
+void Desktop::enter_at(int x, int y, const std::string& text) {
+  act("keydown ctrl");
+  click(x, y);
+  act("keyup ctrl sleep 0.2");
+  enter(text);
+}
+
+std::string Desktop::title() { return Process({"xdotool", "search", "--class", "kerf", "getwindowname"}).wait().out; }
+
+glm::ivec3 Desktop::pixel(int x, int y) {
+  const auto bytes = screen().substr(size_t{4} * (1000 * y + x), 3);
+  return glm::ivec3(bytes[2], bytes[1], bytes[0]) & 0xFF;
+}
+
+int highlighted() {
+  return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > 200 && rgb.g > 200 && rgb.b < 100; });
+}
+
+bool complains() {
+  return Desktop::count_pixels([](glm::ivec3 rgb) {
+           return rgb.r > 200 && rgb.g > 150 && rgb.g < 195 && rgb.b > 90 && rgb.b < 125;
+         }) > 50;
+}
+
+int pure_pixels(int channel) {
+  return Desktop::count_pixels(
+      [=](glm::ivec3 rgb) { return rgb[channel] > 100 && rgb.r + rgb.g + rgb.b == rgb[channel]; });
+}
+
 int Desktop::count_pixels(const std::function<bool(glm::ivec3)>& passes) {
   const auto bytes = screen();
   int count = 0;
@@ -44,7 +102,7 @@ int Desktop::count_pixels(const std::function<bool(glm::ivec3)>& passes) {
   return count;
 }
 
-void Desktop::settle() {
+void Desktop::settle(double milliseconds) {
   std::string last;
   Stopwatch unchanged;
   ASSERT_TRUE(eventually([&] {
@@ -52,7 +110,7 @@ void Desktop::settle() {
       last = std::move(now);
       unchanged.lap();
     }
-    return unchanged.milliseconds() > 1000;
+    return unchanged.milliseconds() > milliseconds;
   }));
 }
 

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "support/desktop.hpp"
+#include "support/scratch.hpp"
+
+namespace kerf::test {
+
+/// A window that fills the desktop, has the focus and shows something green.
+class OpenWindow {
+ public:
+  /// `variables` are "NAME=VALUE".
+  explicit OpenWindow(const std::vector<std::string>& words, const std::vector<std::string>& variables = {})
+      : process_(line(words, variables)) {
+    EXPECT_TRUE(eventually(
+        [] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.g > rgb.r + rgb.b + 30; }) > 5000; }));
+    Desktop::act("search --class kerf windowfocus --sync mousemove 400 560");
+    Desktop::settle();
+  }
+
+  /// Closes it, and returns what it says of itself.
+  nlohmann::json close() {
+    Desktop::settle();
+    return summary_of(process_.stop());
+  }
+  nlohmann::json await_end() { return summary_of(process_.wait()); }
+
+ private:
+  static std::vector<std::string> line(const std::vector<std::string>& words, std::vector<std::string> all) {
+    all.insert(all.begin(), "env");
+    all.insert(all.end(), {KERF_PROGRAM, "view", "--size", "1000x700", "--mode", "preview", "--spp", "1", "--mask",
+                           "none", "--json"});
+    all.insert(all.end(), words.begin(), words.end());
+    return all;
+  }
+
+  static nlohmann::json summary_of(const Finished& run) {
+    EXPECT_EQ(run.status, 0) << run.err;
+    return nlohmann::json::parse(run.out);
+  }
+
+  Process process_;
+};
+
+/// A green block of 3 x 2 x 3 with a red pocket of radius 0.5 and depth 0.5 in its front, before a black or a blue sky.
+/// A unit is 100 pixels, and the origin is at (500, 350).
+inline std::string block_scene(const std::string& name = "block.json", const std::string& comment = "") {
+  return write_scratch(
+      name, comment + scene_text(R"(
+      {"type": "difference", "material": "green", "children": [
+        {"type": "box", "size": [3, 2, 3]},
+        {"type": "cylinder", "radius": 0.5, "height": 1, "rotate": [90, 0, 0], "translate": [0, -1, 0], "material": "red"}]})",
+                                 R"("camera": {"eye": [0, -10, 0], "projection": "orthographic", "height": 7},
+      "environments": {"black": {"color": 0}, "blue": {"color": [0, 0, 1]}},
+      "materials": {"green": {"color": 0, "specular": 0, "emission": [0, 1, 0]},
+                    "red": {"color": 0, "specular": 0, "emission": [1, 0, 0]}},)"));
+}
+
+/// The height of a row of the control panel, from 0.
+constexpr int panel_row(int row) { return 32 + 26 * row; }
+
+}  // namespace kerf::test

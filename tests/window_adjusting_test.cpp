@@ -1,0 +1,140 @@
+// Changing a scene and keeping the change, in the real window.
+#include "base/files.hpp"
+#include "formats/images.hpp"
+#include "support/open_window.hpp"
+
+namespace kerf::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Json saved(const fs::path& file) { return Json::parse(read_file(file)); }
+
+bool is_red_at(int x) { return Desktop::pixel(x, 362).r > 100 && Desktop::pixel(x, 362).g == 0; }
+
+TEST(Adjusting, CutterIsDraggedResizedUndoneAndSavedAsItIsSeen) {
+  const Desktop desktop;
+  const auto file = block_scene();
+  OpenWindow window({file});
+  Desktop::click(480, 370);
+  ASSERT_TRUE(eventually(highlighted));
+  Desktop::drag({570, 350}, {650, 350});
+  EXPECT_TRUE(eventually([] { return is_red_at(610) && !is_red_at(480); }));
+  EXPECT_THAT(Desktop::title(), StartsWith("* block.json"));
+  Desktop::press("ctrl+z");
+  EXPECT_TRUE(eventually([] { return is_red_at(480); }));
+  EXPECT_THAT(Desktop::title(), StartsWith("block.json"));
+  Desktop::press("ctrl+shift+z");
+  Desktop::enter_at(780, panel_row(7), "0.25");
+  EXPECT_TRUE(eventually([] { return is_red_at(570) && !is_red_at(610); }));
+  Desktop::press("ctrl+s h F12");
+  Desktop::enter("shot");
+  const auto summary = window.close();
+  EXPECT_EQ(summary.at("compiles"), 1);
+  EXPECT_EQ(summary.at("camera").at("eye"), Json({0, -10, 0}));
+
+  const auto cutter = saved(file)["objects"][0]["children"][1];
+  EXPECT_EQ(cutter["translate"], Json({0.8, -1, 0}));
+  EXPECT_EQ(cutter["radius"], 0.25);
+  const auto again = scratch() / "again.png";
+  ASSERT_EQ(run_kerf({"render", file, "-o", again, "--size", "1000x700", "--mode", "preview", "--mask", "none"}).status,
+            0);
+  EXPECT_TRUE(read_image(again).texels == read_image(scratch() / "shot.png").texels);
+}
+
+TEST(Adjusting, SkyLightsAndCameraAreSavedAndAFileWithCommentsGetsANewName) {
+  const Desktop desktop;
+  const auto file = block_scene("block.json", "// Mine.\n");
+  const auto before = read_file(file);
+  OpenWindow window({file});
+  // Fold Object; open Camera, and raise the eye; open Light, choose the blue sky and add a sun.
+  Desktop::click(800, panel_row(0));
+  Desktop::click(800, panel_row(2));
+  Desktop::enter_at(845, panel_row(3), "2");
+  Desktop::click(800, panel_row(1));
+  Desktop::click(780, panel_row(2));
+  Desktop::click(780, panel_row(2) + 47);
+  EXPECT_TRUE(eventually([] { return blue() > 100'000; }));
+  Desktop::click(858, panel_row(3) + 2);
+  Desktop::press("ctrl+s");
+  Desktop::enter("block.json");
+  Desktop::press("Return");
+  EXPECT_THAT(Desktop::title(), StartsWith("* "));
+  Desktop::enter("new block");
+  EXPECT_THAT(Desktop::title(), StartsWith("new block.json"));
+  auto scene = saved(scratch() / "new block.json");
+  EXPECT_EQ(scene["camera"]["eye"], Json({0, -10, 2}));
+  EXPECT_EQ(scene["environment"], "blue");
+  EXPECT_EQ(scene["lights"][0]["type"], "sun");
+
+  Desktop::press("ctrl+z ctrl+z ctrl+z");
+  EXPECT_TRUE(eventually([] { return blue() == 0; }));
+  Desktop::press("ctrl+q");
+  Desktop::click(500, 365);
+  EXPECT_EQ(window.await_end().at("camera").at("eye"), Json({0, -10, 0}));
+  EXPECT_EQ(read_file(file), before);
+}
+
+TEST(Adjusting, ModelTakesAParameterAndBrassAndIsOnlyReferredTo) {
+  const Desktop desktop;
+  const std::string source = "width = 10; // [5:30]\ndepth = 1;\ncolor([0, 1, 0]) cube([width, depth, 10]);\n";
+  const auto model = write_scratch("part.scad", source);
+  OpenWindow window({model, "-D", "depth=4"});
+  const auto greenish = [] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.g > rgb.r + rgb.b + 30; }); };
+  const int before = greenish();
+  Desktop::enter_at(760, panel_row(6), "5");
+  EXPECT_TRUE(eventually([&] { return greenish() < 0.8 * before; }));
+  Desktop::click(780, panel_row(1));
+  Desktop::click(780, panel_row(1) + 67);
+  EXPECT_TRUE(eventually([&] { return greenish() == 0; }));
+
+  // Closing asks. Cancel; ask again; save.
+  Desktop::press("ctrl+q Escape");
+  EXPECT_THAT(Desktop::title(), StartsWith("* part.scad"));
+  Desktop::press("ctrl+q");
+  Desktop::click(385, 365);
+  Desktop::enter("part.scad");
+  Desktop::press("Return");
+  fs::create_directory(scratch() / "scenes");
+  Desktop::enter("scenes/part");
+  window.await_end();
+  EXPECT_EQ(read_file(model), source);
+  const auto node = saved(scratch() / "scenes/part.json")["objects"][0];
+  EXPECT_EQ(
+      node,
+      Json::parse(
+          R"({"type": "file", "path": "../part.scad", "define": ["depth=4", "width=5"], "material": "brass", "repaint": true})"));
+}
+
+TEST(Adjusting, ChangesOutliveAChangeOnDiskAndALostDevice) {
+  const Desktop desktop;
+  const auto file = block_scene();
+  const auto flag = scratch() / "fail";
+  OpenWindow window({file}, {"LD_PRELOAD=" KERF_FAILING_DRIVER, "FAILING_DRIVER=" + flag.string()});
+  Desktop::click(480, 370);
+  ASSERT_TRUE(eventually(highlighted));
+  int from = 570;
+  for (const char* kind : {"fail", "fail.memory"}) {
+    write_scratch(kind, "");
+    Desktop::drag({from, 350}, {from + 40, 350});
+    from += 40;
+    EXPECT_TRUE(eventually(complains)) << kind;
+    EXPECT_FALSE(is_red_at(from - 35)) << kind;
+    fs::remove(scratch() / kind);
+    Desktop::press("F5");
+    EXPECT_TRUE(eventually([&] { return is_red_at(from - 35) && !complains(); })) << kind;
+  }
+  block_scene();
+  EXPECT_TRUE(eventually(complains));
+  EXPECT_TRUE(is_red_at(610));
+  Desktop::press("ctrl+s");
+  Desktop::enter("mine");
+  EXPECT_THAT(window.close().at("messages").dump(), HasSubstr("has changed on disk"));
+  EXPECT_EQ(saved(scratch() / "mine.json")["objects"][0]["children"][1]["translate"][0], 0.8);
+}
+
+}  // namespace
+}  // namespace kerf::test
