@@ -38,6 +38,7 @@ add_custom_command(
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/formats/*/*.cpp src/accel/*.cpp
      src/device/*.cpp src/render/*.cpp src/edit/*.cpp src/lab/*.cpp src/lab/*/*.cpp src/api/*.cpp)
 add_library(kerf_library STATIC ${library_sources} embedded.cpp)
+set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(kerf::kerf ALIAS kerf_library)
 set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf EXPORT_NAME kerf)
 target_compile_features(kerf_library PUBLIC cxx_std_20)

@@ -1,6 +1,7 @@
-"""An X server for a benchmark alone."""
+"""For benchmarks of the real window."""
 
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,3 +17,14 @@ def virtual_screen(width: int, height: int, folder: Path) -> Iterator[str]:
             yield f":{int(server.stdout.readline())}"
         finally:
             server.terminate()
+
+
+def await_rest(process: subprocess.Popen[bytes]) -> None:
+    def ticks() -> int:
+        return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:17]))
+
+    while True:
+        before = ticks()
+        time.sleep(0.25)
+        if ticks() - before <= 1:
+            return

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from screen import virtual_screen
+from screen import await_rest, virtual_screen
 
 SIZES = ("500 360", "421 333", "640 400")
 
@@ -20,17 +20,6 @@ def model(step: int) -> str:
 
 def resident_mib(process: subprocess.Popen[bytes]) -> float:
     return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
-
-
-def await_rest(process: subprocess.Popen[bytes]) -> None:
-    def ticks() -> int:
-        return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:17]))
-
-    while True:
-        before = ticks()
-        time.sleep(0.25)
-        if ticks() - before <= 1:
-            return
 
 
 def soak(kerf: str, steps: int, folder: Path, display: str) -> None:

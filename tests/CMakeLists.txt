@@ -3,6 +3,7 @@ find_package(X11 REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(kerf_tests ${test_sources})
 # A driver that can be made to fail.
 add_library(failing_driver MODULE failing_driver/failing_driver.cpp)

@@ -205,6 +205,8 @@ TEST(FileNode, HasVariablesOfItsOwnWhichFlagsOverride) {
       {"type": "file", "path": "bar.scad", "translate": [0, 5, 0]})"));
   expect_shots(*load_scene(file), {{{9, 0.5, 0.5}, -kX, 6}, {{9, 5.5, 0.5}, -kX, 8}}, 1e-4);
   expect_shots(*load_scene(file, {.definitions = {"length=2"}}), {{{9, 0.5, 0.5}, -kX, 7}}, 1e-4);
+  EXPECT_THAT(load_scene(scratch() / "bar.scad", {.definitions = {"lenght=2", "length = 2", "$fn=9"}})->warnings,
+              ElementsAre(HasSubstr("lenght=2 sets a variable that")));
 }
 
 TEST(Variables, AreTheTopLevelLiteralsWithTheCustomizersHints) {

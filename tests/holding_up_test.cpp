@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-std::string ball() { return write_scratch("ball.json", scene_text(R"({"type": "sphere", "radius": 1.5})")); }
+std::string plain_ball() { return write_scratch("ball.json", scene_text(R"({"type": "sphere", "radius": 1.5})")); }
 
 std::vector<std::string> names_in(const fs::path& folder) {
   std::vector<std::string> names;
@@ -24,7 +24,7 @@ std::vector<std::string> names_in(const fs::path& folder) {
 }
 
 TEST(Strips, JoinWithoutASeamFromTheMaskOrTheExposure) {
-  const auto stage = staged(*load_scene(ball()), 1);
+  const auto stage = staged(*load_scene(plain_ball()), 1);
   const RenderOptions options{.size = {200, 203}, .mode = Mode::preview, .look = {.mask = Mask::blur}};
   Renderer renderer(open_devices(""), flatten(stage), {});
   const auto whole = still_of(renderer, view_of(stage, options), options);
@@ -58,20 +58,22 @@ TEST(Launches, AreSmallUntilTheirTimeIsKnown) {
   const auto note = [&](const Launch& launch) {
     if (launch.name == "trace") items.push_back(launch.work_items);
   };
-  render(*load_scene(ball()), {.size = {512, 512}, .mode = Mode::preview, .on_launch = note});
+  render(*load_scene(plain_ball()), {.size = {512, 512}, .mode = Mode::preview, .on_launch = note});
   EXPECT_THAT(items, testing::AllOf(testing::SizeIs(4), testing::Each(512 * 128)));
 }
 
 TEST(Launches, OfManyRaysMissNone) {
   const std::vector rays(300'001, ray({0, 0, 5}, -kZ));
-  EXPECT_EQ(std::ranges::count(
-                cast(*load_scene(ball()), rays, {.device = {.choice = "cpu", .local_size = {{48}}}}).distances, 3.5F),
-            rays.size());
+  EXPECT_EQ(
+      std::ranges::count(
+          cast(*load_scene(plain_ball()), rays, {.device = {.choice = "cpu", .local_size = {{48}}}}).distances, 3.5F),
+      rays.size());
 }
 
 TEST(Output, FullDiskLeavesTheOlderFileAndNothingElse) {
   const auto picture = write_scratch("out/picture.pfm", "older");
-  const std::vector<std::string> line{KERF_PROGRAM, "render", ball(), "--mode", "preview", "--size", "1200x800", "-o"};
+  const std::vector<std::string> line{KERF_PROGRAM, "render", plain_ball(), "--mode",
+                                      "preview",    "--size", "1200x800",   "-o"};
   auto unlimited = line;
   unlimited.push_back(scratch() / "warms the cache.pfm");
   ASSERT_EQ(Process(unlimited).wait().status, 0);
@@ -88,8 +90,8 @@ TEST(Output, FullDiskLeavesTheOlderFileAndNothingElse) {
 TEST(Output, SignalWhileWritingWaitsForTheWholeFile) {
   const auto folder = scratch() / "frames";
   fs::create_directory(folder);
-  Process job({KERF_PROGRAM, "render", ball(), "--mode", "preview", "--size", "2000x1000", "--frames", "0:99", "-o",
-               folder / "#.pfm"});
+  Process job({KERF_PROGRAM, "render", plain_ball(), "--mode", "preview", "--size", "2000x1000", "--frames", "0:99",
+               "-o", folder / "#.pfm"});
   const auto is_writing = [&] {
     return fs::exists(folder / "99.pfm") || std::ranges::any_of(fs::directory_iterator(folder), [](const auto& entry) {
              std::error_code gone;
@@ -110,7 +112,7 @@ TEST(Cache, IsSharedByTwoAtOnceAndRebuiltWhenDamaged) {
                                                               KERF_PROGRAM, "render", scratch() / "ball.json", "--mode",
                                                               "preview", "--size", "32x32", "-o", scratch() / name});
   };
-  ball();
+  plain_ball();
   const auto first = start("a.png");
   EXPECT_EQ(start("b.png")->wait().status, 0);
   EXPECT_EQ(first->wait().status, 0);

@@ -8,7 +8,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
-using testing::HasSubstr;
 using testing::StartsWith;
 
 Json saved(const fs::path& file) { return Json::parse(read_file(file)); }
@@ -30,6 +29,8 @@ TEST(Adjusting, CutterIsDraggedResizedUndoneAndSavedAsItIsSeen) {
   Desktop::press("ctrl+shift+z");
   Desktop::enter_at(780, panel_row(7), "0.25");
   EXPECT_TRUE(eventually([] { return is_red_at(570) && !is_red_at(610); }));
+  // A scale of zero is not taken.
+  Desktop::enter_at(735, panel_row(11), "0");
   Desktop::press("ctrl+s h F12");
   Desktop::enter("shot");
   const auto summary = window.close();
@@ -132,7 +133,8 @@ TEST(Adjusting, ChangesOutliveAChangeOnDiskAndALostDevice) {
   EXPECT_TRUE(is_red_at(610));
   Desktop::press("ctrl+s");
   Desktop::enter("mine");
-  EXPECT_THAT(window.close().at("messages").dump(), HasSubstr("has changed on disk"));
+  EXPECT_TRUE(window.close().at("messages").empty());
+  EXPECT_EQ(saved(file)["objects"][0]["children"][1]["translate"][0], 0);
   EXPECT_EQ(saved(scratch() / "mine.json")["objects"][0]["children"][1]["translate"][0], 0.8);
 }
 

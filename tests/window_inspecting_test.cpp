@@ -43,14 +43,14 @@ TEST_F(Inspecting, TreeSelectsAndFolds) {
 
 TEST_F(Inspecting, SectionFromAboveLetsAWallBeMeasuredToItsEdges) {
   Desktop::press("5");
-  EXPECT_TRUE(eventually([] { return green() > 300'000; }));
+  EXPECT_TRUE(eventually([] { return green() > 200'000; }));
   Desktop::press("x b");
-  EXPECT_TRUE(eventually([] { return green() < 10'000 && red() > 10'000; }));
+  EXPECT_TRUE(eventually([] { return green() < 10'000 && red() > 5000; }));
   Desktop::settle();
-  // The block's depth of 2 now fills 92% of 1000 / 3 * 2 pixels: its back is at 43, and the pocket's floor at 503.
-  Desktop::click(500, 47);
+  // The block's width of 3 now fills 92% of 630 pixels: its back is at 157, and the pocket's floor at 447.
+  Desktop::click(500, 161);
   EXPECT_TRUE(eventually([] { return highlighted() > 0; }));
-  Desktop::click(500, 499);
+  Desktop::click(500, 443);
   EXPECT_THAT(window.close().at("measured").get<std::vector<double>>(), Pointwise(DoubleNear(1e-4), {0.0, -1.5, 0.0}));
 }
 
@@ -62,7 +62,7 @@ TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {
   EXPECT_TRUE(eventually([] { return red() > 5000 && green() < 1000; }));
   Desktop::enter_at(780, panel_row(12), "-2");
   EXPECT_TRUE(eventually([] { return green() > 75000; }));
-  // From above, a unit is 307 pixels, and the handle points down from the plane.
+  // From above, the handle points down from the plane.
   Desktop::enter_at(780, panel_row(12), "0");
   Desktop::press("5");
   EXPECT_TRUE(eventually([] { return Desktop::pixel(450, 300).g > 100 && Desktop::pixel(450, 400).g == 0; }));

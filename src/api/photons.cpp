@@ -8,7 +8,7 @@
 namespace kerf {
 namespace {
 
-constexpr LocalSize kDefaultLocalSize{64};
+constexpr LocalSize kPhotonGroup{64};
 /// Launches grow until they take this long.
 constexpr double kLaunchMilliseconds = 60;
 /// In which tracks are summed, along a voxel's longest side.
@@ -95,7 +95,7 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
     beam.end = std::min<size_t>(options.count, beam.first + fates.size() * beam.per_item);
     follow_photons.with(world.world(), beam, grid, voxels, device_fates, next_index(fates));
-    last = queue.run(follow_photons, {fates.size()}, options.device.local_size.value_or(kDefaultLocalSize), {last});
+    last = queue.run(follow_photons, {fates.size()}, options.device.local_size.value_or(kPhotonGroup), {last});
     queue.read(device_fates, std::span(fates), {last}).wait();
     for (const auto& [back, forward, unfinished] : fates) {
       result.escaped_back += double{back} / options.count;

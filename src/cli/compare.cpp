@@ -56,7 +56,7 @@ Json json_of(const lab::Comparison& comparison) {
 }
 
 void print(const lab::Comparison& comparison) {
-  Rows rows{{""}, {"score"}};
+  Rows rows{{""}, {"score, Mpixels/s"}};
   for (const auto& [label, results] : comparison.columns) {
     rows[0].push_back(label);
     rows[1].push_back(results.score() ? fmt::format("{:.4g}", *results.score()) : "-");

@@ -49,6 +49,7 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"measured", summary.measured ? nlohmann::ordered_json(point(*summary.measured)) : nullptr},
           {"compiles", summary.compiles},
           {"edit_to_picture", timed(summary.edit_ms)},
+          {"rebuild", timed(summary.rebuild_ms)},
           {"panels", timed(summary.panels_ms)}};
 }
 

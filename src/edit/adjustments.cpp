@@ -86,6 +86,13 @@ void define(Document& document, const std::string& node, const std::string& name
   document.set(place, name + "=" + literal);
 }
 
+void undefine(Document& document, const std::string& node, const std::string& name) {
+  const auto places = document.inside(node + "/define");
+  for (auto place = places.rbegin(); place != places.rend(); ++place) {
+    if (document.string(*place).starts_with(name + "=")) document.erase(*place);
+  }
+}
+
 void add_environment(Document& document, const std::filesystem::path& image) {
   auto name = image.stem().string();
   while (document.has(member_place("/environments", name))) name += "+";

@@ -20,6 +20,7 @@ std::optional<std::string> value_among(const std::vector<std::string>& definitio
 
 std::vector<std::string> definitions_of(const Document& document, const std::string& node);
 void define(Document& document, const std::string& node, const std::string& name, const std::string& literal);
+void undefine(Document& document, const std::string& node, const std::string& name);
 
 /// Adds a `.exr`, `.hdr`, `.png` or `.jpg` panorama, and chooses it.
 void add_environment(Document& document, const std::filesystem::path& image);

@@ -85,7 +85,7 @@ SharedNode grid_under(Scene& scene) {
   const auto last = glm::ceil((scene.subject.high + 0.3 * extent) / spacing);
   const auto paint = [&](glm::vec3 color) { return scene.add_material({.color = color, .specular = 0}); };
   const std::array axis_paints{paint({0.03F, 0.45F, 0.05F}), paint({0.7F, 0.03F, 0.03F})};
-  Node grid{.material = paint(glm::vec3(0.1F))};
+  Node grid{.material = paint(glm::vec3(0.18F))};
   for (const int across : {0, 1}) {
     for (auto i = std::llround(first[across]); i <= std::llround(last[across]); ++i) {
       Box bar{first * spacing, last * spacing};

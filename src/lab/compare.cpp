@@ -188,7 +188,7 @@ std::vector<std::string> Comparison::regressions() const {
 std::string to_string(const Comparison::Cell& cell) {
   if (!cell.timing) return kAbsent;
   auto time = fmt::format("{:.3f} ms", cell.timing->median_ms);
-  if (cell.change == Change::none) return cell.ratio > 0 ? time + ", same" : time;
+  if (cell.change == Change::none) return cell.ratio > 0 ? time + ", within noise" : time;
   if (cell.ratio == 0) return time + ", " + to_string(cell.change);
   return fmt::format("{}, {:.2f}x {}", time, std::max(cell.ratio, 1 / cell.ratio), to_string(cell.change));
 }

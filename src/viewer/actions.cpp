@@ -1,8 +1,11 @@
 #include "viewer/actions.hpp"
 
+#include <imgui.h>
+
 #include <algorithm>
 
 #include "viewer/filing.hpp"
+#include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
@@ -22,7 +25,11 @@ void redo(const Desk& desk) { travel(&edit::Document::redo, desk); }
 
 void frame_all(const Desk& desk) {
   auto& view = desk.settings.view;
-  view.camera = framing(view.camera, desk.work.loaded()->scene.subject, 1.0 * view.size.width / view.size.height);
+  const auto window = ImGui::GetIO().DisplaySize;
+  const double aspect = desk.settings.show_panels
+                            ? aspect_between_panels({static_cast<int>(window.x), static_cast<int>(window.y)})
+                            : window.x / window.y;
+  view.camera = framing(view.camera, desk.work.loaded()->scene.subject, aspect);
 }
 
 void look_from(Side side, const Desk& desk) {
@@ -73,6 +80,7 @@ void next_device(const Desk& desk) {
 }
 
 void back_out(const Desk& desk) {
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   if (desk.work.is_loading()) return desk.work.cancel_load();
   if (desk.filing.is_rendering()) return desk.filing.cancel_render();
   if (std::exchange(desk.settings.show_keys, false)) return;

@@ -10,21 +10,12 @@ ExportJob::ExportJob(std::shared_ptr<const LoadedScene> loaded, const View& view
   options.on_progress = [this](int done, int total) {
     progress_ = static_cast<float>(done) / static_cast<float>(total);
   };
-  outcome_ = std::async(std::launch::async,
+  written_ = std::async(std::launch::async,
                         [loaded = std::move(loaded), view, options = std::move(options), file = std::move(file)] {
-                          try {
-                            Renderer renderer(open_devices(options.device.choice), loaded->flat, options.device);
-                            save_picture(still_of(renderer, view, options), file);
-                            return "Wrote " + file.string();
-                          } catch (const std::exception& error) {
-                            return "No picture was written: " + std::string(error.what());
-                          }
+                          Renderer renderer(open_devices(options.device.choice), loaded->flat, options.device);
+                          save_picture(still_of(renderer, view, options), file);
+                          return file;
                         });
-}
-
-std::optional<std::string> ExportJob::take_outcome() {
-  if (outcome_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
-  return outcome_.get();
 }
 
 }  // namespace kerf::viewer

@@ -19,13 +19,14 @@ class ExportJob {
 
   void cancel() { stop_.request_stop(); }
   [[nodiscard]] float progress() const { return progress_; }
-  /// What came of it, once it is over.
-  std::optional<std::string> take_outcome();
+  [[nodiscard]] bool is_over() const { return written_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
+  /// The file. Throws if it was not written.
+  std::filesystem::path finish() { return written_.get(); }
 
  private:
   std::stop_source stop_;
   std::atomic<float> progress_ = 0;
-  std::future<std::string> outcome_;
+  std::future<std::filesystem::path> written_;
 };
 
 }  // namespace kerf::viewer

@@ -14,7 +14,7 @@ namespace kerf::viewer {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int kMostSamples = 1 << 20;
+constexpr int kMostRenderSamples = 1 << 20;
 
 bool is_image(const fs::path& file) {
   return std::ranges::count(std::array{".exr", ".hdr", ".png", ".jpg", ".jpeg"}, extension_of(file)) > 0;
@@ -82,7 +82,9 @@ void Filing::save_as(const std::function<void()>& then) {
   const auto& home = work_.document().home();
   const bool needs_new_name = home.empty() && fs::exists(suggestion(".json"));
   dialog_ = std::make_shared<FileDialog>(
-      FileDialog::Request{.title = "Save the scene. It refers to its models, and never changes them.",
+      FileDialog::Request{.title = home.empty() && extension_of(work_.file()) == ".json"
+                                       ? "Save under a new name, or its comments or changes on disk would be lost."
+                                       : "Save the scene. It refers to its models, and never changes them.",
                           .start = suggestion(needs_new_name ? "-edited.json" : ".json"),
                           .lists = [](const fs::path& file) { return extension_of(file) == ".json"; },
                           .use =
@@ -101,7 +103,7 @@ void Filing::draw_render_options() {
   ImGui::SameLine();
   ImGui::SetNextItemWidth(0.3F * column_width());
   ImGui::InputInt("Samples", &render_.samples.value(), 0);
-  render_.samples = std::clamp(*render_.samples, 1, kMostSamples);
+  render_.samples = std::clamp(*render_.samples, 1, kMostRenderSamples);
   ImGui::SameLine();
   ImGui::Checkbox("Denoise", &render_.denoise);
   ImGui::PopItemWidth();
@@ -169,10 +171,13 @@ void Filing::draw_progress() {
   ImGui::SameLine();
   if (ImGui::Button("Cancel (Esc)")) job_->cancel();
   ImGui::End();
-  if (const auto outcome = job_->take_outcome()) {
-    work_.messages.push_back(*outcome);
-    job_.reset();
+  if (!job_->is_over()) return;
+  try {
+    work_.confirm("Wrote " + job_->finish().string());
+  } catch (const std::exception& error) {
+    work_.messages.push_back(std::string("No picture was written: ") + error.what());
   }
+  job_.reset();
 }
 
 void Filing::draw() {

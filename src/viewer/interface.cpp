@@ -60,6 +60,8 @@ void Interface::draw_status(const std::string& activity, bool is_stalled) {
   } else if (is_stalled) {
     if (offer("The device has stopped drawing. Your scene is safe, and can be saved.", "Try again (F5)"))
       ++desk_.settings.device_edition;
+  } else if (!work.confirmation().empty()) {
+    offer(work.confirmation(), nullptr);
   } else if (desk_.settings.measuring) {
     if (offer("Click two points. On a section they snap to its edges.", "Done (Esc)")) toggle_measuring(desk_);
   } else if (!work.inspection.hidden.empty() || !work.inspection.isolated.empty()) {

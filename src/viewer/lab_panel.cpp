@@ -81,8 +81,11 @@ void draw_sweep(LabFindings& findings, LocalSize in_use, Settings& settings) {
   draw_heat_map(findings, in_use, settings);
   if (!findings.tuning) return;
   const auto& [size, candidates, best, start, drivers_choice] = *findings.tuning;
-  text(fmt::format("Best at {}x{}: {}, {:.2f} times as fast as the driver's choice.", size.width, size.height,
-                   to_string(best.tuning.local_size), drivers_choice.all_kernels_ms() / best.all_kernels_ms()));
+  text(
+      fmt::format("Cells are quick glances at {}x{}. Timed again beside the fastest of them, {} holds: {:.2f} times as "
+                  "fast as the driver's choice.",
+                  size.width, size.height, to_string(best.tuning.local_size),
+                  drivers_choice.all_kernels_ms() / best.all_kernels_ms()));
   if (!ImGui::Button("Keep the best for every later run")) return;
   try {
     store_tuning(findings.swept_device, best.tuning);

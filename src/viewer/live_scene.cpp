@@ -119,6 +119,7 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
   }
   const auto loaded = std::make_shared<LoadedScene>(LoadedScene{order, since_start});
   const auto started = FileWatch::Time::clock::now();
+  const Stopwatch stopwatch;
   const auto known = cache_.models;
   auto options = options_;
   options.smooth = order.smooth;
@@ -139,6 +140,7 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
   loaded->scene = inspected(std::move(scene), order.inspection, aspect_);
   loaded->flat = flatten(loaded->scene, &last_good_->flat);
   loaded->devices = list_devices();
+  loaded->build_ms = stopwatch.milliseconds();
   result.outcome = last_good_ = loaded;
   return result;
 } catch (const std::exception& error) {

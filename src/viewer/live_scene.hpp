@@ -31,6 +31,7 @@ struct Order {
 struct LoadedScene {
   Order order;
   Stopwatch since_start;
+  double build_ms = 0;
   bool read_files = false;  ///< Else it only adjusts what was read before.
   SharedNode tree;          ///< The group of its objects, as written.
   Scene scene;

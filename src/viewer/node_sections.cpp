@@ -42,7 +42,7 @@ void draw_place(edit::Document& document, const std::string& node, const Bounds&
     move_to(document, node, {values[0], values[1], values[2]});
   if (document.has(node + "/matrix")) return;
   draw_field(document, node, {"Turn", "rotate", {0, 0, 0}, number, 1});
-  draw_field(document, node, {"Scale", "scale", {1, 1, 1}});
+  draw_field(document, node, {"Scale", "scale", {1, 1, 1}, factor});
 }
 
 void draw_material(edit::Document& document, const std::string& node) {
@@ -136,11 +136,15 @@ void draw_variables_section(const Desk& desk) {
     if (const auto changed = edit_variable(variable, edit::value_among(own, variable.name).value_or(given)))
       define(document, node, variable.name, *changed);
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-    text(variable.name);
-    if (ImGui::IsItemHovered() && !variable.help.empty()) ImGui::SetTooltip("%s", variable.help.c_str());
+    const bool is_own = edit::value_among(own, variable.name).has_value();
+    ImGui::TextColored(ImGui::GetStyleColorVec4(is_own ? ImGuiCol_CheckMark : ImGuiCol_Text), "%s",
+                       variable.name.c_str());
+    if (is_own && ImGui::IsItemClicked()) undefine(document, node, variable.name);
+    const auto help =
+        is_own ? fmt::format("Set here, whatever the file says. Click to go back to {}.", given) : variable.help;
+    if (ImGui::IsItemHovered() && !help.empty()) ImGui::SetTooltip("%s", help.c_str());
     ImGui::PopID();
   }
-  if (!own.empty() && ImGui::Button("As in the file")) document.erase(node + "/define");
   ImGui::PopItemWidth();
   ImGui::PopID();
 }

@@ -18,7 +18,7 @@ void draw_light(edit::Document& document, const std::string& light, const Bounds
   ImGui::PushID(light.c_str());
   ImGui::Separator();
   if (document.string(light + "/type") == "sun") {
-    draw_field(document, light, {"Sun's way", "direction", {0, 0, -1}, number, 0.01});
+    draw_field(document, light, {"Sun's way", "direction", {0, 0, -1}, direction, 0.01});
     draw_field(document, light, {"Strength", "irradiance", {1, 1, 1}, amount});
     std::vector diameter{document.has(light + "/diameter") ? document.numbers(light + "/diameter").front() : 0};
     if (drag("Softness", diameter, 0, 90, 0.1)) document.set(light + "/diameter", diameter);

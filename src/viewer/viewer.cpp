@@ -10,6 +10,7 @@
 #include "viewer/interface.hpp"
 #include "viewer/keyboard.hpp"
 #include "viewer/pointer.hpp"
+#include "viewer/widgets.hpp"
 #include "viewer/window.hpp"
 
 namespace kerf::viewer {
@@ -38,7 +39,10 @@ class Viewer {
                 options.panel_scale, !options.frame_limit),
         thread_(std::make_unique<RenderThread>(turns_, Window::wake)),
         frames_(*thread_, window_.renderer(), options.picture.samples, options.picture.on_launch != nullptr),
-        work_(options.load, 1.0 * window_.pixel_size().width / window_.pixel_size().height, Window::wake) {
+        work_(options.load,
+              options.frame_limit ? 1.0 * window_.size().width / window_.size().height
+                                  : aspect_between_panels(window_.size()),
+              Window::wake) {
     work_.open(options.file);
     watch_kernels();
   }
@@ -60,7 +64,8 @@ class Viewer {
       if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
       if (kernel_watch_.poll()) settings_.kernel_edition = ++kernel_edits_;
       request_frame();
-      if (std::exchange(message_count_, work_.messages.size()) != work_.messages.size()) redraws_ = kRedrawsAfterInput;
+      const std::pair notices(work_.messages.size(), work_.confirmation());
+      if (std::exchange(notices_, notices) != notices) redraws_ = kRedrawsAfterInput;
       closing_ = filing_.may_close() ||
                  (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged()));
       if (redraws_ > 0 || closing_ || filing_.is_rendering()) draw();
@@ -195,8 +200,13 @@ class Viewer {
     }
     if (!before || shown.scene != before->scene) {
       const double waited = shown.scene->since_start.milliseconds();
-      shown.scene->read_files ? void(summary_.last_load_ms = waited) : note_time(waited, edit_times_);
-      summary_.loads += shown.scene->read_files ? 1 : 0;
+      if (shown.scene->read_files) {
+        summary_.last_load_ms = waited;
+        ++summary_.loads;
+      } else {
+        note_time(waited, edit_times_);
+        note_time(shown.scene->build_ms, rebuild_times_);
+      }
     }
     redraws_ = std::max(redraws_, 1);
   }
@@ -235,7 +245,7 @@ class Viewer {
 
   void take_screenshot(const std::filesystem::path& file) try {
     save_picture(window_.capture(), file);
-    work_.messages.push_back("Wrote " + file.string());
+    work_.confirm("Wrote " + file.string());
   } catch (const Error& error) {
     work_.messages.emplace_back(error.what());
   }
@@ -273,7 +283,9 @@ class Viewer {
     std::tie(summary.frames, summary.samples, summary.compiles) =
         std::tuple(frames_.frames(), frames_.samples(), thread_->compiles());
     summary.medians = frames_.history().medians();
-    std::tie(summary.edit_ms, summary.panels_ms) = std::pair(median(edit_times_), median(layout_times_));
+    summary.edit_ms = median(edit_times_);
+    summary.rebuild_ms = median(rebuild_times_);
+    summary.panels_ms = median(layout_times_);
     if (const auto* node = work_.selected()) summary.selection = edit::label_of(*node);
     if (work_.measured.size() == 2) summary.measured = work_.measured[1] - work_.measured[0];
     return summary;
@@ -298,9 +310,9 @@ class Viewer {
   std::optional<Stall> stall_;
   std::optional<SDL_Event> press_;
   std::string device_message_, activity_;
-  size_t message_count_ = 0;
+  std::pair<size_t, std::string> notices_;
   Summary summary_;
-  std::vector<double> edit_times_, layout_times_;
+  std::vector<double> edit_times_, rebuild_times_, layout_times_;
   Stopwatch clock_;
   bool clock_runs_ = false;
   bool flying_ = false;

@@ -71,8 +71,9 @@ struct Summary {
   std::string selection;
   std::optional<glm::dvec3> measured;  ///< From the first point to the second.
   int compiles = 0;
-  double edit_ms = 0;    ///< The median, from an adjustment to its first picture.
-  double panels_ms = 0;  ///< The median time to lay them out.
+  double edit_ms = 0;     ///< The median, from an adjustment to its first picture.
+  double rebuild_ms = 0;  ///< The part of that which reading and building the scene took.
+  double panels_ms = 0;   ///< The median time to lay them out.
 };
 
 /// Runs the window until it is closed. Throws if it cannot show a first picture.

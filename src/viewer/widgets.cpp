@@ -22,6 +22,13 @@ bool pick_color(const char* label, std::vector<double>& linear) {
 
 float column_width() { return 16 * ImGui::GetFontSize(); }
 
+double aspect_between_panels(Size window) {
+  constexpr double kPanelsInMargins = 50;
+  // In a small window they cover some of it, rather than leave it tiny.
+  const double least = std::min(0.9, 1.0 * window.width / window.height);
+  return std::max((window.width - kPanelsInMargins * ImGui::GetStyle().WindowPadding.x) / window.height, least);
+}
+
 void begin_panel(const char* name, float x, float y, float lines_below, float lines_across) {
   const auto window = ImGui::GetIO().DisplaySize;
   const float margin = 0.8F * ImGui::GetFontSize();
@@ -83,11 +90,13 @@ void draw_field(edit::Document& document, const std::string& object, const Field
   const auto place = object + "/" + field.key;
   auto values = document.has(place) ? document.numbers(place) : field.fallback;
   values.resize(field.fallback.size(), values.front());
-  const double low = field.kind == number ? -limits::kMagnitude : field.kind == length ? 1e-6 : 0;
+  const double low = field.kind == length ? 1e-6 : field.kind == amount ? 0 : -limits::kMagnitude;
   const bool changed = field.kind == color   ? pick_color(field.label, values)
                        : field.kind == share ? drag(field.label, values, 0, 1, 0.005)
                                              : drag(field.label, values, low, limits::kMagnitude, field.step);
-  if (changed) document.set(place, values);
+  const auto zeros = std::ranges::count_if(values, [](double each) { return std::abs(each) < 1e-6; });
+  const bool is_void = (field.kind == factor && zeros > 0) || (field.kind == direction && zeros == 3);
+  if (changed && !is_void) document.set(place, values);
 }
 
 }  // namespace kerf::viewer

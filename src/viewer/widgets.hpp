@@ -12,6 +12,9 @@ namespace kerf::viewer {
 /// Of the panels at the left.
 float column_width();
 
+/// Width over height of what a subject should be framed in, so that the panels leave it in sight.
+double aspect_between_panels(Size window);
+
 /// Opens a panel that hugs its contents, at a place in the window from (0, 0) to (1, 1). Close it with `ImGui::End`.
 /// It leaves so many lines free below it, and may have a fixed width in lines.
 void begin_panel(const char* name, float x, float y, float lines_below = 0, float lines_across = 0);
@@ -41,7 +44,7 @@ bool drag(const char* label, std::vector<double>& values, double low, double hig
 
 /// A member of an object in a document.
 struct Field {
-  enum class Kind { number, length, amount, share, color };
+  enum class Kind { number, factor, direction, length, amount, share, color };
 
   const char* label;
   const char* key;

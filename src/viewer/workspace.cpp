@@ -2,12 +2,14 @@
 
 #include <utility>
 
+#include "base/fail.hpp"
 #include "base/files.hpp"
 
 namespace kerf::viewer {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr double kConfirmingMilliseconds = 5000;
 constexpr double kPollingMilliseconds = 25;
 
 }  // namespace
@@ -21,9 +23,14 @@ void Workspace::open(const fs::path& file) {
 }
 
 void Workspace::save(const fs::path& file, edit::Viewing viewing) {
+  if (!failure_.empty() && fs::exists(file)) {
+    fail("{}: the scene does not load just now, so it replaces no file. Undo, or choose a new name", file.string());
+  }
   viewing.definitions = definitions_;
   document_->save(file, viewing);
+  std::erase(messages, conflict_message());
   watch(file_ = file);
+  confirm("Saved " + file.string());
 }
 
 void Workspace::watch(const fs::path& file) {
@@ -31,19 +38,26 @@ void Workspace::watch(const fs::path& file) {
   if (extension_of(file) == ".json") watch_.add(file, FileWatch::Time::clock::now());
 }
 
+std::string Workspace::conflict_message() const {
+  return file_.string() +
+         " has changed on disk. Your changes are kept: save them under another name, or open it again.";
+}
+
 void Workspace::follow_file() {
   if (since_poll_.milliseconds() < kPollingMilliseconds) return;
   since_poll_.lap();
   if (!watch_.poll()) return;
+  // Even if it cannot be read just now, what is there must not be saved over.
+  if (document_) document_->leave_home();
   if (!is_unsaved()) return open(document_ ? file_ : ordered_.file);
-  document_->leave_home();
-  messages.push_back(file_.string() +
-                     " has changed on disk. Your changes are kept: save them under another name, or open it again.");
+  std::erase(messages, conflict_message());
+  messages.push_back(conflict_message());
 }
 
 Workspace::News Workspace::update(bool smooth) {
   if (std::exchange(smooth_, smooth) != smooth && opening_) open(ordered_.file);
   follow_file();
+  if (since_confirmed_.milliseconds() > kConfirmingMilliseconds) confirmation_.clear();
   if (document_ && document_->text() != given_up_) opening_ = false;
   auto result = live_.take_result();
   const auto news = result ? take(std::move(*result)) : News::none;
@@ -56,12 +70,14 @@ Workspace::News Workspace::update(bool smooth) {
 
 Workspace::News Workspace::take(LoadResult result) {
   const bool opens = !result.order.text;
+  // A file changed just as it had been opened.
+  if (opens && !opening_) ordered_ = {};
   if (opens != opening_ || result.order.file != ordered_.file) return News::none;
   if (const auto* failure = std::get_if<Failure>(&result.outcome)) {
     failure_ = failure->message;
     if (opens && document_ && result.order.file != file_) {
       opening_ = false;
-      messages.push_back(failure_);
+      messages.push_back(std::exchange(failure_, ""));
     } else {
       replace_load_messages({failure_});
     }

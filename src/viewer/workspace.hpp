@@ -36,6 +36,13 @@ class Workspace {
   /// Of the latest load, if it failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
+  /// Says for a few seconds that something has worked.
+  void confirm(std::string what) {
+    confirmation_ = std::move(what);
+    since_confirmed_.lap();
+  }
+  [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
+
   edit::Inspection inspection;
   std::optional<NodePath> selection;
   std::vector<glm::dvec3> measured;  ///< Up to two points.
@@ -45,13 +52,15 @@ class Workspace {
   News take(LoadResult result);
   void watch(const std::filesystem::path& file);
   void follow_file();
+  [[nodiscard]] std::string conflict_message() const;
   void replace_load_messages(const std::vector<std::string>& latest);
 
   std::vector<std::string> definitions_;
   std::filesystem::path file_;
   std::optional<edit::Document> document_;
   std::shared_ptr<const LoadedScene> loaded_;
-  std::string failure_;
+  std::string failure_, confirmation_;
+  Stopwatch since_confirmed_;
   std::vector<std::string> load_messages_;
 
   Order ordered_;

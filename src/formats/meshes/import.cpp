@@ -36,7 +36,7 @@ class WatchedFiles : public Assimp::DefaultIOSystem {
  private:
   /// Assimp would skip the line that starts with a byte order mark. An STL file's header may hold anything.
   static constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  static std::string if_marked(std::string bytes) { return bytes.starts_with(kMark) ? bytes : ""; }
+  static std::string if_marked(const std::string& bytes) { return bytes.starts_with(kMark) ? bytes : ""; }
 
   const Source& source_;
   std::string marked_text_ = source_.extension == ".stl" ? "" : if_marked(read_file(source_.file));

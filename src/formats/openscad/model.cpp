@@ -16,15 +16,27 @@ namespace {
 /// Of a flat model, as a share of its diagonal.
 constexpr double kSheetThickness = 0.004;
 
+void drop_used(std::vector<std::string>& definitions, const std::string& source) {
+  std::erase_if(definitions, [&](const std::string& each) {
+    return each.starts_with('$') || source.find(each.substr(0, each.find_first_of(" ="))) != std::string::npos;
+  });
+}
+
 std::string evaluated(const fs::path& file, const LoadOptions& options, Surroundings& surroundings, Scene& scene) {
   // A font that the model uses is not named in the tree, only among the files that were read.
   auto watching = options;
+  // OpenSCAD takes a definition of any name without a word.
+  auto unused = options.definitions;
   watching.on_file = [&](const fs::path& read) {
+    if (!unused.empty() && extension_of(read) == ".scad" && fs::is_regular_file(read))
+      drop_used(unused, read_file(read));
     if (extension_of(read) == ".ttf" || extension_of(read) == ".otf") surroundings.fonts.push_back(read);
     if (options.on_file) options.on_file(read);
   };
   auto [tree, messages] = evaluate(file, watching);
   for (const auto& message : messages) scene.warnings.push_back(fmt::format("{}: {}", file.string(), message));
+  for (const auto& each : unused)
+    scene.warnings.push_back(fmt::format("{}: {} sets a variable that the model does not have", file.string(), each));
   return std::move(tree);
 }
 

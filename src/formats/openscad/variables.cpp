@@ -68,8 +68,9 @@ void read_hint(std::string_view hint, Variable& variable) {
     const auto parts = split(item, ':');
     if (parts.empty()) continue;
     const std::string value(parts.front());
-    variable.choices.push_back(
-        {is_text && !value.starts_with('"') ? '"' + value + '"' : value, std::string(parts.back())});
+    std::string label(parts.back());
+    std::erase(label, '"');
+    variable.choices.push_back({is_text && !value.starts_with('"') ? '"' + value + '"' : value, label});
   }
 }
 

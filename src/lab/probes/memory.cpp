@@ -81,8 +81,8 @@ std::vector<Probe> probe_image(Rig& rig) {
   constexpr int kTaps = 4;
   constexpr int kStride = 5;
   constexpr int kSide = 1024;
-  std::vector<glm::vec4> texels;
-  for (int i = 0; i < kSide * kSide; ++i) texels.emplace_back(i % kSide, i / kSide, i % 7, 1);
+  std::vector<glm::vec4> texels(size_t{kSide} * kSide);
+  for (int i = 0; i < kSide * kSide; ++i) texels[i] = {i % kSide, i / kSide, i % 7, 1};
   const auto gather = [&](const char* name, Kernel kernel, const auto& source) {
     const Buffer<glm::vec4> sums(rig.device, std::vector<glm::vec4>(texels.size()));
     const double time = rig.median_ms(kernel.with(source, kSide, sums), {kSide, kSide}, {8, 8});
