@@ -87,9 +87,10 @@ Material MaterialReader::read(const aiMaterial& stated) {
                     .metallic = number_or(0, 1, stated, AI_MATKEY_METALLIC_FACTOR),
                     .roughness = number_or(0.5F, 1, stated, AI_MATKEY_ROUGHNESS_FACTOR),
                     .emission = color_or(0, kLargest, stated, AI_MATKEY_COLOR_EMISSIVE)};
-  Maps maps{.color = textures_.read(stated, aiTextureType_DIFFUSE),
-            .emission = textures_.read(stated, aiTextureType_EMISSIVE),
-            .normal = textures_.read(stated, aiTextureType_NORMALS)};
+  Maps maps;
+  maps.color = textures_.read(stated, aiTextureType_DIFFUSE);
+  maps.emission = textures_.read(stated, aiTextureType_EMISSIVE);
+  maps.normal = textures_.read(stated, aiTextureType_NORMALS);
   // OBJ exporters and glTF 1 leave the factor of a texture black.
   if (!is_gltf2(stated) && maps.color.bitmap && material.color == glm::vec3(0)) material.color = glm::vec3(1);
   if (source_.is_gltf()) read_gltf(stated, material, maps);
