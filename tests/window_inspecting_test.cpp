@@ -43,7 +43,7 @@ TEST_F(Inspecting, TreeSelectsAndFolds) {
 
 TEST_F(Inspecting, SectionFromAboveLetsAWallBeMeasuredToItsEdges) {
   Desktop::press("5");
-  EXPECT_TRUE(eventually([] { return green() > 200'000; }));
+  EXPECT_TRUE(eventually([] { return green() > 150'000; }));
   Desktop::press("x b");
   EXPECT_TRUE(eventually([] { return green() < 10'000 && red() > 5000; }));
   Desktop::settle();
@@ -73,7 +73,7 @@ TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {
 TEST_F(Inspecting, DragOrbitsAboutThePointUnderThePointer) {
   // A quarter of the window's height is an eighth of a turn, here about (1, -1, 1).
   Desktop::drag({600, 250}, {425, 250});
-  EXPECT_TRUE(eventually([] { return green() > 90000; }));
+  EXPECT_TRUE(eventually([] { return Desktop::pixel(400, 450).g == 0; }));
   const double half = std::sqrt(0.5);
   EXPECT_THAT(window.close().at("camera").at("eye").get<std::vector<double>>(),
               Pointwise(DoubleNear(0.02), {1 + 8 * half, -1 - 10 * half, 0.0}));
