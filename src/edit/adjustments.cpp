@@ -87,9 +87,10 @@ void define(Document& document, const std::string& node, const std::string& name
 }
 
 void undefine(Document& document, const std::string& node, const std::string& name) {
-  const auto places = document.inside(node + "/define");
-  for (auto place = places.rbegin(); place != places.rend(); ++place) {
-    if (document.string(*place).starts_with(name + "=")) document.erase(*place);
+  auto places = document.inside(node + "/define");
+  std::ranges::reverse(places);
+  for (const auto& place : places) {
+    if (document.string(place).starts_with(name + "=")) document.erase(place);
   }
 }
 

@@ -7,13 +7,17 @@
 #include "device/local_size.hpp"
 
 namespace kerf::lab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+}  // namespace
 
 void Timeline::add(const Launch& launch) {
   if (launches_.size() < kMostLaunches) launches_.push_back(launch);
 }
 
 void Timeline::save(const std::filesystem::path& file) const {
-  using Json = nlohmann::ordered_json;
   auto events = Json::array();
   const double start = launches_.empty() ? 0 : std::ranges::min(launches_, {}, &Launch::start_ms).start_ms;
   for (const auto& launch : launches_) {

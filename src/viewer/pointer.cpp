@@ -53,8 +53,8 @@ void Pointer::press(const glm::dvec2& place) {
     return;
   }
   const auto origin = seen.point_at(place + 0.5, 0);
-  press_ = {{origin,
-             glm::normalize(seen.point_at(place + 0.5, glm::distance(seen.camera.eye, seen.camera.target)) - origin)}};
+  press_ = Press{Sightline{
+      origin, glm::normalize(seen.point_at(place + 0.5, glm::distance(seen.camera.eye, seen.camera.target)) - origin)}};
   thread_.look_along(press_->line);
 }
 
