@@ -44,11 +44,11 @@ def main() -> None:
     kerf = parser.parse_args().kerf
     with tempfile.TemporaryDirectory() as name, virtual_screen(1000, 700, Path(name)) as display:
         # Open the first solid in the tree, select a cutter, drag its place in the panel, and undo that.
-        drag = " ".join(f"mousemove {730 + x} 110 sleep 0.06" for x in range(60))
+        drag = "mousemove_relative 1 0 sleep 0.06 " * 60
         gestures = [
             click(30, 89),
             click(130, 149),
-            f"mousemove 730 110 sleep 0.2 mousedown 1 sleep 0.2 {drag} mouseup 1",
+            f"mousemove 730 110 sleep 0.2 mousedown 1 sleep 0.2 {drag}mouseup 1",
         ]
         report = drive(kerf, BENCHMARK, [*gestures, "key ctrl+z"], Path(name), display)
         times = {key: round(report[key]["median_ms"], 1) for key in ("rebuild", "edit_to_picture", "all_kernels")}

@@ -27,6 +27,8 @@ TEST(Adjusting, CutterIsDraggedResizedUndoneAndSavedAsItIsSeen) {
   EXPECT_TRUE(eventually([] { return is_red_at(480); }));
   EXPECT_THAT(Desktop::title(), StartsWith("block.json"));
   Desktop::press("ctrl+shift+z");
+  Desktop::drag({760, panel_row(7)}, {860, panel_row(7)});
+  EXPECT_TRUE(eventually([] { return is_red_at(634); }));
   Desktop::enter_at(780, panel_row(7), "0.25");
   EXPECT_TRUE(eventually([] { return is_red_at(570) && !is_red_at(610); }));
   // A scale of zero is not taken.

@@ -50,9 +50,10 @@ void Desktop::click(int x, int y) {
 
 void Desktop::drag(glm::ivec2 from, glm::ivec2 to) {
   act(fmt::format("mousemove {} {} sleep 0.15 mousedown 1", from.x, from.y));
-  for (const auto place : {(from + to) / 2, to}) {
+  // SDL tells the panels of real motion only, and an absolute move is none.
+  for (const auto step : {(to - from) / 2, to - from - (to - from) / 2}) {
     settle(kAnswerMilliseconds);
-    act(fmt::format("mousemove {} {}", place.x, place.y));
+    act(fmt::format("mousemove_relative -- {} {}", step.x, step.y));
   }
   settle(kAnswerMilliseconds);
   act("mouseup 1");
