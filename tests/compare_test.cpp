@@ -60,10 +60,22 @@ TEST(Compare, FailsOnlyWhenAskedAndOnlyIfALaterResultIsWorse) {
 TEST(Compare, NamesWhatDiffersAndNothingElse) {
   const auto run = run_kerf(
       {"compare",
-       result("a.json", 10, R"({"kernels": {"trace": {"local_size": "8x8", "registers": 72, "address_bits": 64}}})"),
+       result("a.json", 10, R"({"kernels": {"trace": {"local_size": "8x8", "registers": 72, "address_bits": 64,
+                                                    "target": "sm_90"}}})"),
        result("b.json", 25, R"({"kernels": {"trace": {"local_size": "2x2", "registers": 32, "address_bits": 64}}})")});
   EXPECT_THAT(run.out, AllOf(HasSubstr("2.50x slower"), HasSubstr("trace: local size"), HasSubstr("trace: registers"),
-                             Not(HasSubstr("address")), Not(HasSubstr("driver"))));
+                             Not(HasSubstr("address")), Not(HasSubstr("target")), Not(HasSubstr("driver"))));
+}
+
+TEST(Compare, ScoresAreOfTheScenesThatAllResultsHave) {
+  const auto run = [](const char* scene, double milliseconds) {
+    return lab::Run{.scene = scene, .size = {1000, 1000}, .all_kernels = {milliseconds}};
+  };
+  const auto scores =
+      lab::compare({{"a", {.runs = {run("room", 10), run("hall", 1000)}}}, {"b", {.runs = {run("room", 20)}}}}, 0)
+          .scores;
+  EXPECT_NEAR(scores.at(0).value_or(0), 100, 1e-9);
+  EXPECT_NEAR(scores.at(1).value_or(0), 50, 1e-9);
 }
 
 TEST(Compare, ReportStandsAloneAndKeepsNamesAsText) {

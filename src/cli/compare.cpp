@@ -32,10 +32,11 @@ Json json_of(const Differences& differences) {
 
 Json json_of(const lab::Comparison& comparison) {
   Json json;
-  for (const auto& [label, results] : comparison.columns) {
-    json["columns"].push_back({{"label", label},
-                               {"device", results.device.name},
-                               {"score", results.score() ? Json(*results.score()) : Json()}});
+  for (size_t i = 0; i < comparison.columns.size(); ++i) {
+    const auto& [label, results] = comparison.columns[i];
+    const auto& score = comparison.scores[i];
+    json["columns"].push_back(
+        {{"label", label}, {"device", results.device.name}, {"score", score ? Json(*score) : Json()}});
   }
   json["differences"] = json_of(comparison.differences);
   for (const auto& table : comparison.tables) {
@@ -56,11 +57,9 @@ Json json_of(const lab::Comparison& comparison) {
 }
 
 void print(const lab::Comparison& comparison) {
-  Rows rows{{""}, {"score, Mpixels/s"}};
-  for (const auto& [label, results] : comparison.columns) {
-    rows[0].push_back(label);
-    rows[1].push_back(results.score() ? fmt::format("{:.4g}", *results.score()) : "-");
-  }
+  Rows rows{{""}, {"score in common, Mpixels/s"}};
+  for (const auto& column : comparison.columns) rows[0].push_back(column.label);
+  for (const auto& score : comparison.scores) rows[1].push_back(score ? fmt::format("{:.4g}", *score) : "-");
   const auto add = [&](const Differences& differences) {
     for (const auto& [subject, values] : differences) {
       rows.push_back({"  * " + subject});

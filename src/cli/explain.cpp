@@ -35,7 +35,7 @@ Json json_of(const lab::Explanation& explanation) {
                                         {"bytes", roofline->bytes},
                                         {"share", roofline->share},
                                         {"roof", roofline->is_memory_bound ? "memory" : "arithmetic"}}
-                                 : Json("unknown");
+                                 : Json(lab::kUnknown);
     entry["advice"] = advice;
   }
   return json;

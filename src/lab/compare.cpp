@@ -21,9 +21,9 @@ constexpr double kProbesDifferBy = 1.15;
 bool is_same_work(const Run& a, const Run& b) { return a.scene_version == b.scene_version && a.size == b.size; }
 
 void note_if_different(std::vector<Difference>& differences, Difference difference) {
-  auto present = difference.values;
-  std::erase(present, kAbsent);
-  if (std::ranges::adjacent_find(present, std::not_equal_to()) != present.end())
+  auto known = difference.values;
+  std::erase_if(known, [](const std::string& value) { return value == kAbsent || value == kUnknown; });
+  if (std::ranges::adjacent_find(known, std::not_equal_to()) != known.end())
     differences.push_back(std::move(difference));
 }
 
@@ -124,6 +124,15 @@ void note_probe(const Probe& first, const std::vector<Column>& columns, std::vec
                                   })});
 }
 
+std::optional<double> score_in_common(Results results, const std::vector<Column>& columns) {
+  std::erase_if(results.runs, [&](const Run& run) {
+    const auto is_same = [&](const Run& other) { return other.scene == run.scene && is_same_work(other, run); };
+    return std::ranges::any_of(columns,
+                               [&](const Column& each) { return std::ranges::none_of(each.results.runs, is_same); });
+  });
+  return results.runs.empty() ? std::nullopt : results.score();
+}
+
 }  // namespace
 
 const char* to_string(Change change) {
@@ -153,6 +162,7 @@ Comparison compare(std::vector<Column> columns, double threshold) {
 
   bool has_pair = false;
   for (const auto& column : all) {
+    comparison.scores.push_back(score_in_common(column.results, all));
     for (const auto& run : column.results.runs) {
       if (std::ranges::count(comparison.tables, run.scene, &Comparison::Table::scene) > 0) continue;
       Runs runs;
@@ -190,7 +200,8 @@ std::string to_string(const Comparison::Cell& cell) {
   auto time = fmt::format("{:.3f} ms", cell.timing->median_ms);
   if (cell.change == Change::none) return cell.ratio > 0 ? time + ", within noise" : time;
   if (cell.ratio == 0) return time + ", " + to_string(cell.change);
-  return fmt::format("{}, {:.2f}x {}", time, std::max(cell.ratio, 1 / cell.ratio), to_string(cell.change));
+  const double factor = std::max(cell.ratio, 1 / cell.ratio);
+  return fmt::format("{}, {:.{}f}x {}", time, factor, factor < 100 ? 2 : 0, to_string(cell.change));
 }
 
 }  // namespace kerf::lab

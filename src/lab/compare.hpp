@@ -39,7 +39,8 @@ struct Comparison {
   };
 
   std::vector<Column> columns;
-  std::vector<Difference> differences;  ///< Of the devices and their probes.
+  std::vector<std::optional<double>> scores;  ///< Of each column, in the scenes that all of them have.
+  std::vector<Difference> differences;        ///< Of the devices and their probes.
   std::vector<Table> tables;
 
   /// Why a later column is worse than the first: a scene or kernel that is slower, invalid, missing or not comparable.

@@ -54,16 +54,13 @@ std::string table(const std::string& title, const Comparison& comparison, const 
   return html + "</table>\n";
 }
 
-std::string device_rows(const std::vector<Column>& columns) {
-  double best = 0;
-  for (const auto& column : columns) best = std::max(best, column.results.score().value_or(0));
+std::string device_rows(const Comparison& comparison) {
+  const double best = std::ranges::max(comparison.scores).value_or(0);
   std::string devices = "<tr><th>device";
-  std::string scores = "\n<tr><th>score, million pixels a second";
-  for (const auto& column : columns) {
-    const auto score = column.results.score();
-    devices += "<td>" + escaped(column.results.device.name);
+  std::string scores = "\n<tr><th>score in the scenes that all have, million pixels a second";
+  for (const auto& column : comparison.columns) devices += "<td>" + escaped(column.results.device.name);
+  for (const auto& score : comparison.scores)
     scores += score ? fmt::format("<td>{:.4g}{}", *score, bar(*score / best, 0)) : "<td>-";
-  }
   return devices + scores + '\n';
 }
 
@@ -88,7 +85,7 @@ std::string kernel_rows(const std::vector<Comparison::Row>& rows) {
 std::string to_html(const Comparison& comparison) {
   auto differences = comparison.differences;
   std::erase_if(differences, [](const Comparison::Difference& each) { return each.subject == "device"; });
-  auto html = kHead + table("Devices", comparison, device_rows(comparison.columns), differences);
+  auto html = kHead + table("Devices", comparison, device_rows(comparison), differences);
   for (const auto& each : comparison.tables)
     html += table(each.scene, comparison, kernel_rows(each.rows), each.differences);
   return html + "</html>\n";

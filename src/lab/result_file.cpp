@@ -16,7 +16,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 constexpr size_t kLargestFile = size_t{16} << 20;
-constexpr auto kUnknown = "unknown";
 constexpr Range kAmount{0, 1e18};
 constexpr Range kCount{0, 1e9};
 

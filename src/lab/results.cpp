@@ -12,7 +12,7 @@ namespace {
 
 template <class T>
 std::string text_of(const std::optional<T>& value, const char* unit = "") {
-  return value ? fmt::format("{}{}", *value, unit) : "unknown";
+  return value ? fmt::format("{}{}", *value, unit) : kUnknown;
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ std::optional<double> Results::score() const {
 }
 
 std::string to_string(const std::optional<Widths>& widths) {
-  if (!widths) return "unknown";
+  if (!widths) return kUnknown;
   std::string text;
   for (const auto& [bytes, count] : *widths)
     text.insert(0, fmt::format("{} of {} B{}", count, bytes, text.empty() ? "" : ", "));
@@ -53,7 +53,7 @@ std::vector<std::pair<std::string, std::string>> traits_of(const KernelResult& k
           {"private memory", text_of(facts.private_bytes, " B")},
           {"local memory", text_of(facts.local_bytes, " B")},
           {"occupancy",
-           occupancy ? fmt::format("{:.0f}%, limited by {}", 100 * occupancy->share, occupancy->limit) : "unknown"},
+           occupancy ? fmt::format("{:.0f}%, limited by {}", 100 * occupancy->share, occupancy->limit) : kUnknown},
           {"loads", to_string(facts.loads)},
           {"addresses", text_of(facts.address_bits, " bits")},
           {"target", text_of(facts.target)}};

@@ -9,6 +9,9 @@
 
 namespace kerf::lab {
 
+/// Stands for what a vendor does not tell.
+constexpr auto kUnknown = "unknown";
+
 struct KernelResult : KernelTiming {
   std::string name;
   KernelFacts facts;
