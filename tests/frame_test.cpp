@@ -70,14 +70,26 @@ TEST_F(ShowcaseRenderer, PictureDoesNotDependOnEarlierFramesOrOnBatching) {
   EXPECT_EQ(draw(view, 3), fresh);
 }
 
-TEST_F(ShowcaseRenderer, PictureDoesNotDependOnPartsOrOnAStoppedFrame) {
+TEST_F(ShowcaseRenderer, PictureDoesNotDependOnAStoppedFrame) {
   const auto whole = draw(view, 2);
-  std::vector<std::byte> banded(whole.size());
+  std::vector<std::byte> unused(whole.size());
   std::stop_source stop;
   stop.request_stop();
-  EXPECT_FALSE(renderer.draw(view, {.stop = stop.get_token()}, {}, {banded.data(), row}));
-  EXPECT_EQ(renderer.draw(view, {.samples = 2, .parts = 50}, {}, {banded.data(), row})->new_samples, 2);
-  EXPECT_EQ(banded, whole);
+  EXPECT_FALSE(renderer.draw(view, {.stop = stop.get_token()}, {}, {unused.data(), row}));
+  EXPECT_EQ(draw(view, 2), whole);
+}
+
+TEST(Frame, DoesNotDependOnHowManyLaunchesItTakes) {
+  const auto scene = staged(*scene_of(R"({"type": "sphere", "radius": 1})"), 1);
+  const auto view = view_of(scene, {.size = {64, 3000}, .mode = Mode::preview});
+  Renderer renderer({Device("")}, flatten(scene), {});
+  std::vector<std::byte> untimed(size_t{4} * 64 * 3000);
+  auto timed = untimed;
+  const auto launches = renderer.draw(view, {}, {}, {untimed.data(), size_t{4} * 64}).value().launches;
+  EXPECT_EQ(std::ranges::count(launches, "trace", &Launch::name), 3);
+  renderer.restart();
+  renderer.draw(view, {}, {}, {timed.data(), size_t{4} * 64});
+  EXPECT_EQ(untimed, timed);
 }
 
 TEST_F(ShowcaseRenderer, RefusedLocalSizeGetsAMessageAndDoesNoHarm) {

@@ -56,7 +56,7 @@ std::vector<Crew::Member*> Crew::assign_bands(bool has_samples) {
 
 void Crew::trace(int first_sample, std::uint32_t reseeding, const Effort& effort) {
   const auto working = assign_bands(first_sample > 0);
-  int parts = effort.parts;
+  int parts = 1;
   for (const auto* member : working) parts = std::max(parts, member->tracer.parts_needed());
   samples_ = effort.samples;
   // One sample a launch keeps each short, and makes the sum the same however the samples are batched.

@@ -12,9 +12,7 @@ namespace kerf {
 /// How much to add to a picture.
 struct Effort {
   int samples = 1;
-  /// Each sample is drawn in at least so many parts, so that a stop is noticed soon.
-  int parts = 1;
-  std::stop_token stop;
+  std::stop_token stop;        ///< Noticed between launches.
   bool lists_launches = true;  ///< In the report. That takes a few calls to the driver for each.
 };
 

@@ -22,8 +22,7 @@ void FrameLoop::set_scene(std::shared_ptr<const LoadedScene> scene) {
 void FrameLoop::note_change() {
   since_change_.lap();
   changed_ = true;
-  // Only a slow frame of a still view has parts. Were frames in motion stopped too, none would ever be shown.
-  if (flight_ && flight_->request.effort.parts > 1) flight_->stop.request_stop();
+  if (flight_ && may_stop_) flight_->stop.request_stop();
 }
 
 std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
@@ -40,8 +39,8 @@ std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
   const auto& pacing = pacing_[next.view.mode];
   if (in_motion && settings.adaptive_resolution) next.view.size = pacing.size_in_motion(settings.view.size);
   const bool reduced = next.view != settings.view;
-  const auto at_rest = pacing.effort_at_rest(next.view.size);
-  if (!in_motion && settings.adaptive_resolution) next.effort.parts = at_rest.parts;
+  // Were frames in motion stopped too, none would ever be shown.
+  may_stop_ = !in_motion && settings.adaptive_resolution;
 
   at_rest_ = false;
   if (!shown_ || next.scene != shown_->scene || next.view != shown_->view || next.device != shown_->device ||
@@ -50,7 +49,7 @@ std::optional<FrameRequest> FrameLoop::next_request(const Settings& settings) {
     return next;
   }
   const int limit = sample_limit_.value_or(next.view.mode == Mode::path ? kPathSamples : kPreviewSamples);
-  next.effort.samples = reduced ? 0 : std::clamp(limit - samples_, 0, at_rest.samples);
+  next.effort.samples = reduced ? 0 : std::clamp(limit - samples_, 0, pacing.samples_at_rest(next.view.size));
   if (next.effort.samples > 0 || next.look != shown_->look) return next;
   at_rest_ = !reduced;
   return std::nullopt;

@@ -71,7 +71,8 @@ class FrameLoop {
   std::optional<FrameTimes> unpresented_;
   View latest_view_;
   Stopwatch since_change_;
-  bool changed_ = false;  ///< Since the last request.
+  bool changed_ = false;   ///< Since the last request.
+  bool may_stop_ = false;  ///< Whether a change ends the frame in flight.
   bool at_rest_ = false;
   LocalSize local_size_;
   std::vector<Share> shares_;

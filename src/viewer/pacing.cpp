@@ -7,8 +7,6 @@ namespace {
 
 constexpr double kSlowestMotionMilliseconds = 50;
 constexpr double kRefreshMilliseconds = 14;
-constexpr double kUnknownMilliseconds = 800;
-constexpr int kMostParts = 64;
 constexpr int kCoarsestDivisor = 8;
 constexpr int kMostSamples = 32;
 
@@ -33,10 +31,10 @@ Size Pacing::size_in_motion(Size full) const {
   return divided(divisor);
 }
 
-Effort Pacing::effort_at_rest(Size full) const {
-  const double sample = milliseconds_per_pixel_ == 0 ? kUnknownMilliseconds : pixels_of(full) * milliseconds_per_pixel_;
-  return {.samples = static_cast<int>(std::clamp<double>(kRefreshMilliseconds / sample, 1, kMostSamples)),
-          .parts = static_cast<int>(std::clamp<double>(sample / kSlowestMotionMilliseconds, 1, kMostParts))};
+int Pacing::samples_at_rest(Size full) const {
+  if (milliseconds_per_pixel_ == 0) return 1;
+  const double fitting = kRefreshMilliseconds / (pixels_of(full) * milliseconds_per_pixel_);
+  return static_cast<int>(std::clamp<double>(fitting, 1, kMostSamples));
 }
 
 }  // namespace kerf::viewer

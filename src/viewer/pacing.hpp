@@ -15,8 +15,8 @@ class Pacing {
   /// Whether frames are known to come at a usable rate at that size.
   [[nodiscard]] bool keeps_up(Size full) const { return milliseconds_per_pixel_ > 0 && size_in_motion(full) == full; }
 
-  /// As many samples of a still view as fit into one refresh of the screen, or one in as many parts as it takes.
-  [[nodiscard]] Effort effort_at_rest(Size full) const;
+  /// As many samples of a still view as fit into one refresh of the screen, and at least one.
+  [[nodiscard]] int samples_at_rest(Size full) const;
 
  private:
   double milliseconds_per_pixel_ = 0;  ///< Zero before the first frame.
