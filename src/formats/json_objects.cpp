@@ -136,7 +136,7 @@ ModelOptions read_model_options(const JsonValue& node, const std::filesystem::pa
 
 class ObjectReader {
  public:
-  ObjectReader(const JsonFile& file, Loader& loader) : loader_(loader) {
+  ObjectReader(const JsonFile& file, Loader& loader) : file_(file), loader_(loader) {
     const auto materials = file.root().find("materials");
     if (!materials) return;
     for (const auto& [name, value] : materials->members()) {
@@ -193,10 +193,13 @@ class ObjectReader {
       const auto tree = loader_.load(path, position, options);
       return repaints ? unpainted(tree) : tree;
     } catch (const Error& error) {
+      // The viewer puts a scene around a bare model. The user has not written it, so no place in it is named.
+      if (extension_of(file_.path()) != ".json") throw;
       node["path"].fail(error.what());
     }
   }
 
+  const JsonFile& file_;
   Loader& loader_;
   std::vector<std::string> material_names_;
   std::map<std::string, MaterialId> materials_;

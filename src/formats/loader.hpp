@@ -23,7 +23,8 @@ struct ModelOptions {
 
 /// The models and images that a load has read, each by its file and options.
 struct FileCache {
-  std::map<std::string, std::shared_ptr<const Scene>> models;
+  using Models = std::map<std::string, std::shared_ptr<const Scene>>;
+  Models models;
   std::map<std::string, Environment> environments;
 };
 

@@ -14,11 +14,13 @@ namespace {
 constexpr std::chrono::milliseconds kPollingInterval(25);
 constexpr double kNoticeableMilliseconds = 200;
 
-/// The user has not written the scene around a bare model, so a message should not name a place in it.
-std::string without_wrapper(std::string message, const fs::path& file) {
-  const auto place = file.string() + ": /objects/0/path: ";
-  return extension_of(file) != ".json" && message.starts_with(place) ? message.substr(place.size())
-                                                                     : std::move(message);
+VariablesByFile variables_in(const std::vector<fs::path>& files) {
+  VariablesByFile all;
+  for (const auto& file : files) {
+    auto& variables = all[file];
+    if (extension_of(file) == ".scad" && fs::is_regular_file(file)) variables = openscad::variables_of(read_file(file));
+  }
+  return all;
 }
 
 }  // namespace
@@ -120,31 +122,30 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
   const auto loaded = std::make_shared<LoadedScene>(LoadedScene{order, since_start});
   const auto started = FileWatch::Time::clock::now();
   const Stopwatch stopwatch;
-  const auto known = cache_.models;
+  std::vector<fs::path> openscad_files;
   auto options = options_;
   options.smooth = order.smooth;
   options.stop = stop;
   options.on_file = [&](const fs::path& file) {
     watch_.add(file, started);
-    if (is_openscad_file(file)) loaded->variables[file];
+    if (is_openscad_file(file)) openscad_files.push_back(file);
   };
 
   LoadResult result{order};
   auto scene = read(order, options, result);
-  loaded->read_files = !order.text || known != cache_.models;
-  for (auto& [file, variables] : loaded->variables) {
-    if (extension_of(file) == ".scad" && fs::is_regular_file(file)) variables = openscad::variables_of(read_file(file));
-  }
+  loaded->read_files = !order.text || cache_.models != last_good_models_;
+  loaded->variables = loaded->read_files ? variables_in(openscad_files) : last_good_->variables;
+  loaded->devices = loaded->read_files ? list_devices() : last_good_->devices;
   loaded->is_model = scene.kind != Scene::Kind::composed;
   loaded->tree = scene.root.children.front();
   loaded->scene = inspected(std::move(scene), order.inspection, aspect_);
   loaded->flat = flatten(loaded->scene, &last_good_->flat);
-  loaded->devices = list_devices();
   loaded->build_ms = stopwatch.milliseconds();
+  last_good_models_ = cache_.models;
   result.outcome = last_good_ = loaded;
   return result;
 } catch (const std::exception& error) {
-  return {order, Failure{without_wrapper(error.what(), order.file)}};
+  return {order, Failure{error.what()}};
 }
 
 }  // namespace kerf::viewer

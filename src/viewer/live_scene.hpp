@@ -27,6 +27,8 @@ struct Order {
   bool operator==(const Order&) const = default;
 };
 
+using VariablesByFile = std::map<std::filesystem::path, std::vector<openscad::Variable>>;
+
 /// A staged and built scene, and the devices that could draw it.
 struct LoadedScene {
   Order order;
@@ -37,7 +39,7 @@ struct LoadedScene {
   Scene scene;
   FlatScene flat;
   std::vector<DeviceInfo> devices;
-  std::map<std::filesystem::path, std::vector<openscad::Variable>> variables;  ///< Of each OpenSCAD file.
+  VariablesByFile variables;  ///< Of each OpenSCAD file.
   bool is_model = false;
 };
 
@@ -82,6 +84,7 @@ class LiveScene {
   FileWatch watch_;
   FileCache cache_;
   std::shared_ptr<const LoadedScene> last_good_ = std::make_shared<LoadedScene>();
+  FileCache::Models last_good_models_;
 
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> loading_ = false;

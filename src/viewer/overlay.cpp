@@ -72,7 +72,7 @@ void draw_plot(const History& history) {
       base = above;
     }
   }
-  drawing.AddText({corner.x + 2 * step, corner.y}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+  drawing.AddText({corner.x + 2 * step, corner.y}, ImGui::GetColorU32(ImGuiCol_Text),
                   fmt::format("{:.1f} ms", top).c_str());
 }
 

@@ -217,14 +217,12 @@ class Viewer {
   void receive(const Failure& failure) {
     frames_.abandon();
     const auto& working = frames_.shown();
-    const auto choices_of = [](auto& each) {
-      return std::tie(each.device, each.kernel_edition, each.view.mode, each.view.denoise, each.view.heat);
-    };
     const auto device_of = [](auto& each) { return std::tie(each.device, each.kernel_edition); };
+    const auto drawing_of = [](auto& each) { return std::tie(each.view.mode, each.view.denoise, each.view.heat); };
     if (working && device_of(*working) != device_of(settings_)) {
       device_of(settings_) = device_of(*working);
-    } else if (working && working->scene == scene_ && choices_of(*working) != choices_of(settings_)) {
-      choices_of(settings_) = choices_of(*working);
+    } else if (working && working->scene == scene_ && drawing_of(*working) != drawing_of(settings_)) {
+      drawing_of(settings_) = drawing_of(*working);
     } else {
       return stall(failure.message);
     }
