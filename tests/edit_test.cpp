@@ -6,6 +6,7 @@
 #include "edit/adjustments.hpp"
 #include "edit/outline.hpp"
 #include "edit/picking.hpp"
+#include "edit/snapping.hpp"
 #include "formats/openscad/variables.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
@@ -113,6 +114,32 @@ TEST(Picking, FindsThePrimitiveThatARayHasHit) {
     seen.insert(nearest - alone.begin());
   }
   EXPECT_GE(seen.size(), 7);
+}
+
+TEST(Snapping, FindsTrueEdgesFromEitherSideAndSquaresAWall) {
+  write_scratch("cube.stl", binary_stl(cube_corners()));
+  const auto tree = scene_of(R"({"type": "difference", "children": [
+      {"type": "union", "children": [{"type": "box", "size": 4}, {"type": "box", "size": 2, "translate": [2, 0, 0]}]},
+      {"type": "sphere", "radius": 1.25, "translate": [0, 0.75, 0]},
+      {"type": "file", "path": "cube.stl", "translate": [-2, 0, 2], "scale": 0.5}]})")
+                        ->root.children.front();
+  edit::Inspection inspection{.cut = Cut{-kY, 0}};
+  const auto snaps = [&](glm::dvec2 click, std::optional<glm::dvec2> edge, std::optional<glm::dvec3> from = {}) {
+    const auto found = edit::edge_near(tree, inspection, {{click.x, 0, click.y}, 0.01}, from);
+    return edge ? found && glm::distance(*found, {edge->x, 0, edge->y}) < 1e-4 : !found;
+  };
+  for (const double off : {-0.05, 0.05}) {
+    EXPECT_TRUE(snaps({0, -2 + off}, {{0, -2}})) << off;
+    EXPECT_TRUE(snaps((1 + off) * glm::dvec2(-0.6, 0.8), {{-0.6, 0.8}})) << "The sphere's cut has a radius of 1";
+    EXPECT_TRUE(snaps({-1.5 + off, 1.8}, {{-1.5, 1.8}})) << "The mesh";
+    EXPECT_TRUE(snaps({2 + off, 0}, {})) << "Inside the union";
+    EXPECT_TRUE(snaps({-2 + off, 1.8}, {})) << "Cut away";
+    EXPECT_TRUE(snaps({2.5 + off, 1.02}, {{2.5, 1}}, {{2.5, 0, -1}})) << "Square with the first point";
+  }
+  EXPECT_TRUE(snaps({0, -2.1}, {}));
+  EXPECT_TRUE(snaps({2.03, -2.04}, {{2, -2}}));
+  inspection.hidden = {{0, 0, 1}};
+  EXPECT_TRUE(snaps({2.05, 0}, {{2, 0}}));
 }
 
 TEST(Outline, ListsOnlyWhatIsOpenAndLeavesOutAModelsWrappers) {

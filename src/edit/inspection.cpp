@@ -110,9 +110,12 @@ double grid_spacing(const Bounds& subject) {
   return subject.finite() ? std::pow(10, std::floor(std::log10(std::max(max_component(subject.size()), 1e-9) / 2))) : 1;
 }
 
+SharedNode shown_of(const SharedNode& tree, const Inspection& inspection) {
+  return alone(tree, inspection.isolated, {inspection.hidden.begin(), inspection.hidden.end()});
+}
+
 Scene inspected(Scene scene, const Inspection& inspection, double aspect) {
-  const auto shown =
-      alone(scene.root.children.front(), inspection.isolated, {inspection.hidden.begin(), inspection.hidden.end()});
+  const auto shown = shown_of(scene.root.children.front(), inspection);
   scene.root.children = {shown ? shown : share({})};
   auto stage = staged(std::move(scene), aspect);
   if (inspection.cut) cut_open(stage, *inspection.cut);

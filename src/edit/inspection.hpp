@@ -17,6 +17,9 @@ struct Inspection {
   [[nodiscard]] bool hides(const NodePath& path) const;
 };
 
+/// What is neither hidden nor left out by isolating. Null if that is nothing.
+SharedNode shown_of(const SharedNode& tree, const Inspection& inspection);
+
 /// The scene, staged, as the inspection shows it.
 Scene inspected(Scene scene, const Inspection& inspection, double aspect);
 

@@ -42,12 +42,16 @@ glm::dmat4 spin_at(const Node& node, double time) {
   return node.spin ? glm::rotate(none, glm::radians(node.spin->degrees_per_second * time), node.spin->axis) : none;
 }
 
+glm::dmat4 placed_in(const glm::dmat4& parent, const Node& node, double time) {
+  return (node.spin ? parent * spin_at(node, time) : parent) * node.transform;
+}
+
 glm::dmat4 transform_at(const Node& root, const NodePath& path, double time) {
   const Node* node = &root;
-  auto transform = spin_at(root, time) * root.transform;
+  auto transform = placed_in(glm::dmat4(1), root, time);
   for (const auto index : path) {
     node = node->children.at(index).get();
-    transform *= spin_at(*node, time) * node->transform;
+    transform = placed_in(transform, *node, time);
   }
   return transform;
 }

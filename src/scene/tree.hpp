@@ -16,6 +16,9 @@ const Node* node_at(const Node& root, const NodePath& path);
 /// The turn that a node's spin has made by then.
 glm::dmat4 spin_at(const Node& node, double time);
 
+/// From the frame of a node to wherever its parent's has been placed.
+glm::dmat4 placed_in(const glm::dmat4& parent, const Node& node, double time);
+
 /// From the frame of a node, which must exist, to that of the root's parent.
 glm::dmat4 transform_at(const Node& root, const NodePath& path, double time);
 

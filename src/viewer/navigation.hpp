@@ -17,8 +17,8 @@ Camera turned(Camera camera, const glm::dvec2& drag);
 /// The target follows the pointer.
 Camera panned(Camera camera, const glm::dvec2& drag);
 
-/// Each step takes the eye a fixed share of the way to the target.
-Camera zoomed(Camera camera, double steps);
+/// Each step takes the eye a fixed share of the way to what is level with the target, that far off the middle.
+Camera zoomed(Camera camera, double steps, const glm::dvec2& place);
 
 /// Eye and target move right, up and forward, in units of the distance between them.
 Camera flown(Camera camera, const glm::dvec3& move);

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "edit/picking.hpp"
+#include "edit/snapping.hpp"
 #include "viewer/interface.hpp"
 #include "viewer/navigation.hpp"
 
@@ -16,6 +17,14 @@ constexpr double kFarthestPivot = 2;
 
 double window_height() { return std::max<double>(ImGui::GetIO().DisplaySize.y, 1); }
 
+/// Of the pointer, in heights of the window.
+glm::dvec2 off_middle() {
+  glm::ivec2 place;
+  SDL_GetMouseState(&place.x, &place.y);
+  const auto window = ImGui::GetIO().DisplaySize;
+  return (glm::dvec2(place) - glm::dvec2(window.x, window.y) / 2.0) / window_height();
+}
+
 double distance_to(const Handle& handle, const glm::dvec2& place) {
   const auto arrow = handle.tip - handle.base;
   // Arrows meet at their bases, where none is meant.
@@ -28,7 +37,7 @@ double distance_to(const Handle& handle, const glm::dvec2& place) {
 void Pointer::apply(const SDL_Event& event) {
   const bool is_free = !ImGui::GetIO().WantCaptureMouse;
   auto& camera = desk_.settings.view.camera;
-  if (event.type == SDL_MOUSEWHEEL && is_free) camera = zoomed(camera, event.wheel.preciseY);
+  if (event.type == SDL_MOUSEWHEEL && is_free) camera = zoomed(camera, event.wheel.preciseY, off_middle());
   if (event.type == SDL_MOUSEMOTION && is_free) move(event.motion);
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
     press_.reset();
@@ -98,23 +107,43 @@ void Pointer::follow_press() {
     camera = orbited(camera, std::exchange(press_->unspent, {}) / window_height(), is_near ? *point : camera.target);
   }
   if (!press_->is_over) return;
-  if (!press_->is_drag) click(point);
+  if (!press_->is_drag) desk_.settings.measuring ? measure(*press_->sighting) : select(*press_->sighting);
   press_.reset();
 }
 
-void Pointer::click(const std::optional<glm::dvec3>& point) {
-  auto& work = desk_.work;
-  if (!desk_.settings.measuring) work.selection.reset();
-  if (!point) return;
-  const auto& shown = *frames_.shown();
+edit::Spot Pointer::spot_at(const glm::dvec3& point) const {
   const auto seen = projection_of(frames_);
-  const edit::Spot spot{*point, seen.pixel_at(seen.depth_of(*point)), shown.view.time};
-  if (!desk_.settings.measuring) {
-    work.selection = primitive_at(*shown.scene->tree, shown.scene->order.inspection, spot);
-    return;
-  }
-  if (work.measured.size() == 2) work.measured.clear();
-  work.measured.push_back(snapped(*shown.scene->tree, shown.scene->order.inspection, spot));
+  return {point, seen.pixel_at(seen.depth_of(point)), frames_.shown()->view.time};
+}
+
+void Pointer::select(const Sighting& sighting) {
+  const auto& scene = *frames_.shown()->scene;
+  desk_.work.selection =
+      sighting.point ? primitive_at(*scene.tree, scene.order.inspection, spot_at(*sighting.point)) : std::nullopt;
+}
+
+/// The click may have missed the cap, so the search starts where its line crosses the cut.
+std::optional<glm::dvec3> Pointer::edge_along(const Sighting& sighting) const {
+  const auto& scene = *frames_.shown()->scene;
+  const auto& cut = scene.order.inspection.cut;
+  const auto& [origin, direction] = sighting.line;
+  const double distance = cut ? -cut->height_of(origin) / glm::dot(cut->normal, direction) : 0;
+  if (!(distance > 0 && distance < kHorizon)) return std::nullopt;
+  const auto spot = spot_at(origin + distance * direction);
+  const bool is_covered = sighting.point && glm::distance(origin, *sighting.point) < distance - 3 * spot.reach();
+  if (is_covered) return std::nullopt;
+  const auto& measured = desk_.work.measured;
+  return edge_near(scene.tree, scene.order.inspection, spot,
+                   measured.size() == 1 ? std::optional(measured.front()) : std::nullopt);
+}
+
+void Pointer::measure(const Sighting& sighting) {
+  const auto edge = edge_along(sighting);
+  const auto point = edge ? edge : sighting.point;
+  if (!point) return;
+  auto& measured = desk_.work.measured;
+  if (measured.size() == 2) measured.clear();
+  measured.push_back(*point);
 }
 
 }  // namespace kerf::viewer

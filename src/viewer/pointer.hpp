@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 
+#include "edit/contact.hpp"
 #include "viewer/desk.hpp"
 #include "viewer/frame_loop.hpp"
 #include "viewer/handles.hpp"
@@ -37,7 +38,10 @@ class Pointer {
   void move(const SDL_MouseMotionEvent& motion);
   void slide(const glm::dvec2& place);
   void follow_press();
-  void click(const std::optional<glm::dvec3>& point);
+  [[nodiscard]] edit::Spot spot_at(const glm::dvec3& point) const;
+  void select(const Sighting& sighting);
+  [[nodiscard]] std::optional<glm::dvec3> edge_along(const Sighting& sighting) const;
+  void measure(const Sighting& sighting);
 
   Desk desk_;
   RenderThread& thread_;

@@ -1,0 +1,31 @@
+// Where a point is, as seen from a primitive.
+#pragma once
+
+#include "scene/node.hpp"
+
+namespace kerf::edit {
+
+struct Spot {
+  static constexpr double kReachInPixels = 7;
+
+  glm::dvec3 point;
+  double pixel = 0;  ///< How wide one is there.
+  double time = 0;
+
+  /// How far off a click may be.
+  [[nodiscard]] double reach() const { return kReachInPixels * pixel; }
+};
+
+/// In the world, and true only near the surface.
+struct Contact {
+  double height;  ///< Of the point over the surface.
+  glm::dvec3 normal;
+};
+
+/// None if the primitive's box is out of reach.
+std::optional<Contact> contact_with(const Node::Shape& shape, const glm::dmat4& placed, const Spot& spot);
+
+/// The point is in the primitive's own frame.
+bool is_inside(const Node::Shape& shape, const glm::dvec3& point);
+
+}  // namespace kerf::edit
