@@ -63,8 +63,9 @@ TEST(Compare, NamesWhatDiffersAndNothingElse) {
        result("a.json", 10, R"({"kernels": {"trace": {"local_size": "8x8", "registers": 72, "address_bits": 64,
                                                     "target": "sm_90"}}})"),
        result("b.json", 25, R"({"kernels": {"trace": {"local_size": "2x2", "registers": 32, "address_bits": 64}}})")});
-  EXPECT_THAT(run.out, AllOf(HasSubstr("2.50x slower"), HasSubstr("trace: local size"), HasSubstr("trace: registers"),
-                             Not(HasSubstr("address")), Not(HasSubstr("target")), Not(HasSubstr("driver"))));
+  EXPECT_THAT(run.out, AllOf(HasSubstr("2.50x slower"), HasSubstr("b.json: slower in room"),
+                             HasSubstr("trace: local size"), HasSubstr("trace: registers"), Not(HasSubstr("address")),
+                             Not(HasSubstr("target")), Not(HasSubstr("driver"))));
 }
 
 TEST(Compare, ScoresAreOfTheScenesThatAllResultsHave) {

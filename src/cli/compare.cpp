@@ -76,7 +76,9 @@ void print(const lab::Comparison& comparison) {
     add(table.differences);
   }
   print_table(rows, 0);
-  fmt::print("\n* differs between the results\n");
+  fmt::print("\n* differs between the results\n\n");
+  for (size_t i = 1; i < comparison.columns.size(); ++i)
+    fmt::print("{}: {}\n", comparison.columns[i].label, comparison.verdict(i));
 }
 
 }  // namespace

@@ -87,8 +87,8 @@ void print(const lab::TuneReport& report, const DeviceInfo& device) {
 
   const auto line = [&](const char* name, const lab::Candidate& each) {
     return std::vector<std::string>{
-        name, each.fault.empty() ? fmt::format("{:.2f} ms", each.all_kernels_ms()) : "rejected",
-        each.fault.empty() ? fmt::format("{:.2f}x", each.all_kernels_ms() / report.best.all_kernels_ms()) : "",
+        name, each.fault.empty() ? fmt::format("{:.2f} ms", each.all_kernels_ms()) : "",
+        &each == &report.best ? "" : lab::describe_against(each, report.best),
         fmt::format("local size {}, {}", to_string(each.tuning.local_size), lab::describe(each.tuning.build, device))};
   };
   Rows finalists{line("before", report.start), line("the driver's choice", report.drivers_choice),

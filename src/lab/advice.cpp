@@ -68,9 +68,9 @@ std::string on_roof(const KernelResult& kernel, const std::optional<Roofline>& r
     const auto rays = static_cast<double>(std::max<std::uint64_t>(context.run.rays, 1));
     return fmt::format("A ray takes {:.1f} node steps and {:.1f} primitive tests. {}", work.node_steps / rays,
                        (work.triangle_tests + work.surface_tests) / rays,
-                       kernel.facts.lanes
-                           ? "Rays that part ways wait for each other, which no roof shows; `--heat steps` shows where."
-                           : "`--heat steps` shows where they are spent.");
+                       kernel.facts.lanes ? "Rays that part ways wait for each other, which no roof shows; the heat "
+                                            "map (`--heat steps`, or M) shows where."
+                                          : "The heat map (`--heat steps`, or M) shows where they are spent.");
   }
   if (!roofline || roofline->share < kNearTheRoof) return "";
   return fmt::format("It is near the roof, so only {} would speed it up.",

@@ -1,7 +1,10 @@
 #include "lab/compare.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <sstream>
 
 namespace kerf::lab {
@@ -176,6 +179,20 @@ Comparison compare(std::vector<Column> columns, double threshold) {
   }
   if (!has_pair) fail("nothing to compare: no scene of {} is in another result", all.at(0).label);
   return comparison;
+}
+
+std::string Comparison::verdict(size_t column) const {
+  constexpr std::array kWords{"within noise", "faster", "slower", "invalid",
+                              "incomparable (another size or version, or the first is invalid)"};
+  std::map<Change, std::vector<std::string>> scenes;
+  for (const auto& table : tables) {
+    const auto& cells = table.rows.front().cells;
+    if (cells.front().timing && cells.at(column).timing) scenes[cells[column].change].push_back(table.scene);
+  }
+  std::vector<std::string> parts;
+  for (const auto& [change, names] : scenes)
+    parts.push_back(fmt::format("{} in {}", kWords.at(static_cast<size_t>(change)), fmt::join(names, ", ")));
+  return parts.empty() ? "no scene in common" : fmt::format("{}", fmt::join(parts, "; "));
 }
 
 std::vector<std::string> Comparison::regressions() const {

@@ -43,6 +43,8 @@ struct Comparison {
   std::vector<Difference> differences;        ///< Of the devices and their probes.
   std::vector<Table> tables;
 
+  /// In a few words, how the scenes of a later column did against the first.
+  [[nodiscard]] std::string verdict(size_t column) const;
   /// Why a later column is worse than the first: a scene or kernel that is slower, invalid, missing or not comparable.
   [[nodiscard]] std::vector<std::string> regressions() const;
 };

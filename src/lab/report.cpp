@@ -54,14 +54,16 @@ std::string table(const std::string& title, const Comparison& comparison, const 
   return html + "</table>\n";
 }
 
-std::string device_rows(const Comparison& comparison) {
+std::string summary_rows(const Comparison& comparison) {
   const double best = std::ranges::max(comparison.scores).value_or(0);
   std::string devices = "<tr><th>device";
   std::string scores = "\n<tr><th>score in the scenes that all have, million pixels a second";
   for (const auto& column : comparison.columns) devices += "<td>" + escaped(column.results.device.name);
   for (const auto& score : comparison.scores)
     scores += score ? fmt::format("<td>{:.4g}{}", *score, bar(*score / best, 0)) : "<td>-";
-  return devices + scores + '\n';
+  std::string verdicts = "\n<tr><th>all kernels<td>";
+  for (size_t i = 1; i < comparison.columns.size(); ++i) verdicts += "<td>" + escaped(comparison.verdict(i));
+  return devices + scores + verdicts + '\n';
 }
 
 std::string kernel_rows(const std::vector<Comparison::Row>& rows) {
@@ -85,9 +87,10 @@ std::string kernel_rows(const std::vector<Comparison::Row>& rows) {
 std::string to_html(const Comparison& comparison) {
   auto differences = comparison.differences;
   std::erase_if(differences, [](const Comparison::Difference& each) { return each.subject == "device"; });
-  auto html = kHead + table("Devices", comparison, device_rows(comparison), differences);
+  auto html = kHead + table("Summary", comparison, summary_rows(comparison), {});
   for (const auto& each : comparison.tables)
     html += table(each.scene, comparison, kernel_rows(each.rows), each.differences);
+  if (!differences.empty()) html += table("Devices", comparison, "", differences);
   return html + "</html>\n";
 }
 

@@ -61,11 +61,12 @@ class Search {
     auto drivers = Tuning{fallback().build, {}};
     drivers.build.register_cap = 0;
     auto finalists = play_off({best, fallback(), start_, drivers});
-    auto winner = finalists[0];
-    // What is already there stays unless it is clearly beaten.
+    auto winner =
+        kWorthwhile * finalists[0].all_kernels_ms() <= finalists[3].all_kernels_ms() ? finalists[0] : finalists[3];
+    const double fastest = std::ranges::min(finalists, {}, &Candidate::all_kernels_ms).all_kernels_ms();
+    // What is already there stays unless it is clearly beaten, and so does the default.
     for (const auto& rival : {finalists[2], finalists[1]}) {
-      if (work_items(rival.tuning.local_size) <= kSafeGroup &&
-          kWorthwhile * rival.all_kernels_ms() <= winner.all_kernels_ms())
+      if (work_items(rival.tuning.local_size) <= kSafeGroup && kWorthwhile * rival.all_kernels_ms() <= fastest)
         winner = rival;
     }
     if (!winner.fault.empty()) fail("no tuning draws the right picture: {}", winner.fault);
@@ -228,6 +229,12 @@ TuneReport tune(const Device& device, const Workload& workload, const DeviceOpti
                 const Supervisor& supervisor) {
   supervisor.announce("Compiling");
   return Search(device, workload, start, options, supervisor).run();
+}
+
+std::string describe_against(const Candidate& other, const Candidate& best) {
+  if (!other.fault.empty()) return "is rejected";
+  const double ratio = other.all_kernels_ms() / best.all_kernels_ms();
+  return kWorthwhile * ratio <= 1 ? "is about as fast" : fmt::format("takes {:.2f} times as long", ratio);
 }
 
 std::string describe(const Build& build, const DeviceInfo& device) {

@@ -42,6 +42,7 @@ void LabJob::sweep(const lab::Workload& workload, const DeviceOptions& options) 
       findings.swept_device = device.info();
       findings.sweep.clear();
       findings.tuning.reset();
+      findings.tuning_file.clear();
     });
     const auto note = [&](const lab::Candidate& tried) {
       report([&](LabFindings& findings) { findings.sweep.push_back(tried); });

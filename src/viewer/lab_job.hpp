@@ -17,6 +17,7 @@ struct LabFindings {
   DeviceInfo swept_device;
   std::vector<lab::Candidate> sweep;
   std::optional<lab::TuneReport> tuning;
+  std::filesystem::path tuning_file;  ///< Once that has been kept.
   std::optional<lab::Explanation> explanation;
   std::optional<lab::Results> results;
   std::filesystem::path result_file;

@@ -81,14 +81,13 @@ void draw_sweep(LabFindings& findings, LocalSize in_use, Settings& settings) {
   draw_heat_map(findings, in_use, settings);
   if (!findings.tuning) return;
   const auto& [size, candidates, best, start, drivers_choice] = *findings.tuning;
-  text(
-      fmt::format("Cells are quick glances at {}x{}. Timed again beside the fastest of them, {} holds: {:.2f} times as "
-                  "fast as the driver's choice.",
-                  size.width, size.height, to_string(best.tuning.local_size),
-                  drivers_choice.all_kernels_ms() / best.all_kernels_ms()));
+  text(fmt::format("These are quick glances at {}x{}. Timed with care, the best is {}, and the driver's choice {}.",
+                   size.width, size.height, to_string(best.tuning.local_size),
+                   lab::describe_against(drivers_choice, best)));
+  if (!findings.tuning_file.empty()) return text("Kept in " + findings.tuning_file.string());
   if (!ImGui::Button("Keep the best for every later run")) return;
   try {
-    store_tuning(findings.swept_device, best.tuning);
+    findings.tuning_file = store_tuning(findings.swept_device, best.tuning);
     settings.device.local_size.reset();
     settings.device.tuned = true;
     ++settings.tuning_edition;
