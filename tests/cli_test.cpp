@@ -73,6 +73,9 @@ TEST(Cli, BadInputExitsWithOneAndKeepsTheOldOutput) {
 TEST(Cli, BadUsageExitsWithTwo) {
   expect_failure(run_kerf({"render", ball()}), 2, "--output is required");
   expect_failure(run_kerf({"rendr"}), 2, "did you mean \"render\"?");
+  expect_failure(run_kerf({"render", ball(), "-o", "unused.png", "--denose"}), 2, "did you mean \"--denoise\"?");
+  expect_failure(run_kerf({"render", ball(), "more.json", "-o", "unused.png"}), 2, "unexpected \"more.json\"");
+  expect_failure(run_kerf({ball(), "-o", "unused.png"}), 2, "-o is an option of `kerf render`");
   for (const auto& [flag, value] : std::vector<std::pair<std::string, std::string>>{{"--size", "640"},
                                                                                     {"--spp", "0"},
                                                                                     {"--mode", "fast"},
@@ -81,6 +84,21 @@ TEST(Cli, BadUsageExitsWithTwo) {
                                                                                     {"--mask-size", "4"}}) {
     expect_failure(run_kerf({"render", ball(), "-o", "unused.png", flag, value}), 2, flag + ": expected");
   }
+}
+
+TEST(Cli, EverydayMistakesAreNamed) {
+  const auto render = [](const std::string& file, const std::string& flag) {
+    return run_kerf({"render", file, "-o", scratch() / "a.png", "--size", "8x8", "--mode", "preview", flag});
+  };
+  const auto model = write_scratch("sign.scad", "name = \"Ann\";\necho(name);\ncube(len(name));\n");
+  expect_failure(render(model, "-Dname=Bob Smith"), 1, "text needs quotes");
+  EXPECT_THAT(render(model, "-Dname=Bob").err, HasSubstr("text needs quotes"));
+  EXPECT_THAT(render(model, "-Dname=\"Bob\"").err,
+              testing::AllOf(HasSubstr("ECHO"), testing::Not(HasSubstr("warning"))));
+  EXPECT_THAT(render(ball(), "--section=0,0,-1,-9").err, HasSubstr("takes everything away"));
+  expect_failure(render(write_scratch("sign.json", R"({"parameterSets": {}})"), "--smooth"), 1, "open the .scad file");
+  expect_failure(run_kerf({"bench", "plat"}), 1, "did you mean \"plate\"?");
+  EXPECT_THAT(run_kerf({"help", "render"}).out, HasSubstr("--turntable"));
 }
 
 TEST(Cli, DevicesListsOneDefault) {

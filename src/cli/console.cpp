@@ -10,9 +10,13 @@
 #include "base/files.hpp"
 #include "formats/json.hpp"
 
+#include "formats/openscad/tool.hpp"
+
 namespace kerf::cli {
 
-void print_warning(const std::string& warning) { fmt::print(stderr, "kerf: warning: {}\n", warning); }
+void print_warning(const std::string& warning) {
+  fmt::print(stderr, "kerf: {}{}\n", openscad::is_echo(warning) ? "" : "warning: ", warning);
+}
 
 void print_warnings(const Scene& scene) {
   for (const auto& warning : warnings(scene)) print_warning(warning);

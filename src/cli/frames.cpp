@@ -128,7 +128,15 @@ void render_frames(const RenderCommand& command, const RenderOptions& options) {
     save_picture(still_of(*renderer, reel->view_at(frame), options), file);
     fmt::print(stderr, "wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
   }
-  if (skipped > 0) fmt::print(stderr, "skipped {} of {} frames, which are there already\n", skipped, last - first + 1);
+  if (skipped > 0)
+    fmt::print(stderr, "skipped {} of {} frames, which are there already; delete them to draw them again\n", skipped,
+               last - first + 1);
+  const auto& animation = command.animation;
+  const double seconds = (last + 1.0) / animation.frames_per_second;
+  if (animation.turntable && first == 0 && last > 0 && seconds < 0.999 * animation.period) {
+    fmt::print(stderr, "these frames are {:.0f}% of a turn; with --period {:g} they would be a whole one\n",
+               100 * seconds / animation.period, seconds);
+  }
 }
 
 }  // namespace kerf::cli

@@ -135,7 +135,7 @@ void add_render(CLI::App& parent) {
   app.add_flag("--guides", command.options.guides, "Add albedo, normal and depth layers to an .exr");
   auto& animation = command.animation;
   auto* frames = add_parsed(app, "--frames", animation.frames, "A:B", parse_frames,
-                            "Numbered files, but for those that exist; name them with %04d or ####");
+                            "Write numbered files, named with %04d or ####. Those that exist are skipped");
   add_parsed(app, "--fps", animation.frames_per_second, "N", number_within(1e-6, 1e6), "Frames a second (default 30)");
   app.add_flag("--turntable", animation.turntable, "Take the camera around its target")->needs(frames);
   add_parsed(app, "--period", animation.period, "SECONDS", number_within(1e-6, 1e9),
@@ -184,12 +184,31 @@ void add_devices(CLI::App& parent) {
 void supply_default_command(const CLI::App& app, std::vector<std::string>& words) {
   std::vector<std::string> names;
   for (const auto* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   const std::string first = words.empty() ? "" : words.front();
   if (first == "-h" || first == "--help" || first == "--version" || std::ranges::count(names, first) > 0) return;
   if (!first.empty() && first.find_first_of("-./") == std::string::npos) {
     throw CLI::ValidationError(unknown_name("command", first, names));
   }
   words.insert(words.begin(), "view");
+}
+
+/// CLI11 would list all that is left over, backwards.
+std::string name_unexpected(const CLI::App& app) {
+  const auto word = app.remaining(true).front();
+  const auto* command = app.get_subcommands().at(0);
+  if (!word.starts_with('-')) return fmt::format("unexpected \"{}\"", word);
+  const auto flag = word.substr(0, word.find('='));
+  if (command->get_name() == "view" && app.get_subcommand("render")->get_option_no_throw(flag) != nullptr)
+    return fmt::format("{} is an option of `kerf render`", flag);
+  std::vector<std::string> names;
+  for (const auto* option : command->get_options()) {
+    for (const auto& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return unknown_name("option", flag, names);
 }
 
 void end_unless_writing(int signal) {
@@ -212,6 +231,9 @@ int run_command_line(std::vector<std::string> words) {
     }
     std::signal(SIGXFSZ, SIG_IGN);
     app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ExtrasError&) {
+    app.exit(CLI::ValidationError(name_unexpected(app)));
+    return kBadUsage;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/spelling.hpp"
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
 
@@ -15,6 +16,8 @@ std::vector<lab::Workload> Subject::workloads(const std::vector<std::string>& by
       all.push_back(lab::built_in_workload(file, size.value_or(lab::kStandardSize)));
       continue;
     }
+    if (!std::filesystem::path(file).has_extension())
+      throw Error(unknown_name("built-in scene", file, lab::built_in_names()));
     const auto chosen = mode.value_or(Mode::path);
     all.push_back(lab::file_workload(file, load,
                                      {.size = size.value_or(lab::kStandardSize),

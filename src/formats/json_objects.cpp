@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 
+#include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "formats/json_setting.hpp"
@@ -209,6 +210,8 @@ class ObjectReader {
 
 SharedNode read_objects(const JsonFile& file, Loader& loader, Position position) {
   const auto document = file.root();
+  if (document.find("parameterSets"))
+    fail("{}: this is no scene, but presets for OpenSCAD's Customizer; open the .scad file", file.path().string());
   if (!document.find("kerf")) document.fail(R"(not a kerf scene: it has no "kerf": 1)");
   if (const auto version = document["kerf"]; version.number() != kFormatVersion) {
     version.fail(fmt::format("format version {} is unknown; this kerf reads {}", version.number(), kFormatVersion));

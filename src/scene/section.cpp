@@ -101,6 +101,9 @@ Cut cut_facing(const Camera& camera, int axis, const Bounds& subject, std::optio
 void cut_open(Scene& scene, const Cut& cut) {
   Saw saw{scene.add_material(kCap)};
   scene.root = *saw.through(share(scene.root), cut);
+  const auto& subject = scene.subject;
+  if (subject.finite() && cut.height_of(subject.center()) > glm::dot(glm::abs(cut.normal), subject.size()) / 2)
+    scene.warnings.emplace_back("the section takes everything away");
   if (saw.left_one_open) scene.warnings.emplace_back("a mesh that is not closed has no inside, so its cut has no cap");
 }
 

@@ -78,6 +78,17 @@ void report_unreadable(const std::vector<std::string>& messages, const fs::path&
   }
 }
 
+/// OpenSCAD appends the definitions to the model, and blames lines that the file does not have.
+void blame_definitions(std::vector<std::string>& messages, const fs::path& model) {
+  const auto lines = std::ranges::count(read_file(model), '\n') + 1;
+  const auto mark = model.filename().string() + ", line ";
+  for (auto& message : messages) {
+    const size_t at = message.rfind(mark);
+    if (at != std::string::npos && std::atol(&message[at + mark.size()]) > lines)
+      message += R"( (past the end, where the definitions go; text needs quotes, as in -D 'NAME="TEXT"'))";
+  }
+}
+
 }  // namespace
 
 Export evaluate(const fs::path& model, const LoadOptions& options) {
@@ -91,6 +102,7 @@ Export evaluate(const fs::path& model, const LoadOptions& options) {
   auto run = run_openscad(words, model, options);
   report_dependencies(rule, options);
   report_unreadable(run.messages, model, options);
+  if (!options.definitions.empty()) blame_definitions(run.messages, model);
   // A failed assertion does not change the exit status.
   if (run.finished.status != 0 || run.has_errors) fail_with(run, model);
   return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};
@@ -106,6 +118,10 @@ Export render_script(const std::string& script, bool flat, const std::string& pl
   if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
   if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, place);
   return {"", std::move(run.messages)};
+}
+
+bool is_echo(const std::string& warning) {
+  return warning.find(": ECHO: ") != std::string::npos && warning.find('\n') == std::string::npos;
 }
 
 }  // namespace kerf::openscad

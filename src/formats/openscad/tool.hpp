@@ -21,4 +21,7 @@ Export evaluate(const std::filesystem::path& model, const LoadOptions& options);
 /// Renders a script to a binary STL or, if it is flat, to an SVG. `place` says where it came from.
 Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options);
 
+/// Whether one of a scene's warnings is only what its model has echoed.
+bool is_echo(const std::string& warning);
+
 }  // namespace kerf::openscad
