@@ -20,7 +20,13 @@ void travel(bool (edit::Document::*step)(), const Desk& desk) {
 
 }  // namespace
 
-void undo(const Desk& desk) { travel(&edit::Document::undo, desk); }
+void undo(const Desk& desk) {
+  auto& hidden = desk.work.inspection.hidden;
+  // Hiding is no change to the document, but it feels like one.
+  if (!hidden.empty() && desk.work.hidden_since[hidden.back()] == desk.work.document().text()) return hidden.pop_back();
+  travel(&edit::Document::undo, desk);
+}
+
 void redo(const Desk& desk) { travel(&edit::Document::redo, desk); }
 
 void frame_all(const Desk& desk) {
@@ -40,7 +46,9 @@ void look_from(Side side, const Desk& desk) {
 void hide_selection(const Desk& desk) {
   const auto& selection = desk.work.selection;
   auto& hidden = desk.work.inspection.hidden;
-  if (selection && std::erase(hidden, *selection) == 0) hidden.push_back(*selection);
+  if (!selection || std::erase(hidden, *selection) > 0) return;
+  hidden.push_back(*selection);
+  desk.work.hidden_since[*selection] = desk.work.document().text();
 }
 
 void isolate_selection(const Desk& desk) {

@@ -18,6 +18,7 @@ class ExportJob {
   ExportJob& operator=(const ExportJob&) = delete;
 
   void cancel() { stop_.request_stop(); }
+  [[nodiscard]] bool is_cancelled() const { return stop_.stop_requested(); }
   [[nodiscard]] float progress() const { return progress_; }
   [[nodiscard]] bool is_over() const { return written_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
   /// The file. Throws if it was not written.

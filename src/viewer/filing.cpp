@@ -175,7 +175,8 @@ void Filing::draw_progress() {
   try {
     work_.confirm("Wrote " + job_->finish().string());
   } catch (const std::exception& error) {
-    work_.messages.push_back(std::string("No picture was written: ") + error.what());
+    const auto message = std::string("No picture was written: ") + error.what();
+    job_->is_cancelled() ? work_.confirm(message) : work_.messages.push_back(message);
   }
   job_.reset();
 }

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/ramp.hpp"
+#include "formats/openscad/tool.hpp"
 #include "types.h"
 #include "viewer/widgets.hpp"
 
@@ -72,8 +73,10 @@ void draw_plot(const History& history) {
       base = above;
     }
   }
-  drawing.AddText({corner.x + 2 * step, corner.y}, ImGui::GetColorU32(ImGuiCol_Text),
-                  fmt::format("{:.1f} ms", top).c_str());
+  const auto label = fmt::format(" {:.1f} ms ", top);
+  const auto extent = ImGui::CalcTextSize(label.c_str());
+  drawing.AddRectFilled(corner, {corner.x + extent.x, corner.y + extent.y}, ImGui::GetColorU32(ImGuiCol_WindowBg));
+  drawing.AddText(corner, ImGui::GetColorU32(ImGuiCol_TextDisabled), label.c_str());
 }
 
 void draw_devices(const std::vector<DeviceShare>& devices) {
@@ -103,6 +106,13 @@ void draw_legend(Heat heat) {
   ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() / 2 - ImGui::GetFontSize() / 2);
   text(std::to_string(1 << gpu::HEAT_OCTAVES / 2));
   text_at_right(std::to_string(1 << gpu::HEAT_OCTAVES));
+}
+
+void draw_message(const std::string& message) {
+  if (openscad::is_echo(message)) return note(message);
+  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
+  text(message);
+  ImGui::PopStyleColor();
 }
 
 }  // namespace
@@ -137,11 +147,9 @@ bool draw_notices(const std::string& activity, const char* action, std::vector<s
       std::clamp(ImGui::GetIO().DisplaySize.x - 2.5F * column_width(), column_width(), 2.5F * column_width()));
   if (!activity.empty()) text(activity);
   const bool acts = action != nullptr && ImGui::SmallButton(action);
-  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
   const size_t hidden = messages.size() - std::min(messages.size(), kMostMessages);
   if (hidden > 0) text(fmt::format("({} more)", hidden));
-  std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), text);
-  ImGui::PopStyleColor();
+  std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), draw_message);
   ImGui::PopTextWrapPos();
   if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();
   ImGui::End();

@@ -9,8 +9,14 @@ namespace kerf::viewer {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr double kConfirmingMilliseconds = 5000;
+constexpr double kConfirmingMilliseconds = 8000;
 constexpr double kPollingMilliseconds = 25;
+
+std::string without_section(const Cut& cut) {
+  const auto plane = glm::dvec4(cut.normal, cut.offset) + 0.0;
+  return fmt::format(", without the section. To render that too, add --section={:g},{:g},{:g},{:g}", plane.x, plane.y,
+                     plane.z, plane.w);
+}
 
 }  // namespace
 
@@ -30,7 +36,7 @@ void Workspace::save(const fs::path& file, edit::Viewing viewing) {
   document_->save(file, viewing);
   std::erase(messages, conflict_message());
   watch(file_ = file);
-  confirm("Saved " + file.string());
+  confirm("Saved " + file.string() + (inspection.cut ? without_section(*inspection.cut) : ""));
 }
 
 void Workspace::watch(const fs::path& file) {
@@ -85,18 +91,20 @@ Workspace::News Workspace::take(LoadResult result) {
   }
   failure_.clear();
   loaded_ = std::get<std::shared_ptr<const LoadedScene>>(result.outcome);
+  // Its points may no longer be on the scene.
+  if (std::exchange(loaded_text_, result.order.text) != result.order.text || loaded_->read_files) measured.clear();
   const bool is_new = opens && (!document_ || result.order.file != file_);
   if (opens) {
     document_ = std::move(result.document);
     opening_ = false;
     ordered_.text = document_->text();
-    live_.adopt(ordered_.text);
+    live_.adopt(loaded_text_ = ordered_.text);
   }
   if (is_new) {
     watch(file_ = result.order.file);
     inspection = result.order.inspection;
     selection.reset();
-    measured.clear();
+    hidden_since.clear();
     messages = load_messages_ = {};
   }
   if (selected() == nullptr) selection.reset();

@@ -44,6 +44,7 @@ class Workspace {
   [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
 
   edit::Inspection inspection;
+  std::map<NodePath, edit::Document::Text> hidden_since;  ///< The document as it was when each was hidden.
   std::optional<NodePath> selection;
   std::vector<glm::dvec3> measured;  ///< Up to two points.
   std::vector<std::string> messages;
@@ -59,6 +60,7 @@ class Workspace {
   std::filesystem::path file_;
   std::optional<edit::Document> document_;
   std::shared_ptr<const LoadedScene> loaded_;
+  edit::Document::Text loaded_text_;
   std::string failure_, confirmation_;
   Stopwatch since_confirmed_;
   std::vector<std::string> load_messages_;
