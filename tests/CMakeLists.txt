@@ -17,7 +17,9 @@ target_compile_options(kerf_tests PRIVATE -O1)
 target_link_libraries(kerf_tests PRIVATE kerf_viewer assimp::assimp OpenEXR::OpenEXR X11::X11 GTest::gmock GTest::gtest_main)
 
 # The tests keep their compiled kernels out of the user's cache.
-gtest_discover_tests(kerf_tests PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+set(properties TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+gtest_discover_tests(kerf_tests TEST_FILTER -Lengthy.* PROPERTIES ${properties})
+gtest_discover_tests(kerf_tests TEST_FILTER Lengthy.* PROPERTIES ${properties} RUN_SERIAL ON)
 
 add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_schema.py $<TARGET_FILE:kerf>)
 
@@ -25,5 +27,5 @@ file(GLOB openscad_cases CONFIGURE_DEPENDS openscad/cases/*.scad)
 foreach(model ${openscad_cases})
   get_filename_component(name ${model} NAME_WE)
   add_test(NAME MatchesOpenscad.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_against_openscad.py $<TARGET_FILE:kerf> ${model})
-  set_tests_properties(MatchesOpenscad.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+  set_tests_properties(MatchesOpenscad.${name} PROPERTIES ${properties})
 endforeach()

@@ -57,10 +57,11 @@ TEST(Split, SlowHelperCostsLittleEvenIfItsFirstRowIsCheap) {
 TEST(Split, LeaderKeepsAPictureOfOneRow) { EXPECT_EQ(Split(3).bands(1), (std::vector<Band>{{0, 1}, {0, 0}, {0, 0}})); }
 
 Finished on_two_cpus(std::vector<std::string> words) {
-  const auto vendor = write_scratch("vendors/pocl.icd", read_file("/etc/OpenCL/vendors/pocl.icd")).parent_path();
-  words.insert(words.begin(), {"env", "-u", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS=" + vendor.string(),
-                               "POCL_DEVICES=pthread pthread", KERF_PROGRAM});
-  auto run = Process(words).wait();
+  auto line = two_cpus();
+  line.insert(line.begin(), "env");
+  line.emplace_back(KERF_PROGRAM);
+  std::ranges::move(words, std::back_inserter(line));
+  auto run = Process(line).wait();
   EXPECT_EQ(run.status, 0) << run.err;
   return run;
 }

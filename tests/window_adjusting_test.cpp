@@ -48,6 +48,48 @@ TEST(Adjusting, CutterIsDraggedResizedUndoneAndSavedAsItIsSeen) {
   EXPECT_TRUE(read_image(again).texels == read_image(scratch() / "shot.png").texels);
 }
 
+TEST(Adjusting, MaterialAndTurnAreTypedInThePanel) {
+  const Desktop desktop;
+  const auto file = block_scene();
+  OpenWindow window({file});
+  Desktop::enter_at(791, panel_row(6), "0");
+  Desktop::enter_at(847, panel_row(6), "1");
+  EXPECT_TRUE(eventually([] { return green() == 0 && blue() > 75000; }));
+  Desktop::enter_at(847, panel_row(8), "180");
+  EXPECT_TRUE(eventually([] { return red() == 0; }));
+  Desktop::enter_at(730, panel_row(2), "255");
+  Desktop::enter_at(780, panel_row(3), "7");
+  Desktop::enter_at(780, panel_row(4), "0.25");
+  Desktop::enter_at(780, panel_row(5), "0.125");
+  Desktop::press("ctrl+s");
+  window.close();
+  EXPECT_EQ(saved(file)["materials"]["green"], Json::parse(R"({"color": [1, 0, 0], "specular": 0, "emission": [0, 0, 1],
+                                                              "metallic": 1, "roughness": 0.25, "transmission": 0.125})"));
+}
+
+TEST(Adjusting, LightsAreDimmedMovedAndRemoved) {
+  const Desktop desktop;
+  const auto file = write_scratch("lit.json", scene_text(R"({"type": "box", "size": 2, "material": "green"})", R"(
+      "camera": {"eye": [0, -8, 0]}, "environments": {"black": {"color": 0}},
+      "materials": {"green": {"color": [0, 1, 0], "specular": 0}},
+      "lights": [{"type": "sun", "direction": [0, 1, 0], "irradiance": 3},
+                 {"type": "point", "position": [0, 5, 0], "intensity": 50}],)"));
+  OpenWindow window({file});
+  // Fold Object, and open Light. The sun loses its green, and the lamp comes round from behind.
+  Desktop::click(800, panel_row(0));
+  Desktop::click(800, panel_row(1));
+  Desktop::enter_at(791, 141, "0");
+  EXPECT_TRUE(eventually([] { return green() == 0; }));
+  Desktop::enter_at(791, 218, "-5");
+  EXPECT_TRUE(eventually([] { return green() > 5000; }));
+  Desktop::click(742, 267);
+  EXPECT_TRUE(eventually([] { return green() == 0; }));
+  Desktop::press("ctrl+s");
+  window.close();
+  EXPECT_EQ(saved(file)["lights"],
+            Json::parse(R"([{"type": "sun", "direction": [0, 1, 0], "irradiance": [3, 0, 3]}])"));
+}
+
 TEST(Adjusting, SkyLightsAndCameraAreSavedAndAFileWithCommentsGetsANewName) {
   const Desktop desktop;
   const auto file = block_scene("block.json", "// Mine.\n");
@@ -90,6 +132,10 @@ TEST(Adjusting, ModelTakesAParameterAndBrassAndIsOnlyReferredTo) {
   const int before = greenish();
   Desktop::enter_at(760, panel_row(6), "5");
   EXPECT_TRUE(eventually([&] { return greenish() < 0.8 * before; }));
+  // A click on its name gives it back to the file.
+  Desktop::click(840, panel_row(6));
+  EXPECT_TRUE(eventually([&] { return greenish() > 0.9 * before; }));
+  Desktop::press("ctrl+z");
   Desktop::click(780, panel_row(1));
   Desktop::click(780, panel_row(1) + 67);
   EXPECT_TRUE(eventually([&] { return greenish() == 0; }));

@@ -1,4 +1,4 @@
-// Opening, exporting, remembering and measuring speed, in the real window.
+// Opening, exporting and remembering, in the real window.
 #include "base/files.hpp"
 #include "formats/images.hpp"
 #include "support/open_window.hpp"
@@ -69,13 +69,17 @@ TEST(Habits, RendersAtAnySizeAndACancelledRenderLeavesTheOldFile) {
   ASSERT_TRUE(eventually([&] { return fs::exists(picture); }));
   const auto image = read_image(picture);
   EXPECT_EQ(image.width, 120);
-  EXPECT_GT(image.texels.at(350 * 120 + 60).r, 0.1);
+  EXPECT_GT(image.texels.at(image.height / 2 * 120 + 60).r, 0.1);
 
   const auto before = read_file(picture);
   render("300", "99999");
   Desktop::settle(400);
-  Desktop::act("mousemove 280 498 sleep 0.15 click 1 sleep 2 key Escape sleep 1");
-  EXPECT_THAT(window.close().at("messages").dump(), HasSubstr("No picture was written: cancelled"));
+  Desktop::act("mousemove 280 498 sleep 0.15 click 1 sleep 2");
+  const auto shows_progress = [] { return Desktop::pixel(500, 540).b > 0; };
+  EXPECT_TRUE(eventually(shows_progress));
+  Desktop::act("key Escape");
+  EXPECT_TRUE(eventually([&] { return !shows_progress(); }));
+  EXPECT_TRUE(window.close().at("messages").empty());
   EXPECT_EQ(read_file(picture), before);
 }
 
@@ -100,46 +104,6 @@ TEST(Habits, ShortcutSheetShowsAndTheLayoutIsRememberedOrRebuilt) {
   EXPECT_NEAR(text_pixels(), calm, 50);
   again.close();
   EXPECT_THAT(read_file(scratch() / "config/kerf/recent.json"), HasSubstr("block.json"));
-}
-
-TEST(LabInTheWindow, SweepFillsAHeatMapWhoseCellsApplyAndExplainAnswers) {
-  const Desktop desktop;
-  OpenWindow window({block_scene()});
-  Desktop::press("t");
-  Desktop::click(684, 32);
-  // The answer makes the panel longer.
-  ASSERT_TRUE(eventually([] { return Desktop::pixel(900, 380).b > 10; }));
-  Desktop::settle();
-  Desktop::click(566, 32);
-  // An early cell is that of 16, in the row 1D. Until it is timed it is gray.
-  ASSERT_TRUE(eventually([] {
-    const auto rgb = Desktop::pixel(684, 124);
-    return std::abs(rgb.r - rgb.g) + std::abs(rgb.b - rgb.g) > 25;
-  }));
-  Desktop::act("mousemove 700 124 sleep 0.5 click 1 sleep 1 mousemove 920 32 sleep 0.5 click 1");
-  EXPECT_EQ(window.close().at("local_size"), "16");
-}
-
-TEST(LabInTheWindow, HeatMapShowsAndEditedKernelsReloadOrLeaveTheLastGoodOnes) {
-  const Desktop desktop;
-  const auto folder = scratch() / "kernels";
-  fs::copy(KERF_SOURCE_DIR "/kernels", folder);
-  OpenWindow window({block_scene(), "--kernels", folder});
-  const auto post = read_file(folder / "post.cl");
-  const auto edit = [&](const std::string& channel) {
-    const std::string blue_one = "srgb(shown.z)";
-    write_file(folder / "post.cl", std::string(post).replace(post.find(blue_one), blue_one.size(), channel));
-  };
-  edit("1 - srgb(shown.y)");
-  EXPECT_TRUE(eventually([] { return blue() > 100'000; }));
-  edit("nonsense");
-  EXPECT_TRUE(eventually(complains));
-  EXPECT_GT(blue(), 100'000);
-  Desktop::press("m");
-  EXPECT_TRUE(eventually([] { return blue() == 0; }));
-  const auto summary = window.close();
-  EXPECT_EQ(summary.at("kernel_reloads"), 1);
-  EXPECT_THAT(summary.at("messages").dump(), testing::ContainsRegex("post.cl:[0-9]+.*nonsense"));
 }
 
 }  // namespace

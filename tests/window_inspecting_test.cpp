@@ -22,7 +22,9 @@ TEST_F(Inspecting, ClickSelectsWhatMadeTheSurfaceWhichCanBeHiddenOrIsolated) {
   EXPECT_TRUE(eventually([] { return highlighted() > 200; }));
   Desktop::press("Delete");
   EXPECT_TRUE(eventually([] { return red() == 0 && green() > 85000; }));
-  Desktop::press("u i");
+  Desktop::press("ctrl+z");
+  EXPECT_TRUE(eventually([] { return red() > 5000; }));
+  Desktop::press("Delete u i");
   EXPECT_TRUE(eventually([] { return red() > 5000 && green() == 0; }));
   Desktop::press("i");
   EXPECT_TRUE(eventually([] { return green() > 75000; }));
@@ -32,7 +34,7 @@ TEST_F(Inspecting, ClickSelectsWhatMadeTheSurfaceWhichCanBeHiddenOrIsolated) {
 TEST_F(Inspecting, TreeSelectsAndFolds) {
   // The difference is open: its box is the second row. Folded, it leaves nothing to click on there.
   Desktop::click(120, 87);
-  EXPECT_GT(highlighted(), 1000);
+  EXPECT_TRUE(eventually([] { return highlighted() > 1000; }));
   Desktop::click(30, 67);
   Desktop::click(120, 107);
   EXPECT_TRUE(eventually([] { return highlighted() == 0; }));
@@ -48,10 +50,30 @@ TEST_F(Inspecting, SectionFromAboveLetsAWallBeMeasuredToItsEdges) {
   EXPECT_TRUE(eventually([] { return green() < 10'000 && red() > 5000; }));
   Desktop::settle();
   // The block's width of 3 now fills 92% of 630 pixels: its back is at 157, and the pocket's floor at 447.
-  Desktop::click(500, 161);
+  // The clicks are beside the cap, and out of line.
+  Desktop::click(500, 153);
   EXPECT_TRUE(eventually([] { return highlighted() > 0; }));
-  Desktop::click(500, 443);
+  Desktop::click(503, 451);
   EXPECT_THAT(window.close().at("measured").get<std::vector<double>>(), Pointwise(DoubleNear(1e-4), {0.0, -1.5, 0.0}));
+}
+
+TEST_F(Inspecting, MeasurementGoesWhenTheSceneChanges) {
+  Desktop::press("b");
+  Desktop::click(400, 250);
+  Desktop::click(600, 250);
+  EXPECT_TRUE(eventually([] { return highlighted() > 100; }));
+  Desktop::enter_at(735, panel_row(9), "0.5");
+  EXPECT_TRUE(eventually([] { return highlighted() == 0; }));
+  Desktop::press("ctrl+z");
+}
+
+TEST_F(Inspecting, WheelZoomsOnThePointUnderThePointer) {
+  // The block's upper left corner.
+  Desktop::act("mousemove 350 200 sleep 0.3 click --repeat 5 5");
+  EXPECT_TRUE(eventually([] { return green() < 30'000; }));
+  Desktop::settle();
+  EXPECT_GT(Desktop::pixel(353, 203).g, 100);
+  EXPECT_EQ(Desktop::pixel(347, 203).g + Desktop::pixel(353, 197).g, 0);
 }
 
 TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {
@@ -70,6 +92,26 @@ TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {
   EXPECT_TRUE(eventually([] { return Desktop::pixel(450, 440).g > 100 && Desktop::pixel(450, 460).g == 0; }));
 }
 
+TEST_F(Inspecting, SectionFlipsAndTurnsInItsPanel) {
+  // Of the block's upper left, upper right, lower left and lower right quarters, a 1 for each that shines.
+  const auto leaves = [](int button_x, const std::string& quarters) {
+    Desktop::click(button_x, panel_row(11));
+    return eventually([&] {
+      std::string seen;
+      for (const int y : {250, 450}) {
+        for (const int x : {400, 600}) seen += Desktop::pixel(x, y).g > 100 ? '1' : '0';
+      }
+      return seen == quarters;
+    });
+  };
+  Desktop::press("x");
+  EXPECT_TRUE(leaves(930, "1111")) << "Flip";
+  EXPECT_TRUE(leaves(720, "1010")) << "X";
+  EXPECT_TRUE(leaves(930, "0101")) << "Flip";
+  EXPECT_TRUE(leaves(803, "0011")) << "Z";
+  EXPECT_TRUE(leaves(868, "0000")) << "Face me";
+}
+
 TEST_F(Inspecting, DragOrbitsAboutThePointUnderThePointer) {
   // A quarter of the window's height is an eighth of a turn, here about (1, -1, 1).
   Desktop::drag({600, 250}, {425, 250});
@@ -77,6 +119,37 @@ TEST_F(Inspecting, DragOrbitsAboutThePointUnderThePointer) {
   const double half = std::sqrt(0.5);
   EXPECT_THAT(window.close().at("camera").at("eye").get<std::vector<double>>(),
               Pointwise(DoubleNear(0.02), {1 + 8 * half, -1 - 10 * half, 0.0}));
+}
+
+TEST(InspectingAModel, DigitsShowItsSidesAndHomeTheFirstView) {
+  const Desktop desktop;
+  // A green die with a colored plate on each side but the front.
+  OpenWindow window({write_scratch("die.json", scene_text(R"(
+      {"type": "box", "size": 2, "material": "g"},
+      {"type": "box", "size": 1.9, "translate": [0, 0.1, 0], "material": "r"},
+      {"type": "box", "size": 1.9, "translate": [-0.1, 0, 0], "material": "b"},
+      {"type": "box", "size": 1.9, "translate": [0.1, 0, 0], "material": "rg"},
+      {"type": "box", "size": 1.9, "translate": [0, 0, 0.1], "material": "gb"},
+      {"type": "box", "size": 1.9, "translate": [0, 0, -0.1], "material": "rb"})",
+                                                          R"(
+      "camera": {"eye": [0, -10, 0]}, "environments": {"black": {"color": 0}}, "materials": {
+        "r": {"color": 0, "emission": [1, 0, 0]}, "rg": {"color": 0, "emission": [1, 1, 0]},
+        "g": {"color": 0, "emission": [0, 1, 0]}, "gb": {"color": 0, "emission": [0, 1, 1]},
+        "b": {"color": 0, "emission": [0, 0, 1]}, "rb": {"color": 0, "emission": [1, 0, 1]}},)"))});
+  const auto color_at = [](int x, int y) {
+    std::string name;
+    for (int channel = 0; channel < 3; ++channel)
+      name += Desktop::pixel(x, y)[channel] > 120 ? std::string(1, "rgb"[channel]) : "";
+    return name;
+  };
+  for (const auto& side : {std::pair("2", "r"), {"3", "b"}, {"4", "rg"}, {"5", "gb"}, {"6", "rb"}, {"1", "g"}}) {
+    Desktop::press(side.first);
+    EXPECT_TRUE(eventually([&] { return color_at(500, 350) == side.second; })) << side.first;
+  }
+  Desktop::press("7");
+  EXPECT_TRUE(eventually([&] { return color_at(420, 400) + color_at(500, 230) + color_at(600, 400) == "ggbrg"; }));
+  Desktop::press("Home");
+  EXPECT_EQ(window.close().at("camera").at("eye"), nlohmann::json({0, -10, 0}));
 }
 
 TEST(InspectingAModel, GhostsGridAxesAndViews) {

@@ -68,6 +68,25 @@ TEST_F(Window, ZoomsPansFliesFramesAndSwitchesEnvironment) {
   EXPECT_GT(target[2], 0.05);
 }
 
+TEST_F(Window, ShiftDragPansAndRightDragLooksAround) {
+  Desktop::act("keydown shift");
+  Desktop::drag({400, 500}, {400, 570});
+  Desktop::act("keyup shift mousedown 3 sleep 0.3 mousemove 450 570 sleep 0.3 mouseup 3");
+  const auto camera = close().at("camera");
+  EXPECT_NEAR(camera.at("eye")[0], 0, 1e-9);
+  EXPECT_NEAR(camera.at("eye")[1], -6, 1e-9);
+  EXPECT_GT(camera.at("eye")[2], 0.2);
+  EXPECT_GT(std::abs(camera.at("target")[0].get<double>()), 0.2);
+}
+
+TEST_F(Window, ExposureIsSetInItsPanel) {
+  // Open Look, the fourth section while nothing is selected.
+  const int before = Desktop::pixel(500, 350).g;
+  Desktop::click(800, panel_row(3));
+  Desktop::enter_at(780, panel_row(6), "-3");
+  EXPECT_TRUE(eventually([&] { return Desktop::pixel(500, 350).g < before - 50; }));
+}
+
 TEST_F(Window, FollowsAResizeAndThenRests) {
   Desktop::act("search --name cube.json windowsize 701 403");
   const auto summary = close();
@@ -85,6 +104,54 @@ TEST(WindowOfAModel, DenoisesUnlessToldNotTo) {
   };
   EXPECT_GT(denoising_ms({}), 0);
   EXPECT_EQ(denoising_ms({"--no-denoise"}), 0);
+}
+
+TEST(WindowOfAModel, SmoothsItsFacetsOnAKey) {
+  const Desktop desktop;
+  OpenWindow window({write_scratch("rod.scad", "color([0, 1, 0]) cylinder(r = 1, h = 2);"), "--view", "top"});
+  const auto area = [] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.g > rgb.r + rgb.b + 30; }); };
+  // A pentagon has 76% of its circle's area.
+  const int faceted = area();
+  Desktop::press("r");
+  EXPECT_TRUE(eventually([&] { return area() > 1.15 * faceted; }));
+}
+
+TEST(WindowOfAScene, SpinsOnlyWhileItIsNotPaused) {
+  const Desktop desktop;
+  OpenWindow window({write_scratch("spin.json", scene_text(R"(
+      {"type": "box", "size": 2, "material": "green"},
+      {"type": "box", "size": 1, "translate": [0, 0.6, 0], "material": "red", "spin": {"degrees_per_second": 45}})",
+                                                           R"(
+      "camera": {"eye": [0, -8, 0]}, "environments": {"black": {"color": 0}},
+      "materials": {"green": {"color": 0, "emission": [0, 1, 0]}, "red": {"color": 0, "emission": [1, 0, 0]}},)")),
+                     "--paused"});
+  EXPECT_EQ(red(), 0);
+  Desktop::act("key space");
+  EXPECT_TRUE(eventually([] { return red() > 1000; }));
+  Desktop::press("space");
+  window.close();
+}
+
+TEST(WindowOfAScene, KeysChooseThePathTracerAndItsDenoiser) {
+  const Desktop desktop;
+  // Only a path finds the red light that a ball casts on the wall behind it. One sample leaves that grainy.
+  OpenWindow window({write_scratch("glow.json", scene_text(R"(
+      {"type": "box", "size": [9, 1, 9], "material": "wall"},
+      {"type": "sphere", "radius": 1, "translate": [0, -2, 0], "material": "lamp"})",
+                                                           R"(
+      "camera": {"eye": [0, -12, 0]}, "environments": {"black": {"color": 0}},
+      "materials": {"wall": {"color": 1, "emission": [0, 1, 0]}, "lamp": {"color": 0, "emission": [9, 0, 0]}},)")),
+                     "--no-denoise"});
+  const auto grain = [] {
+    int sum = 0;
+    for (int y = 320; y < 380; ++y) sum += std::abs(Desktop::pixel(640, y).r - Desktop::pixel(641, y).r);
+    return sum;
+  };
+  EXPECT_LT(grain(), 100);
+  Desktop::press("p");
+  EXPECT_TRUE(eventually([&] { return grain() > 400; }));
+  Desktop::press("c");
+  EXPECT_TRUE(eventually([&] { return grain() < 100; }));
 }
 
 int tinted_pixels(int channel) {

@@ -115,8 +115,8 @@ void Desktop::settle(double milliseconds) {
   }));
 }
 
-bool eventually(const std::function<bool()>& condition) {
-  for (const Stopwatch waited; waited.milliseconds() < 120'000;
+bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds patience) {
+  for (const Stopwatch waited; waited.milliseconds() < static_cast<double>(patience.count());
        std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
     if (condition()) return true;
   }

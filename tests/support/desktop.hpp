@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <glm/glm.hpp>
 #include <memory>
@@ -55,7 +56,7 @@ int highlighted();
 /// Whether a message shows.
 bool complains();
 
-/// Whether the condition comes true within two minutes.
-bool eventually(const std::function<bool()>& condition);
+/// Whether the condition comes true in time.
+bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds patience = std::chrono::minutes(2));
 
 }  // namespace kerf::test

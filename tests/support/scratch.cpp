@@ -43,6 +43,11 @@ Finished run_kerf(std::vector<std::string> arguments) {
   return Process(arguments).wait();
 }
 
+std::vector<std::string> two_cpus() {
+  const auto vendors = write_scratch("vendors/pocl.icd", read_file("/etc/OpenCL/vendors/pocl.icd")).parent_path() / "";
+  return {"-u", "OCL_ICD_FILENAMES", "OCL_ICD_VENDORS=" + vendors.string(), "POCL_DEVICES=pthread pthread"};
+}
+
 std::string error_of(const std::function<void()>& action) {
   try {
     action();

@@ -26,4 +26,7 @@ Finished run_kerf(std::vector<std::string> arguments);
 /// The message of the `Error` that `action` throws, or "no error".
 std::string error_of(const std::function<void()>& action);
 
+/// The words for `env` after which a program finds two PoCL devices, and no other.
+std::vector<std::string> two_cpus();
+
 }  // namespace kerf::test
