@@ -12,6 +12,7 @@ from typing import Any
 from screen import await_rest, virtual_screen
 
 BENCHMARK = Path(__file__).parent.parent / "scenes" / "benchmark.json"
+STAGES = ("rebuild", "edit_to_picture", "all_kernels", "blit")
 
 
 def drive(kerf: str, file: Path, gestures: list[str], folder: Path, display: str) -> Any:
@@ -51,7 +52,7 @@ def main() -> None:
             f"mousemove 730 110 sleep 0.2 mousedown 1 sleep 0.2 {drag}mouseup 1",
         ]
         report = drive(kerf, BENCHMARK, [*gestures, "key ctrl+z"], Path(name), display)
-        times = {key: round(report[key]["median_ms"], 1) for key in ("rebuild", "edit_to_picture", "all_kernels")}
+        times = {key: round(report[key]["median_ms"], 1) for key in STAGES}
         print(f"dragging {report['selection']}: {times} ms; {report['compiles'] - 1} compiles after the first")
 
         file = Path(name) / "plate.csg"
