@@ -40,7 +40,8 @@ INLINE float ball_drop(float radius, float3 from) {
 }
 
 INLINE float3 sample_cone(float3 axis, float drop, float2 u) {
-  return out_of_basis(basis_around(axis), below_pole(u.x * drop, u.y));
+  const Basis basis = basis_around(axis);
+  return out_of_basis(&basis, below_pole(u.x * drop, u.y));
 }
 
 INLINE float3 sample_ball(float radius, float3 from, float2 u) {

@@ -2,14 +2,21 @@
 #include "interior.cl"
 #include "random.cl"
 
+#ifndef IS_GRAY
+#define IS_GRAY 0
+#endif
+
+// Tells the compiler where one channel stands for all.
+INLINE float3 channels_of(float4 color) { return IS_GRAY ? (float3)(color.x) : color.xyz; }
+
 INLINE bool is_hazy(const World* world, Interior interior) {
-  return HAS_HAZE && is_inside(interior) && max3(filling_of(world, interior)->scattering.xyz) > 0;
+  return HAS_HAZE && is_inside(interior) && max3(channels_of(filling_of(world, interior)->scattering)) > 0;
 }
 
 INLINE float3 decay(float3 coefficient, float distance) { return native_exp(-min(coefficient * distance, 100.0f)); }
 
 INLINE float3 unabsorbed(const World* world, Interior interior, float distance) {
-  return is_inside(interior) ? decay(filling_of(world, interior)->absorption.xyz, distance) : 1;
+  return is_inside(interior) ? decay(channels_of(filling_of(world, interior)->absorption), distance) : 1;
 }
 
 // What is left of a beam.
@@ -29,6 +36,7 @@ INLINE float sample_free_path(float3 scattering, float3 throughput, float2 u) {
 
 // The weight of such a sample for each channel, whichever was picked: the balance heuristic.
 INLINE float3 free_path_weight(float3 scattering, float3 throughput, float distance, bool scatters) {
+  if (IS_GRAY) return 1;
   const float3 density = decay(scattering, distance) * (scatters ? scattering : 1);
   return density * quotient(throughput.x + throughput.y + throughput.z, dot3(throughput, density));
 }

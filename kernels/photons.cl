@@ -1,4 +1,6 @@
 // The program behind `kerf photons`. The host defines KEEPS_FLUENCE as 0 or 1, and makes every material gray.
+#define IS_GRAY 1
+
 #include "fluence.cl"
 #include "transform.cl"
 #include "transport.cl"
@@ -18,7 +20,7 @@ INLINE void turn_photon(const World* world, Walk* walk, Flight flight, Random* r
   const float pick = is_particle(&vertex.bsdf) ? 0 : uniform(random);
   turn(walk, &vertex, sample_bsdf(&vertex.bsdf, vertex.out, uniform2(random), pick));
   // Textures and the colors of corners are not gray.
-  if (HAS_TEXTURES) walk->throughput = walk->throughput.x;
+  walk->throughput = walk->throughput.x;
   play_roulette(walk, 1, random);
 }
 
@@ -45,6 +47,7 @@ kernel void follow_photons(WORLD_PARAMETERS, Beam beam, VoxelGrid grid, global u
       steps = 0;
     }
     const float weight = walk.throughput.x;
+    walk.throughput = weight;
     const Range range = range_of(&world, &walk, &random);
     const Hit hit = cast_ray(&world, walk.ray, range.limit, NEAREST_HIT, (uint2)(walk.behind, NO_INDEX));
     const Flight flight = fly(&world, &walk, range, hit);

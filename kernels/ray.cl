@@ -53,4 +53,4 @@ INLINE float3 into_basis(Basis basis, float3 v) {
   return (float3)(dot3(v, basis.x), dot3(v, basis.y), dot3(v, basis.z));
 }
 
-INLINE float3 out_of_basis(Basis basis, float3 v) { return v.x * basis.x + v.y * basis.y + v.z * basis.z; }
+INLINE float3 out_of_basis(const Basis* basis, float3 v) { return v.x * basis->x + v.y * basis->y + v.z * basis->z; }

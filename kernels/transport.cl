@@ -40,7 +40,7 @@ INLINE Range range_of(const World* world, const Walk* walk, Random* random) {
   Range range = endless_range();
   if (!is_hazy(world, walk->interior)) return range;
   range.free_path =
-      sample_free_path(filling_of(world, walk->interior)->scattering.xyz, walk->throughput, uniform2(random));
+      sample_free_path(channels_of(filling_of(world, walk->interior)->scattering), walk->throughput, uniform2(random));
   // A particle that lay within rounding of the surface might be taken for one outside it.
   range.reach = min(range.free_path + 4 * ROUNDING * (magnitude(walk->ray.origin) + range.free_path), FLT_MAX);
   if (walk->turns % TURNS_BETWEEN_LOOKS != TURNS_BETWEEN_LOOKS - 1) range.limit = range.reach;
@@ -118,7 +118,7 @@ INLINE bool goes_straight(const Vertex* vertex, Scattering scattering) {
 }
 
 INLINE void turn(Walk* walk, const Vertex* vertex, Scattering scattering) {
-  float3 direction = unit(out_of_basis(vertex->basis, scattering.direction));
+  float3 direction = unit(out_of_basis(&vertex->basis, scattering.direction));
   const bool passes = scattering.direction.z < 0;
   // A shading normal can send a ray to the wrong side of the true surface. Its mirror image keeps the energy.
   const float climb = dot3(direction, vertex->contact.normal);

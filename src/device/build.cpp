@@ -11,8 +11,8 @@ Build default_build(const DeviceInfo& device) {
 }
 
 Build photon_build(const DeviceInfo& device) {
-  // Left alone, NVIDIA's compiler takes a few more, and a quarter fewer photons are in flight.
-  constexpr int kRegisterCap = 128;
+  // Left alone, NVIDIA's compiler takes a few more, and a fifth fewer photons are in flight.
+  constexpr int kRegisterCap = 96;
   auto build = default_build(device);
   if (is_nvidia(device)) build.register_cap = kRegisterCap;
   return build;
