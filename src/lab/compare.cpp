@@ -93,6 +93,7 @@ Comparison::Table table_of(const std::string& scene, const Runs& runs, double th
   note("register cap",
        [](const Run& run) { return run.register_cap == 0 ? "none" : std::to_string(run.register_cap); });
   note("build options", [&](const Run& run) { return options_not_in_all(run, runs); });
+  if (std::ranges::count(runs, nullptr) + 1 == std::ssize(runs)) return table;
   for (const auto* run : runs) {
     for (const auto& kernel : run != nullptr ? run->kernels : std::vector<KernelResult>()) {
       if (std::ranges::count(table.rows, kernel.name, &Comparison::Row::kernel) > 0) continue;
