@@ -65,8 +65,9 @@ TEST(Habits, RendersAtAnySizeAndACancelledRenderLeavesTheOldFile) {
     }
     Desktop::act("mousemove 280 488 sleep 0.15 click 1");
   };
+  const auto shows_progress = [] { return Desktop::pixel(500, 540).b > 0; };
   render("120", "2");
-  ASSERT_TRUE(eventually([&] { return fs::exists(picture); }));
+  ASSERT_TRUE(eventually([&] { return fs::exists(picture) && !shows_progress(); }));
   const auto image = read_image(picture);
   EXPECT_EQ(image.width, 120);
   EXPECT_GT(image.texels.at(image.height / 2 * 120 + 60).r, 0.1);
@@ -75,7 +76,6 @@ TEST(Habits, RendersAtAnySizeAndACancelledRenderLeavesTheOldFile) {
   render("300", "99999");
   Desktop::settle(400);
   Desktop::act("mousemove 280 498 sleep 0.15 click 1 sleep 2");
-  const auto shows_progress = [] { return Desktop::pixel(500, 540).b > 0; };
   EXPECT_TRUE(eventually(shows_progress));
   Desktop::act("key Escape");
   EXPECT_TRUE(eventually([&] { return !shows_progress(); }));

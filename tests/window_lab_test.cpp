@@ -64,7 +64,10 @@ TEST(LabInTheWindow, SecondDeviceIsTickedAndTheNextOneIsAKeyAway) {
     Desktop::click(800, panel_row(0));
     Desktop::click(800, panel_row(5));
     Desktop::click(780, panel_row(6));
-    Desktop::click(724, panel_row(6) + 56);
+    // How far left the list reaches depends on the devices' names. The first one has a tick.
+    int x = 400;
+    while (x < 990 && Desktop::pixel(x, panel_row(6) + 32).r < Desktop::pixel(x, panel_row(6) + 32).b + 150) ++x;
+    Desktop::click(x, panel_row(6) + 56);
     Desktop::settle();
   });
   ASSERT_EQ(summary.at("devices").size(), 2);

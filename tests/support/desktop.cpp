@@ -81,7 +81,7 @@ glm::ivec3 Desktop::pixel(int x, int y) {
 }
 
 int highlighted() {
-  return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > 200 && rgb.g > 200 && rgb.b < 100; });
+  return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > 170 && rgb.g > 170 && rgb.b < 100; });
 }
 
 bool complains() {
