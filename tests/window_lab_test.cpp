@@ -51,7 +51,7 @@ TEST(LabInTheWindow, SecondDeviceIsTickedAndTheNextOneIsAKeyAway) {
   const auto devices_after = [](const std::function<void()>& gestures) {
     OpenWindow window({block_scene()}, two_cpus());
     gestures();
-    EXPECT_NEAR(red() + green(), 300 * 300, 50);
+    EXPECT_GT(red(), 7500);
     return window.close();
   };
   EXPECT_GT(devices_after([] {

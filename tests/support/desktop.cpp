@@ -23,8 +23,8 @@ std::string screen() {
 }  // namespace
 
 Desktop::Desktop()
-    : server_(
-          {"Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1000x700x24", "-dpi", "96", "-fbdir", scratch()}) {
+    : server_({"Xvfb", "-displayfd", "1", "-noreset", "-nocursor", "-screen", "0", "1000x700x24", "-dpi", "96",
+               "-fbdir", scratch()}) {
   if (!eventually([&] { return server_.output_so_far().ends_with('\n'); })) fail("Xvfb did not start");
   setenv("DISPLAY", fmt::format(":{}", std::stoi(server_.output_so_far())).c_str(), 1);
   setenv("SDL_VIDEODRIVER", "x11", 1);
