@@ -148,7 +148,6 @@ class Twin {
 struct Race {
   std::string title, entry, kernel, defines;
   size_t items;
-  Build build;
 };
 
 class Track {
@@ -167,7 +166,7 @@ class Track {
   /// Returns both outputs.
   template <class... Arguments>
   std::array<std::vector<float>, 2> run(const Race& race, const Buffer<float>& output, const Arguments&... arguments) {
-    const Program program(device, race.build, race.entry, race.defines);
+    const Program program(device, default_build(device.info()), race.entry, race.defines);
     const auto ours = inspect(device, program).at(race.kernel);
     const auto compiled = compile(in_cuda(root_, race.entry), race.defines, ours.target.value());
     Twin twin(compiled, race.kernel, queue);
@@ -232,11 +231,10 @@ void race_rays(Track& track, const std::string& scene) {
   const DeviceScene world(track.device, *workload.flat);
   const auto cast = [&](const std::string& kind, const Rays& rays) {
     const Buffer<float> hits(track.device, rays.size() / 2);
-    const auto [ours, theirs] =
-        track.run({scene + "." + kind, "cast.cl", "cast", build_options(world.features() & kGeometryFeatures),
-                   hits.size(), default_build(track.device.info())},
-                  hits, world.geometry(workload.view.camera.eye.z), Buffer<glm::vec4>(track.device, rays),
-                  static_cast<cl_uint>(hits.size()), hits);
+    const auto [ours, theirs] = track.run(
+        {scene + "." + kind, "cast.cl", "cast", build_options(world.features() & kGeometryFeatures), hits.size()}, hits,
+        world.geometry(workload.view.camera.eye.z), Buffer<glm::vec4>(track.device, rays),
+        static_cast<cl_uint>(hits.size()), hits);
     size_t differing = 0;
     for (size_t i = 0; i < ours.size(); ++i)
       differing +=
@@ -262,10 +260,9 @@ void race_photons(Track& track, const FlatScene& flat) {
       0,         items * kPerItem, 0,
       kPerItem};
   const Buffer<float> fates(track.device, items * sizeof(gpu::Fates) / sizeof(float));
-  const auto [ours, theirs] =
-      track.run({"cube60.photons", "photons.cl", "follow_photons",
-                 build_options(world.features()) + "-DKEEPS_FLUENCE=0", items, photon_build(track.device.info())},
-                fates, world.world(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1), fates, items);
+  const auto [ours, theirs] = track.run(
+      {"cube60.photons", "photons.cl", "follow_photons", build_options(world.features()) + "-DKEEPS_FLUENCE=0", items},
+      fates, world.world(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1), fates, items);
   const auto escaped = [&](const std::vector<float>& sums) {
     return std::accumulate(sums.begin(), sums.end(), 0.0) / beam.end;
   };

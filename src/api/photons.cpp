@@ -76,7 +76,7 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
 
   const Device device(options.device.choice);
   const DeviceScene world(device, flatten_in_gray(scene));
-  const Program program(device, overridden(photon_build(device.info()), device.info(), options.device), "photons.cl",
+  const Program program(device, overridden(default_build(device.info()), device.info(), options.device), "photons.cl",
                         fmt::format("{}-DKEEPS_FLUENCE={:d}", build_options(world.features()), !tracks.empty()));
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");

@@ -10,14 +10,6 @@ Build default_build(const DeviceInfo& device) {
   return {.lockstep = device.type != DeviceType::cpu, .inline_ptx = is_nvidia(device)};
 }
 
-Build photon_build(const DeviceInfo& device) {
-  // Left alone, NVIDIA's compiler takes a few more, and a fifth fewer photons are in flight.
-  constexpr int kRegisterCap = 96;
-  auto build = default_build(device);
-  if (is_nvidia(device)) build.register_cap = kRegisterCap;
-  return build;
-}
-
 Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& options) {
   if (options.register_cap.value_or(0) != 0 && !is_nvidia(device)) {
     fail("only NVIDIA's compiler takes a register cap, and {} has another", device.name);

@@ -24,9 +24,6 @@ bool is_nvidia(const DeviceInfo& device);
 /// The variants that suit that kind of device.
 Build default_build(const DeviceInfo& device);
 
-/// The same for `follow_photons`.
-Build photon_build(const DeviceInfo& device);
-
 /// `build`, but for what the options choose. Throws if the device's compiler cannot do that.
 Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& options);
 
