@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from screen import virtual_screen
+from screen import await_rest, virtual_screen
 
 WIDTH, HEIGHT = 1280, 800
 SAVES = 9
@@ -28,10 +28,11 @@ def middle_of(screen: Path) -> np.ndarray:
     return pixels[100:650, 300:960]
 
 
-def settled(screen: Path) -> np.ndarray:
+def settled(viewer: subprocess.Popen[bytes], screen: Path) -> np.ndarray:
     while True:
         before = middle_of(screen)
-        time.sleep(3)
+        time.sleep(1)
+        await_rest(viewer)
         if np.array_equal(before, middle_of(screen)) and len(np.unique(before)) > 100:
             return before
 
@@ -45,7 +46,7 @@ def time_saves(kerf: str, versions: list[str], folder: Path, display: str) -> li
     viewer = subprocess.Popen([kerf, model, "--spp", "2"], env=environment, stderr=subprocess.DEVNULL)
     times = []
     for save in range(1, SAVES + 1):
-        before = settled(screen)
+        before = settled(viewer, screen)
         model.write_text(versions[save % 2])
         while np.array_equal(before, middle_of(screen)):
             time.sleep(0.01)
