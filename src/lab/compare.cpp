@@ -190,9 +190,9 @@ std::string Comparison::verdict(size_t column) const {
     const auto& cells = table.rows.front().cells;
     if (cells.front().timing && cells.at(column).timing) scenes[cells[column].change].push_back(table.scene);
   }
-  std::vector<std::string> parts;
-  for (const auto& [change, names] : scenes)
-    parts.push_back(fmt::format("{} in {}", kWords.at(static_cast<size_t>(change)), fmt::join(names, ", ")));
+  const auto parts = each_of(scenes, [&](const auto& each) {
+    return fmt::format("{} in {}", kWords.at(static_cast<size_t>(each.first)), fmt::join(each.second, ", "));
+  });
   return parts.empty() ? "no scene in common" : fmt::format("{}", fmt::join(parts, "; "));
 }
 
