@@ -138,6 +138,7 @@ TEST(Snapping, FindsTrueEdgesFromEitherSideAndSquaresAWall) {
   }
   EXPECT_TRUE(snaps({0, -2.1}, {}));
   EXPECT_TRUE(snaps({2.03, -2.04}, {{2, -2}}));
+  EXPECT_TRUE(snaps({-1.53, 2.04}, {{-1.5, 2}})) << "The corner of the box and the mesh";
   inspection.hidden = {{0, 0, 1}};
   EXPECT_TRUE(snaps({2.05, 0}, {{2, 0}}));
 }

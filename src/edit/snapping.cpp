@@ -7,6 +7,8 @@ namespace kerf::edit {
 namespace {
 
 constexpr int kNewtonSteps = 4;
+/// Each may cost a few walks through the whole tree.
+constexpr size_t kMostCrossings = 16;
 constexpr double kOnSurfacePixels = 1e-3;
 constexpr double kBesideEdgePixels = 0.05;
 
@@ -21,77 +23,94 @@ bool holds(const Node& node, const glm::dvec3& in_parent, double time) {
   return holds_it(children.front()) && std::none_of(children.begin() + 1, children.end(), holds_it);
 }
 
-/// A point where the surface of a primitive crosses the cut.
+struct Placed {
+  const Node* node;
+  glm::dmat4 transform;  ///< To the world: from an object's parent, or from a primitive itself.
+};
+
+/// A point where the surface of a primitive crosses the cut. That may be inside its object, or cut away.
 struct Crossing {
-  const Node* primitive;
-  glm::dmat4 placed;
+  Placed object, primitive;
   glm::dvec3 point;
   glm::dvec3 outward{0};  ///< In the plane.
 };
 
-/// Slides it along the cut onto the surface. None if that is out of reach.
-std::optional<Crossing> settled(Crossing crossing, const Cut& cut, Spot spot) {
-  const auto start = spot.point = crossing.point;
-  for (int step = 0; step < kNewtonSteps; ++step) {
-    const auto contact = contact_with(crossing.primitive->shape, crossing.placed, spot);
-    if (!contact) break;
-    const auto along = contact->normal - glm::dot(contact->normal, cut.normal) * cut.normal;
-    spot.point -= contact->height * along / glm::dot(along, along);
-    if (!(glm::distance(spot.point, start) <= spot.reach())) break;
-    if (std::abs(contact->height) < kOnSurfacePixels * spot.pixel)
-      return Crossing{crossing.primitive, crossing.placed, spot.point, glm::normalize(along)};
-  }
-  return std::nullopt;
-}
-
 class EdgeSearch {
  public:
-  EdgeSearch(const Node& tree, const Cut& cut, const Spot& spot) : cut_(cut), spot_(spot) {
-    visit_object(tree, glm::dmat4(1));
-  }
+  EdgeSearch(const Cut& cut, const Spot& spot) : cut_(cut), spot_(spot) {}
 
-  std::vector<Crossing> edges;
+  std::optional<Crossing> nearest_in(const Node& tree) {
+    visit(tree, glm::dmat4(1), nullptr);
+    keep_nearest();
+    add_corners();
+    keep_nearest();
+    const auto edge = std::ranges::find_if(found_, [&](const Crossing& each) { return is_edge(each); });
+    return edge == found_.end() ? std::nullopt : std::optional(*edge);
+  }
 
  private:
-  void visit_object(const Node& node, const glm::dmat4& parent) {
-    if (!node.is(Combine::group)) return add_edges_of(node, parent);
+  /// `object` is null among groups.
+  void visit(const Node& node, const glm::dmat4& parent, const Placed* object) {
+    const Placed own{&node, parent};
+    if (object == nullptr && !node.is(Combine::group)) object = &own;
     const auto placed = placed_in(parent, node, spot_.time);
-    for (const auto& child : node.children) visit_object(*child, placed);
+    if (!std::holds_alternative<Combine>(node.shape)) add_crossing(*object, node, placed);
+    for (const auto& child : node.children) visit(*child, placed, object);
   }
 
-  [[gnu::noinline]] void add_edges_of(const Node& object, const glm::dmat4& parent) {
-    const auto known = std::ssize(edges);
-    visit(object, parent);
-    const auto is_buried = [&](const Crossing& each) { return !is_edge_of(object, glm::inverse(parent), each); };
-    edges.erase(std::remove_if(edges.begin() + known, edges.end(), is_buried), edges.end());
+  [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& placed) {
+    if (Crossing crossing{object, {&primitive, placed}, spot_.point}; settle(crossing)) found_.push_back(crossing);
   }
 
-  void visit(const Node& node, const glm::dmat4& parent) {
-    const auto placed = placed_in(parent, node, spot_.time);
-    if (!std::holds_alternative<Combine>(node.shape)) add_crossing(node, placed);
-    for (const auto& child : node.children) visit(*child, placed);
+  /// Slides it along the cut onto its surface, and returns whether that is in reach.
+  bool settle(Crossing& crossing) const {
+    auto& [object, primitive, point, outward] = crossing;
+    for (int step = 0; step < kNewtonSteps; ++step) {
+      const auto contact = contact_with(primitive.node->shape, primitive.transform, {point, spot_.pixel});
+      if (!contact) return false;
+      const auto along = contact->normal - glm::dot(contact->normal, cut_.normal) * cut_.normal;
+      outward = glm::normalize(along);
+      point -= contact->height / glm::length(along) * outward;
+      if (!(glm::distance(point, spot_.point) <= spot_.reach())) return false;
+      if (std::abs(contact->height) < kOnSurfacePixels * spot_.pixel) return true;
+    }
+    return false;
   }
 
-  [[gnu::noinline]] void add_crossing(const Node& primitive, const glm::dmat4& placed) {
-    if (const auto crossing = settled({&primitive, placed, spot_.point}, cut_, spot_)) edges.push_back(*crossing);
+  /// Beyond the corner that two primitives make, neither has an edge to offer.
+  void add_corners() {
+    const auto crossings = found_;
+    for (auto a = crossings.begin(); a != crossings.end(); ++a) {
+      for (auto b = a + 1; b != crossings.end(); ++b) {
+        auto corner = *a;
+        const auto along = glm::cross(a->outward, cut_.normal);
+        corner.point += glm::dot(b->point - a->point, b->outward) / glm::dot(along, b->outward) * along;
+        if (glm::distance(corner.point, spot_.point) <= spot_.reach() && settle(corner)) found_.push_back(corner);
+      }
+    }
+  }
+
+  void keep_nearest() {
+    std::ranges::stable_sort(found_, {}, [&](const Crossing& each) { return glm::distance(each.point, spot_.point); });
+    found_.resize(std::min(found_.size(), kMostCrossings));
   }
 
   /// Whether the object is on some sides of the point and not on all. Six sides find a corner too.
-  [[nodiscard]] bool is_edge_of(const Node& object, const glm::dmat4& inward, const Crossing& crossing) const {
+  [[nodiscard]] bool is_edge(const Crossing& crossing) const {
     constexpr int kSides = 6;
+    const auto inward = glm::inverse(crossing.object.transform);
     int inside = 0;
     for (int side = 0; side < kSides; ++side) {
       const auto aside = glm::angleAxis(glm::radians(15 + 360.0 * side / kSides), cut_.normal) * crossing.outward;
-      inside +=
-          holds(object, inward * glm::dvec4(crossing.point + kBesideEdgePixels * spot_.pixel * aside, 1), spot_.time)
-              ? 1
-              : 0;
+      const auto beside = crossing.point + kBesideEdgePixels * spot_.pixel * aside;
+      if (holds(*crossing.object.node, inward * glm::dvec4(beside, 1), spot_.time)) ++inside;
     }
     return inside % kSides != 0;
   }
 
-  const Cut& cut_;
-  const Spot& spot_;
+  Cut cut_;
+  Spot spot_;
+  std::vector<Crossing> found_;
 };
 
 }  // namespace
@@ -100,10 +119,8 @@ std::optional<glm::dvec3> edge_near(const SharedNode& tree, const Inspection& in
                                     const std::optional<glm::dvec3>& from) {
   const auto shown = shown_of(tree, inspection);
   if (!shown || !inspection.cut) return std::nullopt;
-  const auto nearest_to = [&](const glm::dvec3& point) -> std::optional<Crossing> {
-    const auto edges = EdgeSearch(*shown, *inspection.cut, {point, spot.pixel, spot.time}).edges;
-    if (edges.empty()) return std::nullopt;
-    return std::ranges::min(edges, {}, [&](const Crossing& each) { return glm::distance(each.point, point); });
+  const auto nearest_to = [&](const glm::dvec3& point) {
+    return EdgeSearch(*inspection.cut, {point, spot.pixel, spot.time}).nearest_in(*shown);
   };
   const auto edge = nearest_to(spot.point);
   if (!edge || !from) return edge ? std::optional(edge->point) : std::nullopt;
