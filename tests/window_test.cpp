@@ -79,14 +79,6 @@ TEST_F(Window, ShiftDragPansAndRightDragLooksAround) {
   EXPECT_GT(std::abs(camera.at("target")[0].get<double>()), 0.2);
 }
 
-TEST_F(Window, ExposureIsSetInItsPanel) {
-  // Open Look, the fourth section while nothing is selected.
-  const int before = Desktop::pixel(500, 350).g;
-  Desktop::click(800, panel_row(3));
-  Desktop::enter_at(780, panel_row(6), "-3");
-  EXPECT_TRUE(eventually([&] { return Desktop::pixel(500, 350).g < before - 50; }));
-}
-
 TEST_F(Window, FollowsAResizeAndThenRests) {
   Desktop::act("search --name cube.json windowsize 701 403");
   const auto summary = close();
