@@ -143,6 +143,21 @@ TEST(Snapping, FindsTrueEdgesFromEitherSideAndSquaresAWall) {
   EXPECT_TRUE(snaps({2.05, 0}, {{2, 0}}));
 }
 
+TEST(Snapping, FindsTheRimOfAPlateThatIsThinnerThanTheClickIsOff) {
+  write_scratch("cube.stl", binary_stl(cube_corners()));
+  for (const std::string plate :
+       {R"({"type": "box", "size": [2, 2, 0.02]})", R"({"type": "cylinder", "radius": 1, "height": 0.02})",
+        R"({"type": "file", "path": "cube.stl", "scale": [1, 1, 0.01]})"}) {
+    const auto tree = scene_of(plate)->root.children.front();
+    for (const double x : {0.95, 1.05, -0.95}) {
+      const auto found = edit::edge_near(tree, {.cut = Cut{kZ, 0}}, {{x, 0, 0}, 0.01}, {});
+      EXPECT_NEAR(found.value_or(glm::dvec3(0)).x, std::round(x), 1e-5) << plate;
+      EXPECT_NEAR(found.value_or(glm::dvec3(0)).y, 0, 0.005) << plate;
+    }
+    EXPECT_FALSE(edit::edge_near(tree, {.cut = Cut{kZ, 0}}, {{0.9, 0, 0}, 0.01}, {})) << plate;
+  }
+}
+
 TEST(Outline, ListsOnlyWhatIsOpenAndLeavesOutAModelsWrappers) {
   write_scratch("part.csg",
                 "difference() { group() { cube(size = [1, 2, 3]); } color([1, 0, 0, 1]) { sphere(r = 1); } }");

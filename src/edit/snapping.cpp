@@ -9,6 +9,7 @@ namespace {
 constexpr int kNewtonSteps = 4;
 /// Each may cost a few walks through the whole tree.
 constexpr size_t kMostCrossings = 16;
+constexpr int kSides = 6;
 constexpr double kOnSurfacePixels = 1e-3;
 constexpr double kBesideEdgePixels = 0.05;
 
@@ -59,7 +60,29 @@ class EdgeSearch {
   }
 
   [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& placed) {
-    if (Crossing crossing{object, {&primitive, placed}, spot_.point}; settle(crossing)) found_.push_back(crossing);
+    const auto contact = contact_with(primitive.shape, placed, spot_);
+    if (!contact || std::abs(contact->height) > spot_.reach()) return;
+    const Crossing start{object, {&primitive, placed}, spot_.point};
+    if (auto crossing = start; settle(crossing)) return found_.push_back(crossing);
+    // The nearest face runs along the cut, as a thin plate's does. From beside the spot, a side may be nearer.
+    const auto across = across_cut();
+    for (int side = 0; side < kSides; ++side) {
+      auto crossing = start;
+      crossing.point += spot_.reach() * turned(across, side);
+      if (!settle(crossing)) continue;
+      crossing.point = spot_.point + glm::dot(crossing.point - spot_.point, crossing.outward) * crossing.outward;
+      if (settle(crossing)) found_.push_back(crossing);
+    }
+  }
+
+  [[nodiscard]] glm::dvec3 across_cut() const {
+    return glm::normalize(
+        glm::cross(cut_.normal, std::abs(cut_.normal.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
+  }
+
+  /// In the cut, toward one of `kSides` sides. None is along or square with `way`.
+  [[nodiscard]] glm::dvec3 turned(const glm::dvec3& way, int side) const {
+    return glm::angleAxis(glm::radians(15 + 360.0 * side / kSides), cut_.normal) * way;
   }
 
   /// Slides it along the cut onto its surface, and returns whether that is in reach.
@@ -97,12 +120,10 @@ class EdgeSearch {
 
   /// Whether the object is on some sides of the point and not on all. Six sides find a corner too.
   [[nodiscard]] bool is_edge(const Crossing& crossing) const {
-    constexpr int kSides = 6;
     const auto inward = glm::inverse(crossing.object.transform);
     int inside = 0;
     for (int side = 0; side < kSides; ++side) {
-      const auto aside = glm::angleAxis(glm::radians(15 + 360.0 * side / kSides), cut_.normal) * crossing.outward;
-      const auto beside = crossing.point + kBesideEdgePixels * spot_.pixel * aside;
+      const auto beside = crossing.point + kBesideEdgePixels * spot_.pixel * turned(crossing.outward, side);
       if (holds(*crossing.object.node, inward * glm::dvec4(beside, 1), spot_.time)) ++inside;
     }
     return inside % kSides != 0;
