@@ -19,15 +19,15 @@ void check_stl(const std::string& name, std::string_view bytes) {
   if (bytes.find('\0') == std::string_view::npos) {
     const auto end = bytes.rfind("endsolid");
     if (end == std::string_view::npos || bytes.find("vertex ", bytes.find('\n', end)) != std::string_view::npos) {
-      fail("{}:{}: the file is cut short: \"endsolid\" is missing", name, std::ranges::count(bytes, '\n') + 1);
+      fail("{}:{}: not an STL file, or cut short: \"endsolid\" is missing", name, std::ranges::count(bytes, '\n') + 1);
     }
     return;
   }
-  if (bytes.size() < kHeader) fail("{}: the file is cut short: it ends within the STL header", name);
+  if (bytes.size() < kHeader) fail("{}: not an STL file, or cut short: it ends within the header", name);
   std::uint32_t count = 0;
   std::memcpy(&count, &bytes[kHeader - sizeof count], sizeof count);
   if (const size_t present = (bytes.size() - kHeader) / kRecord; present < count) {
-    fail("{}: the file is cut short: it ends after {} of its {} triangles", name, present, count);
+    fail("{}: not an STL file, or cut short: it ends after {} of its {} triangles", name, present, count);
   }
 }
 
