@@ -128,11 +128,20 @@ void note_probe(const Probe& first, const std::vector<Column>& columns, std::vec
                                   })});
 }
 
+/// One for each column; null where that lacks the scene.
+Runs runs_of(const std::string& scene, const std::vector<Column>& columns) {
+  Runs runs(columns.size());
+  std::ranges::transform(columns, runs.begin(), [&](const Column& column) {
+    const auto found = std::ranges::find(column.results.runs, scene, &Run::scene);
+    return found == column.results.runs.end() ? nullptr : &*found;
+  });
+  return runs;
+}
+
 std::optional<double> score_in_common(Results results, const std::vector<Column>& columns) {
   std::erase_if(results.runs, [&](const Run& run) {
-    const auto is_same = [&](const Run& other) { return other.scene == run.scene && is_same_work(other, run); };
-    return std::ranges::any_of(columns,
-                               [&](const Column& each) { return std::ranges::none_of(each.results.runs, is_same); });
+    return std::ranges::any_of(runs_of(run.scene, columns),
+                               [&](const Run* other) { return other == nullptr || !is_same_work(*other, run); });
   });
   return results.runs.empty() ? std::nullopt : results.score();
 }
@@ -169,11 +178,7 @@ Comparison compare(std::vector<Column> columns, double threshold) {
     comparison.scores.push_back(score_in_common(column.results, all));
     for (const auto& run : column.results.runs) {
       if (std::ranges::count(comparison.tables, run.scene, &Comparison::Table::scene) > 0) continue;
-      Runs runs;
-      for (const auto& each : all) {
-        const auto found = std::ranges::find(each.results.runs, run.scene, &Run::scene);
-        runs.push_back(found == each.results.runs.end() ? nullptr : &*found);
-      }
+      const auto runs = runs_of(run.scene, all);
       has_pair |= runs.front() != nullptr && std::ranges::count(runs, nullptr) + 1 < std::ssize(runs);
       comparison.tables.push_back(table_of(run.scene, runs, threshold));
     }

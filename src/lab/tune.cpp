@@ -39,6 +39,15 @@ std::vector<Build> variations_of(const Build& build, const DeviceInfo& device, s
   return builds;
 }
 
+const Candidate& first_of_the_fastest(const std::vector<Candidate>& finalists) {
+  const auto time_of = [](const Candidate& each) {
+    return work_items(each.tuning.local_size) > kSafeGroup ? kNever : each.all_kernels_ms();
+  };
+  const double fastest = time_of(std::ranges::min(finalists, {}, time_of));
+  return *std::ranges::find_if(finalists,
+                               [&](const Candidate& each) { return kWorthwhile * time_of(each) <= fastest; });
+}
+
 class Search {
  public:
   Search(const Device& device, const Workload& workload, const DeviceOptions& start, const TuneOptions& options,
@@ -60,17 +69,11 @@ class Search {
     }
     auto drivers = Tuning{fallback().build, {}};
     drivers.build.register_cap = 0;
-    auto finalists = play_off({best, fallback(), start_, drivers});
-    auto winner =
-        kWorthwhile * finalists[0].all_kernels_ms() <= finalists[3].all_kernels_ms() ? finalists[0] : finalists[3];
-    const double fastest = std::ranges::min(finalists, {}, &Candidate::all_kernels_ms).all_kernels_ms();
-    // What is already there stays unless it is clearly beaten, and so does the default.
-    for (const auto& rival : {finalists[2], finalists[1]}) {
-      if (work_items(rival.tuning.local_size) <= kSafeGroup && kWorthwhile * rival.all_kernels_ms() <= fastest)
-        winner = rival;
-    }
+    // The default stays unless it is clearly beaten, and failing that, what is already there.
+    const auto finalists = play_off({fallback(), start_, best, drivers});
+    const auto& winner = first_of_the_fastest(finalists);
     if (!winner.fault.empty()) fail("no tuning draws the right picture: {}", winner.fault);
-    return {workload_.view.size, std::move(candidates_), winner, finalists[2], finalists[3]};
+    return {workload_.view.size, std::move(candidates_), winner, finalists[1], finalists[3]};
   }
 
  private:
