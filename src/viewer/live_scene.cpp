@@ -1,6 +1,7 @@
 #include "viewer/live_scene.hpp"
 
 #include <future>
+#include <set>
 #include <utility>
 
 #include "base/embedded.hpp"
@@ -14,7 +15,7 @@ namespace {
 constexpr std::chrono::milliseconds kPollingInterval(25);
 constexpr double kNoticeableMilliseconds = 200;
 
-VariablesByFile variables_in(const std::vector<fs::path>& files) {
+VariablesByFile variables_in(const std::set<fs::path>& files) {
   VariablesByFile all;
   for (const auto& file : files) {
     auto& variables = all[file];
@@ -122,17 +123,18 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
   const auto loaded = std::make_shared<LoadedScene>(LoadedScene{order, since_start});
   const auto started = FileWatch::Time::clock::now();
   const Stopwatch stopwatch;
-  std::vector<fs::path> openscad_files;
+  std::set<fs::path> openscad_files;
   auto options = options_;
   options.smooth = order.smooth;
   options.stop = stop;
   options.on_file = [&](const fs::path& file) {
     watch_.add(file, started);
-    if (is_openscad_file(file)) openscad_files.push_back(file);
+    if (is_openscad_file(file)) openscad_files.insert(file);
   };
 
   LoadResult result{order};
   auto scene = read(order, options, result);
+  if (result.document) loaded->order.text = result.document->text();
   loaded->read_files = !order.text || cache_.models != last_good_models_;
   loaded->variables = loaded->read_files ? variables_in(openscad_files) : last_good_->variables;
   loaded->devices = loaded->read_files ? list_devices() : last_good_->devices;

@@ -90,15 +90,15 @@ Workspace::News Workspace::take(LoadResult result) {
     return News::failure;
   }
   failure_.clear();
-  loaded_ = std::get<std::shared_ptr<const LoadedScene>>(result.outcome);
+  const auto before = std::exchange(loaded_, std::get<std::shared_ptr<const LoadedScene>>(result.outcome));
   // Its points may no longer be on the scene.
-  if (std::exchange(loaded_text_, result.order.text) != result.order.text || loaded_->read_files) measured.clear();
+  if (loaded_->read_files || loaded_->order.text != before->order.text) measured.clear();
   const bool is_new = opens && (!document_ || result.order.file != file_);
   if (opens) {
     document_ = std::move(result.document);
     opening_ = false;
     ordered_.text = document_->text();
-    live_.adopt(loaded_text_ = ordered_.text);
+    live_.adopt(ordered_.text);
   }
   if (is_new) {
     watch(file_ = result.order.file);

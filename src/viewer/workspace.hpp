@@ -60,7 +60,6 @@ class Workspace {
   std::filesystem::path file_;
   std::optional<edit::Document> document_;
   std::shared_ptr<const LoadedScene> loaded_;
-  edit::Document::Text loaded_text_;
   std::string failure_, confirmation_;
   Stopwatch since_confirmed_;
   std::vector<std::string> load_messages_;
