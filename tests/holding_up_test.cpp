@@ -62,6 +62,21 @@ TEST(Launches, AreSmallUntilTheirTimeIsKnown) {
   EXPECT_THAT(items, testing::AllOf(testing::SizeIs(4), testing::Each(512 * 128)));
 }
 
+TEST(Launches, AreSmallAgainForAnotherSceneOrMoreBounces) {
+  const auto stage = staged(*scene_of("", R"("environments": {"gray": {"color": 0.5}},)"), 1);
+  const auto flat = flatten(stage);
+  Renderer renderer(open_devices(""), flat, {});
+  auto view = view_of(stage, {.size = {1024, 512}, .mode = Mode::preview, .bounces = 1});
+  const auto launches = [&] { return std::ranges::count(renderer.accumulate(view, {}), "trace", &Launch::name); };
+  EXPECT_EQ(launches(), 8);
+  renderer.set_scene(flat, Renderer::Change::adjusted);
+  EXPECT_LT(launches(), 8);
+  renderer.set_scene(flat, Renderer::Change::other);
+  EXPECT_EQ(launches(), 8);
+  view.bounces = 16;
+  EXPECT_EQ(launches(), 8);
+}
+
 TEST(Launches, OfManyRaysMissNone) {
   const std::vector rays(300'001, ray({0, 0, 5}, -kZ));
   EXPECT_EQ(

@@ -161,8 +161,7 @@ TEST(Adjusting, ModelTakesAParameterAndBrassAndIsOnlyReferredTo) {
 TEST(Adjusting, ChangesOutliveAChangeOnDiskAndALostDevice) {
   const Desktop desktop;
   const auto file = block_scene();
-  const auto flag = scratch() / "fail";
-  OpenWindow window({file}, {"LD_PRELOAD=" KERF_FAILING_DRIVER, "FAILING_DRIVER=" + flag.string()});
+  OpenWindow window({file}, failing_driver());
   Desktop::click(480, 370);
   ASSERT_TRUE(eventually(highlighted));
   int from = 570;

@@ -121,6 +121,18 @@ TEST_F(Inspecting, DragOrbitsAboutThePointUnderThePointer) {
               Pointwise(DoubleNear(0.02), {1 + 8 * half, -1 - 10 * half, 0.0}));
 }
 
+TEST(InspectingOnABusyDevice, LosesNoClick) {
+  const Desktop desktop;
+  OpenWindow window({block_scene()}, failing_driver());
+  Desktop::press("b");
+  const auto flag = write_scratch("fail.busy", "");
+  for (const int x : {370, 620, 400, 600}) Desktop::click(x, 250);
+  EXPECT_EQ(highlighted(), 0);
+  std::filesystem::remove(flag);
+  EXPECT_TRUE(eventually([] { return highlighted() > 100; }));
+  EXPECT_THAT(window.close().at("measured").get<std::vector<double>>(), Pointwise(DoubleNear(1e-4), {2.0, 0.0, 0.0}));
+}
+
 TEST(InspectingAModel, DigitsShowItsSidesAndHomeTheFirstView) {
   const Desktop desktop;
   // A green die with a colored plate on each side but the front.

@@ -11,10 +11,6 @@ Crew::Crew(const std::vector<Device>& devices, const FlatScene& flat, const Devi
   for (const auto& device : devices) members_.emplace_back(device, flat, options);
 }
 
-void Crew::set_scene(const FlatScene& flat) {
-  for_each([&](Tracer& tracer) { tracer.set_scene(flat); });
-}
-
 bool Crew::is_ready_for(const View& view) const {
   return std::ranges::all_of(members_, [&](const Member& member) { return member.tracer.is_ready_for(view); });
 }

@@ -22,8 +22,6 @@ class Crew {
  public:
   Crew(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options);
 
-  void set_scene(const FlatScene& flat);
-
   [[nodiscard]] bool is_ready_for(const View& view) const;
   /// Compiles what the view needs, for all devices at once.
   void prepare(const View& view);

@@ -14,8 +14,11 @@ void append(std::vector<float>& values, const glm::vec3& three) {
 Renderer::Renderer(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options)
     : crew_(devices, flat, options) {}
 
-void Renderer::set_scene(const FlatScene& flat) {
-  crew_.set_scene(flat);
+void Renderer::set_scene(const FlatScene& flat, Change change) {
+  crew_.for_each([&](Tracer& tracer) {
+    tracer.set_scene(flat);
+    if (change == Change::other) tracer.forget_sample_times();
+  });
   restart();
 }
 

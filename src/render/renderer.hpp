@@ -37,7 +37,9 @@ class Renderer {
  public:
   Renderer(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options);
 
-  void set_scene(const FlatScene& flat);
+  /// An adjusted scene costs about what it did. Any other may cost far more, so its first launches are small.
+  enum class Change { adjusted, other };
+  void set_scene(const FlatScene& flat, Change change = Change::other);
 
   /// A change starts the picture again, so that there are frames to time. The next one throws if it is refused.
   void set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of);

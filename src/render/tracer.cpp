@@ -52,6 +52,7 @@ Event Tracer::then(Event event) {
 }
 
 Event Tracer::begin(const View& view) {
+  if (view.bounces != view_.bounces) forget_sample_times();
   view_ = view;
   const size_t pixels = size_t{1} * view.size.width * view.size.height;
   if (pixels > film_.sums.size()) film_.sums = {device_, pixels};
@@ -76,6 +77,10 @@ int Tracer::parts_needed() const {
 void Tracer::note_sample_time(double milliseconds) {
   kernels_for(view_).milliseconds_per_pixel =
       milliseconds / static_cast<double>(tiles_.grid().width * tiles_.grid().height);
+}
+
+void Tracer::forget_sample_times() {
+  for (auto& [variant, kernels] : kernels_) kernels.milliseconds_per_pixel = 0;
 }
 
 Event Tracer::trace(int sample, std::uint32_t reseeding, size_t part, size_t parts) {

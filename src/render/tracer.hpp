@@ -33,6 +33,7 @@ class Tracer {
   /// Into how many launches a sample of the band must be split for each to be short, going by the latest samples.
   [[nodiscard]] int parts_needed() const;
   void note_sample_time(double milliseconds);
+  void forget_sample_times();
 
   /// Adds that sample to one of so many parts of the band.
   Event trace(int sample, std::uint32_t reseeding, size_t part, size_t parts);

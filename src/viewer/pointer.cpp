@@ -40,14 +40,14 @@ void Pointer::apply(const SDL_Event& event) {
   if (event.type == SDL_MOUSEWHEEL && is_free) camera = zoomed(camera, event.wheel.preciseY, off_middle());
   if (event.type == SDL_MOUSEMOTION && is_free) move(event.motion);
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
-    press_.reset();
+    if (held() != nullptr) presses_.pop_back();  // Its release never came.
     if (is_free) press({event.button.x, event.button.y});
   }
   if (event.type == SDL_MOUSEBUTTONUP && event.button.button == SDL_BUTTON_LEFT) {
     grip_.reset();
-    if (press_) press_->is_over = true;
+    if (auto* press = held()) press->is_over = true;
   }
-  follow_press();
+  follow_presses();
 }
 
 void Pointer::press(const glm::dvec2& place) {
@@ -62,24 +62,25 @@ void Pointer::press(const glm::dvec2& place) {
     return;
   }
   const auto origin = seen.point_at(place + 0.5, 0);
-  press_ = Press{Sightline{
-      origin, glm::normalize(seen.point_at(place + 0.5, glm::distance(seen.camera.eye, seen.camera.target)) - origin)}};
-  thread_.look_along(press_->line);
+  const auto ahead = seen.point_at(place + 0.5, glm::distance(seen.camera.eye, seen.camera.target));
+  presses_.push_back({{origin, glm::normalize(ahead - origin)}, desk_.settings.measuring});
+  thread_.look_along(presses_.back().line);
 }
 
 void Pointer::move(const SDL_MouseMotionEvent& motion) {
   auto& camera = desk_.settings.view.camera;
   const glm::dvec2 step(motion.xrel, motion.yrel);
   const bool left = (motion.state & SDL_BUTTON_LMASK) != 0;
+  auto* press = held();
   if (grip_) {
     slide({motion.x, motion.y});
   } else if ((motion.state & SDL_BUTTON_MMASK) != 0 || (left && (SDL_GetModState() & KMOD_SHIFT) != 0)) {
     camera = panned(camera, step / window_height());
-    if (press_) press_->is_drag = true;
-  } else if (left && press_) {
-    press_->unspent += step;
-    press_->is_drag |= glm::length(press_->unspent) > kLongestClick;
-    if (press_->is_drag && !press_->sighting) frames_.note_change();
+    if (press != nullptr) press->is_drag = true;
+  } else if (left && press != nullptr) {
+    press->unspent += step;
+    press->is_drag |= glm::length(press->unspent) > kLongestClick;
+    if (press->is_drag && !press->sighting) frames_.note_change();
   } else if ((motion.state & SDL_BUTTON_RMASK) != 0) {
     camera = turned(camera, step / window_height());
   }
@@ -94,21 +95,26 @@ void Pointer::slide(const glm::dvec2& place) {
 }
 
 void Pointer::receive(const Sighting& sighting) {
-  if (press_ && press_->line == sighting.line) press_->sighting = sighting;
-  follow_press();
+  for (auto& press : presses_) {
+    if (press.line == sighting.line) press.sighting = sighting;
+  }
+  follow_presses();
 }
 
-void Pointer::follow_press() {
-  if (!press_ || !press_->sighting) return;
-  const auto& point = press_->sighting->point;
-  if (auto& camera = desk_.settings.view.camera; press_->is_drag && press_->unspent != glm::dvec2(0)) {
-    const bool is_near =
-        point && glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye);
-    camera = orbited(camera, std::exchange(press_->unspent, {}) / window_height(), is_near ? *point : camera.target);
+Pointer::Press* Pointer::held() { return presses_.empty() || presses_.back().is_over ? nullptr : &presses_.back(); }
+
+void Pointer::follow_presses() {
+  for (; !presses_.empty() && presses_.front().sighting; presses_.pop_front()) {
+    auto& press = presses_.front();
+    const auto& point = press.sighting->point;
+    if (auto& camera = desk_.settings.view.camera; press.is_drag && press.unspent != glm::dvec2(0)) {
+      const bool is_near =
+          point && glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye);
+      camera = orbited(camera, std::exchange(press.unspent, {}) / window_height(), is_near ? *point : camera.target);
+    }
+    if (!press.is_over) return;
+    if (!press.is_drag) press.measures ? measure(*press.sighting) : select(*press.sighting);
   }
-  if (!press_->is_over) return;
-  if (!press_->is_drag) desk_.settings.measuring ? measure(*press_->sighting) : select(*press_->sighting);
-  press_.reset();
 }
 
 edit::Spot Pointer::spot_at(const glm::dvec3& point) const {

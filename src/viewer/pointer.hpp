@@ -2,6 +2,8 @@
 
 #include <SDL.h>
 
+#include <deque>
+
 #include "edit/contact.hpp"
 #include "viewer/desk.hpp"
 #include "viewer/frame_loop.hpp"
@@ -23,6 +25,7 @@ class Pointer {
  private:
   struct Press {
     Sightline line;
+    bool measures;
     std::optional<Sighting> sighting;
     glm::dvec2 unspent{0};  ///< Of the drag.
     bool is_drag = false;
@@ -37,7 +40,9 @@ class Pointer {
   void press(const glm::dvec2& place);
   void move(const SDL_MouseMotionEvent& motion);
   void slide(const glm::dvec2& place);
-  void follow_press();
+  /// Null unless the button is down.
+  Press* held();
+  void follow_presses();
   [[nodiscard]] edit::Spot spot_at(const glm::dvec3& point) const;
   void select(const Sighting& sighting);
   [[nodiscard]] std::optional<glm::dvec3> edge_along(const Sighting& sighting) const;
@@ -46,7 +51,7 @@ class Pointer {
   Desk desk_;
   RenderThread& thread_;
   FrameLoop& frames_;
-  std::optional<Press> press_;
+  std::deque<Press> presses_;  ///< A busy device may leave several unanswered.
   std::optional<Grip> grip_;
 };
 

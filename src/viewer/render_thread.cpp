@@ -15,13 +15,13 @@ void RenderThread::draw(const FrameRequest& request) {
 
 void RenderThread::look_along(const Sightline& line) {
   const std::scoped_lock lock(mutex_);
-  sightline_ = line;
+  sightlines_.push_back(line);
   requested_.notify_one();
 }
 
-std::optional<Sighting> RenderThread::take_sighting() {
+std::vector<Sighting> RenderThread::take_sightings() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(sighting_, std::nullopt);
+  return std::exchange(sightings_, {});
 }
 
 Sighting RenderThread::look_now(const Sightline& line) try {
@@ -48,12 +48,14 @@ std::string RenderThread::activity() const {
 
 void RenderThread::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (requested_.wait(lock, stop, [&] { return request_ || sightline_; })) {
-    if (const auto line = std::exchange(sightline_, std::nullopt)) {
+  while (requested_.wait(lock, stop, [&] { return request_ || !sightlines_.empty(); })) {
+    if (!sightlines_.empty()) {
+      const auto line = sightlines_.front();
+      sightlines_.pop_front();
       lock.unlock();
-      const auto sighting = look_now(*line);
+      const auto sighting = look_now(line);
       lock.lock();
-      sighting_ = sighting;
+      sightings_.push_back(sighting);
       wake_();
       continue;
     }
@@ -101,7 +103,9 @@ void RenderThread::set_up(const FrameRequest& request) {
     devices_ = std::move(devices);
     filling_ = showing_ = nullptr;
   } else {
-    if (request.scene != before.scene) renderer_->set_scene(request.scene->flat);
+    if (request.scene != before.scene)
+      renderer_->set_scene(request.scene->flat,
+                           request.scene->read_files ? Renderer::Change::other : Renderer::Change::adjusted);
     if (options != before.device || request.tuning_edition != before.tuning_edition) {
       renderer_->set_tuning([&](const DeviceInfo& device) { return tuning_for(device, options); });
     }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -60,9 +61,9 @@ class RenderThread {
 
   void draw(const FrameRequest& request);
 
-  /// Between two frames. Only the latest line gets an answer.
+  /// Between two frames. Each line gets an answer, in turn.
   void look_along(const Sightline& line);
-  std::optional<Sighting> take_sighting();
+  std::vector<Sighting> take_sightings();
 
   /// How often it has had to get kernels, from the compiler or the cache.
   [[nodiscard]] int compiles() const { return compiles_; }
@@ -90,8 +91,8 @@ class RenderThread {
   std::condition_variable_any requested_, replied_;
   std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
-  std::optional<Sightline> sightline_;
-  std::optional<Sighting> sighting_;
+  std::deque<Sightline> sightlines_;
+  std::vector<Sighting> sightings_;
   std::string activity_;
   std::atomic<int> compiles_ = 0;
 

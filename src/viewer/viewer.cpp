@@ -60,7 +60,7 @@ class Viewer {
       handle_events();
       advance();
       take_news(work_.update(settings_.smooth));
-      if (const auto sighting = thread_->take_sighting()) receive(*sighting);
+      for (const auto& sighting : thread_->take_sightings()) receive(sighting);
       if (auto reply = thread_->take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
       if (kernel_watch_.poll()) settings_.kernel_edition = ++kernel_edits_;
       request_frame();

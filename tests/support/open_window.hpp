@@ -22,8 +22,9 @@ class OpenWindow {
   /// Closes it, and returns what it says of itself.
   nlohmann::json close() {
     Desktop::settle();
-    return summary_of(process_.stop());
+    return close_in_motion();
   }
+  nlohmann::json close_in_motion() { return summary_of(process_.stop()); }
   nlohmann::json await_end() { return summary_of(process_.wait()); }
 
  private:
@@ -55,6 +56,39 @@ inline std::string block_scene(const std::string& name = "block.json", const std
       "environments": {"black": {"color": 0}, "blue": {"color": [0, 0, 1]}},
       "materials": {"green": {"color": 0, "specular": 0, "emission": [0, 1, 0]},
                     "red": {"color": 0, "specular": 0, "emission": [1, 0, 0]}},)"));
+}
+
+/// A red ball that lights a green wall. A speck behind the wall spins.
+inline std::string glow_scene() {
+  return write_scratch("glow.json", scene_text(R"(
+      {"type": "box", "size": [20, 1, 20], "material": "wall"},
+      {"type": "sphere", "radius": 1, "translate": [0, -2, 0], "material": "lamp"},
+      {"type": "box", "size": 0.1, "translate": [0, 2, 0], "spin": {"degrees_per_second": 45}})",
+                                               R"(
+      "camera": {"eye": [0, -12, 0]}, "environments": {"black": {"color": 0}},
+      "materials": {"wall": {"color": 1, "emission": [0, 1, 0]}, "lamp": {"color": 0, "emission": [9, 0, 0]}},)"));
+}
+
+/// Of the red on that wall. A preview has next to none, and one sample of a path has a lot.
+inline int grain() {
+  int sum = 0;
+  for (int y = 320; y < 380; ++y) sum += std::abs(Desktop::pixel(640, y).r - Desktop::pixel(641, y).r);
+  return sum;
+}
+
+/// A red box that is hidden in a green one at first, and swings out of it.
+inline std::string spinning_scene() {
+  return write_scratch("spin.json", scene_text(R"(
+      {"type": "box", "size": 2, "material": "green"},
+      {"type": "box", "size": 1, "translate": [0, 0.6, 0], "material": "red", "spin": {"degrees_per_second": 45}})",
+                                               R"(
+      "camera": {"eye": [0, -8, 0]}, "environments": {"black": {"color": 0}},
+      "materials": {"green": {"color": 0, "emission": [0, 1, 0]}, "red": {"color": 0, "emission": [1, 0, 0]}},)"));
+}
+
+/// The variables for a driver that fails while the scratch folder holds a file "fail". See failing_driver.cpp.
+inline std::vector<std::string> failing_driver() {
+  return {"LD_PRELOAD=" KERF_FAILING_DRIVER, "FAILING_DRIVER=" + (scratch() / "fail").string()};
 }
 
 /// The height of a row of the control panel, from 0.
