@@ -110,13 +110,7 @@ TEST(WindowOfAModel, SmoothsItsFacetsOnAKey) {
 
 TEST(WindowOfAScene, SpinsOnlyWhileItIsNotPaused) {
   const Desktop desktop;
-  OpenWindow window({write_scratch("spin.json", scene_text(R"(
-      {"type": "box", "size": 2, "material": "green"},
-      {"type": "box", "size": 1, "translate": [0, 0.6, 0], "material": "red", "spin": {"degrees_per_second": 45}})",
-                                                           R"(
-      "camera": {"eye": [0, -8, 0]}, "environments": {"black": {"color": 0}},
-      "materials": {"green": {"color": 0, "emission": [0, 1, 0]}, "red": {"color": 0, "emission": [1, 0, 0]}},)")),
-                     "--paused"});
+  OpenWindow window({spinning_scene(), "--paused"});
   EXPECT_EQ(red(), 0);
   Desktop::act("key space");
   EXPECT_TRUE(eventually([] { return red() > 1000; }));
@@ -126,24 +120,12 @@ TEST(WindowOfAScene, SpinsOnlyWhileItIsNotPaused) {
 
 TEST(WindowOfAScene, KeysChooseThePathTracerAndItsDenoiser) {
   const Desktop desktop;
-  // Only a path finds the red light that a ball casts on the wall behind it. One sample leaves that grainy.
-  OpenWindow window({write_scratch("glow.json", scene_text(R"(
-      {"type": "box", "size": [9, 1, 9], "material": "wall"},
-      {"type": "sphere", "radius": 1, "translate": [0, -2, 0], "material": "lamp"})",
-                                                           R"(
-      "camera": {"eye": [0, -12, 0]}, "environments": {"black": {"color": 0}},
-      "materials": {"wall": {"color": 1, "emission": [0, 1, 0]}, "lamp": {"color": 0, "emission": [9, 0, 0]}},)")),
-                     "--no-denoise"});
-  const auto grain = [] {
-    int sum = 0;
-    for (int y = 320; y < 380; ++y) sum += std::abs(Desktop::pixel(640, y).r - Desktop::pixel(641, y).r);
-    return sum;
-  };
+  OpenWindow window({glow_scene(), "--paused", "--no-denoise"});
   EXPECT_LT(grain(), 100);
   Desktop::press("p");
-  EXPECT_TRUE(eventually([&] { return grain() > 400; }));
+  EXPECT_TRUE(eventually([] { return grain() > 400; }));
   Desktop::press("c");
-  EXPECT_TRUE(eventually([&] { return grain() < 100; }));
+  EXPECT_TRUE(eventually([] { return grain() < 100; }));
 }
 
 int tinted_pixels(int channel) {

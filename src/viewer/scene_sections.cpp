@@ -22,6 +22,7 @@ void draw_light(edit::Document& document, const std::string& light, const Bounds
     draw_field(document, light, {"Strength", "irradiance", {1, 1, 1}, amount});
     std::vector diameter{document.has(light + "/diameter") ? document.numbers(light + "/diameter").front() : 0};
     if (drag("Softness", diameter, 0, 90, 0.1)) document.set(light + "/diameter", diameter);
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("The sun's width in degrees. A preview's shadows stay hard");
   } else {
     draw_field(document, light, {"Lamp at", "position", {0, 0, 0}, number, edit::grid_spacing(subject) / 50});
     draw_field(document, light, {"Strength", "intensity", {1, 1, 1}, amount});
