@@ -8,6 +8,10 @@ option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+# Compiling is mostly reading headers, so sources are compiled in batches. Every way of building does that, CI too.
+option(KERF_UNITY_BUILD "Compile the sources in batches" ON)
+set(CMAKE_UNITY_BUILD ${KERF_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 # Designated initializers leave fields out on purpose.

@@ -18,3 +18,7 @@ target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(kerf ${cli_sources})
 target_link_libraries(kerf PRIVATE kerf_viewer CLI11::CLI11)
+
+# Neither has an inner loop, and optimizing them in full would take a third of the build's time.
+target_compile_options(kerf_viewer PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(kerf PRIVATE $<$<CONFIG:Release>:-Og>)
