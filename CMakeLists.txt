@@ -24,7 +24,7 @@ endforeach()
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # The kernels, some scenes and the font go into the binary, so that it needs no file beside it.
-file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/* scenes/showcase.json scenes/benchmark.json scenes/cornell.json)
+file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.* kernels/*/*.* scenes/showcase.json scenes/benchmark.json scenes/cornell.json)
 list(TRANSFORM embedded_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_files)
 list(TRANSFORM embedded_names REPLACE ".+" "\\0=${PROJECT_SOURCE_DIR}/\\0" OUTPUT_VARIABLE embedded_entries)
 find_file(KERF_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)

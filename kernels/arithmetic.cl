@@ -11,22 +11,70 @@
 
 #define PI M_PI_F
 
+// OpenCL promises nothing of the precision of `native_` functions, or of the speed of `fma`. The host defines these as
+// 1 where a driver has failed its check (src/device/driver_check.hpp): PRECISE_DIVISION, PRECISE_ROOTS, PRECISE_SINES,
+// PRECISE_EXPONENTIALS and AVOID_FMA. Kernels call only the forms below, which take vectors too.
+#if PRECISE_DIVISION
+#define approx_recip(x) (1.0f / (x))
+#define approx_divide(a, b) ((a) / (b))
+#else
+#define approx_recip native_recip
+#define approx_divide native_divide
+#endif
+
+#if PRECISE_ROOTS
+#define approx_sqrt sqrt
+#define approx_rsqrt rsqrt
+#else
+#define approx_sqrt native_sqrt
+#define approx_rsqrt native_rsqrt
+#endif
+
+#if PRECISE_SINES
+#define approx_sin sin
+#define approx_cos cos
+#else
+#define approx_sin native_sin
+#define approx_cos native_cos
+#endif
+
+#if PRECISE_EXPONENTIALS
+#define approx_exp exp
+#define approx_exp2 exp2
+#define approx_log log
+#else
+#define approx_exp native_exp
+#define approx_exp2 native_exp2
+#define approx_log native_log
+#endif
+
+// Fused or not, it rounds the same way wherever it is inlined.
+#if AVOID_FMA
+#pragma OPENCL FP_CONTRACT OFF
+#define madd(a, b, c) ((a) * (b) + (c))
+#else
+#define madd fma
+#endif
+
 // NVIDIA's native functions take care of denormals whatever the build options, at four instructions for one.
 #if INLINE_PTX
-#define APPROXIMATION(name, native, ptx)              \
+#define APPROXIMATION(name, portable, ptx)            \
   INLINE float name(float x) {                        \
     __asm__(ptx ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
     return x;                                         \
   }
 #else
-#define APPROXIMATION(name, native, ptx) \
-  INLINE float name(float x) { return native(x); }
+#define APPROXIMATION(name, portable, ptx) \
+  INLINE float name(float x) { return portable(x); }
 #endif
-APPROXIMATION(reciprocal, native_recip, "rcp")
-APPROXIMATION(square_root, native_sqrt, "sqrt")
-APPROXIMATION(inverse_root, native_rsqrt, "rsqrt")
+APPROXIMATION(reciprocal, approx_recip, "rcp")
+APPROXIMATION(square_root, approx_sqrt, "sqrt")
+APPROXIMATION(inverse_root, approx_rsqrt, "rsqrt")
 
-INLINE float quotient(float a, float b) { return INLINE_PTX ? a * reciprocal(b) : native_divide(a, b); }
+INLINE float quotient(float a, float b) { return INLINE_PTX ? a * reciprocal(b) : approx_divide(a, b); }
+
+// In place of mix(). Intel's CPU runtime gets that wrong for a vector and a scalar, once it has vectorized a kernel.
+#define lerp(a, b, t) ((a) + ((b) - (a)) * (t))
 
 INLINE float square(float x) { return x * x; }
 INLINE float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
@@ -36,7 +84,7 @@ INLINE float luminance(float3 color) { return 0.2126f * color.x + 0.7152f * colo
 INLINE float magnitude(float3 v) { return max3(fabs(v)); }
 
 // Unlike dot(), this rounds the same way wherever it is inlined.
-INLINE float dot3(float3 a, float3 b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
+INLINE float dot3(float3 a, float3 b) { return madd(a.x, b.x, madd(a.y, b.y, a.z * b.z)); }
 
 // Cheaper than normalize(), which guards against overflow. Zero stays zero.
 INLINE float3 unit(float3 v) { return v * inverse_root(max(dot3(v, v), FLT_MIN)); }

@@ -31,7 +31,7 @@ INLINE void join_touching(const World* world, Ray ray, uint layer, Boundary* bou
   Contact* contact = &boundary->contact;
   const float reach = TOUCH * contact->clearance;
   const Ray probe = {contact->position + reach * contact->normal, -contact->normal};
-  Hit other = find_hit(&world->geometry, probe, 0, 2 * reach, NEAREST_HIT, (uint2)(boundary->hit.instance, NO_INDEX));
+  Hit other = find_hit(&world->geometry, probe, 0, 2 * reach, NEAREST_HIT, (uint2)(NO_INDEX, boundary->hit.instance));
   if (!is_hit(other)) return;
 
   const uint other_layer = layer_behind(world, other);

@@ -14,22 +14,22 @@ INLINE Slabs slabs_of(Ray ray) {
   const float3 d = ray.direction;
   const float3 inverse = clamp((float3)(reciprocal(d.x), reciprocal(d.y), reciprocal(d.z)), -1e20f, 1e20f);
   const float3 margin = 2 * ROUNDING * magnitude(ray.origin) * fabs(inverse);
-  const Slabs slabs = {max(inverse, 0.0f), min(inverse, 0.0f), fma(-ray.origin, inverse, -margin),
-                       fma(-ray.origin, inverse, margin)};
+  const Slabs slabs = {max(inverse, 0.0f), min(inverse, 0.0f), madd(-ray.origin, inverse, -margin),
+                       madd(-ray.origin, inverse, margin)};
   return slabs;
 }
 
 // The part of [tmin, tmax] that lies in a box; none if x > y.
 INLINE float2 clip_to_box(const Slabs* slabs, float3 low, float3 high, float tmin, float tmax) {
-  const float3 near = fma(low, slabs->forward, fma(high, slabs->backward, slabs->to_near));
-  const float3 far = fma(high, slabs->forward, fma(low, slabs->backward, slabs->to_far));
+  const float3 near = madd(low, slabs->forward, madd(high, slabs->backward, slabs->to_near));
+  const float3 far = madd(high, slabs->forward, madd(low, slabs->backward, slabs->to_far));
   return (float2)(max(max3(near), tmin), min(min3(far), tmax));
 }
 
 // Where the ray enters and leaves a node's two boxes along one axis, as bits. Some GPUs compare three integers at once;
 // and integers, which order negative distances backwards, can only make a box seem larger.
 INLINE int4 crossings(float4 spans, float forward, float backward, float to_near, float to_far) {
-  return as_int4(fma(spans, forward, fma(spans.yxwz, backward, (float4)(to_near, to_far, to_near, to_far))));
+  return as_int4(madd(spans, forward, madd(spans.yxwz, backward, (float4)(to_near, to_far, to_near, to_far))));
 }
 
 // The links that wait their turn. The builder bounds the depth of a tree, so it cannot overflow.

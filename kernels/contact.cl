@@ -14,7 +14,7 @@ INLINE bool is_on_mesh(Hit hit) { return !HAS_SOLIDS || (HAS_TRIANGLES && hit.su
 
 // What lies behind the surface: a cutter may paint a face, but never changes that.
 INLINE uint body_material(const Geometry* geometry, Hit hit) {
-  return is_on_mesh(hit) ? geometry->instances[hit.instance].material : hit.body & BODY_MATERIAL_MASK;
+  return is_on_mesh(hit) ? geometry->instances[hit.instance].material : (hit.body & ~BODY_LEFT) - VERDICT;
 }
 
 INLINE uint shown_material(const Geometry* geometry, Hit hit) {

@@ -18,7 +18,7 @@ INLINE float3 albedo_of(const global Guides* guides, const Shot* shot) {
 // A pure red surface tells nothing of the blue light that its neighbors will want from it. That is taken to be gray.
 INLINE float3 light_on(float3 albedo, float3 reflected) {
   const float3 blind = max(DARKEST_ALBEDO * max3(albedo) - albedo, 0.0f);
-  return native_divide(reflected + blind * quotient(dot3(reflected, 1), dot3(albedo, 1)), albedo + blind);
+  return approx_divide(reflected + blind * quotient(dot3(reflected, 1), dot3(albedo, 1)), albedo + blind);
 }
 
 // `lights` gets the mean of the light, and in w that of its luminance squared.
@@ -55,7 +55,7 @@ kernel void estimate_variance(Shot shot, const global Patch* restrict patches, c
     for (int x = -2; x <= 2; ++x) {
       const int other = index_of(&shot, nearest_within(&shot, pixel + (int2)(x, y)));
       const float4 moments = history[other];
-      const float mean = luminance(moments.xyz), weight = native_exp2(-unlikeness(&outlook, patches[other])) + 1e-3f;
+      const float mean = luminance(moments.xyz), weight = approx_exp2(-unlikeness(&outlook, patches[other])) + 1e-3f;
       sum += weight * (float4)(mean, square(mean), moments.w, 1);
     }
   }
@@ -89,7 +89,7 @@ kernel void smooth_light(Shot shot, int stride, const global Patch* restrict pat
       const float surprise = quotient(square(luminance(light.xyz) - luminance(own.xyz)),
                                       square(LIGHT_SIGMA) * (own.w + light.w) + FLT_MIN);
       const float weight =
-          other == index ? 0 : native_exp2(-(x * x + y * y) - surprise - rigor * unlikeness(&outlook, patches[other]));
+          other == index ? 0 : approx_exp2(-(x * x + y * y) - surprise - rigor * unlikeness(&outlook, patches[other]));
       sum += (float4)(weight * light.xyz, square(weight) * light.w);
       total += weight;
     }
@@ -107,5 +107,5 @@ kernel void restore_color(Shot shot, const global float4* restrict sums, const g
   const float3 raw = sums[index].xyz;
   const float3 clean = guides[index].emission.xyz + shot.samples * lights[index].xyz * albedo_of(guides + index, &shot);
   const bool is_sky = max3(guides[index].albedo.xyz) + guides[index].albedo.w == 0;
-  lights[index].xyz = is_sky || !isfinite(clean.x + clean.y + clean.z) ? raw : mix(raw, clean, shot.strength);
+  lights[index].xyz = is_sky || !isfinite(clean.x + clean.y + clean.z) ? raw : lerp(raw, clean, shot.strength);
 }

@@ -29,7 +29,7 @@ INLINE float3 sample_box(float3 reach, float3 from, float2 u) {
 
 INLINE float box_pdf(float3 reach, float3 from, float3 direction) {
   const float total = dot3(side_weights(reach, from), 1);
-  const float t = max3(native_divide(max(fabs(from) - reach, 0.0f), max(fabs(direction), FLT_MIN)));
+  const float t = max3(approx_divide(max(fabs(from) - reach, 0.0f), max(fabs(direction), FLT_MIN)));
   return total > 0 ? quotient(t * t * t, total) : 0;
 }
 
@@ -55,7 +55,8 @@ INLINE float cone_pdf(float drop) { return drop > 0 ? reciprocal(2 * PI * drop) 
 
 INLINE float3 sample_triangle(const global Triangle* triangle, float3 from, float2 u) {
   const float far = square_root(u.x);
-  return mix(triangle->corners[0].xyz - from, mix(triangle->corners[1].xyz, triangle->corners[2].xyz, u.y) - from, far);
+  return lerp(triangle->corners[0].xyz - from, lerp(triangle->corners[1].xyz, triangle->corners[2].xyz, u.y) - from,
+              far);
 }
 
 INLINE float triangle_pdf(const global Triangle* triangle, float3 from, float3 direction) {

@@ -36,10 +36,10 @@ INLINE float3 environment_radiance(const World* world, float3 direction) {
 
   const int2 starts = (int)environment->first_texel + (convert_int(place.z) * height + rows) * width;
   const float4 upper =
-      mix(vloada_half4(starts.x + columns.x, texels), vloada_half4(starts.x + columns.y, texels), blend.x);
+      lerp(vloada_half4(starts.x + columns.x, texels), vloada_half4(starts.x + columns.y, texels), blend.x);
   const float4 lower =
-      mix(vloada_half4(starts.y + columns.x, texels), vloada_half4(starts.y + columns.y, texels), blend.x);
-  return environment->scale * mix(upper, lower, blend.y).xyz;
+      lerp(vloada_half4(starts.y + columns.x, texels), vloada_half4(starts.y + columns.y, texels), blend.x);
+  return environment->scale * lerp(upper, lower, blend.y).xyz;
 }
 
 // The density, by solid angle, with which `sample_environment` picks a direction.
@@ -78,8 +78,8 @@ INLINE float3 sample_environment(const World* world, float2 u) {
     return cubemap_direction(row / environment->width, 2 * across - 1,
                              2 * quotient(row % environment->width + u.y, width) - 1);
   }
-  const float2 edges = native_sin(quotient(M_PI_2_F, environment->height) * (float2)(row, row + 1));
-  return below_pole(2 * mix(square(edges.x), square(edges.y), u.y), across).yxz;
+  const float2 edges = approx_sin(quotient(M_PI_2_F, environment->height) * (float2)(row, row + 1));
+  return below_pole(2 * lerp(square(edges.x), square(edges.y), u.y), across).yxz;
 }
 
 // The radiance of a white matte surface with that normal, if nothing shades it.

@@ -10,10 +10,10 @@ INLINE float4 facet_toward(float4 shape, bool is_sphere, float3 point) {
   // Where the facets do not go all the way round, the gap belongs to the nearer end.
   if (angle < 0.5f * step * count - PI) angle += 2 * PI;
   angle = (clamp(floor(quotient(angle, step)), 0.0f, count - 1) + 0.5f) * step - PI;
-  const float2 outward = (float2)(native_cos(angle), native_sin(angle)) * -reciprocal(native_cos(0.5f * step));
+  const float2 outward = (float2)(approx_cos(angle), approx_sin(angle)) * -reciprocal(approx_cos(0.5f * step));
   if (!is_sphere) return (float4)(outward, -shape.y, shape.x);
 
   const float ring_step = shape.x;
   const float polar = rint(quotient(atan2(dot(outward, point.xy), point.z), ring_step)) * ring_step;
-  return (float4)(outward * native_sin(polar), native_cos(polar), native_cos(0.5f * ring_step));
+  return (float4)(outward * approx_sin(polar), approx_cos(polar), approx_cos(0.5f * ring_step));
 }

@@ -1,7 +1,8 @@
 // The scene's geometry as kernels receive it, and what a ray finds there.
 //
 // The host defines each of these as 0 or 1, so that what a scene does not use is compiled out:
-// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES.
+// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES,
+// HAS_CLIPPING.
 #include "ray.cl"
 
 // A build that counts its work defines this as 1.
@@ -32,7 +33,7 @@ typedef struct {
       const global Instance *restrict instances, uint root
 #define GEOMETRY_ARGUMENTS nodes, triangles, cells, steps, surfaces, frames, instances, root
 
-enum { BODY_LEFT = 0x10000, BODY_MATERIAL_MASK = VERDICT - 1 };
+enum { BODY_LEFT = 0x10000 };
 
 typedef struct {
   float t;        // While searching: how far to look.
@@ -40,7 +41,7 @@ typedef struct {
   uint triangle;  // Of a mesh or a mesh operand.
   uint surface;   // NO_INDEX on a mesh.
   uint cell;
-  uint body;  // The material of the solid that is entered, or that with BODY_LEFT.
+  uint body;  // The verdict of the solid that is entered, or that with BODY_LEFT.
 } Hit;
 
 INLINE Hit no_hit(float tmax) {

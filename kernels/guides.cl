@@ -33,7 +33,7 @@ INLINE void note_surface(Notebook* notebook, const Boundary* boundary, float3 ey
   if (!notebook->is_open || cover_of(boundary) == 0) return;
   const Finish finish = boundary->finish;
   const float coat = 0.04f * finish.material->specular * (1 - metallic_of(finish));
-  const float3 albedo = mix(color_of(finish), (float3)(1), 1 - (1 - coat) * cover_of(boundary));
+  const float3 albedo = lerp(color_of(finish), (float3)(1), 1 - (1 - coat) * cover_of(boundary));
   note(notebook, (float4)(albedo, 1),
        (float4)(boundary->contact.shading_normal, dot3(boundary->contact.position - eye, forward)), emission,
        boundary->hit.instance);

@@ -29,7 +29,7 @@ INLINE Survey survey_around(const Shot* shot, int2 pixel, const global Patch* pa
     for (int x = -2; x <= 2; ++x) {
       const int other = index_of(shot, nearest_within(shot, pixel + (int2)(x, y)));
       const float light = luminance(lights[other].xyz);
-      sum += native_exp2(-unlikeness(&outlook, patches[other])) * (float3)(light, square(light), 1);
+      sum += approx_exp2(-unlikeness(&outlook, patches[other])) * (float3)(light, square(light), 1);
     }
   }
   const float mean = quotient(sum.x, sum.z);
@@ -75,7 +75,7 @@ kernel void recall_history(Shot shot, Shot earlier, const global Instance* restr
   const float error = noise * (reciprocal(now.count) + reciprocal(count)) + square(0.02f * then) + FLT_MIN;
   const float surprise = quotient(square(now.mean - then), square(STALE_SIGMA) * error);
   recalled[index] = sum;
-  recalled_counts[index] = min(count, MOST_RECALLED) * native_exp2(-square(surprise));
+  recalled_counts[index] = min(count, MOST_RECALLED) * approx_exp2(-square(surprise));
 }
 
 // What was recalled fades as the new view gets samples of its own.
@@ -87,5 +87,5 @@ kernel void blend_history(Shot shot, const global float4* restrict lights, const
   const int index = index_of(&shot, pixel);
   const float old = recalled_counts[index] * saturate(1 - (shot.samples - 1) * (0.5f / MOST_RECALLED));
   counts[index] = shot.samples + old;
-  history[index] = old > 0 ? mix(lights[index], recalled[index], quotient(old, shot.samples + old)) : lights[index];
+  history[index] = old > 0 ? lerp(lights[index], recalled[index], quotient(old, shot.samples + old)) : lights[index];
 }

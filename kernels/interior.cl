@@ -34,8 +34,11 @@ INLINE Interior with_layer(Interior interior, uint layer) {
   return clamp((uint4)(layer), others, (uint4)(UINT_MAX, others.xyz));
 }
 
+// Materials beyond the mask are kerf's own, which let no light in.
+INLINE uint filled_layer(uint layer, uint material) { return layer | (material & LAYER_MATERIAL_MASK); }
+
 // The layer behind a surface, or zero.
 INLINE uint layer_behind(const World* world, Hit hit) {
   const uint layer = HAS_GLASS ? world->roles[hit.instance].layer : 0;
-  return layer == 0 ? 0 : layer | body_material(&world->geometry, hit);
+  return layer == 0 ? 0 : filled_layer(layer, body_material(&world->geometry, hit));
 }

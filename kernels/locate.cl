@@ -1,5 +1,5 @@
 // The program that finds the objects that a point is inside: the eye, or the start of a beam.
-#include "world.cl"
+#include "interior.cl"
 
 // One work-item asks one instance. The point is inside if the ray's first hit leaves it. Only something endless may
 // hold a point and have no surface ahead of it.
@@ -17,7 +17,8 @@ kernel void locate(WORLD_PARAMETERS, float4 point, float4 direction, const globa
     const Ray ray = {point.xyz, attempt == 0 ? direction.xyz : attempt == 1 ? slant : -slant};
     const Hit hit = cast_ray(&world, ray, FLT_MAX, NEAREST_HIT, NO_INDEX);
     if (!is_hit(hit)) continue;
-    if (!is_entering(&world.geometry, ray.direction, hit)) layers[i] = layer | body_material(&world.geometry, hit);
+    if (!is_entering(&world.geometry, ray.direction, hit))
+      layers[i] = filled_layer(layer, body_material(&world.geometry, hit));
     return;
   }
 }

@@ -63,7 +63,7 @@ INLINE Bsdf bsdf_of(Finish finish, Lobes lobes, float eta, float cosine) {
   const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(finish);
   Bsdf bsdf = {lobes, color_of(finish), metallic, finish.material->specular, square(roughness), eta, 0, 0};
   // A rough surface does not turn into a mirror at a grazing angle.
-  if (bsdf.specular > 0) bsdf.coat = dielectric_reflectance(&bsdf, mix(cosine, 1.0f, roughness));
+  if (bsdf.specular > 0) bsdf.coat = dielectric_reflectance(&bsdf, lerp(cosine, 1.0f, roughness));
   return bsdf;
 }
 
@@ -82,8 +82,8 @@ INLINE float4 tabulated_albedos(const global float4* table, float cosine, float 
   const int row = ALBEDO_COSINES, slice = row * ALBEDO_ROUGHNESSES;
   const global float4* a = table + corner.x + row * corner.y + slice * corner.z;
   const global float4* b = a + slice;
-  return mix(mix(mix(a[0], a[1], blend.x), mix(a[row], a[row + 1], blend.x), blend.y),
-             mix(mix(b[0], b[1], blend.x), mix(b[row], b[row + 1], blend.x), blend.y), blend.z);
+  return lerp(lerp(lerp(a[0], a[1], blend.x), lerp(a[row], a[row + 1], blend.x), blend.y),
+              lerp(lerp(b[0], b[1], blend.x), lerp(b[row], b[row + 1], blend.x), blend.y), blend.z);
 }
 
 // Gives back the light that bounces between facets by scaling the first bounce (Turquin 2019), and leaves the base
@@ -92,7 +92,7 @@ INLINE void conserve_energy(Bsdf* bsdf, const global float4* table, float cosine
   if (is_smooth(bsdf) || (is_opaque(bsdf) && bsdf->specular == 0 && bsdf->metallic == 0)) return;
   const float4 albedos = tabulated_albedos(table, cosine, bsdf->alpha, bsdf->eta);
   bsdf->coat = bsdf->specular * albedos.y;
-  bsdf->gain = reciprocal(bsdf->lobes == GLASS ? mix(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
+  bsdf->gain = reciprocal(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
 }
 
 // What a facet reflects, given what it would as a dielectric. Metal follows Schlick's approximation.
@@ -100,7 +100,7 @@ INLINE float3 facet_reflectance(const Bsdf* bsdf, float cosine, float dielectric
   if (!is_opaque(bsdf)) return dielectric * (1 + bsdf->gain);
   const float grazing = square(square(1 - cosine)) * (1 - cosine);
   const float3 metal = (bsdf->color + (1 - bsdf->color) * grazing) * (1 + bsdf->gain * bsdf->color);
-  return mix((float3)(dielectric), metal, bsdf->metallic);
+  return lerp((float3)(dielectric), metal, bsdf->metallic);
 }
 
 INLINE float3 matte_color(const Bsdf* bsdf) {
@@ -153,7 +153,7 @@ INLINE float3 sample_phase(float g, float2 u) {
 
 // How often an opaque surface samples its reflection rather than its base.
 INLINE float reflection_chance(const Bsdf* bsdf) {
-  const float shiny = mix(bsdf->coat, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
+  const float shiny = lerp(bsdf->coat, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
   const float matte = luminance(matte_color(bsdf));
   return matte == 0 ? 1 : shiny == 0 ? 0 : clamp(quotient(shiny, shiny + matte), 0.1f, 0.9f);
 }

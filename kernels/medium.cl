@@ -13,7 +13,7 @@ INLINE bool is_hazy(const World* world, Interior interior) {
   return HAS_HAZE && is_inside(interior) && max3(channels_of(filling_of(world, interior)->scattering)) > 0;
 }
 
-INLINE float3 decay(float3 coefficient, float distance) { return native_exp(-min(coefficient * distance, 100.0f)); }
+INLINE float3 decay(float3 coefficient, float distance) { return approx_exp(-min(coefficient * distance, 100.0f)); }
 
 INLINE float3 unabsorbed(const World* world, Interior interior, float distance) {
   return is_inside(interior) ? decay(channels_of(filling_of(world, interior)->absorption), distance) : 1;
@@ -31,7 +31,7 @@ INLINE float sample_free_path(float3 scattering, float3 throughput, float2 u) {
   const float coefficient = pick < throughput.x                  ? scattering.x
                             : pick < throughput.x + throughput.y ? scattering.y
                                                                  : scattering.z;
-  return coefficient > 0 ? min(quotient(-native_log(1 - u.x), coefficient), FLT_MAX) : FLT_MAX;
+  return coefficient > 0 ? min(quotient(-approx_log(1 - u.x), coefficient), FLT_MAX) : FLT_MAX;
 }
 
 // The weight of such a sample for each channel, whichever was picked: the balance heuristic.

@@ -60,7 +60,7 @@ kernel void blur_rows(const global float4* restrict sums, Development developmen
 }
 
 // Narkowicz's fit to the ACES curve.
-INLINE float3 filmic(float3 x) { return native_divide(x * (2.51f * x + 0.03f), x * (2.43f * x + 0.59f) + 0.14f); }
+INLINE float3 filmic(float3 x) { return approx_divide(x * (2.51f * x + 0.03f), x * (2.43f * x + 0.59f) + 0.14f); }
 
 // A least-squares fit in the fourth root, within 0.02 of an 8-bit step. On a CPU the power costs more than all the
 // rest.

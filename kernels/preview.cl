@@ -33,8 +33,8 @@ INLINE bool settle_glass(const World* world, Boundary* boundary) {
   const global Material* filling = filling_of(world, boundary->beyond);
   const float3 scattering = filling->scattering.xyz * (1 - filling->anisotropy), absorption = filling->absorption.xyz;
   if (luminance(scattering) * world->roles[boundary->hit.instance].thickness < 1) return true;
-  const float3 s = native_sqrt(native_divide(absorption, absorption + scattering + FLT_MIN));
-  boundary->finish.pattern.color *= native_divide((1 - s) * (1 - 0.139f * s), 1 + 1.17f * s);
+  const float3 s = approx_sqrt(approx_divide(absorption, absorption + scattering + FLT_MIN));
+  boundary->finish.pattern.color *= approx_divide((1 - s) * (1 - 0.139f * s), 1 + 1.17f * s);
   return false;
 }
 
@@ -91,7 +91,7 @@ INLINE float3 shade(const World* world, const Boundary* boundary, bool is_glass,
   const Bsdf bsdf = boundary_bsdf(world, boundary, is_glass, slant);
 
   const float dielectric = is_glass ? dielectric_reflectance(&bsdf, slant) : bsdf.coat;
-  const float3 reflectance = facet_reflectance(&bsdf, mix(slant, 1.0f, roughness), dielectric);
+  const float3 reflectance = facet_reflectance(&bsdf, lerp(slant, 1.0f, roughness), dielectric);
   const float3 mirrored = reflect(view, normal);
   const float gloss = is_glass ? 1 : 1 - smoothstep(0.0f, MIRROR_LIMIT, roughness);
   float3 radiance = emission_of(boundary->finish) * as_in_air(world, boundary->before);
@@ -111,7 +111,7 @@ INLINE float3 shade(const World* world, const Boundary* boundary, bool is_glass,
   }
   const bool bends = cover == 1 && !is_thin_glass(&bsdf);
   branch->ray = ray_leaving(contact, bends ? unit(refract(view, normal, bsdf.eta)) : -view);
-  branch->throughput *= mix((float3)(1), passed, cover);
+  branch->throughput *= lerp((float3)(1), passed, cover);
   branch->interior = boundary->beyond;
   branch->behind = NO_INDEX;
   if (max3(weaker.throughput) > max3(branch->throughput)) {

@@ -63,7 +63,7 @@ INLINE bool happens(float chance, float* u) {
 // It starts at (-1, 0). A CPU has no quick sine, so there it is Taylor's series for half the angle, then doubled.
 INLINE float2 on_circle(float turns) {
   const float angle = 2 * PI * (turns - 0.5f);
-  if (LOCKSTEP) return (float2)(native_cos(angle), native_sin(angle));
+  if (LOCKSTEP) return (float2)(approx_cos(angle), approx_sin(angle));
   const float x2 = 0.25f * angle * angle, x4 = x2 * x2;
   const float2 low = 1 - x2 * (float2)(1 / 2.0f, 1 / 6.0f),
                middle = (float2)(1 / 24.0f, 1 / 120.0f) - x2 * (float2)(1 / 720.0f, 1 / 5040.0f);

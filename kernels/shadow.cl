@@ -38,7 +38,7 @@ INLINE void pass_veil(const World* world, Shadow* shadow, const Boundary* bounda
   if (leaves) glass.eta = reciprocal(glass.eta);
   const float passed =
       leaves || is_clear(&glass) ? glass_share(boundary->finish) * (1 - dielectric_reflectance(&glass, cosine)) : 0;
-  shadow->radiance *= mix((float3)(1), passed * glass.color, cover_of(boundary));
+  shadow->radiance *= lerp((float3)(1), passed * glass.color, cover_of(boundary));
   shadow->ray = ray_leaving(&boundary->contact, shadow->ray.direction);
   shadow->interior = boundary->beyond;
   if (shadow->distance < FLT_MAX) shadow->distance -= boundary->hit.t;

@@ -37,7 +37,7 @@ INLINE bool is_leaf(uint link) { return !is_node(link) && link < LINK_INSTANCE; 
 INLINE bool is_instance(uint link) { return link >= LINK_INSTANCE && link < LINK_LEAVE_INSTANCE; }
 
 INLINE bool is_skipped(uint link, uint2 skipped) {
-  return (skipped.x != NO_INDEX && link == LINK_INSTANCE + skipped.x) |
+  return (!LOCKSTEP && skipped.x != NO_INDEX && link == LINK_INSTANCE + skipped.x) |
          (skipped.y != NO_INDEX && link == LINK_INSTANCE + skipped.y);
 }
 
@@ -50,6 +50,20 @@ INLINE bool meet_leaf(const Geometry* geometry, uint link, const Walker* walker,
   return true;
 }
 
+// A section cannot be subtracted from a mesh that has no inside, so it shortens the ray instead.
+INLINE bool meet_clipped_leaf(const Geometry* geometry, uint link, const Walker* walker, Ray world_ray, float tmin,
+                              Hit* hit) {
+  const float tmax = hit->t;
+  if (geometry->instances[walker->instance].is_clipped) {
+    const Side side = side_of_plane(geometry->surfaces[0].shape, world_ray, tmin);
+    if (side.inside) hit->t = min(tmax, side.until);
+    if (!side.inside) tmin = min(side.until, FLT_MAX);
+  }
+  const bool found = meet_leaf(geometry, link, walker, tmin, hit);
+  if (!found) hit->t = tmax;
+  return found;
+}
+
 // Keeps the compiler from holding on to what it once worked out from the ray. Under a register cap, that would spill.
 INLINE Ray afresh(Ray ray) {
 #if INLINE_PTX && defined(CAPS_REGISTERS)
@@ -60,7 +74,8 @@ INLINE Ray afresh(Ray ray) {
   return ray;
 }
 
-// `skipped` holds instances that the ray need not look at, or NO_INDEX.
+// `skipped` holds instances that the ray need not look at, or NO_INDEX. x is the convex one that it leaves, which only
+// a build without LOCKSTEP skips; y is any other.
 INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint2 skipped) {
   uint links[2 * MAX_BVH_DEPTH + 2];
   Stack stack = {links, 0};
@@ -72,14 +87,16 @@ INLINE Hit find_hit(const Geometry* geometry, Ray ray, float tmin, float tmax, Q
   if (!HAS_MANY_INSTANCES && link != LINK_END) link = enter_instance(geometry, link, ray, &walker);
   while (link != LINK_END) {
     link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);
-    if (HAS_MANY_INSTANCES && is_skipped(link, skipped)) link = pop(&stack);
-    if (HAS_MANY_INSTANCES && is_instance(link) && !is_skipped(link, skipped)) {
+    // The slabs may still be those of the instance before a skipped one, so it is left like any other.
+    if (HAS_MANY_INSTANCES && is_skipped(link, skipped)) link = LINK_LEAVE_INSTANCE;
+    if (HAS_MANY_INSTANCES && is_instance(link)) {
       push(&stack, LINK_LEAVE_INSTANCE);
       link = enter_instance(geometry, link, ray, &walker);
       link = pass_nodes(geometry, link, &walker, tmin, hit.t, &stack);
     }
     if (is_leaf(link)) {
-      const bool found = meet_leaf(geometry, link, &walker, tmin, &hit);
+      const bool found = HAS_CLIPPING ? meet_clipped_leaf(geometry, link, &walker, ray, tmin, &hit)
+                                      : meet_leaf(geometry, link, &walker, tmin, &hit);
       if (found) hit.instance = walker.instance;
       link = found && query == ANY_HIT ? LINK_END : pop(&stack);
     }

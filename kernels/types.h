@@ -77,10 +77,11 @@ typedef struct {
 ASSERT_SIZE(Surface, 32);
 
 // One step of a cell's decision program. x: a surface's offset in bytes, plus its kind. y: where to go from outside it
-// (low half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or a body's material.
+// (low half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or VERDICT plus
+// a body's material.
 typedef uint2 Step;
 enum { STEP_KIND_MASK = sizeof(Surface) - 1 };
-enum { VERDICT = 0x8000, VERDICT_EMPTY = 0xFFFF };
+enum { VERDICT = 0x7FE0, VERDICT_EMPTY = 0xFFFF };
 
 // A box in which a solid comes down to a few surfaces. low.w: their tolerance, or zero if no two of them may be flush.
 // high.w: the bits of the first step.
@@ -95,7 +96,9 @@ typedef struct {
   uint root;
   uint material;  // Of a mesh.
   uint mover;     // Or NO_INDEX.
-  uchar is_inside_out, is_convex, unused[2];
+  uchar is_inside_out, is_convex;
+  uchar is_clipped;  // A mesh of which only the part inside the first surface, a plane in the world, is there.
+  uchar unused;
 } Instance;
 ASSERT_SIZE(Instance, 64);
 
@@ -326,6 +329,25 @@ typedef struct {
   float back, forward, unfinished;
 } Fates;
 ASSERT_SIZE(Fates, 12);
+
+// The driver check ----------------------------------------------------------------------------------------------------
+
+enum {
+  CHECK_RECIP,
+  CHECK_DIVIDE,
+  CHECK_SQRT,
+  CHECK_RSQRT,
+  CHECK_SIN,
+  CHECK_COS,
+  CHECK_EXP,
+  CHECK_EXP2,
+  CHECK_LOG,
+  CHECK_MADD,
+  CHECK_PLANE,  // From here on: the distance to a shape.
+  CHECK_SPHERE,
+  CHECK_CYLINDER,
+  CHECK_PRISM
+};
 
 #ifndef __OPENCL_VERSION__
 }  // namespace kerf::gpu

@@ -16,12 +16,22 @@ target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>"
 target_compile_options(kerf_tests PRIVATE -O1)
 target_link_libraries(kerf_tests PRIVATE kerf_viewer assimp::assimp OpenEXR::OpenEXR X11::X11 GTest::gmock GTest::gtest_main)
 
+# For tests/drivers/run.
+add_executable(offline_tool EXCLUDE_FROM_ALL drivers/offline_tool.cpp)
+target_compile_definitions(offline_tool PRIVATE KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(offline_tool PRIVATE kerf_library kerf_internals)
+
 # The tests keep their compiled kernels out of the user's cache.
 set(properties TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 gtest_discover_tests(kerf_tests TEST_FILTER -Lengthy.* PROPERTIES ${properties})
 gtest_discover_tests(kerf_tests TEST_FILTER Lengthy.* PROPERTIES ${properties} RUN_SERIAL ON)
 
 add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_schema.py $<TARGET_FILE:kerf>)
+
+add_executable(released_client released/1ef9fbb/client.cpp)
+target_link_libraries(released_client PRIVATE kerf::kerf)
+add_test(NAME Released.ClientWorks COMMAND released_client ${CMAKE_CURRENT_SOURCE_DIR}/released/1ef9fbb/scene.json)
+set_tests_properties(Released.ClientWorks PROPERTIES ${properties})
 
 file(GLOB openscad_cases CONFIGURE_DEPENDS openscad/cases/*.scad)
 foreach(model ${openscad_cases})

@@ -45,6 +45,16 @@ std::string cylinder(int sides, double radius) {
 
 glm::dvec3 at_angle(double angle) { return {std::cos(angle), std::sin(angle), 0}; }
 
+TEST(CsgFile, OfADevelopmentSnapshotHasOneScaleAndAStart) {
+  expect_shots(*load_scene(KERF_SOURCE_DIR "/tests/scenes/snapshot.csg"),
+               {{{1.5, 1.5, 20}, -kZ, 10}, {{-3, 24, 20}, -kZ, 18}, {{3, 24, 20}, -kZ, kMiss}}, 1e-4);
+  // A triangle with a corner at `start`, whether kerf revolves it or an OpenSCAD that may not know that argument.
+  const std::string triangle =
+      "rotate_extrude(angle = 360, start = 90, $fn = 3) { square(size = [2, 2], center = false); }";
+  for (const auto& text : {triangle, "hull() { " + triangle + " }"})
+    expect_hits(text, {{{0, -9, 1}, kY, 8}, {{0, 0, 1}, kY, 2}}, {}, 1e-3);
+}
+
 TEST(CsgFile, CylindersHaveCornersOnTheCircleAndFlatsInsideIt) {
   for (const int sides : {3, 6, 7, 200}) {
     std::vector<Shot> shots;

@@ -55,6 +55,49 @@ TEST(Section, StandsStillWhileItsSolidSpins) {
   expect_shots(scene, {{{9, 0, 0}, -kX, 8.5}, {{0, 9, 0}, -kY, 5}}, 1e-4, 1);
 }
 
+TEST(Section, StandsStillWhileAnOpenMeshSpins) {
+  // The sheet is a square of side 2, whose corners lie on the axes after 1.5 s.
+  const auto scene =
+      inspected(*load_scene(KERF_SOURCE_DIR "/tests/scenes/spinning_sheet.json"), {.cut = Cut{kX, 0.25}});
+  expect_shots(
+      scene,
+      {{{0.2, 0.9, 5}, -kZ, 5}, {{0.3, 0, 5}, -kZ, kMiss}, {{-1.3, 0, 5}, -kZ, kMiss}, {{3.2, 0, 4}, {-3, 0, -4}, 5}},
+      1e-4);
+  expect_shots(
+      scene,
+      {{{0.2, 1.1, 5}, -kZ, 5}, {{0.3, 0, 5}, -kZ, kMiss}, {{-1.3, 0, 5}, -kZ, 5}, {{-2.7, 0, 4}, {3, 0, -4}, kMiss}},
+      1e-4, 1.5);
+  EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("no cap")));
+}
+
+TEST(Section, KeepsTheObjectsOfASpinningSceneApart) {
+  write_scratch("pair.json", scene_text(R"({"type": "sphere", "radius": 3}, {"type": "sphere", "radius": 1})"));
+  const auto scene = inspected(*scene_of(R"({"type": "file", "path": "pair.json", "spin": {"degrees_per_second": 9}})"),
+                               {.cut = Cut{kX, 2}});
+  expect_shots(scene, {{{9, 0, 0}, -kX, 7}, {{1.5, 0, 0}, -kX, 0.5}}, 1e-4, 3);
+}
+
+TEST(Staging, GroundLiesUnderAllThatASpinningBooleanSweeps) {
+  const auto ground = [](const std::string& node) {
+    return inspected(*scene_of(node, R"("ground": true,)"), {}).ground.value();
+  };
+  const std::string spin = R"("spin": {"axis": [1, 0, 0], "degrees_per_second": 90})";
+  const std::string bar =
+      R"("type": "difference", "children": [{"type": "box", "size": [1, 8, 6]}, {"type": "sphere", "radius": 1}])";
+  write_scratch("bar.json", scene_text("{" + bar + "}"));
+  EXPECT_NEAR(ground("{" + bar + "}"), -3, 0.01);
+  EXPECT_NEAR(ground("{" + bar + "," + spin + "}"), -5, 0.01);
+  EXPECT_NEAR(ground(R"({"type": "file", "path": "bar.json", )" + spin + "}"), -5, 0.01);
+}
+
+TEST(Staging, EmitterThatNothingUsesChangesNothing) {
+  const RenderOptions options{.size = {16, 16}, .mode = Mode::preview};
+  const auto plain = render(*scene_of(R"({"type": "sphere", "radius": 1})"), options);
+  EXPECT_GT(mean_radiance(plain).g, 0.1);
+  EXPECT_THAT(render(*load_scene(KERF_SOURCE_DIR "/tests/scenes/unused_emitter.json"), options).radiance,
+              testing::Pointwise(testing::FloatNear(1e-4), plain.radiance));
+}
+
 TEST(Section, AndViewAreOptionsOfRender) {
   const auto scene = scene_of(kShell);
   const auto depth = [&](Side side, const std::optional<Section>& section) {

@@ -35,10 +35,11 @@ TEST(Strips, JoinWithoutASeamFromTheMaskOrTheExposure) {
 }
 
 TEST(SmallDevice, DrawsALargePictureInStripsAndRefusesALargeSceneWithBothSizes) {
-  // PoCL then has 1024 MiB, of which a buffer may take 256.
+  // PoCL, or Intel's runtime, then has 1024 MiB, of which a buffer may take 256.
   const auto on_small_device = [](const std::string& scene, const std::string& size) {
-    return Process({"env", "POCL_MEMORY_LIMIT=1", KERF_PROGRAM, "render", scene, "--device", "cpu", "--size", size,
-                    "--mode", "preview", "--mask", "none", "-o", scratch() / "out.jpg"})
+    return Process({"env", "POCL_MEMORY_LIMIT=1", "CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE=1GB",
+                    "CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE=256MB", KERF_PROGRAM, "render", scene, "--device", "cpu",
+                    "--size", size, "--mode", "preview", "--mask", "none", "-o", scratch() / "out.jpg"})
         .wait();
   };
   const auto large = on_small_device(

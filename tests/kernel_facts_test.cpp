@@ -1,4 +1,8 @@
-// What kerf reads from NVIDIA's compiler, and what it makes of it. None of this needs the card.
+// What kerf reads from the makers' compilers, and what it makes of it. None of this needs a card.
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "device/code_object.hpp"
 #include "device/occupancy.hpp"
 #include "device/ptx.hpp"
 #include "lab/explain.hpp"
@@ -69,8 +73,45 @@ TEST(KernelFacts, OccupancyIsThatOfNvidiasCalculator) {
   expect("sm_86", 48, {28, 16, 8, 48, 16, 32});
   expect("sm_89", 48, {28, 24, 8, 48, 16, 32});
   expect("sm_90", 64, {28, 32, 8, 48, 44, 32});
+  expect("sm_120", 48, {28, 24, 8, 48, 16, 32});
   EXPECT_FALSE(occupancy_of({.registers = 32, .local_bytes = 0, .target = "sm_999"}, {64}));
   EXPECT_FALSE(occupancy_of({.registers = 32, .local_bytes = 0, .target = "sm_90"}, {}));
+}
+
+// tests/drivers/run checks real code objects against what AMD's compiler says of them.
+TEST(KernelFacts, AmdCodeObjectGivesRegistersScratchAndOccupancy) {
+  const auto packed =
+      nlohmann::json::to_msgpack(nlohmann::json::parse(R"({"amdhsa.target": "amdgcn-amd-amdhsa--gfx900:xnack-",
+      "amdhsa.kernels": [{".name": "trace", ".vgpr_count": 157, ".sgpr_count": 90, ".vgpr_spill_count": 3,
+      ".private_segment_fixed_size": 508, ".group_segment_fixed_size": 0, ".wavefront_size": 64}]})"));
+  const std::vector<std::uint32_t> header{7, static_cast<std::uint32_t>(packed.size()), 32};
+  const auto binary = std::string("\177ELF, in which AMDGPU stands before the note too")
+                          .append(bytes_of<std::uint32_t>(header))
+                          .append("AMDGPU\0\0", 8)
+                          .append(bytes_of<std::uint8_t>(packed));
+  ProgramFacts facts;
+  read_code_object(binary.substr(0, binary.size() - 1), facts);
+  EXPECT_THAT(facts, testing::IsEmpty());
+  read_code_object(binary, facts);
+  const auto& trace = facts["trace"];
+  EXPECT_EQ(trace.target, "gfx900");
+  EXPECT_EQ(trace.registers, 157);
+  EXPECT_EQ(trace.spill_bytes, 12);
+  EXPECT_EQ(trace.private_bytes, 508);
+  EXPECT_EQ(trace.lanes, 64);
+  // A SIMD has 256 registers, so it holds one such wave of its ten.
+  EXPECT_THAT(occupancy_of(trace, {8, 8}).value(), testing::FieldsAre(0.1, "registers"));
+}
+
+TEST(KernelFacts, IntelOccupancyCountsHardwareThreads) {
+  // A subslice of 16 EUs with 7 threads each. A group of 64 takes 8 threads at SIMD8.
+  KernelFacts facts{.registers = 128, .local_bytes = 0, .lanes = 8, .unit = ComputeUnit{112, 112, 65536}};
+  EXPECT_EQ(occupancy_of(facts, {8, 8}).value().share, 1);
+  EXPECT_THAT(occupancy_of(facts, {256}).value(), testing::FieldsAre(96.0 / 112, "local size"));
+  facts.registers = 256;
+  EXPECT_THAT(occupancy_of(facts, {8, 8}).value(), testing::FieldsAre(0.5, "registers"));
+  facts.local_bytes = 32768;
+  EXPECT_THAT(occupancy_of(facts, {8, 8}).value(), testing::FieldsAre(16.0 / 112, "local memory"));
 }
 
 TEST(Advice, NamesABadLocalSizeAndABadRegisterCap) {

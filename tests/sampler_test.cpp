@@ -9,6 +9,7 @@
 #include "render/device_scene.hpp"
 #include "render/sobol.hpp"
 #include "render/staging.hpp"
+#include "support/kernels.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 
@@ -116,13 +117,8 @@ class Samplers : public testing::Test {
     expect_fit("light", world.world(), world.lamp_count());
   }
 
-  static std::string read(const std::string& name) {
-    return name == "samplers.cl" ? read_file(KERF_SOURCE_DIR "/tests/kernels/samplers.cl") : kernels_in({})(name);
-  }
-
   Device device{""};
-  Program program{device, assemble_source("samplers.cl", read),
-                  build_options(~Features{0}) + compiler_options(default_build(device.info()))};
+  Program program = test_program(device, "samplers.cl", ~Features{0}, default_build(device.info()));
   Queue queue{device, QueueOrder::in_order};
   Items fine = fine_directions();
 };

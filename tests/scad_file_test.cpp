@@ -59,7 +59,7 @@ TEST_F(ScadFile, OnlyScadAndForeignNodesNeedOpenscad) {
 TEST_F(ScadFile, MeshesAgainOnlyWhatChanged) {
   setenv("XDG_CACHE_HOME", (scratch() / "cache").c_str(), 1);
   const auto log = write_scratch("runs", "");
-  stand_in("printf . >> '" + log.string() + "'; exec openscad \"$@\"");
+  stand_in("[ $1 = --version ] || printf . >> '" + log.string() + "'; exec openscad \"$@\"");
   const auto runs_to_load = [&](const std::string& text) {
     write_scratch("runs", "");
     load_scene(write_scratch("m.scad", text + " translate([5, 0, 0]) hull() cube(2); import(\"part.stl\");"));
@@ -72,6 +72,23 @@ TEST_F(ScadFile, MeshesAgainOnlyWhatChanged) {
   EXPECT_EQ(runs_to_load("hull() cube(4);"), 1 + 1);
   write_scratch("part.stl", binary_stl(cube_corners(2)));
   EXPECT_EQ(runs_to_load("hull() cube(4);"), 1 + 1);
+}
+
+TEST_F(ScadFile, MeshesAgainForAnotherVersionButNeedsNoneForWhatIsCached) {
+  setenv("XDG_CACHE_HOME", (scratch() / "cache").c_str(), 1);
+  const auto model = write_scratch("m.csg", "hull() { cube(size = [1, 1, 2]); }");
+  const auto runs_of = [&](const std::string& version) {
+    const auto log = write_scratch("runs", "");
+    stand_in("[ $1 = --version ] && echo OpenSCAD version " + version + " >&2 && exit; printf . >> '" + log.string() +
+             "'; exec openscad \"$@\"");
+    load_scene(model);
+    return read_file(log).size();
+  };
+  EXPECT_EQ(runs_of("2021.01"), 1);
+  EXPECT_EQ(runs_of("2021.01"), 0);
+  EXPECT_EQ(runs_of("2025.06.01"), 1);
+  setenv("KERF_OPENSCAD", "/nonexistent/openscad", 1);
+  expect_height(*load_scene(model), 2);
 }
 
 TEST_F(ScadFile, ReportsEveryFileThatItReads) {

@@ -72,8 +72,8 @@ TEST_F(Inspecting, WheelZoomsOnThePointUnderThePointer) {
   Desktop::act("mousemove 350 200 sleep 0.3 click --repeat 5 5");
   EXPECT_TRUE(eventually([] { return green() < 30'000; }));
   Desktop::settle();
-  EXPECT_GT(Desktop::pixel(353, 203).g, 100);
-  EXPECT_EQ(Desktop::pixel(347, 203).g + Desktop::pixel(353, 197).g, 0);
+  EXPECT_TRUE(eventually(
+      [] { return Desktop::pixel(353, 203).g > 100 && Desktop::pixel(347, 203).g + Desktop::pixel(353, 197).g == 0; }));
 }
 
 TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {

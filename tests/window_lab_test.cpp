@@ -29,7 +29,8 @@ TEST(LabInTheWindow, SweepFillsAHeatMapWhoseCellsApplyAndExplainAnswers) {
 TEST(LabInTheWindow, BestOfASweepIsKeptForLaterRuns) {
   const Desktop desktop;
   // Few sizes fit, so the sweep is short.
-  const std::vector<std::string> small_groups{"POCL_MAX_WORK_GROUP_SIZE=64"};
+  write_scratch("fail.narrow", "");
+  const auto small_groups = failing_driver();
   const std::vector<std::string> words{block_scene(), "--device", "cpu"};
   auto hobbled = words;
   hobbled.insert(hobbled.end(), {"--local-size", "1"});

@@ -1,4 +1,6 @@
 // The control panel's fields, in the real window.
+#include <fmt/core.h>
+
 #include "base/files.hpp"
 #include "support/open_window.hpp"
 
@@ -101,7 +103,8 @@ TEST(PanelOfAScene, KeepsTheResolutionInMotionIfToldTo) {
   const Desktop desktop;
   const auto width_in_motion = [](bool is_unticked) {
     // No single core traces 700,000 paths in the 50 ms that a frame in motion may take.
-    OpenWindow window({glow_scene(), "--paused", "--no-denoise", "--device", "cpu"}, {"POCL_MAX_PTHREAD_COUNT=1"});
+    OpenWindow window({glow_scene(), "--paused", "--no-denoise", "--device", "cpu"},
+                      {"POCL_MAX_PTHREAD_COUNT=1", "CL_CONFIG_CPU_TBB_NUM_WORKERS=1"});
     const auto wall = Desktop::pixel(640, 350);
     Desktop::press("p");
     EXPECT_TRUE(eventually([&] { return Desktop::pixel(640, 350) != wall; }));

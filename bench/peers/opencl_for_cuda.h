@@ -69,7 +69,6 @@ inline float native_cos(float x) { return __cosf(x); }
 inline float native_powr(float x, float y) { return __powf(x, y); }
 inline float step(float edge, float x) { return x < edge ? 0 : 1; }
 inline float sign(float x) { return (x > 0) - (x < 0); }
-inline float mix(float a, float b, float t) { return a + (b - a) * t; }
 inline float clamp(float x, float low, float high) { return min(max(x, low), high); }
 inline int clamp(int x, int low, int high) { return min(max(x, low), high); }
 inline uint clamp(uint x, uint low, uint high) { return min(max(x, low), high); }
@@ -100,8 +99,7 @@ struct Vector : Lanes<T, N> {
   friend Vector operator-(Vector a){EACH_LANE(Vector, -a[i])} ARITHMETIC(+) ARITHMETIC(-) ARITHMETIC(*) ARITHMETIC(/)
       ARITHMETIC(%) ARITHMETIC(>>) COMPARISON(<) COMPARISON(>) COMPARISON(<=) COMPARISON(>=) COMPARISON(==) UNARY(fabs)
           UNARY(floor) UNARY(native_exp) BINARY(min) BINARY(max) BINARY(step) BINARY(copysign) BINARY(native_divide)
-              BINARY(native_powr) TERNARY(fma) TERNARY(mix) TERNARY(clamp) friend Vector
-      select(Vector no, Vector yes, Mask mask) {
+              BINARY(native_powr) TERNARY(fma) TERNARY(clamp) friend Vector select(Vector no, Vector yes, Mask mask) {
     EACH_LANE(Vector, mask[i] < 0 ? yes[i] : no[i])
   }
   friend bool any(Vector mask) { return (mask[0] | mask[1] | mask[N / 2] | mask[N - 1]) < 0; }

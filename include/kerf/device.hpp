@@ -35,6 +35,10 @@ std::vector<DeviceInfo> pick_devices(std::string_view choice, const std::vector<
 /// The first of those.
 DeviceInfo pick_device(std::string_view choice = "", const std::vector<DeviceInfo>& devices = list_devices());
 
+/// kerf checks a driver's arithmetic against known answers when it first meets it. This runs that check if need be, and
+/// returns what to tell the user: once, that kerf falls back to precise forms; every time, that even those are wrong.
+std::vector<std::string> driver_warnings(const DeviceInfo& device);
+
 /// The shape of a work-group: `{}` is the driver's choice, `{64}` is 1D and `{16, 8}` is 2D.
 struct LocalSize {
   int x = 0;

@@ -14,7 +14,7 @@ struct Scene;
 struct LoadOptions {
   std::vector<std::string> definitions;  ///< "name=value", for `.scad` files.
   bool smooth = false;                   ///< Makes OpenSCAD's round things true surfaces, not facets.
-  std::stop_token stop;                  ///< Ends a run of OpenSCAD, and with it the load.
+  std::stop_token stop;                  ///< Ends the load soon, with an `Error`.
   /// Told of each file that the scene depends on, even if the load then fails.
   std::function<void(const std::filesystem::path&)> on_file;
 };

@@ -20,6 +20,7 @@ struct Body {
   bool translucent = false;  ///< It has an inside that light gets into.
   bool inside_out = false;
   bool convex = false;
+  bool clipped = false;
 };
 
 struct PlacedBody {

@@ -189,7 +189,7 @@ class Builder {
   /// Moves the left child's items to the front and returns their number; zero makes a leaf.
   [[nodiscard]] std::uint32_t partition(const Range& range, int depth) const {
     const auto count = static_cast<std::uint32_t>(range.items.size());
-    if (count == 1) return 0;
+    if (count == 1 || config_.stop.stop_requested()) return 0;
     const Binning binning(range);
     const auto split = depth < kLastSahDepth ? cheapest_split(range, binning) : Split{};
     const bool fits = std::ssize(range.items) <= config_.max_leaf_size;
@@ -227,7 +227,9 @@ Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vec
 
   if (items.size() > nodes.capacity()) nodes.reserve(nodes.size() + items.size());
   Builder builder(items, config);
-  Bvh bvh{builder.compact(builder.build(measure(items), 0), nodes), std::vector<std::uint32_t>(items.size())};
+  const auto draft = builder.build(measure(items), 0);
+  throw_if_stopped(config.stop);
+  Bvh bvh{builder.compact(draft, nodes), std::vector<std::uint32_t>(items.size())};
   std::ranges::transform(items, bvh.order.begin(), &Item::index);
   return bvh;
 }

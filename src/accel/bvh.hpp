@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <glm/glm.hpp>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "scene/bounds.hpp"
@@ -21,6 +22,7 @@ struct BvhConfig {
   std::uint32_t first_leaf;  ///< The link to the item that ends up first. Later items follow it in `Bvh::order`.
   int max_leaf_size = 1;
   float step_cost = 1;  ///< Of visiting a node, in tests of one item.
+  std::stop_token stop;
 };
 
 struct Bvh {

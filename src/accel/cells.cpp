@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "accel/decision.hpp"
+#include "base/fail.hpp"
 
 namespace kerf {
 namespace {
@@ -112,8 +113,8 @@ Cells joined(Batches batches) {
 
 class Splitter {
  public:
-  explicit Splitter(const Solid& solid)
-      : solid_(solid), is_small_(solid.expression.size() <= kMostTermsOfASmallSolid) {}
+  Splitter(const Solid& solid, const std::stop_token& stop)
+      : solid_(solid), stop_(stop), is_small_(solid.expression.size() <= kMostTermsOfASmallSolid) {}
 
   /// The part of `whole` that lies in `box`.
   [[nodiscard]] Piece part_of(const Piece& whole, const Bounds& box) const {
@@ -131,6 +132,7 @@ class Splitter {
   }
 
   void split(Piece piece, double budget, Batches& out) const {
+    if (stop_.stop_requested()) return;
     const auto cut = tighten_and_cut(piece, budget >= 2);
     if (piece.box.empty()) return;
     if (!cut) return add_cell(piece, out.back());
@@ -276,19 +278,21 @@ class Splitter {
   }
 
   const Solid& solid_;
+  const std::stop_token& stop_;
   bool is_small_;
 };
 
 }  // namespace
 
-Cells split_into_cells(const Solid& solid) {
+Cells split_into_cells(const Solid& solid, const std::stop_token& stop) {
   const Bounds box = solid.bounds[solid.expression.front().index];
   if (box.empty()) return {};
   Piece whole{box, solid.expression};
   for (const auto& halfspace : solid.halfspaces) whole.tolerance = std::max(whole.tolerance, halfspace.tolerance);
-  const Splitter splitter(solid);
+  const Splitter splitter(solid, stop);
   Batches batches(1);
   splitter.split(splitter.part_of(whole, box), kCellsPerTerm * static_cast<double>(solid.expression.size()), batches);
+  throw_if_stopped(stop);
   return joined(std::move(batches));
 }
 

@@ -21,6 +21,6 @@ struct Cells {
 };
 
 /// Splits space until few surfaces pass through each piece, and keeps the pieces that the solid's surface does.
-Cells split_into_cells(const Solid& solid);
+Cells split_into_cells(const Solid& solid, const std::stop_token& stop);
 
 }  // namespace kerf

@@ -47,7 +47,7 @@ class Assembler {
 
   Assembler(const Solid& solid, std::vector<gpu::Step>& steps) : solid_(solid), steps_(steps) {}
 
-  static Target body(Label label) { return ~Target{gpu::VERDICT | label}; }
+  static Target body(Label label) { return ~Target{gpu::VERDICT + label}; }
 
   /// A reduced decision diagram: no way through it tests a halfspace twice, or one that does not matter.
   Target add_table(const TruthTable& table, std::uint64_t values, int input, Target yes) {

@@ -97,23 +97,26 @@ struct Survey {
   }
 };
 
-Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms) {
+Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop);
+
+/// Of the node as it stands before its own spin.
+Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
   const auto placed = parent * node.transform;
   Bounds extent;
   if (node.is(Combine::group)) {
     for (const auto& child : node.children)
-      extent.add(extent_within(*child, placed, most_terms / node.children.size()));
+      extent.add(extent_within(*child, placed, most_terms / node.children.size(), stop));
     return extent;
   }
-  extent = subject_bounds({.children = {share(node)}, .transform = parent});
+  extent = subject_bounds({.shape = node.shape, .children = node.children, .transform = placed});
   Survey survey;
   survey.add(node);
   if (extent.empty() || !survey.cuts || survey.nodes > kMostNodes) return extent;
 
   FlatScene unused;
   Motions motions;
-  MeshTrees meshes(unused, nullptr);
-  const auto solid = solid_of(node, glm::inverse(placed), {}, unused, motions, meshes);
+  MeshTrees meshes(unused, nullptr, stop);
+  const auto solid = solid_of(node, glm::inverse(placed), {}, unused, motions, meshes, stop);
   // With room around it, so that rounding cannot put a face on its border outside.
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
   for (int i = 0; i < 6; ++i) {
@@ -125,8 +128,15 @@ Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_ter
   return extent;
 }
 
+Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
+  if (!node.spin) return extent_at_rest(node, parent, most_terms, stop);
+  return transformed(swept(extent_at_rest(node, glm::dmat4(1), most_terms, stop), node.spin->axis), parent);
+}
+
 }  // namespace
 
-Bounds extent_of(const Node& tree) { return extent_within(tree, glm::dmat4(1), kMostTermsRead); }
+Bounds extent_of(const Node& tree, const std::stop_token& stop) {
+  return extent_within(tree, glm::dmat4(1), kMostTermsRead, stop);
+}
 
 }  // namespace kerf

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <stop_token>
+
 #include "scene/node.hpp"
 
 namespace kerf {
 
-/// Like `subject_bounds`, but it leaves out most of what booleans take away. The tree must have no spins.
-Bounds extent_of(const Node& tree);
+/// Like `subject_bounds`, but it leaves out most of what booleans take away.
+Bounds extent_of(const Node& tree, const std::stop_token& stop = {});
 
 }  // namespace kerf

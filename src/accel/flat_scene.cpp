@@ -10,6 +10,8 @@
 #include "accel/materials.hpp"
 #include "accel/solid.hpp"
 #include "accel/top_level.hpp"
+#include "base/fail.hpp"
+#include "scene/tree.hpp"
 
 namespace kerf {
 namespace {
@@ -17,8 +19,8 @@ namespace {
 /// Walks the groups of a scene and builds each object that they hold.
 class Flattener {
  public:
-  Flattener(const Scene& scene, FlatScene& flat, const FlatScene* earlier)
-      : scene_(scene), flat_(flat), earlier_(earlier), meshes_(flat, earlier) {}
+  Flattener(const Scene& scene, FlatScene& flat, const FlatScene* earlier, const std::stop_token& stop)
+      : scene_(scene), flat_(flat), earlier_(earlier), stop_(stop), meshes_(flat, earlier, stop) {}
 
   void add(const Node& node, const Placement& parent, Heritage inherited) {
     const auto placement = motions_.enter(parent, node);
@@ -39,11 +41,13 @@ class Flattener {
 
  private:
   [[gnu::noinline]] void add_object(const Node& node, const Placement& placement, Heritage heritage) {
+    throw_if_stopped(stop_);
     const auto [known, is_new] = bodies_.try_emplace({&node, heritage});
     if (is_new) {
       const auto* mesh = std::get_if<SharedMesh>(&node.shape);
       known->second = mesh != nullptr ? mesh_body(**mesh, heritage.material) : solid_body(node, heritage);
       known->second.shape = &node.shape;
+      known->second.clipped = node.clipped;
     }
     if (known->second.root != LINK_END) placed_.push_back({known->second, placement * known->second.grain});
   }
@@ -65,29 +69,29 @@ class Flattener {
   }
 
   std::shared_ptr<const Cells> cells_of(const Solid& solid) {
-    if (earlier_ == nullptr) return std::make_shared<const Cells>(split_into_cells(solid));
+    if (earlier_ == nullptr) return std::make_shared<const Cells>(split_into_cells(solid, stop_));
     const auto key = digest_of(solid);
     const auto known = earlier_->known_cells.find(key);
     return flat_.known_cells[key] = known != earlier_->known_cells.end()
                                         ? known->second
-                                        : std::make_shared<const Cells>(split_into_cells(solid));
+                                        : std::make_shared<const Cells>(split_into_cells(solid, stop_));
   }
 
   Body solid_body(const Node& node, Heritage heritage) {
     const auto grain = grain_of(node);
-    const auto split = cells_of(solid_of(node, grain, heritage, flat_, motions_, meshes_));
+    const auto split = cells_of(solid_of(node, grain, heritage, flat_, motions_, meshes_, stop_));
     const auto& [cells, steps] = *split;
     std::vector<FloatBox> boxes(cells.size());
     std::ranges::transform(cells, boxes.begin(), &Cells::Cell::box);
-    const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL | next_index(flat_.cells)}, flat_.nodes);
+    const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL | next_index(flat_.cells), .stop = stop_}, flat_.nodes);
 
     Body body{.root = bvh.root,
               .grain = grain,
               .material = heritage.material,
               .first_leaf = next_index(flat_.cells),
               .leaf_count = next_index(cells),
-              .emits = any_material(node, heritage.material, &Material::emits),
-              .translucent = any_material(node, heritage.material, &Material::transmits),
+              .emits = uses_material(scene_, node, heritage.material, &Material::emits),
+              .translucent = uses_material(scene_, node, heritage.material, &Material::transmits),
               .convex = is_convex(node)};
     for (const auto index : bvh.order) {
       const auto& [box, tolerance, first_step] = cells[index];
@@ -99,17 +103,10 @@ class Flattener {
     return body;
   }
 
-  [[nodiscard]] bool any_material(const Node& node, MaterialId material, bool (Material::*test)() const) const {
-    if ((scene_.materials[material].*test)()) return true;
-    for (const auto& child : node.children) {
-      if (any_material(*child, child->material.value_or(material), test)) return true;
-    }
-    return false;
-  }
-
   const Scene& scene_;
   FlatScene& flat_;
   const FlatScene* earlier_;
+  const std::stop_token& stop_;
   MeshTrees meshes_;
   Motions motions_;
   std::map<std::pair<const Node*, Heritage>, Body> bodies_;
@@ -118,11 +115,13 @@ class Flattener {
 
 }  // namespace
 
-FlatScene flatten(const Scene& scene, const FlatScene* earlier) {
+FlatScene flatten(const Scene& scene, const FlatScene* earlier, const std::stop_token& stop) {
   FlatScene flat;
   add_materials(scene.materials, flat);
   flat.environments = environment_table(scene.environments, earlier != nullptr ? earlier->environments : nullptr);
-  Flattener flattener(scene, flat, earlier);
+  if (scene.clip_plane)
+    flat.surfaces.push_back({.shape = *scene.clip_plane, .kind = gpu::SURFACE_PLANE, .paint = NO_INDEX});
+  Flattener flattener(scene, flat, earlier, stop);
   flattener.add(scene.root, {}, {});
   flattener.finish();
   return flat;

@@ -78,7 +78,7 @@ struct FlatScene {
 
 /// What has not changed since an `earlier` version of the scene, and is slow to make, is taken from that.
 /// Its meshes must still exist.
-FlatScene flatten(const Scene& scene, const FlatScene* earlier = nullptr);
+FlatScene flatten(const Scene& scene, const FlatScene* earlier = nullptr, const std::stop_token& stop = {});
 
 inline bool is_sun_disc(const gpu::Light& light) { return light.kind == gpu::LIGHT_SUN && light.reach.x > 0; }
 

@@ -8,7 +8,8 @@
 namespace kerf {
 namespace {
 
-constexpr size_t kMostMaterials = gpu::LAYER_MATERIAL_MASK;
+/// With kerf's own. The loader has refused more than its limit of the user's.
+constexpr size_t kMostMaterials = gpu::VERDICT_EMPTY - gpu::VERDICT;
 /// At 1 the phase function is no function any more.
 constexpr float kMostAnisotropy = 0.9999F;
 

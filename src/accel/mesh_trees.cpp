@@ -86,9 +86,10 @@ MeshTree MeshTrees::build(const Mesh& mesh) {
 
   const auto first = next_index(flat_.triangles);
   const auto first_node = next_index(flat_.nodes);
-  const auto bvh =
-      build_bvh(boxes, {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1},
-                flat_.nodes);
+  const auto bvh = build_bvh(
+      boxes,
+      {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1, .stop = stop_},
+      flat_.nodes);
   flat_.triangles.resize(first + boxes.size());
   tbb::parallel_for(size_t{0}, boxes.size(),
                     [&](size_t i) { flat_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });

@@ -12,7 +12,8 @@ namespace kerf {
 class MeshTrees {
  public:
   /// `earlier` may be null.
-  MeshTrees(FlatScene& flat, const FlatScene* earlier) : flat_(flat), earlier_(earlier) {}
+  MeshTrees(FlatScene& flat, const FlatScene* earlier, std::stop_token stop)
+      : flat_(flat), earlier_(earlier), stop_(std::move(stop)) {}
 
   MeshTree tree_of(const Mesh& mesh);
 
@@ -25,6 +26,7 @@ class MeshTrees {
 
   FlatScene& flat_;
   const FlatScene* earlier_;
+  std::stop_token stop_;
   std::unordered_map<const Mesh*, float> orientations_;
 };
 

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "accel/surface_table.hpp"
+#include "base/fail.hpp"
 #include "base/overloaded.hpp"
 
 namespace kerf {
@@ -21,8 +22,13 @@ struct Context {
 
 class Lowering {
  public:
-  Lowering(Solid& solid, FlatScene& flat, Motions& motions, MeshTrees& meshes, const Context& root)
-      : solid_(solid), motions_(motions), surfaces_(flat, motions, meshes, solid.halfspaces), contexts_{root} {}
+  Lowering(Solid& solid, FlatScene& flat, Motions& motions, MeshTrees& meshes, const Context& root,
+           const std::stop_token& stop)
+      : solid_(solid),
+        motions_(motions),
+        surfaces_(flat, motions, meshes, solid.halfspaces),
+        contexts_{root},
+        stop_(stop) {}
 
   /// Appends the term for a node, whose placement and material are already in the context.
   void add_shape(const Node& node) {
@@ -46,6 +52,7 @@ class Lowering {
 
  private:
   [[gnu::noinline]] void enter(const Node& child, bool cuts) {
+    throw_if_stopped(stop_);
     auto& context = contexts_.emplace_back(contexts_.back());
     auto& site = context.site;
     if (site.rounding && context.branched)
@@ -139,6 +146,7 @@ class Lowering {
   Motions& motions_;
   SurfaceTable surfaces_;
   std::deque<Context> contexts_;  ///< Of the node and those above it. They are too large for the call stack.
+  const std::stop_token& stop_;
 };
 
 /// A subtree's size, and where the bulk of it lies.
@@ -174,11 +182,11 @@ glm::dmat4 grain_of(const Node& object) {
 }
 
 Solid solid_of(const Node& object, const glm::dmat4& grain, Heritage heritage, FlatScene& flat, Motions& motions,
-               MeshTrees& meshes) {
+               MeshTrees& meshes, const std::stop_token& stop) {
   Context root{.site = {.placement = {glm::inverse(grain)}}, .body = heritage.material};
   if (heritage.six_digits) root.site.rounding.emplace();
   Solid solid;
-  Lowering(solid, flat, motions, meshes, root).add_shape(object);
+  Lowering(solid, flat, motions, meshes, root, stop).add_shape(object);
   return solid;
 }
 

@@ -22,6 +22,6 @@ struct Heritage {
 /// Writes an object's tree as an expression over halfspaces, in the frame `grain`. The object's own transform and spin
 /// are left to its instance. Its surfaces are added to `flat`.
 Solid solid_of(const Node& object, const glm::dmat4& grain, Heritage heritage, FlatScene& flat, Motions& motions,
-               MeshTrees& meshes);
+               MeshTrees& meshes, const std::stop_token& stop);
 
 }  // namespace kerf

@@ -22,7 +22,8 @@ void add_instance(PlacedBody& placed, FlatScene& flat) {
                             .material = body.material,
                             .mover = placement.moves() ? next_index(flat.moving_instances) : NO_INDEX,
                             .is_inside_out = static_cast<gpu::uchar>(body.inside_out),
-                            .is_convex = static_cast<gpu::uchar>(body.convex)});
+                            .is_convex = static_cast<gpu::uchar>(body.convex),
+                            .is_clipped = static_cast<gpu::uchar>(body.clipped)});
   flat.roles.push_back({.touch_low = glm::vec4(1), .touch_high = glm::vec4(-1), .first_light = NO_INDEX});
   if (!placement.moves()) return;
   auto& mover = flat.moving_instances.emplace_back(mover_of(placement, instance));

@@ -42,7 +42,8 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
     for (size_t first = 0; first < rays.size(); first += batch) {
       const size_t count = std::min(batch, rays.size() - first);
       kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(first + count), distances);
-      last = queue.run(kernel, {count, 1, first}, options.device.local_size.value_or(kDefaultLocalSize), {last});
+      last = queue.run(kernel, {count, 1, first}, options.device.local_size.value_or(kernel.fitted(kDefaultLocalSize)),
+                       {last});
       times.back() += last.milliseconds();
     }
     queue.forget_launches();

@@ -95,7 +95,8 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
     beam.end = std::min<size_t>(options.count, beam.first + fates.size() * beam.per_item);
     follow_photons.with(world.world(), beam, grid, voxels, device_fates, next_index(fates));
-    last = queue.run(follow_photons, {fates.size()}, options.device.local_size.value_or(kPhotonGroup), {last});
+    last = queue.run(follow_photons, {fates.size()},
+                     options.device.local_size.value_or(follow_photons.fitted(kPhotonGroup)), {last});
     queue.read(device_fates, std::span(fates), {last}).wait();
     for (const auto& [back, forward, unfinished] : fates) {
       result.escaped_back += double{back} / options.count;

@@ -17,7 +17,8 @@ class CacheEntry {
   /// Empty if the entry is missing or damaged.
   [[nodiscard]] std::string load() const;
 
-  /// A cache that cannot be written only costs time, so that is no error.
+  /// A cache that cannot be written only costs time, so that is no error. Past 512 MiB, or KERF_CACHE_MIB, the
+  /// least recently used entries are removed.
   void store(std::string_view bytes) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <stop_token>
 #include <utility>
 
 #include "kerf/error.hpp"
@@ -11,6 +12,12 @@ namespace kerf {
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// For long loops. Inside nested TBB calls, return early instead: an exception there makes the other tasks skip work
+/// that their callers rely on.
+inline void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) fail("cancelled");
 }
 
 }  // namespace kerf

@@ -3,10 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cctype>
 #include <cerrno>
-#include <csignal>
 #include <fstream>
 #include <random>
 #include <system_error>
@@ -37,19 +35,6 @@ int write_bytes(const fs::path& file, std::string_view bytes) {
   return errno != 0 ? errno : EIO;
 }
 
-std::atomic<int> drafts = 0;
-std::atomic<int> waiting_signal = 0;
-
-/// Lasts as long as a draft may exist.
-struct Drafting {
-  Drafting() { ++drafts; }
-  ~Drafting() {
-    if (--drafts == 0 && waiting_signal != 0) std::raise(waiting_signal);
-  }
-  Drafting(const Drafting&) = delete;
-  Drafting& operator=(const Drafting&) = delete;
-};
-
 fs::path draft_beside(const fs::path& file) {
   return file.parent_path() / fmt::format(".kerf-{:08x}.part", std::random_device{}());
 }
@@ -66,7 +51,7 @@ void require_writable(const fs::path& file) {
   if (fs::is_directory(file, ignored)) fail_to("write", file, EISDIR);
   if (access(file.c_str(), W_OK) != 0 && errno != ENOENT) fail_to("write", file, errno);
   if (is_stream(file)) return;
-  const Drafting drafting;
+  const auto deferred = defer_signals();
   const auto draft = draft_beside(file);
   if (const int code = write_bytes(draft, "")) fail_to("write", file, code);
   fs::remove(draft, ignored);
@@ -88,7 +73,7 @@ void write_file(const fs::path& file, std::string_view bytes) {
   }
   std::error_code error;
   const auto target = fs::is_symlink(file, error) ? fs::weakly_canonical(file) : file;
-  const Drafting drafting;
+  const auto deferred = defer_signals();
   const auto draft = draft_beside(target);
   error.assign(write_bytes(draft, bytes), std::generic_category());
   std::error_code ignored;
@@ -100,24 +85,20 @@ void write_file(const fs::path& file, std::string_view bytes) {
   }
 }
 
-bool put_off_while_writing(int signal) noexcept {
-  waiting_signal = signal;
-  return drafts > 0;
-}
-
 void create_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) fail_to("create", folder, error.value());
 }
 
-TemporaryFolder::TemporaryFolder() {
+TemporaryFolder::TemporaryFolder() : on_signal_([this] { remove(); }) {
+  const auto deferred = defer_signals();
   auto name = fs::absolute(fs::temp_directory_path() / "kerf-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) fail_to("write", name, errno);
   path_ = name;
 }
 
-TemporaryFolder::~TemporaryFolder() {
+void TemporaryFolder::remove() const noexcept {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/signals.hpp"
+
 namespace kerf {
 
 /// Throws unless `file` is a regular file that can be read.
@@ -19,24 +21,24 @@ std::string read_file(const std::filesystem::path& file, size_t limit = std::str
 /// Replaces `file` in one step: a failed write leaves what was there. Its permissions stay.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
-/// For a signal handler. Returns whether a file is being written, and if so raises the signal again once that is over.
-bool put_off_while_writing(int signal) noexcept;
-
 /// With its parents, unless it is there.
 void create_folder(const std::filesystem::path& folder);
 
-/// A new, private folder that is removed with all that is in it.
+/// A new, private folder that is removed with all that is in it, on a signal too.
 class TemporaryFolder {
  public:
   TemporaryFolder();
-  ~TemporaryFolder();
+  ~TemporaryFolder() { remove(); }
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
+  void remove() const noexcept;
+
   std::filesystem::path path_;
+  SignalCleanup on_signal_;
 };
 
 /// In lower case, with the dot.

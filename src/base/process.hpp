@@ -15,11 +15,12 @@ struct Finished {
   std::string out, err;
 };
 
-/// A child process, found on PATH and started without a shell. It is killed if it is still running at the end.
+/// A child process, found on PATH and started without a shell. It is killed if it is still running at the end, or
+/// when a signal ends this process.
 class Process {
  public:
   explicit Process(std::vector<std::string> words);
-  ~Process();
+  ~Process() { kill_and_reap(); }
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
@@ -32,8 +33,13 @@ class Process {
   Finished stop();
 
  private:
+  /// To all its own children too, where it leads a process group.
+  void send(int signal) const;
+  void kill_and_reap();
+
   TemporaryFolder folder_;
   pid_t pid_ = 0;
+  SignalCleanup on_signal_{[this] { kill_and_reap(); }};
 };
 
 }  // namespace kerf

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
+#include "cli/outputs.hpp"
 #include "device/local_size.hpp"
 #include "formats/json.hpp"
 
@@ -36,7 +37,10 @@ void run(const BenchCommand& command) {
   if (!command.output.empty()) require_writable(command.output);
   TimelineFile timeline(command.timeline);
   const auto devices = open_devices(command.subject.device.choice);
-  const auto workloads = command.subject.workloads(lab::built_in_names());
+  auto subject = command.subject;
+  subject.load = Outputs({command.output, command.timeline}).protecting(subject.load);
+  const auto workloads = subject.workloads(lab::built_in_names());
+  print_driver_warnings(subject.device.choice);
   auto repeats = lab::Repeats{};
   if (command.frames) repeats.least = repeats.most = *command.frames;
 
@@ -44,6 +48,7 @@ void run(const BenchCommand& command) {
   for (const auto& device : devices) {
     all.push_back(lab::bench(device, workloads, command.subject.device, repeats,
                              {.on_activity = print_activity, .on_launch = timeline.recorder()}));
+    print_refusals(all.back().probes);
     if (!command.json) print(all.back());
   }
   if (command.json) print_json(to_json(all));

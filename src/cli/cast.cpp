@@ -5,17 +5,21 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "formats/rays.hpp"
 
 namespace kerf::cli {
 
 void run(const CastCommand& command) {
   require_writable(command.output);
+  const Outputs outputs({command.output});
+  outputs.protect(command.rays);
   const auto rays = read_rays(command.rays);
   const Stopwatch stopwatch;
-  const auto scene = load_scene(command.file, command.load);
+  const auto scene = load_scene(command.file, outputs.protecting(command.load));
   const double load_ms = stopwatch.milliseconds();
   print_warnings(*scene);
+  print_driver_warnings(command.options.device.choice);
 
   const auto result = cast(*scene, rays, command.options);
   write_file(command.output, bytes_of<float>(result.distances));

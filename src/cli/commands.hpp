@@ -61,7 +61,7 @@ struct DevicesCommand {
 // Each throws `Error`.
 void run(const ViewCommand& command);
 void run(const RenderCommand& command);
-void render_frames(const RenderCommand& command, const RenderOptions& options);
+void render_frames(const RenderCommand& command);
 void run(const CastCommand& command);
 void run(const PhotonCommand& command);
 void run(const DevicesCommand& command);

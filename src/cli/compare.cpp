@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
+#include "cli/outputs.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -84,6 +85,7 @@ void print(const lab::Comparison& comparison) {
 }  // namespace
 
 void run(const CompareCommand& command) {
+  for (const auto& file : command.files) Outputs({command.html}).protect(file);
   const auto comparison = lab::compare(read_columns(command.files), command.threshold_percent / 100);
   if (!command.html.empty()) {
     if (const auto extension = extension_of(command.html); extension != ".html" && extension != ".htm") {

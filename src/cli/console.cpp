@@ -15,11 +15,15 @@
 namespace kerf::cli {
 
 void print_warning(const std::string& warning) {
-  fmt::print(stderr, "kerf: {}{}\n", openscad::is_echo(warning) ? "" : "warning: ", warning);
+  print_to_stderr("kerf: {}{}\n", openscad::is_echo(warning) ? "" : "warning: ", warning);
 }
 
 void print_warnings(const Scene& scene) {
   for (const auto& warning : warnings(scene)) print_warning(warning);
+}
+
+void print_driver_warnings(const std::string& choice) {
+  for (const auto& device : pick_devices(choice)) std::ranges::for_each(driver_warnings(device), print_warning);
 }
 
 void print_json(const nlohmann::ordered_json& object) { fmt::print("{}", json_text(object)); }
@@ -45,7 +49,7 @@ void print_table(const Rows& rows, int indent) {
   }
 }
 
-void print_activity(const std::string& activity) { fmt::print(stderr, "{}\n", activity); }
+void print_activity(const std::string& activity) { print_to_stderr("{}\n", activity); }
 
 TimelineFile::TimelineFile(std::filesystem::path file) : file_(std::move(file)) {
   if (!file_.empty()) require_writable(file_);
@@ -74,10 +78,10 @@ void ProgressBar::show(int done, int total) {
     line += fmt::format(", {:.0f} s left", 1e-3 * since_first_.milliseconds() * (total - done) / (done - first_done_));
   }
   if (isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr, "\r{}\033[K{}", line, done == total ? "\n" : "");
+    print_to_stderr("\r{}\033[K{}", line, done == total ? "\n" : "");
   } else if (const int tenths = static_cast<int>(10 * share); tenths > shown_tenths_) {
     shown_tenths_ = tenths;
-    fmt::print(stderr, "{}\n", line);
+    print_to_stderr("{}\n", line);
   }
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <cstdio>
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 
@@ -9,8 +12,16 @@
 
 namespace kerf::cli {
 
+/// Standard error may be closed or full. That loses the message, and must not fail the command.
+template <class... Args>
+void print_to_stderr(fmt::format_string<Args...> format, Args&&... args) {
+  std::fputs(fmt::format(format, std::forward<Args>(args)...).c_str(), stderr);
+}
+
 void print_warning(const std::string& warning);
 void print_warnings(const Scene& scene);
+/// Those of `driver_warnings`, for the devices that `choice` names.
+void print_driver_warnings(const std::string& choice);
 
 void print_json(const nlohmann::ordered_json& object);
 /// The first device's report, with those of any more as its `other_devices`.

@@ -78,6 +78,7 @@ void run(const ExplainCommand& command) {
   }
   const auto devices = open_devices(subject.device.choice);
   const auto workload = subject.workloads({lab::built_in_names().front()}).front();
+  print_driver_warnings(subject.device.choice);
   auto reports = Json::array();
   for (const auto& device : devices) {
     const auto explanation = lab::explain(device, workload, subject.device, {.on_activity = print_activity});

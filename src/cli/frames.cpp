@@ -34,6 +34,7 @@ class Reel {
   explicit Reel(const RenderCommand& command) : command_(command) {
     auto watching = command.load;
     watching.on_file = [&](const fs::path& file) {
+      if (command.load.on_file) command.load.on_file(file);
       changes_ |=
           extension_of(file) == ".scad" && fs::is_regular_file(file) && read_file(file).find("$t") != std::string::npos;
     };
@@ -104,7 +105,8 @@ class Reel {
 
 }  // namespace
 
-void render_frames(const RenderCommand& command, const RenderOptions& options) {
+void render_frames(const RenderCommand& command) {
+  const auto& options = command.options;
   const auto [first, last] = command.animation.frames.value();
   if (command.output.has_parent_path()) create_folder(command.output.parent_path());
   std::optional<Reel> reel;
@@ -122,20 +124,21 @@ void render_frames(const RenderCommand& command, const RenderOptions& options) {
     require_savable(file);
     if (!reel) {
       reel.emplace(command);
+      print_driver_warnings(options.device.choice);
       devices = open_devices(options.device.choice);
     }
     if (!renderer || reel->changes()) renderer.emplace(devices, reel->scene_at(frame), options.device);
     save_picture(still_of(*renderer, reel->view_at(frame), options), file);
-    fmt::print(stderr, "wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
+    print_to_stderr("wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
   }
   if (skipped > 0)
-    fmt::print(stderr, "skipped {} of {} frames, which are there already; delete them to draw them again\n", skipped,
-               last - first + 1);
+    print_to_stderr("skipped {} of {} frames, which are there already; delete them to draw them again\n", skipped,
+                    last - first + 1);
   const auto& animation = command.animation;
   const double seconds = (last + 1.0) / animation.frames_per_second;
   if (animation.turntable && first == 0 && last > 0 && seconds < 0.999 * animation.period) {
-    fmt::print(stderr, "these frames are {:.0f}% of a turn; with --period {:g} they would be a whole one\n",
-               100 * seconds / animation.period, seconds);
+    print_to_stderr("these frames are {:.0f}% of a turn; with --period {:g} they would be a whole one\n",
+                    100 * seconds / animation.period, seconds);
   }
 }
 

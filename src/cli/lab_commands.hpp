@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/probes.hpp"
 #include "lab/workload.hpp"
 
 namespace kerf::cli {
@@ -57,6 +58,9 @@ struct ProbeCommand {
   std::string device;
   bool json = false;
 };
+
+/// Warns of each that the driver refused.
+void print_refusals(const std::vector<lab::Probe>& probes);
 
 // Each throws `Error`.
 void run(const BenchCommand& command);

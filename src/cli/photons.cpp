@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -46,8 +47,10 @@ void print(const PhotonResult& result, const PhotonCommand& command) {
 void run(const PhotonCommand& command) {
   require_output(command.fluence_file, ".npy");
   require_output(command.slice_file, ".png");
-  const auto scene = load_scene(command.file, command.load);
+  const auto scene =
+      load_scene(command.file, Outputs({command.fluence_file, command.slice_file}).protecting(command.load));
   print_warnings(*scene);
+  print_driver_warnings(command.options.device.choice);
 
   ProgressBar bar("photons");
   auto options = command.options;

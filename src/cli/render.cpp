@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "device/device.hpp"
 #include "formats/images.hpp"
 
@@ -16,13 +17,18 @@ void run(const RenderCommand& command) {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
   TimelineFile timeline(command.timeline);
+  const auto load = Outputs({command.output, command.timeline}).protecting(command.load);
   auto options = command.options;
   options.on_launch = timeline.recorder();
   if (command.animation.frames) {
-    render_frames(command, options);
+    render_frames({.file = command.file,
+                   .output = command.output,
+                   .load = load,
+                   .options = options,
+                   .animation = command.animation});
     return timeline.save();
   }
-  const auto scene = load_scene(command.file, command.load);
+  const auto scene = load_scene(command.file, load);
   print_warnings(*scene);
 
   ProgressBar bar("samples");
@@ -30,8 +36,8 @@ void run(const RenderCommand& command) {
   options.on_warning = print_warning;
   save_picture(render(*scene, options), command.output);
   timeline.save();
-  fmt::print(stderr, "wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),
-             names_of(pick_devices(options.device.choice)));
+  print_to_stderr("wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),
+                  names_of(pick_devices(options.device.choice)));
 }
 
 }  // namespace kerf::cli

@@ -13,13 +13,13 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// `local_size` and `median_ms` are those of `trace`.
-Json json_of(const lab::Candidate& candidate) {
+Json json_of(const lab::Candidate& candidate, const DeviceInfo& device) {
   const auto& build = candidate.tuning.build;
   Json json{{"local_size", to_string(candidate.tuning.local_size)},
             {"median_ms", candidate.milliseconds()},
             {"all_kernels_ms", candidate.all_kernels_ms()},
             {"register_cap", build.register_cap},
-            {"build_options", compiler_options(build)}};
+            {"build_options", compiler_options(build, device)}};
   if (!candidate.fault.empty()) json["fault"] = candidate.fault;
   for (const auto& [name, kernel] : candidate.kernels) {
     if (kernel.launches > 0)
@@ -31,13 +31,13 @@ Json json_of(const lab::Candidate& candidate) {
 Json json_of(const lab::TuneReport& report, const DeviceInfo& device) {
   Json json{{"device", device.name},
             {"size", fmt::format("{}x{}", report.size.width, report.size.height)},
-            {"best", json_of(report.best)},
-            {"start", json_of(report.start)},
-            {"drivers_choice", json_of(report.drivers_choice)},
-            {"candidates", {json_of(report.best)}},
+            {"best", json_of(report.best, device)},
+            {"start", json_of(report.start, device)},
+            {"drivers_choice", json_of(report.drivers_choice, device)},
+            {"candidates", {json_of(report.best, device)}},
             {"rejected", Json::array()}};
   for (const auto& each : report.candidates)
-    json[each.fault.empty() ? "candidates" : "rejected"].push_back(json_of(each));
+    json[each.fault.empty() ? "candidates" : "rejected"].push_back(json_of(each, device));
   return json;
 }
 
@@ -106,6 +106,7 @@ void run(const TuneCommand& command) {
   const auto devices = open_devices(subject.device.choice);
   const auto workload = subject.workloads({lab::built_in_names().front()}).front();
   const lab::TuneOptions options{!subject.size, !command.local_sizes_only, command.build_options};
+  print_driver_warnings(subject.device.choice);
   auto reports = Json::array();
   for (const auto& device : devices) {
     const auto report = lab::tune(device, workload, subject.device, options, {.on_activity = print_activity});

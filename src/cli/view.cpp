@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "device/local_size.hpp"
 #include "formats/images.hpp"
 
@@ -59,10 +60,13 @@ void run(const ViewCommand& command) {
   if (!command.options.screenshot.empty()) require_savable(command.options.screenshot);
   TimelineFile timeline(command.timeline);
   auto options = command.options;
+  const Outputs outputs({options.screenshot, command.timeline});
+  outputs.protect(options.file);
+  options.load = outputs.protecting(options.load);
   options.picture.on_launch = timeline.recorder();
   const auto summary = viewer::run(options);
   timeline.save();
-  for (const auto& message : summary.messages) fmt::print(stderr, "kerf: {}\n", message);
+  for (const auto& message : summary.messages) print_to_stderr("kerf: {}\n", message);
   if (command.json) return print_json(to_json(summary));
   if (!command.options.frame_limit) return;
   const auto& times = summary.medians;

@@ -1,6 +1,7 @@
 #include "device/build.hpp"
 
 #include "base/fail.hpp"
+#include "device/driver_check.hpp"
 
 namespace kerf {
 
@@ -24,12 +25,17 @@ Build without_traversal(const Build& build) {
   return {.inline_ptx = build.inline_ptx, .options = build.options, .kernel_folder = build.kernel_folder};
 }
 
-std::string compiler_options(const Build& build) {
-  auto text =
-      fmt::format("-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -DLOCKSTEP={:d} -DPATIENCE={} -DINLINE_PTX={:d}",
-                  build.lockstep, build.patience, build.inline_ptx);
+std::string compiler_options(const Build& build, const Fallbacks& fallbacks) {
+  auto text = fmt::format("-cl-std=CL1.2{} -cl-denorms-are-zero -DLOCKSTEP={:d} -DPATIENCE={} -DINLINE_PTX={:d}",
+                          fallbacks.contains("AVOID_FMA") ? "" : " -cl-mad-enable", build.lockstep, build.patience,
+                          build.inline_ptx);
+  for (const auto& macro : fallbacks) text += fmt::format(" -D{}=1", macro);
   if (build.register_cap != 0) text += fmt::format(" -DCAPS_REGISTERS -cl-nv-maxrregcount={}", build.register_cap);
   return build.options.empty() ? text : text + " " + build.options;
+}
+
+std::string compiler_options(const Build& build, const DeviceInfo& device) {
+  return compiler_options(build, check_driver(device).fallbacks);
 }
 
 }  // namespace kerf

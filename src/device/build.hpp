@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 
 #include "kerf/device.hpp"
@@ -30,6 +31,11 @@ Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& opt
 /// For a program that casts no rays, and so need not be compiled again for each way of casting them.
 Build without_traversal(const Build& build);
 
-std::string compiler_options(const Build& build);
+/// The macros of `kernels/arithmetic.cl` that a driver needs defined.
+using Fallbacks = std::set<std::string>;
+
+std::string compiler_options(const Build& build, const Fallbacks& fallbacks);
+/// With the fallbacks of that device's driver.
+std::string compiler_options(const Build& build, const DeviceInfo& device);
 
 }  // namespace kerf

@@ -6,10 +6,34 @@
 #include <sstream>
 #include <tuple>
 
+#include "base/files.hpp"
+#include "base/user_folders.hpp"
+#include "device/driver_advice.hpp"
+
 namespace kerf {
 namespace {
 
+/// PoCL lists no device if it cannot write to its own cache, which lies beside kerf's.
+void give_pocl_a_writable_cache() {
+  if (std::getenv("POCL_CACHE_DIR") != nullptr || cache_folder().empty()) return;
+  try {
+    const auto own = cache_folder().parent_path() / "pocl" / "kcache";
+    create_folder(cache_folder());
+    require_writable((std::filesystem::exists(own) ? own : own.parent_path().parent_path()) / "trial");
+  } catch (const std::exception&) {
+    static const TemporaryFolder substitute;
+    setenv("POCL_CACHE_DIR", substitute.path().c_str(), 1);
+  }
+}
+
+std::string advice_lines() {
+  std::string lines;
+  for (const auto& sentence : driver_advice()) lines += "\n" + sentence;
+  return lines;
+}
+
 std::vector<cl::Device> find_devices() {
+  give_pocl_a_writable_cache();
   // PoCL would otherwise compile every kernel again for each local size, and none of those would reach our cache.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   std::vector<cl::Platform> platforms;
@@ -63,9 +87,11 @@ auto expected_speed(const DeviceInfo& device) {
 
 std::vector<DeviceInfo> list_devices() {
   if (handles().empty()) {
-    fail(
-        "no OpenCL device found. Install your GPU's OpenCL driver (on Debian or Ubuntu: nvidia-opencl-icd, "
-        "mesa-opencl-icd or intel-opencl-icd), or pocl-opencl-icd to run on the CPU");
+    const auto advice = advice_lines();
+    fail("no OpenCL device found.{}\nTo run on the CPU, install pocl-opencl-icd",
+         advice.empty() ? " A GPU needs its maker's OpenCL driver (on Debian: nvidia-opencl-icd, intel-opencl-icd or "
+                          "mesa-opencl-icd)"
+                        : advice);
   }
   return checked("listing devices", [] {
     std::vector<DeviceInfo> devices;
@@ -85,7 +111,10 @@ std::vector<DeviceInfo> pick_devices(std::string_view choice, const std::vector<
       return choice.empty() || word == std::to_string(device.index) ||
              (word == "gpu" && device.type == DeviceType::gpu) || (word == "cpu" && device.type == DeviceType::cpu);
     });
-    if (match == ranked.end()) fail("no device \"{}\"; `kerf devices` lists the {} found", word, devices.size());
+    if (match == ranked.end()) {
+      fail("no device \"{}\"; `kerf devices` lists the {} found{}", word, devices.size(),
+           word == "gpu" ? advice_lines() : "");
+    }
     named.insert(match->index);
   }
   std::erase_if(ranked, [&](const DeviceInfo& device) { return !named.contains(device.index); });
@@ -115,7 +144,15 @@ Device::Device(std::string_view choice)
 
 bool Device::has_doubles() const { return handle_.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0; }
 
-bool Device::has_images() const { return handle_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE; }
+bool Device::has_float_images() const {
+  if (handle_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) return false;
+  std::vector<cl::ImageFormat> formats;
+  checked("listing image formats",
+          [&] { context_.getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &formats); });
+  return std::ranges::any_of(formats, [](const cl::ImageFormat& format) {
+    return format.image_channel_order == CL_RGBA && format.image_channel_data_type == CL_FLOAT;
+  });
+}
 
 size_t Device::largest_buffer_bytes() const { return handle_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
 

@@ -19,7 +19,7 @@ class Device {
   [[nodiscard]] const cl::Context& context() const { return context_; }
 
   [[nodiscard]] bool has_doubles() const;
-  [[nodiscard]] bool has_images() const;
+  [[nodiscard]] bool has_float_images() const;
   [[nodiscard]] size_t largest_buffer_bytes() const;
 
  private:

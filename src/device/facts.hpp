@@ -14,10 +14,17 @@ struct Occupancy {
   std::string limit;  ///< "registers", "work-groups", "local memory", "local size" or "nothing".
 };
 
+/// What one compute unit holds at once: an SM on NVIDIA, a CU or WGP on AMD, a subslice or Xe-core on Intel.
+struct ComputeUnit {
+  int waves = 0;  ///< Warps, wavefronts or hardware threads.
+  int groups = 0;
+  int local_bytes = 0;
+};
+
 /// What a driver tells of a compiled kernel. What it does not tell is unset.
 struct KernelFacts {
-  std::optional<int> registers;
-  std::optional<int> spill_bytes;    ///< Stored, summed over the code.
+  std::optional<int> registers;    ///< NVIDIA's and AMD's (VGPRs) are of a work-item; Intel's (GRFs) of a thread.
+  std::optional<int> spill_bytes;  ///< NVIDIA: stored, summed over the code. AMD and Intel: the size of the spill area.
   std::optional<int> private_bytes;  ///< Of a work-item, outside registers.
   std::optional<int> local_bytes;
   std::optional<int> address_bits;
@@ -25,6 +32,8 @@ struct KernelFacts {
   std::optional<std::string> target;
   std::optional<Widths> loads, stores;
   std::optional<Occupancy> occupancy;
+  std::optional<int> scalar_registers;  ///< AMD's SGPRs.
+  std::optional<ComputeUnit> unit;      ///< Where the driver tells it. Otherwise it follows from the target.
 };
 
 using ProgramFacts = std::map<std::string, KernelFacts>;

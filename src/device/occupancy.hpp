@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// Unknown for the driver's choice of local size, and for a target whose limits NVIDIA has not published.
+/// Unknown for the driver's choice of local size, and for a target whose limits kerf does not know.
 std::optional<Occupancy> occupancy_of(const KernelFacts& kernel, LocalSize local_size);
 
 }  // namespace kerf

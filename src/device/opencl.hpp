@@ -11,6 +11,12 @@
 
 namespace kerf {
 
+/// The driver would not compile or launch a kernel. Other kernels, or other settings, may still work.
+class KernelRefused : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Such as "out of resources (OpenCL error -5)".
 std::string describe_status(cl_int status);
 

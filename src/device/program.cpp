@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "base/cache.hpp"
+#include "device/local_size.hpp"
 #include "device/source.hpp"
 
 namespace kerf {
@@ -25,8 +27,9 @@ cl::Program from_source(const Device& device, const std::string& source, const s
   try {
     program.build(options.c_str());
   } catch (const cl::Error& error) {
-    fail("the kernels do not compile for {}: {}\n{}", device.info().name, describe_status(error.err()),
-         with_original_places(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()), source));
+    const auto log = with_original_places(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()), source);
+    throw KernelRefused(fmt::format("the kernels do not compile for {}: {}\n{}", device.info().name,
+                                    describe_status(error.err()), log));
   }
   return program;
 }
@@ -34,7 +37,9 @@ cl::Program from_source(const Device& device, const std::string& source, const s
 }  // namespace
 
 Program::Program(const Device& device, std::string source, std::string options)
-    : source_(std::make_shared<const std::string>(std::move(source))), options_(std::move(options)) {
+    : device_(device.handle()),
+      source_(std::make_shared<const std::string>(std::move(source))),
+      options_(std::move(options)) {
   // A binary is good for one source, option string, device and driver.
   const auto& info = device.info();
   const CacheEntry entry("programs",
@@ -50,7 +55,7 @@ Program::Program(const Device& device, std::string source, std::string options)
 
 Program::Program(const Device& device, const Build& build, const std::string& entry, const std::string& defines)
     : Program(device, assemble_source(entry, kernels_in(build.kernel_folder)),
-              defines + " " + compiler_options(build)) {
+              defines + " " + compiler_options(build, device.info())) {
   name_ = std::filesystem::path(entry).stem();
 }
 
@@ -67,7 +72,21 @@ std::vector<std::string> Program::kernel_names() const {
 }
 
 Kernel Program::kernel(const std::string& name) const {
-  return {checked(name, [&] { return cl::Kernel(handle_, name.c_str()); }), name};
+  return checked(name, [&] { return Kernel(cl::Kernel(handle_, name.c_str()), name, device_); });
+}
+
+Kernel::Kernel(cl::Kernel handle, std::string name, const cl::Device& device)
+    : handle_(std::move(handle)), name_(std::move(name)) {
+  const auto sides = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  max_group_size_ = std::min({handle_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+                              device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), sides.at(0)});
+  max_group_height_ = sides.at(1);
+}
+
+LocalSize Kernel::fitted(LocalSize size) const {
+  while (size.y > 1 && std::cmp_greater(size.y, max_group_height_)) size.y /= 2;
+  while (work_items(size) > std::max<size_t>(max_group_size_, 1)) (size.y >= size.x ? size.y : size.x) /= 2;
+  return size;
 }
 
 }  // namespace kerf

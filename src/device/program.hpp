@@ -13,7 +13,10 @@ namespace kerf {
 /// Setting arguments is not thread-safe: a kernel belongs to one thread.
 class Kernel {
  public:
-  Kernel(cl::Kernel handle, std::string name) : handle_(std::move(handle)), name_(std::move(name)) {}
+  Kernel(cl::Kernel handle, std::string name, const cl::Device& device);
+
+  /// Halves the sides of a work-group until the driver allows it for this kernel. OpenCL promises no more than 1.
+  [[nodiscard]] LocalSize fitted(LocalSize size) const;
 
   /// Sets all the arguments. A tuple stands for its elements.
   template <class... Arguments>
@@ -45,6 +48,7 @@ class Kernel {
 
   cl::Kernel handle_;
   std::string name_;
+  size_t max_group_size_, max_group_height_;
 };
 
 class Program {
@@ -64,6 +68,7 @@ class Program {
   [[nodiscard]] std::string binary() const;
 
  private:
+  cl::Device device_;
   std::string name_;
   std::shared_ptr<const std::string> source_;
   std::string options_;

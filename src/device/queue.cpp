@@ -3,6 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "base/timing.hpp"
+#include "device/driver_check.hpp"
 #include "device/local_size.hpp"
 
 namespace kerf {
@@ -41,6 +43,7 @@ void Event::wait() const {
 
 double Event::milliseconds() const {
   if (!exists()) return 0;
+  if (host_ms_) return *host_ms_;
   wait();
   return checked("profiling", [&] {
     const auto start = handle_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
@@ -54,7 +57,10 @@ double total_milliseconds(const Events& events) {
   return total;
 }
 
-Queue::Queue(Device device, QueueOrder order) : device_(std::move(device)) {
+Queue::Queue(const Device& device, QueueOrder order)
+    : Queue(device, order, check_driver(device.info()).has_profiling ? Timer::profiling_events : Timer::host_clock) {}
+
+Queue::Queue(Device device, QueueOrder order, Timer timer) : device_(std::move(device)), timer_(timer) {
   const cl_command_queue_properties properties =
       CL_QUEUE_PROFILING_ENABLE | (order == QueueOrder::out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
   handle_ =
@@ -78,7 +84,13 @@ Event Queue::logged(cl::Event event, Launch launch) {
   launch.device = device_.info().index;
   launch.start_ms =
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
-  return log_.emplace_back(Event(std::move(event)), std::move(launch)).first;
+  std::optional<double> host_ms;
+  if (timer_ == Timer::host_clock) {
+    const Stopwatch stopwatch;
+    Event(event).wait();
+    host_ms = stopwatch.milliseconds();
+  }
+  return log_.emplace_back(Event(std::move(event), host_ms), std::move(launch)).first;
 }
 
 std::vector<Launch> Queue::take_launches() {
@@ -87,6 +99,7 @@ std::vector<Launch> Queue::take_launches() {
     const auto& event = entry.first;
     auto& launch = launches.emplace_back(std::move(entry.second));
     launch.milliseconds = event.milliseconds();
+    if (timer_ == Timer::host_clock) continue;
     const auto device_ms = [&](cl_profiling_info moment) {
       cl_ulong nanoseconds = 0;
       checked("profiling", [&] { event.handle().getProfilingInfo(moment, &nanoseconds); });
@@ -99,8 +112,8 @@ std::vector<Launch> Queue::take_launches() {
 }
 
 Event Queue::run_one_group(const Kernel& kernel, const Events& after) {
-  const size_t items = std::min<size_t>(256, device_.info().max_work_group_size);
-  return run(kernel, {items}, {static_cast<int>(items)}, after);
+  const auto group = kernel.fitted({256});
+  return run(kernel, {work_items(group)}, group, after);
 }
 
 Event Queue::run(const Kernel& kernel, Grid grid, LocalSize local, const Events& after) {
@@ -125,11 +138,11 @@ Event Queue::run(const Kernel& kernel, Grid grid, LocalSize local, const Events&
 void Queue::refuse(const Kernel& kernel, LocalSize local, cl_int status) const {
   const auto& device = device_.info();
   if (work_items(local) > device.max_work_group_size) {
-    fail("local size {} is {} work-items; {} allows {}", to_string(local), work_items(local), device.name,
-         device.max_work_group_size);
+    throw KernelRefused(fmt::format("local size {} is {} work-items; {} allows {}", to_string(local), work_items(local),
+                                    device.name, device.max_work_group_size));
   }
-  fail("{} cannot run {} with local size {}: {}", device.name, kernel.name(), to_string(local),
-       describe_status(status));
+  throw KernelRefused(fmt::format("{} cannot run {} with local size {}: {}", device.name, kernel.name(),
+                                  to_string(local), describe_status(status)));
 }
 
 Event Queue::read_bytes(const cl::Buffer& buffer, size_t offset, std::span<std::byte> destination,

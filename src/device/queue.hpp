@@ -13,7 +13,9 @@ namespace kerf {
 class Event {
  public:
   Event() = default;
-  explicit Event(cl::Event handle) : handle_(std::move(handle)) {}
+  /// `host_ms` stands in for the driver's own time.
+  explicit Event(cl::Event handle, std::optional<double> host_ms = {})
+      : handle_(std::move(handle)), host_ms_(host_ms) {}
 
   [[nodiscard]] bool exists() const { return handle_() != nullptr; }
   void wait() const;
@@ -23,6 +25,7 @@ class Event {
 
  private:
   cl::Event handle_;
+  std::optional<double> host_ms_;
 };
 using Events = std::vector<Event>;
 
@@ -35,10 +38,15 @@ struct Grid {
   size_t first = 0;  ///< In a row: the number of the first work-item.
 };
 
+/// What times a queue's commands. With the host's clock, each is waited for as soon as it is enqueued.
+enum class Timer { profiling_events, host_clock };
+
 /// A profiled command queue. Out of order, a command waits only for the events that it is given, so name them all.
 class Queue {
  public:
-  Queue(Device device, QueueOrder order);
+  /// With the timer that the driver check has chosen.
+  Queue(const Device& device, QueueOrder order);
+  Queue(Device device, QueueOrder order, Timer timer);
   /// Waits, since commands may still be writing to host memory.
   ~Queue() { finish(); }
   Queue(const Queue&) = delete;
@@ -87,6 +95,7 @@ class Queue {
   [[noreturn]] void refuse(const Kernel& kernel, LocalSize local, cl_int status) const;
 
   Device device_;
+  Timer timer_;
   cl::CommandQueue handle_;
   std::vector<std::pair<Event, Launch>> log_;
   std::optional<double> clock_offset_ms_;  ///< From the device's clock to the host's.

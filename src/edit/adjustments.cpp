@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/loader.hpp"
+
 namespace kerf::edit {
 namespace {
 
@@ -67,7 +69,8 @@ void set_material(Document& document, const std::string& node, const std::string
 std::optional<std::string> value_among(const std::vector<std::string>& definitions, const std::string& name) {
   std::optional<std::string> value;
   for (const auto& each : definitions) {
-    if (each.starts_with(name + "=")) value = each.substr(name.size() + 1);
+    if (defined_name(each) == name)
+      value = each.substr(std::min(each.find_first_not_of(' ', each.find('=') + 1), each.size()));
   }
   return value;
 }
@@ -81,7 +84,7 @@ std::vector<std::string> definitions_of(const Document& document, const std::str
 void define(Document& document, const std::string& node, const std::string& name, const std::string& literal) {
   auto place = node + "/define/-";
   for (const auto& each : document.inside(node + "/define")) {
-    if (document.string(each).starts_with(name + "=")) place = each;
+    if (defined_name(document.string(each)) == name) place = each;
   }
   document.set(place, name + "=" + literal);
 }
@@ -90,7 +93,7 @@ void undefine(Document& document, const std::string& node, const std::string& na
   auto places = document.inside(node + "/define");
   std::ranges::reverse(places);
   for (const auto& place : places) {
-    if (document.string(place).starts_with(name + "=")) document.erase(place);
+    if (defined_name(document.string(place)) == name) document.erase(place);
   }
 }
 

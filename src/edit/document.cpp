@@ -21,7 +21,7 @@ constexpr size_t kLongestLine = 110;
 
 std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-Json rounded(double number) { return Json::parse(fmt::format("{:.6g}", number + 0.0)); }
+Json rounded(double number, int digits = 6) { return Json::parse(fmt::format("{:.{}g}", number + 0.0, digits)); }
 
 Json rounded(const glm::dvec3& v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
 
@@ -125,8 +125,15 @@ Document::Document(fs::path origin, Json json)
       text_(std::make_shared<const std::string>(compact(*json_))),
       saved_(text_) {}
 
-Document Document::of_scene(const fs::path& file, const std::string& text, Scene scene) {
+Document Document::of_scene(const fs::path& file, const std::string& text, Scene scene,
+                            const std::vector<std::string>& overriding) {
   auto json = Json::parse(text, nullptr, true, true);
+  for_each_file_node(json["objects"], [&](Json& node) {
+    if (!node.contains("define")) return;
+    std::erase_if(node["define"].get_ref<Json::array_t&>(), [&](const Json& each) {
+      return std::ranges::count(overriding, defined_name(each.get_ref<const std::string&>()), defined_name) > 0;
+    });
+  });
   if (light_if_unlit(scene)) write_lighting(scene, json);
   Document document(file, std::move(json));
   if (Json::accept(text)) document.home_ = file;
@@ -189,7 +196,7 @@ std::pair<std::string, NodePath> Document::owner_of(const NodePath& path) const 
 void Document::set(const std::string& place, const std::vector<double>& numbers) {
   Json list;
   for (const double number : numbers)
-    list.push_back(rounded(std::clamp(number, -limits::kMagnitude, limits::kMagnitude)));
+    list.push_back(rounded(std::clamp(number, -limits::kMagnitude, limits::kMagnitude), 15));
   put(place, numbers.size() == 1 ? list[0] : list);
 }
 

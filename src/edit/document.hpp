@@ -24,8 +24,10 @@ class Document {
  public:
   using Text = std::shared_ptr<const std::string>;
 
-  /// `text` is a valid scene file, and `scene` what was read from it.
-  static Document of_scene(const std::filesystem::path& file, const std::string& text, Scene scene);
+  /// `text` is a valid scene file, and `scene` what was read from it. Its `define` entries for the variables of
+  /// `overriding` are left out.
+  static Document of_scene(const std::filesystem::path& file, const std::string& text, Scene scene,
+                           const std::vector<std::string>& overriding = {});
   /// A scene that refers to a model, and shows it as it shows by itself.
   static Document around_model(const std::filesystem::path& file, Scene model);
 
@@ -48,7 +50,7 @@ class Document {
   /// The place of a node of the tree, or of the file node that it comes from; and the path to that.
   [[nodiscard]] std::pair<std::string, NodePath> owner_of(const NodePath& path) const;
 
-  /// Numbers keep six digits.
+  /// Numbers keep 15 digits: all that were typed, and none of the noise of arithmetic.
   void set(const std::string& place, const std::vector<double>& numbers);
   void set(const std::string& place, const std::string& string);
   void set_json(const std::string& place, const std::string& json);

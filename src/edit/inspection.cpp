@@ -114,10 +114,12 @@ SharedNode shown_of(const SharedNode& tree, const Inspection& inspection) {
   return alone(tree, inspection.isolated, {inspection.hidden.begin(), inspection.hidden.end()});
 }
 
-Scene inspected(Scene scene, const Inspection& inspection, double aspect) {
+Scene inspected(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop) {
+  // Before anything is hidden, so that hiding the only lamp leaves the scene dark.
+  if (scene.kind == Scene::Kind::composed) add_default_lighting(scene);
   const auto shown = shown_of(scene.root.children.front(), inspection);
   scene.root.children = {shown ? shown : share({})};
-  auto stage = staged(std::move(scene), aspect);
+  auto stage = staged(std::move(scene), aspect, stop);
   if (inspection.cut) cut_open(stage, *inspection.cut);
   // The ground must stay the last object.
   const auto add = [&objects = stage.root.children](const SharedNode& node) { objects.insert(objects.begin(), node); };

@@ -21,7 +21,7 @@ struct Inspection {
 SharedNode shown_of(const SharedNode& tree, const Inspection& inspection);
 
 /// The scene, staged, as the inspection shows it.
-Scene inspected(Scene scene, const Inspection& inspection, double aspect);
+Scene inspected(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop = {});
 
 /// The distance between the grid's lines: a power of ten.
 double grid_spacing(const Bounds& subject);

@@ -16,7 +16,8 @@ using Json = nlohmann::json;
 /// Finds what is wrong with a text, and where, before any of it is stored.
 class SyntaxCheck final : public nlohmann::json_sax<Json> {
  public:
-  SyntaxCheck(const std::filesystem::path& file, const std::string& text) : file_(file), text_(text), stream_(text) {}
+  SyntaxCheck(const std::filesystem::path& file, const std::string& text, const std::stop_token& stop)
+      : file_(file), text_(text), stop_(stop), stream_(text) {}
 
   void run() { Json::sax_parse(stream_, this, Json::input_format_t::json, true, true); }
 
@@ -51,6 +52,7 @@ class SyntaxCheck final : public nlohmann::json_sax<Json> {
 
  private:
   bool open() {
+    throw_if_stopped(stop_);
     // A node is an object in an array of children.
     if (std::ssize(keys_) > 2 * limits::kDepth + 8) {
       fail_at(position(), fmt::format("nested too deeply; the limit is {} nodes", limits::kDepth));
@@ -74,6 +76,7 @@ class SyntaxCheck final : public nlohmann::json_sax<Json> {
 
   const std::filesystem::path& file_;
   const std::string& text_;
+  const std::stop_token& stop_;
   std::istringstream stream_;
   std::vector<std::set<std::string>> keys_;
 };
@@ -99,9 +102,9 @@ std::string describe(const Json& json) {
 
 }  // namespace
 
-JsonFile::JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path)
+JsonFile::JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path, const std::stop_token& stop)
     : path_(std::move(path)), on_path_(std::move(on_path)) {
-  SyntaxCheck(path_, text).run();
+  SyntaxCheck(path_, text, stop).run();
   root_ = std::make_shared<Json>(Json::parse(text, nullptr, true, true));
 }
 

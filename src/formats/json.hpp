@@ -6,6 +6,7 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -67,7 +68,7 @@ class JsonFile {
   using OnPath = std::function<void(const std::filesystem::path&)>;
 
   /// `path` is where the text came from. `on_path`, which may be empty, is told of each path that is read from it.
-  JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path);
+  JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path, const std::stop_token& stop = {});
 
   void note(const std::filesystem::path& path) const {
     if (on_path_) on_path_(path);

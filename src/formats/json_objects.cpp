@@ -17,6 +17,7 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
+constexpr size_t kLongestChainText = 400;
 constexpr Range kLengthOrZero{0, limits::kMagnitude};
 
 struct NodeType {
@@ -173,6 +174,7 @@ class ObjectReader {
 
   /// Kept out of `read`, whose stack frame is repeated for each level of nesting.
   [[nodiscard, gnu::noinline]] std::shared_ptr<Node> read_own(const JsonValue& value) const {
+    throw_if_stopped(loader_.stop());
     const auto& type = type_of(value);
     value.allow_only(type.keys);
     auto node = std::make_shared<Node>(Node{.shape = type.read(value), .transform = read_transform(value)});
@@ -196,6 +198,9 @@ class ObjectReader {
     } catch (const Error& error) {
       // The viewer puts a scene around a bare model. The user has not written it, so no place in it is named.
       if (extension_of(file_.path()) != ".json") throw;
+      // Of a long chain of included scenes, only the ends are named.
+      const bool is_long = std::string_view(error.what()).size() > kLongestChainText;
+      if (is_long && position.depth > 1 && extension_of(path) == ".json") throw;
       node["path"].fail(error.what());
     }
   }

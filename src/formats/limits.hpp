@@ -10,6 +10,8 @@ constexpr int kDepth = 4000;
 constexpr size_t kNodes = 10'000'000;
 /// Of a faceted circle. Beyond that a float cannot tell its facets apart.
 constexpr int kSides = 1'000'000;
+/// Of the user's. kerf adds a few of its own, such as the default, the ground's and a section's.
+constexpr size_t kMaterials = 32'767;
 constexpr size_t kSceneFileBytes = size_t{1} << 30;
 constexpr size_t kImageTexels = size_t{1} << 28;
 /// Of any number, and the reciprocal of the smallest length or scale. Beyond that their products leave a float's range.

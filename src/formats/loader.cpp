@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "base/embedded.hpp"
 #include "base/fail.hpp"
@@ -21,35 +20,21 @@ namespace {
 /// Readers add a few levels of their own to what a file holds.
 constexpr int kOwnDepth = 16;
 
-/// Measures a tree as if every shared node were a copy, without taking that long.
-class Census {
- public:
-  explicit Census(const fs::path& file) : file_(file) {}
+[[noreturn]] void fail_too_deep(const fs::path& file) {
+  fail("{}: nested more than {} deep, where an included scene counts as two levels", file.string(), limits::kDepth);
+}
 
-  struct Count {
-    size_t nodes = 1;
-    int depth = 0;
-  };
-
-  Count of(const SharedNode& node) {
-    const bool shared = node.use_count() > 1;
-    if (const auto known = counts_.find(node.get()); shared && known != counts_.end()) return known->second;
-    Count count;
-    for (const auto& child : node->children) {
-      const auto [nodes, depth] = of(child);
-      count = {count.nodes + nodes, std::max(count.depth, depth + 1)};
-    }
-    if (count.nodes > limits::kNodes)
-      fail("{}: more than {} nodes, with included files", file_.string(), limits::kNodes);
-    if (count.depth > limits::kDepth + kOwnDepth) fail("{}: nested more than {} deep", file_.string(), limits::kDepth);
-    if (shared) counts_[node.get()] = count;
-    return count;
-  }
-
- private:
-  const fs::path& file_;
-  std::unordered_map<const Node*, Count> counts_;
-};
+/// Both lists, less the definitions that the winning list overrides. The scene's come first either way, so
+/// that the same values make the same key.
+std::vector<std::string> merged_definitions(std::vector<std::string> of_scene, std::vector<std::string> of_options,
+                                            bool scene_wins) {
+  const auto& winners = scene_wins ? of_scene : of_options;
+  std::erase_if(scene_wins ? of_options : of_scene, [&](const std::string& each) {
+    return std::ranges::count(winners, defined_name(each), defined_name) > 0;
+  });
+  of_scene.insert(of_scene.end(), of_options.begin(), of_options.end());
+  return of_scene;
+}
 
 /// A model as a scene of its own.
 std::shared_ptr<const Scene> read_model(const fs::path& file, const LoadOptions& options) {
@@ -62,35 +47,61 @@ std::shared_ptr<const Scene> read_model(const fs::path& file, const LoadOptions&
 
 }  // namespace
 
+Loader::TreeSize Loader::measure(const fs::path& file, const SharedNode& node) {
+  const bool shared = node.use_count() > 1;
+  if (const auto known = shared ? sizes_.find(node) : sizes_.end(); known != sizes_.end()) return known->second;
+  TreeSize size;
+  for (const auto& child : node->children) {
+    const auto [nodes, depth] = measure(file, child);
+    size = {size.nodes + nodes, std::max(size.depth, depth + 1)};
+  }
+  if (size.nodes > limits::kNodes) fail("{}: more than {} nodes, with included files", file.string(), limits::kNodes);
+  if (size.depth > limits::kDepth + kOwnDepth) fail_too_deep(file);
+  if (shared) sizes_[node] = size;
+  return size;
+}
+
 void Loader::fill(const fs::path& file, const std::string* text) {
   const auto root = text != nullptr ? read_json(file, *text, {}) : load(file, {});
-  Census(file).of(root);
+  measure(file, root);
+  if (const size_t count = scene_.materials.size() - 1; count > limits::kMaterials)
+    fail("{}: the scene has {} materials; the limit is {}", file.string(), count, limits::kMaterials);
   scene_.root.children = {root};
 }
 
 SharedNode Loader::load(const fs::path& file, Position position, const ModelOptions& model) {
   require_readable(file);
+  return extension_of(file) == ".json" ? load_included_scene(file, position) : load_model(file, position, model);
+}
+
+SharedNode Loader::load_included_scene(const fs::path& file, Position position) {
+  const auto identity = fs::canonical(file);
+  auto& node = loaded_[{identity, position.in_boolean}];
+  if (node) return node;
+  // Each open file adds a level, the group of its objects. Checking before reading protects the stack.
+  if (position.depth + std::ssize(open_) > limits::kDepth + kOwnDepth) fail_too_deep(file);
+  if (!open_.insert(identity).second) fail("{} includes itself", file.string());
+  const auto objects = read_json(file, read_file(file, limits::kSceneFileBytes), position);
+  open_.erase(identity);
+  node = objects;
+  measure(file, node);
+  return node;
+}
+
+// Kept out of `load`, whose stack frame is repeated for each included scene.
+[[gnu::noinline]] SharedNode Loader::load_model(const fs::path& file, Position position, const ModelOptions& model) {
   if (!is_scene_file(file)) {
     fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .ply, .3mf, .gltf or .glb",
          file.string());
   }
   auto options = options_;
   options.smooth |= model.smooth;
-  auto& definitions = options.definitions;
-  definitions.insert(scene_defines_last_ ? definitions.end() : definitions.begin(), model.definitions.begin(),
-                     model.definitions.end());
-  const auto identity = fs::canonical(file);
-  auto key = identity.string();
-  if (is_openscad_file(file)) key += fmt::format("\n{}\n{}", options.smooth, fmt::join(definitions, "\n"));
+  options.definitions =
+      merged_definitions(model.definitions, options.definitions, prefers_scene_definitions_ && open_.empty());
+  auto key = fs::canonical(file).string();
+  if (is_openscad_file(file)) key += fmt::format("\n{}\n{}", options.smooth, fmt::join(options.definitions, "\n"));
   auto& node = loaded_[{key, position.in_boolean}];
   if (node) return node;
-
-  if (extension_of(file) == ".json") {
-    if (!open_.insert(identity).second) fail("{} includes itself", file.string());
-    node = read_json(file, read_file(file, limits::kSceneFileBytes), position);
-    open_.erase(identity);
-    return node;
-  }
   auto& known = cache_.models[key];
   if (!known) known = earlier_.models.contains(key) ? earlier_.models.at(key) : read_model(file, options);
   return node = place_model(file, *known, position);
@@ -117,10 +128,11 @@ SharedNode Loader::place_model(const fs::path& file, const Scene& model, Positio
 }
 
 SharedNode Loader::read_json(const fs::path& file, const std::string& text, Position position) {
-  const JsonFile json(file, text, options_.on_file);
+  const JsonFile json(file, text, options_.on_file, options_.stop);
   auto objects = read_objects(json, *this, position);
   if (position.depth > 0) return objects;
   read_setting(json.root(), scene_, [&](const std::string& name, const JsonValue& value) {
+    throw_if_stopped(options_.stop);
     const auto key = name + value.text();
     return cache_.environments[key] =
                earlier_.environments.contains(key) ? earlier_.environments.at(key) : read_environment(name, value);
@@ -130,6 +142,10 @@ SharedNode Loader::read_json(const fs::path& file, const std::string& text, Posi
 
 void Loader::warn(const fs::path& file, std::string_view message) {
   scene_.warnings.push_back(fmt::format("{}: {}", file.string(), message));
+}
+
+std::string_view defined_name(std::string_view definition) {
+  return definition.substr(0, definition.find_first_of(" ="));
 }
 
 bool is_openscad_file(const fs::path& file) { return extension_of(file) == ".scad" || extension_of(file) == ".csg"; }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string_view>
+#include <unordered_map>
 
 #include "scene/scene.hpp"
 
@@ -35,8 +36,8 @@ class Loader {
   Loader(Scene& scene, LoadOptions options, FileCache earlier = {})
       : scene_(scene), options_(std::move(options)), earlier_(std::move(earlier)) {}
 
-  /// Makes a scene's own definitions hold over those of the options, which otherwise do.
-  void prefer_scene_definitions() { scene_defines_last_ = true; }
+  /// Makes the first scene's own definitions hold over those of the options, which otherwise do.
+  void prefer_scene_definitions() { prefers_scene_definitions_ = true; }
 
   /// Fills the scene from a file of any format or, if there is a text, from that as a kerf scene in the file's place.
   void fill(const std::filesystem::path& file, const std::string* text = nullptr);
@@ -45,20 +46,34 @@ class Loader {
   SharedNode load(const std::filesystem::path& file, Position position, const ModelOptions& model = {});
 
   void warn(const std::filesystem::path& file, std::string_view message);
+  [[nodiscard]] const std::stop_token& stop() const { return options_.stop; }
   [[nodiscard]] Scene& scene() { return scene_; }
   [[nodiscard]] const FileCache& cache() const { return cache_; }
 
  private:
+  struct TreeSize {
+    size_t nodes = 1;
+    int depth = 0;
+  };
+
+  /// As if every shared node were a copy, without taking that long. Throws if it is past a limit.
+  TreeSize measure(const std::filesystem::path& file, const SharedNode& node);
+  SharedNode load_included_scene(const std::filesystem::path& file, Position position);
+  SharedNode load_model(const std::filesystem::path& file, Position position, const ModelOptions& model);
   SharedNode read_json(const std::filesystem::path& file, const std::string& text, Position position);
   SharedNode place_model(const std::filesystem::path& file, const Scene& model, Position position);
 
   Scene& scene_;
   LoadOptions options_;
   FileCache earlier_, cache_;
-  bool scene_defines_last_ = false;
+  bool prefers_scene_definitions_ = false;
   std::set<std::filesystem::path> open_;
   std::map<std::pair<std::string, bool>, SharedNode> loaded_;
+  std::unordered_map<SharedNode, TreeSize> sizes_;
 };
+
+/// The NAME of "NAME=VALUE".
+std::string_view defined_name(std::string_view definition);
 
 bool is_openscad_file(const std::filesystem::path& file);
 /// Whether kerf opens files of that kind.

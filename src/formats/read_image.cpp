@@ -16,17 +16,19 @@
 namespace kerf {
 namespace {
 
-template <class Raster>
-Raster blank(int width, int height) {
+size_t texel_count(int width, int height) {
   const auto count = static_cast<size_t>(width) * static_cast<size_t>(height);
   if (count > limits::kImageTexels) fail("{}x{} is over the limit of {} pixels", width, height, limits::kImageTexels);
-  return {width, height, decltype(Raster::texels)(count)};
+  return count;
 }
 
 Image read_exr(const std::filesystem::path& file) {
   Imf::InputFile input(file.c_str());
   const auto window = input.header().dataWindow();
-  auto image = blank<Image>(window.size().x + 1, window.size().y + 1);
+  Image image{window.size().x + 1, window.size().y + 1};
+  // Memory is touched only as rows are decoded, so a header that lies costs none.
+  image.texels.reserve(texel_count(image.width, image.height));
+  image.texels.resize(1);
   const auto has = [&](const char* channel) { return input.header().channels().findChannel(channel) != nullptr; };
   const bool gray = !has("R") && has("Y");
   if (!gray && !has("R")) fail("it has no R, G and B channels");
@@ -37,7 +39,12 @@ Image read_exr(const std::filesystem::path& file) {
     frame.insert(channels.at(i), Imf::Slice::Make(Imf::FLOAT, &image.texels[0][i], window, sizeof(glm::vec3)));
   }
   input.setFrameBuffer(frame);
-  input.readPixels(window.min.y, window.max.y);
+  constexpr int kRowsAtOnce = 256;
+  for (int first = 0; first < image.height; first += kRowsAtOnce) {
+    const int end = std::min(first + kRowsAtOnce, image.height);
+    image.texels.resize(static_cast<size_t>(end) * image.width);
+    input.readPixels(window.min.y + first, window.min.y + end - 1);
+  }
   if (gray) std::ranges::for_each(image.texels, [](glm::vec3& texel) { texel = glm::vec3(texel.r); });
   return image;
 }
@@ -70,14 +77,18 @@ Raster decode_with_stb(std::string_view bytes, Load load, Decode decode) {
   if (stbi_info_from_memory(start_of(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr) == 0) {
     fail("it is not a PNG, JPEG, TGA, BMP or HDR image");
   }
-  auto raster = blank<Raster>(width, height);
+  // Deflate packs at most 1,032 bytes into one, of 8 pixels each. The other formats cannot do nearly as well.
+  const size_t most_texels_per_byte = bytes.starts_with("\x89PNG") ? 8 * 1032 : 1024;
+  const size_t count = texel_count(width, height);
+  if (count > most_texels_per_byte * bytes.size())
+    fail("it is damaged or cut short: {} bytes cannot hold {}x{} pixels", bytes.size(), width, height);
   const stbi_io_callbacks callbacks{StrictSource::read, StrictSource::skip, StrictSource::at_end};
   StrictSource source{bytes};
   const std::unique_ptr<void, void (*)(void*)> data(
       load(&callbacks, &source, &width, &height, nullptr, Stored::length()), stbi_image_free);
   if (!data) fail("it is damaged or cut short ({})", stbi_failure_reason());
-  std::ranges::transform(std::span(static_cast<const Stored*>(data.get()), raster.texels.size()), raster.texels.begin(),
-                         decode);
+  Raster raster{width, height, decltype(Raster::texels)(count)};
+  std::ranges::transform(std::span(static_cast<const Stored*>(data.get()), count), raster.texels.begin(), decode);
   return raster;
 }
 

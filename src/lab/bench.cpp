@@ -33,7 +33,7 @@ Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats
           .scene_version = workload.version,
           .size = workload.view.size,
           .fault = fault_in(trial.picture, reference),
-          .build_options = compiler_options(build),
+          .build_options = compiler_options(build, renderer.device().info()),
           .register_cap = build.register_cap,
           .frames = trial.frames,
           .rays = trial.rays,

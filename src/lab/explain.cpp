@@ -13,7 +13,9 @@ Ceilings measure_ceilings(const Device& device, const Supervisor& supervisor) {
   const auto probes = run_probes(device, {"flops", "bandwidth", "launch"}, supervisor);
   const auto value_of = [&](const std::string& name) {
     const auto& probe = *std::ranges::find(probes, name, &Probe::name);
-    if (!probe.valid) fail("{} gave a wrong result for the {} probe", device.info().name, name);
+    if (!probe.refusal.empty()) supervisor.announce(fmt::format("The probe {} was not run: {}", name, probe.refusal));
+    if (!probe.valid && probe.refusal.empty())
+      fail("{} gave a wrong result for the {} probe", device.info().name, name);
     return probe.value;
   };
   return {value_of("flops"), value_of("bandwidth"), 1e-3 * value_of("launch")};

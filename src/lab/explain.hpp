@@ -4,7 +4,7 @@
 
 namespace kerf::lab {
 
-/// The most that a device does, as probed.
+/// The most that a device does, as probed. Zero where the driver refused the probe.
 struct Ceilings {
   double gigaflops = 0;
   double gigabytes_per_second = 0;

@@ -23,7 +23,19 @@ constexpr std::array<Kind, 8> kKinds{{{"bandwidth", probe_bandwidth},
                                       {"math", probe_math},
                                       {"scan", probe_scan}}};
 
+/// A kind with several kernels attempts each. A refusal that gets here was of a kernel that all its probes need.
+std::vector<Probe> run_kind(const Kind& kind, Rig& rig) try {
+  return kind.run(rig);
+} catch (const KernelRefused& refusal) {
+  return {{.name = kind.name, .refusal = refusal.what()}};
+}
+
 std::string kind_of(const std::string& name) { return name.substr(0, name.find('.')); }
+
+/// Whether it is what was asked for by that name, or stands for a refused kind that holds that.
+bool answers(const Probe& probe, const std::string& name) {
+  return (probe.name + ".").starts_with(name + ".") || (!probe.refusal.empty() && probe.name == kind_of(name));
+}
 
 }  // namespace
 
@@ -46,14 +58,14 @@ std::vector<Probe> run_probes(const Device& device, std::vector<std::string> nam
     if (std::ranges::count(names, kind.name, kind_of) == 0) continue;
     supervisor.announce(fmt::format("Probing {} on {}", kind.name, device.info().name));
     const auto turn = supervisor.take_turn();
-    for (auto& probe : kind.run(rig)) {
+    for (auto& probe : run_kind(kind, rig)) {
       measured.push_back(probe.name);
-      const auto names_it = [&](const std::string& name) { return (probe.name + ".").starts_with(name + "."); };
-      if (std::ranges::any_of(names, names_it)) chosen.push_back(std::move(probe));
+      if (std::ranges::any_of(names, [&](const std::string& name) { return answers(probe, name); }))
+        chosen.push_back(std::move(probe));
     }
   }
   for (const auto& name : names) {
-    if (std::ranges::none_of(measured, [&](const std::string& each) { return (each + ".").starts_with(name + "."); })) {
+    if (std::ranges::none_of(chosen, [&](const Probe& probe) { return answers(probe, name); })) {
       fail("{}: {}", device.info().name, unknown_name("probe", name, measured));
     }
   }

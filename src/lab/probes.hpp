@@ -18,6 +18,7 @@ struct Probe {
   bool valid = false;               ///< Whether the work that was timed gave the right result.
   std::optional<double> error;      ///< The largest, of a function's value: relative, or below 1 absolute.
   std::optional<KernelFacts> code;  ///< Where the widths of its loads and stores matter.
+  std::string refusal;  ///< Why the driver would not compile or run it, if it would not. It is then not valid.
 };
 
 /// The kinds of probe, such as "loads".

@@ -97,6 +97,7 @@ KernelResult read_kernel(const std::string& name, const JsonValue& json) {
   for (const auto& [key, field] : kNumbers) {
     if (known(json, key)) facts.*field = count_or_zero(json, key);
   }
+  if (known(json, "scalar_registers")) facts.scalar_registers = count_or_zero(json, "scalar_registers");
   if (const auto target = known(json, "target")) facts.target = target->string();
   if (const auto share = known(json, "occupancy"))
     facts.occupancy = {share->number({0, 1}), text_or_nothing(json, "occupancy_limit")};
@@ -126,6 +127,7 @@ Run read_run(const JsonValue& json) {
 
 Probe read_probe(const JsonValue& json) {
   Probe probe{json["name"].string(), json["value"].number(kAmount), json["unit"].string(), json["valid"].boolean()};
+  probe.refusal = text_or_nothing(json, "refusal");
   if (const auto error = json.find("error")) probe.error = error->number(kAmount);
   if (json.find("loads"))
     probe.code = KernelFacts{.loads = read_widths(json, "loads"), .stores = read_widths(json, "stores")};
@@ -142,6 +144,7 @@ Json to_json(const KernelResult& kernel) {
   json["local_size"] = to_string(kernel.local_size);
   json["work_items"] = kernel.work_items;
   for (const auto& [key, field] : kNumbers) json[key] = facts.*field ? Json(*(facts.*field)) : Json(kUnknown);
+  if (facts.scalar_registers) json["scalar_registers"] = *facts.scalar_registers;
   json["target"] = facts.target.value_or(kUnknown);
   json["occupancy"] = facts.occupancy ? Json(facts.occupancy->share) : Json(kUnknown);
   json["occupancy_limit"] = facts.occupancy ? facts.occupancy->limit : kUnknown;
@@ -152,6 +155,7 @@ Json to_json(const KernelResult& kernel) {
 
 Json to_json(const Probe& probe) {
   Json json{{"name", probe.name}, {"value", probe.value}, {"unit", probe.unit}, {"valid", probe.valid}};
+  if (!probe.refusal.empty()) json["refusal"] = probe.refusal;
   if (probe.error) json["error"] = *probe.error;
   if (probe.code) json.update({{"loads", json_of(probe.code->loads)}, {"stores", json_of(probe.code->stores)}});
   return json;

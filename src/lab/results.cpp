@@ -52,6 +52,7 @@ std::vector<std::pair<std::string, std::string>> traits_of(const KernelResult& k
           {"spills", text_of(facts.spill_bytes, " B")},
           {"private memory", text_of(facts.private_bytes, " B")},
           {"local memory", text_of(facts.local_bytes, " B")},
+          {"SIMD width", text_of(facts.lanes)},
           {"occupancy",
            occupancy ? fmt::format("{:.0f}%, limited by {}", 100 * occupancy->share, occupancy->limit) : kUnknown},
           {"loads", to_string(facts.loads)},

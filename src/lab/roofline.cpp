@@ -40,7 +40,8 @@ std::optional<Cost> item_cost(const std::string& kernel, const Workload& workloa
 std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& workload, const TraversalWork& work,
                                     const Ceilings& ceilings) {
   const auto cost = item_cost(kernel.name, workload);
-  if (!cost || !(kernel.median_ms > 0)) return std::nullopt;
+  if (!cost || !(kernel.median_ms > 0) || ceilings.gigaflops == 0 || ceilings.gigabytes_per_second == 0)
+    return std::nullopt;
   // The launches of `trace` are parts of one pass.
   const int passes = kernel.name == "trace" ? 1 : kernel.launches;
   const double items = 1.0 * workload.view.size.width * workload.view.size.height * passes;

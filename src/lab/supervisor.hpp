@@ -24,7 +24,7 @@ struct Supervisor {
 
   /// To be held for each piece of work on the device. Throws if the measurement has been stopped.
   [[nodiscard]] std::unique_lock<Turns> take_turn() const {
-    if (stop.stop_requested()) fail("cancelled");
+    throw_if_stopped(stop);
     return turns != nullptr ? std::unique_lock(*turns) : std::unique_lock<Turns>();
   }
 };

@@ -122,7 +122,7 @@ class Search {
     }
     Tuning best{build};
     for (const auto& [kernel, timing] : usual.kernels) {
-      if (timing.local_size != usual.tuning.local_size) continue;  // It has a shape of its own.
+      if (timing.local_size.y == 0) continue;  // It has a 1D shape of its own.
       const auto time_of = [&name = kernel](const Candidate& each) {
         return name == "trace" && work_items(each.tuning.local_size) > kSafeGroup ? kNever : each.milliseconds(name);
       };

@@ -127,7 +127,10 @@ Workload built_in_workload(const std::string& name, Size size) {
 
 Workload file_workload(const std::filesystem::path& file, LoadOptions load, const RenderOptions& options) {
   std::vector<std::filesystem::path> files;
-  load.on_file = [&](const std::filesystem::path& each) { files.push_back(each); };
+  load.on_file = [&files, also = load.on_file](const std::filesystem::path& each) {
+    if (also) also(each);
+    files.push_back(each);
+  };
   auto workload = workload_of(*load_scene(file, load), options);
   const auto& view = workload.view;
   auto inputs = fmt::format("{} {} {} {} {} {}", fmt::join(load.definitions, "\n"), load.smooth,

@@ -31,7 +31,7 @@ Events Darkroom::develop(const Buffer<glm::vec4>& sums, int samples, const View&
   const auto development = development_of(look, view.size, samples);
   const Grid grid{development.width, development.height};
   const auto run = [&](const Kernel& kernel, const Events& before) {
-    return queue.run(kernel, grid, tuning.local_size_of(kernel.name()), before);
+    return queue.run(kernel, grid, tuning.local_size_for(kernel), before);
   };
   if (const size_t count = grid.width * grid.height; count > pixels_.size()) {
     blurred_rows_ = {device_, count};

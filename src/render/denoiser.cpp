@@ -51,7 +51,7 @@ Events Denoiser::run(const gpu::Shot& shot, const Film& film, const DeviceScene&
   make_room(film.guides.size());
   Events launches;
   const auto then = [&](const Kernel& kernel) {
-    launches.push_back(queue.run(kernel, {shot.width, shot.height}, tuning.local_size_of(kernel.name()),
+    launches.push_back(queue.run(kernel, {shot.width, shot.height}, tuning.local_size_for(kernel),
                                  launches.empty() ? after : Events{launches.back()}));
   };
 

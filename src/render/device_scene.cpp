@@ -84,7 +84,8 @@ Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& que
   transform_primitives.with(glm::vec2(coarse, time - coarse), motions_, moving_surfaces_, count(moving_surfaces_),
                             moving_instances_, count(moving_instances_), refit_slots_, refit_ends_, count(refit_ends_),
                             surfaces_, frames_, instances_, nodes_);
-  return queue.run(transform_primitives, {std::max<size_t>(moving_surfaces_.size(), 1)}, {kTransformGroup}, after);
+  return queue.run(transform_primitives, {std::max<size_t>(moving_surfaces_.size(), 1)},
+                   transform_primitives.fitted({kTransformGroup}), after);
 }
 
 }  // namespace kerf

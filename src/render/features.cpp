@@ -32,7 +32,7 @@ struct Feature {
   bool (*is_used)(const FlatScene&);
 };
 
-constexpr std::array<Feature, 16> kFeatures{{
+constexpr std::array<Feature, 17> kFeatures{{
     {"HAS_TRIANGLES", [](const FlatScene& flat) { return flat.has_mesh_objects; }},
     {"HAS_SOLIDS", [](const FlatScene& flat) { return !flat.cells.empty(); }},
     {"HAS_QUADRICS", has_surface<gpu::SURFACE_QUADRIC>},
@@ -40,6 +40,7 @@ constexpr std::array<Feature, 16> kFeatures{{
     {"HAS_TORI", has_surface<gpu::SURFACE_TORUS>},
     {"HAS_MESH_OPERANDS", has_surface<gpu::SURFACE_MESH>},
     {"HAS_MANY_INSTANCES", [](const FlatScene& flat) { return flat.instances.size() > 1; }},
+    {"HAS_CLIPPING", [](const FlatScene& flat) { return any_of(flat.instances, &gpu::Instance::is_clipped); }},
     {"HAS_GLASS", [](const FlatScene& flat) { return !flat.translucent.empty(); }},
     {"HAS_NESTING", [](const FlatScene& flat) { return flat.has_nesting; }},
     {"HAS_TOUCHING", [](const FlatScene& flat) { return flat.has_touching; }},

@@ -10,7 +10,7 @@ namespace kerf {
 using Features = unsigned;
 
 /// Those that `find_hit` depends on.
-constexpr Features kGeometryFeatures = 0x7F;
+constexpr Features kGeometryFeatures = 0xFF;
 
 Features features_of(const FlatScene& flat);
 

@@ -25,7 +25,8 @@ glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direc
   const Buffer<std::uint32_t> answers(device_, candidates.size());
   locate_->with(scene.world(), glm::vec4(point, 0), glm::vec4(direction, 0), asked, next_index(candidates), answers);
   std::vector<std::uint32_t> layers(candidates.size());
-  queue.read(answers, std::span(layers), {queue.run(*locate_, {layers.size()}, kGroup, {after})}).wait();
+  queue.read(answers, std::span(layers), {queue.run(*locate_, {layers.size()}, locate_->fitted(kGroup), {after})})
+      .wait();
 
   std::ranges::sort(layers, std::greater());
   layers.resize(4);
@@ -42,7 +43,7 @@ float Locator::distance_along(const glm::dvec3& origin, const glm::dvec3& direct
   const Buffer<float> answer(device_, 1);
   float distance = 0;
   cast_->with(scene.geometry(eye_height), ray, cl_uint{1}, answer);
-  queue.read(answer, std::span(&distance, 1), {queue.run(*cast_, {1}, kGroup, {after})}).wait();
+  queue.read(answer, std::span(&distance, 1), {queue.run(*cast_, {1}, cast_->fitted(kGroup), {after})}).wait();
   queue.forget_launches();
   return distance;
 }

@@ -38,7 +38,7 @@ bool Renderer::is_ready_for(const View& view) const {
   return crew_.is_ready_for(view) && darkroom_ && (denoiser_ || !view.is_denoised());
 }
 
-std::vector<Program> Renderer::prepare(const View& view) {
+std::vector<Program> Renderer::prepare(const View& view) try {
   crew_.prepare(view);
   if (!darkroom_) darkroom_.emplace(device(), tuning().build);
   std::vector programs{crew_.leader().program_for(view), darkroom_->program()};
@@ -46,6 +46,18 @@ std::vector<Program> Renderer::prepare(const View& view) {
   if (!denoiser_) denoiser_.emplace(device(), tuning().build);
   programs.push_back(denoiser_->program());
   return programs;
+} catch (const Error&) {
+  rethrow_naming_tunings();
+}
+
+void Renderer::rethrow_naming_tunings() try { throw; } catch (const KernelRefused& refusal) {
+  std::string message = refusal.what();
+  crew_.for_each([&](const Tracer& tracer) {
+    if (const auto& file = tracer.tuning().stored_in; !file.empty())
+      message += fmt::format("\nThe tuning stored in {} is in use: --untuned ignores it, and `kerf tune` replaces it",
+                             file.string());
+  });
+  throw Error(message);
 }
 
 void Renderer::wipe() {
@@ -86,7 +98,7 @@ std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort
   return report;
 } catch (const Error&) {
   discard();
-  throw;
+  rethrow_naming_tunings();
 }
 
 void Renderer::discard() {
@@ -105,12 +117,12 @@ std::vector<Launch> Renderer::take_launches() {
 std::vector<Launch> Renderer::accumulate(const View& view, const Effort& effort) try {
   transform_primitives(view);
   const int added = trace(effort);
-  if (effort.stop.stop_requested()) fail("cancelled");
+  throw_if_stopped(effort.stop);
   if (added > 0) crew_.finish();
   return take_launches();
 } catch (const Error&) {
   discard();
-  throw;
+  rethrow_naming_tunings();
 }
 
 Event Renderer::transform_primitives(const View& view) {

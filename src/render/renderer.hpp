@@ -87,6 +87,8 @@ class Renderer {
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
+  /// For a catch block. What a driver refuses may be what a stored tuning has asked for.
+  [[noreturn]] void rethrow_naming_tunings();
   void discard();
   std::vector<Launch> take_launches();
   [[nodiscard]] bool is_filtered() const { return view_.is_denoised() && Denoiser::strength_at(samples_) > 0; }

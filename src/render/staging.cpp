@@ -6,11 +6,12 @@
 #include "accel/extent.hpp"
 #include "base/overloaded.hpp"
 #include "scene/skies.hpp"
+#include "scene/tree.hpp"
 
 namespace kerf {
 namespace {
 
-void stand_on_ground(Scene& scene) {
+void stand_on_ground(Scene& scene, const std::stop_token& stop) {
   // What lies inside a translucent part should show through it, though their union has no surface there.
   Node model{.children = {separated(share(scene.root), [&](const Node& node) {
                return node.material && scene.materials[*node.material].alpha < 1;
@@ -18,7 +19,7 @@ void stand_on_ground(Scene& scene) {
   if (scene.kind == Scene::Kind::y_up_model) turn_upright(model, scene);
   model.material = scene.add_material(kModelMaterial);
 
-  if (scene.subject.empty()) scene.subject = extent_of(model);
+  if (scene.subject.empty()) scene.subject = extent_of(model, stop);
   auto bounds = scene.subject;
   if (bounds.empty() && !subject_bounds(model).empty())
     scene.warnings.emplace_back("the booleans leave nothing of the model");
@@ -51,22 +52,27 @@ void turn_upright(Node& model, Scene& scene) {
 }
 
 bool light_if_unlit(Scene& scene) {
-  const bool glows = scene.kind == Scene::Kind::composed && std::ranges::any_of(scene.materials, &Material::emits);
-  if (glows || !scene.lights.empty() || !scene.environments.empty()) return false;
+  if (!scene.lights.empty() || !scene.environments.empty()) return false;
+  if (scene.kind == Scene::Kind::composed && uses_material(scene, scene.root, kDefaultMaterial, &Material::emits))
+    return false;
   scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
   scene.environments = {paint_sky("studio"), paint_sky("noon"), paint_sky("dusk")};
   return true;
 }
 
-Scene staged(Scene scene, double aspect) {
+void add_default_lighting(Scene& scene) {
+  light_if_unlit(scene);
+  if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
+}
+
+Scene staged(Scene scene, double aspect, const std::stop_token& stop) {
   if (scene.kind != Scene::Kind::composed) {
-    stand_on_ground(scene);
+    stand_on_ground(scene, stop);
   } else if (scene.subject.empty()) {
     scene.subject = subject_bounds(scene.root);
   }
-  light_if_unlit(scene);
+  add_default_lighting(scene);
   scene.kind = Scene::Kind::composed;
-  if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
   if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, scene.subject, aspect);
   return scene;
 }

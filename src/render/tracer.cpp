@@ -94,7 +94,7 @@ Event Tracer::trace(int sample, std::uint32_t reseeding, size_t part, size_t par
   pass.end_row = height / gpu::TILE_SIDE * (part + 1) / parts * gpu::TILE_SIDE;
   const auto& kernel = kernels_for(view_).trace.with(scene_.world(view_.camera.eye.z), pass, film_.sums, film_.guides,
                                                      tiles_.arguments());
-  return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_of("trace"), {latest_}));
+  return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_for(kernel), {latest_}));
 }
 
 Event Tracer::rank_tiles() {

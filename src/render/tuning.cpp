@@ -36,7 +36,8 @@ Tuning stored_tuning(const DeviceInfo& device) try {
                           .inline_ptx = json["inline_ptx"].boolean(),
                           .register_cap = static_cast<int>(json["register_cap"].number({0, 255})),
                           .options = json["build_options"].string()},
-                .local_size = read_local_size(json["local_size"])};
+                .local_size = read_local_size(json["local_size"]),
+                .stored_in = file_for(device)};
   for (const auto& [kernel, size] : json["local_sizes"].members()) tuning.local_sizes[kernel] = read_local_size(size);
   return tuning;
 } catch (const Error&) {
@@ -52,9 +53,13 @@ Tuning default_tuning(const DeviceInfo& device) {
 }
 
 Tuning tuning_for(const DeviceInfo& device, const DeviceOptions& options) {
-  const auto tuning = options.tuned ? stored_tuning(device) : default_tuning(device);
-  const auto build = overridden(tuning.build, device, options);
-  return options.local_size ? Tuning{build, *options.local_size} : Tuning{build, tuning.local_size, tuning.local_sizes};
+  auto tuning = options.tuned ? stored_tuning(device) : default_tuning(device);
+  tuning.build = overridden(tuning.build, device, options);
+  if (options.local_size) {
+    tuning.local_size = *options.local_size;
+    tuning.local_sizes.clear();
+  }
+  return tuning;
 }
 
 std::filesystem::path store_tuning(const DeviceInfo& device, const Tuning& tuning) {

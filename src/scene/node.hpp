@@ -78,6 +78,7 @@ struct Node {
   std::optional<MaterialId> material;  ///< Unset: inherited.
   std::string name;
   bool six_digits = false;  ///< Numbers here and below were rounded to that, so faces may miss being flush.
+  bool clipped = false;     ///< A mesh that ends at the scene's `clip_plane`.
 
   [[nodiscard]] bool is(Combine combine) const {
     return std::holds_alternative<Combine>(shape) && std::get<Combine>(shape) == combine;

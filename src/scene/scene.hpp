@@ -55,6 +55,9 @@ struct Scene {
   Bounds subject;                ///< What is worth framing.
   std::optional<double> ground;  ///< The height of the last object, if that is a ground that only shows from above.
 
+  /// Set by `cut_open`: a unit normal and an offset, in the world.
+  std::optional<glm::dvec4> clip_plane;
+
   MaterialId add_material(const Material& material) {
     materials.push_back(material);
     return static_cast<MaterialId>(materials.size() - 1);

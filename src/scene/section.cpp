@@ -12,47 +12,34 @@ Cut within(const glm::dmat4& transform, const Cut& cut) {
   return {glm::dvec3(plane) / length, -plane.w / length};
 }
 
-/// A point on the edge from one corner of a mesh to another.
-struct Blend {
-  size_t from, to;
-  float share = 0;
-
-  template <class Value>
-  void append(const std::vector<Value>& values, std::vector<Value>& blended) const {
-    if (!values.empty()) blended.push_back(glm::mix(values[from], values[to], share));
-  }
-};
-
-/// What is left of the triangle that starts at that corner: none, three or four points.
-std::vector<Blend> trimmed_triangle(const Mesh& mesh, size_t first, const Cut& cut) {
-  std::vector<Blend> outline;
-  for (size_t a = first; a < first + 3; ++a) {
-    const size_t b = first + (a + 1) % 3;
-    const double here = cut.height_of(mesh.corners[a]);
-    const double there = cut.height_of(mesh.corners[b]);
-    if (here <= 0) outline.push_back({a, a});
-    // Always from the end that stays, so that the two triangles at an edge agree.
-    if (here <= 0 && there > 0) outline.push_back({a, b, static_cast<float>(here / (here - there))});
-    if (here > 0 && there <= 0) outline.push_back({b, a, static_cast<float>(there / (there - here))});
-  }
-  return outline;
+SharedNode with_only_child(Node holder, const SharedNode& child) {
+  holder.children = {child};
+  return share(std::move(holder));
 }
 
-SharedMesh trimmed(const Mesh& mesh, const Cut& cut) {
-  auto rest = std::make_shared<Mesh>(Mesh{.source = mesh.source});
-  for (size_t first = 0; first < mesh.corners.size(); first += 3) {
-    const auto outline = trimmed_triangle(mesh, first, cut);
-    for (size_t i = 2; i < outline.size(); ++i) {
-      for (const auto& point : {outline[0], outline[i - 1], outline[i]}) {
-        point.append(mesh.corners, rest->corners);
-        point.append(mesh.normals, rest->normals);
-        point.append(mesh.places, rest->places);
-        point.append(mesh.colors, rest->colors);
-        rest->bounds.add(glm::dvec3(rest->corners.back()));
-      }
-    }
+/// Each object of a group, under its own copies of the groups above it.
+std::vector<SharedNode> lone_objects(const SharedNode& node) {
+  if (!node->is(Combine::group)) return {node};
+  Node holder = *node;
+  holder.children.clear();
+  std::vector<SharedNode> objects;
+  for (const auto& child : node->children) {
+    for (const auto& object : lone_objects(child)) objects.push_back(with_only_child(holder, object));
   }
-  return rest;
+  return objects;
+}
+
+/// Of a lone object. Null unless it is a mesh that has no inside.
+SharedNode clipped_if_open(const SharedNode& node) {
+  if (node->is(Combine::group)) {
+    const auto inner = clipped_if_open(node->children.front());
+    return inner ? with_only_child(*node, inner) : nullptr;
+  }
+  const auto* mesh = std::get_if<SharedMesh>(&node->shape);
+  if (mesh == nullptr || is_closed(**mesh)) return nullptr;
+  const auto clipped = std::make_shared<Node>(*node);
+  clipped->clipped = true;
+  return clipped;
 }
 
 struct Saw {
@@ -61,11 +48,20 @@ struct Saw {
 
   /// Null if nothing is left. The cut is in the parent's frame.
   SharedNode through(const SharedNode& node, const Cut& cut) {
-    if (!node->is(Combine::group) || node->spin) return through_object(node, cut);
+    if (!node->is(Combine::group)) return through_object(node, cut);
+    if (node->spin) return through_spinning_group(node, cut);
     const auto rest = std::make_shared<Node>(*node);
     for (auto& child : rest->children) child = through(child, within(node->transform, cut));
     std::erase(rest->children, nullptr);
     return rest;
+  }
+
+  /// The cut stands still, so it is applied above the spin, to each object by itself.
+  [[gnu::noinline]] SharedNode through_spinning_group(const SharedNode& node, const Cut& cut) {
+    Node rest{.children = lone_objects(node)};
+    for (auto& object : rest.children) object = through_object(object, cut);
+    std::erase(rest.children, nullptr);
+    return share(std::move(rest));
   }
 
   [[gnu::noinline]] SharedNode through_object(const SharedNode& node, const Cut& cut) {
@@ -75,11 +71,9 @@ struct Saw {
     if (cut.height_of(bounds.center()) + reach <= 0) return node;
     if (cut.height_of(bounds.center()) - reach >= 0) return nullptr;
 
-    if (const auto* mesh = std::get_if<SharedMesh>(&node->shape); mesh != nullptr && !is_closed(**mesh)) {
+    if (auto clipped = clipped_if_open(node)) {
       left_one_open = true;
-      Node rest = *node;
-      rest.shape = trimmed(**mesh, within(node->transform, cut));
-      return std::get<SharedMesh>(rest.shape)->corners.empty() ? nullptr : share(rest);
+      return clipped;
     }
     // A plane is solid below its z.
     const auto axes = axes_of({.eye = cut.normal, .target = glm::dvec3(0)});
@@ -104,7 +98,9 @@ void cut_open(Scene& scene, const Cut& cut) {
   const auto& subject = scene.subject;
   if (subject.finite() && cut.height_of(subject.center()) > glm::dot(glm::abs(cut.normal), subject.size()) / 2)
     scene.warnings.emplace_back("the section takes everything away");
-  if (saw.left_one_open) scene.warnings.emplace_back("a mesh that is not closed has no inside, so its cut has no cap");
+  if (!saw.left_one_open) return;
+  scene.clip_plane = {cut.normal, cut.offset};
+  scene.warnings.emplace_back("a mesh that is not closed has no inside, so its cut has no cap");
 }
 
 }  // namespace kerf

@@ -17,7 +17,7 @@ struct Cut {
 Cut cut_facing(const Camera& camera, int axis, const Bounds& subject, std::optional<double> at = {});
 
 /// Subtracts a halfspace from each object, so that cuts are capped as exactly as any boolean. Endless objects, such as
-/// a floor, stay whole. A mesh that has no inside is trimmed, and gets no cap.
+/// a floor, stay whole. A mesh that has no inside is clipped by the kernels, and gets no cap.
 void cut_open(Scene& scene, const Cut& cut);
 
 }  // namespace kerf

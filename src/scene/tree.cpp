@@ -60,4 +60,12 @@ SharedNode repainted(const SharedNode& tree, const std::function<std::optional<M
   return Painter{replace}.paint(tree);
 }
 
+bool uses_material(const Scene& scene, const Node& tree, MaterialId material, bool (Material::*test)() const) {
+  if (!std::holds_alternative<Combine>(tree.shape)) return (scene.materials[material].*test)();
+  for (const auto& child : tree.children) {
+    if (uses_material(scene, *child, child->material.value_or(material), test)) return true;
+  }
+  return false;
+}
+
 }  // namespace kerf

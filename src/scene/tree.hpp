@@ -1,7 +1,7 @@
 // Finding nodes in a tree, and making changed copies of one.
 #pragma once
 
-#include "scene/node.hpp"
+#include "scene/scene.hpp"
 
 namespace kerf {
 
@@ -28,5 +28,8 @@ SharedNode repainted(const SharedNode& tree, const std::function<std::optional<M
 inline SharedNode unpainted(const SharedNode& tree) {
   return repainted(tree, [](MaterialId /*material*/) { return std::nullopt; });
 }
+
+/// Whether a primitive in the tree is of a material that passes the test. The tree's own is `material`.
+bool uses_material(const Scene& scene, const Node& tree, MaterialId material, bool (Material::*test)() const);
 
 }  // namespace kerf

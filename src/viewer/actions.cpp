@@ -1,8 +1,10 @@
 #include "viewer/actions.hpp"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "viewer/filing.hpp"
 #include "viewer/widgets.hpp"
@@ -88,7 +90,8 @@ void next_device(const Desk& desk) {
 }
 
 void back_out(const Desk& desk) {
-  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+  // A menu, a list or a color picker.
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
   if (desk.work.is_loading()) return desk.work.cancel_load();
   if (desk.filing.is_rendering()) return desk.filing.cancel_render();
   if (std::exchange(desk.settings.show_keys, false)) return;

@@ -47,7 +47,7 @@ void draw_look(Look& look) {
 void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& choice) {
   const auto chosen = pick_devices(choice, devices);
   const auto shown = chosen.size() == 1 ? chosen.front().name : fmt::format("{} devices", chosen.size());
-  if (!ImGui::BeginCombo("Device##choice", shown.c_str())) return;
+  if (!begin_combo("Device##choice", shown)) return;
   for (const auto& device : devices) {
     ImGui::PushID(device.index);
     bool works = std::ranges::count(chosen, device.index, &DeviceInfo::index) > 0;

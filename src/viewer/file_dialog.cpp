@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "viewer/fonts.hpp"
 #include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
@@ -94,11 +95,12 @@ bool FileDialog::draw() {
   bool accepts = draw_entries();
   ImGui::SetNextItemWidth(2 * column_width());
   if (std::exchange(takes_focus_, false)) ImGui::SetKeyboardFocusHere();
+  with_glyphs(text_.data());
   accepts |= ImGui::InputText("##path", text_.data(), text_.size(),
                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (request_.draw_more) request_.draw_more();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + 2 * column_width());
-  if (!message_.empty()) ImGui::TextColored({1, 0.75F, 0.47F, 1}, "%s", message_.c_str());
+  if (!message_.empty()) ImGui::TextColored({1, 0.75F, 0.47F, 1}, "%s", with_glyphs(message_.c_str()));
   ImGui::PopTextWrapPos();
   accepts |= ImGui::Button(request_.extension != nullptr ? "Save" : "Open");
   ImGui::SameLine();

@@ -13,7 +13,9 @@ FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
 void FileWatch::add(const std::filesystem::path& file, Time read_at) {
   const std::scoped_lock lock(mutex_);
   const auto stamp = stamp_of(file);
-  if (stamps_.try_emplace(file, stamp).second && stamp.modified > read_at) changing_ = true;
+  // A time in the future comes from another clock, and says nothing of when the file was written.
+  const bool is_newer = stamp.modified > read_at && stamp.modified <= Time::clock::now();
+  if (stamps_.try_emplace(file, stamp).second && is_newer) changing_ = true;
 }
 
 void FileWatch::clear() {

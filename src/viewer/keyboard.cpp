@@ -12,10 +12,22 @@ namespace {
 constexpr double kFlightSpeed = 0.8;
 constexpr double kHurry = 4;
 
+/// Shortcuts go by letter. Where the layout has no key for a Latin letter or a digit, as a Russian or a French one, it
+/// is the key in that place on a US keyboard.
+SDL_Keycode shortcut_key(const SDL_Keysym& key) {
+  const int place = key.scancode;
+  const SDL_Keycode on_us_keyboard =
+      place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z   ? SDLK_a + (place - SDL_SCANCODE_A)
+      : place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_9 ? SDLK_1 + (place - SDL_SCANCODE_1)
+                                                           : key.sym;
+  return SDL_GetScancodeFromKey(on_us_keyboard) == SDL_SCANCODE_UNKNOWN ? on_us_keyboard : key.sym;
+}
+
 }  // namespace
 
 void Keyboard::apply(const SDL_KeyboardEvent& event) {
-  const auto& key = event.keysym;
+  auto key = event.keysym;
+  key.sym = shortcut_key(key);
   const bool is_down = event.type == SDL_KEYDOWN;
   const bool is_free = !desk_.filing.is_asking() && !ImGui::GetIO().WantTextInput;
   if (is_down && event.repeat == 0) is_plain_ = is_free && (key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) == 0;

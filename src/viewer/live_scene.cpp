@@ -94,7 +94,8 @@ Scene LiveScene::read(const Order& order, const LoadOptions& options, LoadResult
   Scene scene;
   const auto fill = [&](const fs::path& file, const std::string* text) {
     Loader loader(scene = {}, options, cache_);
-    loader.prefer_scene_definitions();
+    // The document of an open file has lost the definitions that the options override, so any others were set since.
+    if (order.text) loader.prefer_scene_definitions();
     loader.fill(file, text);
     cache_ = loader.cache();
   };
@@ -104,7 +105,7 @@ Scene LiveScene::read(const Order& order, const LoadOptions& options, LoadResult
     const auto text =
         order.file.empty() ? std::string(embedded_file(kShowcase)) : read_file(order.file, limits::kSceneFileBytes);
     fill(order.file, &text);
-    result.document = edit::Document::of_scene(order.file, text, scene);
+    result.document = edit::Document::of_scene(order.file, text, scene, options.definitions);
     if (order.file.empty()) result.document->leave_home();
   } else {
     options.on_file(order.file);
@@ -128,6 +129,7 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
   options.smooth = order.smooth;
   options.stop = stop;
   options.on_file = [&](const fs::path& file) {
+    if (options_.on_file) options_.on_file(file);
     watch_.add(file, started);
     if (is_openscad_file(file)) openscad_files.insert(file);
   };
@@ -140,14 +142,14 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
   loaded->devices = loaded->read_files ? list_devices() : last_good_->devices;
   loaded->is_model = scene.kind != Scene::Kind::composed;
   loaded->tree = scene.root.children.front();
-  loaded->scene = inspected(std::move(scene), order.inspection, aspect_);
-  loaded->flat = flatten(loaded->scene, &last_good_->flat);
+  loaded->scene = inspected(std::move(scene), order.inspection, aspect_, stop);
+  loaded->flat = flatten(loaded->scene, &last_good_->flat, stop);
   loaded->build_ms = stopwatch.milliseconds();
   last_good_models_ = cache_.models;
   result.outcome = last_good_ = loaded;
   return result;
 } catch (const std::exception& error) {
-  return {order, Failure{error.what()}};
+  return {order, Failure{stop.stop_requested() ? order.file.string() + ": cancelled" : error.what()}};
 }
 
 }  // namespace kerf::viewer

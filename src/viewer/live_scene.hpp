@@ -63,7 +63,7 @@ class LiveScene {
   /// The file that was opened stands for this text from now on.
   void adopt(const edit::Document::Text& text);
 
-  /// Ends the run of OpenSCAD that is under way, if any. The result is then a failure.
+  /// Ends the load that is under way, if any. The result is then a failure.
   void cancel() { cancelled_ = true; }
 
   /// Whether it has been at work for long enough to say so.

@@ -10,6 +10,7 @@
 #include "edit/adjustments.hpp"
 #include "edit/outline.hpp"
 #include "formats/limits.hpp"
+#include "viewer/fonts.hpp"
 #include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
@@ -65,6 +66,7 @@ void draw_material(edit::Document& document, const std::string& node) {
 std::optional<std::string> edit_text(const std::string& literal) {
   std::string plain;
   std::istringstream(literal) >> std::quoted(plain);
+  with_glyphs(plain.c_str());
   plain.resize(plain.size() + 256);
   if (!ImGui::InputText("##value", plain.data(), plain.size())) return std::nullopt;
   std::ostringstream quoted;
@@ -75,16 +77,13 @@ std::optional<std::string> edit_text(const std::string& literal) {
 std::optional<std::string> edit_numbers(const openscad::Variable& variable, const std::string& literal) {
   auto numbers = openscad::numbers_in(literal);
   const auto slider = variable.slider.value_or(openscad::Variable::Slider{-limits::kMagnitude, 0, limits::kMagnitude});
-  // As in the Customizer, what is written as a whole number is dragged as one.
-  const double step = slider.step > 0 ? slider.step : variable.value.find_first_of(".eE") == std::string::npos ? 1 : 0;
-  const double speed = variable.slider ? (slider.high - slider.low) / 200 : step / 8;
-  if (!drag("##value", numbers, slider.low, slider.high, speed,
-            step == 1 && literal.find('.') == std::string::npos ? "%.0f" : "%.5g"))
-    return std::nullopt;
-  for (double& each : numbers) {
-    if (slider.step > 0) each = std::min(slider.low + std::round((each - slider.low) / step) * step, slider.high);
-  }
-  return fmt::format(fmt::runtime(literal.starts_with('[') ? "[{:g}]" : "{:g}"), fmt::join(numbers, ", "));
+  // As in the Customizer, what is written as a whole number is dragged as one. Any number may be typed over it.
+  const bool is_whole = slider.step == 0 && slider.low == std::floor(slider.low) &&
+                        (variable.value + literal).find_first_of(".eE") == std::string::npos;
+  const double step = is_whole && ImGui::IsMouseDown(0) ? 1 : slider.step;
+  const double speed = variable.slider ? (slider.high - slider.low) / 200 : is_whole ? 1.0 / 8 : 0;
+  if (!drag("##value", numbers, slider.low, slider.high, speed, "%.15g", step)) return std::nullopt;
+  return fmt::format(fmt::runtime(literal.starts_with('[') ? "[{}]" : "{}"), fmt::join(numbers, ", "));
 }
 
 /// The new literal, if it has been changed.
@@ -142,7 +141,7 @@ void draw_variables_section(const Desk& desk) {
     if (is_own && ImGui::IsItemClicked()) undefine(document, node, variable.name);
     const auto help =
         is_own ? fmt::format("Set here, whatever the file says. Click to go back to {}.", given) : variable.help;
-    if (ImGui::IsItemHovered() && !help.empty()) ImGui::SetTooltip("%s", help.c_str());
+    if (ImGui::IsItemHovered() && !help.empty()) ImGui::SetTooltip("%s", with_glyphs(help.c_str()));
     ImGui::PopID();
   }
   ImGui::PopItemWidth();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "viewer/fonts.hpp"
 #include "viewer/widgets.hpp"
 
 namespace kerf::viewer {
@@ -60,7 +61,7 @@ void Outliner::draw_row(const edit::Row& row, Workspace& work, int least_depth) 
   if (branches) draw_arrow({corner.x + indent, corner.y}, open_.contains(row.path));
   ImGui::GetWindowDrawList()->AddText({corner.x + indent + line, corner.y},
                                       ImGui::GetColorU32(ImGuiCol_Text, work.inspection.hides(row.path) ? 0.35F : 1),
-                                      edit::label_of(*row.node).c_str());
+                                      with_glyphs(edit::label_of(*row.node).c_str()));
 }
 
 void Outliner::draw(Workspace& work, float top, float bottom) {

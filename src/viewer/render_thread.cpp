@@ -1,5 +1,6 @@
 #include "viewer/render_thread.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kerf::viewer {
@@ -96,6 +97,9 @@ void RenderThread::set_up(const FrameRequest& request) {
     announce(opens ? "Opening the device" : "Compiling the kernels");
     // The old renderer stays until the new one has its kernels.
     auto devices = opens ? open_devices(options.choice) : devices_;
+    for (const auto& device : devices) {
+      if (opens) std::ranges::copy(driver_warnings(device.info()), std::back_inserter(warnings_));
+    }
     if (opens) since_opened_.lap();
     auto renderer = std::make_unique<Renderer>(devices, request.scene->flat, options);
     compile(*renderer, request.view);
@@ -122,9 +126,12 @@ Reply RenderThread::draw_now(const FrameRequest& request) {
                                       pinned ? pinned_target(request.view.size) : request.target);
   if (!report) return Stopped{};
   if (pinned) std::swap(filling_, showing_);
-  return FrameReady{*report, pinned ? showing_ : nullptr,
+  return FrameReady{*report,
+                    pinned ? showing_ : nullptr,
                     request.since_asked.milliseconds() - report->kernels() - report->readback,
-                    since_opened_.milliseconds(), renderer_->tuning().local_size_of("trace")};
+                    since_opened_.milliseconds(),
+                    renderer_->tuning().local_size_of("trace"),
+                    std::exchange(warnings_, {})};
 }
 
 PixelTarget RenderThread::pinned_target(Size size) {

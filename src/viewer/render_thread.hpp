@@ -33,9 +33,10 @@ struct FrameRequest {
 struct FrameReady {
   FrameReport report;
   std::shared_ptr<const PinnedMemory> pinned;  ///< Stays as it is until the frame after next is requested.
-  double host_ms = 0;         ///< What the frame took since it was asked for, beyond the device's own time.
-  double device_open_ms = 0;  ///< For how long the device has been open.
-  LocalSize local_size;       ///< Of `trace`.
+  double host_ms = 0;                 ///< What the frame took since it was asked for, beyond the device's own time.
+  double device_open_ms = 0;          ///< For how long the device has been open.
+  LocalSize local_size;               ///< Of `trace`.
+  std::vector<std::string> warnings;  ///< Of the drivers, after devices have been opened.
 };
 
 struct Sightline {
@@ -100,6 +101,7 @@ class RenderThread {
   FrameRequest set_up_for_;
   Stopwatch since_opened_;
   std::vector<Device> devices_;
+  std::vector<std::string> warnings_;
   std::unique_ptr<Renderer> renderer_;
   std::shared_ptr<PinnedMemory> filling_, showing_;
 

@@ -2,33 +2,12 @@
 
 #include <imgui.h>
 
-#include <array>
-
-#include "base/embedded.hpp"
+#include "viewer/fonts.hpp"
 
 namespace kerf::viewer {
 namespace {
 
 constexpr float kFontSize = 15;
-/// Latin, Greek and Cyrillic, for the names of files and nodes.
-constexpr std::array<ImWchar, 7> kLetters{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
-
-void load_font(float pixels) {
-  ImFontConfig config;
-  config.SizePixels = pixels;
-  auto& fonts = *ImGui::GetIO().Fonts;
-  const auto font = embedded_file("font");
-  if (font.empty()) {
-    fonts.AddFontDefault(&config);
-    return;
-  }
-  config.FontDataOwnedByAtlas = false;
-  // SDL's software renderer does not filter the atlas.
-  config.OversampleH = 1;
-  config.PixelSnapH = true;
-  fonts.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), pixels, &config,
-                             kLetters.data());
-}
 
 void set_colors(ImGuiStyle& style) {
   const auto paint = [&](ImVec4 color, std::initializer_list<ImGuiCol> parts) {
@@ -50,7 +29,7 @@ void set_colors(ImGuiStyle& style) {
 }  // namespace
 
 void apply_theme(float scale, float density) {
-  load_font(kFontSize * scale * density);
+  load_fonts(kFontSize * scale * density);
   ImGui::GetIO().FontGlobalScale = 1 / density;
   auto& style = ImGui::GetStyle();
   set_colors(style);

@@ -36,7 +36,8 @@ class Viewer {
       : options_(options),
         settings_{.smooth = options.load.smooth, .kept = options.frame_limit ? Preferences() : load_preferences()},
         window_(options.keeps_size ? settings_.kept.size.value_or(options.picture.size) : options.picture.size,
-                options.panel_scale, !options.frame_limit),
+                options.keeps_size && !settings_.kept.size && !options.frame_limit, options.panel_scale,
+                !options.frame_limit),
         thread_(std::make_unique<RenderThread>(turns_, Window::wake)),
         frames_(*thread_, window_.renderer(), options.picture.samples, options.picture.on_launch != nullptr),
         work_(options.load,
@@ -189,6 +190,7 @@ class Viewer {
     const auto before = frames_.shown();
     frames_.receive(frame, settings_);
     const auto& shown = *frames_.shown();
+    std::ranges::copy(frame.warnings, std::back_inserter(work_.messages));
     if (!before) summary_.first_picture_ms = frame.device_open_ms;
     // So that the first click finds its kernel built.
     if (!before && !options_.frame_limit) thread_->look_along({shown.view.camera.eye, {0, 0, 1}});
@@ -267,6 +269,7 @@ class Viewer {
     if (closing_ && !options_.screenshot.empty()) save_picture(window_.capture(), options_.screenshot);
     window_.present();
     frames_.presented(blit.milliseconds());
+    if (Window::update_fonts()) redraws_ = kRedrawsAfterInput;
   }
 
   Summary summary() {

@@ -3,18 +3,28 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <cmath>
 #include <glm/gtc/color_space.hpp>
 
 #include "formats/limits.hpp"
+#include "viewer/fonts.hpp"
 
 namespace kerf::viewer {
 namespace {
+
+double power_of_ten_below(double value) { return std::pow(10, std::floor(std::log10(value))); }
+
+/// The nearest of `origin` plus a multiple of `step`, without the error that multiplying leaves.
+double on_grid(double value, double origin, double step) {
+  const double per_unit = std::round(1e6 / power_of_ten_below(std::min(step, 1.0)));
+  return std::round((origin + std::round((value - origin) / step) * step) * per_unit) / per_unit + 0.0;
+}
 
 bool pick_color(const char* label, std::vector<double>& linear) {
   auto shown = glm::convertLinearToSRGB(glm::vec3(linear[0], linear[1], linear[2]));
   if (!ImGui::ColorEdit3(label, &shown.x)) return false;
   const auto picked = glm::clamp(glm::convertSRGBToLinear(shown), 0.0F, 1.0F);
-  linear = {picked.r, picked.g, picked.b};
+  for (int i = 0; i < 3; ++i) linear[i] = on_grid(picked[i], 0, 1e-6);
   return true;
 }
 
@@ -41,9 +51,9 @@ void begin_panel(const char* name, float x, float y, float lines_below, float li
                    ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
-void text(const std::string& line) { ImGui::TextUnformatted(line.c_str()); }
+void text(const std::string& line) { ImGui::TextUnformatted(with_glyphs(line.c_str())); }
 
-void note(const std::string& line) { ImGui::TextDisabled("%s", line.c_str()); }
+void note(const std::string& line) { ImGui::TextDisabled("%s", with_glyphs(line.c_str())); }
 
 bool selectable(const std::string& label, bool is_selected, int flags) {
   const auto place = ImGui::GetCursorPos();
@@ -59,10 +69,22 @@ bool section(const char* name, bool open_at_first, Preferences& kept) {
   return open = ImGui::CollapsingHeader(name);
 }
 
+bool begin_combo(const char* label, const std::string& shown) {
+  // ImGui would cut a preview short at "##", so it is drawn here.
+  const auto corner = ImGui::GetCursorScreenPos();
+  const ImVec4 clip(corner.x, corner.y, corner.x + ImGui::CalcItemWidth() - ImGui::GetFrameHeight(),
+                    corner.y + ImGui::GetFrameHeight());
+  auto& drawing = *ImGui::GetWindowDrawList();
+  const bool is_open = ImGui::BeginCombo(label, nullptr, ImGuiComboFlags_HeightLarge);
+  const auto padding = ImGui::GetStyle().FramePadding;
+  drawing.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                  with_glyphs(shown.c_str()), nullptr, 0, &clip);
+  return is_open;
+}
+
 bool choose(const char* label, size_t& value, const std::vector<std::string>& names) {
   bool chosen = false;
-  if (!ImGui::BeginCombo(label, value < names.size() ? names[value].c_str() : "", ImGuiComboFlags_HeightLarge))
-    return chosen;
+  if (!begin_combo(label, value < names.size() ? names[value] : "")) return chosen;
   for (size_t i = 0; i < names.size(); ++i) {
     ImGui::PushID(static_cast<int>(i));
     if (selectable(names[i], i == value)) std::tie(value, chosen) = std::pair(i, true);
@@ -72,16 +94,29 @@ bool choose(const char* label, size_t& value, const std::vector<std::string>& na
   return chosen;
 }
 
-bool drag(const char* label, std::vector<double>& values, double low, double high, double step, const char* format) {
-  if (step == 0) {
+bool drag(const char* label, std::vector<double>& values, double low, double high, double speed, const char* format,
+          double step) {
+  if (speed == 0) {
     const double largest = std::abs(std::ranges::max(values, {}, [](double each) { return std::abs(each); }));
-    step = largest > 0 ? std::pow(10, std::floor(std::log10(largest)) - 2) : 0.01;
+    speed = largest > 0 ? power_of_ten_below(largest) / 100 : 0.01;
   }
   const auto before = values;
-  if (!ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), static_cast<int>(values.size()),
-                          static_cast<float>(step), &low, &high, format, ImGuiSliderFlags_AlwaysClamp))
-    return false;
-  if (!std::ranges::all_of(values, [](double each) { return std::isfinite(each); })) values = before;
+  ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), static_cast<int>(values.size()),
+                     static_cast<float>(speed), &low, &high, format,
+                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+  const bool is_dragged = ImGui::IsItemActive() && ImGui::IsMouseDown(0);
+  // What rounding takes off a frame's motion is added to the next frame's, or a slow drag would never get anywhere.
+  float& remainder = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID(label));
+  if (!is_dragged) remainder = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!std::isfinite(values[i])) values[i] = before[i];
+    if (values[i] == before[i] || (!is_dragged && step == 0)) continue;
+    const double exact = values[i] + remainder;
+    const double round = step > 0 ? on_grid(exact, low == -limits::kMagnitude ? 0 : low, step)
+                                  : on_grid(exact, 0, power_of_ten_below(speed));
+    values[i] = std::clamp(round, low, high);
+    if (is_dragged) remainder = static_cast<float>(exact - round);
+  }
   return values != before;
 }
 

@@ -29,6 +29,9 @@ bool selectable(const std::string& label, bool is_selected = false, int flags = 
 /// A heading that folds, and is remembered. Returns whether it is open.
 bool section(const char* name, bool open_at_first, Preferences& kept);
 
+/// As `ImGui::BeginCombo`, but `shown` is drawn as it is.
+bool begin_combo(const char* label, const std::string& shown);
+
 /// `value` is a position in `names`. Returns whether it has been chosen.
 bool choose(const char* label, size_t& value, const std::vector<std::string>& names);
 
@@ -38,9 +41,10 @@ void choose_enum(const char* label, Enum& value, const std::vector<std::string>&
   if (choose(label, position, names)) value = static_cast<Enum>(position);
 }
 
-/// Numbers to drag, or to type after a double click. `step` is for a pixel; 0 follows their size.
-bool drag(const char* label, std::vector<double>& values, double low, double high, double step = 0,
-          const char* format = "%.5g");
+/// Numbers to drag, or to type after a double click. `speed` is for a pixel; 0 follows their size. A typed number keeps
+/// its digits, and a dragged one is round. With a `step`, each is `low` plus a multiple of that.
+bool drag(const char* label, std::vector<double>& values, double low, double high, double speed = 0,
+          const char* format = "%.5g", double step = 0);
 
 /// A member of an object in a document.
 struct Field {

@@ -7,7 +7,9 @@
 #include <string_view>
 
 #include "base/fail.hpp"
+#include "viewer/fonts.hpp"
 #include "viewer/theme.hpp"
+#include "viewer/x11.hpp"
 
 // Dear ImGui renamed its SDL back ends between 1.89.2 and 1.89.6.
 #if IMGUI_VERSION_NUM >= 18960
@@ -25,10 +27,20 @@ namespace {
 
 /// X11 gives every window real pixels and leaves the scaling to the program.
 float desktop_scale() {
+  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11") return 1;
+  if (const auto chosen = xft_dpi()) return std::clamp(*chosen / 96, 1.0F, 4.0F);
   float dpi = 0;
-  if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11" || SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) != 0)
-    return 1;
-  return std::clamp(std::floor(dpi / 96 * 2) / 2, 1.0F, 3.0F);
+  return SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) == 0 ? std::clamp(std::floor(dpi / 96 * 2) / 2, 1.0F, 3.0F) : 1;
+}
+
+/// As far as the screen has room.
+Size enlarged(Size size, float scale) {
+  SDL_Rect screen{};
+  SDL_GetDisplayUsableBounds(0, &screen);
+  const auto side = [&](int length, int room) {
+    return std::clamp(static_cast<int>(scale * static_cast<float>(length)), length, std::max(room, length));
+  };
+  return {side(size.width, screen.w), side(size.height, screen.h)};
 }
 
 void render_interface([[maybe_unused]] SDL_Renderer* renderer) {
@@ -45,6 +57,8 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  // SDL would turn the desktop's compositor off, as for a full-screen game.
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   // So that the desktop knows the window for that of kerf.desktop.
   for (const char* name : {"SDL_VIDEO_X11_WMCLASS", "SDL_VIDEO_WAYLAND_WMCLASS"}) SDL_setenv(name, "kerf", 0);
   const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
@@ -59,7 +73,9 @@ Window::Video::Video() {
 
 Window::Video::~Video() { SDL_Quit(); }
 
-Window::Window(Size size, std::optional<float> panel_scale, bool vsync) {
+Window::Window(Size size, bool scales_size, std::optional<float> panel_scale, bool vsync) {
+  const float scale = panel_scale.value_or(desktop_scale());
+  if (scales_size) size = enlarged(size, scale);
   window_.reset(SDL_CreateWindow("kerf", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
                                  SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
   if (window_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
@@ -68,8 +84,7 @@ Window::Window(Size size, std::optional<float> panel_scale, bool vsync) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   const int points = this->size().width;
-  apply_theme(panel_scale.value_or(desktop_scale()),
-              static_cast<float>(pixel_size().width) / static_cast<float>(points));
+  apply_theme(scale, static_cast<float>(pixel_size().width) / static_cast<float>(points));
 #if IMGUI_VERSION_NUM >= 18700
   ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer());
 #else
@@ -110,6 +125,13 @@ Size Window::size() const {
 
 void Window::set_title(const std::string& title) const {
   if (title != SDL_GetWindowTitle(window_.get())) SDL_SetWindowTitle(window_.get(), title.c_str());
+}
+
+bool Window::update_fonts() {
+  if (!add_missing_glyphs()) return false;
+  // The next frame makes it again.
+  RENDERER_BACKEND(DestroyFontsTexture)();
+  return true;
 }
 
 void Window::begin_frame() {

@@ -13,7 +13,8 @@ namespace kerf::viewer {
 /// The SDL window with Dear ImGui on it.
 class Window {
  public:
-  Window(Size size, std::optional<float> panel_scale, bool vsync);
+  /// With `scales_size`, the size grows as the panels do.
+  Window(Size size, bool scales_size, std::optional<float> panel_scale, bool vsync);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
@@ -30,6 +31,8 @@ class Window {
   [[nodiscard]] Size size() const;
   [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
 
+  /// After a frame. Returns whether it lacked glyphs that the next one will have.
+  static bool update_fonts();
   static void begin_frame();
   /// Draws `backdrop`, which may be null, over the whole window, and the interface over that.
   void draw(SDL_Texture* backdrop) const;

@@ -1,18 +1,30 @@
-// Preloaded in front of OpenCL. While the file that FAILING_DRIVER names exists, launches fail as they do on a lost
-// device. While that with ".memory" after it exists, allocations do; and with ".busy", launches wait.
+// Preloaded in front of OpenCL, to make the driver a worse one. FAILING_DRIVER names a file. While that exists with one
+// of these endings, the driver behaves so:
+//   (none)      launches fail, as on a lost device
+//   .memory     allocations fail
+//   .busy       launches wait
+//   .prelude    its text is compiled in front of every program
+//   .small      kernels allow work-groups of 4, and no larger
+//   .narrow     the device allows work-groups of 64, and no larger
+//   .untimed    profiling events say 0
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 #include <string>
 
 namespace {
 
-bool is_set(const char* ending) {
-  return access((std::string(std::getenv("FAILING_DRIVER")) + ending).c_str(), F_OK) == 0;
-}
+constexpr size_t kSmallGroup = 4;
+constexpr size_t kNarrowGroup = 64;
+
+std::string file_for(const char* ending) { return std::string(std::getenv("FAILING_DRIVER")) + ending; }
+
+bool is_set(const char* ending) { return access(file_for(ending).c_str(), F_OK) == 0; }
 
 template <class Function>
 Function* real(const char* name) {
@@ -27,6 +39,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event* event_wait_list, cl_event* event) {
   while (is_set(".busy")) usleep(10'000);
   if (is_set("")) return CL_OUT_OF_RESOURCES;
+  size_t items = 1;
+  for (cl_uint i = 0; local_work_size != nullptr && i < work_dim; ++i) items *= local_work_size[i];
+  if (items > kSmallGroup && is_set(".small")) return CL_INVALID_WORK_GROUP_SIZE;
   return real<decltype(clEnqueueNDRangeKernel)>(__func__)(command_queue, kernel, work_dim, global_work_offset,
                                                           global_work_size, local_work_size, num_events_in_wait_list,
                                                           event_wait_list, event);
@@ -36,4 +51,38 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
   if (!is_set(".memory")) return real<decltype(clCreateBuffer)>(__func__)(context, flags, size, host_ptr, errcode_ret);
   *errcode_ret = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return nullptr;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
+                                     cl_int* errcode_ret) {
+  std::ifstream prelude(file_for(".prelude"));
+  std::string source(std::istreambuf_iterator<char>(prelude), {});
+  for (cl_uint i = 0; i < count; ++i) source.append(strings[i], lengths[i]);
+  const char* text = source.c_str();
+  return real<decltype(clCreateProgramWithSource)>(__func__)(context, 1, &text, nullptr, errcode_ret);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
+                                size_t param_value_size, void* param_value, size_t* param_value_size_ret) {
+  const cl_int status = real<decltype(clGetKernelWorkGroupInfo)>(__func__)(kernel, device, param_name, param_value_size,
+                                                                           param_value, param_value_size_ret);
+  if (param_name == CL_KERNEL_WORK_GROUP_SIZE && is_set(".small")) *static_cast<size_t*>(param_value) = kSmallGroup;
+  return status;
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void* param_value,
+                       size_t* param_value_size_ret) {
+  const cl_int status = real<decltype(clGetDeviceInfo)>(__func__)(device, param_name, param_value_size, param_value,
+                                                                  param_value_size_ret);
+  if (param_name == CL_DEVICE_MAX_WORK_GROUP_SIZE && is_set(".narrow"))
+    *static_cast<size_t*>(param_value) = kNarrowGroup;
+  return status;
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, size_t param_value_size, void* param_value,
+                               size_t* param_value_size_ret) {
+  const cl_int status = real<decltype(clGetEventProfilingInfo)>(__func__)(event, param_name, param_value_size,
+                                                                          param_value, param_value_size_ret);
+  if (is_set(".untimed")) *static_cast<cl_ulong*>(param_value) = 0;
+  return status;
 }

@@ -86,11 +86,6 @@ inline std::string spinning_scene() {
       "materials": {"green": {"color": 0, "emission": [0, 1, 0]}, "red": {"color": 0, "emission": [1, 0, 0]}},)"));
 }
 
-/// The variables for a driver that fails while the scratch folder holds a file "fail". See failing_driver.cpp.
-inline std::vector<std::string> failing_driver() {
-  return {"LD_PRELOAD=" KERF_FAILING_DRIVER, "FAILING_DRIVER=" + (scratch() / "fail").string()};
-}
-
 /// The height of a row of the control panel, from 0.
 constexpr int panel_row(int row) { return 32 + 26 * row; }
 

@@ -180,6 +180,11 @@ double first_surface(const Node& node, const Line& line, double time, double sli
 
 }  // namespace
 
+double reference_distance(const Node& tree, const dvec3& origin, const dvec3& direction) {
+  static_assert(kFar >= kReferenceMiss);
+  return first_surface(tree, {origin, direction}, 0, 1e-9);
+}
+
 int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, double scale, double time,
                           const DeviceOptions& device) {
   const double tolerance = 2e-4 * scale;

@@ -14,4 +14,8 @@ namespace kerf::test {
 int expect_reference_hits(const Scene& scene, const std::vector<Ray>& rays, double scale, double time = 0,
                           const DeviceOptions& device = {});
 
+/// By that evaluator alone: the distance to the first surface of a tree, or at least `kReferenceMiss`.
+double reference_distance(const Node& tree, const glm::dvec3& origin, const glm::dvec3& direction);
+constexpr double kReferenceMiss = 1e4;
+
 }  // namespace kerf::test

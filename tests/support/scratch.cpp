@@ -38,8 +38,10 @@ std::shared_ptr<const Scene> scene_of(const std::string& objects, const std::str
   return load_scene(write_scratch("scene.json", scene_text(objects, members)));
 }
 
-Finished run_kerf(std::vector<std::string> arguments) {
+Finished run_kerf(std::vector<std::string> arguments, const std::vector<std::string>& variables) {
   arguments.insert(arguments.begin(), KERF_PROGRAM);
+  arguments.insert(arguments.begin(), variables.begin(), variables.end());
+  arguments.insert(arguments.begin(), "env");
   return Process(arguments).wait();
 }
 

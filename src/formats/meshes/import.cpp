@@ -8,6 +8,7 @@
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <assimp/LogStream.hpp>
+#include <assimp/ProgressHandler.hpp>
 #include <mutex>
 #include <span>
 
@@ -40,6 +41,20 @@ class WatchedFiles : public Assimp::DefaultIOSystem {
 
   const Source& source_;
   std::string marked_text_ = source_.extension == ".stl" ? "" : if_marked(read_file(source_.file));
+};
+
+/// Assimp ignores a handler's answer, but an exception ends the import.
+class StopWhenAsked : public Assimp::ProgressHandler {
+ public:
+  explicit StopWhenAsked(std::stop_token stop) : stop_(std::move(stop)) {}
+
+  bool Update(float /*percentage*/) override {
+    throw_if_stopped(stop_);
+    return true;
+  }
+
+ private:
+  std::stop_token stop_;
 };
 
 /// Assimp says what it has left out only in its log, of which a program has one.
@@ -97,12 +112,14 @@ std::shared_ptr<const aiScene> import_file(const Source& source) {
   require_complete(source.file);
   const auto importer = std::make_shared<Assimp::Importer>();
   importer->SetIOHandler(new WatchedFiles(source));
+  importer->SetProgressHandler(new StopWhenAsked(source.options.stop));
   Losses losses(source);
   const aiScene* imported = importer->ReadFile(source.file.string(), 0);
   if (imported != nullptr) {
     check_indices(source, *imported);
     imported = importer->ApplyPostProcessing(aiProcess_Triangulate);
   }
+  throw_if_stopped(source.options.stop);
   if (imported == nullptr) fail("{}: {}", source.file.string(), importer->GetErrorString());
   return {importer, imported};
 }

@@ -50,6 +50,7 @@ class ModelReader {
     auto mesh = std::make_shared<Mesh>(Mesh{.source = file_});
     mesh->corners.reserve(size_t{3} * part.mNumFaces);
     for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
+      throw_if_stopped(source_.options.stop);
       const std::span indices(face.mIndices, face.mNumIndices);
       const auto is_endless = [&](unsigned index) { return glm::any(glm::isinf(to_glm(part.mVertices[index]))); };
       if (indices.size() != 3) {

@@ -64,16 +64,15 @@ Texture TextureReader::read(const aiMaterial& material, aiTextureType type, int 
 std::shared_ptr<const Bitmap> TextureReader::bitmap_named(const std::string& name) {
   const auto [known, is_new] = bitmaps_.try_emplace(name);
   if (!is_new) return known->second;
+  // A height of zero means that the width counts the bytes of a file.
+  const aiTexture* inner = imported_.GetEmbeddedTexture(name.c_str());
+  const bool is_embedded = inner != nullptr && inner->mHeight == 0;
+  if (!is_embedded && source_.options.on_file) source_.options.on_file(path_of(name));
+  throw_if_stopped(source_.options.stop);
   try {
-    // A height of zero means that the width counts the bytes of a file.
-    if (const aiTexture* inner = imported_.GetEmbeddedTexture(name.c_str()); inner != nullptr && inner->mHeight == 0) {
-      known->second =
-          std::make_shared<Bitmap>(decode_bitmap({reinterpret_cast<const char*>(inner->pcData), inner->mWidth}));
-    } else {
-      const auto path = path_of(name);
-      if (source_.options.on_file) source_.options.on_file(path);
-      known->second = std::make_shared<Bitmap>(decode_bitmap(read_file(path, std::numeric_limits<int>::max())));
-    }
+    known->second = std::make_shared<Bitmap>(
+        is_embedded ? decode_bitmap({reinterpret_cast<const char*>(inner->pcData), inner->mWidth})
+                    : decode_bitmap(read_file(path_of(name), std::numeric_limits<int>::max())));
   } catch (const Error& error) {
     source_.warn(fmt::format("texture \"{}\" is not drawn: {}", name, error.what()));
   }

@@ -10,6 +10,7 @@
 
 #include "base/cache.hpp"
 #include "base/files.hpp"
+#include "formats/openscad/revolve.hpp"
 #include "formats/openscad/tool.hpp"
 #include "formats/openscad/trapezoids.hpp"
 
@@ -22,7 +23,7 @@ bool is_foreign(const Source& source, const Call& call) {
     const Parameters parameters(source, call);
     const Value* scale = parameters.find("scale");
     return parameters.number_or("twist", 0) != 0 || parameters.find("v") != nullptr ||
-           (scale != nullptr && parameters.vector<glm::dvec2>(*scale) != glm::dvec2(1));
+           (scale != nullptr && parameters.vector_or_number<glm::dvec2>(*scale) != glm::dvec2(1));
   }
   constexpr std::array kForeign{"hull",       "minkowski", "resize", "offset", "fill",
                                 "projection", "roof",      "text",   "import", "surface"};
@@ -68,13 +69,22 @@ class ScriptWriter {
 
   [[gnu::noinline]] void write_head(const Call& call) {
     std::vector<std::string> parts;
+    // Only later versions know `start`. All turn alike by `rotate`, and start at -X if they are given no angle.
+    const auto arc = stated_arc(call);
+    if (arc) script_ += fmt::format("rotate({}) ", arc->start - (arc->is_full() ? 180 : 0));
     for (const auto& [name, value] : source_.arguments_of(call)) {
-      if (name != "timestamp")
+      if (name != "timestamp" && name != "start" && !(name == "angle" && arc && arc->is_full()))
         parts.push_back(fmt::format("{}{}{}", name, name.empty() ? "" : " = ", text_of(call, name, value)));
     }
     script_ += fmt::format("{}({})", call.name, fmt::join(parts, ", "));
     if (call.name != "text") return;
     for (const auto& font : surroundings_.fonts) footer_ += fmt::format("use <{}>\n", noted(font));
+  }
+
+  [[nodiscard]] std::optional<Arc> stated_arc(const Call& call) const {
+    if (call.name != "rotate_extrude") return std::nullopt;
+    const Parameters parameters(source_, call);
+    return parameters.find("start") != nullptr ? std::optional(arc_of(parameters)) : std::nullopt;
   }
 
   std::string text_of(const Call& call, std::string_view name, const Value& value) {
@@ -112,7 +122,7 @@ SharedNode mesh_from_stl(std::string_view bytes, const std::string& place) {
 }
 
 /// OpenSCAD writes each outline as "M x,y L x,y ... z", with y down.
-SharedNode sheet_from_svg(const std::string& text) {
+SharedNode sheet_from_svg(const std::string& text, const std::stop_token& stop) {
   std::vector<Outline> outlines;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
@@ -123,7 +133,7 @@ SharedNode sheet_from_svg(const std::string& text) {
       outlines.back().emplace_back(point.x, -point.y);
     }
   }
-  return sheet_of(outlines);
+  return sheet_of(outlines, stop);
 }
 
 /// One script, and all the calls that it stands for.
@@ -133,26 +143,30 @@ struct Job {
   std::vector<std::string> messages;
 };
 
-void run(const std::string& script, Job& job, const Source& source, const LoadOptions& options) {
+void run(const std::string& script, Job& job, const Source& source, const std::string& version,
+         const LoadOptions& options) {
   const Call& call = *job.calls.front();
   const auto place = fmt::format("{}: {}", source.place_of(call.name), call.name);
   const bool flat = call.dimension == 2;
 
-  // An entry holds the messages, a zero byte, and the export.
-  const CacheEntry entry("openscad", script);
+  // An entry holds OpenSCAD's version in a line, its messages, a zero byte, and the export. The version is no part of
+  // the key, so that a host with no OpenSCAD can use a cache that was filled elsewhere.
+  const CacheEntry entry("openscad", "versioned\n" + script);
   auto stored = entry.load();
-  if (stored.empty()) {
+  if (stored.empty() || (!version.empty() && !stored.starts_with(version + '\n'))) {
     const auto rendered = render_script(script, flat, place, options);
-    stored = fmt::format("{}", fmt::join(rendered.messages, "\n")) + '\0' + rendered.bytes;
+    stored = fmt::format("{}\n{}", version, fmt::join(rendered.messages, "\n")) + '\0' + rendered.bytes;
     entry.store(stored);
   }
+  stored.erase(0, stored.find('\n') + 1);
   const size_t end = stored.find('\0');
   std::istringstream lines(stored.substr(0, end));
   // Line numbers in these messages are those of the script, which the user never sees.
   for (std::string line; std::getline(lines, line);) {
     job.messages.push_back(fmt::format("{}: {}", place, line.substr(0, line.rfind(" in file "))));
   }
-  job.result = flat ? sheet_from_svg(stored.substr(end + 1)) : mesh_from_stl(stored.substr(end + 1), place);
+  job.result =
+      flat ? sheet_from_svg(stored.substr(end + 1), options.stop) : mesh_from_stl(stored.substr(end + 1), place);
 }
 
 void collect(const Source& source, const Call& call, ScriptWriter& writer, std::map<std::string, Job>& jobs) {
@@ -168,7 +182,8 @@ Baked bake(const Source& source, const Surroundings& surroundings, const LoadOpt
   std::map<std::string, Job> jobs;
   ScriptWriter writer(source, surroundings, options);
   collect(source, source.root(), writer, jobs);
-  tbb::parallel_for_each(jobs, [&](auto& job) { run(job.first, job.second, source, options); });
+  const auto version = jobs.empty() ? "" : program_version(options.stop);
+  tbb::parallel_for_each(jobs, [&](auto& job) { run(job.first, job.second, source, version, options); });
 
   Baked baked;
   for (const auto& [script, job] : jobs) {

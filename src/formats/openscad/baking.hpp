@@ -21,8 +21,8 @@ struct Surroundings {
   std::vector<std::filesystem::path> fonts;
 };
 
-/// Hands the smallest such subtrees to OpenSCAD, several at once. Results are cached by their text and by the contents
-/// of the files that they import, so only what has changed is rendered again.
+/// Hands the smallest such subtrees to OpenSCAD, several at once. Results are cached by their text, the contents
+/// of the files that they import and OpenSCAD's version, so only what has changed is rendered again.
 Baked bake(const Source& source, const Surroundings& surroundings, const LoadOptions& options,
            std::vector<std::string>& warnings);
 

@@ -6,6 +6,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 
+#include "base/fail.hpp"
 #include "formats/openscad/primitives.hpp"
 #include "formats/openscad/revolve.hpp"
 
@@ -23,8 +24,8 @@ struct Context {
 // `convert` recurses as deep as the file nests, so all that needs room on the stack stays out of it.
 class Converter {
  public:
-  Converter(const Source& source, const Baked& baked, bool smooth, Scene& scene)
-      : source_(source), baked_(baked), smooth_(smooth), scene_(scene) {}
+  Converter(const Source& source, const Baked& baked, const LoadOptions& options, Scene& scene)
+      : source_(source), baked_(baked), options_(options), scene_(scene) {}
 
   /// Never null: what is empty still counts as an operand.
   SharedNode convert(const Call& call, Context context) {
@@ -46,7 +47,8 @@ class Converter {
 
  private:
   [[gnu::noinline]] SharedNode primitive(const Call& call) {
-    const auto node = primitive_of(call.name, Parameters(source_, call), smooth_);
+    throw_if_stopped(options_.stop);
+    const auto node = primitive_of(call.name, Parameters(source_, call), options_);
     return node ? node : left_out(call, "is empty, as a size is zero, negative or not finite");
   }
 
@@ -104,8 +106,8 @@ class Converter {
 
   [[gnu::noinline]] SharedNode revolve(const Call& call, const Node& sheet) {
     const Parameters parameters(source_, call);
-    const auto solid = revolved(sheet, parameters.number_or("angle", 360),
-                                [&](double radius) { return sides_of(parameters, radius, smooth_); });
+    const auto sides_at = [&](double radius) { return sides_of(parameters, radius, options_.smooth); };
+    const auto solid = revolved(sheet, arc_of(parameters), sides_at, options_.stop);
     return solid ? solid : left_out(call, "is left out, as its shape lies on both sides of the axis");
   }
 
@@ -118,7 +120,7 @@ class Converter {
 
   const Source& source_;
   const Baked& baked_;
-  bool smooth_;
+  const LoadOptions& options_;
   Scene& scene_;
   const SharedNode nothing_ = share({.shape = Combine::unite});
   std::map<std::array<float, 4>, MaterialId> materials_;
@@ -127,8 +129,8 @@ class Converter {
 
 }  // namespace
 
-SharedNode convert(const Source& source, const Baked& baked, bool smooth, Scene& scene) {
-  Converter converter(source, baked, smooth, scene);
+SharedNode convert(const Source& source, const Baked& baked, const LoadOptions& options, Scene& scene) {
+  Converter converter(source, baked, options, scene);
   auto solid = converter.convert(source.root(), {source.root().dimension});
   converter.finish();
   return solid;

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "formats/limits.hpp"
+#include "formats/loader.hpp"
 #include "formats/openscad/conversion.hpp"
 #include "formats/openscad/tool.hpp"
 
@@ -18,7 +19,7 @@ constexpr double kSheetThickness = 0.004;
 
 void drop_used(std::vector<std::string>& definitions, const std::string& source) {
   std::erase_if(definitions, [&](const std::string& each) {
-    return each.starts_with('$') || source.find(each.substr(0, each.find_first_of(" ="))) != std::string::npos;
+    return each.starts_with('$') || source.find(defined_name(each)) != std::string::npos;
   });
 }
 
@@ -57,10 +58,10 @@ SharedNode read_model(const fs::path& file, const LoadOptions& options, Scene& s
   const bool is_tree = extension_of(file) == ".csg";
   const Source source(
       is_tree ? file.string() : file.string() + " (as .csg)",
-      is_tree ? read_file(file, limits::kSceneFileBytes) : evaluated(file, options, surroundings, scene));
+      is_tree ? read_file(file, limits::kSceneFileBytes) : evaluated(file, options, surroundings, scene), options.stop);
   const auto baked = bake(source, surroundings, options, scene.warnings);
 
-  Node model{.shape = Combine::unite, .children = {convert(source, baked, options.smooth, scene)}, .six_digits = true};
+  Node model{.shape = Combine::unite, .children = {convert(source, baked, options, scene)}, .six_digits = true};
   const auto bounds = subject_bounds(model);
   if (bounds.empty()) {
     scene.warnings.push_back(file.string() + ": the model is empty");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
+
 namespace kerf::openscad {
 namespace {
 
@@ -12,8 +14,9 @@ class EarClipper {
     for (size_t i = 0; i < corners_.size(); ++i) normal_ += glm::cross(at(i) - at(0), at(i + 1) - at(0));
   }
 
-  void clip_into(Mesh& mesh) {
+  void clip_into(Mesh& mesh, const std::stop_token& stop) {
     for (size_t ear = 0; corners_.size() >= 3; ear %= corners_.size()) {
+      throw_if_stopped(stop);
       ear = corners_.size() == 4 ? best_of_four() : next_ear(ear);
       for (size_t i = 0; i < 3; ++i) mesh.bounds.add(mesh.corners.emplace_back(at(ear + i)));
       corners_.erase(corners_.begin() + static_cast<std::ptrdiff_t>((ear + 1) % corners_.size()));
@@ -59,9 +62,9 @@ class EarClipper {
 
 }  // namespace
 
-void add_face(std::vector<glm::dvec3> corners, Mesh& mesh) {
+void add_face(std::vector<glm::dvec3> corners, Mesh& mesh, const std::stop_token& stop) {
   std::ranges::reverse(corners);
-  EarClipper(std::move(corners)).clip_into(mesh);
+  EarClipper(std::move(corners)).clip_into(mesh, stop);
 }
 
 }  // namespace kerf::openscad

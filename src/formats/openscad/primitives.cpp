@@ -66,11 +66,11 @@ std::optional<std::vector<std::vector<Point>>> paths_of(const Parameters& parame
   return paths;
 }
 
-SharedNode polyhedron(const Parameters& parameters) {
+SharedNode polyhedron(const Parameters& parameters, const std::stop_token& stop) {
   const auto faces = paths_of<glm::dvec3>(parameters, "faces");
   if (!faces) return nullptr;
   auto mesh = std::make_shared<Mesh>(Mesh{.source = parameters.place() + ": polyhedron"});
-  for (const auto& face : *faces) add_face(face, *mesh);
+  for (const auto& face : *faces) add_face(face, *mesh, stop);
   return mesh->corners.empty() ? nullptr : share({.shape = mesh});
 }
 
@@ -89,13 +89,13 @@ int sides_of(const Parameters& parameters, double radius, bool smooth) {
   return static_cast<int>(std::ceil(std::max(std::min(by_angle, by_size), 5.0)));
 }
 
-SharedNode primitive_of(std::string_view name, const Parameters& parameters, bool smooth) {
+SharedNode primitive_of(std::string_view name, const Parameters& parameters, const LoadOptions& options) {
   if (name == "cube" || name == "square") return box(parameters, name == "square");
-  if (name == "sphere" || name == "circle") return round_thing(parameters, name == "circle", smooth);
-  if (name == "cylinder") return cylinder(parameters, smooth);
-  if (name == "polyhedron") return polyhedron(parameters);
+  if (name == "sphere" || name == "circle") return round_thing(parameters, name == "circle", options.smooth);
+  if (name == "cylinder") return cylinder(parameters, options.smooth);
+  if (name == "polyhedron") return polyhedron(parameters, options.stop);
   const auto outlines = paths_of<glm::dvec2>(parameters, "paths");
-  return outlines ? sheet_of(*outlines) : nullptr;
+  return outlines ? sheet_of(*outlines, options.stop) : nullptr;
 }
 
 }  // namespace kerf::openscad

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "formats/openscad/syntax.hpp"
+#include "kerf/scene.hpp"
 #include "scene/node.hpp"
 
 namespace kerf::openscad {
@@ -13,6 +14,6 @@ int sides_of(const Parameters& parameters, double radius, bool smooth);
 
 /// A cube, sphere, cylinder or polyhedron; or a square, circle or polygon as a sheet.
 /// Null where a size is zero, negative or not finite, of which OpenSCAD makes nothing.
-SharedNode primitive_of(std::string_view name, const Parameters& parameters, bool smooth);
+SharedNode primitive_of(std::string_view name, const Parameters& parameters, const LoadOptions& options);
 
 }  // namespace kerf::openscad

@@ -22,7 +22,8 @@ SharedNode ring_of(const Trapezoid& trapezoid, Facets facets) {
   return share({.shape = Combine::subtract, .children = {cone(bottom.right, top.right), cone(bottom.left, top.left)}});
 }
 
-SharedNode rings_of(Figure figure, double radius, const glm::dvec2& heights, Facets facets) {
+SharedNode rings_of(Figure figure, double radius, const glm::dvec2& heights, Facets facets,
+                    const std::stop_token& stop) {
   // Parts that reach across the axis are cut off there.
   Figure half_plane{
       .outlines = {{{0, heights[0]}, {2 * radius, heights[0]}, {2 * radius, heights[1]}, {0, heights[1]}}}};
@@ -30,7 +31,7 @@ SharedNode rings_of(Figure figure, double radius, const glm::dvec2& heights, Fac
   clipped.parts.push_back(std::move(figure));
   clipped.parts.push_back(std::move(half_plane));
   Node rings{.shape = Combine::unite};
-  for (const auto& trapezoid : trapezoids_of(clipped)) rings.children.push_back(ring_of(trapezoid, facets));
+  for (const auto& trapezoid : trapezoids_of(clipped, stop)) rings.children.push_back(ring_of(trapezoid, facets));
   return share(std::move(rings));
 }
 
@@ -47,15 +48,23 @@ SharedNode swept_circle(double radius, const glm::dmat4& placed) {
 }
 
 /// Keeps the sheet's booleans, so that each circle in them can become a true surface.
-SharedNode smooth_rings(const Node& sheet, const glm::dmat4& transform, double radius, const glm::dvec2& heights) {
+SharedNode smooth_rings(const Node& sheet, const glm::dmat4& transform, double radius, const glm::dvec2& heights,
+                        const std::stop_token& stop) {
   const auto placed = transform * sheet.transform;
   if (const auto* circle = std::get_if<Cone>(&sheet.shape); circle != nullptr && circle->facets.count == 0) {
     if (auto swept = swept_circle(circle->radius, placed)) return swept;
   }
-  if (sheet.children.empty()) return rings_of(figure_of(sheet, transform), radius, heights, {});
+  if (sheet.children.empty()) return rings_of(figure_of(sheet, transform), radius, heights, {}, stop);
   Node node{.shape = sheet.shape};
-  for (const auto& child : sheet.children) node.children.push_back(smooth_rings(*child, placed, radius, heights));
+  for (const auto& child : sheet.children) node.children.push_back(smooth_rings(*child, placed, radius, heights, stop));
   return share(std::move(node));
+}
+
+/// Exact at quarter turns, so that faces along the axes stay there.
+glm::dmat4 turn_about_z(double degrees) {
+  auto turn = glm::rotate(kIdentity, glm::radians(degrees), {0, 0, 1});
+  for (int column = 0; column < 2 && std::fmod(degrees, 90) == 0; ++column) turn[column] = glm::round(turn[column]);
+  return turn;
 }
 
 /// From +X, counter-clockwise.
@@ -70,28 +79,40 @@ SharedNode wedge(double degrees) {
 
 }  // namespace
 
-SharedNode revolved(const Node& sheet, double degrees, const std::function<int(double)>& sides_at) {
+Arc arc_of(const Parameters& parameters) {
+  const double given = parameters.number_or("angle", 360);
+  const double sweep = std::abs(given) < 360 ? given : 360;
+  const double start = parameters.number_or("start", sweep == 360 ? 180 : 0);
+  return {std::isfinite(start) ? start : 0, sweep};
+}
+
+SharedNode revolved(const Node& sheet, Arc arc, const std::function<int(double)>& sides_at,
+                    const std::stop_token& stop) {
   Bounds extent;
-  for (const auto& trapezoid : trapezoids_of(figure_of(sheet, kIdentity))) extent.add(shape_bounds(trapezoid));
-  if (extent.empty() || degrees == 0) return share({.shape = Combine::unite});
+  for (const auto& trapezoid : trapezoids_of(figure_of(sheet, kIdentity), stop)) extent.add(shape_bounds(trapezoid));
+  if (extent.empty() || arc.sweep == 0) return share({.shape = Combine::unite});
   const double radius = extent.reach().x;
   if (std::min(-extent.low.x, extent.high.x) > kOnAxis * radius) return nullptr;
 
-  const bool full = !(std::abs(degrees) < 360);
-  const double arc = full ? 360 : std::abs(degrees);
+  // A partial turn gets its share of the facets, rounded down.
   const int sides = sides_at(radius);
+  const int segments = std::max(static_cast<int>(sides * std::abs(arc.sweep) / 360), 1);
+  // A lone segment is flat, so it joins its two ends the short way round.
+  if (sides > 0 && segments == 1 && std::abs(arc.sweep) >= 180) {
+    if (std::abs(arc.sweep) == 180) return share({.shape = Combine::unite});
+    arc.sweep -= std::copysign(360, arc.sweep);
+  }
+  const double degrees = std::abs(arc.sweep);
   const double side = extent.center().x < 0 ? -1 : 1;
   const auto to_the_right = glm::scale(kIdentity, {side, 1, 1});
   const glm::dvec2 heights(extent.low.y - extent.size().y, extent.high.y + extent.size().y);
 
   Node solid{.shape = Combine::intersect};
-  solid.children.push_back(sides == 0 ? smooth_rings(sheet, to_the_right, radius, heights)
-                                      : rings_of(figure_of(sheet, to_the_right), radius, heights,
-                                                 {static_cast<int>(std::ceil(sides * arc / 360)), arc}));
-  if (!full) solid.children.push_back(wedge(arc));
-  // OpenSCAD 2021.01 starts a full turn at -X and a partial one at +X.
-  const double start = full ? -side : side;
-  solid.transform = glm::scale(kIdentity, {start, full || degrees > 0 ? start : -start, 1});
+  solid.children.push_back(sides == 0
+                               ? smooth_rings(sheet, to_the_right, radius, heights, stop)
+                               : rings_of(figure_of(sheet, to_the_right), radius, heights, {segments, degrees}, stop));
+  if (!arc.is_full()) solid.children.push_back(wedge(degrees));
+  solid.transform = glm::scale(turn_about_z(arc.start), {side, arc.sweep > 0 ? side : -side, 1});
   return share(std::move(solid));
 }
 

@@ -51,7 +51,8 @@ class Parser {
   Parser(const Source& source, std::string_view text, bool keep_lists)
       : source_(source), rest_(text), keep_lists_(keep_lists) {}
 
-  Call file() {
+  Call file(const std::stop_token& stop) {
+    stop_ = stop;
     Call root{.name = "group"};
     if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
     for (skip_blanks(); !rest_.empty(); skip_blanks()) statement(root, 1);
@@ -80,6 +81,7 @@ class Parser {
   void statement(Call& parent, int depth) {
     if (depth > limits::kDepth) fail_here("nested more than {} deep", limits::kDepth);
     if (++count_ > limits::kNodes) fail_here("more than {} nodes", limits::kNodes);
+    throw_if_stopped(stop_);
     if (accept(';')) return;
     const bool counts = modifiers();
     Call call = head();
@@ -230,16 +232,17 @@ class Parser {
   std::string_view rest_;
   bool keep_lists_;
   size_t count_ = 0;
+  std::stop_token stop_;
 };
 
 }  // namespace
 
-Source::Source(std::string label, std::string text)
+Source::Source(std::string label, std::string text, const std::stop_token& stop)
     : label_(std::move(label)), text_(std::move(text)), line_starts_{0} {
   for (size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
     line_starts_.push_back(end + 1);
   }
-  root_ = Parser(*this, text_, false).file();
+  root_ = Parser(*this, text_, false).file(stop);
 }
 
 Arguments Source::arguments_of(const Call& call) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,7 +36,7 @@ struct Call {
 class Source {
  public:
   /// `label` names the text in messages. Throws with line and column if it is malformed or past a limit.
-  Source(std::string label, std::string text);
+  Source(std::string label, std::string text, const std::stop_token& stop);
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
@@ -78,6 +79,12 @@ class Parameters {
     const auto& items = list(value, Vector::length());
     for (int i = 0; i < Vector::length(); ++i) result[i] = number(items[i]);
     return result;
+  }
+
+  /// A list, or one number that stands for all its items.
+  template <class Vector>
+  [[nodiscard]] Vector vector_or_number(const Value& value) const {
+    return value.kind == Value::Kind::number ? Vector(number(value)) : vector<Vector>(value);
   }
 
   [[nodiscard]] std::string place() const { return source_.place_of(call_.name); }

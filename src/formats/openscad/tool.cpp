@@ -21,9 +21,13 @@ struct Run {
   bool has_errors = false;
 };
 
-Run run_openscad(std::vector<std::string> words, const std::string& place, const LoadOptions& options) {
+std::string program_name() {
   const char* chosen = std::getenv("KERF_OPENSCAD");
-  words.insert(words.begin(), chosen != nullptr ? chosen : "openscad");
+  return chosen != nullptr ? chosen : "openscad";
+}
+
+Run run_openscad(std::vector<std::string> words, const std::string& place, const LoadOptions& options) {
+  words.insert(words.begin(), program_name());
   Run run;
   try {
     run.finished = Process(words).wait(options.stop);
@@ -118,6 +122,17 @@ Export render_script(const std::string& script, bool flat, const std::string& pl
   if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
   if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, place);
   return {"", std::move(run.messages)};
+}
+
+std::string program_version(const std::stop_token& stop) try {
+  const auto [status, out, err] = Process({program_name(), "--version"}).wait(stop);
+  // Qt or a wrapper may say other things too.
+  const auto said = out + err;
+  const size_t found = said.find("OpenSCAD version");
+  const size_t start = found == std::string::npos ? 0 : found;
+  return status == 0 ? said.substr(start, said.find('\n', start) - start) : "";
+} catch (const Error&) {
+  return "";
 }
 
 bool is_echo(const std::string& warning) {

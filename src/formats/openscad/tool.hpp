@@ -21,6 +21,9 @@ Export evaluate(const std::filesystem::path& model, const LoadOptions& options);
 /// Renders a script to a binary STL or, if it is flat, to an SVG. `place` says where it came from.
 Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options);
 
+/// The line that `openscad --version` prints; empty if there is no such program.
+std::string program_version(const std::stop_token& stop);
+
 /// Whether one of a scene's warnings is only what its model has echoed.
 bool is_echo(const std::string& warning);
 

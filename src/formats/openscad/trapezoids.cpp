@@ -5,6 +5,7 @@
 #include <map>
 #include <numbers>
 
+#include "base/fail.hpp"
 #include "base/overloaded.hpp"
 
 namespace kerf::openscad {
@@ -37,7 +38,7 @@ void collect_edges(const Figure& figure, std::vector<Edge>& edges) {
 
 class Sweep {
  public:
-  explicit Sweep(const Figure& figure) : figure_(figure) {
+  Sweep(const Figure& figure, const std::stop_token& stop) : figure_(figure), stop_(stop) {
     collect_edges(figure, edges_);
     std::ranges::sort(edges_, {}, [](const Edge& edge) { return edge.low.y; });
     for (const auto& edge : edges_) {
@@ -60,6 +61,7 @@ class Sweep {
  private:
   /// No edge begins or ends within a band, but it is halved wherever two cross.
   void add_band(double bottom, double top) {
+    throw_if_stopped(stop_);
     const double middle = (bottom + top) / 2;
     std::ranges::sort(active_, {}, [&](const Edge* edge) { return std::pair(edge->x_at(middle), edge); });
     for (size_t i = 1; i < active_.size(); ++i) {
@@ -103,6 +105,7 @@ class Sweep {
   }
 
   const Figure& figure_;
+  const std::stop_token& stop_;
   std::vector<Edge> edges_;
   std::vector<double> levels_;
   double slack_ = 0;
@@ -140,11 +143,13 @@ Outline outline_of(const Node::Shape& shape) {
 
 }  // namespace
 
-std::vector<Trapezoid> trapezoids_of(const Figure& figure) { return Sweep(figure).run(); }
+std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop) {
+  return Sweep(figure, stop).run();
+}
 
-SharedNode sheet_of(const std::vector<Outline>& outlines) {
+SharedNode sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop) {
   Node sheet{.shape = Combine::unite};
-  for (const auto& trapezoid : trapezoids_of({.outlines = outlines}))
+  for (const auto& trapezoid : trapezoids_of({.outlines = outlines}, stop))
     sheet.children.push_back(share({.shape = trapezoid}));
   return share(std::move(sheet));
 }

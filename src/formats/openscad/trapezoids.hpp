@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <stop_token>
 #include <vector>
 
 #include "scene/node.hpp"
@@ -18,10 +19,10 @@ struct Figure {
 };
 
 /// Cuts a figure into trapezoids that do not overlap, by sweeping a line up through it.
-std::vector<Trapezoid> trapezoids_of(const Figure& figure);
+std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop);
 
 /// The union of the outlines' trapezoids.
-SharedNode sheet_of(const std::vector<Outline>& outlines);
+SharedNode sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop);
 
 /// The outlines of a sheet whose parent is at `transform`.
 Figure figure_of(const Node& sheet, const glm::dmat4& transform);

@@ -35,7 +35,7 @@ Probe time_function(Rig& rig, const Function& function, bool native) {
   }
   const Buffer<float> starts(rig.device, inputs);
   const Buffer<float> means(rig.device, inputs.size());
-  auto kernel = rig.program.kernel(fmt::format("mean_{}{}", native ? "native_" : "", function.name));
+  auto kernel = rig.kernel("mean_of_function", fmt::format("-DFUNCTION={}{}", native ? "native_" : "", function.name));
   const auto largest_error = [&](int rounds, size_t stride) {
     const auto found = rig.contents(means);
     double largest = 0;
@@ -50,41 +50,47 @@ Probe time_function(Rig& rig, const Function& function, bool native) {
   };
   const double time = rig.median_ms(kernel.with(starts, kStep, kRounds, means), inputs.size());
   const double timed_error = largest_error(kRounds, inputs.size() / kSpotChecks);
-  rig.queue.run(kernel.with(starts, kStep, 1, means), {inputs.size()}, rig.group, {});
+  rig.queue.run(kernel.with(starts, kStep, 1, means), {inputs.size()}, kernel.fitted(Rig::kGroup), {});
   const double error = largest_error(1, 1);
-  // OpenCL allows these functions 4 ulps, and the native ones anything.
-  return {fmt::format("math.{}.{}", function.name, native ? "native" : "precise"),
-          1e-6 * static_cast<double>(inputs.size()) * kRounds / time, "G values/s",
-          timed_error < 1e-3 && error < (native ? 1e-3 : 0x1p-21), error};
+  // OpenCL allows these functions 4 ulps, and the native ones anything: only one that is no such function is invalid.
+  return {.value = 1e-6 * static_cast<double>(inputs.size()) * kRounds / time,
+          .unit = "G values/s",
+          .valid = native ? std::max(timed_error, error) < 0.1 : timed_error < 1e-3 && error < 0x1p-21,
+          .error = error};
 }
 
 }  // namespace
 
 std::vector<Probe> probe_flops(Rig& rig) {
-  // As in `kernels/probes.cl`.
+  // As in `kernels/probes/multiply_add.cl`.
   constexpr int kChains = 8;
   constexpr int kLanes = 16;
   constexpr int kRounds = 1024;
   const Buffer<float> sums(rig.device, items_to_fill(rig));
-  const double time = rig.median_ms(rig.program.kernel("multiply_add").with(1.0F, 2.0F, kRounds, sums), sums.size());
-  // Each lane starts at its own number and gains 2 a round.
+  const double time = rig.median_ms(rig.kernel("multiply_add").with(1.0F, 2.0F, kRounds, sums), sums.size());
+  // Each lane starts at its own number plus its work-item's, modulo 64, and gains 2 a round.
   constexpr int kValues = kChains * kLanes;
   constexpr int kSum = kValues * (kValues - 1) / 2 + kValues * 2 * kRounds;
-  const bool valid = std::ranges::all_of(rig.contents(sums), [](float sum) { return sum == kSum; });
+  const auto found = rig.contents(sums);
+  bool valid = true;
+  for (size_t i = 0; i < found.size(); ++i) valid &= found[i] == static_cast<float>(kSum + kValues * (i % 64));
   return {{"flops", 2e-6 * static_cast<double>(sums.size()) * kValues * kRounds / time, "GFLOP/s", valid}};
 }
 
 std::vector<Probe> probe_math(Rig& rig) {
   std::vector<Probe> probes;
   for (const auto& function : kFunctions) {
-    for (const bool native : {false, true}) probes.push_back(time_function(rig, function, native));
+    for (const bool native : {false, true}) {
+      probes.push_back(attempt(fmt::format("math.{}.{}", function.name, native ? "native" : "precise"),
+                               [&] { return time_function(rig, function, native); }));
+    }
   }
   return probes;
 }
 
 std::vector<Probe> probe_launch(Rig& rig) {
   const Buffer<int> count(rig.device, std::vector{0});
-  auto kernel = rig.program.kernel("count_launch");
+  auto kernel = rig.kernel("count_launch");
   kernel.with(count);
   int launches = 0;
   const auto launch = [&] {

@@ -23,36 +23,45 @@ double gigabytes_per_second(size_t bytes, double milliseconds) {
   return 1e-6 * static_cast<double>(bytes) / milliseconds;
 }
 
+std::string type_name(bool doubles, size_t width) {
+  return (doubles ? "double" : "float") + (width > 1 ? std::to_string(width) : "");
+}
+
+const Program& copy_program(Rig& rig, bool doubles, size_t width) {
+  return rig.program("copy",
+                     fmt::format("-DTYPE={} -DTRIPLES={:d}", type_name(doubles, width == 3 ? 1 : width), width == 3));
+}
+
 }  // namespace
 
-Probe time_copy(Rig& rig, const std::string& type, size_t bytes, const Words& from, const Words& to) {
+Probe time_copy(Rig& rig, bool doubles, size_t width, const Words& from, const Words& to) {
   const auto salt = rig.fill(from);
+  const size_t bytes = width * (doubles ? sizeof(double) : sizeof(float));
   const size_t items = from.bytes() / bytes;
-  const double time =
-      rig.median_ms(rig.program.kernel("copy_" + type).with(from, to, static_cast<cl_uint>(items)), items);
+  const double time = rig.median_ms(
+      copy_program(rig, doubles, width).kernel("copy").with(from, to, static_cast<cl_uint>(items)), items);
   const auto copied = rig.contents(to);
-  return {"loads." + type, gigabytes_per_second(2 * items * bytes, time), "GB/s",
+  return {"bandwidth", gigabytes_per_second(2 * items * bytes, time), "GB/s",
           holds_pattern(std::span(copied).first(items * bytes / sizeof(std::uint32_t)), salt)};
 }
 
 std::vector<Probe> probe_bandwidth(Rig& rig) {
   const size_t count = rig.words_up_to(kCopiedWords);
-  auto probe = time_copy(rig, "float4", 16, {rig.device, count}, {rig.device, count});
-  probe.name = "bandwidth";
-  return {probe};
+  return {time_copy(rig, false, 4, {rig.device, count}, {rig.device, count})};
 }
 
 std::vector<Probe> probe_loads(Rig& rig) {
   const Words from(rig.device, rig.words_up_to(kCopiedWords / 2));
   const Words to(rig.device, from.size());
-  auto facts = inspect(rig.device, rig.program);
   std::vector<Probe> probes;
-  for (const size_t bytes : {sizeof(float), sizeof(double)}) {
-    if (bytes == sizeof(double) && !rig.device.has_doubles()) break;
+  for (const bool doubles : {false, true}) {
+    if (doubles && !rig.device.has_doubles()) break;
     for (size_t width = 1; width <= 4; ++width) {
-      const auto type = (bytes == sizeof(float) ? "float" : "double") + (width > 1 ? std::to_string(width) : "");
-      probes.push_back(time_copy(rig, type, width * bytes, from, to));
-      probes.back().code = facts["copy_" + type];
+      probes.push_back(attempt("loads." + type_name(doubles, width), [&] {
+        auto probe = time_copy(rig, doubles, width, from, to);
+        probe.code = inspect(rig.device, copy_program(rig, doubles, width))["copy"];
+        return probe;
+      }));
     }
   }
   return probes;
@@ -77,15 +86,16 @@ std::vector<Probe> probe_readback(Rig& rig) {
 }
 
 std::vector<Probe> probe_image(Rig& rig) {
-  // As in `kernels/probes.cl`.
+  // As in `kernels/probes/gather.cl`.
   constexpr int kTaps = 4;
   constexpr int kStride = 5;
   constexpr int kSide = 1024;
   std::vector<glm::vec4> texels(size_t{kSide} * kSide);
   for (int i = 0; i < kSide * kSide; ++i) texels[i] = {i % kSide, i / kSide, i % 7, 1};
-  const auto gather = [&](const char* name, Kernel kernel, const auto& source) {
+  const auto gather = [&](const char* defines, const auto& source) {
+    auto kernel = rig.kernel("gather", defines);
     const Buffer<glm::vec4> sums(rig.device, std::vector<glm::vec4>(texels.size()));
-    const double time = rig.median_ms(kernel.with(source, kSide, sums), {kSide, kSide}, {8, 8});
+    const double time = rig.median_ms(kernel.with(source, kSide, sums), {kSide, kSide}, kernel.fitted({8, 8}));
     const auto found = rig.contents(sums);
     bool valid = true;
     for (int i = 0; i < kSide * kSide; ++i) {
@@ -95,13 +105,13 @@ std::vector<Probe> probe_image(Rig& rig) {
       }
       valid &= found[i] == sum;
     }
-    return Probe{name, 1e-6 * kSide * kSide * kTaps * kTaps / time, "G texels/s", valid};
+    return Probe{.value = 1e-6 * kSide * kSide * kTaps * kTaps / time, .unit = "G texels/s", .valid = valid};
   };
   std::vector probes{
-      gather("image.buffer", rig.program.kernel("gather_buffer"), Buffer<glm::vec4>(rig.device, texels))};
-  if (rig.device.has_images()) {
-    probes.push_back(
-        gather("image.image", rig.program.kernel("gather_image"), square_image(rig.device, kSide, &texels[0].x)));
+      attempt("image.buffer", [&] { return gather("-DFROM_IMAGE=0", Buffer<glm::vec4>(rig.device, texels)); })};
+  if (rig.device.has_float_images()) {
+    probes.push_back(attempt("image.image",
+                             [&] { return gather("-DFROM_IMAGE=1", square_image(rig.device, kSide, &texels[0].x)); }));
   }
   return probes;
 }

@@ -14,11 +14,20 @@ constexpr size_t kFewestRuns = 5;
 
 }  // namespace
 
-Rig::Rig(const Device& opened)
-    : device(opened),
-      group{static_cast<int>(std::bit_floor(std::min<size_t>(256, opened.info().max_work_group_size)))},
-      program(opened, default_build(opened.info()), "probes.cl", fmt::format("-DGROUP={}", group.x)),
-      queue(opened, QueueOrder::in_order) {}
+Probe attempt(const std::string& name, const std::function<Probe()>& measure) try {
+  auto probe = measure();
+  probe.name = name;
+  return probe;
+} catch (const KernelRefused& refusal) {
+  return {.name = name, .refusal = refusal.what()};
+}
+
+Rig::Rig(const Device& opened) : device(opened), queue(opened, QueueOrder::in_order) {}
+
+const Program& Rig::program(const std::string& file, const std::string& defines) {
+  return programs_.try_emplace({file, defines}, device, default_build(device.info()), "probes/" + file + ".cl", defines)
+      .first->second;
+}
 
 double Rig::median_ms(const std::function<double()>& run) {
   Stopwatch stopwatch;
@@ -37,8 +46,8 @@ double Rig::median_ms(const Kernel& kernel, Grid grid, LocalSize local_size) {
 }
 
 std::uint32_t Rig::fill(const Buffer<std::uint32_t>& words) {
-  queue.run(program.kernel("fill").with(words, static_cast<cl_uint>(words.size()), ++fills_), {words.size()}, group, {})
-      .wait();
+  const auto filler = kernel("fill").with(words, static_cast<cl_uint>(words.size()), ++fills_);
+  queue.run(filler, {words.size()}, filler.fitted(kGroup), {}).wait();
   return fills_;
 }
 

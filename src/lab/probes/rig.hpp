@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "device/queue.hpp"
@@ -8,15 +9,25 @@
 
 namespace kerf::lab {
 
-/// What the probes share: the device, and the program of `kernels/probes.cl`.
+/// What the probes share: the device, a queue, and the programs of `kernels/probes/`.
 class Rig {
  public:
+  static constexpr LocalSize kGroup{256};
+
   explicit Rig(const Device& opened);
+
+  /// Each kernel, with each set of defines, is a program of its own, so that one that the driver refuses costs no
+  /// other.
+  const Program& program(const std::string& file, const std::string& defines = "");
+  /// The kernel that is named as its file.
+  Kernel kernel(const std::string& name, const std::string& defines = "") {
+    return program(name, defines).kernel(name);
+  }
 
   /// The median of the times that `run` returns, after warming up.
   double median_ms(const std::function<double()>& run);
   double median_ms(const Kernel& kernel, Grid grid, LocalSize local_size);
-  double median_ms(const Kernel& kernel, size_t items) { return median_ms(kernel, {items}, group); }
+  double median_ms(const Kernel& kernel, size_t items) { return median_ms(kernel, {items}, kernel.fitted(kGroup)); }
 
   /// Words that no earlier call has given. Returns the salt from which `pattern` gives them.
   std::uint32_t fill(const Buffer<std::uint32_t>& words);
@@ -34,17 +45,18 @@ class Rig {
   [[nodiscard]] size_t words_up_to(size_t count) const;
 
   Device device;
-  LocalSize group;
-  Program program;
   Queue queue;
 
  private:
+  std::map<std::pair<std::string, std::string>, Program> programs_;
   std::uint32_t fills_ = 0;
 };
 
-/// Copies `from` to `to` with one of the `copy_` kernels, so many bytes a work-item. The value is in GB/s, read plus
-/// written.
-Probe time_copy(Rig& rig, const std::string& type, size_t bytes, const Buffer<std::uint32_t>& from,
+/// The result of `measure`, which need not name it; or, if the driver refuses a kernel, an invalid probe that says so.
+Probe attempt(const std::string& name, const std::function<Probe()>& measure);
+
+/// Copies `from` to `to`, `width` floats or doubles a work-item. The value is in GB/s, read plus written.
+Probe time_copy(Rig& rig, bool doubles, size_t width, const Buffer<std::uint32_t>& from,
                 const Buffer<std::uint32_t>& to);
 
 std::vector<Probe> probe_bandwidth(Rig& rig);

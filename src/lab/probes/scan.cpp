@@ -1,5 +1,7 @@
 // A prefix sum of any length: tiles are summed, those sums are scanned, and each tile is then scanned from its start.
 // That moves three words for a copy's two, but no group waits for another, which OpenCL gives no safe way to do.
+#include <utility>
+
 #include "lab/probes/rig.hpp"
 
 namespace kerf::lab {
@@ -8,33 +10,43 @@ namespace {
 using Words = Buffer<std::uint32_t>;
 
 constexpr size_t kScannedWords = size_t{256} << 20;
-/// As in `kernels/probes.cl`.
+/// As in `kernels/probes/prefix_sum.cl`.
 constexpr size_t kWordsPerItem = 16;
+
+/// The kernels are compiled for one local size: the largest that the driver then allows for both.
+std::pair<Program, LocalSize> scan_program(Rig& rig) {
+  for (auto group = Rig::kGroup;;) {
+    const auto& program = rig.program("prefix_sum", fmt::format("-DGROUP={}", group.x));
+    const auto allowed = program.kernel("sum_tiles").fitted(program.kernel("scan_tiles").fitted(group));
+    if (std::exchange(group, allowed) == allowed) return {program, group};
+  }
+}
 
 }  // namespace
 
 double scan(Rig& rig, const Words& values, const Words& sums) {
-  const size_t tile = kWordsPerItem * rig.group.x;
+  const auto [program, group] = scan_program(rig);
+  const size_t tile = kWordsPerItem * group.x;
   const size_t tiles = (values.size() + tile - 1) / tile;
   const auto count = static_cast<cl_uint>(values.size());
-  const auto run = [&](const Kernel& kernel) {
-    return rig.queue.run(kernel, {tiles * rig.group.x}, rig.group, {}).milliseconds();
+  const auto run = [&, size = group](const Kernel& kernel) {
+    return rig.queue.run(kernel, {tiles * size.x}, size, {}).milliseconds();
   };
 
   const Words starts(rig.device, std::vector<std::uint32_t>(tiles));
   double milliseconds = 0;
   if (tiles > 1) {
     const Words totals(rig.device, tiles);
-    milliseconds += run(rig.program.kernel("sum_tiles").with(values, count, totals));
+    milliseconds += run(program.kernel("sum_tiles").with(values, count, totals));
     milliseconds += scan(rig, totals, starts);
   }
-  return milliseconds + run(rig.program.kernel("scan_tiles").with(values, count, starts, sums));
+  return milliseconds + run(program.kernel("scan_tiles").with(values, count, starts, sums));
 }
 
 std::vector<Probe> probe_scan(Rig& rig) {
   const Words values(rig.device, rig.words_up_to(kScannedWords));
   const Words sums(rig.device, values.size());
-  const auto copy = time_copy(rig, "float4", 16, values, sums);
+  const auto copy = time_copy(rig, false, 4, values, sums);
   const auto salt = rig.fill(values);
   const double time = rig.median_ms([&] { return scan(rig, values, sums); });
 

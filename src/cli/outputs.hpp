@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "kerf/scene.hpp"
+
+namespace kerf::cli {
+
+/// The files that a command is going to write. None may be a file that it reads, or another of them.
+class Outputs {
+ public:
+  /// Empty paths are left out. Throws if two are the same file.
+  explicit Outputs(std::vector<std::filesystem::path> files);
+
+  /// Throws if it is one of them, under any name.
+  void protect(const std::filesystem::path& input) const;
+  /// Options under which a load fails as soon as it comes to one of them.
+  [[nodiscard]] LoadOptions protecting(LoadOptions options) const;
+
+ private:
+  std::vector<std::filesystem::path> files_;
+};
+
+}  // namespace kerf::cli

@@ -1,0 +1,66 @@
+// kerf's side of compile_offline.py. Both commands print JSON.
+//
+//   offline_tool programs            the programs as a GPU other than NVIDIA's gets them
+//   offline_tool facts CODE_OBJECT   what `kerf explain` makes of an AMD driver's binary
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "device/code_object.hpp"
+#include "device/occupancy.hpp"
+#include "device/source.hpp"
+#include "formats/loader.hpp"
+#include "lab/results.hpp"
+#include "render/staging.hpp"
+
+namespace kerf {
+namespace {
+
+nlohmann::ordered_json programs() {
+  const auto features_in = [](const char* scene) {
+    return build_options(features_of(flatten(staged(*load_scene(std::filesystem::path(KERF_SOURCE_DIR) / scene), 1))));
+  };
+  const auto solids = features_in("scenes/benchmark.json") + "-DKEEPS_GUIDES=0 ";
+  const auto everything = build_options(~Features{0});
+  auto all = nlohmann::ordered_json::array();
+  const auto add = [&](const char* name, const char* entry, const std::string& defines,
+                       const Fallbacks& fallbacks = {}) {
+    all.push_back({{"name", name},
+                   {"source", assemble_source(entry, kernels_in({}))},
+                   {"options", defines + " " + compiler_options(default_build({.type = DeviceType::gpu}), fallbacks)}});
+  };
+  add("solids", "frame.cl", solids + "-DPATH_MODE=1");
+  add("solids-preview", "frame.cl", solids + "-DPATH_MODE=0");
+  add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DKEEPS_GUIDES=1");
+  add("knot", "cast.cl", build_options(features_of(*lab::built_in_workload("knot", {8, 8}).flat)));
+  add("cube60", "photons.cl", features_in("scenes/cube60.json") + "-DKEEPS_FLUENCE=1");
+  add("denoiser", "denoise.cl", "");
+  add("post", "post.cl", "");
+  add("locate", "locate.cl", everything);
+  add("driver check", "driver_check.cl", everything,
+      {"PRECISE_DIVISION", "PRECISE_ROOTS", "PRECISE_SINES", "PRECISE_EXPONENTIALS", "AVOID_FMA"});
+  return all;
+}
+
+nlohmann::ordered_json facts_in(const std::filesystem::path& code_object) {
+  constexpr auto kGroup = Tuning::kUsualLocalSize;
+  ProgramFacts all;
+  read_code_object(read_file(code_object), all);
+  auto json = nlohmann::ordered_json::object();
+  for (auto& [name, facts] : all) {
+    facts.occupancy = occupancy_of(facts, kGroup);
+    json[name] = to_json(lab::KernelResult{{{}, kGroup, 0, 1}, name, facts});
+  }
+  return json;
+}
+
+}  // namespace
+}  // namespace kerf
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const bool wants_facts = words.size() == 2 && words[0] == "facts";
+  if (!wants_facts && words != std::vector<std::string>{"programs"}) return 2;
+  fmt::print("{}\n", (wants_facts ? kerf::facts_in(words[1]) : kerf::programs()).dump());
+}

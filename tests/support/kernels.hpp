@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "device/program.hpp"
+#include "device/source.hpp"
+#include "render/features.hpp"
+
+namespace kerf::test {
+
+/// A file of `tests/kernels/`, which may include kerf's own.
+inline Program test_program(const Device& device, const std::string& file, Features features, const Build& build) {
+  const auto read = [&](const std::string& name) {
+    return name == file ? read_file(KERF_SOURCE_DIR "/tests/kernels/" + file) : kernels_in({})(name);
+  };
+  return {device, assemble_source(file, read), build_options(features) + compiler_options(build, device.info())};
+}
+
+}  // namespace kerf::test
