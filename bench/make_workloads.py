@@ -5,12 +5,14 @@ usage: make_workloads.py BUNNY_OBJ OUT_DIR [RAYS_ACROSS]
 
 BUNNY_OBJ is the Stanford bunny of Debian's glmark2-data (models/bunny.obj).
 For NAME in bunny (70k triangles) and herd (4.5M), it writes NAME.stl (binary),
-NAME.primary.rays and NAME.diffuse.rays. Both scenes stand in a closed room, so every
+NAME.primary.rays and NAME.diffuse.rays, and for kerf NAME.json: the same triangles as two objects,
+the model and the closed room that it stands in, as in any rendered scene. Every
 ray hits. A ray is 8 little-endian float32: origin, tmin, direction, tmax.
 RAYS_ACROSS is 3840 (8.3M rays a set) for a GPU; take 1280 for a CPU.
 """
 
 import itertools
+import json
 import sys
 from pathlib import Path
 
@@ -81,8 +83,12 @@ def main() -> None:
     height = width * 9 // 16
     rng = np.random.default_rng(1)
     out.mkdir(parents=True, exist_ok=True)
+    write_stl(out / "room.stl", room(2.5))
     for name, models in (("bunny", bunny), ("herd", herd(bunny, rng))):
         write_stl(out / f"{name}.stl", np.concatenate([models, room(2.5)]))
+        write_stl(out / f"{name}-alone.stl", models)
+        objects = [{"type": "file", "path": path} for path in (f"{name}-alone.stl", "room.stl")]
+        (out / f"{name}.json").write_text(json.dumps({"kerf": 1, "objects": objects}))
         primary(width, height).tofile(out / f"{name}.primary.rays")
         diffuse(models, width * height, rng).tofile(out / f"{name}.diffuse.rays")
 
