@@ -39,8 +39,8 @@ add_custom_command(
   VERBATIM)
 
 # The library.
-file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.cpp src/scene/*.cpp src/formats/*.cpp src/formats/*/*.cpp src/accel/*.cpp
-     src/device/*.cpp src/render/*.cpp src/edit/*.cpp src/lab/*.cpp src/lab/*/*.cpp src/api/*.cpp)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/(viewer/|cli/|session/frame_scheduler)")
 add_library(kerf_library STATIC ${library_sources} embedded.cpp)
 set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(kerf::kerf ALIAS kerf_library)

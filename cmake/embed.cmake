@@ -11,5 +11,5 @@ foreach(entry IN LISTS entries)
   string(APPEND cases "  if (path == \"${CMAKE_MATCH_1}\") return {${symbol}, ${size}};\n")
   math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"base/embedded.hpp\"\n${data}"
+file(WRITE "${OUTPUT}" "#include \"util/embedded.hpp\"\n${data}"
                        "std::string_view kerf::embedded_file(std::string_view path) {\n${cases}  return {};\n}\n")

@@ -9,8 +9,8 @@ find_file(KERF_IMGUI_PLATFORM NAMES imgui_impl_sdl2.cpp imgui_impl_sdl.cpp PATHS
 find_file(KERF_IMGUI_RENDERER NAMES imgui_impl_sdlrenderer2.cpp imgui_impl_sdlrenderer.cpp PATHS ${backend_folders} REQUIRED)
 set_source_files_properties(${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER} PROPERTIES COMPILE_OPTIONS -w
                             SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/viewer/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-file(GLOB viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/viewer/platform/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp src/session/frame_scheduler.cpp)
 add_library(kerf_viewer STATIC ${viewer_sources} ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
 target_include_directories(kerf_viewer SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
 target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui Fontconfig::Fontconfig X11::X11)

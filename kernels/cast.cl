@@ -1,6 +1,6 @@
 // The program behind `kerf cast`.
-#include "transform.cl"
-#include "traverse.cl"
+#include "geometry/transform.cl"
+#include "geometry/traverse.cl"
 
 // A ray is its origin and tmin, then its direction and tmax.
 kernel void cast(GEOMETRY_PARAMETERS, const global float4* restrict rays, uint count,

@@ -3,7 +3,7 @@
 // It filters the light that reaches each surface. What the surface emits is set aside and its albedo divided out, so
 // lamps and textures stay sharp. In order: describe_pixels, recall_history, blend_history, estimate_variance,
 // smooth_light at doubling strides, and restore_color.
-#include "history.cl"
+#include "film/reprojection.cl"
 
 #define DARKEST_ALBEDO 0.02f
 #define LIGHT_SIGMA 2.5f  // Pixels blend if their luminances lie within about this many standard errors.

@@ -1,5 +1,5 @@
 // Known answers that a driver is asked for before it draws anything. See src/device/driver_check.cpp.
-#include "surface.cl"
+#include "geometry/surface.cl"
 
 // The rays start at (2 + x, 0, 0), and run along -X at speed y.
 INLINE float intersect_test_shape(uint shape, float x, float y) {

@@ -1,3 +1,3 @@
 // The program that traces a frame.
-#include "trace.cl"
-#include "transform.cl"
+#include "geometry/transform.cl"
+#include "integrator/trace.cl"

@@ -1,5 +1,5 @@
 // The program that finds the objects that a point is inside: the eye, or the start of a beam.
-#include "interior.cl"
+#include "shading/volume_stack.cl"
 
 // One work-item asks one instance. The point is inside if the ray's first hit leaves it. Only something endless may
 // hold a point and have no surface ahead of it.

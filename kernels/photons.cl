@@ -1,9 +1,9 @@
 // The program behind `kerf photons`. The host defines KEEPS_FLUENCE as 0 or 1, and makes every material gray.
 #define IS_GRAY 1
 
-#include "fluence.cl"
-#include "transform.cl"
-#include "transport.cl"
+#include "film/fluence.cl"
+#include "geometry/transform.cl"
+#include "integrator/random_walk.cl"
 
 // Some walks never end: in an endless medium that does not absorb, or between mirrors.
 enum { MAX_PHOTON_STEPS = 1 << 18 };

@@ -1,6 +1,6 @@
 // The program that makes pixels of summed radiance. `post_process` does it, after two passes that feed it:
 // `meter_frame` finds the exposure, and `blur_rows` does the first half of the mask, which is separable.
-#include "pixel.cl"
+#include "film/pixel.cl"
 
 enum { METER_SIDE = 16, METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
 #define MIDDLE_GRAY 0.26f

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(kerf_tests ${test_sources})
 # A driver that can be made to fail.
@@ -26,7 +26,7 @@ set(properties TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR
 gtest_discover_tests(kerf_tests TEST_FILTER -Lengthy.* PROPERTIES ${properties})
 gtest_discover_tests(kerf_tests TEST_FILTER Lengthy.* PROPERTIES ${properties} RUN_SERIAL ON)
 
-add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_schema.py $<TARGET_FILE:kerf>)
+add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/check_schema.py $<TARGET_FILE:kerf>)
 
 add_executable(released_client released/1ef9fbb/client.cpp)
 target_link_libraries(released_client PRIVATE kerf::kerf)

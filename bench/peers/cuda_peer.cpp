@@ -11,13 +11,13 @@
 #include <regex>
 #include <sstream>
 
-#include "base/files.hpp"
-#include "base/timing.hpp"
 #include "device/inspection.hpp"
 #include "device/ptx.hpp"
 #include "device/source.hpp"
 #include "lab/results.hpp"
-#include "render/locator.hpp"
+#include "render/picker.hpp"
+#include "util/files.hpp"
+#include "util/timing.hpp"
 
 namespace kerf {
 namespace {
@@ -37,7 +37,7 @@ void check(CUresult result) {
 /// Address spaces go, `(float2)(a, b)` becomes `float2(a, b)`, and `.yx` becomes `.swizzle<1, 0>()`.
 std::string in_cuda(const fs::path& root, const std::string& entry) {
   const auto read = [](const std::string& name) {
-    return name == "transform.cl" ? "// Nothing moves." : kernels_in({})(name);
+    return name == "geometry/transform.cl" ? "// Nothing moves." : kernels_in({})(name);
   };
   auto source = std::regex_replace(assemble_source(entry, read), std::regex(R"(\(([a-z]+[234])\)\()"), "$1(");
   source = std::regex_replace(source, std::regex(R"(\bglobal )"), "");

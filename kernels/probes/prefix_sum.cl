@@ -1,5 +1,5 @@
 // The two passes of a prefix sum. The host defines GROUP, the local size.
-#include "scan.cl"
+#include "util/scan.cl"
 
 // A group takes a tile of values, four at a time and in several rounds, so that neighbors read neighbors.
 enum { ROUNDS = 4, TILE_FOURS = ROUNDS * GROUP };

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
 #include "cli/outputs.hpp"
 #include "device/local_size.hpp"
-#include "formats/json.hpp"
+#include "io/json/value.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "formats/rays.hpp"
+#include "io/rays.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
 #include "cli/outputs.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 namespace {

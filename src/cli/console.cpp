@@ -7,10 +7,10 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
-#include "formats/json.hpp"
+#include "io/json/value.hpp"
+#include "util/files.hpp"
 
-#include "formats/openscad/tool.hpp"
+#include "io/scad/tool.hpp"
 
 namespace kerf::cli {
 

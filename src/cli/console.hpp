@@ -6,9 +6,9 @@
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 
-#include "base/timing.hpp"
 #include "kerf/scene.hpp"
 #include "lab/timeline.hpp"
+#include "util/timing.hpp"
 
 namespace kerf::cli {
 

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 namespace {

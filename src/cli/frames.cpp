@@ -5,12 +5,12 @@
 #include <regex>
 #include <set>
 
-#include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "formats/images.hpp"
-#include "render/staging.hpp"
+#include "compile/defaults.hpp"
+#include "io/image/images.hpp"
 #include "render/still.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 namespace fs = std::filesystem;

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <csignal>
 
-#include "base/fail.hpp"
-#include "base/signals.hpp"
-#include "base/spelling.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "device/local_size.hpp"
+#include "util/fail.hpp"
+#include "util/signals.hpp"
+#include "util/spelling.hpp"
 
 namespace kerf::cli {
 namespace {

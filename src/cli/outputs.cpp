@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "base/fail.hpp"
+#include "util/fail.hpp"
 
 namespace kerf::cli {
 namespace fs = std::filesystem;

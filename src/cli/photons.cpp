@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/fail.hpp"
-#include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 namespace {

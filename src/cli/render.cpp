@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "base/fail.hpp"
-#include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "device/device.hpp"
-#include "formats/images.hpp"
+#include "io/image/images.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
 
 namespace kerf::cli {
 

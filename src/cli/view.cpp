@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "device/local_size.hpp"
-#include "formats/images.hpp"
+#include "io/image/images.hpp"
 
 namespace kerf::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <sstream>
 #include <tuple>
 
-#include "base/files.hpp"
-#include "base/user_folders.hpp"
 #include "device/driver_advice.hpp"
+#include "util/files.hpp"
+#include "util/user_folders.hpp"
 
 namespace kerf {
 namespace {

@@ -11,11 +11,11 @@
 #include <numbers>
 #include <utility>
 
-#include "base/cache.hpp"
-#include "base/timing.hpp"
 #include "device/queue.hpp"
 #include "device/source.hpp"
 #include "types.h"
+#include "util/cache.hpp"
+#include "util/timing.hpp"
 
 namespace kerf {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "device/build.hpp"
+#include "device/build_config.hpp"
 
 namespace kerf {
 

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "base/cache.hpp"
 #include "device/code_object.hpp"
 #include "device/ptx.hpp"
+#include "util/cache.hpp"
 
 namespace kerf {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/fail.hpp"
+#include "util/fail.hpp"
 
 namespace kerf {
 

@@ -4,9 +4,9 @@
 #include <sstream>
 #include <utility>
 
-#include "base/cache.hpp"
 #include "device/local_size.hpp"
 #include "device/source.hpp"
+#include "util/cache.hpp"
 
 namespace kerf {
 namespace {

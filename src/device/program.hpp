@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "device/buffer.hpp"
-#include "device/build.hpp"
+#include "device/build_config.hpp"
 #include "device/device.hpp"
 
 namespace kerf {

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <utility>
 
-#include "base/timing.hpp"
 #include "device/driver_check.hpp"
 #include "device/local_size.hpp"
+#include "util/timing.hpp"
 
 namespace kerf {
 namespace {

@@ -6,9 +6,9 @@
 #include <sstream>
 #include <vector>
 
-#include "base/embedded.hpp"
-#include "base/fail.hpp"
-#include "base/files.hpp"
+#include "util/embedded.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
 
 namespace kerf {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/spelling.hpp"
-#include "lab/probes/rig.hpp"
+#include "lab/probes/context.hpp"
+#include "util/spelling.hpp"
 
 namespace kerf::lab {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "device/device.hpp"
 #include "device/facts.hpp"
-#include "lab/supervisor.hpp"
+#include "lab/progress.hpp"
 
 namespace kerf::lab {
 

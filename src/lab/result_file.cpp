@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "device/local_size.hpp"
-#include "formats/json.hpp"
+#include "io/json/value.hpp"
 #include "lab/results.hpp"
+#include "util/files.hpp"
 
 namespace kerf::lab {
 namespace {

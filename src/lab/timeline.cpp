@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "device/local_size.hpp"
+#include "util/files.hpp"
 
 namespace kerf::lab {
 namespace {

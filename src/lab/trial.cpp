@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/timing.hpp"
+#include "util/timing.hpp"
 
 namespace kerf::lab {
 namespace {

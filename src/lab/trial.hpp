@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "lab/supervisor.hpp"
+#include "lab/progress.hpp"
 #include "lab/workload.hpp"
 #include "render/renderer.hpp"
 

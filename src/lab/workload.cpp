@@ -7,10 +7,10 @@
 #include <glm/gtc/constants.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "base/cache.hpp"
-#include "base/files.hpp"
-#include "formats/loader.hpp"
-#include "render/staging.hpp"
+#include "compile/defaults.hpp"
+#include "io/loader.hpp"
+#include "util/cache.hpp"
+#include "util/files.hpp"
 
 namespace kerf::lab {
 namespace {

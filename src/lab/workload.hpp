@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "accel/flat_scene.hpp"
-#include "lab/check.hpp"
+#include "compile/compiled_scene.hpp"
+#include "lab/validation.hpp"
 #include "render/view.hpp"
 
 namespace kerf::lab {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "accel/albedo_table.hpp"
+#include "compile/albedo_table.hpp"
 
 namespace kerf {
 namespace {

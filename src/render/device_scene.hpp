@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "accel/flat_scene.hpp"
+#include "compile/compiled_scene.hpp"
 #include "device/queue.hpp"
 #include "render/features.hpp"
 

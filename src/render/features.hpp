@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "accel/flat_scene.hpp"
+#include "compile/compiled_scene.hpp"
 
 namespace kerf {
 

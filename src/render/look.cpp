@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/fail.hpp"
+#include "util/fail.hpp"
 
 namespace kerf {
 namespace {

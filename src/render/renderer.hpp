@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "render/crew.hpp"
-#include "render/darkroom.hpp"
 #include "render/denoiser.hpp"
+#include "render/multi_device_tracer.hpp"
+#include "render/post_processor.hpp"
 
 namespace kerf {
 

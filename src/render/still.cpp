@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/timing.hpp"
 #include "render/look.hpp"
+#include "util/timing.hpp"
 
 namespace kerf {
 namespace {

@@ -4,13 +4,13 @@
 
 #include "device/queue.hpp"
 #include "kerf/picture.hpp"
-#include "render/split.hpp"
+#include "render/load_balancer.hpp"
 #include "types.h"
 
 namespace kerf {
 
 /// The tiles of a band of a picture: the rays that each one has cast, and the order in which they are traced. See
-/// `kernels/tiles.cl`.
+/// `kernels/film/tiles.cl`.
 class Tiles {
  public:
   Tiles() = default;

@@ -4,7 +4,7 @@
 
 #include "render/device_scene.hpp"
 #include "render/film.hpp"
-#include "render/locator.hpp"
+#include "render/picker.hpp"
 #include "render/tiles.hpp"
 #include "render/tuning.hpp"
 #include "render/view.hpp"

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/fail.hpp"
-#include "base/files.hpp"
-#include "base/spelling.hpp"
-#include "base/user_folders.hpp"
 #include "device/local_size.hpp"
-#include "formats/json.hpp"
+#include "io/json/value.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+#include "util/spelling.hpp"
+#include "util/user_folders.hpp"
 
 namespace kerf {
 namespace {

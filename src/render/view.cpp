@@ -4,9 +4,9 @@
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "base/fail.hpp"
-#include "base/spelling.hpp"
 #include "render/sobol.hpp"
+#include "util/fail.hpp"
+#include "util/spelling.hpp"
 
 namespace kerf {
 

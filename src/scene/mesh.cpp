@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/fail.hpp"
+#include "util/fail.hpp"
 
 namespace kerf {
 namespace {

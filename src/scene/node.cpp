@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/overloaded.hpp"
+#include "util/overloaded.hpp"
 
 namespace kerf {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "viewer/filing.hpp"
-#include "viewer/widgets.hpp"
+#include "viewer/file_actions.hpp"
+#include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {

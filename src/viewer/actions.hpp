@@ -1,7 +1,7 @@
 // What the commands do that takes more than a line.
 #pragma once
 
-#include "viewer/desk.hpp"
+#include "viewer/context.hpp"
 
 namespace kerf::viewer {
 

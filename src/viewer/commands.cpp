@@ -3,8 +3,8 @@
 #include <imgui.h>
 
 #include "viewer/actions.hpp"
-#include "viewer/filing.hpp"
-#include "viewer/widgets.hpp"
+#include "viewer/file_actions.hpp"
+#include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "viewer/desk.hpp"
+#include "viewer/context.hpp"
 
 namespace kerf::viewer {
 

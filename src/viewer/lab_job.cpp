@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
-#include "base/spelling.hpp"
-#include "base/user_folders.hpp"
-#include "formats/json.hpp"
+#include "io/json/value.hpp"
 #include "lab/bench.hpp"
+#include "util/files.hpp"
+#include "util/spelling.hpp"
+#include "util/user_folders.hpp"
 
 namespace kerf::viewer {
 

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
-#include "base/user_folders.hpp"
-#include "formats/json.hpp"
+#include "io/json/value.hpp"
 #include "kerf/error.hpp"
+#include "util/files.hpp"
+#include "util/user_folders.hpp"
 
 namespace kerf::viewer {
 namespace fs = std::filesystem;

@@ -4,14 +4,14 @@
 
 #include <utility>
 
-#include "base/files.hpp"
 #include "render/look.hpp"
-#include "viewer/filing.hpp"
-#include "viewer/interface.hpp"
-#include "viewer/keyboard.hpp"
-#include "viewer/pointer.hpp"
-#include "viewer/widgets.hpp"
-#include "viewer/window.hpp"
+#include "util/files.hpp"
+#include "viewer/file_actions.hpp"
+#include "viewer/panels/interface.hpp"
+#include "viewer/panels/widgets.hpp"
+#include "viewer/platform/keyboard.hpp"
+#include "viewer/platform/window.hpp"
+#include "viewer/tools/mouse.hpp"
 
 namespace kerf::viewer {
 namespace {
@@ -86,7 +86,8 @@ class Viewer {
 
   void watch_kernels() {
     std::error_code ignored;  // The first frame says what is wrong with the folder.
-    for (const auto& entry : std::filesystem::directory_iterator(options_.picture.device.kernel_folder, ignored)) {
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(options_.picture.device.kernel_folder, ignored)) {
       const auto extension = extension_of(entry);
       if (extension == ".cl" || extension == ".h") kernel_watch_.add(entry, FileWatch::Time::clock::now());
     }

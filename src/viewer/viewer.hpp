@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kerf/render.hpp"
-#include "render/split.hpp"
+#include "render/load_balancer.hpp"
 #include "scene/camera.hpp"
 
 namespace kerf::viewer {

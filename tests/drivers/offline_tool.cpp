@@ -6,13 +6,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
+#include "compile/defaults.hpp"
 #include "device/code_object.hpp"
 #include "device/occupancy.hpp"
 #include "device/source.hpp"
-#include "formats/loader.hpp"
+#include "io/loader.hpp"
 #include "lab/results.hpp"
-#include "render/staging.hpp"
+#include "util/files.hpp"
 
 namespace kerf {
 namespace {

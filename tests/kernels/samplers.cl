@@ -1,5 +1,5 @@
 // Lays each of the renderer's samplers beside its density.
-#include "direct.cl"
+#include "lights/direct.cl"
 
 // `setting` holds the lobes, the GGX width or anisotropy, eta and the outgoing cosine.
 INLINE Bsdf test_bsdf(float4 setting) {

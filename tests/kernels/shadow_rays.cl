@@ -1,5 +1,5 @@
 // Casts the shadow ray of a path's first vertex as `path` does, and reports it.
-#include "direct.cl"
+#include "lights/direct.cl"
 
 // A ray is its origin and its direction. A report is the shadow ray's origin and length, which is zero if there is
 // none; its direction, and whether it was blocked; and the bits of its two skipped instances and of its emitter.

@@ -4,10 +4,10 @@
 #include <sstream>
 #include <thread>
 
-#include "base/fail.hpp"
-#include "base/files.hpp"
-#include "base/timing.hpp"
 #include "support/scratch.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+#include "util/timing.hpp"
 
 namespace kerf::test {
 namespace {

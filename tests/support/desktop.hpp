@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/process.hpp"
+#include "util/process.hpp"
 
 namespace kerf::test {
 

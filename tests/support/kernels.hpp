@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/files.hpp"
 #include "device/program.hpp"
 #include "device/source.hpp"
 #include "render/features.hpp"
+#include "util/files.hpp"
 
 namespace kerf::test {
 

@@ -6,8 +6,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "base/overloaded.hpp"
 #include "support/shapes.hpp"
+#include "util/overloaded.hpp"
 
 namespace kerf::test {
 namespace {

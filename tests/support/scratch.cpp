@@ -1,6 +1,6 @@
 #include "support/scratch.hpp"
 
-#include "base/files.hpp"
+#include "util/files.hpp"
 
 namespace kerf::test {
 namespace fs = std::filesystem;

@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 
-#include "base/process.hpp"
 #include "kerf/kerf.hpp"
+#include "util/process.hpp"
 
 namespace kerf::test {
 

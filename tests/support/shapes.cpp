@@ -4,7 +4,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "base/files.hpp"
+#include "util/files.hpp"
 
 namespace kerf::test {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "base/timing.hpp"
-#include "lab/probes/rig.hpp"
+#include "lab/probes/context.hpp"
+#include "util/timing.hpp"
 
 namespace kerf::lab {
 namespace {

@@ -1,9 +1,9 @@
 // The probes that move bytes.
 #include <glm/glm.hpp>
 
-#include "base/timing.hpp"
 #include "device/inspection.hpp"
-#include "lab/probes/rig.hpp"
+#include "lab/probes/context.hpp"
+#include "util/timing.hpp"
 
 namespace kerf::lab {
 namespace {

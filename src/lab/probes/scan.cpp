@@ -2,7 +2,7 @@
 // That moves three words for a copy's two, but no group waits for another, which OpenCL gives no safe way to do.
 #include <utility>
 
-#include "lab/probes/rig.hpp"
+#include "lab/probes/context.hpp"
 
 namespace kerf::lab {
 namespace {

@@ -1,0 +1,37 @@
+// Fluence by the lengths of tracks: a voxel's sum of weight times length, over its volume.
+#include "geometry/bvh.cl"
+
+// OpenCL 1.2 has atomics for 32-bit integers only. Whole numbers also sum to the same in any order.
+INLINE void add_to_voxel(global uint2* voxel, uint amount) {
+  global uint* words = (global uint*)voxel;
+  if (atomic_add(words, amount) > UINT_MAX - amount) atomic_inc(words + 1);
+}
+
+// The mean of exp(-x) from 0 to `depth`.
+INLINE float mean_decay(float depth) {
+  return depth < 0.01f ? 1 - 0.5f * depth : quotient(1 - approx_exp(-depth), depth);
+}
+
+// Walks the voxels that the ray meets before `length` (Amanatides and Woo 1987).
+INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, Ray ray, float length, float weight,
+                      float absorption) {
+  const int3 counts = convert_int3(grid->counts.xyz);
+  const Ray own = {approx_divide(ray.origin - grid->low.xyz, grid->voxel.xyz),
+                   approx_divide(ray.direction, grid->voxel.xyz)};
+  const Slabs slabs = slabs_of(own);
+  const float2 range = clip_to_box(&slabs, 0, convert_float3(counts), 0, length);
+  if (!(range.x < range.y)) return;
+
+  const float3 inverse = slabs.forward + slabs.backward;
+  const int3 ahead = select((int3)(0), (int3)(1), inverse > 0);
+  int3 at = clamp(convert_int3(floor(point_at(own, range.x))), (int3)(0), counts - 1);
+  for (float t = range.x; t < range.y && all(at >= 0) && all(at < counts);) {
+    const float3 exits =
+        select((convert_float3(at + ahead) - own.origin) * inverse, (float3)(FLT_MAX), own.direction == 0);
+    const float exit = min3(exits), inside = max(min(exit, range.y) - t, 0.0f);
+    const float track = weight * approx_exp(-absorption * t) * inside * mean_decay(absorption * inside);
+    add_to_voxel(voxels + (at.x * counts.y + at.y) * counts.z + at.z, convert_uint(track * grid->low.w + 0.5f));
+    at += select(2 * ahead - 1, (int3)(0), exits > exit);
+    t = max(t, exit);
+  }
+}

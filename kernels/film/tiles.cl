@@ -1,0 +1,52 @@
+// The order in which a picture's tiles are traced: the costliest first.
+//
+// A tile full of glass takes ten times as long as most. If it came last, it would have the whole device to itself.
+#include "film/pixel.cl"
+#include "util/scan.cl"
+
+// One run of a scan, which one work-item sums. PoCL 3.1 miscompiles `scan_in_group` for so few values.
+enum { TILE_RANKS = SCAN_RUN };
+
+INLINE uint tiles_across(uint width) { return (width + TILE_SIDE - 1) / TILE_SIDE; }
+
+INLINE uint tile_of(uint2 pixel, uint width) { return pixel.y / TILE_SIDE * tiles_across(width) + pixel.x / TILE_SIDE; }
+
+// The pixel that is traced in the place of this one. `order` holds each tile's column and row.
+INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
+  return order[tile_of(pixel, width)] * TILE_SIDE + pixel % TILE_SIDE;
+}
+
+// Work-items in lockstep take as long as the longest path among them.
+INLINE uint rank_of(Tally tally) { return TILE_RANKS - 1 - min(tally.most, TILE_RANKS - 1u); }
+
+// A counting sort of a band's tiles, in one work-group of any size. It also totals their tallies, and clears them.
+kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally* restrict tallies,
+                       global uint2* restrict order, global ulong* restrict total_rays) {
+  local uint places[TILE_RANKS], low_sum, high_sum;
+  const uint first = get_local_id(0), stride = get_local_size(0);
+  for (uint rank = first; rank < TILE_RANKS; rank += stride) places[rank] = 0;
+  if (first == 0) low_sum = high_sum = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  ulong rays = 0;
+  for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
+    rays += tallies[tile].rays;
+    atomic_inc(places + rank_of(tallies[tile]));
+  }
+  // OpenCL 1.2 has no 64-bit atomics.
+  atomic_add(&low_sum, rays & 0xFFFF);
+  atomic_add(&high_sum, rays >> 16);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  if (first == 0) {
+    scan_serially(places, TILE_RANKS);
+    *total_rays = ((ulong)high_sum << 16) + low_sum;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
+    order[atomic_inc(places + rank_of(tallies[tile]))] =
+        (uint2)(tile % tiles_across(width), tile / tiles_across(width));
+    tallies[tile].rays = tallies[tile].most = 0;
+  }
+}

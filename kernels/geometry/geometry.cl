@@ -1,0 +1,52 @@
+// The scene's geometry as kernels receive it, and what a ray finds there.
+//
+// The host defines each of these as 0 or 1, so that what a scene does not use is compiled out:
+// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES,
+// HAS_CLIPPING.
+#include "util/ray.cl"
+
+// A build that counts its work defines this as 1.
+#ifndef COUNTS_WORK
+#define COUNTS_WORK 0
+#endif
+
+typedef struct {
+  uint steps, triangles, surfaces;
+} Work;
+
+typedef struct {
+  const global BvhNode* nodes;
+  const global Triangle* triangles;
+  const global Cell* cells;
+  const global Step* steps;
+  const global Surface* surfaces;
+  const global Frame* frames;
+  const global Instance* instances;
+  uint root;
+  Work* work;
+} Geometry;
+
+// OpenCL 1.2 cannot pass a struct of pointers to a kernel.
+#define GEOMETRY_PARAMETERS                                                                                            \
+  const global BvhNode *restrict nodes, const global Triangle *restrict triangles, const global Cell *restrict cells,  \
+      const global Step *restrict steps, const global Surface *restrict surfaces, const global Frame *restrict frames, \
+      const global Instance *restrict instances, uint root
+#define GEOMETRY_ARGUMENTS nodes, triangles, cells, steps, surfaces, frames, instances, root
+
+enum { BODY_LEFT = 0x10000 };
+
+typedef struct {
+  float t;        // While searching: how far to look.
+  uint instance;  // NO_INDEX for a miss.
+  uint triangle;  // Of a mesh or a mesh operand.
+  uint surface;   // NO_INDEX on a mesh.
+  uint cell;
+  uint body;  // The verdict of the solid that is entered, or that with BODY_LEFT.
+} Hit;
+
+INLINE Hit no_hit(float tmax) {
+  const Hit hit = {tmax, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, 0};
+  return hit;
+}
+
+INLINE bool is_hit(Hit hit) { return hit.instance != NO_INDEX; }

@@ -1,0 +1,71 @@
+// Watertight ray-triangle intersection.
+//
+// Corners are projected along the ray, where it is the origin of a plane. A corner that triangles share projects to
+// the same bits in each, and so an edge that they share puts the ray on one side or the other, never on neither.
+#include "geometry/bvh.cl"
+
+// Two axes across the ray, and one along it that measures t.
+INLINE Basis projection_along(float3 direction) {
+  const float per_length = inverse_root(dot3(direction, direction));
+  Basis projection = basis_around(direction * per_length);
+  projection.z *= per_length;
+  return projection;
+}
+
+// Returns the hit's barycentric coordinates and t, which is NaN for a miss.
+INLINE float4 meet_triangle(const global Triangle* triangle, float3 origin, Basis projection) {
+  const float3 a = into_basis(projection, triangle->corners[0].xyz - origin);
+  const float3 b = into_basis(projection, triangle->corners[1].xyz - origin);
+  const float3 c = into_basis(projection, triangle->corners[2].xyz - origin);
+  // The products are compared, not subtracted: a compiler may fuse a subtraction, which rounds its two sides unequally.
+  const float3 left = (float3)(b.x * c.y, c.x * a.y, a.x * b.y), right = (float3)(b.y * c.x, c.y * a.x, a.y * b.x);
+  const bool above = (left.x > right.x) | (left.y > right.y) | (left.z > right.z);
+  const bool below = (left.x < right.x) | (left.y < right.y) | (left.z < right.z);
+  if (above == below) return (float4)(0, 0, 0, NAN);
+  const float3 areas = fabs(left - right);
+  const float3 weights = areas * reciprocal(areas.x + areas.y + areas.z);
+  return (float4)(weights, dot3(weights, (float3)(a.z, b.z, c.z)));
+}
+
+// Shortens the hit to the nearest triangle of a leaf beyond tmin, if there is one.
+INLINE bool meet_triangles(const Geometry* geometry, uint link, Ray ray, float tmin, Hit* hit) {
+  const Basis projection = projection_along(ray.direction);
+  uint index = link & LINK_INDEX_MASK;
+  const uint last = index + (link >> LINK_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
+  bool found = false;
+  do {
+    if (COUNTS_WORK) ++geometry->work->triangles;
+    const float t = meet_triangle(geometry->triangles + index, ray.origin, projection).w;
+    if (t > tmin && t < hit->t) {
+      hit->t = t;
+      hit->triangle = index;
+      found = true;
+    }
+  } while (index++ != last);
+  return found;
+}
+
+// Not of unit length.
+INLINE float3 triangle_normal(const global Triangle* triangle) {
+  const float3 a = triangle->corners[0].xyz;
+  return cross(unit(triangle->corners[1].xyz - a), unit(triangle->corners[2].xyz - a));
+}
+
+INLINE float3 unpack_normal(float bits) {
+  const float2 p = convert_float2(as_ushort2(bits)) * (1.0f / 32767) - 32768.0f / 32767;
+  const float z = 1 - fabs(p.x) - fabs(p.y);
+  return unit((float3)(p - copysign((float2)(max(-z, 0.0f)), p), z));
+}
+
+// The barycentric coordinates of the place where the ray meets the triangle.
+INLINE float3 corner_weights(const global Triangle* triangle, Ray ray) {
+  return meet_triangle(triangle, ray.origin, projection_along(ray.direction)).xyz;
+}
+
+// The interpolated normal there; zero if the triangle is flat.
+INLINE float3 smooth_normal(const global Triangle* triangle, Ray ray) {
+  if (as_uint(triangle->corners[0].w) == 0) return 0;
+  const float3 weights = corner_weights(triangle, ray);
+  return weights.x * unpack_normal(triangle->corners[0].w) + weights.y * unpack_normal(triangle->corners[1].w) +
+         weights.z * unpack_normal(triangle->corners[2].w);
+}

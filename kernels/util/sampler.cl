@@ -1,0 +1,80 @@
+// Low-discrepancy numbers that depend on the pixel, the sample and the seed, and on nothing else.
+//
+// Every pair of numbers is a point of Sobol's sequence in two dimensions. Each pair visits the points in an order of
+// its own, which keeps the pairs independent (Burley 2020), and flips bits of its own, which makes a point uniform.
+// The leading pairs, which decide most of a picture, are instead one point in many dimensions, so that they are even
+// together too. The host computes it for each sample, and each pixel flips its bits.
+#include "util/ray.cl"
+
+typedef struct {
+  uint state;            // Counts the pairs. It is the same for all the samples of a pixel.
+  uint mirrored_sample;  // The sample's number with its bits in reverse, which is Sobol's first dimension.
+} Random;
+
+// The output function of a 32-bit PCG generator.
+INLINE uint scramble(uint state) {
+  const uint word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737u;
+  return (word >> 22) ^ word;
+}
+
+INLINE Random random_for(uint pixel, uint mirrored_sample, uint seed) {
+  const Random random = {scramble(pixel + scramble(seed + 1)), mirrored_sample};
+  return random;
+}
+
+// Each bit depends only on those below it, so the first 2^k samples stay an aligned run (Laine and Karras 2011).
+INLINE uint shuffled(uint mirrored, uint key) {
+  mirrored ^= mirrored * 0x3D20ADEAu;
+  mirrored = (mirrored + key) * (key >> 16 | 1);
+  mirrored ^= mirrored * 0x05526C56u;
+  return mirrored ^ mirrored * 0x53A22864u;
+}
+
+// Sobol's second dimension is the first times Pascal's triangle, modulo 2.
+INLINE uint second_dimension(uint bits) {
+  bits ^= bits << 16;
+  bits ^= (bits & 0x00FF00FFu) << 8;
+  bits ^= (bits & 0x0F0F0F0Fu) << 4;
+  bits ^= (bits & 0x33333333u) << 2;
+  return bits ^ (bits & 0x55555555u) << 1;
+}
+
+INLINE float to_unit_interval(uint bits) { return convert_int(bits >> 8) * 0x1p-24f; }
+
+// In [0, 1) squared. If the pair `leads`, `point` is its part of the sample's point.
+INLINE float2 next_pair(Random* random, bool leads, uint2 point) {
+  random->state = random->state * 747796405u + 2891336453u;
+  const uint key = scramble(random->state), first = leads ? point.x ^ key : shuffled(random->mirrored_sample, key);
+  return (float2)(to_unit_interval(first),
+                  to_unit_interval((leads ? point.y : second_dimension(first)) ^ scramble(key)));
+}
+
+INLINE float2 uniform2(Random* random) { return next_pair(random, false, 0); }
+
+INLINE float uniform(Random* random) { return uniform2(random).x; }
+
+// Decides by `u`, and stretches what is left of it over [0, 1) again.
+INLINE bool happens(float chance, float* u) {
+  const bool does = *u < chance;
+  *u = min(does ? quotient(*u, chance) : quotient(*u - chance, 1 - chance), 0x1.fffffep-1f);
+  return does;
+}
+
+// It starts at (-1, 0). A CPU has no quick sine, so there it is Taylor's series for half the angle, then doubled.
+INLINE float2 on_circle(float turns) {
+  const float angle = 2 * PI * (turns - 0.5f);
+  if (LOCKSTEP) return (float2)(approx_cos(angle), approx_sin(angle));
+  const float x2 = 0.25f * angle * angle, x4 = x2 * x2;
+  const float2 low = 1 - x2 * (float2)(1 / 2.0f, 1 / 6.0f),
+               middle = (float2)(1 / 24.0f, 1 / 120.0f) - x2 * (float2)(1 / 720.0f, 1 / 5040.0f);
+  const float2 high = (float2)(1 / 40320.0f, 1 / 362880.0f) - x2 * (float2)(1 / 3628800.0f, 1 / 39916800.0f);
+  const float2 halved = (low + x4 * (middle + x4 * high)) * (float2)(1, 0.5f * angle);
+  return (float2)((halved.x - halved.y) * (halved.x + halved.y), 2 * halved.x * halved.y);
+}
+
+// A point of the unit sphere that lies `drop` below its top.
+INLINE float3 below_pole(float drop, float turns) {
+  return (float3)(square_root(max(drop * (2 - drop), 0.0f)) * on_circle(turns), 1 - drop);
+}
+
+INLINE float2 in_disc(float2 u) { return square_root(u.x) * on_circle(u.y); }

@@ -1,0 +1,57 @@
+#include "kerf/cast.hpp"
+
+#include <cmath>
+
+#include "io/rays.hpp"
+#include "render/device_scene.hpp"
+#include "util/timing.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr LocalSize kDefaultLocalSize{64};
+/// Keeps a launch too short for a display driver to end it.
+constexpr size_t kRaysPerComputeUnit = size_t{1} << 17;
+
+}  // namespace
+
+CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions& options) {
+  validate(rays, "cast");
+  if (options.repeats < 1) fail("the rays must be cast at least once, not {} times", options.repeats);
+  if (!std::isfinite(options.time)) fail("time {}: expected a finite number of seconds", options.time);
+  const Device device(options.device.choice);
+  const Stopwatch stopwatch;
+  const auto flat = flatten(scene);
+  CastResult result{.distances = std::vector<float>(rays.size()), .build_ms = stopwatch.milliseconds()};
+
+  const DeviceScene geometry(device, flat);
+  result.geometry_bytes = geometry.geometry_bytes();
+  const Program program(device, overridden(default_build(device.info()), device.info(), options.device), "cast.cl",
+                        build_options(geometry.features() & kGeometryFeatures));
+  const Buffer<Ray> device_rays(device, rays);
+  const Buffer<float> distances(device, rays.size());
+  auto transform_primitives = program.kernel("transform_primitives");
+  auto kernel = program.kernel("cast");
+  const size_t batch = kRaysPerComputeUnit * std::max(device.info().compute_units, 1);
+
+  Queue queue(device, options.device.queue_order);
+  Event last = geometry.move_to(options.time, transform_primitives, queue, {});
+  std::vector<double> times;
+  for (int i = 0; i < options.repeats; ++i) {
+    times.push_back(0);
+    for (size_t first = 0; first < rays.size(); first += batch) {
+      const size_t count = std::min(batch, rays.size() - first);
+      kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(first + count), distances);
+      last = queue.run(kernel, {count, 1, first}, options.device.local_size.value_or(kernel.fitted(kDefaultLocalSize)),
+                       {last});
+      times.back() += last.milliseconds();
+    }
+    queue.forget_launches();
+  }
+  queue.read(distances, std::span(result.distances), {last}).wait();
+  if (const double time = median(times); time > 0)
+    result.mrays_per_second = 1e-3 * static_cast<double>(rays.size()) / time;
+  return result;
+}
+
+}  // namespace kerf

@@ -1,0 +1,125 @@
+#include "kerf/photons.hpp"
+
+#include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "render/picker.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr LocalSize kPhotonGroup{64};
+/// Launches grow until they take this long.
+constexpr double kLaunchMilliseconds = 60;
+/// In which tracks are summed, along a voxel's longest side.
+constexpr double kUnitsPerVoxel = 1 << 22;
+
+void validate(const PhotonOptions& options) {
+  if (options.count < 1) fail("expected at least one photon, not {}", options.count);
+  if (!(std::abs(options.time) <= kHorizon)) fail("time {}: expected a finite number of seconds", options.time);
+  if (!(glm::length(glm::make_vec3(options.from.data())) < kHorizon)) fail("the beam must start at a finite point");
+  if (!std::isnormal(glm::length(glm::make_vec3(options.along.data())))) fail("the beam's direction must not be zero");
+}
+
+FlatScene flatten_in_gray(Scene scene) {
+  scene.environments.clear();
+  for (auto& material : scene.materials) {
+    for (auto* color : {&material.color, &material.medium.absorption, &material.medium.scattering})
+      *color = glm::vec3(color->r);
+    material.emission = glm::vec3(0);
+  }
+  return flatten(scene);
+}
+
+Fluence empty_fluence(const Scene& scene, const FluenceOptions& options) {
+  if (options.voxels < 1 || options.voxels > FluenceOptions::kMostVoxels) {
+    fail("a grid of {} voxels a side: expected 1 to {}", options.voxels, FluenceOptions::kMostVoxels);
+  }
+  const auto box = options.box ? Bounds{glm::make_vec3(options.box->data()), glm::make_vec3(options.box->data() + 3)}
+                               : subject_bounds(scene.root);
+  if (!box.finite() || max_component(-box.size()) >= 0) {
+    fail("the fluence needs a box with volume: {}",
+         options.box ? "give its low corner, then its high one" : "the scene has no bounded solid, so give one");
+  }
+  Fluence fluence;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double side = box.size()[axis];
+    fluence.counts.at(axis) =
+        std::max(1, static_cast<int>(std::lround(options.voxels * side / max_component(box.size()))));
+    fluence.low.at(axis) = box.low[axis];
+    fluence.voxel.at(axis) = side / fluence.counts.at(axis);
+  }
+  fluence.values.resize(size_t{1} * fluence.counts[0] * fluence.counts[1] * fluence.counts[2]);
+  return fluence;
+}
+
+gpu::VoxelGrid grid_of(const Fluence& fluence) {
+  if (fluence.values.empty()) return {};
+  const auto voxel = glm::make_vec3(fluence.voxel.data());
+  return {.low = {glm::make_vec3(fluence.low.data()), kUnitsPerVoxel / max_component(voxel)},
+          .voxel = {voxel, 0},
+          .counts = {glm::make_vec3(fluence.counts.data()), 0}};
+}
+
+/// Enough to fill the device, and few enough that each follows many photons.
+size_t work_items_for(const DeviceInfo& device) {
+  return device.compute_units * size_t{device.type == DeviceType::cpu ? 256U : 1024U};
+}
+
+}  // namespace
+
+PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
+  validate(options);
+  PhotonResult result{.fluence = options.fluence ? empty_fluence(scene, *options.fluence) : Fluence{}};
+  const auto grid = grid_of(result.fluence);
+  std::vector<std::uint64_t> tracks(result.fluence.values.size());
+
+  const Device device(options.device.choice);
+  const DeviceScene world(device, flatten_in_gray(scene));
+  const Program program(device, overridden(default_build(device.info()), device.info(), options.device), "photons.cl",
+                        fmt::format("{}-DKEEPS_FLUENCE={:d}", build_options(world.features()), !tracks.empty()));
+  auto transform_primitives = program.kernel("transform_primitives");
+  auto follow_photons = program.kernel("follow_photons");
+  std::vector<gpu::Fates> fates(work_items_for(device.info()));
+  const Buffer<gpu::Fates> device_fates(device, fates.size());
+  const Buffer<std::uint64_t> voxels(device, tracks);
+
+  Queue queue(device, options.device.queue_order);
+  Event last = world.move_to(options.time, transform_primitives, queue, {});
+  const auto from = glm::make_vec3(options.from.data());
+  const auto along = glm::normalize(glm::make_vec3(options.along.data()));
+  gpu::Beam beam{{from, 0},    {along, 0}, Locator(device).interior_at(from, along, world, queue, last), 0, 0,
+                 options.seed, 8};
+
+  double milliseconds = 0;
+  for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
+    beam.end = std::min<size_t>(options.count, beam.first + fates.size() * beam.per_item);
+    follow_photons.with(world.world(), beam, grid, voxels, device_fates, next_index(fates));
+    last = queue.run(follow_photons, {fates.size()},
+                     options.device.local_size.value_or(follow_photons.fitted(kPhotonGroup)), {last});
+    queue.read(device_fates, std::span(fates), {last}).wait();
+    for (const auto& [back, forward, unfinished] : fates) {
+      result.escaped_back += double{back} / options.count;
+      result.escaped_forward += double{forward} / options.count;
+      result.unfinished += double{unfinished} / options.count;
+    }
+    milliseconds += last.milliseconds();
+    if (last.milliseconds() < kLaunchMilliseconds) beam.per_item *= 2;
+    if (options.on_progress) options.on_progress(static_cast<int>(beam.end), options.count);
+  }
+
+  // A rough surface keeps a photon's weight only on average.
+  const double escaped = std::max(result.escaped_back + result.escaped_forward, 1.0);
+  result.escaped_back /= escaped;
+  result.escaped_forward /= escaped;
+  result.absorbed = std::max(1 - result.escaped_back - result.escaped_forward, 0.0);
+  result.photons_per_ms = options.count / std::max(milliseconds, 1e-6);
+
+  queue.read(voxels, std::span(tracks), {last}).wait();
+  const double units = double{grid.low.w} * grid.voxel.x * grid.voxel.y * grid.voxel.z * options.count;
+  std::ranges::transform(tracks, result.fluence.values.begin(),
+                         [&](std::uint64_t sum) { return static_cast<float>(static_cast<double>(sum) / units); });
+  return result;
+}
+
+}  // namespace kerf

@@ -1,0 +1,64 @@
+#include "analysis/picking.hpp"
+
+#include <algorithm>
+
+namespace kerf::edit {
+namespace {
+
+constexpr double kOnCapPixels = 0.05;
+
+/// A primitive that holds a point, or nearly does.
+struct Nearby {
+  NodePath path;
+  double height;  ///< Of the point over its surface, in the world.
+  bool cuts;
+};
+
+class Survey {
+ public:
+  Survey(const Node& tree, const Inspection& inspection, const Spot& spot) : inspection_(inspection), spot_(spot) {
+    visit(tree, glm::dmat4(1), false);
+  }
+
+  std::vector<Nearby> found;
+
+ private:
+  void visit(const Node& node, const glm::dmat4& parent, bool cuts) {
+    if (inspection_.hides(path_)) return;
+    const auto placed = placed_in(parent, node, spot_.time);
+    if (!std::holds_alternative<Combine>(node.shape)) measure(node.shape, placed, cuts);
+    const bool subtracts = node.is(Combine::subtract) && path_.size() >= inspection_.isolated.size();
+    for (path_.push_back(0); path_.back() < node.children.size(); ++path_.back()) {
+      visit(*node.children[path_.back()], placed, cuts || (subtracts && path_.back() > 0));
+    }
+    path_.pop_back();
+  }
+
+  [[gnu::noinline]] void measure(const Node::Shape& shape, const glm::dmat4& placed, bool cuts) {
+    if (const auto contact = contact_with(shape, placed, spot_)) found.push_back({path_, contact->height, cuts});
+  }
+
+  const Inspection& inspection_;
+  const Spot& spot_;
+  NodePath path_;
+};
+
+bool is_on_cap(const Inspection& inspection, const Spot& spot) {
+  return inspection.cut && std::abs(inspection.cut->height_of(spot.point)) < kOnCapPixels * spot.pixel;
+}
+
+}  // namespace
+
+std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const Spot& spot) {
+  auto found = Survey(tree, inspection, spot).found;
+  const bool on_cap = is_on_cap(inspection, spot);
+  // A ghost is a little inside its cutter.
+  const double farthest = inspection.ghosts ? spot.reach() : spot.pixel;
+  std::erase_if(found, [&](const Nearby& each) {
+    return on_cap ? each.cuts || each.height > 0 : std::abs(each.height) > (each.cuts ? farthest : spot.pixel);
+  });
+  if (found.empty()) return std::nullopt;
+  return std::ranges::min(found, {}, [](const Nearby& each) { return std::abs(each.height); }).path;
+}
+
+}  // namespace kerf::edit

@@ -1,0 +1,110 @@
+#include "analysis/primitive_distance.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "util/overloaded.hpp"
+
+namespace kerf::edit {
+namespace {
+
+constexpr double kPi = std::numbers::pi;
+
+/// How far a point is from the axis, where round is a polygon with its corners at that distance.
+double radius_of(const glm::dvec3& p, const Facets& facets) {
+  const double radius = glm::length(glm::dvec2(p));
+  if (facets.count == 0) return radius;
+  const double step = glm::radians(facets.degrees) / facets.count;
+  const double angle = std::atan2(p.y, p.x) + (p.y < 0 ? 2 * kPi : 0);
+  return radius * std::cos(std::fmod(angle, step) - step / 2) / std::cos(step / 2);
+}
+
+double level_of(const Sphere& sphere, const glm::dvec3& p) {
+  if (sphere.sides == 0) return glm::length(p) - sphere.radius;
+  const int rings = (sphere.sides + 1) / 2;
+  const glm::dvec2 profile(p.z, radius_of(p, {sphere.sides}));
+  const double off_facet = std::remainder(std::atan2(profile.y, profile.x), kPi / rings);
+  return glm::length(profile) * std::cos(off_facet) - sphere.radius * std::cos(kPi / rings / 2);
+}
+
+/// The height over the nearest of the triangles that are about the point. With none, it counts as deep inside.
+double level_of(const Mesh& mesh, const glm::dvec3& p, double reach) {
+  double level = -2 * reach;
+  for (size_t i = 0; i < mesh.corners.size(); i += 3) {
+    const std::array<glm::dvec3, 3> c{mesh.corners[i], mesh.corners[i + 1], mesh.corners[i + 2]};
+    if (max_component(glm::max(glm::min(c[0], glm::min(c[1], c[2])) - p, p - glm::max(c[0], glm::max(c[1], c[2])))) >
+        reach)
+      continue;
+    const auto normal = glm::normalize(glm::cross(c[1] - c[0], c[2] - c[0]));
+    const double height = glm::dot(normal, p - c[0]);
+    const auto is_within_edge = [&](size_t k) {
+      return glm::dot(glm::cross(glm::normalize(c.at((k + 1) % 3) - c.at(k)), p - c.at(k)), normal) >= -0.1 * reach;
+    };
+    if (std::abs(height) < std::abs(level) && is_within_edge(0) && is_within_edge(1) && is_within_edge(2))
+      level = height;
+  }
+  return level;
+}
+
+/// Zero on the surface, negative inside, and about linear near it.
+double level_of(const Node::Shape& shape, const glm::dvec3& p, double reach) {
+  const auto between = [](double x, double low, double high) { return std::max(low - x, x - high); };
+  return std::visit(
+      Overloaded{
+          [](Combine) { return kHorizon; },
+          [&](const Box& box) { return max_component(glm::max(box.low - p, p - box.high)); },
+          [&](const Sphere& sphere) { return level_of(sphere, p); },
+          [&](const Cone& cone) {
+            const double radius =
+                std::lerp(cone.radius, cone.top_radius, (p.z - cone.bottom) / (cone.top - cone.bottom));
+            return std::max(between(p.z, cone.bottom, cone.top), radius_of(p, cone.facets) - radius);
+          },
+          [&](const Torus& torus) { return std::hypot(radius_of(p, {}) - torus.radius, p.z) - torus.tube_radius; },
+          [&](Plane) { return p.z; },
+          [&](const Trapezoid& t) {
+            const double up = (p.y - t.bottom.y) / (t.top.y - t.bottom.y);
+            return std::max(
+                {between(p.z, 0, 1), between(p.y, t.bottom.y, t.top.y),
+                 between(p.x, std::lerp(t.bottom.left, t.top.left, up), std::lerp(t.bottom.right, t.top.right, up))});
+          },
+          [&](const SharedMesh& mesh) { return level_of(*mesh, p, reach); }},
+      shape);
+}
+
+/// The solid angle of all triangles, in whole spheres (Van Oosterom and Strackee, 1983).
+double winding_of(const Mesh& mesh, const glm::dvec3& p) {
+  double half_angles = 0;
+  for (size_t i = 0; i < mesh.corners.size(); i += 3) {
+    const auto toward = [&](size_t k) { return glm::normalize(glm::dvec3(mesh.corners[i + k]) - p); };
+    const glm::dmat3 c{toward(0), toward(1), toward(2)};
+    half_angles +=
+        std::atan2(glm::determinant(c), 1 + glm::dot(c[0], c[1]) + glm::dot(c[1], c[2]) + glm::dot(c[2], c[0]));
+  }
+  return half_angles / (2 * kPi);
+}
+
+}  // namespace
+
+std::optional<Contact> contact_with(const Node::Shape& shape, const glm::dmat4& placed, const Spot& spot) {
+  const double reach = spot.reach();
+  if (overlap(transformed(shape_bounds(shape), placed).grown(glm::dvec3(reach)), {spot.point, spot.point}).empty())
+    return std::nullopt;
+  const auto inward = glm::inverse(placed);
+  const double own_reach = reach * max_component(abs_linear(inward) * glm::dvec3(1));
+  const auto level = [&](const glm::dvec3& offset) {
+    return level_of(shape, inward * glm::dvec4(spot.point + offset, 1), own_reach);
+  };
+  const double here = level(glm::dvec3(0));
+  const double step = 1e-3 * spot.pixel;
+  const auto slope = (glm::dvec3(level({step, 0, 0}), level({0, step, 0}), level({0, 0, step})) - here) / step;
+  const double steepness = glm::length(slope);
+  return steepness > 0 ? Contact{here / steepness, slope / steepness} : Contact{-2 * reach, slope};
+}
+
+bool is_inside(const Node::Shape& shape, const glm::dvec3& point) {
+  if (overlap(shape_bounds(shape), {point, point}).empty()) return false;
+  const auto* mesh = std::get_if<SharedMesh>(&shape);
+  return mesh != nullptr ? std::abs(winding_of(**mesh, point)) > 0.5 : level_of(shape, point, 0) < 0;
+}
+
+}  // namespace kerf::edit

@@ -1,0 +1,156 @@
+#include "analysis/snapping.hpp"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+
+namespace kerf::edit {
+namespace {
+
+constexpr int kNewtonSteps = 4;
+/// Each may cost a few walks through the whole tree.
+constexpr size_t kMostCrossings = 16;
+constexpr int kSides = 6;
+constexpr double kOnSurfacePixels = 1e-3;
+constexpr double kBesideEdgePixels = 0.05;
+
+bool holds(const Node& node, const glm::dvec3& in_parent, double time) {
+  const glm::dvec3 point = glm::inverse(placed_in(glm::dmat4(1), node, time)) * glm::dvec4(in_parent, 1);
+  if (!std::holds_alternative<Combine>(node.shape)) return is_inside(node.shape, point);
+  const auto holds_it = [&](const SharedNode& child) { return holds(*child, point, time); };
+  const auto& children = node.children;
+  if (children.empty()) return false;
+  if (node.is(Combine::intersect)) return std::ranges::all_of(children, holds_it);
+  if (!node.is(Combine::subtract)) return std::ranges::any_of(children, holds_it);
+  return holds_it(children.front()) && std::none_of(children.begin() + 1, children.end(), holds_it);
+}
+
+struct Placed {
+  const Node* node;
+  glm::dmat4 transform;  ///< To the world: from an object's parent, or from a primitive itself.
+};
+
+/// A point where the surface of a primitive crosses the cut. That may be inside its object, or cut away.
+struct Crossing {
+  Placed object, primitive;
+  glm::dvec3 point;
+  glm::dvec3 outward{0};  ///< In the plane.
+};
+
+class EdgeSearch {
+ public:
+  EdgeSearch(const Cut& cut, const Spot& spot) : cut_(cut), spot_(spot) {}
+
+  std::optional<Crossing> nearest_in(const Node& tree) {
+    visit(tree, glm::dmat4(1), nullptr);
+    keep_nearest();
+    add_corners();
+    keep_nearest();
+    const auto edge = std::ranges::find_if(found_, [&](const Crossing& each) { return is_edge(each); });
+    return edge == found_.end() ? std::nullopt : std::optional(*edge);
+  }
+
+ private:
+  /// `object` is null among groups.
+  void visit(const Node& node, const glm::dmat4& parent, const Placed* object) {
+    const Placed own{&node, parent};
+    if (object == nullptr && !node.is(Combine::group)) object = &own;
+    const auto placed = placed_in(parent, node, spot_.time);
+    if (!std::holds_alternative<Combine>(node.shape)) add_crossing(*object, node, placed);
+    for (const auto& child : node.children) visit(*child, placed, object);
+  }
+
+  [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& placed) {
+    const auto contact = contact_with(primitive.shape, placed, spot_);
+    if (!contact || std::abs(contact->height) > spot_.reach()) return;
+    const Crossing start{object, {&primitive, placed}, spot_.point};
+    if (auto crossing = start; settle(crossing)) return found_.push_back(crossing);
+    // The nearest face runs along the cut, as a thin plate's does. From beside the spot, a side may be nearer.
+    const auto across = across_cut();
+    for (int side = 0; side < kSides; ++side) {
+      auto crossing = start;
+      crossing.point += spot_.reach() * turned(across, side);
+      if (!settle(crossing)) continue;
+      crossing.point = spot_.point + glm::dot(crossing.point - spot_.point, crossing.outward) * crossing.outward;
+      if (settle(crossing)) found_.push_back(crossing);
+    }
+  }
+
+  [[nodiscard]] glm::dvec3 across_cut() const {
+    return glm::normalize(
+        glm::cross(cut_.normal, std::abs(cut_.normal.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
+  }
+
+  /// In the cut, toward one of `kSides` sides. None is along or square with `way`.
+  [[nodiscard]] glm::dvec3 turned(const glm::dvec3& way, int side) const {
+    return glm::angleAxis(glm::radians(15 + 360.0 * side / kSides), cut_.normal) * way;
+  }
+
+  /// Slides it along the cut onto its surface, and returns whether that is in reach.
+  bool settle(Crossing& crossing) const {
+    auto& [object, primitive, point, outward] = crossing;
+    for (int step = 0; step < kNewtonSteps; ++step) {
+      const auto contact = contact_with(primitive.node->shape, primitive.transform, {point, spot_.pixel});
+      if (!contact) return false;
+      const auto along = contact->normal - glm::dot(contact->normal, cut_.normal) * cut_.normal;
+      outward = glm::normalize(along);
+      point -= contact->height / glm::length(along) * outward;
+      if (!(glm::distance(point, spot_.point) <= spot_.reach())) return false;
+      if (std::abs(contact->height) < kOnSurfacePixels * spot_.pixel) return true;
+    }
+    return false;
+  }
+
+  /// Beyond the corner that two primitives make, neither has an edge to offer.
+  void add_corners() {
+    const auto crossings = found_;
+    for (auto a = crossings.begin(); a != crossings.end(); ++a) {
+      for (auto b = a + 1; b != crossings.end(); ++b) {
+        auto corner = *a;
+        const auto along = glm::cross(a->outward, cut_.normal);
+        corner.point += glm::dot(b->point - a->point, b->outward) / glm::dot(along, b->outward) * along;
+        if (glm::distance(corner.point, spot_.point) <= spot_.reach() && settle(corner)) found_.push_back(corner);
+      }
+    }
+  }
+
+  void keep_nearest() {
+    std::ranges::stable_sort(found_, {}, [&](const Crossing& each) { return glm::distance(each.point, spot_.point); });
+    found_.resize(std::min(found_.size(), kMostCrossings));
+  }
+
+  /// Whether the object is on some sides of the point and not on all. Six sides find a corner too.
+  [[nodiscard]] bool is_edge(const Crossing& crossing) const {
+    const auto inward = glm::inverse(crossing.object.transform);
+    int inside = 0;
+    for (int side = 0; side < kSides; ++side) {
+      const auto beside = crossing.point + kBesideEdgePixels * spot_.pixel * turned(crossing.outward, side);
+      if (holds(*crossing.object.node, inward * glm::dvec4(beside, 1), spot_.time)) ++inside;
+    }
+    return inside % kSides != 0;
+  }
+
+  Cut cut_;
+  Spot spot_;
+  std::vector<Crossing> found_;
+};
+
+}  // namespace
+
+std::optional<glm::dvec3> edge_near(const SharedNode& tree, const Inspection& inspection, const Spot& spot,
+                                    const std::optional<glm::dvec3>& from) {
+  const auto shown = shown_of(tree, inspection);
+  if (!shown || !inspection.cut) return std::nullopt;
+  const auto nearest_to = [&](const glm::dvec3& point) {
+    return EdgeSearch(*inspection.cut, {point, spot.pixel, spot.time}).nearest_in(*shown);
+  };
+  const auto edge = nearest_to(spot.point);
+  if (!edge || !from) return edge ? std::optional(edge->point) : std::nullopt;
+
+  const auto along = glm::cross(edge->outward, inspection.cut->normal);
+  const auto square = edge->point + glm::dot(*from - edge->point, along) * along;
+  const bool is_near = glm::distance(square, edge->point) < spot.reach() && glm::distance(square, *from) > spot.pixel;
+  const auto there = is_near ? nearest_to(square) : std::nullopt;
+  return there && glm::distance(there->point, square) < kOnSurfacePixels * spot.pixel ? square : edge->point;
+}
+
+}  // namespace kerf::edit

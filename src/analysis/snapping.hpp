@@ -1,0 +1,14 @@
+// From a click near the edge of a section's cap to a point on that edge.
+#pragma once
+
+#include "analysis/inspection.hpp"
+#include "analysis/primitive_distance.hpp"
+
+namespace kerf::edit {
+
+/// The nearest point of an edge within reach of the spot, which is in the plane of the inspection's cut. If that edge
+/// is straight, and the point of it that is square with `from` is in reach too, it is that one.
+std::optional<glm::dvec3> edge_near(const SharedNode& tree, const Inspection& inspection, const Spot& spot,
+                                    const std::optional<glm::dvec3>& from = {});
+
+}  // namespace kerf::edit

@@ -1,0 +1,80 @@
+#include "compile/defaults.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "csg/extent.hpp"
+#include "scene/skies.hpp"
+#include "scene/tree.hpp"
+#include "util/overloaded.hpp"
+
+namespace kerf {
+namespace {
+
+void stand_on_ground(Scene& scene, const std::stop_token& stop) {
+  // What lies inside a translucent part should show through it, though their union has no surface there.
+  Node model{.children = {separated(share(scene.root), [&](const Node& node) {
+               return node.material && scene.materials[*node.material].alpha < 1;
+             })}};
+  if (scene.kind == Scene::Kind::y_up_model) turn_upright(model, scene);
+  model.material = scene.add_material(kModelMaterial);
+
+  if (scene.subject.empty()) scene.subject = extent_of(model, stop);
+  auto bounds = scene.subject;
+  if (bounds.empty() && !subject_bounds(model).empty())
+    scene.warnings.emplace_back("the booleans leave nothing of the model");
+  if (bounds.empty()) bounds.add(glm::dvec3(0));
+  // The gap keeps a flat model from sharing its plane with the ground.
+  const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
+  scene.ground = bounds.low.z - gap;
+  const Node ground{.shape = Plane{},
+                    .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
+                    .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
+  scene.root = {.children = {share(model), share(ground)}};
+}
+
+}  // namespace
+
+void turn_upright(Node& model, Scene& scene) {
+  const glm::dmat3 turn{1, 0, 0, 0, 0, 1, 0, -1, 0};
+  model.transform = turn;
+  if (auto& camera = scene.camera) {
+    for (auto* vector : {&camera->eye, &camera->target, &camera->up}) *vector = turn * *vector;
+  }
+  for (auto& light : scene.lights) {
+    std::visit(Overloaded{[&](Sun& sun) { sun.direction = turn * sun.direction; },
+                          [&](PointLight& point) {
+                            point.position = turn * point.position;
+                            if (point.spot) point.spot->direction = turn * point.spot->direction;
+                          }},
+               light);
+  }
+}
+
+bool light_if_unlit(Scene& scene) {
+  if (!scene.lights.empty() || !scene.environments.empty()) return false;
+  if (scene.kind == Scene::Kind::composed && uses_material(scene, scene.root, kDefaultMaterial, &Material::emits))
+    return false;
+  scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
+  scene.environments = {paint_sky("studio"), paint_sky("noon"), paint_sky("dusk")};
+  return true;
+}
+
+void add_default_lighting(Scene& scene) {
+  light_if_unlit(scene);
+  if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
+}
+
+Scene staged(Scene scene, double aspect, const std::stop_token& stop) {
+  if (scene.kind != Scene::Kind::composed) {
+    stand_on_ground(scene, stop);
+  } else if (scene.subject.empty()) {
+    scene.subject = subject_bounds(scene.root);
+  }
+  add_default_lighting(scene);
+  scene.kind = Scene::Kind::composed;
+  if (!scene.camera) scene.camera = framing(Camera{.fov = 32}, scene.subject, aspect);
+  return scene;
+}
+
+}  // namespace kerf

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "compile/blas.hpp"
+#include "compile/compiled_scene.hpp"
+
+namespace kerf {
+
+/// Some of a body's triangles or cells, in its own frame.
+struct Glow {
+  Bounds bounds;  ///< Of those that emit.
+  double area = 0;
+  glm::dvec3 radiance{0};  ///< The mean over that area.
+};
+
+/// A body that emits, cut into runs of triangles or cells that are each sampled as one light.
+struct Emitter {
+  gpu::uint kind;
+  std::uint32_t leaves_per_run;
+  std::vector<Glow> runs;
+  Glow whole;
+  bool is_plain = false;  ///< As in `gpu::Light`.
+};
+
+Emitter emitter_of(const Body& body, size_t most_runs, const FlatScene& flat);
+
+}  // namespace kerf

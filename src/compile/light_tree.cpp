@@ -1,0 +1,60 @@
+#include "compile/light_tree.hpp"
+
+#include <algorithm>
+
+namespace kerf {
+namespace {
+
+/// Below this depth a node is cut into equal halves, which bounds the depth of any tree.
+constexpr int kDeepestSpatialCut = 24;
+
+/// Returns how many leaves go first.
+size_t split(std::span<LightLeaf> leaves, const Bounds& centers, int depth) {
+  const auto size = centers.size();
+  const int axis = size.x == max_component(size) ? 0 : size.y == max_component(size) ? 1 : 2;
+  const double middle = centers.center()[axis];
+  const auto second =
+      std::partition(leaves.begin(), leaves.end(), [&](const LightLeaf& leaf) { return leaf.center[axis] < middle; });
+  if (depth < kDeepestSpatialCut && second != leaves.begin() && second != leaves.end()) return second - leaves.begin();
+  std::nth_element(leaves.begin(), leaves.begin() + std::ssize(leaves) / 2, leaves.end(),
+                   [&](const LightLeaf& a, const LightLeaf& b) { return a.center[axis] < b.center[axis]; });
+  return leaves.size() / 2;
+}
+
+void fill_node(std::uint32_t index, std::span<LightLeaf> leaves, std::uint32_t first_order, int depth,
+               FlatScene& flat) {
+  Bounds centers;
+  double power = 0;
+  glm::dvec3 center(0);
+  for (const auto& leaf : leaves) {
+    centers.add(leaf.center);
+    power += leaf.power;
+    center += leaf.center * double{leaf.power};
+  }
+  center /= power;
+  double radius = 0;
+  for (const auto& leaf : leaves) radius = std::max(radius, glm::distance(leaf.center, center) + leaf.radius);
+
+  const auto children = next_index(flat.light_nodes);
+  flat.light_nodes[index] = {.sphere = {center, radius},
+                             .power = static_cast<float>(power),
+                             .link = leaves.size() == 1 ? LIGHT_LEAF | leaves[0].light : children,
+                             .end_order = first_order + static_cast<std::uint32_t>(leaves.size())};
+  if (leaves.size() == 1) {
+    flat.lights[leaves[0].light].order = first_order;
+    return;
+  }
+  flat.light_nodes.resize(children + 2);
+  const size_t count = split(leaves, centers, depth);
+  fill_node(children, leaves.first(count), first_order, depth + 1, flat);
+  fill_node(children + 1, leaves.subspan(count), first_order + count, depth + 1, flat);
+}
+
+}  // namespace
+
+void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, FlatScene& flat) {
+  const auto dark = std::partition(leaves.begin(), leaves.end(), [](const LightLeaf& leaf) { return leaf.power > 0; });
+  if (dark != leaves.begin()) fill_node(root, {leaves.begin(), dark}, 0, 0, flat);
+}
+
+}  // namespace kerf

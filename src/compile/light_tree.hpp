@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "compile/compiled_scene.hpp"
+
+namespace kerf {
+
+struct LightLeaf {
+  glm::dvec3 center;
+  double radius;
+  float power;
+  std::uint32_t light;
+};
+
+/// Builds the tree whose root is `flat.light_nodes[root]`, and gives its lights their order. It reorders `leaves`.
+void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, FlatScene& flat);
+
+}  // namespace kerf

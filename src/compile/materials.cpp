@@ -1,0 +1,74 @@
+#include "compile/materials.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "util/fail.hpp"
+
+namespace kerf {
+namespace {
+
+/// With kerf's own. The loader has refused more than its limit of the user's.
+constexpr size_t kMostMaterials = gpu::VERDICT_EMPTY - gpu::VERDICT;
+/// At 1 the phase function is no function any more.
+constexpr float kMostAnisotropy = 0.9999F;
+
+gpu::Material device_material(const Material& m) {
+  return {.color = {m.color, 0},
+          .emission = {m.emission, 0},
+          .absorption = {m.medium.absorption, 0},
+          .scattering = {m.medium.scattering, 0},
+          .metallic = m.metallic,
+          .roughness = m.roughness,
+          .specular = m.specular,
+          .transmission = m.transmission,
+          .ior = m.ior,
+          .anisotropy = std::clamp(m.medium.anisotropy, -kMostAnisotropy, kMostAnisotropy),
+          .alpha = m.alpha,
+          .alpha_cutoff = m.alpha_cutoff,
+          .normal_scale = m.normal_scale,
+          .first_texture = NO_INDEX,
+          .has_vertex_colors = m.vertex_colors ? 1U : 0U};
+}
+
+gpu::Texture device_texture(const Texture& texture, std::uint32_t first_texel) {
+  const auto row = [&](int i) {
+    const glm::vec2 weights(texture.transform[0][i], texture.transform[1][i]);
+    return texture.place_set == 0 ? glm::vec4(weights, 0, 0) : glm::vec4(0, 0, weights);
+  };
+  return {.across = row(0),
+          .down = row(1),
+          .offset = texture.transform[2],
+          .first_texel = first_texel,
+          .width = static_cast<gpu::uint>(texture.bitmap->width),
+          .height = static_cast<gpu::uint>(texture.bitmap->height),
+          .wrap_across = static_cast<gpu::uchar>(texture.wrap[0]),
+          .wrap_down = static_cast<gpu::uchar>(texture.wrap[1]),
+          .is_blocky = static_cast<gpu::uchar>(texture.blocky),
+          .channel = static_cast<gpu::uchar>(texture.channel)};
+}
+
+}  // namespace
+
+void add_materials(const std::vector<Material>& materials, FlatScene& flat) {
+  if (materials.size() > kMostMaterials) {
+    fail("the scene has {} materials; the limit is {}", materials.size(), kMostMaterials);
+  }
+  std::map<const Bitmap*, std::uint32_t> first_texels;
+  for (const auto& material : materials) {
+    auto& added = flat.materials.emplace_back(device_material(material));
+    if (!material.maps) continue;
+    added.first_texture = next_index(flat.textures);
+    for (const Texture* texture : material.maps->all()) {
+      auto& entry = flat.textures.emplace_back();
+      if (!texture->bitmap) continue;
+      const auto& texels = texture->bitmap->texels;
+      const auto [known, is_new] = first_texels.try_emplace(texture->bitmap.get(), next_index(flat.bitmaps));
+      if (is_new && flat.bitmaps.size() + texels.size() > NO_INDEX) fail("the textures have over {} texels", NO_INDEX);
+      if (is_new) flat.bitmaps.insert(flat.bitmaps.end(), texels.begin(), texels.end());
+      entry = device_texture(*texture, known->second);
+    }
+  }
+}
+
+}  // namespace kerf

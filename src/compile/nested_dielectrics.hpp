@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "compile/blas.hpp"
+#include "compile/compiled_scene.hpp"
+
+namespace kerf {
+
+/// Ranks the translucent bodies in their order, and notes where each may touch or overlap another body.
+void add_layers(const std::vector<PlacedBody>& bodies, const Motions& motions, FlatScene& flat);
+
+}  // namespace kerf

@@ -1,0 +1,112 @@
+#include "csg/expression.hpp"
+
+#include <string_view>
+
+#include <optional>
+
+namespace kerf {
+namespace {
+
+struct Outcome {
+  Fill fill;
+  Label label;
+
+  /// A full region still needs its terms if they decide between materials.
+  [[nodiscard]] bool has_terms() const { return fill == Fill::partial || (fill == Fill::full && label == kMixed); }
+};
+
+class Restriction {
+ public:
+  Restriction(const Solid& solid, const Bounds& region, Expression& out) : solid_(solid), region_(region), out_(out) {}
+
+  /// Appends what is left of the term, if anything.
+  Outcome add(const Term* term) {
+    if (term->op == Term::Op::inside) {
+      const Fill fill = classify(solid_.halfspaces[term->index], region_);
+      if (fill == Fill::partial) out_.push_back(*term);
+      return {term->negated ? complement(fill) : fill, term->label};
+    }
+    Outcome outcome{Fill::empty, term->label};
+    if (!overlap(solid_.bounds[term->index], region_).empty()) {
+      const size_t start = out_.size();
+      out_.push_back(*term);
+      outcome = term->op == Term::Op::all ? add_all(term) : add_any(term);
+      close(start, outcome);
+    }
+    if (term->negated) outcome.fill = complement(outcome.fill);
+    return outcome;
+  }
+
+ private:
+  Outcome add_all(const Term* term) {
+    Outcome whole{Fill::full, term->label};
+    for_each_operand(term, [&](const Term* operand) {
+      const Outcome part = add(operand);
+      if (operand == term + 1 && term->label == kMixed) whole.label = part.label;
+      if (part.fill != Fill::full) whole.fill = part.fill;
+      return part.fill != Fill::empty;
+    });
+    return whole;
+  }
+
+  Outcome add_any(const Term* term) {
+    Fill fill = Fill::empty;
+    std::optional<Label> label;
+    for_each_operand(term, [&](const Term* operand) {
+      const Outcome part = add(operand);
+      if (part.fill == Fill::empty) return true;
+      label = label.value_or(part.label) == part.label ? part.label : kMixed;
+      if (!part.has_terms()) out_.push_back({.index = term->index, .label = part.label, .op = Term::Op::all});
+      fill = part.fill;
+      return fill != Fill::full;
+    });
+    return {fill, term->label == kMixed ? label.value_or(0) : term->label};
+  }
+
+  /// Finishes the group that begins at `start`. One that holds only another group gives way to it.
+  void close(size_t start, const Outcome& outcome) {
+    if (!outcome.has_terms()) {
+      out_.resize(start);
+      return;
+    }
+    const auto group = out_.begin() + static_cast<std::ptrdiff_t>(start);
+    group->size = static_cast<std::uint32_t>(out_.size() - start);
+    group->label = outcome.label;
+    if (Term& only = group[1]; only.op != Term::Op::inside && only.size + 1 == group->size && !only.negated) {
+      only.negated = group->negated;
+      only.label = group->label;
+      out_.erase(group);
+    }
+  }
+
+  const Solid& solid_;
+  const Bounds& region_;
+  Expression& out_;
+};
+
+}  // namespace
+
+size_t digest_of(const Solid& solid) {
+  size_t digest = 0;
+  const auto add = [&](const auto&... values) {
+    ((digest = 31 * digest + std::hash<std::string_view>{}({reinterpret_cast<const char*>(&values), sizeof values})),
+     ...);
+  };
+  static_assert(std::has_unique_object_representations_v<Term>);
+  for (const auto& term : solid.expression) add(term);
+  for (const auto& bounds : solid.bounds) add(bounds);
+  for (const auto& each : solid.halfspaces) {
+    add(each.shape, each.tolerance, each.core, each.index, each.kind, each.undecided);
+    if (each.into_frame) add(*each.into_frame);
+  }
+  return digest;
+}
+
+Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region) {
+  Expression rest;
+  rest.reserve(expression.size());
+  if (Restriction(solid, region, rest).add(expression.data()).fill != Fill::partial) return {};
+  return rest;
+}
+
+}  // namespace kerf

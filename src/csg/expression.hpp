@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "csg/halfspace.hpp"
+#include "scene/bounds.hpp"
+
+namespace kerf {
+
+/// The material of the body that a term describes.
+using Label = std::uint16_t;
+/// Several materials: an intersection then has that of its first operand, a union that of the first one present.
+constexpr Label kMixed = 0xFFFF;
+
+/// A boolean expression over halfspaces is stored in prefix order: each term is followed by its operands.
+struct Term {
+  enum class Op : std::uint8_t {
+    inside,  ///< Of a halfspace.
+    all,     ///< With no operands, all of space.
+    any,
+  };
+
+  std::uint32_t size = 1;   ///< Of this term with all below it.
+  std::uint32_t index = 0;  ///< Into `Solid::halfspaces` or, for `all` and `any`, into `Solid::bounds`.
+  Label label = 0;
+  Op op = Op::inside;
+  bool negated = false;
+};
+using Expression = std::vector<Term>;
+
+/// Calls `visit` with each operand of a term, until it returns false.
+template <class Visit>
+void for_each_operand(const Term* term, Visit visit) {
+  for (const Term* operand = term + 1; operand != term + term->size; operand += operand->size) {
+    if (!visit(operand)) return;
+  }
+}
+
+/// One object, in its own frame.
+struct Solid {
+  Expression expression;
+  std::vector<Halfspace> halfspaces;
+  std::vector<Bounds> bounds;  ///< Each encloses a term, before negation, at all times.
+};
+
+/// Of all that its cells depend on.
+size_t digest_of(const Solid& solid);
+
+/// What is left of an expression within `region`, where most halfspaces are simply true or false.
+/// It has no terms if the solid has no surface there.
+Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region);
+
+}  // namespace kerf

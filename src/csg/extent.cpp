@@ -1,0 +1,142 @@
+#include "csg/extent.hpp"
+
+#include <map>
+#include <optional>
+
+#include "csg/decision.hpp"
+#include "csg/lowering.hpp"
+
+namespace kerf {
+namespace {
+
+/// A larger tree keeps its loose bounds, as does whatever a search has not ruled out once it has read that many terms.
+constexpr size_t kMostNodes = 20'000;
+constexpr size_t kMostTermsRead = 100'000;
+constexpr int kHalvings = 12;
+/// A column this narrow, as a share of the whole, is taken to end at the surface.
+constexpr double kNarrow = 1.0 / 512;
+
+/// One of the six sides of a box.
+struct Side {
+  int axis;
+  bool high;
+
+  [[nodiscard]] double& of(Bounds& box) const { return (high ? box.high : box.low)[axis]; }
+  [[nodiscard]] Side opposite() const { return {axis, !high}; }
+};
+
+/// Finds how far a solid's surface reaches, by halving the column that reaches farthest and shortening the halves.
+class Search {
+ public:
+  Search(const Solid& solid, Side side) : solid_(solid), side_(side) {}
+
+  /// None if there is no surface in the box at all.
+  std::optional<double> within(const Bounds& whole, size_t most_terms) {
+    add(solid_.expression, whole);
+    while (!pieces_.empty() && terms_read_ < most_terms) {
+      const auto size = pieces_.begin()->second.box.size();
+      const int u = (side_.axis + 1) % 3;
+      const int v = (side_.axis + 2) % 3;
+      const int widest = size[u] / whole.size()[u] >= size[v] / whole.size()[v] ? u : v;
+      if (size[u] <= kNarrow * whole.size()[u] && size[v] <= kNarrow * whole.size()[v]) break;
+      const auto piece = std::move(pieces_.extract(pieces_.begin()).mapped());
+      for (const bool high : {false, true}) {
+        Bounds half = piece.box;
+        Side{widest, high}.of(half) = piece.box.center()[widest];
+        add(piece.expression, half);
+      }
+    }
+    return pieces_.empty() ? std::nullopt : std::optional(side_.of(pieces_.begin()->second.box));
+  }
+
+ private:
+  struct Piece {
+    Bounds box;
+    Expression expression;
+  };
+
+  Expression restricted_to(const Expression& expression, const Bounds& box) {
+    terms_read_ += expression.size();
+    auto rest = restricted(solid_, expression, box);
+    const auto table = rest.empty() ? std::nullopt : TruthTable::of(solid_, rest);
+    if (table && table->values == 0) rest.clear();
+    return rest;
+  }
+
+  /// Keeps a box that has some surface, less the thickest slice of that side that has none.
+  void add(const Expression& outer, Bounds box) {
+    auto expression = restricted_to(outer, box);
+    if (expression.empty()) return;
+    double step = side_.opposite().of(box) - side_.of(box);
+    for (int i = 0; i < kHalvings; ++i) {
+      step /= 2;
+      Bounds slice = box;
+      side_.opposite().of(slice) = side_.of(box) + step;
+      if (restricted_to(expression, slice).empty()) side_.of(box) += step;
+    }
+    // Among equals the newest goes first, so that a flat side is settled by one column.
+    const double depth = side_.high ? -side_.of(box) : side_.of(box);
+    pieces_.emplace_hint(pieces_.lower_bound(depth), depth, Piece{box, std::move(expression)});
+  }
+
+  const Solid& solid_;
+  Side side_;
+  std::multimap<double, Piece> pieces_;
+  size_t terms_read_ = 0;
+};
+
+struct Survey {
+  size_t nodes = 0;
+  bool cuts = false;
+
+  void add(const Node& node) {
+    cuts |= node.is(Combine::subtract) || node.is(Combine::intersect);
+    for (const auto& child : node.children) {
+      if (++nodes <= kMostNodes) add(*child);
+    }
+  }
+};
+
+Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop);
+
+/// Of the node as it stands before its own spin.
+Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
+  const auto placed = parent * node.transform;
+  Bounds extent;
+  if (node.is(Combine::group)) {
+    for (const auto& child : node.children)
+      extent.add(extent_within(*child, placed, most_terms / node.children.size(), stop));
+    return extent;
+  }
+  extent = subject_bounds({.shape = node.shape, .children = node.children, .transform = placed});
+  Survey survey;
+  survey.add(node);
+  if (extent.empty() || !survey.cuts || survey.nodes > kMostNodes) return extent;
+
+  FlatScene unused;
+  Motions motions;
+  MeshTrees meshes(unused, nullptr, stop);
+  const auto solid = solid_of(node, glm::inverse(placed), {}, unused, motions, meshes, stop);
+  // With room around it, so that rounding cannot put a face on its border outside.
+  const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
+  for (int i = 0; i < 6; ++i) {
+    const Side side{i / 2, i % 2 == 1};
+    const auto reach = Search(solid, side).within(region, most_terms);
+    if (!reach) return {};
+    side.of(extent) = *reach;
+  }
+  return extent;
+}
+
+Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
+  if (!node.spin) return extent_at_rest(node, parent, most_terms, stop);
+  return transformed(swept(extent_at_rest(node, glm::dmat4(1), most_terms, stop), node.spin->axis), parent);
+}
+
+}  // namespace
+
+Bounds extent_of(const Node& tree, const std::stop_token& stop) {
+  return extent_within(tree, glm::dmat4(1), kMostTermsRead, stop);
+}
+
+}  // namespace kerf

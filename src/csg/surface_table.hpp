@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "bvh/instance_transform.hpp"
+#include "compile/compiled_scene.hpp"
+#include "compile/mesh_trees.hpp"
+#include "csg/halfspace.hpp"
+#include "csg/rounding.hpp"
+
+namespace kerf {
+
+/// Collects the halfspaces of one solid, and adds their surfaces to the flat scene. A surface that several primitives
+/// share is entered once, which is what lets a cell of a sponge, where many bars meet, get by with three planes.
+class SurfaceTable {
+ public:
+  /// How a surface is placed and what it shows.
+  struct Site {
+    Placement placement;
+    std::uint32_t paint = NO_INDEX;
+    std::optional<Rounding> rounding;  ///< None where numbers are exact.
+  };
+
+  struct Entry {
+    std::uint32_t halfspace;
+    bool outside = false;  ///< What was asked for is the halfspace's complement.
+  };
+
+  SurfaceTable(FlatScene& flat, const Motions& motions, MeshTrees& meshes, std::vector<Halfspace>& halfspaces)
+      : flat_(flat), motions_(motions), meshes_(meshes), halfspaces_(halfspaces) {}
+
+  /// `face` encloses the part of the plane that its primitive uses.
+  Entry plane(const Site& site, const glm::dvec3& outward, const glm::dvec3& point, const Bounds& face);
+  Entry sphere(const Site& site, const Sphere& sphere);
+  /// The endless side of a cone.
+  Entry cone_side(const Site& site, const Cone& cone);
+  Entry torus(const Site& site, const Torus& torus);
+  Entry mesh(const Site& site, const Mesh& mesh);
+
+ private:
+  /// The bits of a shape, its frame, its kind and its paint.
+  using Key = std::array<std::uint32_t, 18>;
+  struct KeyHash {
+    size_t operator()(const Key& key) const;
+  };
+
+  Entry add(const Placement& placement, std::uint32_t paint, Halfspace halfspace);
+  /// The error of coordinates as large as those of `extent`, so placed.
+  [[nodiscard]] double float_error(const Placement& placement, const Bounds& extent) const;
+
+  FlatScene& flat_;
+  const Motions& motions_;
+  MeshTrees& meshes_;
+  std::vector<Halfspace>& halfspaces_;
+  std::unordered_map<Key, std::uint32_t, KeyHash> known_;
+};
+
+}  // namespace kerf

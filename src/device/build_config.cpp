@@ -1,0 +1,41 @@
+#include "device/build_config.hpp"
+
+#include "device/driver_check.hpp"
+#include "util/fail.hpp"
+
+namespace kerf {
+
+bool is_nvidia(const DeviceInfo& device) { return device.platform == "NVIDIA CUDA"; }
+
+Build default_build(const DeviceInfo& device) {
+  return {.lockstep = device.type != DeviceType::cpu, .inline_ptx = is_nvidia(device)};
+}
+
+Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& options) {
+  if (options.register_cap.value_or(0) != 0 && !is_nvidia(device)) {
+    fail("only NVIDIA's compiler takes a register cap, and {} has another", device.name);
+  }
+  build.register_cap = options.register_cap.value_or(build.register_cap);
+  if (!options.build_options.empty()) build.options = options.build_options;
+  build.kernel_folder = options.kernel_folder;
+  return build;
+}
+
+Build without_traversal(const Build& build) {
+  return {.inline_ptx = build.inline_ptx, .options = build.options, .kernel_folder = build.kernel_folder};
+}
+
+std::string compiler_options(const Build& build, const Fallbacks& fallbacks) {
+  auto text = fmt::format("-cl-std=CL1.2{} -cl-denorms-are-zero -DLOCKSTEP={:d} -DPATIENCE={} -DINLINE_PTX={:d}",
+                          fallbacks.contains("AVOID_FMA") ? "" : " -cl-mad-enable", build.lockstep, build.patience,
+                          build.inline_ptx);
+  for (const auto& macro : fallbacks) text += fmt::format(" -D{}=1", macro);
+  if (build.register_cap != 0) text += fmt::format(" -DCAPS_REGISTERS -cl-nv-maxrregcount={}", build.register_cap);
+  return build.options.empty() ? text : text + " " + build.options;
+}
+
+std::string compiler_options(const Build& build, const DeviceInfo& device) {
+  return compiler_options(build, check_driver(device).fallbacks);
+}
+
+}  // namespace kerf

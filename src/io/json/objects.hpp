@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/json/value.hpp"
+#include "io/loader.hpp"
+
+namespace kerf {
+
+/// Reads the objects of a kerf scene, as a group, and adds its materials to the loader's scene.
+SharedNode read_objects(const JsonFile& file, Loader& loader, Position position);
+
+}  // namespace kerf

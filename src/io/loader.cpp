@@ -1,0 +1,173 @@
+#include "io/loader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/json/objects.hpp"
+#include "io/json/settings.hpp"
+#include "io/mesh/model.hpp"
+#include "io/scad/model.hpp"
+#include "scene/tree.hpp"
+#include "util/embedded.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+
+namespace kerf {
+namespace fs = std::filesystem;
+namespace {
+
+/// Readers add a few levels of their own to what a file holds.
+constexpr int kOwnDepth = 16;
+
+[[noreturn]] void fail_too_deep(const fs::path& file) {
+  fail("{}: nested more than {} deep, where an included scene counts as two levels", file.string(), limits::kDepth);
+}
+
+/// Both lists, less the definitions that the winning list overrides. The scene's come first either way, so
+/// that the same values make the same key.
+std::vector<std::string> merged_definitions(std::vector<std::string> of_scene, std::vector<std::string> of_options,
+                                            bool scene_wins) {
+  const auto& winners = scene_wins ? of_scene : of_options;
+  std::erase_if(scene_wins ? of_options : of_scene, [&](const std::string& each) {
+    return std::ranges::count(winners, defined_name(each), defined_name) > 0;
+  });
+  of_scene.insert(of_scene.end(), of_options.begin(), of_options.end());
+  return of_scene;
+}
+
+/// A model as a scene of its own.
+std::shared_ptr<const Scene> read_model(const fs::path& file, const LoadOptions& options) {
+  auto model = std::make_shared<Scene>();
+  model->kind = meshes::has_y_up(extension_of(file)) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
+  model->root.children = {is_openscad_file(file) ? openscad::read_model(file, options, *model)
+                                                 : meshes::read_model(file, options, *model)};
+  return model;
+}
+
+}  // namespace
+
+Loader::TreeSize Loader::measure(const fs::path& file, const SharedNode& node) {
+  const bool shared = node.use_count() > 1;
+  if (const auto known = shared ? sizes_.find(node) : sizes_.end(); known != sizes_.end()) return known->second;
+  TreeSize size;
+  for (const auto& child : node->children) {
+    const auto [nodes, depth] = measure(file, child);
+    size = {size.nodes + nodes, std::max(size.depth, depth + 1)};
+  }
+  if (size.nodes > limits::kNodes) fail("{}: more than {} nodes, with included files", file.string(), limits::kNodes);
+  if (size.depth > limits::kDepth + kOwnDepth) fail_too_deep(file);
+  if (shared) sizes_[node] = size;
+  return size;
+}
+
+void Loader::fill(const fs::path& file, const std::string* text) {
+  const auto root = text != nullptr ? read_json(file, *text, {}) : load(file, {});
+  measure(file, root);
+  if (const size_t count = scene_.materials.size() - 1; count > limits::kMaterials)
+    fail("{}: the scene has {} materials; the limit is {}", file.string(), count, limits::kMaterials);
+  scene_.root.children = {root};
+}
+
+SharedNode Loader::load(const fs::path& file, Position position, const ModelOptions& model) {
+  require_readable(file);
+  return extension_of(file) == ".json" ? load_included_scene(file, position) : load_model(file, position, model);
+}
+
+SharedNode Loader::load_included_scene(const fs::path& file, Position position) {
+  const auto identity = fs::canonical(file);
+  auto& node = loaded_[{identity, position.in_boolean}];
+  if (node) return node;
+  // Each open file adds a level, the group of its objects. Checking before reading protects the stack.
+  if (position.depth + std::ssize(open_) > limits::kDepth + kOwnDepth) fail_too_deep(file);
+  if (!open_.insert(identity).second) fail("{} includes itself", file.string());
+  const auto objects = read_json(file, read_file(file, limits::kSceneFileBytes), position);
+  open_.erase(identity);
+  node = objects;
+  measure(file, node);
+  return node;
+}
+
+// Kept out of `load`, whose stack frame is repeated for each included scene.
+[[gnu::noinline]] SharedNode Loader::load_model(const fs::path& file, Position position, const ModelOptions& model) {
+  if (!is_scene_file(file)) {
+    fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .ply, .3mf, .gltf or .glb",
+         file.string());
+  }
+  auto options = options_;
+  options.smooth |= model.smooth;
+  options.definitions =
+      merged_definitions(model.definitions, options.definitions, prefers_scene_definitions_ && open_.empty());
+  auto key = fs::canonical(file).string();
+  if (is_openscad_file(file)) key += fmt::format("\n{}\n{}", options.smooth, fmt::join(options.definitions, "\n"));
+  auto& node = loaded_[{key, position.in_boolean}];
+  if (node) return node;
+  auto& known = cache_.models[key];
+  if (!known) known = earlier_.models.contains(key) ? earlier_.models.at(key) : read_model(file, options);
+  return node = place_model(file, *known, position);
+}
+
+SharedNode Loader::place_model(const fs::path& file, const Scene& model, Position position) {
+  const auto shift = static_cast<MaterialId>(scene_.materials.size() - 1);
+  auto tree = model.root.children.front();
+  if (shift > 0 && model.materials.size() > 1) {
+    tree = repainted(tree, [=](MaterialId id) { return id == kDefaultMaterial ? id : id + shift; });
+  }
+  scene_.materials.insert(scene_.materials.end(), model.materials.begin() + 1, model.materials.end());
+  scene_.warnings.insert(scene_.warnings.end(), model.warnings.begin(), model.warnings.end());
+  if (position.depth == 0)
+    std::tie(scene_.kind, scene_.camera, scene_.lights) = std::tie(model.kind, model.camera, model.lights);
+  if (!position.in_boolean || is_openscad_file(file)) return tree;
+  for (const auto& placed : tree->children) {
+    const auto& mesh = *std::get<SharedMesh>(placed->children.front()->shape);
+    if (mesh.places.empty() && mesh.colors.empty()) continue;
+    warn(file, "in a boolean, textures and the colors of vertices are not drawn");
+    break;
+  }
+  return meshes::as_operand(tree);
+}
+
+SharedNode Loader::read_json(const fs::path& file, const std::string& text, Position position) {
+  const JsonFile json(file, text, options_.on_file, options_.stop);
+  auto objects = read_objects(json, *this, position);
+  if (position.depth > 0) return objects;
+  read_setting(json.root(), scene_, [&](const std::string& name, const JsonValue& value) {
+    throw_if_stopped(options_.stop);
+    const auto key = name + value.text();
+    return cache_.environments[key] =
+               earlier_.environments.contains(key) ? earlier_.environments.at(key) : read_environment(name, value);
+  });
+  return objects;
+}
+
+void Loader::warn(const fs::path& file, std::string_view message) {
+  scene_.warnings.push_back(fmt::format("{}: {}", file.string(), message));
+}
+
+std::string_view defined_name(std::string_view definition) {
+  return definition.substr(0, definition.find_first_of(" ="));
+}
+
+bool is_openscad_file(const fs::path& file) { return extension_of(file) == ".scad" || extension_of(file) == ".csg"; }
+
+bool is_scene_file(const fs::path& file) {
+  return extension_of(file) == ".json" || is_openscad_file(file) || meshes::is_mesh_extension(extension_of(file));
+}
+
+std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions& options) {
+  if (options.on_file) options.on_file(file);
+  auto scene = std::make_shared<Scene>();
+  Loader(*scene, options).fill(file);
+  return scene;
+}
+
+std::shared_ptr<const Scene> load_built_in(const std::string& file) {
+  auto scene = std::make_shared<Scene>();
+  const std::string text(embedded_file(file));
+  Loader(*scene, {}).fill(file, &text);
+  return scene;
+}
+
+const std::vector<std::string>& warnings(const Scene& scene) { return scene.warnings; }
+
+}  // namespace kerf

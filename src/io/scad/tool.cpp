@@ -1,0 +1,142 @@
+#include "io/scad/tool.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "scene/limits.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+#include "util/process.hpp"
+
+namespace kerf::openscad {
+namespace fs = std::filesystem;
+namespace {
+
+struct Run {
+  Finished finished;
+  std::vector<std::string> messages;
+  bool has_errors = false;
+};
+
+std::string program_name() {
+  const char* chosen = std::getenv("KERF_OPENSCAD");
+  return chosen != nullptr ? chosen : "openscad";
+}
+
+Run run_openscad(std::vector<std::string> words, const std::string& place, const LoadOptions& options) {
+  words.insert(words.begin(), program_name());
+  Run run;
+  try {
+    run.finished = Process(words).wait(options.stop);
+  } catch (const Error& error) {
+    fail("{}: {}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", place,
+         error.what());
+  }
+  if (options.stop.stop_requested()) fail("{}: cancelled", place);
+
+  std::istringstream lines(run.finished.err);
+  for (std::string line; std::getline(lines, line);) {
+    const auto tag = line.substr(0, line.find(':'));
+    run.has_errors |= tag == "ERROR";
+    if (tag.ends_with("WARNING") || tag == "ERROR" || tag == "TRACE" || tag == "DEPRECATED" || tag == "ECHO") {
+      run.messages.push_back(line);
+    }
+  }
+  // Where only the last few messages fit, echoes must not crowd out the rest.
+  std::stable_partition(run.messages.begin(), run.messages.end(),
+                        [](const auto& message) { return message.starts_with("ECHO"); });
+  return run;
+}
+
+[[noreturn]] void fail_with(const Run& run, const std::string& place) {
+  if (run.has_errors) fail("{}: OpenSCAD failed:\n{}", place, fmt::join(run.messages, "\n"));
+  fail("{}: OpenSCAD ended with status {}:\n{}", place, run.finished.status, run.finished.err);
+}
+
+/// A rule for make: the target, then one file a line, each after a tab and with its spaces escaped.
+void report_dependencies(const fs::path& rule, const LoadOptions& options) {
+  if (!options.on_file || !fs::exists(rule)) return;
+  std::istringstream lines(read_file(rule));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with('\t')) continue;
+    if (line.ends_with(" \\")) line.resize(line.size() - 2);
+    for (size_t at = 0; (at = line.find("\\ ", at)) != std::string::npos;) line.erase(at, 1);
+    options.on_file(line.substr(1));
+  }
+}
+
+/// That rule leaves out the libraries and includes that do not exist yet, and is not written after a syntax error.
+void report_unreadable(const std::vector<std::string>& messages, const fs::path& model, const LoadOptions& options) {
+  if (!options.on_file) return;
+  for (const auto& message : messages) {
+    const auto report = [&](std::string_view before, std::string_view after, const fs::path& folder) {
+      if (!message.starts_with(before)) return;
+      options.on_file(folder / message.substr(before.size(), message.rfind(after) - before.size()));
+    };
+    report("WARNING: Can't open include file '", "'", model.parent_path());
+    report("WARNING: Can't open library '", "'", model.parent_path());
+    report("ERROR: Parser error: syntax error in file ", ", line", {});
+  }
+}
+
+/// OpenSCAD appends the definitions to the model, and blames lines that the file does not have.
+void blame_definitions(std::vector<std::string>& messages, const fs::path& model) {
+  const auto lines = std::ranges::count(read_file(model), '\n') + 1;
+  const auto mark = model.filename().string() + ", line ";
+  for (auto& message : messages) {
+    const size_t at = message.rfind(mark);
+    if (at != std::string::npos && std::atol(&message[at + mark.size()]) > lines)
+      message += R"( (past the end, where the definitions go; text needs quotes, as in -D 'NAME="TEXT"'))";
+  }
+}
+
+}  // namespace
+
+Export evaluate(const fs::path& model, const LoadOptions& options) {
+  const TemporaryFolder folder;
+  const auto tree = folder.path() / "model.csg";
+  const auto rule = folder.path() / "model.d";
+  // Without --render, $preview is true and the model may be another one.
+  std::vector<std::string> words{"--render", "-o", tree, "-d", rule, fs::absolute(model)};
+  for (const auto& definition : options.definitions) words.insert(words.end(), {"-D", definition});
+
+  auto run = run_openscad(words, model, options);
+  report_dependencies(rule, options);
+  report_unreadable(run.messages, model, options);
+  if (!options.definitions.empty()) blame_definitions(run.messages, model);
+  // A failed assertion does not change the exit status.
+  if (run.finished.status != 0 || run.has_errors) fail_with(run, model);
+  return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};
+}
+
+Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options) {
+  const TemporaryFolder folder;
+  const auto input = folder.path() / "part.scad";
+  const auto output = folder.path() / "part";
+  write_file(input, script);
+  auto run = run_openscad({"--export-format", flat ? "svg" : "binstl", "-o", output, input}, place, options);
+  if (run.has_errors) fail_with(run, place);
+  if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
+  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, place);
+  return {"", std::move(run.messages)};
+}
+
+std::string program_version(const std::stop_token& stop) try {
+  const auto [status, out, err] = Process({program_name(), "--version"}).wait(stop);
+  // Qt or a wrapper may say other things too.
+  const auto said = out + err;
+  const size_t found = said.find("OpenSCAD version");
+  const size_t start = found == std::string::npos ? 0 : found;
+  return status == 0 ? said.substr(start, said.find('\n', start) - start) : "";
+} catch (const Error&) {
+  return "";
+}
+
+bool is_echo(const std::string& warning) {
+  return warning.find(": ECHO: ") != std::string::npos && warning.find('\n') == std::string::npos;
+}
+
+}  // namespace kerf::openscad

@@ -1,0 +1,51 @@
+#include "render/picker.hpp"
+
+#include <algorithm>
+
+namespace kerf {
+namespace {
+
+constexpr LocalSize kGroup{32};
+
+}  // namespace
+
+glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene,
+                                Queue& queue, const Event& after) {
+  std::vector<std::uint32_t> candidates;
+  for (const auto& [instance, bounds] : scene.translucent()) {
+    if (!overlap(bounds, {point, point}).empty()) candidates.push_back(instance);
+  }
+  if (candidates.empty()) return glm::uvec4(0);
+
+  if (const auto features = scene.features() & kGeometryFeatures; !locate_ || features != features_) {
+    locate_ = Program(device_, default_build(device_.info()), "locate.cl", build_options(features)).kernel("locate");
+    features_ = features;
+  }
+  const Buffer<std::uint32_t> asked(device_, candidates);
+  const Buffer<std::uint32_t> answers(device_, candidates.size());
+  locate_->with(scene.world(), glm::vec4(point, 0), glm::vec4(direction, 0), asked, next_index(candidates), answers);
+  std::vector<std::uint32_t> layers(candidates.size());
+  queue.read(answers, std::span(layers), {queue.run(*locate_, {layers.size()}, locate_->fitted(kGroup), {after})})
+      .wait();
+
+  std::ranges::sort(layers, std::greater());
+  layers.resize(4);
+  return {layers[0], layers[1], layers[2], layers[3]};
+}
+
+float Locator::distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height,
+                              Features features, const DeviceScene& scene, Queue& queue, const Event& after) {
+  if (features &= kGeometryFeatures; !cast_ || features != cast_features_) {
+    cast_ = Program(device_, default_build(device_.info()), "cast.cl", build_options(features)).kernel("cast");
+    cast_features_ = features;
+  }
+  const Buffer<glm::vec4> ray(device_, std::vector<glm::vec4>{{origin, 0}, {direction, INFINITY}});
+  const Buffer<float> answer(device_, 1);
+  float distance = 0;
+  cast_->with(scene.geometry(eye_height), ray, cl_uint{1}, answer);
+  queue.read(answer, std::span(&distance, 1), {queue.run(*cast_, {1}, cast_->fitted(kGroup), {after})}).wait();
+  queue.forget_launches();
+  return distance;
+}
+
+}  // namespace kerf

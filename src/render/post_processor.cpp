@@ -1,0 +1,56 @@
+#include "render/post_processor.hpp"
+
+#include "render/look.hpp"
+#include "util/colormap.hpp"
+
+namespace kerf {
+namespace {
+
+std::vector<glm::u8vec4> heat_ramp() {
+  std::vector<glm::u8vec4> ramp(gpu::HEAT_COLORS);
+  for (int i = 0; i < gpu::HEAT_COLORS; ++i)
+    ramp[i] = {false_color(static_cast<float>(i) / (gpu::HEAT_COLORS - 1)), 255};
+  return ramp;
+}
+
+}  // namespace
+
+Darkroom::Darkroom(const Device& device, const Build& build)
+    : device_(device),
+      program_(device, without_traversal(build), "post.cl"),
+      meter_frame_(program_.kernel("meter_frame")),
+      blur_rows_(program_.kernel("blur_rows")),
+      post_process_(program_.kernel("post_process")),
+      show_heat_(program_.kernel("show_heat")),
+      exposure_(device, 1),
+      ramp_(device, heat_ramp()) {}
+
+Events Darkroom::develop(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
+                         const Tuning& tuning, const Events& after) {
+  validate(look);
+  const auto development = development_of(look, view.size, samples);
+  const Grid grid{development.width, development.height};
+  const auto run = [&](const Kernel& kernel, const Events& before) {
+    return queue.run(kernel, grid, tuning.local_size_for(kernel), before);
+  };
+  if (const size_t count = grid.width * grid.height; count > pixels_.size()) {
+    blurred_rows_ = {device_, count};
+    pixels_ = {device_, count};
+  }
+  if (view.heat != Heat::none) {
+    const auto counted = view.heat == Heat::steps ? glm::vec4(1, 0, 0, 0) : glm::vec4(0, 1, 1, 0);
+    return {run(show_heat_.with(sums, development, counted, ramp_, pixels_), after)};
+  }
+
+  if (const auto weights = blur_weights(development.radius); weights.size() != blur_weights_.size()) {
+    blur_weights_ = {device_, weights};
+  }
+  Events launches{queue.run_one_group(meter_frame_.with(sums, development, exposure_), after)};
+  if (development.radius > 0)
+    launches.push_back(run(blur_rows_.with(sums, development, blur_weights_, blurred_rows_), after));
+  launches.push_back(
+      run(post_process_.with(sums, blurred_rows_, development, blur_weights_, exposure_, pixels_), launches));
+  return launches;
+}
+
+}  // namespace kerf

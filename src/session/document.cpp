@@ -1,0 +1,285 @@
+#include "session/document.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "compile/defaults.hpp"
+#include "io/json/settings.hpp"
+#include "io/loader.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+
+namespace kerf::edit {
+namespace fs = std::filesystem;
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t kMostHistoryBytes = size_t{256} << 20;
+constexpr size_t kLongestLine = 110;
+
+std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Json rounded(double number, int digits = 6) { return Json::parse(fmt::format("{:.{}g}", number + 0.0, digits)); }
+
+Json rounded(const glm::dvec3& v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
+
+Json json_of(const Camera& camera) {
+  const auto exact = [](const glm::dvec3& v) { return Json{v.x, v.y, v.z}; };
+  Json json{
+      {"eye", exact(camera.eye)}, {"target", exact(camera.target)}, {"up", exact(camera.up)}, {"fov", camera.fov}};
+  if (camera.orthographic) json["projection"] = "orthographic";
+  if (camera.aperture > 0) json["aperture"] = camera.aperture;
+  if (camera.focus_distance) json["focus_distance"] = *camera.focus_distance;
+  return json;
+}
+
+Json json_of(const Sun& sun) {
+  return {{"type", "sun"},
+          {"direction", rounded(sun.direction)},
+          {"irradiance", rounded(sun.irradiance)},
+          {"diameter", rounded(sun.diameter)}};
+}
+
+Json json_of(const PointLight& point) {
+  Json json{{"type", "point"}, {"position", rounded(point.position)}, {"intensity", rounded(point.intensity)}};
+  if (const auto& spot = point.spot) {
+    const double outer = std::clamp(spot->outer_angle, 0.5, 180.0);
+    json["spot"] = {{"direction", rounded(spot->direction)},
+                    {"inner_angle", rounded(std::clamp(spot->inner_angle, 0.0, outer))},
+                    {"outer_angle", rounded(outer)}};
+  }
+  return json;
+}
+
+/// Its environments must be built in.
+void write_lighting(const Scene& scene, Json& json) {
+  for (const auto& light : scene.lights)
+    json["lights"].push_back(std::visit([](const auto& each) { return json_of(each); }, light));
+  for (const auto& sky : scene.environments) json["environments"][sky.name] = {{"cubemap", sky.name}};
+  if (!scene.environments.empty()) json["environment"] = scene.environments.front().name;
+}
+
+void for_each_file_node(Json& nodes, const std::function<void(Json&)>& visit) {
+  for (auto& node : nodes) {
+    if (node.contains("path")) visit(node);
+    if (node.contains("children")) for_each_file_node(node["children"], visit);
+  }
+}
+
+/// Makes relative paths start from another folder.
+void move_paths(Json& scene, const fs::path& from, const fs::path& to) {
+  const auto real = [](const fs::path& folder) { return fs::weakly_canonical(folder.empty() ? "." : folder); };
+  const auto move = [&](Json& path) {
+    auto text = path.get<std::string>();
+    std::ranges::replace(text, '\\', '/');
+    if (fs::path(text).is_absolute() || real(from) == real(to)) return;
+    const auto whole = real((from / text).parent_path()) / fs::path(text).filename();
+    // What shares only the root with the scene is not going to move with it.
+    const auto way = whole.lexically_relative(real(to));
+    const bool is_far = std::ranges::count(way, fs::path("..")) + 1 >= std::ranges::distance(real(to));
+    path = (is_far ? whole : way).string();
+  };
+  for_each_file_node(scene["objects"], [&](Json& node) { move(node["path"]); });
+  if (!scene.contains("environments")) return;
+  for (auto& environment : scene["environments"]) {
+    if (environment.contains("image")) move(environment["image"]);
+    if (environment.contains("cubemap") && environment["cubemap"].is_array())
+      std::ranges::for_each(environment["cubemap"], move);
+  }
+}
+
+/// As people write scenes: what holds no nodes and fits on a line goes on one.
+void lay_out(const Json& json, const std::string& indent, std::string& text) {
+  if (!json.is_structured() || json.empty()) return void(text += compact(json));
+  const bool holds_nodes =
+      json.contains("children") || json.contains("objects") || (json.is_array() && json[0].is_object());
+  const bool is_short = !holds_nodes && compact(json).size() <= kLongestLine;
+  const auto inner = indent.size() < kLongestLine ? indent + "  " : indent;
+  text += json.is_object() ? '{' : '[';
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    if (item != json.begin()) text += is_short ? ", " : ",";
+    if (!is_short) text += '\n' + inner;
+    if (json.is_object()) text += compact(item.key()) + ": ";
+    lay_out(*item, inner, text);
+  }
+  if (!is_short) text += '\n' + indent;
+  text += json.is_object() ? '}' : ']';
+}
+
+void require_replaceable(const fs::path& file) {
+  if (extension_of(file) != ".json") fail("{}: a scene is saved as .json", file.string());
+  require_writable(file);
+  if (!fs::exists(file)) return;
+  const auto old = Json::parse(read_file(file), nullptr, false);
+  if (!old.contains("kerf"))
+    fail("{}: the file has comments, or is no scene; choose another name, so that nothing is lost", file.string());
+}
+
+}  // namespace
+
+Document::Document(fs::path origin, Json json)
+    : origin_(std::move(origin)),
+      json_(std::make_shared<Json>(std::move(json))),
+      text_(std::make_shared<const std::string>(compact(*json_))),
+      saved_(text_) {}
+
+Document Document::of_scene(const fs::path& file, const std::string& text, Scene scene,
+                            const std::vector<std::string>& overriding) {
+  auto json = Json::parse(text, nullptr, true, true);
+  for_each_file_node(json["objects"], [&](Json& node) {
+    if (!node.contains("define")) return;
+    std::erase_if(node["define"].get_ref<Json::array_t&>(), [&](const Json& each) {
+      return std::ranges::count(overriding, defined_name(each.get_ref<const std::string&>()), defined_name) > 0;
+    });
+  });
+  if (light_if_unlit(scene)) write_lighting(scene, json);
+  Document document(file, std::move(json));
+  if (Json::accept(text)) document.home_ = file;
+  return document;
+}
+
+Document Document::around_model(const fs::path& file, Scene model) {
+  Json node{{"type", "file"}, {"path", file.filename().string()}};
+  if (model.kind == Scene::Kind::y_up_model) {
+    turn_upright(model.root, model);
+    node["rotate"] = {90, 0, 0};
+  }
+  Json json{{"kerf", 1}, {"ground", true}};
+  if (model.camera) json["camera"] = json_of(*model.camera);
+  light_if_unlit(model);
+  write_lighting(model, json);
+  json["objects"].push_back(node);
+  return {file, std::move(json)};
+}
+
+const Json* Document::find(const std::string& place) const {
+  const Json::json_pointer pointer(place);
+  return json_->contains(pointer) ? &json_->at(pointer) : nullptr;
+}
+
+bool Document::has(const std::string& place) const { return find(place) != nullptr; }
+
+std::vector<double> Document::numbers(const std::string& place) const {
+  const auto* json = find(place);
+  if (json == nullptr) return {};
+  return json->is_number() ? std::vector{json->get<double>()} : json->get<std::vector<double>>();
+}
+
+std::string Document::string(const std::string& place) const {
+  const auto* json = find(place);
+  return json == nullptr ? "" : json->is_string() ? json->get<std::string>() : compact(*json);
+}
+
+std::vector<std::string> Document::inside(const std::string& place) const {
+  std::vector<std::string> found;
+  if (const auto* json = find(place)) {
+    for (const auto& item : json->items()) found.push_back(json->is_array() ? place + "/" + item.key() : item.key());
+  }
+  return found;
+}
+
+std::pair<std::string, NodePath> Document::owner_of(const NodePath& path) const {
+  std::pair<std::string, NodePath> owner;
+  const Json* node = json_.get();
+  for (const auto index : path) {
+    const char* list = owner.second.empty() ? "objects" : "children";
+    if (!node->contains(list) || index >= node->at(list).size()) break;
+    node = &node->at(list)[index];
+    owner.first += fmt::format("/{}/{}", list, index);
+    owner.second.push_back(index);
+  }
+  return owner;
+}
+
+void Document::set(const std::string& place, const std::vector<double>& numbers) {
+  Json list;
+  for (const double number : numbers)
+    list.push_back(rounded(std::clamp(number, -limits::kMagnitude, limits::kMagnitude), 15));
+  put(place, numbers.size() == 1 ? list[0] : list);
+}
+
+void Document::set(const std::string& place, const std::string& string) { put(place, string); }
+
+void Document::set_json(const std::string& place, const std::string& json) { put(place, Json::parse(json)); }
+
+void Document::set_camera(const Camera& before, const Camera& after) {
+  if (!step_is_open_) {
+    const bool was_saved = !is_unsaved();
+    (*json_)["camera"] = json_of(before);
+    text_ = std::make_shared<const std::string>(compact(*json_));
+    if (was_saved) saved_ = text_;
+  }
+  put("/camera", json_of(after));
+}
+
+std::optional<Camera> Document::camera() const {
+  if (!has("/camera")) return std::nullopt;
+  return read_camera(JsonFile(origin_, string("/camera"), {}).root());
+}
+
+void Document::put(const std::string& place, Json value) {
+  // A new member with a number for a name would make a list of its parent.
+  const Json::json_pointer pointer(place);
+  auto& parent = (*json_)[pointer.parent_pointer()];
+  if (parent.is_null()) parent = pointer.back() == "-" ? Json::array() : Json::object();
+  (*json_)[pointer] = std::move(value);
+  note_change();
+}
+
+void Document::erase(const std::string& place) {
+  if (!has(place)) return;
+  const Json::json_pointer pointer(place);
+  auto& parent = json_->at(pointer.parent_pointer());
+  parent.is_array() ? parent.erase(std::stoul(pointer.back())) : void(parent.erase(pointer.back()));
+  note_change();
+}
+
+void Document::note_change() {
+  auto text = compact(*json_);
+  if (text == *text_) return;
+  if (!std::exchange(step_is_open_, true)) past_.push_back(text_);
+  while (past_.size() > 1 && past_.size() * text.size() > kMostHistoryBytes) past_.pop_front();
+  future_.clear();
+  text_ = std::make_shared<const std::string>(std::move(text));
+}
+
+bool Document::travel(std::deque<Text>& from, std::deque<Text>& to) {
+  if (from.empty()) return false;
+  end_step();
+  to.push_back(std::exchange(text_, from.back()));
+  from.pop_back();
+  *json_ = Json::parse(*text_);
+  return true;
+}
+
+void Document::save(const fs::path& file, const Viewing& viewing) {
+  require_replaceable(file);
+  Json json = *json_;
+  json["camera"] = json_of(viewing.camera);
+  if (has(member_place("/environments", viewing.environment))) json["environment"] = viewing.environment;
+  for_each_file_node(json["objects"], [&](Json& node) {
+    const fs::path path = node["path"].get<std::string>();
+    if (fs::weakly_canonical(origin_.parent_path() / path) == fs::weakly_canonical(file))
+      fail("{}: the scene includes that file", file.string());
+    if (viewing.smooth && is_openscad_file(path)) node["smooth"] = true;
+    if (viewing.definitions.empty() || extension_of(path) != ".scad") return;
+    Json all = viewing.definitions;
+    for (const auto& own : node.value("define", Json::array())) all.push_back(own);
+    node["define"] = all;
+  });
+  move_paths(json, origin_.parent_path(), file.parent_path());
+  std::string text;
+  lay_out(json, "", text);
+  write_file(file, text + '\n');
+  end_step();
+  saved_ = text_;
+  home_ = file;
+}
+
+std::string member_place(const std::string& object, const std::string& name) {
+  return (Json::json_pointer(object) / name).to_string();
+}
+
+}  // namespace kerf::edit

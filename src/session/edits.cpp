@@ -1,0 +1,109 @@
+#include "session/edits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/loader.hpp"
+
+namespace kerf::edit {
+namespace {
+
+const std::map<std::string, std::string> kReadyMade{
+    {"aluminum", R"({"color": [0.91, 0.92, 0.92], "metallic": 1, "roughness": 0.4})"},
+    {"brass", R"({"color": [0.91, 0.71, 0.3], "metallic": 1, "roughness": 0.28})"},
+    {"copper", R"({"color": [0.95, 0.54, 0.38], "metallic": 1, "roughness": 0.25})"},
+    {"frosted glass", R"({"transmission": 1, "roughness": 0.3})"},
+    {"glass", R"({"transmission": 1, "roughness": 0})"},
+    {"plaster", R"({"color": 0.8, "specular": 0})"},
+    {"plastic", R"({"color": [0.04, 0.2, 0.6], "roughness": 0.3})"},
+    {"rubber", R"({"color": 0.03, "roughness": 0.8})"},
+    {"steel", R"({"color": [0.56, 0.57, 0.58], "metallic": 1, "roughness": 0.2})"}};
+
+std::string matrix_place(const std::string& node, int row) { return fmt::format("{}/matrix/{}/3", node, row); }
+
+}  // namespace
+
+glm::dvec3 position_of(const Document& document, const std::string& node) {
+  glm::dvec3 position(0);
+  for (int i = 0; i < 3; ++i) {
+    for (const auto& place : {matrix_place(node, i), fmt::format("{}/translate/{}", node, i)}) {
+      if (document.has(place)) position[i] = document.numbers(place).front();
+    }
+  }
+  return position;
+}
+
+void move_to(Document& document, const std::string& node, const glm::dvec3& position) {
+  const bool has_matrix = document.has(node + "/matrix");
+  if (!has_matrix && !document.has(node + "/translate")) document.set(node + "/translate", std::vector<double>(3));
+  // What has not moved keeps all its digits.
+  const auto old = position_of(document, node);
+  for (int i = 0; i < 3; ++i) {
+    if (position[i] == old[i]) continue;
+    document.set(has_matrix ? matrix_place(node, i) : fmt::format("{}/translate/{}", node, i),
+                 std::vector{position[i]});
+  }
+}
+
+std::vector<std::string> material_names(const Document& document) {
+  auto names = document.inside("/materials");
+  for (const auto& [name, json] : kReadyMade) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
+void set_material(Document& document, const std::string& node, const std::string& name) {
+  if (name.empty()) {
+    document.erase(node + "/material");
+    return document.erase(node + "/repaint");
+  }
+  if (const auto place = member_place("/materials", name); !document.has(place))
+    document.set_json(place, kReadyMade.at(name));
+  document.set(node + "/material", name);
+  if (document.has(node + "/path")) document.set_json(node + "/repaint", "true");
+}
+
+std::optional<std::string> value_among(const std::vector<std::string>& definitions, const std::string& name) {
+  std::optional<std::string> value;
+  for (const auto& each : definitions) {
+    if (defined_name(each) == name)
+      value = each.substr(std::min(each.find_first_not_of(' ', each.find('=') + 1), each.size()));
+  }
+  return value;
+}
+
+std::vector<std::string> definitions_of(const Document& document, const std::string& node) {
+  auto definitions = document.inside(node + "/define");
+  for (auto& each : definitions) each = document.string(each);
+  return definitions;
+}
+
+void define(Document& document, const std::string& node, const std::string& name, const std::string& literal) {
+  auto place = node + "/define/-";
+  for (const auto& each : document.inside(node + "/define")) {
+    if (defined_name(document.string(each)) == name) place = each;
+  }
+  document.set(place, name + "=" + literal);
+}
+
+void undefine(Document& document, const std::string& node, const std::string& name) {
+  auto places = document.inside(node + "/define");
+  std::ranges::reverse(places);
+  for (const auto& place : places) {
+    if (defined_name(document.string(place)) == name) document.erase(place);
+  }
+}
+
+void add_environment(Document& document, const std::filesystem::path& image) {
+  auto name = image.stem().string();
+  while (document.has(member_place("/environments", name))) name += "+";
+  const auto place = member_place("/environments", name);
+  document.set_json(place, "{}");
+  document.set(place + "/image", absolute(image).string());
+  document.set("/environment", name);
+}
+
+}  // namespace kerf::edit

@@ -1,0 +1,145 @@
+#include "session/render_thread.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kerf::viewer {
+
+RenderThread::RenderThread(Turns& turns, std::function<void()> wake)
+    : turns_(turns), wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+void RenderThread::draw(const FrameRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  request_ = request;
+  requested_.notify_one();
+}
+
+void RenderThread::look_along(const Sightline& line) {
+  const std::scoped_lock lock(mutex_);
+  sightlines_.push_back(line);
+  requested_.notify_one();
+}
+
+std::vector<Sighting> RenderThread::take_sightings() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(sightings_, {});
+}
+
+Sighting RenderThread::look_now(const Sightline& line) try {
+  const double distance = renderer_ ? renderer_->distance_along(line.origin, line.direction) : INFINITY;
+  return {line, std::isfinite(distance) ? std::optional(line.origin + distance * line.direction) : std::nullopt};
+} catch (const std::exception&) {
+  return {line};  // The next frame will say what is wrong.
+}
+
+void RenderThread::await_reply(std::chrono::milliseconds longest) {
+  std::unique_lock lock(mutex_);
+  replied_.wait_for(lock, longest, [&] { return reply_.has_value(); });
+}
+
+std::optional<Reply> RenderThread::take_reply() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(reply_, std::nullopt);
+}
+
+std::string RenderThread::activity() const {
+  const std::scoped_lock lock(mutex_);
+  return activity_;
+}
+
+void RenderThread::serve(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (requested_.wait(lock, stop, [&] { return request_ || !sightlines_.empty(); })) {
+    if (!sightlines_.empty()) {
+      const auto line = sightlines_.front();
+      sightlines_.pop_front();
+      lock.unlock();
+      const auto sighting = look_now(line);
+      lock.lock();
+      sightings_.push_back(sighting);
+      wake_();
+      continue;
+    }
+    const auto request = *std::exchange(request_, std::nullopt);
+    lock.unlock();
+    Reply reply;
+    try {
+      reply = draw_now(request);
+    } catch (const std::exception& error) {
+      reply = Failure{error.what()};
+    }
+    lock.lock();
+    reply_ = std::move(reply);
+    activity_.clear();
+    replied_.notify_one();
+    wake_();
+  }
+}
+
+void RenderThread::announce(std::string activity) {
+  const std::scoped_lock lock(mutex_);
+  activity_ = std::move(activity);
+  wake_();
+}
+
+void RenderThread::compile(Renderer& renderer, const View& view) {
+  announce("Compiling kernels for " + renderer.device().info().name);
+  ++compiles_;
+  renderer.prepare(view);
+}
+
+void RenderThread::set_up(const FrameRequest& request) {
+  const auto& options = request.device;
+  const auto& before = set_up_for_;
+  const bool opens =
+      !renderer_ || options.choice != before.device.choice || request.device_edition != before.device_edition;
+  if (opens || options.queue_order != before.device.queue_order || request.kernel_edition != before.kernel_edition) {
+    announce(opens ? "Opening the device" : "Compiling the kernels");
+    // The old renderer stays until the new one has its kernels.
+    auto devices = opens ? open_devices(options.choice) : devices_;
+    for (const auto& device : devices) {
+      if (opens) std::ranges::copy(driver_warnings(device.info()), std::back_inserter(warnings_));
+    }
+    if (opens) since_opened_.lap();
+    auto renderer = std::make_unique<Renderer>(devices, request.scene->flat, options);
+    compile(*renderer, request.view);
+    renderer_ = std::move(renderer);
+    devices_ = std::move(devices);
+    filling_ = showing_ = nullptr;
+  } else {
+    if (request.scene != before.scene)
+      renderer_->set_scene(request.scene->flat,
+                           request.scene->read_files ? Renderer::Change::other : Renderer::Change::adjusted);
+    if (options != before.device || request.tuning_edition != before.tuning_edition) {
+      renderer_->set_tuning([&](const DeviceInfo& device) { return tuning_for(device, options); });
+    }
+  }
+  set_up_for_ = request;
+}
+
+Reply RenderThread::draw_now(const FrameRequest& request) {
+  set_up(request);
+  if (!renderer_->is_ready_for(request.view)) compile(*renderer_, request.view);
+  const std::scoped_lock turn(turns_);
+  const bool pinned = request.target.pixels == nullptr;
+  const auto report = renderer_->draw(request.view, request.effort, request.look,
+                                      pinned ? pinned_target(request.view.size) : request.target);
+  if (!report) return Stopped{};
+  if (pinned) std::swap(filling_, showing_);
+  return FrameReady{*report,
+                    pinned ? showing_ : nullptr,
+                    request.since_asked.milliseconds() - report->kernels() - report->readback,
+                    since_opened_.milliseconds(),
+                    renderer_->tuning().local_size_of("trace"),
+                    std::exchange(warnings_, {})};
+}
+
+PixelTarget RenderThread::pinned_target(Size size) {
+  const size_t pitch = size_t{4} * size.width;
+  if (const size_t bytes = pitch * size.height; !filling_ || filling_->bytes().size() < bytes) {
+    filling_ = std::make_shared<PinnedMemory>(renderer_->device(), bytes);
+  }
+  return {filling_->bytes().data(), pitch};
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <variant>
+
+#include "render/renderer.hpp"
+#include "session/scene_builder.hpp"
+#include "util/fair_mutex.hpp"
+
+namespace kerf::viewer {
+
+struct FrameRequest {
+  std::shared_ptr<const LoadedScene> scene;
+  View view;
+  Look look;
+  Effort effort;
+  DeviceOptions device;
+  int tuning_edition = 0;
+  int kernel_edition = 0;
+  int device_edition = 0;
+  PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
+  Stopwatch since_asked;
+};
+
+struct FrameReady {
+  FrameReport report;
+  std::shared_ptr<const PinnedMemory> pinned;  ///< Stays as it is until the frame after next is requested.
+  double host_ms = 0;                 ///< What the frame took since it was asked for, beyond the device's own time.
+  double device_open_ms = 0;          ///< For how long the device has been open.
+  LocalSize local_size;               ///< Of `trace`.
+  std::vector<std::string> warnings;  ///< Of the drivers, after devices have been opened.
+};
+
+struct Sightline {
+  glm::dvec3 origin, direction;
+  bool operator==(const Sightline&) const = default;
+};
+
+/// Where a line of sight meets the scene that was last drawn.
+struct Sighting {
+  Sightline line;
+  std::optional<glm::dvec3> point;
+};
+
+struct Stopped {};
+
+using Reply = std::variant<FrameReady, Stopped, Failure>;
+
+/// Compiles and draws, so that the window never waits. It takes one request at a time, and each gets one reply.
+class RenderThread {
+ public:
+  /// `wake` is called from the thread when there is a reply. Each frame takes one of the `turns`.
+  RenderThread(Turns& turns, std::function<void()> wake);
+
+  void draw(const FrameRequest& request);
+
+  /// Between two frames. Each line gets an answer, in turn.
+  void look_along(const Sightline& line);
+  std::vector<Sighting> take_sightings();
+
+  /// How often it has had to get kernels, from the compiler or the cache.
+  [[nodiscard]] int compiles() const { return compiles_; }
+
+  /// Returns as soon as there is a reply, or after that long.
+  void await_reply(std::chrono::milliseconds longest);
+  std::optional<Reply> take_reply();
+  /// What the thread is doing if that is slower than drawing, else nothing.
+  [[nodiscard]] std::string activity() const;
+
+ private:
+  void serve(const std::stop_token& stop);
+  void announce(std::string activity);
+
+  Sighting look_now(const Sightline& line);
+  Reply draw_now(const FrameRequest& request);
+  PixelTarget pinned_target(Size size);
+  void compile(Renderer& renderer, const View& view);
+  void set_up(const FrameRequest& request);
+
+  // Shared with the window's thread.
+  Turns& turns_;
+  std::function<void()> wake_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any requested_, replied_;
+  std::optional<FrameRequest> request_;
+  std::optional<Reply> reply_;
+  std::deque<Sightline> sightlines_;
+  std::vector<Sighting> sightings_;
+  std::string activity_;
+  std::atomic<int> compiles_ = 0;
+
+  // The thread's own.
+  FrameRequest set_up_for_;
+  Stopwatch since_opened_;
+  std::vector<Device> devices_;
+  std::vector<std::string> warnings_;
+  std::unique_ptr<Renderer> renderer_;
+  std::shared_ptr<PinnedMemory> filling_, showing_;
+
+  std::jthread thread_;
+};
+
+}  // namespace kerf::viewer

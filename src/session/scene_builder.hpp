@@ -1,0 +1,100 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <variant>
+
+#include "analysis/inspection.hpp"
+#include "compile/compiled_scene.hpp"
+#include "io/loader.hpp"
+#include "io/scad/variables.hpp"
+#include "kerf/device.hpp"
+#include "session/document.hpp"
+#include "session/file_watch.hpp"
+#include "util/timing.hpp"
+
+namespace kerf::viewer {
+
+/// What to build.
+struct Order {
+  std::filesystem::path file;  ///< Empty: the showcase.
+  edit::Document::Text text;   ///< That of its document. Null opens the file, and makes one.
+  bool smooth = false;
+  edit::Inspection inspection;
+  bool operator==(const Order&) const = default;
+};
+
+using VariablesByFile = std::map<std::filesystem::path, std::vector<openscad::Variable>>;
+
+/// A staged and built scene, and the devices that could draw it.
+struct LoadedScene {
+  Order order;
+  Stopwatch since_start;
+  double build_ms = 0;
+  bool read_files = false;  ///< Else it only adjusts what was read before.
+  SharedNode tree;          ///< The group of its objects, as written.
+  Scene scene;
+  FlatScene flat;
+  std::vector<DeviceInfo> devices;
+  VariablesByFile variables;  ///< Of each OpenSCAD file.
+  bool is_model = false;
+};
+
+struct Failure {
+  std::string message;
+};
+
+struct LoadResult {
+  Order order;
+  std::variant<std::shared_ptr<const LoadedScene>, Failure> outcome;
+  std::optional<edit::Document> document;  ///< If the order opened a file.
+};
+
+/// Builds the latest order in the background, and again whenever a file that it has read changes.
+class LiveScene {
+ public:
+  /// `wake` is called from another thread when there is news.
+  LiveScene(LoadOptions options, double aspect, std::function<void()> wake);
+
+  void place(Order order);
+  /// The file that was opened stands for this text from now on.
+  void adopt(const edit::Document::Text& text);
+
+  /// Ends the load that is under way, if any. The result is then a failure.
+  void cancel() { cancelled_ = true; }
+
+  /// Whether it has been at work for long enough to say so.
+  [[nodiscard]] bool is_loading() const { return loading_; }
+  std::optional<LoadResult> take_result();
+
+ private:
+  void supervise(const std::stop_token& stop);
+  void carry_out(const Order& order, Stopwatch since_start, const std::stop_token& stop);
+  LoadResult load(const Order& order, Stopwatch since_start, const std::stop_token& stop);
+  Scene read(const Order& order, const LoadOptions& options, LoadResult& result);
+
+  LoadOptions options_;
+  double aspect_;
+  std::function<void()> wake_;
+
+  // The loading thread's own.
+  FileWatch watch_;
+  FileCache cache_;
+  std::shared_ptr<const LoadedScene> last_good_ = std::make_shared<LoadedScene>();
+  FileCache::Models last_good_models_;
+
+  std::atomic<bool> cancelled_ = false;
+  std::atomic<bool> loading_ = false;
+  std::mutex mutex_;
+  std::condition_variable_any ordered_;
+  std::optional<Order> order_;
+  std::optional<Stopwatch> due_since_;
+  std::optional<LoadResult> result_;
+
+  std::jthread thread_;
+};
+
+}  // namespace kerf::viewer

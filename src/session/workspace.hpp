@@ -1,0 +1,76 @@
+#pragma once
+
+#include "session/scene_builder.hpp"
+
+namespace kerf::viewer {
+
+/// The open document, what the user is looking at in it, and the scene that was last built from the two.
+class Workspace {
+ public:
+  Workspace(const LoadOptions& options, double aspect, std::function<void()> wake)
+      : definitions_(options.definitions), smooth_(options.smooth), live_(options, aspect, std::move(wake)) {}
+
+  /// In the background. What is open stays until that has worked, or if it is changed meanwhile.
+  void open(const std::filesystem::path& file);
+  void save(const std::filesystem::path& file, edit::Viewing viewing);
+
+  enum class News { none, failure, scene, file };
+  /// Has any change built, and takes what is ready.
+  News update(bool smooth);
+
+  void cancel_load() { live_.cancel(); }
+  [[nodiscard]] bool is_loading() const { return live_.is_loading(); }
+
+  /// The next three need an open file.
+  [[nodiscard]] bool is_open() const { return loaded_ != nullptr; }
+  edit::Document& document() { return document_.value(); }
+  [[nodiscard]] const std::shared_ptr<const LoadedScene>& loaded() const { return loaded_; }
+  /// Null if there is no selection.
+  [[nodiscard]] const Node* selected() const { return selection ? node_at(*loaded_->tree, *selection) : nullptr; }
+
+  [[nodiscard]] bool is_unsaved() const { return document_ && document_->is_unsaved(); }
+  /// That was last opened or saved.
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  [[nodiscard]] const std::filesystem::path& file_being_loaded() const { return ordered_.file; }
+  [[nodiscard]] const std::vector<std::string>& definitions() const { return definitions_; }
+  /// Of the latest load, if it failed.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+  /// Says for a few seconds that something has worked.
+  void confirm(std::string what) {
+    confirmation_ = std::move(what);
+    since_confirmed_.lap();
+  }
+  [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
+
+  edit::Inspection inspection;
+  std::map<NodePath, edit::Document::Text> hidden_since;  ///< The document as it was when each was hidden.
+  std::optional<NodePath> selection;
+  std::vector<glm::dvec3> measured;  ///< Up to two points.
+  std::vector<std::string> messages;
+
+ private:
+  News take(LoadResult result);
+  void watch(const std::filesystem::path& file);
+  void follow_file();
+  [[nodiscard]] std::string conflict_message() const;
+  void replace_load_messages(const std::vector<std::string>& latest);
+
+  std::vector<std::string> definitions_;
+  std::filesystem::path file_;
+  std::optional<edit::Document> document_;
+  std::shared_ptr<const LoadedScene> loaded_;
+  std::string failure_, confirmation_;
+  Stopwatch since_confirmed_;
+  std::vector<std::string> load_messages_;
+
+  Order ordered_;
+  bool smooth_;
+  bool opening_ = false;
+  edit::Document::Text given_up_;  ///< The text that opening another file may replace.
+  FileWatch watch_;                ///< Of the scene file itself.
+  Stopwatch since_poll_;
+  LiveScene live_;
+};
+
+}  // namespace kerf::viewer

@@ -1,0 +1,112 @@
+#include "util/files.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include "util/fail.hpp"
+
+namespace kerf {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void fail_to(std::string_view verb, const fs::path& file, int code) {
+  fail("{}: cannot {}: {}", file.string(), verb, std::generic_category().message(code));
+}
+
+/// A device or a pipe, which must be written to and never replaced.
+bool is_stream(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_other(file, ignored);
+}
+
+/// Returns 0 or an `errno`.
+int write_bytes(const fs::path& file, std::string_view bytes) {
+  errno = 0;
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(bytes.data(), std::ssize(bytes));
+  stream.close();
+  if (stream) return 0;
+  return errno != 0 ? errno : EIO;
+}
+
+fs::path draft_beside(const fs::path& file) {
+  return file.parent_path() / fmt::format(".kerf-{:08x}.part", std::random_device{}());
+}
+
+}  // namespace
+
+void require_readable(const fs::path& file) {
+  if (access(file.c_str(), R_OK) != 0) fail_to("read", file, errno);
+  if (!fs::is_regular_file(file)) fail("{}: cannot read: not a regular file", file.string());
+}
+
+void require_writable(const fs::path& file) {
+  std::error_code ignored;
+  if (fs::is_directory(file, ignored)) fail_to("write", file, EISDIR);
+  if (access(file.c_str(), W_OK) != 0 && errno != ENOENT) fail_to("write", file, errno);
+  if (is_stream(file)) return;
+  const auto deferred = defer_signals();
+  const auto draft = draft_beside(file);
+  if (const int code = write_bytes(draft, "")) fail_to("write", file, code);
+  fs::remove(draft, ignored);
+}
+
+std::string read_file(const fs::path& file, size_t limit) {
+  require_readable(file);
+  const auto size = fs::file_size(file);
+  if (size > limit) fail("{}: the file has {} MiB; the limit is {} MiB", file.string(), size >> 20, limit >> 20);
+  std::string bytes(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) fail_to("read", file, EIO);
+  return bytes;
+}
+
+void write_file(const fs::path& file, std::string_view bytes) {
+  if (is_stream(file)) {
+    if (const int code = write_bytes(file, bytes)) fail_to("write", file, code);
+    return;
+  }
+  std::error_code error;
+  const auto target = fs::is_symlink(file, error) ? fs::weakly_canonical(file) : file;
+  const auto deferred = defer_signals();
+  const auto draft = draft_beside(target);
+  error.assign(write_bytes(draft, bytes), std::generic_category());
+  std::error_code ignored;
+  if (const auto old = fs::status(target, ignored); fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
+  if (!error) fs::rename(draft, target, error);
+  if (const int code = error.value()) {
+    fs::remove(draft, error);
+    fail_to("write", file, code);
+  }
+}
+
+void create_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) fail_to("create", folder, error.value());
+}
+
+TemporaryFolder::TemporaryFolder() : on_signal_([this] { remove(); }) {
+  const auto deferred = defer_signals();
+  auto name = fs::absolute(fs::temp_directory_path() / "kerf-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) fail_to("write", name, errno);
+  path_ = name;
+}
+
+void TemporaryFolder::remove() const noexcept {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string extension_of(const fs::path& file) {
+  auto extension = file.extension().string();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+}  // namespace kerf

@@ -1,0 +1,199 @@
+#include "viewer/file_actions.hpp"
+
+#include <imgui.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "io/image/images.hpp"
+#include "session/edits.hpp"
+#include "util/files.hpp"
+#include "viewer/panels/widgets.hpp"
+
+namespace kerf::viewer {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int kMostRenderSamples = 1 << 20;
+
+bool is_image(const fs::path& file) {
+  return std::ranges::count(std::array{".exr", ".hdr", ".png", ".jpg", ".jpeg"}, extension_of(file)) > 0;
+}
+
+fs::path folder_of(const fs::path& file) {
+  return file.empty() ? fs::current_path() : absolute(file).parent_path().lexically_normal();
+}
+
+}  // namespace
+
+fs::path Filing::suggestion(const std::string& ending) const {
+  auto folder = folder_of(work_.file());
+  // Examples are installed where nobody may write.
+  if (const char* home = std::getenv("HOME"); home != nullptr && access(folder.c_str(), W_OK) != 0) folder = home;
+  return folder / ((work_.file().empty() ? "showcase" : work_.file().stem().string()) + ending);
+}
+
+void Filing::ask_to_open() {
+  dialog_ = std::make_shared<FileDialog>(
+      FileDialog::Request{.title = "Open a model or a scene, or a panorama for the sky",
+                          .start = folder_of(work_.file()) / "",
+                          .lists = [](const fs::path& file) { return is_scene_file(file) || is_image(file); },
+                          .use =
+                              [this](const fs::path& file) {
+                                require_readable(file);
+                                open(file);
+                              }});
+}
+
+void Filing::open(const fs::path& file) {
+  if (is_image(file) && work_.is_open()) return add_environment(work_.document(), file);
+  once_saved([this, file] { work_.open(file); });
+}
+
+void Filing::close() {
+  once_saved([this] { may_close_ = true; });
+}
+
+void Filing::once_saved(const std::function<void()>& then) {
+  if (!work_.is_unsaved()) return then();
+  dialog_.reset();
+  after_question_ = then;
+}
+
+void Filing::save_to(const fs::path& file) {
+  const auto& view = settings_.view;
+  work_.save(file, {view.camera, work_.loaded()->scene.environments.at(view.environment).name, settings_.smooth});
+  note_recent(file);
+}
+
+void Filing::save(const std::function<void()>& then) {
+  const auto home = work_.document().home();
+  if (home.empty()) return save_as(then);
+  try {
+    save_to(home);
+  } catch (const std::exception& error) {
+    work_.messages.emplace_back(error.what());
+    return save_as(then);
+  }
+  if (then) then();
+}
+
+void Filing::save_as(const std::function<void()>& then) {
+  const auto& home = work_.document().home();
+  const bool needs_new_name = home.empty() && fs::exists(suggestion(".json"));
+  dialog_ = std::make_shared<FileDialog>(
+      FileDialog::Request{.title = home.empty() && extension_of(work_.file()) == ".json"
+                                       ? "Save under a new name, or its comments or changes on disk would be lost."
+                                       : "Save the scene. It refers to its models, and never changes them.",
+                          .start = suggestion(needs_new_name ? "-edited.json" : ".json"),
+                          .lists = [](const fs::path& file) { return extension_of(file) == ".json"; },
+                          .use =
+                              [this, then](const fs::path& file) {
+                                save_to(file);
+                                if (then) then();
+                              },
+                          .extension = ".json"});
+}
+
+void Filing::draw_render_options() {
+  ImGui::PushItemWidth(0.55F * column_width());
+  std::array size{render_.size.width, render_.size.height};
+  ImGui::InputInt2("Pixels", size.data());
+  render_.size = {std::clamp(size[0], 1, View::kLongestSide), std::clamp(size[1], 1, View::kLongestSide)};
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(0.3F * column_width());
+  ImGui::InputInt("Samples", &render_.samples.value(), 0);
+  render_.samples = std::clamp(*render_.samples, 1, kMostRenderSamples);
+  ImGui::SameLine();
+  ImGui::Checkbox("Denoise", &render_.denoise);
+  ImGui::PopItemWidth();
+}
+
+void Filing::ask_to_render() {
+  if (job_) return;
+  // A CPU would take an hour over what a GPU does in seconds.
+  const bool is_gpu = pick_device(settings_.device.choice, work_.loaded()->devices).type == DeviceType::gpu;
+  if (render_.size == Size{0, 0}) {
+    const int scale = is_gpu ? 3 : 1;
+    render_ = {.size = {scale * settings_.view.size.width, scale * settings_.view.size.height},
+               .samples = is_gpu ? 512 : 16,
+               .denoise = true};
+  }
+  dialog_ = std::make_shared<FileDialog>(FileDialog::Request{
+      .title = "Render this view to a .png, .jpg, .exr or .pfm",
+      .start = suggestion(".png"),
+      .lists = is_image,
+      .use =
+          [this](const fs::path& file) {
+            require_savable(file);
+            auto view = settings_.view;
+            std::tie(view.size, view.mode, view.denoise) = std::tuple(render_.size, Mode::path, render_.denoise);
+            job_.emplace(work_.loaded(), view,
+                         RenderOptions{.samples = render_.samples, .look = settings_.look, .device = settings_.device},
+                         file);
+          },
+      .extension = ".png",
+      .draw_more = [this] { draw_render_options(); }});
+}
+
+void Filing::ask_for_screenshot() {
+  dialog_ =
+      std::make_shared<FileDialog>(FileDialog::Request{.title = "Save the picture as it is now, without the panels",
+                                                       .start = suggestion(".png"),
+                                                       .lists = is_image,
+                                                       .use =
+                                                           [this](const fs::path& file) {
+                                                             require_savable(file);
+                                                             screenshot_ = file;
+                                                           },
+                                                       .extension = ".png"});
+}
+
+void Filing::apply_key(SDL_Keycode key) {
+  if (key == SDLK_ESCAPE) std::tie(dialog_, after_question_) = std::pair(nullptr, nullptr);
+}
+
+void Filing::draw_question() {
+  text((work_.file().empty() ? "The showcase" : work_.file().filename().string()) + " has changes that are not saved.");
+  ImGui::Spacing();
+  const ImVec2 size(0.45F * column_width(), 0);
+  if (ImGui::Button("Save", size)) save(std::exchange(after_question_, {}));
+  ImGui::SameLine();
+  if (ImGui::Button("Discard them", size)) std::exchange(after_question_, {})();
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel", size)) after_question_ = {};
+}
+
+void Filing::draw_progress() {
+  begin_panel("render", 0.5F, 0.8F);
+  text("Rendering the picture");
+  ImGui::ProgressBar(job_->progress(), {column_width(), 0});
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel (Esc)")) job_->cancel();
+  ImGui::End();
+  if (!job_->is_over()) return;
+  try {
+    work_.confirm("Wrote " + job_->finish().string());
+  } catch (const std::exception& error) {
+    const auto message = std::string("No picture was written: ") + error.what();
+    job_->is_cancelled() ? work_.confirm(message) : work_.messages.push_back(message);
+  }
+  job_.reset();
+}
+
+void Filing::draw() {
+  if (job_) draw_progress();
+  if (is_asking()) ImGui::OpenPopup("dialog");
+  const auto window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  if (!ImGui::BeginPopupModal(
+          "dialog", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove))
+    return;
+  // What a dialog does when it is done may be to start another.
+  if (const auto dialog = dialog_; dialog && dialog->draw() && dialog_ == dialog) dialog_.reset();
+  if (after_question_ && !dialog_) draw_question();
+  if (!is_asking()) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <SDL.h>
+
+#include <utility>
+
+#include "session/export_job.hpp"
+#include "session/workspace.hpp"
+#include "viewer/panels/file_dialog.hpp"
+#include "viewer/settings.hpp"
+
+namespace kerf::viewer {
+
+/// Opening, saving, exporting and closing, with the dialogs that they need. Nothing here drops a change unasked.
+class Filing {
+ public:
+  Filing(Workspace& work, Settings& settings) : work_(work), settings_(settings) {}
+
+  void ask_to_open();
+  /// A scene or model; or an image, which becomes the environment.
+  void open(const std::filesystem::path& file);
+  void save(const std::function<void()>& then = {});
+  void save_as(const std::function<void()>& then = {});
+  void ask_to_render();
+  void ask_for_screenshot();
+  void close();
+
+  /// While it is, keys are for the dialog.
+  [[nodiscard]] bool is_asking() const { return dialog_ || after_question_; }
+  void apply_key(SDL_Keycode key);
+
+  [[nodiscard]] bool is_rendering() const { return job_.has_value(); }
+  void cancel_render() { job_->cancel(); }
+
+  [[nodiscard]] bool may_close() const { return may_close_; }
+  /// Where the next picture of the window is to go.
+  std::optional<std::filesystem::path> take_screenshot_file() { return std::exchange(screenshot_, std::nullopt); }
+
+  void draw();
+
+ private:
+  void once_saved(const std::function<void()>& then);
+  void save_to(const std::filesystem::path& file);
+  [[nodiscard]] std::filesystem::path suggestion(const std::string& ending) const;
+  void draw_render_options();
+  void draw_question();
+  void draw_progress();
+
+  Workspace& work_;
+  Settings& settings_;
+  std::shared_ptr<FileDialog> dialog_;
+  std::function<void()> after_question_;
+  std::optional<ExportJob> job_;
+  RenderOptions render_{.size = {0, 0}};  ///< As last asked for.
+  std::optional<std::filesystem::path> screenshot_;
+  bool may_close_ = false;
+};
+
+}  // namespace kerf::viewer

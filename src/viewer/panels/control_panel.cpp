@@ -1,0 +1,119 @@
+#include "viewer/panels/control_panel.hpp"
+
+#include <fmt/format.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "device/local_size.hpp"
+#include "viewer/panels/node_sections.hpp"
+#include "viewer/panels/scene_sections.hpp"
+#include "viewer/panels/widgets.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+constexpr int kMostBounces = 16;
+
+void draw_drawing(const LoadedScene& loaded, Settings& settings) {
+  auto& view = settings.view;
+  choose_enum("Mode", view.mode, {"preview", "path"});
+  int bounces = view.bounces.value_or(kMostBounces + 1);
+  if (ImGui::SliderInt("Bounces", &bounces, 1, kMostBounces + 1, view.bounces ? "%d" : "no limit",
+                       ImGuiSliderFlags_AlwaysClamp)) {
+    view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
+  }
+  choose_enum("Show", view.heat, {"light", "BVH steps", "primitive tests"});
+  if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
+  if (!loaded.variables.empty()) ImGui::Checkbox("Smooth round things", &settings.smooth);
+  if (loaded.flat.moves()) {
+    ImGui::SliderFloat("Speed", &settings.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::Checkbox("Pause", &settings.paused);
+  }
+}
+
+void draw_look(Look& look) {
+  choose_enum("Mask", look.mask, {"none", "bloom", "blur", "sharpen"});
+  if (ImGui::SliderInt("Mask size", &look.mask_size, 1, Look::kMaxMaskSize, "%d px", ImGuiSliderFlags_AlwaysClamp)) {
+    look.mask_size |= 1;
+  }
+  ImGui::SliderFloat("Exposure", &look.exposure, -6, 6, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::Checkbox("Automatic exposure", &look.auto_exposure);
+}
+
+/// Each device has a tick, and one always keeps it.
+void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& choice) {
+  const auto chosen = pick_devices(choice, devices);
+  const auto shown = chosen.size() == 1 ? chosen.front().name : fmt::format("{} devices", chosen.size());
+  if (!begin_combo("Device##choice", shown)) return;
+  for (const auto& device : devices) {
+    ImGui::PushID(device.index);
+    bool works = std::ranges::count(chosen, device.index, &DeviceInfo::index) > 0;
+    if (ImGui::Checkbox("##works", &works) && (works || chosen.size() > 1)) {
+      std::set<int> indices{device.index};
+      for (const auto& other : chosen) indices.insert(other.index);
+      if (!works) indices.erase(device.index);
+      choice = fmt::format("{}", fmt::join(indices, ","));
+    }
+    ImGui::SameLine();
+    if (ImGui::Selectable(device.name.c_str())) choice = std::to_string(device.index);
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+}
+
+}  // namespace
+
+void ControlPanel::draw(const Desk& desk, LocalSize local_size) {
+  constexpr float kLinesForAxes = 6.5F;
+  constexpr float kLinesAcross = 19.4F;
+  const auto& loaded = *desk.work.loaded();
+  auto& settings = desk.settings;
+  begin_panel("controls", 1, 0, settings.kept.axes ? kLinesForAxes : 0, kLinesAcross);
+  ImGui::PushItemWidth(11 * ImGui::GetFontSize());
+  draw_node_section(desk);
+  draw_cut_section(desk);
+  draw_variables_section(desk);
+  draw_light_section(desk);
+  draw_camera_section(desk);
+  if (section("Drawing", false, settings.kept)) draw_drawing(loaded, settings);
+  if (section("Look", false, settings.kept)) draw_look(settings.look);
+  if (settings.type_local_size) settings.kept.open_sections["Device"] = true;
+  if (section("Device", false, settings.kept)) draw_device(loaded, local_size, settings, desk.work.messages);
+  ImGui::PopItemWidth();
+  ImGui::End();
+}
+
+void ControlPanel::draw_device(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
+                               std::vector<std::string>& messages) {
+  auto& options = settings.device;
+  draw_device_choice(loaded.devices, options.choice);
+  if (std::exchange(settings.type_local_size, false)) ImGui::SetKeyboardFocusHere();
+  draw_local_size(local_size, options.local_size, messages);
+  choose_enum("Queue", options.queue_order, {"in order", "out of order"});
+  choose_enum("Readback", settings.readback, {"pinned memory", "into the texture"});
+  ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
+  ImGui::Checkbox("Preview in motion, if slow", &settings.preview_in_motion);
+}
+
+void ControlPanel::draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen,
+                                   std::vector<std::string>& messages) {
+  if (!editing_) {
+    local_size_text_ = {};
+    to_string(in_use).copy(local_size_text_.data(), local_size_text_.size() - 1);
+  }
+  ImGui::InputText("Local size", local_size_text_.data(), local_size_text_.size(),
+                   ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CharsNoBlank);
+  editing_ = ImGui::IsItemActive();
+  if (ImGui::IsItemHovered() && !editing_) ImGui::SetTooltip("0 for the driver's choice, N or WxH; then Enter");
+  if (!ImGui::IsItemDeactivatedAfterEdit()) return;
+  if (const auto typed = parse_local_size(local_size_text_.data())) {
+    chosen = typed;
+  } else {
+    messages.push_back(fmt::format("local size \"{}\": expected 0, N or WxH", local_size_text_.data()));
+  }
+}
+
+}  // namespace kerf::viewer

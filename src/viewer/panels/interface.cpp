@@ -1,0 +1,74 @@
+#include "viewer/panels/interface.hpp"
+
+#include <imgui.h>
+
+#include "viewer/actions.hpp"
+#include "viewer/commands.hpp"
+#include "viewer/file_actions.hpp"
+#include "viewer/panels/overlay.hpp"
+
+namespace kerf::viewer {
+
+std::vector<DeviceShare> shares_of(const FrameLoop& frames) {
+  std::vector<DeviceShare> named;
+  for (const auto& device : pick_devices(frames.shown()->device.choice, frames.shown()->scene->devices)) {
+    named.push_back({device.name, frames.shares().at(named.size())});
+  }
+  return named;
+}
+
+Projection projection_of(const FrameLoop& frames) {
+  const auto window = ImGui::GetIO().DisplaySize;
+  return {frames.shown().value().view.camera, glm::max(glm::dvec2(window.x, window.y), 1.0)};
+}
+
+void Interface::draw(const std::string& activity, bool is_stalled, bool for_screenshot) {
+  auto& settings = desk_.settings;
+  const bool has_panels = settings.show_panels && !for_screenshot;
+  if (frames_.shown()) markers_.draw(desk_, projection_of(frames_), frames_.shown()->view.time, has_panels);
+  if (for_screenshot) return;
+  if (has_panels) draw_panels();
+  if (settings.show_keys) draw_shortcut_sheet();
+  draw_status(activity, is_stalled);
+  desk_.filing.draw();
+}
+
+void Interface::draw_panels() {
+  auto& [work, settings, filing] = desk_;
+  const float top = draw_menus(desk_);
+  if (!work.is_open()) return;
+  float bottom = ImGui::GetIO().DisplaySize.y;
+  if (const auto& shown = frames_.shown(); shown && settings.kept.timings) {
+    bottom = draw_timings(frames_.history(), {shares_of(frames_), shown->view.size, frames_.samples(),
+                                              frames_.converged(), shown->view.heat});
+  }
+  if (settings.kept.tree) outliner_.draw(work, top, bottom);
+  settings.show_lab &= !settings.type_local_size;
+  settings.show_lab ? lab_.draw(work.loaded(), frames_.local_size(), settings)
+                    : controls_.draw(desk_, frames_.local_size());
+}
+
+void Interface::draw_status(const std::string& activity, bool is_stalled) {
+  auto& work = desk_.work;
+  const auto offer = [&](const std::string& status, const char* action) {
+    return draw_notices(status, action, work.messages);
+  };
+  if (work.is_loading()) {
+    if (offer("Loading " + work.file_being_loaded().filename().string() + "...", "Cancel (Esc)")) work.cancel_load();
+  } else if (!activity.empty()) {
+    offer(activity + "...", nullptr);
+  } else if (is_stalled) {
+    if (offer("The device has stopped drawing. Your scene is safe, and can be saved.", "Try again (F5)"))
+      ++desk_.settings.device_edition;
+  } else if (!work.confirmation().empty()) {
+    offer(work.confirmation(), nullptr);
+  } else if (desk_.settings.measuring) {
+    if (offer("Click two points. On a section they snap to its edges.", "Done (Esc)")) toggle_measuring(desk_);
+  } else if (!work.inspection.hidden.empty() || !work.inspection.isolated.empty()) {
+    if (offer("Some of the scene is hidden.", "Show all (U)")) show_all(desk_);
+  } else {
+    offer("", nullptr);
+  }
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "session/frame_scheduler.hpp"
+#include "viewer/panels/control_panel.hpp"
+#include "viewer/panels/lab_panel.hpp"
+#include "viewer/panels/outliner.hpp"
+#include "viewer/tools/markers.hpp"
+
+namespace kerf::viewer {
+
+/// All that is drawn over the picture.
+class Interface {
+ public:
+  Interface(Desk desk, const FrameLoop& frames, Turns& turns, std::function<void()> wake)
+      : desk_(desk), frames_(frames), lab_(turns, std::move(wake)) {}
+
+  /// `activity` is the render thread's. For a screenshot there are no panels.
+  void draw(const std::string& activity, bool is_stalled, bool for_screenshot);
+
+ private:
+  void draw_panels();
+  void draw_status(const std::string& activity, bool is_stalled);
+
+  Desk desk_;
+  const FrameLoop& frames_;
+  Markers markers_;
+  Outliner outliner_;
+  ControlPanel controls_;
+  LabPanel lab_;
+};
+
+/// Of the frame that is on the screen.
+std::vector<DeviceShare> shares_of(const FrameLoop& frames);
+Projection projection_of(const FrameLoop& frames);
+
+}  // namespace kerf::viewer

@@ -1,0 +1,14 @@
+// The parts of the control panel that adjust a node.
+#pragma once
+
+#include "viewer/context.hpp"
+
+namespace kerf::viewer {
+
+/// The size, place and material of the selection or, in a scene of one object, of that.
+void draw_node_section(const Desk& desk);
+
+/// The top-level variables of the OpenSCAD file that that belongs to.
+void draw_variables_section(const Desk& desk);
+
+}  // namespace kerf::viewer

@@ -1,0 +1,100 @@
+#include "viewer/panels/outliner.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "viewer/panels/widgets.hpp"
+#include "viewer/platform/fonts.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+constexpr int kDeepestIndent = 8;
+
+void draw_arrow(ImVec2 corner, bool is_open) {
+  const float line = ImGui::GetFontSize();
+  const auto point = [&](float along, float across) {
+    return ImVec2(corner.x + line * (is_open ? across : along), corner.y + line * (is_open ? along : across));
+  };
+  ImGui::GetWindowDrawList()->AddTriangleFilled(point(0.3F, 0.25F), point(0.7F, 0.5F), point(0.3F, 0.75F),
+                                                ImGui::GetColorU32(ImGuiCol_TextDisabled));
+}
+
+}  // namespace
+
+void Outliner::refresh(const Workspace& work) {
+  const auto& loaded = *work.loaded();
+  if (!tree_ || origin_ != loaded.order.file) {
+    origin_ = loaded.order.file;
+    open_.clear();
+    // A lone row says little.
+    for (int level = 0; level < 2; ++level) {
+      const auto rows = edit::rows_of(*loaded.tree, open_);
+      if (std::ssize(rows) == level + 1) open_.insert(rows.back().path);
+    }
+  }
+  is_stale_ |= std::exchange(tree_, loaded.tree) != loaded.tree;
+  const bool reveals = std::exchange(revealed_, work.selection) != work.selection && work.selection;
+  for (size_t length = 1; reveals && length < revealed_->size(); ++length) {
+    is_stale_ |= open_.emplace(revealed_->begin(), revealed_->begin() + static_cast<std::ptrdiff_t>(length)).second;
+  }
+  if (std::exchange(is_stale_, false)) rows_ = edit::rows_of(*tree_, open_);
+  if (reveals) scroll_to_ = std::ranges::find(rows_, *revealed_, &edit::Row::path) - rows_.begin();
+}
+
+void Outliner::draw_row(const edit::Row& row, Workspace& work, int least_depth) {
+  const float line = ImGui::GetFontSize();
+  const float indent = 0.8F * line * static_cast<float>(std::clamp(row.depth - least_depth, 0, kDeepestIndent));
+  const auto corner = ImGui::GetCursorScreenPos();
+  const bool branches = !row.node->children.empty();
+  if (ImGui::Selectable("##row", work.selection == row.path, ImGuiSelectableFlags_AllowDoubleClick)) {
+    const bool on_arrow = ImGui::GetMousePos().x < corner.x + indent + line;
+    if (branches && (on_arrow || ImGui::IsMouseDoubleClicked(0))) {
+      if (open_.erase(row.path) == 0) open_.insert(row.path);
+      is_stale_ = true;
+    } else {
+      revealed_ = work.selection = row.path;
+    }
+  }
+  if (branches) draw_arrow({corner.x + indent, corner.y}, open_.contains(row.path));
+  ImGui::GetWindowDrawList()->AddText({corner.x + indent + line, corner.y},
+                                      ImGui::GetColorU32(ImGuiCol_Text, work.inspection.hides(row.path) ? 0.35F : 1),
+                                      with_glyphs(edit::label_of(*row.node).c_str()));
+}
+
+void Outliner::draw(Workspace& work, float top, float bottom) {
+  refresh(work);
+  const float margin = 0.8F * ImGui::GetFontSize();
+  const float step = ImGui::GetTextLineHeightWithSpacing();
+  const auto padding = ImGui::GetStyle().WindowPadding;
+  const float height = std::min(bottom - top - margin, static_cast<float>(rows_.size()) * step + 2 * padding.y);
+  if (rows_.empty() || height < step + 2 * padding.y) return;
+  ImGui::SetNextWindowPos({margin, top + margin / 2});
+  ImGui::SetNextWindowSize({column_width() + 2 * padding.x, height});
+  ImGui::Begin("tree", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_SliderGrab, 0.7F));
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(rows_.size()), step);
+  while (clipper.Step()) {
+    // A deep part of the tree slides to the left.
+    const auto first = rows_.begin() + clipper.DisplayStart;
+    const auto last = rows_.begin() + clipper.DisplayEnd;
+    const int least_depth =
+        first == last ? 0 : std::max(std::ranges::min_element(first, last, {}, &edit::Row::depth)->depth - 2, 0);
+    for (auto row = first; row != last; ++row) {
+      ImGui::PushID(static_cast<int>(row - rows_.begin()));
+      draw_row(*row, work, least_depth);
+      ImGui::PopID();
+    }
+  }
+  if (const auto row = std::exchange(scroll_to_, std::nullopt))
+    ImGui::SetScrollY(static_cast<float>(*row) * step - height / 2);
+  ImGui::PopStyleColor();
+  ImGui::End();
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "session/tree_rows.hpp"
+#include "session/workspace.hpp"
+
+namespace kerf::viewer {
+
+/// At the left: the CSG tree. Only the rows in sight are drawn.
+class Outliner {
+ public:
+  /// Between two heights in the window.
+  void draw(Workspace& work, float top, float bottom);
+
+ private:
+  void refresh(const Workspace& work);
+  void draw_row(const edit::Row& row, Workspace& work, int least_depth);
+
+  SharedNode tree_;
+  std::filesystem::path origin_;
+  std::set<NodePath> open_;
+  std::vector<edit::Row> rows_;
+  bool is_stale_ = true;
+  std::optional<NodePath> revealed_;
+  std::optional<size_t> scroll_to_;
+};
+
+}  // namespace kerf::viewer

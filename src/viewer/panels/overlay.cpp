@@ -1,0 +1,159 @@
+#include "viewer/panels/overlay.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/scad/tool.hpp"
+#include "types.h"
+#include "util/colormap.hpp"
+#include "viewer/panels/widgets.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+constexpr size_t kSteadyFrames = 15;
+constexpr size_t kPlottedFrames = 120;
+constexpr size_t kMostMessages = 6;
+
+struct Stage {
+  const char* name;
+  double FrameTimes::*time;
+  ImU32 color;
+};
+
+constexpr std::array<Stage, 6> kStages{{
+    {"transform_primitives", &FrameTimes::transform_primitives, IM_COL32(190, 140, 245, 255)},
+    {"trace", &FrameTimes::trace, IM_COL32(245, 158, 61, 255)},
+    {"denoise", &FrameTimes::denoise, IM_COL32(235, 110, 130, 255)},
+    {"post_process", &FrameTimes::post_process, IM_COL32(90, 200, 160, 255)},
+    {"readback", &FrameTimes::readback, IM_COL32(95, 165, 245, 255)},
+    {"blit", &FrameTimes::blit, IM_COL32(120, 126, 140, 255)},
+}};
+
+void text_at_right(const std::string& value) {
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() - ImGui::CalcTextSize(value.c_str()).x);
+  text(value);
+}
+
+void draw_stage(const Stage& stage, const FrameTimes& times) {
+  const float line = ImGui::GetFontSize();
+  const auto corner = ImGui::GetCursorScreenPos();
+  ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + 0.2F * line},
+                                            {corner.x + 0.6F * line, corner.y + 0.8F * line}, stage.color);
+  ImGui::SetCursorScreenPos({corner.x + line, corner.y});
+  text(stage.time == &FrameTimes::trace && times.samples > 1 ? fmt::format("trace, {:.0f} samples", times.samples)
+                                                             : stage.name);
+  text_at_right(fmt::format("{:.2f} ms", times.*stage.time));
+}
+
+double total_of(const FrameTimes& frame) { return frame.kernels + frame.readback + frame.blit; }
+
+/// One stacked bar a frame, the newest at the right.
+void draw_plot(const History& history) {
+  const auto& frames = history.frames();
+  const auto first = frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), kPlottedFrames));
+  const ImVec2 size(column_width(), 4 * ImGui::GetFontSize());
+  const auto corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy(size);
+  auto& drawing = *ImGui::GetWindowDrawList();
+  drawing.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_Header));
+  if (frames.empty()) return;
+
+  const double top = std::max(1.6 * total_of(history.medians(kPlottedFrames)), 1e-3);
+  const float step = size.x / kPlottedFrames;
+  for (auto frame = first; frame != frames.end(); ++frame) {
+    const float left = corner.x + size.x - step * static_cast<float>(frames.end() - frame);
+    float base = corner.y + size.y;
+    for (const auto& stage : kStages) {
+      const float above = std::max(corner.y, base - size.y * static_cast<float>((*frame).*stage.time / top));
+      drawing.AddRectFilled({left, above}, {left + step, base}, stage.color);
+      base = above;
+    }
+  }
+  const auto label = fmt::format(" {:.1f} ms ", top);
+  const auto extent = ImGui::CalcTextSize(label.c_str());
+  drawing.AddRectFilled(corner, {corner.x + extent.x, corner.y + extent.y}, ImGui::GetColorU32(ImGuiCol_WindowBg));
+  drawing.AddText(corner, ImGui::GetColorU32(ImGuiCol_TextDisabled), label.c_str());
+}
+
+void draw_devices(const std::vector<DeviceShare>& devices) {
+  for (const auto& [name, share] : devices) {
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + column_width());
+    text(name);
+    ImGui::PopTextWrapPos();
+    if (devices.size() == 1) return;
+    ImGui::TextDisabled("%.0f%% of the picture", 100 * share.of_picture);
+    text_at_right(share.of_picture > 0 ? fmt::format("{:.2f} ms", share.milliseconds) : "too slow");
+  }
+}
+
+void draw_legend(Heat heat) {
+  constexpr int kSlices = 60;
+  ImGui::Separator();
+  text(heat == Heat::steps ? "BVH steps a sample" : "Primitive tests a sample");
+  const auto corner = ImGui::GetCursorScreenPos();
+  const ImVec2 slice(column_width() / kSlices, 0.7F * ImGui::GetFontSize());
+  for (int i = 0; i < kSlices; ++i) {
+    const float left = corner.x + slice.x * static_cast<float>(i);
+    ImGui::GetWindowDrawList()->AddRectFilled({left, corner.y}, {left + slice.x, corner.y + slice.y},
+                                              heat_color(static_cast<float>(i) / (kSlices - 1)));
+  }
+  ImGui::Dummy({column_width(), slice.y});
+  text("1");
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() / 2 - ImGui::GetFontSize() / 2);
+  text(std::to_string(1 << gpu::HEAT_OCTAVES / 2));
+  text_at_right(std::to_string(1 << gpu::HEAT_OCTAVES));
+}
+
+void draw_message(const std::string& message) {
+  if (openscad::is_echo(message)) return note(message);
+  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
+  text(message);
+  ImGui::PopStyleColor();
+}
+
+}  // namespace
+
+std::uint32_t heat_color(float share) {
+  const glm::ivec3 color(false_color(share));
+  return IM_COL32(color.r, color.g, color.b, 255);
+}
+
+float draw_timings(const History& history, const Progress& progress) {
+  const auto times = history.medians(kSteadyFrames);
+  begin_panel("timings", 0, 1);
+  draw_devices(progress.devices);
+  ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
+  text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
+  ImGui::Separator();
+  for (const auto& stage : kStages) draw_stage(stage, times);
+  draw_plot(history);
+  text(fmt::format("{:.1f} frames/s", times.interval > 0 ? 1e3 / times.interval : 0));
+  const double mrays = times.trace > 0 ? 1e-3 * times.rays / times.trace : 0;
+  text_at_right(fmt::format("{:.{}f} Mrays/s", mrays, mrays < 100 ? 1 : 0));
+  if (progress.heat != Heat::none) draw_legend(progress.heat);
+  const float top = ImGui::GetWindowPos().y;
+  ImGui::End();
+  return top;
+}
+
+bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages) {
+  if (activity.empty() && messages.empty()) return false;
+  begin_panel("notices", 0.5F, 1);
+  ImGui::PushTextWrapPos(
+      std::clamp(ImGui::GetIO().DisplaySize.x - 2.5F * column_width(), column_width(), 2.5F * column_width()));
+  if (!activity.empty()) text(activity);
+  const bool acts = action != nullptr && ImGui::SmallButton(action);
+  const size_t hidden = messages.size() - std::min(messages.size(), kMostMessages);
+  if (hidden > 0) text(fmt::format("({} more)", hidden));
+  std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), draw_message);
+  ImGui::PopTextWrapPos();
+  if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();
+  ImGui::End();
+  return acts;
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,108 @@
+#include "viewer/panels/scene_sections.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+
+#include "viewer/panels/widgets.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+using enum Field::Kind;
+
+constexpr size_t kMostLightsShown = 32;
+
+void draw_light(edit::Document& document, const std::string& light, const Bounds& subject) {
+  ImGui::PushID(light.c_str());
+  ImGui::Separator();
+  if (document.string(light + "/type") == "sun") {
+    draw_field(document, light, {"Sun's way", "direction", {0, 0, -1}, direction, 0.01});
+    draw_field(document, light, {"Strength", "irradiance", {1, 1, 1}, amount});
+    std::vector diameter{document.has(light + "/diameter") ? document.numbers(light + "/diameter").front() : 0};
+    if (drag("Softness", diameter, 0, 90, 0.1)) document.set(light + "/diameter", diameter);
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("The sun's width in degrees. A preview's shadows stay hard");
+  } else {
+    draw_field(document, light, {"Lamp at", "position", {0, 0, 0}, number, edit::grid_spacing(subject) / 50});
+    draw_field(document, light, {"Strength", "intensity", {1, 1, 1}, amount});
+  }
+  if (ImGui::SmallButton("Remove")) document.erase(light);
+  ImGui::PopID();
+}
+
+void add_light(edit::Document& document, const Camera& camera, bool is_sun) {
+  const auto way = glm::normalize(camera.target - camera.eye);
+  const auto& eye = camera.eye;
+  document.set_json(
+      "/lights/-",
+      is_sun
+          ? fmt::format(R"({{"type": "sun", "direction": [{:.3f}, {:.3f}, {:.3f}], "irradiance": 1, "diameter": 5}})",
+                        way.x, way.y, way.z)
+          : fmt::format(R"({{"type": "point", "position": [{:g}, {:g}, {:g}], "intensity": {:.2g}}})", eye.x, eye.y,
+                        eye.z, std::pow(glm::distance(eye, camera.target), 2)));
+}
+
+}  // namespace
+
+void draw_cut_section(const Desk& desk) {
+  auto& cut = desk.work.inspection.cut;
+  if (!cut || !section("Section", true, desk.settings.kept)) return;
+  const auto& subject = desk.work.loaded()->scene.subject;
+  const auto& camera = desk.settings.view.camera;
+  double sign = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool is_across = std::abs(cut->normal[axis]) == 1;
+    if (is_across) sign = cut->normal[axis];
+    if (ImGui::RadioButton(std::array{"X", "Y", "Z"}.at(axis), is_across)) cut = cut_facing(camera, axis, subject);
+    ImGui::SameLine();
+  }
+  if (ImGui::Button("Face me")) cut = {-axes_of(camera).forward, -glm::dot(axes_of(camera).forward, subject.center())};
+  ImGui::SameLine();
+  if (ImGui::Button("Flip")) cut = {-cut->normal, -cut->offset};
+  std::vector at{sign * cut->offset + 0.0};
+  if (drag("At", at, -kHorizon, kHorizon, edit::grid_spacing(subject) / 50)) cut->offset = sign * at[0];
+}
+
+void draw_light_section(const Desk& desk) {
+  if (!section("Light", false, desk.settings.kept)) return;
+  auto& document = desk.work.document();
+  const auto& scene = desk.work.loaded()->scene;
+  std::vector<std::string> names(scene.environments.size());
+  std::ranges::transform(scene.environments, names.begin(), &Environment::name);
+  auto& chosen = desk.settings.view.environment;
+  if (choose("Sky", chosen, names) && document.has(edit::member_place("/environments", names[chosen])))
+    document.set("/environment", names[chosen]);
+  const auto lights = document.inside("/lights");
+  for (size_t i = 0; i < std::min(lights.size(), kMostLightsShown) && document.has(lights[i]); ++i)
+    draw_light(document, lights[i], scene.subject);
+  if (lights.size() > kMostLightsShown) note(fmt::format("and {} more", lights.size() - kMostLightsShown));
+  ImGui::Separator();
+  note("Add, from the eye:");
+  for (const bool is_sun : {true, false}) {
+    ImGui::SameLine();
+    if (ImGui::SmallButton(is_sun ? "Sun" : "Lamp")) add_light(document, desk.settings.view.camera, is_sun);
+  }
+}
+
+void draw_camera_section(const Desk& desk) {
+  constexpr double kWidestPercent = 10;
+  if (!section("Camera", false, desk.settings.kept)) return;
+  auto camera = desk.settings.view.camera;
+  const double distance = glm::distance(camera.eye, camera.target);
+  for (auto* point : {&camera.eye, &camera.target}) {
+    std::vector values{point->x, point->y, point->z};
+    if (drag(point == &camera.eye ? "Eye" : "Target", values, -1e9, 1e9, distance / 300))
+      *point = {values[0], values[1], values[2]};
+  }
+  if (std::vector fov{camera.fov}; drag("Field of view", fov, 1, 150, 0.2)) camera.fov = fov[0];
+  if (std::vector percent{100 * camera.aperture / distance};
+      drag("Aperture", percent, 0, kWidestPercent, 0.03, "%.1f%% of distance"))
+    camera.aperture = percent[0] * distance / 100;
+  ImGui::Checkbox("Orthographic", &camera.orthographic);
+  if (camera == desk.settings.view.camera || camera.eye == camera.target) return;
+  desk.work.document().set_camera(desk.settings.view.camera, camera);
+  desk.settings.view.camera = camera;
+}
+
+}  // namespace kerf::viewer

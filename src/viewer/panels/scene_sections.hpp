@@ -1,0 +1,12 @@
+// The parts of the control panel for what surrounds the objects.
+#pragma once
+
+#include "viewer/context.hpp"
+
+namespace kerf::viewer {
+
+void draw_cut_section(const Desk& desk);
+void draw_light_section(const Desk& desk);
+void draw_camera_section(const Desk& desk);
+
+}  // namespace kerf::viewer

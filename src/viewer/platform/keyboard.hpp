@@ -1,0 +1,25 @@
+#pragma once
+
+#include <SDL.h>
+
+#include "viewer/context.hpp"
+
+namespace kerf::viewer {
+
+/// The keys that no text field or dialog has a use for.
+class Keyboard {
+ public:
+  explicit Keyboard(Desk desk) : desk_(desk) {}
+
+  void apply(const SDL_KeyboardEvent& event);
+
+  /// Flies the camera for that long by the keys that are held. Returns whether any is.
+  bool fly(double seconds);
+
+ private:
+  Desk desk_;
+  /// Whether the latest key went down by itself. The S of Ctrl+S must not fly, even if Ctrl is let go first.
+  bool is_plain_ = false;
+};
+
+}  // namespace kerf::viewer

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "session/workspace.hpp"
+#include "viewer/tools/projection.hpp"
+
+namespace kerf::viewer {
+
+/// An arrow in the picture, which drags the selected node along an axis, or the section along its normal.
+struct Handle {
+  static constexpr int kSection = 3;
+
+  int axis;
+  glm::dvec2 base, tip;
+  glm::dvec2 stride;  ///< How far in the window a change of 1 takes it.
+};
+
+std::vector<Handle> handles_of(Workspace& work, const Projection& projection, double time);
+
+double value_of(const Handle& handle, Workspace& work);
+void set_value(const Handle& handle, double value, Workspace& work);
+
+}  // namespace kerf::viewer

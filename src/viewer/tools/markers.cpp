@@ -1,0 +1,172 @@
+#include "viewer/tools/markers.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <numbers>
+
+#include "viewer/tools/gizmos.hpp"
+
+namespace kerf::viewer {
+namespace {
+
+using Lines = std::vector<std::array<glm::dvec3, 2>>;
+
+constexpr ImU32 kSelected = IM_COL32(255, 235, 70, 255);
+constexpr ImU32 kShade = IM_COL32(10, 12, 16, 170);
+constexpr std::array<ImU32, 4> kAxisColors{IM_COL32(240, 80, 80, 255), IM_COL32(100, 205, 90, 255),
+                                           IM_COL32(90, 150, 255, 255), IM_COL32_WHITE};
+constexpr int kMostSides = 48;
+
+ImDrawList& canvas() { return *ImGui::GetBackgroundDrawList(); }
+ImVec2 at(const glm::dvec2& place) { return {static_cast<float>(place.x), static_cast<float>(place.y)}; }
+float line_width() { return ImGui::GetFontSize() / 8; }
+
+void draw_line(const glm::dvec2& from, const glm::dvec2& to, ImU32 color) {
+  canvas().AddLine(at(from), at(to), kShade, 2 * line_width());
+  canvas().AddLine(at(from), at(to), color, line_width());
+}
+
+void draw_label(const glm::dvec2& middle, const std::string& text) {
+  const auto size = ImGui::CalcTextSize(text.c_str());
+  const auto corner = glm::round(middle - glm::dvec2(size.x, size.y) / 2.0);
+  const glm::dvec2 margin = glm::dvec2(0.4, 0.2) * double{ImGui::GetFontSize()};
+  canvas().AddRectFilled(at(corner - margin), at(corner + glm::dvec2(size.x, size.y) + margin),
+                         ImGui::GetColorU32(ImGuiCol_WindowBg), 4);
+  canvas().AddText(at(corner), IM_COL32_WHITE, text.c_str());
+}
+
+void add_box(const Bounds& box, Lines& lines) {
+  for (int corner = 0; corner < 8 && box.finite(); ++corner) {
+    for (const int bit : {1, 2, 4}) {
+      if ((corner & bit) == 0) lines.push_back({box.corner(corner), box.corner(corner | bit)});
+    }
+  }
+}
+
+/// `point` takes the cosine and sine of an angle.
+void add_ring(int sides, const std::function<glm::dvec3(double, double)>& point, Lines& lines) {
+  if (sides < 3 || sides > kMostSides) sides = kMostSides;
+  const auto corner = [&](int i) {
+    return point(std::cos(2 * std::numbers::pi * i / sides), std::sin(2 * std::numbers::pi * i / sides));
+  };
+  for (int i = 0; i < sides; ++i) lines.push_back({corner(i), corner(i + 1)});
+}
+
+Lines outline_of(const Node& node) {
+  Lines lines;
+  const auto add_level = [&](double radius, double z, int sides = 0) {
+    add_ring(
+        sides, [=](double c, double s) { return glm::dvec3(radius * c, radius * s, z); }, lines);
+  };
+  if (const auto* sphere = std::get_if<Sphere>(&node.shape)) {
+    add_level(sphere->radius, 0);
+    add_ring(
+        0, [&](double c, double s) { return sphere->radius * glm::dvec3(c, 0, s); }, lines);
+    add_ring(
+        0, [&](double c, double s) { return sphere->radius * glm::dvec3(0, c, s); }, lines);
+  } else if (const auto* cone = std::get_if<Cone>(&node.shape)) {
+    const int sides = cone->facets.degrees == 360 ? cone->facets.count : 0;
+    add_level(cone->radius, cone->bottom, sides);
+    add_level(cone->top_radius, cone->top, sides);
+    const size_t count = lines.size() / 2;
+    for (size_t i = 0; i<count; i += count> 8 ? count / 4 + (count % 4 > 0 ? 1 : 0) : 1)
+      lines.push_back({lines[i][0], lines[count + i][0]});
+  } else if (const auto* torus = std::get_if<Torus>(&node.shape)) {
+    for (const double side : {-torus->tube_radius, torus->tube_radius}) {
+      add_level(torus->radius + side, 0);
+      add_level(torus->radius, side);
+    }
+  } else {
+    add_box(subject_bounds({.shape = node.shape, .children = node.children}), lines);
+  }
+  return lines;
+}
+
+void draw_outline(const Lines& lines, const glm::dmat4& placed, const Projection& projection) {
+  const double nearest = 1e-2 * glm::distance(projection.camera.eye, projection.camera.target);
+  for (const auto color : {kShade, kSelected}) {
+    for (const auto& line : lines) {
+      glm::dvec3 near = placed * glm::dvec4(line[0], 1);
+      glm::dvec3 far = placed * glm::dvec4(line[1], 1);
+      if (projection.depth_of(near) > projection.depth_of(far)) std::swap(near, far);
+      const double low = projection.depth_of(near);
+      const double high = projection.depth_of(far);
+      if (high <= nearest) continue;
+      if (low < nearest) near = glm::mix(near, far, (nearest - low) / (high - low));
+      canvas().AddLine(at(projection.place_of(near).value()), at(projection.place_of(far).value()), color,
+                       line_width() * (color == kShade ? 2.0F : 1.0F));
+    }
+  }
+}
+
+void draw_handle(const Handle& handle) {
+  const auto color = kAxisColors.at(handle.axis);
+  draw_line(handle.base, handle.tip, color);
+  canvas().AddCircleFilled(at(handle.tip), 4 * line_width(), kShade);
+  canvas().AddCircleFilled(at(handle.tip), 3.2F * line_width(), color);
+}
+
+void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& projection) {
+  std::vector<glm::dvec2> places;
+  for (const auto& point : points) {
+    if (const auto place = projection.place_of(point)) places.push_back(*place);
+  }
+  if (places.size() == 2) draw_line(places[0], places[1], kSelected);
+  for (const auto& place : places) {
+    canvas().AddCircleFilled(at(place), 2.6F * line_width(), kShade);
+    canvas().AddCircleFilled(at(place), 1.8F * line_width(), kSelected);
+  }
+  if (places.size() < 2) return;
+  // To the fourth digit of the distance.
+  const double distance = glm::distance(points[0], points[1]);
+  const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(distance + 1e-12))), 0, 9);
+  const auto way = glm::abs(points[1] - points[0]);
+  draw_label(
+      {(places[0].x + places[1].x) / 2, std::min(places[0].y, places[1].y) - 2 * ImGui::GetFontSize()},
+      fmt::format("{1:.{0}f}\nx {2:.{0}f}   y {3:.{0}f}   z {4:.{0}f}", decimals, distance, way.x, way.y, way.z));
+}
+
+/// Bottom right. The bar holds at the target's distance.
+void draw_axes_and_scale(const Projection& projection, std::optional<double> grid) {
+  const double line = ImGui::GetFontSize();
+  const auto origin = projection.window - 3.6 * line;
+  for (int axis = 0; axis < 3; ++axis) {
+    const glm::dvec2 way(projection.axes.right[axis], -projection.axes.up[axis]);
+    if (glm::length(way) < 0.1) continue;
+    draw_line(origin, origin + 2 * line * way, kAxisColors.at(axis));
+    const auto letter = origin + 2 * line * way + 0.7 * line * glm::normalize(way) - line * glm::dvec2(0.3, 0.5);
+    canvas().AddText(at(letter + 1.0), kShade, std::array{"X", "Y", "Z"}.at(axis));
+    canvas().AddText(at(letter), kAxisColors.at(axis), std::array{"X", "Y", "Z"}.at(axis));
+  }
+  const double pixel = projection.pixel_at(projection.depth_of(projection.camera.target));
+  const double decade = std::pow(10, std::floor(std::log10(8 * line * pixel)));
+  const double fits = 8 * line * pixel / decade;
+  const double length = decade * (fits >= 5 ? 5 : fits >= 2 ? 2 : 1);
+  const auto end = projection.window - line * glm::dvec2(8, 1.3);
+  const auto start = end - glm::dvec2(length / pixel, 0);
+  draw_line(start, end, IM_COL32_WHITE);
+  draw_label((start + end) / 2.0 - glm::dvec2(0, 1.1 * line),
+             fmt::format("{:g}", length) + (grid ? fmt::format("  (grid {:g})", *grid) : ""));
+}
+
+}  // namespace
+
+void Markers::draw(const Desk& desk, const Projection& projection, double time, bool has_panels) {
+  auto& work = desk.work;
+  const auto& loaded = *work.loaded();
+  draw_measurement(work.measured, projection);
+  if (!has_panels) return;
+  if (const auto* node = work.selected()) {
+    if (node != outlined_ || tree_ != loaded.tree) outline_ = outline_of(*node);
+    std::tie(outlined_, tree_) = std::pair(node, loaded.tree);
+    draw_outline(outline_, transform_at(*loaded.tree, *work.selection, time), projection);
+  }
+  if (!desk.settings.measuring) std::ranges::for_each(handles_of(work, projection, time), draw_handle);
+  if (desk.settings.kept.axes) {
+    draw_axes_and_scale(projection,
+                        work.inspection.grid ? std::optional(edit::grid_spacing(loaded.scene.subject)) : std::nullopt);
+  }
+}
+
+}  // namespace kerf::viewer

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "viewer/context.hpp"
+#include "viewer/tools/projection.hpp"
+
+namespace kerf::viewer {
+
+/// What is drawn over the picture: the selection's outline, the handles, a measurement, the axes and the scale.
+class Markers {
+ public:
+  /// Without panels there is only the measurement.
+  void draw(const Desk& desk, const Projection& projection, double time, bool has_panels);
+
+ private:
+  /// The outline in the node's own frame, which takes long to find for a large tree.
+  std::vector<std::array<glm::dvec3, 2>> outline_;
+  const Node* outlined_ = nullptr;
+  SharedNode tree_;
+};
+
+}  // namespace kerf::viewer
