@@ -10,6 +10,6 @@ kernel void cast(GEOMETRY_PARAMETERS, const global float4* restrict rays, uint c
   const Geometry geometry = {GEOMETRY_ARGUMENTS};
   const float4 from = rays[2 * i], along = rays[2 * i + 1];
   const Ray ray = {from.xyz, along.xyz};
-  const Hit hit = find_hit(&geometry, ray, from.w, min(along.w, FLT_MAX), NEAREST_HIT, NO_INDEX);
+  const Hit hit = intersect_scene(&geometry, ray, from.w, min(along.w, FLT_MAX), CLOSEST_HIT, NO_INDEX);
   distances[i] = is_hit(hit) ? hit.t : INFINITY;
 }

@@ -4,10 +4,10 @@
 // The rays start at (2 + x, 0, 0), and run along -X at speed y.
 INLINE float intersect_test_shape(uint shape, float x, float y) {
   const Ray ray = {(float3)(2 + x, 0, 0), (float3)(-y, 0, 0)};
-  if (shape == CHECK_PLANE) return side_of_plane((float4)(1, 0, 0, 1), ray, 0).until;
-  if (shape == CHECK_SPHERE) return side_of_sphere((float4)(0, 0, 0, 1), ray, 0).until;
-  if (shape == CHECK_CYLINDER) return side_of_quadric((float4)(1, 0, 0, 0), ray, 0).until;
-  return side_of_facets((float4)(1, 0, PI / 3, 6), false, ray, 0, 1e6f).until;
+  if (shape == CHECK_PLANE) return classify_plane((float4)(1, 0, 0, 1), ray, 0).t_next;
+  if (shape == CHECK_SPHERE) return classify_sphere((float4)(0, 0, 0, 1), ray, 0).t_next;
+  if (shape == CHECK_CYLINDER) return classify_quadric((float4)(1, 0, 0, 0), ray, 0).t_next;
+  return classify_faceted((float4)(1, 0, PI / 3, 6), false, ray, 0, 1e6f).t_next;
 }
 
 #define EVALUATE(function, x, y)                   \

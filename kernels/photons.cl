@@ -1,5 +1,5 @@
-// The program behind `kerf photons`. The host defines KEEPS_FLUENCE as 0 or 1, and makes every material gray.
-#define IS_GRAY 1
+// The program behind `kerf photons`. The host defines WRITE_FLUENCE as 0 or 1, and makes every material gray.
+#define MONOCHROME 1
 
 #include "film/fluence.cl"
 #include "geometry/transform.cl"
@@ -8,64 +8,64 @@
 // Some walks never end: in an endless medium that does not absorb, or between mirrors.
 enum { MAX_PHOTON_STEPS = 1 << 18 };
 
-INLINE void turn_photon(const World* world, Walk* walk, Flight flight, Random* random) {
+INLINE void scatter_photon(const SceneData* scene, PathState* path, PathSegment segment, Sampler* sampler) {
   Vertex vertex;
-  if (HAS_HAZE && flight.scatters) {
-    vertex = particle_vertex(world, walk, flight.hit.t);
+  if (HAS_SCATTERING && segment.scatters) {
+    vertex = medium_vertex(scene, path, segment.hit.t);
   } else {
-    const Boundary boundary = boundary_at(world, walk->ray, flight.hit, walk->interior);
-    if (slip_through(walk, &boundary, random)) return;
-    vertex = surface_vertex(world, walk, &boundary, random);
+    const Interface interface = interface_at(scene, path->ray, segment.hit, path->volumes);
+    if (pass_if_transparent(path, &interface, sampler)) return;
+    vertex = surface_vertex(scene, path, &interface, sampler);
   }
-  const float pick = is_particle(&vertex.bsdf) ? 0 : uniform(random);
-  turn(walk, &vertex, sample_bsdf(&vertex.bsdf, vertex.out, uniform2(random), pick));
+  const float pick = is_phase_function(&vertex.bsdf) ? 0 : next_1d(sampler);
+  scatter_path(path, &vertex, sample_bsdf(&vertex.bsdf, vertex.wo, next_2d(sampler), pick));
   // Textures and the colors of corners are not gray.
-  walk->throughput = walk->throughput.x;
-  play_roulette(walk, 1, random);
+  path->throughput = path->throughput.x;
+  russian_roulette(path, 1, sampler);
 }
 
 // A work-item starts its next photon as soon as one ends, so those in lockstep do not wait for the longest walk.
-kernel void follow_photons(WORLD_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
-                           global Fates* restrict fates, uint item_count) {
+kernel void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
+                           global PhotonTally* restrict tallies, uint item_count) {
   const uint item = get_global_id(0);
   if (item >= item_count) return;
-  World world = WORLD_UNDER(0);
+  SceneData scene = SCENE_DATA(0);
   uint next = beam.first + item * beam.per_item;
   const uint end = min(next + beam.per_item, beam.end);
 
-  Fates sums = {0, 0, 0};
-  Walk walk;
-  walk.throughput = 0;
-  Random random;
+  PhotonTally sums = {0, 0, 0};
+  PathState path;
+  path.throughput = 0;
+  Sampler sampler;
   for (uint steps = 0;; ++steps) {
-    if (!(walk.throughput.x > 0)) {
+    if (!(path.throughput.x > 0)) {
       if (next >= end) break;
-      const Walk start = {{beam.origin.xyz, beam.direction.xyz}, (float3)(1), beam.interior, 0, NO_INDEX};
-      walk = start;
-      random = random_for(next, scramble(next), beam.seed);
+      const PathState start = {{beam.origin.xyz, beam.direction.xyz}, (float3)(1), beam.volumes, 0, NO_INDEX};
+      path = start;
+      sampler = make_sampler(next, pcg_hash(next), beam.seed);
       ++next;
       steps = 0;
     }
-    const float weight = walk.throughput.x;
-    walk.throughput = weight;
-    const Range range = range_of(&world, &walk, &random);
-    const Hit hit = cast_ray(&world, walk.ray, range.limit, NEAREST_HIT, (uint2)(walk.behind, NO_INDEX));
-    const Flight flight = fly(&world, &walk, range, hit);
-    if (KEEPS_FLUENCE) {
-      const float absorption = is_inside(walk.interior) ? filling_of(&world, walk.interior)->absorption.x : 0;
-      add_track(&grid, voxels, walk.ray, flight.hit.t, weight, absorption);
+    const float weight = path.throughput.x;
+    path.throughput = weight;
+    const FreeFlight range = sample_free_flight(&scene, &path, &sampler);
+    const Hit hit = trace_ray(&scene, path.ray, range.limit, CLOSEST_HIT, (uint2)(path.convex_instance, NO_INDEX));
+    const PathSegment segment = advance_path(&scene, &path, range, hit);
+    if (WRITE_FLUENCE) {
+      const float absorption = is_inside(path.volumes) ? current_medium(&scene, path.volumes)->absorption.x : 0;
+      add_track(&grid, voxels, path.ray, segment.hit.t, weight, absorption);
     }
-    if (escapes(flight)) {
-      const bool forward = dot3(walk.ray.direction, beam.direction.xyz) >= 0;
-      sums.forward += forward ? walk.throughput.x : 0;
-      sums.back += forward ? 0 : walk.throughput.x;
-      walk.throughput = 0;
+    if (escapes(segment)) {
+      const bool forward = dot3(path.ray.direction, beam.direction.xyz) >= 0;
+      sums.forward += forward ? path.throughput.x : 0;
+      sums.back += forward ? 0 : path.throughput.x;
+      path.throughput = 0;
     } else if (steps == MAX_PHOTON_STEPS) {
-      sums.unfinished += walk.throughput.x;
-      walk.throughput = 0;
+      sums.unfinished += path.throughput.x;
+      path.throughput = 0;
     } else {
-      turn_photon(&world, &walk, flight, &random);
+      scatter_photon(&scene, &path, segment, &sampler);
     }
   }
-  fates[item] = sums;
+  tallies[item] = sums;
 }

@@ -6,7 +6,7 @@ enum { METER_SIDE = 16, METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
 #define MIDDLE_GRAY 0.26f
 
 // The mean of a grid of luminance samples. A plain mean, so that a noisy picture meters like the converged one.
-INLINE float zone_luminance(const global float4* sums, const Development* d, uint zone) {
+INLINE float zone_luminance(const global float4* sums, const PostParams* d, uint zone) {
   const uint grid = METER_SIDE * ZONE_SIDE;
   float total = 0;
   for (uint i = 0; i < ZONE_SIDE * ZONE_SIDE; ++i) {
@@ -19,12 +19,12 @@ INLINE float zone_luminance(const global float4* sums, const Development* d, uin
 }
 
 // One work-group of any size.
-kernel void meter_frame(const global float4* restrict sums, Development development, global float* restrict exposure) {
+kernel void meter_frame(const global float4* restrict sums, PostParams params, global float* restrict exposure) {
   local float zones[METER_ZONES];
 
   for (uint i = get_local_id(0); i < METER_ZONES; i += get_local_size(0)) {
     // Averaging cube roots keeps a lamp from darkening the room, as logarithms would, but copes with black.
-    zones[i] = cbrt(zone_luminance(sums, &development, i));
+    zones[i] = cbrt(zone_luminance(sums, &params, i));
   }
 
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -37,8 +37,8 @@ kernel void meter_frame(const global float4* restrict sums, Development developm
     weight += zones[i];
   }
 
-  const float automatic = development.auto_exposure && total > 0 ? MIDDLE_GRAY * pown(weight / total, 3) : 1;
-  *exposure = development.gain * automatic;
+  const float automatic = params.auto_exposure && total > 0 ? MIDDLE_GRAY * pown(weight / total, 3) : 1;
+  *exposure = params.gain * automatic;
 }
 
 // Convolves along one row or column, whose `count` pixels lie `stride` apart. The edge pixel repeats.
@@ -50,13 +50,13 @@ INLINE float3 convolve(const global float4* line, int at, int count, int stride,
   return total.xyz;
 }
 
-kernel void blur_rows(const global float4* restrict sums, Development development, constant float* weights,
+kernel void blur_rows(const global float4* restrict sums, PostParams params, constant float* weights,
                       global float4* restrict rows) {
-  const uint width = development.width;
-  const uint2 pixel = own_pixel(width);
-  if (pixel.x >= width || pixel.y >= development.height) return;
+  const uint width = params.width;
+  const uint2 pixel = work_item_pixel(width);
+  if (pixel.x >= width || pixel.y >= params.height) return;
   rows[pixel.y * width + pixel.x] =
-      (float4)(convolve(sums + pixel.y * width, pixel.x, width, 1, weights, development.radius), 0);
+      (float4)(convolve(sums + pixel.y * width, pixel.x, width, 1, weights, params.radius), 0);
 }
 
 // Narkowicz's fit to the ACES curve.
@@ -65,33 +65,33 @@ INLINE float3 filmic(float3 x) { return approx_divide(x * (2.51f * x + 0.03f), x
 // A least-squares fit in the fourth root, within 0.02 of an 8-bit step. On a CPU the power costs more than all the
 // rest.
 INLINE float srgb(float x) {
-  const float r = square_root(square_root(x));
+  const float r = fast_sqrt(fast_sqrt(x));
   return x < 0.0031308f ? 12.92f * x
                         : -0.0647733f + r * (0.1969109f + r * (1.1219079f + r * (-0.3360718f + r * 0.0821028f)));
 }
 
-kernel void post_process(const global float4* restrict sums, const global float4* restrict rows,
-                         Development development, constant float* weights, const global float* restrict exposure,
+kernel void post_process(const global float4* restrict sums, const global float4* restrict rows, PostParams params,
+                         constant float* weights, const global float* restrict exposure,
                          global uchar4* restrict pixels) {
-  const uint width = development.width, height = development.height;
-  const uint2 pixel = own_pixel(width);
+  const uint width = params.width, height = params.height;
+  const uint2 pixel = work_item_pixel(width);
   if (pixel.x >= width || pixel.y >= height) return;
   const uint index = pixel.y * width + pixel.x;
 
-  float3 sum = development.direct * sums[index].xyz;
-  if (development.radius > 0) {
-    sum += development.blurred * convolve(rows + pixel.x, pixel.y, height, width, weights, development.radius);
+  float3 sum = params.direct * sums[index].xyz;
+  if (params.radius > 0) {
+    sum += params.blurred * convolve(rows + pixel.x, pixel.y, height, width, weights, params.radius);
   }
-  const float3 shown = min(filmic(clamp(sum * (development.per_sample * *exposure), 0.0f, 100.0f)), 1.0f);
+  const float3 shown = min(filmic(clamp(sum * (params.per_sample * *exposure), 0.0f, 100.0f)), 1.0f);
   pixels[index] = convert_uchar4(255 * (float4)(srgb(shown.x), srgb(shown.y), srgb(shown.z), 1) + 0.5f);
 }
 
 // For sums that hold counts of work. `counted` picks those that are shown.
-kernel void show_heat(const global float4* restrict sums, Development development, float4 counted,
+kernel void show_heat(const global float4* restrict sums, PostParams params, float4 counted,
                       const global uchar4* restrict ramp, global uchar4* restrict pixels) {
-  const uint2 pixel = own_pixel(development.width);
-  if (pixel.x >= development.width || pixel.y >= development.height) return;
-  const uint index = pixel.y * development.width + pixel.x;
-  const float count = dot3(sums[index].xyz, counted.xyz) * development.per_sample;
+  const uint2 pixel = work_item_pixel(params.width);
+  if (pixel.x >= params.width || pixel.y >= params.height) return;
+  const uint index = pixel.y * params.width + pixel.x;
+  const float count = dot3(sums[index].xyz, counted.xyz) * params.per_sample;
   pixels[index] = ramp[convert_int(saturate(log2(max(count, 1.0f)) / HEAT_OCTAVES) * (HEAT_COLORS - 1) + 0.5f)];
 }

@@ -22,31 +22,32 @@ using float4 = glm::vec4;
 #define NO_INDEX 0xFFFFFFFFU
 
 // Bounds the rounding error of a short calculation, as a share of its largest coordinate: 8 ulps.
-#define ROUNDING 9.5367432e-7F
+#define ROUNDING_ERROR 9.5367432e-7F
 
 // Geometry ------------------------------------------------------------------------------------------------------------
 
 // Maps into a local frame: local = rows.xyz * (point - rows.w). Subtracting first stays exact far from the origin.
 typedef struct {
   float4 rows[3];
-} Frame;
-ASSERT_SIZE(Frame, 48);
+} LocalFrame;
+ASSERT_SIZE(LocalFrame, 48);
 
 // A link names a BVH node or a leaf: its kind is in the top two bits. A run of triangles keeps its length less one
 // above its first index.
-#define LINK_TRIANGLES 0x40000000U
-#define LINK_CELL 0x80000000U
-#define LINK_INSTANCE 0xC0000000U
-#define LINK_KIND_MASK 0xC0000000U
-#define LINK_LEAVE_INSTANCE 0xFFFFFFFEU
-#define LINK_END 0xFFFFFFFFU
-enum { LINK_COUNT_SHIFT = 27, LINK_INDEX_MASK = (1 << LINK_COUNT_SHIFT) - 1, MAX_LEAF_TRIANGLES = 8 };
+typedef uint NodeRef;
+#define REF_TRIANGLES 0x40000000U
+#define REF_CELL 0x80000000U
+#define REF_INSTANCE 0xC0000000U
+#define REF_KIND_MASK 0xC0000000U
+#define REF_LEAVE_INSTANCE 0xFFFFFFFEU
+#define REF_END 0xFFFFFFFFU
+enum { REF_COUNT_SHIFT = 27, REF_INDEX_MASK = (1 << REF_COUNT_SHIFT) - 1, MAX_LEAF_TRIANGLES = 8 };
 enum { MAX_BVH_DEPTH = 62 };
 
 // Along each axis: the first child's low and high, then the second child's.
 typedef struct {
   float4 spans[3];
-  uint2 links;
+  uint2 children;
   uint2 unused;
 } BvhNode;
 ASSERT_SIZE(BvhNode, 64);
@@ -71,17 +72,17 @@ typedef struct {
   float4 shape;
   uint kind;
   uint frame;
-  uint paint;       // The material that it shows, or NO_INDEX for that of the body behind it.
-  float tolerance;  // How far from its true place it may lie.
+  uint material_override;  // The material that it shows, or NO_INDEX for that of the body behind it.
+  float tolerance;         // How far from its true place it may lie.
 } Surface;
 ASSERT_SIZE(Surface, 32);
 
 // One step of a cell's decision program. x: a surface's offset in bytes, plus its kind. y: where to go from outside it
-// (low half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or VERDICT plus
+// (low half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or TERMINAL plus
 // a body's material.
-typedef uint2 Step;
+typedef uint2 DecisionStep;
 enum { STEP_KIND_MASK = sizeof(Surface) - 1 };
-enum { VERDICT = 0x7FE0, VERDICT_EMPTY = 0xFFFF };
+enum { TERMINAL = 0x7FE0, TERMINAL_EMPTY = 0xFFFF };
 
 // A box in which a solid comes down to a few surfaces. low.w: their tolerance, or zero if no two of them may be flush.
 // high.w: the bits of the first step.
@@ -92,10 +93,10 @@ ASSERT_SIZE(Cell, 32);
 
 // A placed mesh or solid.
 typedef struct {
-  Frame frame;
-  uint root;
+  LocalFrame frame;
+  NodeRef root;
   uint material;  // Of a mesh.
-  uint mover;     // Or NO_INDEX.
+  uint animated;  // Or NO_INDEX.
   uchar is_inside_out, is_convex;
   uchar is_clipped;  // A mesh of which only the part inside the first surface, a plane in the world, is there.
   uchar unused;
@@ -120,15 +121,15 @@ ASSERT_SIZE(Motion, 80);
 
 // A surface or an instance that lies at `rest` within a motion.
 typedef struct {
-  Frame earlier;  // Where an instance was before its latest move.
+  LocalFrame previous;  // Where an instance was before its latest move.
   Affine rest;
   float4 low, high;  // An instance's own bounds.
   uint motion;
   uint target;
   uint slot;  // Where the top-level BVH keeps an instance's box: twice the node plus the child, or NO_INDEX.
   uint unused;
-} Mover;
-ASSERT_SIZE(Mover, 144);
+} AnimatedTransform;
+ASSERT_SIZE(AnimatedTransform, 144);
 
 // Materials -----------------------------------------------------------------------------------------------------------
 
@@ -148,14 +149,14 @@ ASSERT_SIZE(Material, 112);
 
 enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
 
-// A corner has two sets of coordinates in one float4. Its place in the bitmap is their dot product with `across` and
+// A corner has two sets of coordinates in one float4. Its place in the bitmap is their dot product with `u_row` and
 // `down`, plus `offset`.
 typedef struct {
-  float4 across, down;
+  float4 u_row, v_row;
   float2 offset;
   uint first_texel;
   uint width, height;  // Zero if the material has no such texture.
-  uchar wrap_across, wrap_down, is_blocky;
+  uchar wrap_u, wrap_v, is_nearest;
   uchar channel;  // That holds a single number.
   uint unused[2];
 } Texture;
@@ -168,37 +169,37 @@ enum { ALBEDO_COSINES = 32, ALBEDO_ROUGHNESSES = 17, ALBEDO_ETAS = 33 };
 
 // A layer names the inside of a translucent instance: its rank, whether it is endless, and its material. Where two
 // overlap, the higher rank holds. Zero is the open air.
-enum { LAYER_RANK_SHIFT = 16, LAYER_ENDLESS = 0x8000, LAYER_MATERIAL_MASK = 0x7FFF };
+enum { VOLUME_PRIORITY_SHIFT = 16, VOLUME_UNBOUNDED = 0x8000, VOLUME_MATERIAL_MASK = 0x7FFF };
 
 // What shading knows about an instance.
 typedef struct {
   float4 touch_low, touch_high;  // Encloses wherever it may touch another, if it is translucent.
-  uint layer;                    // With no material. Zero if light never gets inside, or if it is a thin sheet.
+  uint volume;                   // With no material. Zero if light never gets inside, or if it is a thin sheet.
   float thickness;               // Roughly.
   uint first_light;              // Or NO_INDEX. Each of its lights is a run of its triangles or cells.
   uint first_leaf, leaves_per_light;
   uint unused[3];
-} Role;
-ASSERT_SIZE(Role, 64);
+} InstanceShading;
+ASSERT_SIZE(InstanceShading, 64);
 
 // Lights --------------------------------------------------------------------------------------------------------------
 
-// What `place` and `reach` hold. Emitters are in their instance's frame.
+// What `position` and `extent` hold. Emitters are in their instance's frame.
 enum {
   LIGHT_POINT,     // position; a spot's light is scaled by the square of dot(reach.xyz, its direction) + reach.w
   LIGHT_SUN,       // the way to it; x is one less the cosine of its radius
   LIGHT_BOX,       // the center of a box around some of an emitter's cells; half its size
-  LIGHT_BALL,      // the center of an emitting sphere; x is its radius
+  LIGHT_SPHERE,    // the center of an emitting sphere; x is its radius
   LIGHT_TRIANGLES  // unused
 };
 typedef struct {
-  float4 place, reach;
+  float4 position, extent;
   float4 color;  // Intensity, irradiance or radiance.
   uint kind;
   uint instance;
   uint first_leaf, leaf_count;
-  uint order;     // Among the leaves of its tree, or NO_INDEX if it is never picked.
-  uint is_plain;  // The box or ball is the emitter itself, opaque and all of that color.
+  uint order;        // Among the leaves of its tree, or NO_INDEX if it is never picked.
+  uint is_analytic;  // The box or ball is the emitter itself, opaque and all of that color.
   uint unused[2];
 } Light;
 ASSERT_SIZE(Light, 80);
@@ -208,41 +209,42 @@ ASSERT_SIZE(Light, 80);
 typedef struct {
   float4 sphere;
   float power;     // Intensity or irradiance.
-  uint link;       // The first of two children, or LIGHT_LEAF and a light.
+  uint ref;        // The first of two children, or LIGHT_LEAF and a light.
   uint end_order;  // Just past the order of its last leaf.
   uint unused;
 } LightNode;
 ASSERT_SIZE(LightNode, 32);
 
 // The roots of the two trees. An empty tree has no power.
-enum { SUN_TREE, LAMP_TREE };
+enum { DISTANT_LIGHT_TREE, LOCAL_LIGHT_TREE };
 
 // A texel's fourth half is in proportion to the density with which it is sampled: by solid angle in a panorama, by area
 // in a cubemap.
 typedef struct {
-  float4 ambient[9];  // What a white matte surface sends back, as coefficients of 1, x, y, z, xy, yz, zx, xx-yy, 3zz-1.
-  LightNode glare;    // The part of it that is sampled.
+  float4 irradiance_sh[9];  // What a white matte surface sends back, as coefficients of 1, x, y, z, xy, yz, zx, xx-yy,
+                            // 3zz-1.
+  LightNode importance;     // The part of it that is sampled.
   uint first_texel;
   uint width, height;
   uint is_cubemap;
   float scale;    // Texels are halves, so a very bright image is stored dimmed.
   float density;  // For a fourth half of 1.
-  uint first_bright, bright_count;
+  uint first_cdf_entry, cdf_size;
 } Environment;
 ASSERT_SIZE(Environment, 208);
 
 typedef struct {
-  float share;  // The chance of sampling this texel or an earlier one.
+  float cdf;  // The chance of sampling this texel or an earlier one.
   uint texel;
-} BrightTexel;
-ASSERT_SIZE(BrightTexel, 8);
+} CdfEntry;
+ASSERT_SIZE(CdfEntry, 8);
 
 // The frame -----------------------------------------------------------------------------------------------------------
 
 typedef struct {
   float4 eye, forward;
   float4 corner, right, down;  // The picture's top left corner at distance 1, and the steps of one pixel.
-  float flat_distance;         // If not zero, rays are parallel, and see what a perspective would at this distance.
+  float ortho_distance;        // If not zero, rays are parallel, and see what a perspective would at this distance.
   float lens_radius;           // In steps of one pixel.
   float focus_distance;
   uint unused;
@@ -252,18 +254,18 @@ ASSERT_SIZE(Camera, 96);
 // One sample for every pixel of a band.
 typedef struct {
   Camera camera;
-  uint4 interior;                       // The layers that the eye is in.
-  uint4 at_first, at_second, at_third;  // Sobol's numbers for those turns: xy for the light, zw for the BSDF.
-  uint2 in_pixel;                       // And for the place in the pixel.
+  uint4 volumes;                                 // The layers that the eye is in.
+  uint4 sobol_first, sobol_second, sobol_third;  // Sobol's numbers for those turns: xy for the light, zw for the BSDF.
+  uint2 sobol_pixel;                             // And for the place in the pixel.
   uint width, height;
-  uint sample, mirrored_sample;  // The second is the first with its bits in reverse.
+  uint sample, reversed_sample;  // The second is the first with its bits in reverse.
   uint seed;
   uint bounces;
-  uint lamp_count;  // The first lights: the points, the suns, and a box around each emitter.
+  uint simple_light_count;  // The first lights: the points, the suns, and a box around each emitter.
   uint environment;
   uint first_row, end_row;  // The band of the picture that this launch draws.
-} Pass;
-ASSERT_SIZE(Pass, 208);
+} TraceParams;
+ASSERT_SIZE(TraceParams, 208);
 
 // What the samples of a pixel have seen first, summed.
 typedef struct {
@@ -279,8 +281,8 @@ typedef struct {
   uint width, height;
   float samples;
   float strength;  // Falls from 1 to 0 as the picture converges.
-} Shot;
-ASSERT_SIZE(Shot, 112);
+} DenoiseParams;
+ASSERT_SIZE(DenoiseParams, 112);
 
 // shown = exposure * (direct * pixel + blurred * the pixel's Gaussian blur)
 typedef struct {
@@ -290,16 +292,16 @@ typedef struct {
   float per_sample;  // One over the number of samples.
   float gain;
   uint auto_exposure;
-} Development;
-ASSERT_SIZE(Development, 32);
+} PostParams;
+ASSERT_SIZE(PostParams, 32);
 
 // The rays that a square of the picture has cast.
 enum { TILE_SIDE = 32 };
 typedef struct {
   uint rays;
   uint most;  // Of one path.
-} Tally;
-ASSERT_SIZE(Tally, 8);
+} TileStats;
+ASSERT_SIZE(TileStats, 8);
 
 // A heat map's colors span this many doublings, from a count of 1.
 enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };
@@ -309,7 +311,7 @@ enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };
 // Some of the photons of a pencil beam.
 typedef struct {
   float4 origin, direction;
-  uint4 interior;
+  uint4 volumes;
   uint first, end;
   uint seed;
   uint per_item;  // How many each work-item follows, one after the other.
@@ -327,8 +329,8 @@ ASSERT_SIZE(VoxelGrid, 48);
 // The weight of some photons, by how they ended. The rest was absorbed.
 typedef struct {
   float back, forward, unfinished;
-} Fates;
-ASSERT_SIZE(Fates, 12);
+} PhotonTally;
+ASSERT_SIZE(PhotonTally, 12);
 
 // The driver check ----------------------------------------------------------------------------------------------------
 

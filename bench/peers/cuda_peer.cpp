@@ -60,7 +60,7 @@ Compiled compile(const std::string& source, const std::string& defines, const st
   std::istringstream line(
       defines +
       " -DLOCKSTEP=1 -DINLINE_PTX=1 -std=c++20 -default-device -w -ftz=true -prec-div=false -prec-sqrt=false" +
-      fmt::format(" -DPATIENCE={} -arch={}", Build().patience, target));
+      fmt::format(" -DPATIENCE={} -arch={}", BuildConfig().patience, target));
   const std::vector<std::string> words(std::istream_iterator<std::string>(line), {});
   std::vector<const char*> options(words.size());
   std::ranges::transform(words, options.begin(), &std::string::c_str);
@@ -228,7 +228,7 @@ Rays scattered(Rays rays, const std::vector<float>& distances) {
 
 void race_rays(Track& track, const std::string& scene) {
   const auto workload = lab::built_in_workload(scene, kRays);
-  const DeviceScene world(track.device, *workload.flat);
+  const DeviceScene world(track.device, *workload.compiled);
   const auto cast = [&](const std::string& kind, const Rays& rays) {
     const Buffer<float> hits(track.device, rays.size() / 2);
     const auto [ours, theirs] = track.run(
@@ -247,22 +247,21 @@ void race_rays(Track& track, const std::string& scene) {
   cast("scattered", scattered(rays, cast("camera", rays)));
 }
 
-FlatScene cube60(const fs::path& root) { return flatten(*load_scene(root / "scenes/cube60.json")); }
+CompiledScene cube60(const fs::path& root) { return compile_scene(*load_scene(root / "scenes/cube60.json")); }
 
-void race_photons(Track& track, const FlatScene& flat) {
+void race_photons(Track& track, const CompiledScene& compiled) {
   constexpr cl_uint kPerItem = 16;
-  const DeviceScene world(track.device, flat);
+  const DeviceScene world(track.device, compiled);
   const auto items = static_cast<cl_uint>(1024 * track.device.info().compute_units);
   const glm::vec3 from(0, 0, -29.999);
   const glm::vec3 along(0, 0, 1);
   const gpu::Beam beam{
-      {from, 0}, {along, 0},       Locator(track.device).interior_at(from, along, world, track.queue, {}),
-      0,         items * kPerItem, 0,
-      kPerItem};
-  const Buffer<float> fates(track.device, items * sizeof(gpu::Fates) / sizeof(float));
+      {from, 0}, {along, 0}, Picker(track.device).volumes_at(from, along, world, track.queue, {}), 0, items * kPerItem,
+      0,         kPerItem};
+  const Buffer<float> tallies(track.device, items * sizeof(gpu::PhotonTally) / sizeof(float));
   const auto [ours, theirs] = track.run(
-      {"cube60.photons", "photons.cl", "follow_photons", build_options(world.features()) + "-DKEEPS_FLUENCE=0", items},
-      fates, world.world(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1), fates, items);
+      {"cube60.photons", "photons.cl", "follow_photons", build_options(world.features()) + "-DWRITE_FLUENCE=0", items},
+      tallies, world.world(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1), tallies, items);
   const auto escaped = [&](const std::vector<float>& sums) {
     return std::accumulate(sums.begin(), sums.end(), 0.0) / beam.end;
   };
@@ -271,10 +270,10 @@ void race_photons(Track& track, const FlatScene& flat) {
 }
 
 void write_ptx(const fs::path& root, const fs::path& folder) {
-  const auto features = features_of(*lab::built_in_workload("knot", kRays).flat);
+  const auto features = features_of(*lab::built_in_workload("knot", kRays).compiled);
   write_file(folder / "cast.ptx", compile(in_cuda(root, "cast.cl"), build_options(features), "sm_90").ptx.c_str());
   write_file(folder / "photons.ptx", compile(in_cuda(root, "photons.cl"),
-                                             build_options(features_of(cube60(root))) + "-DKEEPS_FLUENCE=0", "sm_90")
+                                             build_options(features_of(cube60(root))) + "-DWRITE_FLUENCE=0", "sm_90")
                                          .ptx.c_str());
 }
 

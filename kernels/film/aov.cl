@@ -3,13 +3,13 @@
 
 typedef struct {
   global Guides* sums;
-  bool is_open;  // Until something has been noted.
+  bool is_pending;  // Until something has been noted.
   bool is_first_sample;
-} Notebook;
+} GuideWriter;
 
-INLINE void note(Notebook* notebook, float4 albedo, float4 normal, float3 emission, uint instance) {
-  global Guides* sums = notebook->sums;
-  if (notebook->is_first_sample) {
+INLINE void write_guides(GuideWriter* guide_writer, float4 albedo, float4 normal, float3 emission, uint instance) {
+  global Guides* sums = guide_writer->sums;
+  if (guide_writer->is_first_sample) {
     const Guides first = {albedo, normal, (float4)(emission, as_float(instance))};
     *sums = first;
   } else {
@@ -17,24 +17,25 @@ INLINE void note(Notebook* notebook, float4 albedo, float4 normal, float3 emissi
     sums->normal += normal;
     sums->emission.xyz += emission;
   }
-  notebook->is_open = false;
+  guide_writer->is_pending = false;
 }
 
-INLINE void note_sky(Notebook* notebook, float3 radiance) {
-  if (notebook->is_open) note(notebook, 0, 0, radiance, NO_INDEX);
+INLINE void write_sky_guides(GuideWriter* guide_writer, float3 radiance) {
+  if (guide_writer->is_pending) write_guides(guide_writer, 0, 0, radiance, NO_INDEX);
 }
 
-INLINE void note_particle(Notebook* notebook) {
-  if (notebook->is_open) note(notebook, (float4)(1, 1, 1, 0), 0, 0, NO_INDEX);
+INLINE void write_medium_guides(GuideWriter* guide_writer) {
+  if (guide_writer->is_pending) write_guides(guide_writer, (float4)(1, 1, 1, 0), 0, 0, NO_INDEX);
 }
 
 // A surface that stops any light counts, whether or not it stops this sample.
-INLINE void note_surface(Notebook* notebook, const Boundary* boundary, float3 eye, float3 forward, float3 emission) {
-  if (!notebook->is_open || cover_of(boundary) == 0) return;
-  const Finish finish = boundary->finish;
-  const float coat = 0.04f * finish.material->specular * (1 - metallic_of(finish));
-  const float3 albedo = lerp(color_of(finish), (float3)(1), 1 - (1 - coat) * cover_of(boundary));
-  note(notebook, (float4)(albedo, 1),
-       (float4)(boundary->contact.shading_normal, dot3(boundary->contact.position - eye, forward)), emission,
-       boundary->hit.instance);
+INLINE void write_surface_guides(GuideWriter* guide_writer, const Interface* interface, float3 eye, float3 forward,
+                                 float3 emission) {
+  if (!guide_writer->is_pending || opacity(interface) == 0) return;
+  const MaterialPoint shader = interface->shader;
+  const float coat = 0.04f * shader.material->specular * (1 - metallic_of(shader));
+  const float3 albedo = lerp(color_of(shader), (float3)(1), 1 - (1 - coat) * opacity(interface));
+  write_guides(guide_writer, (float4)(albedo, 1),
+               (float4)(interface->surface.shading_normal, dot3(interface->surface.position - eye, forward)), emission,
+               interface->hit.instance);
 }

@@ -9,7 +9,7 @@ INLINE void add_to_voxel(global uint2* voxel, uint amount) {
 
 // The mean of exp(-x) from 0 to `depth`.
 INLINE float mean_decay(float depth) {
-  return depth < 0.01f ? 1 - 0.5f * depth : quotient(1 - approx_exp(-depth), depth);
+  return depth < 0.01f ? 1 - 0.5f * depth : fast_div(1 - approx_exp(-depth), depth);
 }
 
 // Walks the voxels that the ray meets before `length` (Amanatides and Woo 1987).
@@ -18,8 +18,8 @@ INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, Ray ray, floa
   const int3 counts = convert_int3(grid->counts.xyz);
   const Ray own = {approx_divide(ray.origin - grid->low.xyz, grid->voxel.xyz),
                    approx_divide(ray.direction, grid->voxel.xyz)};
-  const Slabs slabs = slabs_of(own);
-  const float2 range = clip_to_box(&slabs, 0, convert_float3(counts), 0, length);
+  const SlabRay slabs = slab_ray(own);
+  const float2 range = intersect_box(&slabs, 0, convert_float3(counts), 0, length);
   if (!(range.x < range.y)) return;
 
   const float3 inverse = slabs.forward + slabs.backward;

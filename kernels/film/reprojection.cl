@@ -1,91 +1,97 @@
 // Carries the light of the last picture over to a new view, where it counts as some more samples.
 #include "film/gbuffer.cl"
 
-#define MOST_RECALLED 24.0f  // Samples. More would make moving shadows trail.
-#define STALE_SIGMA 2.5f     // Light that is off by this many standard errors has changed.
+#define MAX_HISTORY_SAMPLES 24.0f  // Samples. More would make moving shadows trail.
+#define STALE_SIGMA 2.5f           // Light that is off by this many standard errors has changed.
 
 // Where a patch was, from the earlier eye.
-INLINE Outlook earlier_outlook(const Shot* shot, const Shot* earlier, Patch patch, const global Instance* instance,
-                               const global Mover* movers) {
-  float3 offset = patch.xyz + (shot->camera.eye - earlier->camera.eye).xyz, normal = normal_of(patch);
-  if (instance->mover != NO_INDEX) {
-    const Frame now = instance->frame, then = movers[instance->mover].earlier;
-    offset = vector_out_of(then, point_into(now, shot->camera.eye.xyz + patch.xyz)) +
-             (frame_origin(then) - earlier->camera.eye.xyz);
-    normal = unit(vector_out_of(then, vector_into(now, normal)));
+INLINE EdgeStop previous_edge_stop(const DenoiseParams* params, const DenoiseParams* previous, GBufferSample texel,
+                                   const global Instance* instance,
+                                   const global AnimatedTransform* animated_instances) {
+  float3 offset = texel.xyz + (params->camera.eye - previous->camera.eye).xyz, normal = normal_of(texel);
+  if (instance->animated != NO_INDEX) {
+    const LocalFrame now = instance->frame, then = animated_instances[instance->animated].previous;
+    offset = vector_to_world(then, point_to_local(now, params->camera.eye.xyz + texel.xyz)) +
+             (frame_origin(then) - previous->camera.eye.xyz);
+    normal = normalized(vector_to_world(then, vector_to_local(now, normal)));
   }
-  return outlook_at(earlier, offset, normal);
+  return edge_stop_at(previous, offset, normal);
 }
 
 // The luminance of the new light around a pixel.
 typedef struct {
   float mean, variance, count;
-} Survey;
+} LuminanceMoments;
 
-INLINE Survey survey_around(const Shot* shot, int2 pixel, const global Patch* patches, const global float4* lights) {
-  const Outlook outlook = outlook_from(shot, patches[index_of(shot, pixel)]);
+INLINE LuminanceMoments local_moments(const DenoiseParams* params, int2 pixel, const global GBufferSample* gbuffer,
+                                      const global float4* lights) {
+  const EdgeStop center = edge_stop_from(params, gbuffer[index_of(params, pixel)]);
   float3 sum = 0;
   for (int y = -2; y <= 2; ++y) {
     for (int x = -2; x <= 2; ++x) {
-      const int other = index_of(shot, nearest_within(shot, pixel + (int2)(x, y)));
+      const int other = index_of(params, nearest_within(params, pixel + (int2)(x, y)));
       const float light = luminance(lights[other].xyz);
-      sum += approx_exp2(-unlikeness(&outlook, patches[other])) * (float3)(light, square(light), 1);
+      sum += approx_exp2(-geometry_distance(&center, gbuffer[other])) * (float3)(light, square(light), 1);
     }
   }
-  const float mean = quotient(sum.x, sum.z);
-  const Survey survey = {mean, max(quotient(sum.y, sum.z) - square(mean), 0.0f), sum.z};
-  return survey;
+  const float mean = fast_div(sum.x, sum.z);
+  const LuminanceMoments moments = {mean, max(fast_div(sum.y, sum.z) - square(mean), 0.0f), sum.z};
+  return moments;
 }
 
-// An `earlier` shot of no width leaves nothing recalled.
-kernel void recall_history(Shot shot, Shot earlier, const global Instance* restrict instances,
-                           const global Mover* restrict movers, const global Guides* restrict guides,
-                           const global Patch* restrict patches, const global float4* restrict lights,
-                           const global Patch* restrict earlier_patches, const global float4* restrict history,
-                           const global float* restrict counts, global float4* restrict recalled,
-                           global float* restrict recalled_counts) {
-  const int2 pixel = convert_int2(own_pixel(shot.width));
-  if (!is_within(&shot, pixel)) return;
-  const int index = index_of(&shot, pixel);
-  recalled[index] = 0;
-  recalled_counts[index] = 0;
+// An `previous` shot of no width leaves nothing recalled.
+kernel void recall_history(DenoiseParams params, DenoiseParams previous, const global Instance* restrict instances,
+                           const global AnimatedTransform* restrict animated_instances,
+                           const global Guides* restrict guides, const global GBufferSample* restrict gbuffer,
+                           const global float4* restrict lights, const global GBufferSample* restrict previous_gbuffer,
+                           const global float4* restrict history, const global float* restrict counts,
+                           global float4* restrict reprojected, global float* restrict reprojected_counts) {
+  const int2 pixel = convert_int2(work_item_pixel(params.width));
+  if (!is_within(&params, pixel)) return;
+  const int index = index_of(&params, pixel);
+  reprojected[index] = 0;
+  reprojected_counts[index] = 0;
   const uint instance = as_uint(guides[index].emission.w);
-  if (instance == NO_INDEX || earlier.width == 0) return;
+  if (instance == NO_INDEX || previous.width == 0) return;
 
-  const Outlook outlook = earlier_outlook(&shot, &earlier, patches[index], instances + instance, movers);
-  const float2 place = clamp(place_of(&earlier.camera, outlook.offset) - 0.5f, -2.0f, 1e6f), corner = floor(place);
+  const EdgeStop center =
+      previous_edge_stop(&params, &previous, gbuffer[index], instances + instance, animated_instances);
+  const float2 raster = clamp(project_to_pixel(&previous.camera, center.offset) - 0.5f, -2.0f, 1e6f),
+               corner = floor(raster);
   float4 sum = 0;
   float total = 0, count = 0;
   for (int i = 0; i < 4; ++i) {
     const int2 at = convert_int2(corner) + (int2)(i % 2, i / 2);
-    if (!is_within(&earlier, at)) continue;
-    const int other = index_of(&earlier, at);
-    const float2 nearness = 1 - fabs(place - convert_float2(at));
-    const float weight = nearness.x * nearness.y * saturate(2 - unlikeness(&outlook, earlier_patches[other]));
+    if (!is_within(&previous, at)) continue;
+    const int other = index_of(&previous, at);
+    const float2 inv_distance = 1 - fabs(raster - convert_float2(at));
+    const float weight =
+        inv_distance.x * inv_distance.y * saturate(2 - geometry_distance(&center, previous_gbuffer[other]));
     sum += weight * history[other];
     count += weight * counts[other];
     total += weight;
   }
   if (!(total > 0.01f)) return;
-  sum *= reciprocal(total);
+  sum *= fast_rcp(total);
 
   // A shadow or a reflection that has moved shows as new light that noise cannot explain.
-  const Survey now = survey_around(&shot, pixel, patches, lights);
+  const LuminanceMoments now = local_moments(&params, pixel, gbuffer, lights);
   const float then = luminance(sum.xyz), noise = max(max(sum.w - square(then), 0.0f), now.variance);
-  const float error = noise * (reciprocal(now.count) + reciprocal(count)) + square(0.02f * then) + FLT_MIN;
-  const float surprise = quotient(square(now.mean - then), square(STALE_SIGMA) * error);
-  recalled[index] = sum;
-  recalled_counts[index] = min(count, MOST_RECALLED) * approx_exp2(-square(surprise));
+  const float error = noise * (fast_rcp(now.count) + fast_rcp(count)) + square(0.02f * then) + FLT_MIN;
+  const float luminance_distance = fast_div(square(now.mean - then), square(STALE_SIGMA) * error);
+  reprojected[index] = sum;
+  reprojected_counts[index] = min(count, MAX_HISTORY_SAMPLES) * approx_exp2(-square(luminance_distance));
 }
 
 // What was recalled fades as the new view gets samples of its own.
-kernel void blend_history(Shot shot, const global float4* restrict lights, const global float4* restrict recalled,
-                          const global float* restrict recalled_counts, global float4* restrict history,
-                          global float* restrict counts) {
-  const int2 pixel = convert_int2(own_pixel(shot.width));
-  if (!is_within(&shot, pixel)) return;
-  const int index = index_of(&shot, pixel);
-  const float old = recalled_counts[index] * saturate(1 - (shot.samples - 1) * (0.5f / MOST_RECALLED));
-  counts[index] = shot.samples + old;
-  history[index] = old > 0 ? lerp(lights[index], recalled[index], quotient(old, shot.samples + old)) : lights[index];
+kernel void blend_history(DenoiseParams params, const global float4* restrict lights,
+                          const global float4* restrict reprojected, const global float* restrict reprojected_counts,
+                          global float4* restrict history, global float* restrict counts) {
+  const int2 pixel = convert_int2(work_item_pixel(params.width));
+  if (!is_within(&params, pixel)) return;
+  const int index = index_of(&params, pixel);
+  const float old = reprojected_counts[index] * saturate(1 - (params.samples - 1) * (0.5f / MAX_HISTORY_SAMPLES));
+  counts[index] = params.samples + old;
+  history[index] =
+      old > 0 ? lerp(lights[index], reprojected[index], fast_div(old, params.samples + old)) : lights[index];
 }

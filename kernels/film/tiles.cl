@@ -17,21 +17,21 @@ INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
 }
 
 // Work-items in lockstep take as long as the longest path among them.
-INLINE uint rank_of(Tally tally) { return TILE_RANKS - 1 - min(tally.most, TILE_RANKS - 1u); }
+INLINE uint rank_of(TileStats stats) { return TILE_RANKS - 1 - min(stats.most, TILE_RANKS - 1u); }
 
 // A counting sort of a band's tiles, in one work-group of any size. It also totals their tallies, and clears them.
-kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally* restrict tallies,
+kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global TileStats* restrict tile_stats,
                        global uint2* restrict order, global ulong* restrict total_rays) {
-  local uint places[TILE_RANKS], low_sum, high_sum;
+  local uint offsets[TILE_RANKS], low_sum, high_sum;
   const uint first = get_local_id(0), stride = get_local_size(0);
-  for (uint rank = first; rank < TILE_RANKS; rank += stride) places[rank] = 0;
+  for (uint rank = first; rank < TILE_RANKS; rank += stride) offsets[rank] = 0;
   if (first == 0) low_sum = high_sum = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   ulong rays = 0;
   for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
-    rays += tallies[tile].rays;
-    atomic_inc(places + rank_of(tallies[tile]));
+    rays += tile_stats[tile].rays;
+    atomic_inc(offsets + rank_of(tile_stats[tile]));
   }
   // OpenCL 1.2 has no 64-bit atomics.
   atomic_add(&low_sum, rays & 0xFFFF);
@@ -39,14 +39,14 @@ kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global Tally*
   barrier(CLK_LOCAL_MEM_FENCE);
 
   if (first == 0) {
-    scan_serially(places, TILE_RANKS);
+    scan_serially(offsets, TILE_RANKS);
     *total_rays = ((ulong)high_sum << 16) + low_sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
-    order[atomic_inc(places + rank_of(tallies[tile]))] =
+    order[atomic_inc(offsets + rank_of(tile_stats[tile]))] =
         (uint2)(tile % tiles_across(width), tile / tiles_across(width));
-    tallies[tile].rays = tallies[tile].most = 0;
+    tile_stats[tile].rays = tile_stats[tile].most = 0;
   }
 }

@@ -9,11 +9,11 @@ INLINE float4 facet_toward(float4 shape, bool is_sphere, float3 point) {
   float angle = atan2(point.y, point.x);
   // Where the facets do not go all the way round, the gap belongs to the nearer end.
   if (angle < 0.5f * step * count - PI) angle += 2 * PI;
-  angle = (clamp(floor(quotient(angle, step)), 0.0f, count - 1) + 0.5f) * step - PI;
-  const float2 outward = (float2)(approx_cos(angle), approx_sin(angle)) * -reciprocal(approx_cos(0.5f * step));
+  angle = (clamp(floor(fast_div(angle, step)), 0.0f, count - 1) + 0.5f) * step - PI;
+  const float2 outward = (float2)(approx_cos(angle), approx_sin(angle)) * -fast_rcp(approx_cos(0.5f * step));
   if (!is_sphere) return (float4)(outward, -shape.y, shape.x);
 
   const float ring_step = shape.x;
-  const float polar = rint(quotient(atan2(dot(outward, point.xy), point.z), ring_step)) * ring_step;
+  const float polar = rint(fast_div(atan2(dot(outward, point.xy), point.z), ring_step)) * ring_step;
   return (float4)(outward * approx_sin(polar), approx_cos(polar), approx_cos(0.5f * ring_step));
 }

@@ -6,34 +6,34 @@
 #include "util/ray.cl"
 
 // A build that counts its work defines this as 1.
-#ifndef COUNTS_WORK
-#define COUNTS_WORK 0
+#ifndef COUNT_TRAVERSAL
+#define COUNT_TRAVERSAL 0
 #endif
 
 typedef struct {
   uint steps, triangles, surfaces;
-} Work;
+} TraversalCounts;
 
 typedef struct {
   const global BvhNode* nodes;
   const global Triangle* triangles;
   const global Cell* cells;
-  const global Step* steps;
+  const global DecisionStep* steps;
   const global Surface* surfaces;
-  const global Frame* frames;
+  const global LocalFrame* frames;
   const global Instance* instances;
-  uint root;
-  Work* work;
+  NodeRef root;
+  TraversalCounts* counts;
 } Geometry;
 
 // OpenCL 1.2 cannot pass a struct of pointers to a kernel.
-#define GEOMETRY_PARAMETERS                                                                                            \
-  const global BvhNode *restrict nodes, const global Triangle *restrict triangles, const global Cell *restrict cells,  \
-      const global Step *restrict steps, const global Surface *restrict surfaces, const global Frame *restrict frames, \
-      const global Instance *restrict instances, uint root
+#define GEOMETRY_PARAMETERS                                                                                           \
+  const global BvhNode *restrict nodes, const global Triangle *restrict triangles, const global Cell *restrict cells, \
+      const global DecisionStep *restrict steps, const global Surface *restrict surfaces,                             \
+      const global LocalFrame *restrict frames, const global Instance *restrict instances, uint root
 #define GEOMETRY_ARGUMENTS nodes, triangles, cells, steps, surfaces, frames, instances, root
 
-enum { BODY_LEFT = 0x10000 };
+enum { HIT_EXITING = 0x10000 };
 
 typedef struct {
   float t;        // While searching: how far to look.
@@ -41,7 +41,7 @@ typedef struct {
   uint triangle;  // Of a mesh or a mesh operand.
   uint surface;   // NO_INDEX on a mesh.
   uint cell;
-  uint body;  // The verdict of the solid that is entered, or that with BODY_LEFT.
+  uint solid;  // The verdict of the solid that is entered, or that with HIT_EXITING.
 } Hit;
 
 INLINE Hit no_hit(float tmax) {

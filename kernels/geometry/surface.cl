@@ -9,53 +9,53 @@
 
 typedef struct {
   bool inside;
-  float until;    // INFINITY if it never changes.
+  float t_next;   // INFINITY if it never changes.
   uint triangle;  // The one that a mesh is next crossed in.
-} Side;
+} Classification;
 
 // The side of something that is inside for enter <= t < leave.
-INLINE Side side_of_span(float enter, float leave, float t) {
-  const Side side = {enter <= t && t < leave, t < enter ? enter : t < leave ? leave : INFINITY, NO_INDEX};
+INLINE Classification classify_interval(float enter, float leave, float t) {
+  const Classification side = {enter <= t && t < leave, t < enter ? enter : t < leave ? leave : INFINITY, NO_INDEX};
   return side;
 }
 
-INLINE Side side_of_plane(float4 plane, Ray ray, float t) {
-  const float depth = plane.w - dot3(plane.xyz, ray.origin), climb = dot3(plane.xyz, ray.direction);
+INLINE Classification classify_plane(float4 plane, Ray ray, float t) {
+  const float depth = plane.w - dot3(plane.xyz, ray.origin), d_dot_n = dot3(plane.xyz, ray.direction);
   // A parallel ray gets an infinite root, or NaN if it lies in the plane. NaN compares false: the ray stays on one
   // side.
-  const float root = quotient(depth, climb);
+  const float root = fast_div(depth, d_dot_n);
   const bool ahead = t < root;
-  const Side side = {ahead != (as_int(climb) < 0), ahead ? root : INFINITY, NO_INDEX};
+  const Classification side = {ahead != (as_int(d_dot_n) < 0), ahead ? root : INFINITY, NO_INDEX};
   return side;
 }
 
 // The t at which a ray is nearest to the origin. Roots that are measured from there keep their digits however far away
 // the ray starts.
 INLINE float nearest_approach(Ray ray) {
-  return -quotient(dot3(ray.origin, ray.direction), dot3(ray.direction, ray.direction));
+  return -fast_div(dot3(ray.origin, ray.direction), dot3(ray.direction, ray.direction));
 }
 
-INLINE Side side_of_sphere(float4 sphere, Ray ray, float t) {
+INLINE Classification classify_sphere(float4 sphere, Ray ray, float t) {
   ray.origin -= sphere.xyz;
-  const float inverse = reciprocal(dot3(ray.direction, ray.direction)),
+  const float inverse = fast_rcp(dot3(ray.direction, ray.direction)),
               middle = -dot3(ray.origin, ray.direction) * inverse;
   const float3 nearest = point_at(ray, middle);
   const float room = square(sphere.w) - dot3(nearest, nearest);
-  const float half_chord = square_root(room * inverse);
+  const float half_chord = fast_sqrt(room * inverse);
   // A ray that misses has NaN roots: it is outside for ever.
-  return side_of_span(middle - half_chord, middle + half_chord, t);
+  return classify_interval(middle - half_chord, middle + half_chord, t);
 }
 
-INLINE Side side_of_quadric(float4 shape, Ray ray, float t) {
+INLINE Classification classify_quadric(float4 shape, Ray ray, float t) {
   const float middle = nearest_approach(ray);
   const float3 p = point_at(ray, middle), d = ray.direction, weights = (float3)(1, 1, shape.z);
   const float radius = shape.x + shape.y * p.z, widening = shape.y * d.z;
   // Inside is a s^2 + 2 b s + c < 0. A ray along the surface has no s^2 term; the least of one does no harm.
   const float exact_a = dot3(d * weights, d) - square(widening), a = exact_a == 0 ? 1e-18f * dot3(d, d) : exact_a;
   const float b = dot3(p * weights, d) - radius * widening, c = dot3(p * weights, p) - square(radius);
-  const float q = -(b + copysign(square_root(b * b - a * c), b));
-  const float one = middle + quotient(q, a), other = middle + quotient(c, q);
-  Side side = side_of_span(one < other ? one : other, one < other ? other : one, t);
+  const float q = -(b + copysign(fast_sqrt(b * b - a * c), b));
+  const float one = middle + fast_div(q, a), other = middle + fast_div(c, q);
+  Classification side = classify_interval(one < other ? one : other, one < other ? other : one, t);
   side.inside ^= a < 0;
   return side;
 }
@@ -64,43 +64,43 @@ enum { MAX_FACET_STEPS = 64, MAX_TORUS_STEPS = 64 };
 
 // Newton's method, on a convex solid: the plane of the facet that a point outside looks at lies between it and the
 // solid. So stepping from plane to plane finds the way in from t, or the way out backwards from tmax.
-INLINE Side side_of_facets(float4 shape, bool is_sphere, Ray ray, float t, float tmax) {
-  Side side = side_of_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
+INLINE Classification classify_faceted(float4 shape, bool is_sphere, Ray ray, float t, float tmax) {
+  Classification side = classify_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
   const float way = side.inside ? -1 : 1, end = max(t, tmax);
-  float at = side.inside ? end : side.until;
+  float at = side.inside ? end : side.t_next;
   for (int i = 0; i < MAX_FACET_STEPS && at <= end; ++i) {
     const float4 facet = facet_toward(shape, is_sphere, point_at(ray, at));
-    const float climb = dot3(facet.xyz, ray.direction), depth = facet.w - dot3(facet.xyz, ray.origin);
-    const float root = quotient(depth, climb);
-    if (way * climb >= 0) {
+    const float d_dot_n = dot3(facet.xyz, ray.direction), depth = facet.w - dot3(facet.xyz, ray.origin);
+    const float root = fast_div(depth, d_dot_n);
+    if (way * d_dot_n >= 0) {
       // No step leads to this facet. A ray that is outside it has missed.
-      if (!side.inside && !side_of_plane(facet, ray, at).inside) at = INFINITY;
+      if (!side.inside && !classify_plane(facet, ray, at).inside) at = INFINITY;
       break;
     }
     if (!(way * root > way * at)) break;
     at = root;
   }
-  side.until = side.inside && at == end ? INFINITY : at;
-  if (side.until > t) return side;
-  const Side left = {false, INFINITY, NO_INDEX};
+  side.t_next = side.inside && at == end ? INFINITY : at;
+  if (side.t_next > t) return side;
+  const Classification left = {false, INFINITY, NO_INDEX};
   return left;
 }
 
 // g = (rho - R)^2 + z^2 - r^2 is negative inside a torus. Along a ray it has a tangent parabola above it, since rho is
 // convex, and one below it, since 2 rho rho0 <= rho^2 + rho0^2. Stepping to the root of the one that lies between g and
 // zero never passes a root of g, and converges as fast as Newton's method. Unlike the quartic, it needs no doubles.
-INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_surface) {
-  const float speed = square_root(dot3(ray.direction, ray.direction)), middle = nearest_approach(ray);
-  const float3 start = point_at(ray, middle), d = ray.direction * reciprocal(speed);
-  const float noise = 0.25f * ROUNDING * shape.y;
+INLINE Classification classify_torus(float4 shape, Ray ray, float t, float tmax, bool on_surface) {
+  const float speed = fast_sqrt(dot3(ray.direction, ray.direction)), middle = nearest_approach(ray);
+  const float3 start = point_at(ray, middle), d = ray.direction * fast_rcp(speed);
+  const float noise = 0.25f * ROUNDING_ERROR * shape.y;
   // The torus lies within the unit sphere.
   const float end = min((tmax - middle) * speed, 1.01f);
   float s = clamp((t - middle) * speed, -1.01f, 1.01f);
 
-  Side side = {false, INFINITY, NO_INDEX};
+  Classification side = {false, INFINITY, NO_INDEX};
   for (int i = 0; i < MAX_TORUS_STEPS; ++i) {
     const float3 p = start + s * d;
-    const float rho = square_root(max(p.x * p.x + p.y * p.y, 1e-12f)), pull = quotient(shape.x, rho);
+    const float rho = fast_sqrt(max(p.x * p.x + p.y * p.y, 1e-12f)), pull = fast_div(shape.x, rho);
     const float g = square(rho - shape.x) + square(p.z) - square(shape.y);
     const float half_slope = (1 - pull) * (p.x * d.x + p.y * d.y) + p.z * d.z;
     if (i == 0) side.inside = on_surface ? half_slope < 0 : g < 0;
@@ -111,11 +111,11 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
     const bool arrived = gap < noise && closing > 0;
     const float height = arrived ? gap : max(gap, noise), discriminant = square(closing) - bend * height;
     if (discriminant < 0 || (closing <= 0 && bend >= 0)) break;
-    const float root = square_root(discriminant);
-    s += closing > 0 ? quotient(height, closing + root) : quotient(closing - root, bend);
+    const float root = fast_sqrt(discriminant);
+    s += closing > 0 ? fast_div(height, closing + root) : fast_div(closing - root, bend);
     if (s > end) break;
     if (arrived) {
-      side.until = max(middle + quotient(s, speed), t + fabs(t) * FLT_EPSILON + FLT_MIN);
+      side.t_next = max(middle + fast_div(s, speed), t + fabs(t) * FLT_EPSILON + FLT_MIN);
       break;
     }
   }
@@ -123,38 +123,39 @@ INLINE Side side_of_torus(float4 shape, Ray ray, float t, float tmax, bool on_su
 }
 
 // A ray is inside a closed mesh if the next triangle faces away from it.
-INLINE Side side_of_mesh(const Geometry* geometry, float4 shape, Ray ray, float t) {
-  const Slabs slabs = slabs_of(ray);
-  uint links[MAX_BVH_DEPTH + 1];
-  Stack stack = {links, 0};
-  push(&stack, LINK_END);
+INLINE Classification classify_mesh(const Geometry* geometry, float4 shape, Ray ray, float t) {
+  const SlabRay slabs = slab_ray(ray);
+  NodeRef refs[MAX_BVH_DEPTH + 1];
+  Stack stack = {refs, 0};
+  push(&stack, REF_END);
   Hit hit = no_hit(INFINITY);
-  for (uint link = as_uint(shape.x);; link = pop(&stack)) {
-    while (is_node(link)) link = descend(geometry, link, &slabs, t, hit.t, &stack);
-    if (link == LINK_END) break;
-    meet_triangles(geometry, link, ray, t, &hit);
+  for (NodeRef ref = as_uint(shape.x);; ref = pop(&stack)) {
+    while (is_node(ref)) ref = traverse_node(geometry, ref, &slabs, t, hit.t, &stack);
+    if (ref == REF_END) break;
+    intersect_triangles(geometry, ref, ray, t, &hit);
   }
   const bool leaving = hit.triangle != NO_INDEX &&
                        shape.y * dot3(triangle_normal(geometry->triangles + hit.triangle), ray.direction) > 0;
-  const Side side = {leaving, hit.t, hit.triangle};
+  const Classification side = {leaving, hit.t, hit.triangle};
   return side;
 }
 
 // `tagged` names a surface as a step does. Crossings beyond tmax may go unreported. `on_surface` says that t is
 // this surface's own crossing.
-INLINE Side side_of(const Geometry* geometry, uint tagged, Ray ray, float t, float tmax, bool on_surface) {
+INLINE Classification classify_surface(const Geometry* geometry, uint tagged, Ray ray, float t, float tmax,
+                                       bool on_surface) {
   const global Surface* surface =
       (const global Surface*)((const global char*)geometry->surfaces + (tagged & ~STEP_KIND_MASK));
   const float4 shape = surface->shape;
   const uint kind = tagged & STEP_KIND_MASK;
-  if (kind == SURFACE_PLANE) return side_of_plane(shape, ray, t);
-  if (kind == SURFACE_SPHERE || !HAS_FRAMED_SURFACES) return side_of_sphere(shape, ray, t);
-  ray = ray_into(geometry->frames[surface->frame], ray);
-  if (HAS_TORI && kind == SURFACE_TORUS) return side_of_torus(shape, ray, t, tmax, on_surface);
-  if (HAS_MESH_OPERANDS && kind == SURFACE_MESH) return side_of_mesh(geometry, shape, ray, t);
+  if (kind == SURFACE_PLANE) return classify_plane(shape, ray, t);
+  if (kind == SURFACE_SPHERE || !HAS_FRAMED_SURFACES) return classify_sphere(shape, ray, t);
+  ray = ray_to_local(geometry->frames[surface->frame], ray);
+  if (HAS_TORI && kind == SURFACE_TORUS) return classify_torus(shape, ray, t, tmax, on_surface);
+  if (HAS_MESH_OPERANDS && kind == SURFACE_MESH) return classify_mesh(geometry, shape, ray, t);
   if (HAS_FACETS && (kind != SURFACE_QUADRIC || !HAS_QUADRICS))
-    return side_of_facets(shape, kind == SURFACE_FACETED_SPHERE, ray, t, tmax);
-  return side_of_quadric(shape, ray, t);
+    return classify_faceted(shape, kind == SURFACE_FACETED_SPHERE, ray, t, tmax);
+  return classify_quadric(shape, ray, t);
 }
 
 // The unit normal at a point of a surface, to either side.
@@ -162,16 +163,16 @@ INLINE float3 surface_normal(const Geometry* geometry, uint index, uint triangle
   const Surface surface = geometry->surfaces[index];
   const float4 shape = surface.shape;
   if (surface.kind == SURFACE_PLANE) return shape.xyz;
-  if (surface.kind == SURFACE_SPHERE || !HAS_FRAMED_SURFACES) return unit(point - shape.xyz);
+  if (surface.kind == SURFACE_SPHERE || !HAS_FRAMED_SURFACES) return normalized(point - shape.xyz);
 
-  const Frame frame = geometry->frames[surface.frame];
-  const float3 p = point_into(frame, point);
+  const LocalFrame frame = geometry->frames[surface.frame];
+  const float3 p = point_to_local(frame, point);
   float3 gradient = (float3)(p.xy, shape.z * p.z - shape.y * (shape.x + shape.y * p.z));
   if (HAS_FACETS && (surface.kind == SURFACE_PYRAMID || surface.kind == SURFACE_FACETED_SPHERE)) {
     gradient = facet_toward(shape, surface.kind == SURFACE_FACETED_SPHERE, p).xyz;
   }
-  if (HAS_TORI && surface.kind == SURFACE_TORUS) gradient = p - shape.x * unit((float3)(p.xy, 0));
+  if (HAS_TORI && surface.kind == SURFACE_TORUS) gradient = p - shape.x * normalized((float3)(p.xy, 0));
   if (HAS_MESH_OPERANDS && surface.kind == SURFACE_MESH) gradient = triangle_normal(geometry->triangles + triangle);
   // The tip of a cone has no gradient.
-  return unit(normal_out_of(frame, magnitude(gradient) > 0 ? unit(gradient) : (float3)(0, 0, 1)));
+  return normalized(normal_to_world(frame, max_abs(gradient) > 0 ? normalized(gradient) : (float3)(0, 0, 1)));
 }

@@ -1,7 +1,7 @@
 // Moves everything that spins to where it is at a given time, and refits the top-level BVH around it.
 #include "util/ray.cl"
 
-#define HORIZON 1e12f
+#define SCENE_EXTENT 1e12f
 
 INLINE Affine compose(Affine outer, Affine inner) {
   Affine product;
@@ -23,25 +23,25 @@ INLINE Affine rotation_at(float4 spin, float2 time) {
   return rotation;
 }
 
-INLINE Affine placement_at(const global Mover* mover, const global Motion* motions, float2 time) {
-  Affine placement = mover->rest;
-  for (uint i = mover->motion; i != NO_INDEX; i = motions[i].parent) {
-    placement = compose(motions[i].outward, compose(rotation_at(motions[i].spin, time), placement));
+INLINE Affine transform_at(const global AnimatedTransform* animated, const global Motion* motions, float2 time) {
+  Affine transform = animated->rest;
+  for (uint i = animated->motion; i != NO_INDEX; i = motions[i].parent) {
+    transform = compose(motions[i].outward, compose(rotation_at(motions[i].spin, time), transform));
   }
-  return placement;
+  return transform;
 }
 
-INLINE Frame frame_of(Affine placement) {
-  const float4 a = placement.rows[0], b = placement.rows[1], c = placement.rows[2];
+INLINE LocalFrame local_frame_of(Affine transform) {
+  const float4 a = transform.rows[0], b = transform.rows[1], c = transform.rows[2];
   const float3 x = (float3)(a.x, b.x, c.x), y = (float3)(a.y, b.y, c.y), z = (float3)(a.z, b.z, c.z);
   const float volume = dot3(x, cross(y, z));
-  const Frame frame = {
+  const LocalFrame frame = {
       {(float4)(cross(y, z) / volume, a.w), (float4)(cross(z, x) / volume, b.w), (float4)(cross(x, y) / volume, c.w)}};
   return frame;
 }
 
 // At rest a plane is z = 0 and a sphere is the unit sphere.
-INLINE void place_surface(global Surface* surface, global Frame* frames, Frame frame) {
+INLINE void update_surface(global Surface* surface, global LocalFrame* frames, LocalFrame frame) {
   if (surface->kind == SURFACE_PLANE) {
     const float3 normal = normalize(frame.rows[2].xyz);
     surface->shape = (float4)(normal, dot3(normal, frame_origin(frame)));
@@ -57,19 +57,19 @@ INLINE global float2* span_of(global BvhNode* nodes, uint slot, int axis) {
   return (global float2*)&nodes[slot / 2].spans[axis] + slot % 2;
 }
 
-INLINE void place_box(global BvhNode* nodes, const global Mover* mover, Affine placement) {
+INLINE void update_leaf_box(global BvhNode* nodes, const global AnimatedTransform* animated, Affine transform) {
   for (int axis = 0; axis < 3; ++axis) {
-    const float4 row = placement.rows[axis];
-    const float3 a = row.xyz * mover->low.xyz, b = row.xyz * mover->high.xyz;
-    const float margin = 2 * ROUNDING * (dot3(max(fabs(a), fabs(b)), 1) + fabs(row.w));
+    const float4 row = transform.rows[axis];
+    const float3 a = row.xyz * animated->low.xyz, b = row.xyz * animated->high.xyz;
+    const float margin = 2 * ROUNDING_ERROR * (dot3(max(fabs(a), fabs(b)), 1) + fabs(row.w));
     const float2 span = row.w + (float2)(dot3(min(a, b), 1) - margin, dot3(max(a, b), 1) + margin);
-    *span_of(nodes, mover->slot, axis) = clamp(span, -HORIZON, HORIZON);
+    *span_of(nodes, animated->slot, axis) = clamp(span, -SCENE_EXTENT, SCENE_EXTENT);
   }
 }
 
 INLINE void refit(global BvhNode* nodes, uint slot) {
-  const uint2 links = nodes[slot / 2].links;
-  const global BvhNode* child = nodes + (slot % 2 ? links.y : links.x);
+  const uint2 children = nodes[slot / 2].children;
+  const global BvhNode* child = nodes + (slot % 2 ? children.y : children.x);
   for (int axis = 0; axis < 3; ++axis) {
     const float4 spans = child->spans[axis];
     *span_of(nodes, slot, axis) = (float2)(min(spans.x, spans.z), max(spans.y, spans.w));
@@ -77,25 +77,26 @@ INLINE void refit(global BvhNode* nodes, uint slot) {
 }
 
 // `refit_slots` lists the boxes above moving instances, deepest level first; `refit_ends` says where each level ends.
-kernel void transform_primitives(float2 time, const global Motion* motions, const global Mover* moving_surfaces,
-                                 uint surface_count, global Mover* moving_instances, uint instance_count,
+kernel void transform_primitives(float2 time, const global Motion* motions,
+                                 const global AnimatedTransform* animated_surfaces, uint surface_count,
+                                 global AnimatedTransform* animated_instances, uint instance_count,
                                  const global uint* refit_slots, const global uint* refit_ends, uint level_count,
-                                 global Surface* surfaces, global Frame* frames, global Instance* instances,
+                                 global Surface* surfaces, global LocalFrame* frames, global Instance* instances,
                                  global BvhNode* nodes) {
   if (get_global_id(0) < surface_count) {
-    const global Mover* mover = moving_surfaces + get_global_id(0);
-    place_surface(surfaces + mover->target, frames, frame_of(placement_at(mover, motions, time)));
+    const global AnimatedTransform* animated = animated_surfaces + get_global_id(0);
+    update_surface(surfaces + animated->target, frames, local_frame_of(transform_at(animated, motions, time)));
   }
 
   // Only a work-group can wait for itself, so the first one does all that the BVH depends on.
   const bool leads = get_group_id(0) == 0;
   const uint first = get_local_id(0), stride = get_local_size(0);
   for (uint i = first; leads && i < instance_count; i += stride) {
-    global Mover* mover = moving_instances + i;
-    const Affine placement = placement_at(mover, motions, time);
-    mover->earlier = instances[mover->target].frame;
-    instances[mover->target].frame = frame_of(placement);
-    if (mover->slot != NO_INDEX) place_box(nodes, mover, placement);
+    global AnimatedTransform* animated = animated_instances + i;
+    const Affine transform = transform_at(animated, motions, time);
+    animated->previous = instances[animated->target].frame;
+    instances[animated->target].frame = local_frame_of(transform);
+    if (animated->slot != NO_INDEX) update_leaf_box(nodes, animated, transform);
   }
   for (uint level = 0; level < level_count; ++level) {
     barrier(CLK_GLOBAL_MEM_FENCE);

@@ -5,37 +5,37 @@
 #include "geometry/bvh.cl"
 
 // Two axes across the ray, and one along it that measures t.
-INLINE Basis projection_along(float3 direction) {
-  const float per_length = inverse_root(dot3(direction, direction));
-  Basis projection = basis_around(direction * per_length);
+INLINE Basis ray_space(float3 direction) {
+  const float per_length = fast_rsqrt(dot3(direction, direction));
+  Basis projection = orthonormal_basis(direction * per_length);
   projection.z *= per_length;
   return projection;
 }
 
 // Returns the hit's barycentric coordinates and t, which is NaN for a miss.
-INLINE float4 meet_triangle(const global Triangle* triangle, float3 origin, Basis projection) {
-  const float3 a = into_basis(projection, triangle->corners[0].xyz - origin);
-  const float3 b = into_basis(projection, triangle->corners[1].xyz - origin);
-  const float3 c = into_basis(projection, triangle->corners[2].xyz - origin);
+INLINE float4 intersect_triangle(const global Triangle* triangle, float3 origin, Basis projection) {
+  const float3 a = to_local(projection, triangle->corners[0].xyz - origin);
+  const float3 b = to_local(projection, triangle->corners[1].xyz - origin);
+  const float3 c = to_local(projection, triangle->corners[2].xyz - origin);
   // The products are compared, not subtracted: a compiler may fuse a subtraction, which rounds its two sides unequally.
   const float3 left = (float3)(b.x * c.y, c.x * a.y, a.x * b.y), right = (float3)(b.y * c.x, c.y * a.x, a.y * b.x);
   const bool above = (left.x > right.x) | (left.y > right.y) | (left.z > right.z);
   const bool below = (left.x < right.x) | (left.y < right.y) | (left.z < right.z);
   if (above == below) return (float4)(0, 0, 0, NAN);
   const float3 areas = fabs(left - right);
-  const float3 weights = areas * reciprocal(areas.x + areas.y + areas.z);
+  const float3 weights = areas * fast_rcp(areas.x + areas.y + areas.z);
   return (float4)(weights, dot3(weights, (float3)(a.z, b.z, c.z)));
 }
 
 // Shortens the hit to the nearest triangle of a leaf beyond tmin, if there is one.
-INLINE bool meet_triangles(const Geometry* geometry, uint link, Ray ray, float tmin, Hit* hit) {
-  const Basis projection = projection_along(ray.direction);
-  uint index = link & LINK_INDEX_MASK;
-  const uint last = index + (link >> LINK_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
+INLINE bool intersect_triangles(const Geometry* geometry, NodeRef ref, Ray ray, float tmin, Hit* hit) {
+  const Basis projection = ray_space(ray.direction);
+  uint index = ref & REF_INDEX_MASK;
+  const uint last = index + (ref >> REF_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
   bool found = false;
   do {
-    if (COUNTS_WORK) ++geometry->work->triangles;
-    const float t = meet_triangle(geometry->triangles + index, ray.origin, projection).w;
+    if (COUNT_TRAVERSAL) ++geometry->counts->triangles;
+    const float t = intersect_triangle(geometry->triangles + index, ray.origin, projection).w;
     if (t > tmin && t < hit->t) {
       hit->t = t;
       hit->triangle = index;
@@ -48,24 +48,24 @@ INLINE bool meet_triangles(const Geometry* geometry, uint link, Ray ray, float t
 // Not of unit length.
 INLINE float3 triangle_normal(const global Triangle* triangle) {
   const float3 a = triangle->corners[0].xyz;
-  return cross(unit(triangle->corners[1].xyz - a), unit(triangle->corners[2].xyz - a));
+  return cross(normalized(triangle->corners[1].xyz - a), normalized(triangle->corners[2].xyz - a));
 }
 
 INLINE float3 unpack_normal(float bits) {
   const float2 p = convert_float2(as_ushort2(bits)) * (1.0f / 32767) - 32768.0f / 32767;
   const float z = 1 - fabs(p.x) - fabs(p.y);
-  return unit((float3)(p - copysign((float2)(max(-z, 0.0f)), p), z));
+  return normalized((float3)(p - copysign((float2)(max(-z, 0.0f)), p), z));
 }
 
 // The barycentric coordinates of the place where the ray meets the triangle.
-INLINE float3 corner_weights(const global Triangle* triangle, Ray ray) {
-  return meet_triangle(triangle, ray.origin, projection_along(ray.direction)).xyz;
+INLINE float3 barycentrics(const global Triangle* triangle, Ray ray) {
+  return intersect_triangle(triangle, ray.origin, ray_space(ray.direction)).xyz;
 }
 
 // The interpolated normal there; zero if the triangle is flat.
-INLINE float3 smooth_normal(const global Triangle* triangle, Ray ray) {
+INLINE float3 interpolated_normal(const global Triangle* triangle, Ray ray) {
   if (as_uint(triangle->corners[0].w) == 0) return 0;
-  const float3 weights = corner_weights(triangle, ray);
+  const float3 weights = barycentrics(triangle, ray);
   return weights.x * unpack_normal(triangle->corners[0].w) + weights.y * unpack_normal(triangle->corners[1].w) +
          weights.z * unpack_normal(triangle->corners[2].w);
 }

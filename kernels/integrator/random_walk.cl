@@ -10,131 +10,135 @@
 typedef struct {
   Ray ray;
   float3 throughput;  // Zero once the walk has ended.
-  Interior interior;
-  uint turns;
-  uint behind;  // A convex instance that the ray has just bounced off, and so cannot hit; or NO_INDEX.
-} Walk;
+  VolumeStack volumes;
+  uint depth;
+  uint convex_instance;  // A convex instance that the ray has just bounced off, and so cannot hit; or NO_INDEX.
+} PathState;
 
 typedef struct {
   Hit hit;  // Its t is the length of the flight, however that ended.
   bool scatters;
-} Flight;
+} PathSegment;
 
 // A walk can leave a mesh through a hole. So often it looks whether there still is a surface ahead.
-enum { TURNS_BETWEEN_LOOKS = 32 };
+enum { BOUNCES_BETWEEN_LEAK_CHECKS = 32 };
 
-INLINE bool escapes(Flight flight) { return !flight.scatters && !is_hit(flight.hit); }
+INLINE bool escapes(PathSegment segment) { return !segment.scatters && !is_hit(segment.hit); }
 
 // How far a walk would get if it met no surface, and how far to look for one.
 typedef struct {
   float free_path, reach, limit;
-} Range;
+} FreeFlight;
 
-INLINE Range endless_range(void) {
-  Range range;
+INLINE FreeFlight no_free_flight(void) {
+  FreeFlight range;
   range.free_path = range.reach = range.limit = FLT_MAX;
   return range;
 }
 
-INLINE Range range_of(const World* world, const Walk* walk, Random* random) {
-  Range range = endless_range();
-  if (!is_hazy(world, walk->interior)) return range;
-  range.free_path =
-      sample_free_path(channels_of(filling_of(world, walk->interior)->scattering), walk->throughput, uniform2(random));
+INLINE FreeFlight sample_free_flight(const SceneData* scene, const PathState* path, Sampler* sampler) {
+  FreeFlight range = no_free_flight();
+  if (!is_scattering(scene, path->volumes)) return range;
+  range.free_path = sample_free_path(channels_of(current_medium(scene, path->volumes)->scattering), path->throughput,
+                                     next_2d(sampler));
   // A particle that lay within rounding of the surface might be taken for one outside it.
-  range.reach = min(range.free_path + 4 * ROUNDING * (magnitude(walk->ray.origin) + range.free_path), FLT_MAX);
-  if (walk->turns % TURNS_BETWEEN_LOOKS != TURNS_BETWEEN_LOOKS - 1) range.limit = range.reach;
+  range.reach = min(range.free_path + 4 * ROUNDING_ERROR * (max_abs(path->ray.origin) + range.free_path), FLT_MAX);
+  if (path->depth % BOUNCES_BETWEEN_LEAK_CHECKS != BOUNCES_BETWEEN_LEAK_CHECKS - 1) range.limit = range.reach;
   return range;
 }
 
 // `hit` is what the walk's ray has found within the limit.
-INLINE Flight fly(const World* world, Walk* walk, Range range, Hit hit) {
-  Flight flight = {hit, false};
-  if (!is_hit(hit) && range.limit == FLT_MAX && !is_endless(walk->interior)) {
-    walk->interior = 0;
-    return flight;
+INLINE PathSegment advance_path(const SceneData* scene, PathState* path, FreeFlight range, Hit hit) {
+  PathSegment segment = {hit, false};
+  if (!is_hit(hit) && range.limit == FLT_MAX && !is_unbounded(path->volumes)) {
+    path->volumes = 0;
+    return segment;
   }
-  if (is_hazy(world, walk->interior)) {
-    flight.scatters = range.reach < FLT_MAX && hit.t >= range.reach;
-    walk->throughput *= free_path_weight(filling_of(world, walk->interior)->scattering.xyz, walk->throughput,
-                                         min(hit.t, range.free_path), flight.scatters);
-    if (flight.scatters) flight.hit = no_hit(range.free_path);
+  if (is_scattering(scene, path->volumes)) {
+    segment.scatters = range.reach < FLT_MAX && hit.t >= range.reach;
+    path->throughput *= free_path_weight(current_medium(scene, path->volumes)->scattering.xyz, path->throughput,
+                                         min(hit.t, range.free_path), segment.scatters);
+    if (segment.scatters) segment.hit = no_hit(range.free_path);
   }
-  walk->throughput *= unabsorbed(world, walk->interior, flight.hit.t);
-  return flight;
+  path->throughput *= absorption_transmittance(scene, path->volumes, segment.hit.t);
+  return segment;
 }
 
 // Where a walk turns.
 typedef struct {
-  Contact contact;
+  SurfacePoint surface;
   Bsdf bsdf;
   Basis basis;
-  float3 out;
-  Interior before, beyond;
+  float3 wo;
+  VolumeStack before, after;
 } Vertex;
 
-INLINE Vertex particle_vertex(const World* world, const Walk* walk, float distance) {
-  const float3 back = -walk->ray.direction;
-  const Vertex vertex = {{point_at(walk->ray, distance), back, back, 0, NO_INDEX, NO_INDEX},
-                         particle_bsdf(filling_of(world, walk->interior)->anisotropy),
-                         basis_around(back),
+INLINE Vertex medium_vertex(const SceneData* scene, const PathState* path, float distance) {
+  const float3 back = -path->ray.direction;
+  const Vertex vertex = {{point_at(path->ray, distance), back, back, 0, NO_INDEX, NO_INDEX},
+                         phase_function_bsdf(current_medium(scene, path->volumes)->anisotropy),
+                         orthonormal_basis(back),
                          (float3)(0, 0, 1),
-                         walk->interior,
-                         walk->interior};
+                         path->volumes,
+                         path->volumes};
   return vertex;
 }
 
-INLINE Bsdf boundary_bsdf(const World* world, const Boundary* boundary, bool is_glass, float cosine) {
-  const Lobes lobes = !is_glass ? OPAQUE : boundary->is_thin ? THIN_GLASS : GLASS;
-  return bsdf_of(boundary->finish, lobes, eta_of(world, boundary, is_glass), cosine);
+INLINE Bsdf interface_bsdf(const SceneData* scene, const Interface* interface, bool is_glass, float cosine) {
+  const Lobes lobes = !is_glass ? OPAQUE : interface->is_thin ? THIN_GLASS : GLASS;
+  return bsdf_of(interface->shader, lobes, eta_of(scene, interface, is_glass), cosine);
 }
 
 // Decides by chance, and spends no number on a certainty.
-INLINE bool comes_up(float chance, Random* random) { return chance >= 1 || (chance > 0 && uniform(random) < chance); }
+INLINE bool bernoulli(float probability, Sampler* sampler) {
+  return probability >= 1 || (probability > 0 && next_1d(sampler) < probability);
+}
 
-INLINE Vertex surface_vertex(const World* world, const Walk* walk, const Boundary* boundary, Random* random) {
-  Vertex vertex = {.contact = boundary->contact,
-                   .basis = basis_around(boundary->contact.shading_normal),
-                   .before = boundary->before,
-                   .beyond = boundary->beyond};
-  vertex.out = outgoing(vertex.basis, walk->ray.direction);
-  const bool is_glass = (HAS_GLASS || HAS_VEILS) && comes_up(glass_share(boundary->finish), random);
-  vertex.bsdf = boundary_bsdf(world, boundary, is_glass, vertex.out.z);
-  conserve_energy(&vertex.bsdf, world->albedos, vertex.out.z);
+INLINE Vertex surface_vertex(const SceneData* scene, const PathState* path, const Interface* interface,
+                             Sampler* sampler) {
+  Vertex vertex = {.surface = interface->surface,
+                   .basis = orthonormal_basis(interface->surface.shading_normal),
+                   .before = interface->before,
+                   .after = interface->after};
+  vertex.wo = outgoing(vertex.basis, path->ray.direction);
+  const bool is_glass =
+      (HAS_GLASS || HAS_TRANSPARENT_SHADOWS) && bernoulli(transmission_weight(interface->shader), sampler);
+  vertex.bsdf = interface_bsdf(scene, interface, is_glass, vertex.wo.z);
+  compensate_energy(&vertex.bsdf, scene->albedos, vertex.wo.z);
   return vertex;
 }
 
 // Takes the walk through a surface that does not stop it, and returns whether it did.
-INLINE bool slip_through(Walk* walk, const Boundary* boundary, Random* random) {
-  if (!HAS_VEILS || comes_up(cover_of(boundary), random)) return false;
-  walk->ray = ray_leaving(&boundary->contact, walk->ray.direction);
-  walk->interior = boundary->beyond;
+INLINE bool pass_if_transparent(PathState* path, const Interface* interface, Sampler* sampler) {
+  if (!HAS_TRANSPARENT_SHADOWS || bernoulli(opacity(interface), sampler)) return false;
+  path->ray = spawn_ray(&interface->surface, path->ray.direction);
+  path->volumes = interface->after;
   return true;
 }
 
 // Going straight through clear glass is no turn: shadow rays do it too.
-INLINE bool goes_straight(const Vertex* vertex, Scattering scattering) {
-  return is_clear(&vertex->bsdf) && scattering.direction.z < 0;
+INLINE bool is_null_scattering(const Vertex* vertex, BsdfSample scattering) {
+  return is_null_interface(&vertex->bsdf) && scattering.direction.z < 0;
 }
 
-INLINE void turn(Walk* walk, const Vertex* vertex, Scattering scattering) {
-  float3 direction = unit(out_of_basis(&vertex->basis, scattering.direction));
-  const bool passes = scattering.direction.z < 0;
+INLINE void scatter_path(PathState* path, const Vertex* vertex, BsdfSample scattering) {
+  float3 direction = normalized(from_local(&vertex->basis, scattering.direction));
+  const bool transmits = scattering.direction.z < 0;
   // A shading normal can send a ray to the wrong side of the true surface. Its mirror image keeps the energy.
-  const float climb = dot3(direction, vertex->contact.normal);
-  if (passes != (climb < 0)) direction -= 2 * climb * vertex->contact.normal;
-  walk->ray = ray_leaving(&vertex->contact, direction);
-  walk->throughput *= scattering.weight;
-  walk->behind = passes ? NO_INDEX : vertex->contact.convex;
-  walk->interior = passes ? vertex->beyond : vertex->before;
-  if (!goes_straight(vertex, scattering)) ++walk->turns;
+  const float d_dot_n = dot3(direction, vertex->surface.normal);
+  if (transmits != (d_dot_n < 0)) direction -= 2 * d_dot_n * vertex->surface.normal;
+  path->ray = spawn_ray(&vertex->surface, direction);
+  path->throughput *= scattering.weight;
+  path->convex_instance = transmits ? NO_INDEX : vertex->surface.convex;
+  path->volumes = transmits ? vertex->after : vertex->before;
+  if (!is_null_scattering(vertex, scattering)) ++path->depth;
 }
 
 #define ROULETTE_WEIGHT 0.4f
 
 // Ends a faint walk by chance, or makes it that bright again. `most` is below 1 to end one that nothing dims.
-INLINE void play_roulette(Walk* walk, float most, Random* random) {
-  const float survival = min(max3(walk->throughput) * (1 / ROULETTE_WEIGHT), most);
+INLINE void russian_roulette(PathState* path, float most, Sampler* sampler) {
+  const float survival = min(max3(path->throughput) * (1 / ROULETTE_WEIGHT), most);
   if (survival == 1) return;
-  walk->throughput *= uniform(random) < survival ? reciprocal(survival) : 0;
+  path->throughput *= next_1d(sampler) < survival ? fast_rcp(survival) : 0;
 }

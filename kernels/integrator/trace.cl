@@ -1,4 +1,4 @@
-// Adds one sample to every pixel. The host defines PATH_MODE and KEEPS_GUIDES as 0 or 1.
+// Adds one sample to every pixel. The host defines PATH_MODE and WRITE_GUIDES as 0 or 1.
 //
 // A file is included only where it is first named, so all that the two modes share is named before the choice.
 #include "film/aov.cl"
@@ -14,37 +14,37 @@
 #endif
 
 // A preview has no lens, and its samples start at the pixel's center and follow the R2 sequence.
-INLINE Ray sample_camera(const Pass* pass, uint2 pixel, Random* random) {
+INLINE Ray sample_camera(const TraceParams* pass, uint2 pixel, Sampler* sampler) {
   const uint2 r2 = (1u << 31) + pass->sample * (uint2)(3242174889u, 2447445414u);
-  const float2 offset =
-      PATH_MODE ? next_pair(random, true, pass->in_pixel) : (float2)(to_unit_interval(r2.x), to_unit_interval(r2.y));
-  const float2 lens = PATH_MODE && pass->camera.lens_radius > 0 ? in_disc(uniform2(random)) : 0;
+  const float2 offset = PATH_MODE ? sample_2d(sampler, true, pass->sobol_pixel)
+                                  : (float2)(to_unit_interval(r2.x), to_unit_interval(r2.y));
+  const float2 lens = PATH_MODE && pass->camera.lens_radius > 0 ? sample_disk(next_2d(sampler)) : 0;
   return camera_ray(&pass->camera, convert_float2(pixel) + offset, lens);
 }
 
 // `sums` gets the radiance, and in w the square of its luminance.
-kernel void trace(WORLD_PARAMETERS, Pass pass, global float4* restrict sums, global Guides* restrict guides,
-                  const global uint2* restrict tile_order, global Tally* restrict tallies) {
+kernel void trace(SCENE_PARAMETERS, TraceParams pass, global float4* restrict sums, global Guides* restrict guides,
+                  const global uint2* restrict tile_order, global TileStats* restrict tile_stats) {
   const uint padded_width = tiles_across(pass.width) * TILE_SIDE;
-  const uint2 place = own_pixel(padded_width) + (uint2)(0, pass.first_row);
-  if (place.x >= padded_width || place.y >= pass.end_row) return;
-  const uint2 pixel = reordered(place, pass.width, tile_order);
+  const uint2 raster = work_item_pixel(padded_width) + (uint2)(0, pass.first_row);
+  if (raster.x >= padded_width || raster.y >= pass.end_row) return;
+  const uint2 pixel = reordered(raster, pass.width, tile_order);
   if (pixel.x >= pass.width || pixel.y >= pass.height) return;
   const uint index = pixel.y * pass.width + pixel.x;
 
-  World world = WORLD_UNDER(pass.environment);
-  Random random = random_for(index, pass.mirrored_sample, pass.seed);
-  Notebook notebook = {guides + index, KEEPS_GUIDES, pass.sample == 0};
-  Work work = {0};
-  if (COUNTS_WORK) world.geometry.work = &work;
-  float3 radiance = radiance_along(&world, &pass, sample_camera(&pass, pixel, &random), &notebook, &random);
-  if (COUNTS_WORK) radiance = (float3)(work.steps, work.triangles, work.surfaces);
+  SceneData scene = SCENE_DATA(pass.environment);
+  Sampler sampler = make_sampler(index, pass.reversed_sample, pass.seed);
+  GuideWriter guide_writer = {guides + index, WRITE_GUIDES, pass.sample == 0};
+  TraversalCounts counts = {0};
+  if (COUNT_TRAVERSAL) scene.geometry.counts = &counts;
+  float3 radiance = integrate(&scene, &pass, sample_camera(&pass, pixel, &sampler), &guide_writer, &sampler);
+  if (COUNT_TRAVERSAL) radiance = (float3)(counts.steps, counts.triangles, counts.surfaces);
 
   // One NaN would stay in the sum for good.
   const float4 sample =
       isfinite(radiance.x + radiance.y + radiance.z) ? (float4)(radiance, square(min(luminance(radiance), 1e15f))) : 0;
   sums[index] = pass.sample == 0 ? sample : sums[index] + sample;
-  global Tally* tally = tallies + tile_of(pixel, pass.width);
-  atomic_add(&tally->rays, world.rays_cast);
-  atomic_max(&tally->most, world.rays_cast);
+  global TileStats* stats = tile_stats + tile_of(pixel, pass.width);
+  atomic_add(&stats->rays, scene.rays_cast);
+  atomic_max(&stats->most, scene.rays_cast);
 }

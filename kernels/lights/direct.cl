@@ -6,147 +6,154 @@
 #include "lights/shadow.cl"
 
 // The power heuristic: the share of a sample that goes to the strategy with the first density.
-INLINE float mis_weight(float pdf, float other_pdf) { return reciprocal(1 + square(quotient(other_pdf, pdf))); }
+INLINE float mis_weight(float pdf, float other_pdf) { return fast_rcp(1 + square(fast_div(other_pdf, pdf))); }
 
 // The chances of sampling a sun, a point or an emitter, and the environment; zeros if none shines on the receiver.
-INLINE float3 source_chances(const World* world, Receiver receiver) {
-  const float3 promises = (float3)(promise_of(world->light_nodes + SUN_TREE, receiver, true),
-                                   promise_of(world->light_nodes + LAMP_TREE, receiver, false),
-                                   HAS_GLARE ? promise_of(&world->environment->glare, receiver, true) : 0);
-  return promises * reciprocal(max(promises.x + promises.y + promises.z, FLT_MIN));
+INLINE float3 light_type_probabilities(const SceneData* scene, Receiver receiver) {
+  const float3 importances =
+      (float3)(light_importance(scene->light_nodes + DISTANT_LIGHT_TREE, receiver, true),
+               light_importance(scene->light_nodes + LOCAL_LIGHT_TREE, receiver, false),
+               HAS_ENVMAP_SAMPLING ? light_importance(&scene->environment->importance, receiver, true) : 0);
+  return importances * fast_rcp(max(importances.x + importances.y + importances.z, FLT_MIN));
 }
 
 typedef struct {
   // Its irradiance is the radiance over the density. Unless an emitter is plain, that leaves out the emission, and the
   // distance is FLT_MAX: only a ray can tell them.
-  Glimpse glimpse;
+  LightIncidence incidence;
   float pdf;  // INFINITY for a light that has no extent; zero for no light.
   uint emitter;
-  Aim aim;
-  bool is_source;  // A point or a sun.
+  EmitterSample emitter_sample;
+  bool is_delta;  // A point or a sun.
 } LightSample;
 
-INLINE LightSample sample_light(const World* world, Receiver receiver, float pick, float2 u) {
+INLINE LightSample sample_light(const SceneData* scene, Receiver receiver, float pick, float2 u) {
   LightSample sample = {{(float3)(0), FLT_MAX, (float3)(0)}, 0, NO_INDEX};
-  const float3 chances = source_chances(world, receiver);
-  if (max3(chances) == 0) return sample;
-  if (HAS_GLARE && happens(chances.z, &pick)) {
-    sample.glimpse.direction = sample_environment(world, u);
-    sample.pdf = chances.z * environment_pdf(world, sample.glimpse.direction);
-    sample.glimpse.irradiance = environment_radiance(world, sample.glimpse.direction) * reciprocal(sample.pdf);
+  const float3 probabilities = light_type_probabilities(scene, receiver);
+  if (max3(probabilities) == 0) return sample;
+  if (HAS_ENVMAP_SAMPLING && choose_and_remap(probabilities.z, &pick)) {
+    sample.incidence.direction = sample_environment(scene, u);
+    sample.pdf = probabilities.z * environment_pdf(scene, sample.incidence.direction);
+    sample.incidence.irradiance = environment_radiance(scene, sample.incidence.direction) * fast_rcp(sample.pdf);
     return sample;
   }
 
-  const bool is_sun = happens(quotient(chances.x, chances.x + chances.y), &pick) || chances.y == 0;
-  const LightPick picked = pick_in_tree(world->light_nodes, is_sun ? SUN_TREE : LAMP_TREE, receiver, pick);
-  const global Light* light = world->lights + picked.light;
-  const float chance = picked.chance * (is_sun ? chances.x : chances.y);
+  const bool is_sun =
+      choose_and_remap(fast_div(probabilities.x, probabilities.x + probabilities.y), &pick) || probabilities.y == 0;
+  const SampledLight picked =
+      sample_light_tree(scene->light_nodes, is_sun ? DISTANT_LIGHT_TREE : LOCAL_LIGHT_TREE, receiver, pick);
+  const global Light* light = scene->lights + picked.light;
+  const float probability = picked.probability * (is_sun ? probabilities.x : probabilities.y);
   if (is_emitter(light)) {
-    sample.aim = sample_emitter(&world->geometry, light, receiver.position, u);
-    sample.pdf = chance * sample.aim.pdf;
-    sample.glimpse.direction = sample.aim.direction;
-    sample.glimpse.irradiance = reciprocal(sample.pdf) * (light->is_plain ? light->color.xyz : 1);
+    sample.emitter_sample = sample_emitter(&scene->geometry, light, receiver.position, u);
+    sample.pdf = probability * sample.emitter_sample.pdf;
+    sample.incidence.direction = sample.emitter_sample.direction;
+    sample.incidence.irradiance = fast_rcp(sample.pdf) * (light->is_analytic ? light->color.xyz : 1);
     sample.emitter = light->instance;
-    if (light->is_plain)
-      sample.glimpse.distance =
-          sample.aim.distance - 4 * ROUNDING * (magnitude(receiver.position) + sample.aim.distance);
+    if (light->is_analytic)
+      sample.incidence.distance = sample.emitter_sample.distance -
+                                  4 * ROUNDING_ERROR * (max_abs(receiver.position) + sample.emitter_sample.distance);
     return sample;
   }
-  sample.is_source = true;
-  sample.glimpse = glimpse_of_source(light, receiver.position);
+  sample.is_delta = true;
+  sample.incidence = delta_light_incidence(light, receiver.position);
   sample.pdf = INFINITY;
-  if (HAS_SUN_DISCS && is_sun && light->reach.x > 0) {
-    sample.glimpse.direction = sample_cone(light->place.xyz, light->reach.x, u);
-    sample.glimpse.irradiance *= quotient(2, 2 - light->reach.x);
-    sample.pdf = chance * cone_pdf(light->reach.x);
+  if (HAS_SUN_DISCS && is_sun && light->extent.x > 0) {
+    sample.incidence.direction = sample_cone(light->position.xyz, light->extent.x, u);
+    sample.incidence.irradiance *= fast_div(2, 2 - light->extent.x);
+    sample.pdf = probability * cone_pdf(light->extent.x);
   }
-  sample.glimpse.irradiance *= reciprocal(chance);
+  sample.incidence.irradiance *= fast_rcp(probability);
   return sample;
 }
 
 // The latest vertex of a path, for sharing what its ray finds with the lights that it might have sampled.
 typedef struct {
   Receiver receiver;
-  float pdf;       // Of the ray's direction; zero if sampling a light could not have found it.
-  bool left_haze;  // Then suns are left to their shadow rays.
-} Departure;
+  float pdf;         // Of the ray's direction; zero if sampling a light could not have found it.
+  bool left_medium;  // Then suns are left to their shadow rays.
+} PreviousVertex;
 
 INLINE Receiver receiver_at(const Vertex* vertex) {
-  const Receiver receiver = {ray_leaving(&vertex->contact, vertex->contact.normal).origin,
+  const Receiver receiver = {spawn_ray(&vertex->surface, vertex->surface.normal).origin,
                              is_opaque(&vertex->bsdf) ? vertex->basis.z : 0};
   return receiver;
 }
 
-INLINE bool takes_light(const Bsdf* bsdf) { return !is_smooth(bsdf) || max3(matte_color(bsdf)) > 0; }
+INLINE bool has_non_delta_lobe(const Bsdf* bsdf) { return !is_specular(bsdf) || max3(diffuse_albedo(bsdf)) > 0; }
 
 // The shadow ray of one light.
-INLINE Shadow aim_at_light(const World* world, const Vertex* vertex, float pick, float2 u, Aim* aim) {
-  Shadow shadow = no_shadow();
-  if (!takes_light(&vertex->bsdf)) return shadow;
-  const LightSample sample = sample_light(world, receiver_at(vertex), pick, u);
-  const float3 in = into_basis(vertex->basis, sample.glimpse.direction);
-  const bool passes = in.z < 0;
-  if (!(sample.pdf > 0) || passes != (dot3(sample.glimpse.direction, vertex->contact.normal) < 0)) return shadow;
+INLINE ShadowRay sample_direct_light(const SceneData* scene, const Vertex* vertex, float pick, float2 u,
+                                     EmitterSample* emitter_sample) {
+  ShadowRay shadow = no_shadow();
+  if (!has_non_delta_lobe(&vertex->bsdf)) return shadow;
+  const LightSample sample = sample_light(scene, receiver_at(vertex), pick, u);
+  const float3 wi = to_local(vertex->basis, sample.incidence.direction);
+  const bool transmits = wi.z < 0;
+  if (!(sample.pdf > 0) || transmits != (dot3(sample.incidence.direction, vertex->surface.normal) < 0)) return shadow;
 
-  const Response response = evaluate_bsdf(&vertex->bsdf, vertex->out, in);
-  shadow.ray = ray_leaving(&vertex->contact, sample.glimpse.direction);
-  shadow.interior = passes ? vertex->beyond : vertex->before;
-  const bool is_known = sample.glimpse.distance < FLT_MAX;
+  const BsdfEval eval = evaluate_bsdf(&vertex->bsdf, vertex->wo, wi);
+  shadow.ray = spawn_ray(&vertex->surface, sample.incidence.direction);
+  shadow.volumes = transmits ? vertex->after : vertex->before;
+  const bool is_known = sample.incidence.distance < FLT_MAX;
   shadow.emitter = is_known ? NO_INDEX : sample.emitter;
-  shadow.skipped = (uint2)(passes ? NO_INDEX : vertex->contact.convex, is_known ? sample.emitter : NO_INDEX);
-  shadow.leaves_haze = sample.is_source && is_hazy(world, shadow.interior);
-  shadow.radiance = response.value * sample.glimpse.irradiance;
-  if (!shadow.leaves_haze) shadow.radiance *= mis_weight(sample.pdf, response.pdf);
-  if (sample.is_source || sample.emitter != NO_INDEX) shadow.radiance *= as_in_air(world, shadow.interior);
-  if (max3(shadow.radiance) > 0) shadow.distance = sample.glimpse.distance;
-  *aim = sample.aim;
+  shadow.skipped = (uint2)(transmits ? NO_INDEX : vertex->surface.convex, is_known ? sample.emitter : NO_INDEX);
+  shadow.leaves_medium = sample.is_delta && is_scattering(scene, shadow.volumes);
+  shadow.radiance = eval.value * sample.incidence.irradiance;
+  if (!shadow.leaves_medium) shadow.radiance *= mis_weight(sample.pdf, eval.pdf);
+  if (sample.is_delta || sample.emitter != NO_INDEX) shadow.radiance *= radiance_scale(scene, shadow.volumes);
+  if (max3(shadow.radiance) > 0) shadow.distance = sample.incidence.distance;
+  *emitter_sample = sample.emitter_sample;
   return shadow;
 }
 
 // The light that a shadow ray brings, given what it has hit. The ray goes on only if that is a veil.
 // An emitter's light is known only once the ray has found which of its surfaces show.
-INLINE float3 light_through(const World* world, Shadow* shadow, Aim aim, Hit hit) {
+INLINE float3 shadow_ray_radiance(const SceneData* scene, ShadowRay* shadow, EmitterSample emitter_sample, Hit hit) {
   const bool from_emitter = HAS_EMITTERS && shadow->emitter != NO_INDEX;
-  dim_by_medium(world, shadow, hit);
-  if (!HAS_VEILS || !is_hit(hit)) shadow->distance = 0;
+  attenuate_by_medium(scene, shadow, hit);
+  if (!HAS_TRANSPARENT_SHADOWS || !is_hit(hit)) shadow->distance = 0;
   if (!is_hit(hit)) return from_emitter ? 0 : shadow->radiance;
 
-  Boundary boundary = {hit};
-  if (HAS_VEILS) boundary = boundary_at(world, shadow->ray, hit, shadow->interior);
+  Interface interface = {hit};
+  if (HAS_TRANSPARENT_SHADOWS) interface = interface_at(scene, shadow->ray, hit, shadow->volumes);
   float3 emitted = 0;
-  if (from_emitter && boundary.hit.instance == shadow->emitter &&
-      leaf_of(boundary.hit) - aim.first_leaf < aim.leaf_count) {
-    emitted = shadow->radiance * emission_of(HAS_VEILS ? boundary.finish : finish_at(world, shadow->ray, hit));
+  if (from_emitter && interface.hit.instance == shadow->emitter &&
+      leaf_of(interface.hit) - emitter_sample.first_leaf < emitter_sample.leaf_count) {
+    emitted = shadow->radiance *
+              emission_of(HAS_TRANSPARENT_SHADOWS ? interface.shader : material_at(scene, shadow->ray, hit));
   }
-  if (HAS_VEILS) pass_veil(world, shadow, &boundary);
+  if (HAS_TRANSPARENT_SHADOWS) pass_transparent_surface(scene, shadow, &interface);
   return emitted;
 }
 
 // The BSDF's share of an emitter that its ray has hit.
-INLINE float emitter_share(const World* world, const Departure* from, float3 direction, Hit hit) {
-  const uint index = from->pdf > 0 ? light_of(world, hit) : NO_INDEX;
+INLINE float emitter_mis_weight(const SceneData* scene, const PreviousVertex* from, float3 direction, Hit hit) {
+  const uint index = from->pdf > 0 ? light_of(scene, hit) : NO_INDEX;
   if (index == NO_INDEX) return 1;
-  const global Light* light = world->lights + index;
+  const global Light* light = scene->lights + index;
   const Ray ray = {from->receiver.position, direction};
-  return mis_weight(from->pdf, source_chances(world, from->receiver).y *
-                                   chance_in_tree(world->light_nodes, LAMP_TREE, from->receiver, light->order) *
-                                   emitter_pdf(&world->geometry, light, hit.triangle, ray));
+  return mis_weight(from->pdf, light_type_probabilities(scene, from->receiver).y *
+                                   light_tree_pmf(scene->light_nodes, LOCAL_LIGHT_TREE, from->receiver, light->order) *
+                                   emitter_pdf(&scene->geometry, light, hit.triangle, ray));
 }
 
 // What a ray that hits nothing brings back: its share of the environment, and of the discs of suns. Those are the
 // first lights.
-INLINE float3 sky_light(const World* world, const Departure* from, float3 direction, uint lamp_count) {
-  float3 radiance = environment_radiance(world, direction);
-  if (HAS_GLARE && from->pdf > 0) {
-    radiance *= mis_weight(from->pdf, source_chances(world, from->receiver).z * environment_pdf(world, direction));
+INLINE float3 escaped_radiance(const SceneData* scene, const PreviousVertex* from, float3 direction,
+                               uint simple_light_count) {
+  float3 radiance = environment_radiance(scene, direction);
+  if (HAS_ENVMAP_SAMPLING && from->pdf > 0) {
+    radiance *=
+        mis_weight(from->pdf, light_type_probabilities(scene, from->receiver).z * environment_pdf(scene, direction));
   }
-  if (!HAS_SUN_DISCS || (HAS_HAZE && from->left_haze)) return radiance;
-  for (uint i = 0; i < lamp_count && world->lights[i].kind == LIGHT_SUN && world->lights[i].reach.x > 0; ++i) {
-    const global Light* sun = world->lights + i;
+  if (!HAS_SUN_DISCS || (HAS_SCATTERING && from->left_medium)) return radiance;
+  for (uint i = 0; i < simple_light_count && scene->lights[i].kind == LIGHT_SUN && scene->lights[i].extent.x > 0; ++i) {
+    const global Light* sun = scene->lights + i;
     if (!is_in_disc(sun, direction) || sun->order == NO_INDEX) continue;
-    const float chance = source_chances(world, from->receiver).x *
-                         chance_in_tree(world->light_nodes, SUN_TREE, from->receiver, sun->order);
-    radiance += sun_radiance(sun) * (from->pdf > 0 ? mis_weight(from->pdf, chance * cone_pdf(sun->reach.x)) : 1);
+    const float probability = light_type_probabilities(scene, from->receiver).x *
+                              light_tree_pmf(scene->light_nodes, DISTANT_LIGHT_TREE, from->receiver, sun->order);
+    radiance += sun_radiance(sun) * (from->pdf > 0 ? mis_weight(from->pdf, probability * cone_pdf(sun->extent.x)) : 1);
   }
   return radiance;
 }

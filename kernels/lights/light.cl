@@ -6,39 +6,41 @@ typedef struct {
   float3 direction;
   float distance;
   float3 irradiance;  // On a surface that faces it.
-} Glimpse;
+} LightIncidence;
 
 INLINE bool is_emitter(const global Light* light) { return HAS_EMITTERS && light->kind >= LIGHT_BOX; }
 
 // Of a point or a sun.
-INLINE Glimpse glimpse_of_source(const global Light* light, float3 point) {
-  Glimpse glimpse = {light->place.xyz, FLT_MAX, light->color.xyz};
-  if (light->kind == LIGHT_SUN) return glimpse;
-  const float3 offset = light->place.xyz - point;
-  const float nearness = inverse_root(max(dot3(offset, offset), FLT_MIN));
-  glimpse.direction = offset * nearness;
-  glimpse.distance = reciprocal(nearness);
-  glimpse.irradiance *= square(nearness * saturate(light->reach.w - dot3(light->reach.xyz, glimpse.direction)));
-  return glimpse;
+INLINE LightIncidence delta_light_incidence(const global Light* light, float3 point) {
+  LightIncidence incidence = {light->position.xyz, FLT_MAX, light->color.xyz};
+  if (light->kind == LIGHT_SUN) return incidence;
+  const float3 offset = light->position.xyz - point;
+  const float inv_distance = fast_rsqrt(max(dot3(offset, offset), FLT_MIN));
+  incidence.direction = offset * inv_distance;
+  incidence.distance = fast_rcp(inv_distance);
+  incidence.irradiance *=
+      square(inv_distance * saturate(light->extent.w - dot3(light->extent.xyz, incidence.direction)));
+  return incidence;
 }
 
 // An estimate.
-INLINE Glimpse glimpse_of_box(const Geometry* geometry, const global Light* light, float3 point) {
-  const Frame frame = geometry->instances[light->instance].frame;
-  const float3 own_point = point_into(frame, point) - light->place.xyz, offset = vector_out_of(frame, -own_point);
-  const float extent = dot3(side_weights(light->reach.xyz, own_point), 1) / fabs(frame_determinant(frame));
-  const float nearness = inverse_root(max(dot3(offset, offset), FLT_MIN));
-  const Glimpse glimpse = {offset * nearness, reciprocal(nearness),
-                           light->color.xyz * min(extent * nearness * square(nearness), PI)};
-  return glimpse;
+INLINE LightIncidence box_light_incidence(const Geometry* geometry, const global Light* light, float3 point) {
+  const LocalFrame frame = geometry->instances[light->instance].frame;
+  const float3 local_point = point_to_local(frame, point) - light->position.xyz,
+               offset = vector_to_world(frame, -local_point);
+  const float extent = dot3(side_weights(light->extent.xyz, local_point), 1) / fabs(frame_determinant(frame));
+  const float inv_distance = fast_rsqrt(max(dot3(offset, offset), FLT_MIN));
+  const LightIncidence incidence = {offset * inv_distance, fast_rcp(inv_distance),
+                                    light->color.xyz * min(extent * inv_distance * square(inv_distance), PI)};
+  return incidence;
 }
 
 // A disc of even radiance whose irradiance is the sun's.
 INLINE float3 sun_radiance(const global Light* sun) {
-  return sun->color.xyz * reciprocal(PI * sun->reach.x * (2 - sun->reach.x));
+  return sun->color.xyz * fast_rcp(PI * sun->extent.x * (2 - sun->extent.x));
 }
 
 INLINE bool is_in_disc(const global Light* sun, float3 direction) {
-  const float3 chord = direction - sun->place.xyz;
-  return dot3(chord, chord) < 2 * sun->reach.x;
+  const float3 chord = direction - sun->position.xyz;
+  return dot3(chord, chord) < 2 * sun->extent.x;
 }

@@ -8,44 +8,45 @@ typedef struct {
 } Receiver;
 
 // What a node's lights would give with nothing in the way; zero only if they are all below the horizon.
-INLINE float promise_of(const global LightNode* node, Receiver receiver, bool is_far) {
+INLINE float light_importance(const global LightNode* node, Receiver receiver, bool is_distant) {
   const float4 sphere = node->sphere;
-  const float3 offset = is_far ? sphere.xyz : sphere.xyz - receiver.position;
-  const float nearness = is_far ? 1 : inverse_root(max(max(dot3(offset, offset), square(sphere.w)), 1e-24f));
-  const float cosine = saturate((dot3(receiver.normal, offset) + sphere.w) * nearness);
-  return node->power * square(nearness) * (magnitude(receiver.normal) > 0 ? cosine : 1);
+  const float3 offset = is_distant ? sphere.xyz : sphere.xyz - receiver.position;
+  const float inv_distance = is_distant ? 1 : fast_rsqrt(max(max(dot3(offset, offset), square(sphere.w)), 1e-24f));
+  const float cosine = saturate((dot3(receiver.normal, offset) + sphere.w) * inv_distance);
+  return node->power * square(inv_distance) * (max_abs(receiver.normal) > 0 ? cosine : 1);
 }
 
-INLINE float first_childs_chance(const global LightNode* children, Receiver receiver, bool is_far) {
-  const float first = promise_of(children, receiver, is_far), both = first + promise_of(children + 1, receiver, is_far);
-  return first == both ? 1 : quotient(first, both);
+INLINE float first_child_probability(const global LightNode* children, Receiver receiver, bool is_distant) {
+  const float first = light_importance(children, receiver, is_distant),
+              both = first + light_importance(children + 1, receiver, is_distant);
+  return first == both ? 1 : fast_div(first, both);
 }
 
 typedef struct {
   uint light;
-  float chance;
-} LightPick;
+  float probability;
+} SampledLight;
 
-INLINE LightPick pick_in_tree(const global LightNode* nodes, uint tree, Receiver receiver, float u) {
-  LightPick pick = {nodes[tree].link, 1};
+INLINE SampledLight sample_light_tree(const global LightNode* nodes, uint tree, Receiver receiver, float u) {
+  SampledLight pick = {nodes[tree].ref, 1};
   while (pick.light < LIGHT_LEAF) {
-    const float chance = first_childs_chance(nodes + pick.light, receiver, tree == SUN_TREE);
-    const bool first = happens(chance, &u);
-    pick.chance *= first ? chance : 1 - chance;
-    pick.light = nodes[pick.light + !first].link;
+    const float probability = first_child_probability(nodes + pick.light, receiver, tree == DISTANT_LIGHT_TREE);
+    const bool first = choose_and_remap(probability, &u);
+    pick.probability *= first ? probability : 1 - probability;
+    pick.light = nodes[pick.light + !first].ref;
   }
   pick.light -= LIGHT_LEAF;
   return pick;
 }
 
-// The chance that `pick_in_tree` ends at the leaf of that order.
-INLINE float chance_in_tree(const global LightNode* nodes, uint tree, Receiver receiver, uint order) {
+// The chance that `sample_light_tree` ends at the leaf of that order.
+INLINE float light_tree_pmf(const global LightNode* nodes, uint tree, Receiver receiver, uint order) {
   float product = 1;
-  for (uint link = nodes[tree].link; link < LIGHT_LEAF;) {
-    const float chance = first_childs_chance(nodes + link, receiver, tree == SUN_TREE);
-    const bool first = order < nodes[link].end_order;
-    product *= first ? chance : 1 - chance;
-    link = nodes[link + !first].link;
+  for (uint ref = nodes[tree].ref; ref < LIGHT_LEAF;) {
+    const float probability = first_child_probability(nodes + ref, receiver, tree == DISTANT_LIGHT_TREE);
+    const bool first = order < nodes[ref].end_order;
+    product *= first ? probability : 1 - probability;
+    ref = nodes[ref + !first].ref;
   }
   return product;
 }

@@ -6,9 +6,9 @@
 #include "util/sampler.cl"
 
 // Below this GGX width a surface is a perfect mirror.
-#define SMOOTH 1e-3f
+#define MIN_GGX_ALPHA 1e-3f
 
-typedef enum { OPAQUE, GLASS, THIN_GLASS, PARTICLE } Lobes;
+typedef enum { OPAQUE, GLASS, THIN_GLASS, PHASE_FUNCTION } Lobes;
 
 // For one outgoing direction.
 typedef struct {
@@ -24,59 +24,60 @@ typedef struct {
 typedef struct {
   float3 value;  // The BSDF times the cosine.
   float pdf;     // Of `sample_bsdf` picking that direction.
-} Response;
+} BsdfEval;
 
 typedef struct {
   float3 direction;
   float3 weight;  // Zero ends the path.
   float pdf;      // Zero where sampling a light could not have found the direction.
-} Scattering;
+} BsdfSample;
 
-INLINE bool is_particle(const Bsdf* bsdf) { return HAS_HAZE && bsdf->lobes == PARTICLE; }
-INLINE bool is_thin_glass(const Bsdf* bsdf) { return HAS_VEILS && bsdf->lobes == THIN_GLASS; }
-INLINE bool is_opaque(const Bsdf* bsdf) { return !(HAS_GLASS || HAS_VEILS) || bsdf->lobes == OPAQUE; }
-INLINE bool is_smooth(const Bsdf* bsdf) { return !is_particle(bsdf) && bsdf->alpha < SMOOTH; }
+INLINE bool is_phase_function(const Bsdf* bsdf) { return HAS_SCATTERING && bsdf->lobes == PHASE_FUNCTION; }
+INLINE bool is_thin_glass(const Bsdf* bsdf) { return HAS_TRANSPARENT_SHADOWS && bsdf->lobes == THIN_GLASS; }
+INLINE bool is_opaque(const Bsdf* bsdf) { return !(HAS_GLASS || HAS_TRANSPARENT_SHADOWS) || bsdf->lobes == OPAQUE; }
+INLINE bool is_specular(const Bsdf* bsdf) { return !is_phase_function(bsdf) && bsdf->alpha < MIN_GGX_ALPHA; }
 
 // Whether what passes through goes straight on.
-INLINE bool is_clear(const Bsdf* bsdf) {
-  return HAS_VEILS && !is_opaque(bsdf) && is_smooth(bsdf) && (is_thin_glass(bsdf) || bsdf->eta == 1);
+INLINE bool is_null_interface(const Bsdf* bsdf) {
+  return HAS_TRANSPARENT_SHADOWS && !is_opaque(bsdf) && is_specular(bsdf) && (is_thin_glass(bsdf) || bsdf->eta == 1);
 }
 
 // The cosine of the refracted ray; zero for total internal reflection.
 INLINE float refracted_cosine(float cosine, float eta) {
-  return square_root(max(square(eta) - 1 + square(cosine), 0.0f)) * reciprocal(eta);
+  return fast_sqrt(max(square(eta) - 1 + square(cosine), 0.0f)) * fast_rcp(eta);
 }
 
-INLINE float dielectric_reflectance(const Bsdf* bsdf, float cosine) {
+INLINE float fresnel_dielectric(const Bsdf* bsdf, float cosine) {
   const float eta = bsdf->eta, inner = refracted_cosine(cosine, eta);
   if (inner == 0) return is_opaque(bsdf) ? bsdf->specular : 1;
-  const float s = quotient(cosine - eta * inner, cosine + eta * inner);
-  const float p = quotient(eta * cosine - inner, eta * cosine + inner);
+  const float s = fast_div(cosine - eta * inner, cosine + eta * inner);
+  const float p = fast_div(eta * cosine - inner, eta * cosine + inner);
   return bsdf->specular * 0.5f * (s * s + p * p);
 }
 
-// With one bounce on the facets, and an estimate of the coat: `conserve_energy` puts both right.
-INLINE Bsdf bsdf_of(Finish finish, Lobes lobes, float eta, float cosine) {
+// With one bounce on the facets, and an estimate of the coat: `compensate_energy` puts both right.
+INLINE Bsdf bsdf_of(MaterialPoint shader, Lobes lobes, float eta, float cosine) {
   // What is not glass holds all of the metal.
-  const float metallic = lobes != OPAQUE ? 0 : quotient(metallic_of(finish), max(1 - glass_share(finish), 1e-6f));
+  const float metallic =
+      lobes != OPAQUE ? 0 : fast_div(metallic_of(shader), max(1 - transmission_weight(shader), 1e-6f));
   // Facets between equal indices bend nothing.
-  const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(finish);
-  Bsdf bsdf = {lobes, color_of(finish), metallic, finish.material->specular, square(roughness), eta, 0, 0};
+  const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(shader);
+  Bsdf bsdf = {lobes, color_of(shader), metallic, shader.material->specular, square(roughness), eta, 0, 0};
   // A rough surface does not turn into a mirror at a grazing angle.
-  if (bsdf.specular > 0) bsdf.coat = dielectric_reflectance(&bsdf, lerp(cosine, 1.0f, roughness));
+  if (bsdf.specular > 0) bsdf.coat = fresnel_dielectric(&bsdf, lerp(cosine, 1.0f, roughness));
   return bsdf;
 }
 
-INLINE Bsdf particle_bsdf(float anisotropy) {
-  const Bsdf bsdf = {PARTICLE, (float3)(1), 0, 0, anisotropy, 1, 0, 0};
+INLINE Bsdf phase_function_bsdf(float anisotropy) {
+  const Bsdf bsdf = {PHASE_FUNCTION, (float3)(1), 0, 0, anisotropy, 1, 0, 0};
   return bsdf;
 }
 
 INLINE float4 tabulated_albedos(const global float4* table, float cosine, float alpha, float eta) {
-  const float contrast = quotient(eta - 1, eta + 1);
-  const float3 place =
-      (float3)(square_root(cosine), square_root(alpha), 0.5f + copysign(0.5f * square_root(fabs(contrast)), contrast));
-  const float3 at = min(place, 0.9999f) * (float3)(ALBEDO_COSINES - 1, ALBEDO_ROUGHNESSES - 1, ALBEDO_ETAS - 1);
+  const float contrast = fast_div(eta - 1, eta + 1);
+  const float3 uv =
+      (float3)(fast_sqrt(cosine), fast_sqrt(alpha), 0.5f + copysign(0.5f * fast_sqrt(fabs(contrast)), contrast));
+  const float3 at = min(uv, 0.9999f) * (float3)(ALBEDO_COSINES - 1, ALBEDO_ROUGHNESSES - 1, ALBEDO_ETAS - 1);
   const int3 corner = convert_int3(at);
   const float3 blend = at - convert_float3(corner);
   const int row = ALBEDO_COSINES, slice = row * ALBEDO_ROUGHNESSES;
@@ -88,138 +89,140 @@ INLINE float4 tabulated_albedos(const global float4* table, float cosine, float 
 
 // Gives back the light that bounces between facets by scaling the first bounce (Turquin 2019), and leaves the base
 // just what the coat does not reflect.
-INLINE void conserve_energy(Bsdf* bsdf, const global float4* table, float cosine) {
-  if (is_smooth(bsdf) || (is_opaque(bsdf) && bsdf->specular == 0 && bsdf->metallic == 0)) return;
+INLINE void compensate_energy(Bsdf* bsdf, const global float4* table, float cosine) {
+  if (is_specular(bsdf) || (is_opaque(bsdf) && bsdf->specular == 0 && bsdf->metallic == 0)) return;
   const float4 albedos = tabulated_albedos(table, cosine, bsdf->alpha, bsdf->eta);
   bsdf->coat = bsdf->specular * albedos.y;
-  bsdf->gain = reciprocal(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
+  bsdf->gain = fast_rcp(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
 }
 
 // What a facet reflects, given what it would as a dielectric. Metal follows Schlick's approximation.
-INLINE float3 facet_reflectance(const Bsdf* bsdf, float cosine, float dielectric) {
+INLINE float3 microfacet_fresnel(const Bsdf* bsdf, float cosine, float dielectric) {
   if (!is_opaque(bsdf)) return dielectric * (1 + bsdf->gain);
   const float grazing = square(square(1 - cosine)) * (1 - cosine);
   const float3 metal = (bsdf->color + (1 - bsdf->color) * grazing) * (1 + bsdf->gain * bsdf->color);
   return lerp((float3)(dielectric), metal, bsdf->metallic);
 }
 
-INLINE float3 matte_color(const Bsdf* bsdf) {
+INLINE float3 diffuse_albedo(const Bsdf* bsdf) {
   return is_opaque(bsdf) ? bsdf->color * ((1 - bsdf->metallic) * (1 - bsdf->coat)) : 0;
 }
 
-INLINE float3 reflect(float3 out, float3 normal) { return 2 * dot3(out, normal) * normal - out; }
+INLINE float3 reflect(float3 wo, float3 normal) { return 2 * dot3(wo, normal) * normal - wo; }
 
-INLINE float3 refract(float3 out, float3 normal, float eta) {
-  const float cosine = dot3(out, normal), ratio = reciprocal(eta);
-  return (cosine * ratio - refracted_cosine(cosine, eta)) * normal - out * ratio;
+INLINE float3 refract(float3 wo, float3 normal, float eta) {
+  const float cosine = dot3(wo, normal), ratio = fast_rcp(eta);
+  return (cosine * ratio - refracted_cosine(cosine, eta)) * normal - wo * ratio;
 }
 
 INLINE float3 flipped(float3 v) { return (float3)(v.xy, -v.z); }
 
-INLINE float ggx_density(float alpha, float3 facet) {
-  return quotient(square(alpha), PI * square(square(facet.x) + square(facet.y) + square(alpha * facet.z)));
+INLINE float ggx_d(float alpha, float3 facet) {
+  return fast_div(square(alpha), PI * square(square(facet.x) + square(facet.y) + square(alpha * facet.z)));
 }
 
 // Smith's Lambda: the facet area that is hidden from a direction, over the area that it sees.
-INLINE float ggx_hidden(float alpha, float3 v) {
-  const float tangent2 = quotient(square(v.x) + square(v.y), max(square(v.z), 1e-12f));
-  return 0.5f * (square_root(1 + square(alpha) * tangent2) - 1);
+INLINE float ggx_lambda(float alpha, float3 v) {
+  const float tangent2 = fast_div(square(v.x) + square(v.y), max(square(v.z), 1e-12f));
+  return 0.5f * (fast_sqrt(1 + square(alpha) * tangent2) - 1);
 }
 
 // The share of the cap's lower part that is worth sampling. The rest only reflects into the surface, which at full
 // roughness would end most paths (Eto and Tokuyoshi 2023).
-INLINE float cap_depth(const Bsdf* bsdf, float3 out) {
-  const float width2 = square(bsdf->alpha), s2 = square(1 + square_root(square(out.x) + square(out.y)));
-  return is_opaque(bsdf) ? quotient((1 - width2) * s2, s2 + width2 * square(out.z)) : 1;
+INLINE float vndf_cap_bound(const Bsdf* bsdf, float3 wo) {
+  const float width2 = square(bsdf->alpha), s2 = square(1 + fast_sqrt(square(wo.x) + square(wo.y)));
+  return is_opaque(bsdf) ? fast_div((1 - width2) * s2, s2 + width2 * square(wo.z)) : 1;
 }
 
-// A facet normal as seen from `out`, by sampling a spherical cap (Dupuy and Benyoub 2023).
-INLINE float3 sample_facet(const Bsdf* bsdf, float3 out, float2 u) {
-  const float3 stretch = (float3)(bsdf->alpha, bsdf->alpha, 1), view = unit(out * stretch);
-  return unit((below_pole(u.x * (1 + cap_depth(bsdf, out) * view.z), u.y) + view) * stretch);
+// A facet normal as seen from `wo`, by sampling a spherical cap (Dupuy and Benyoub 2023).
+INLINE float3 sample_ggx_vndf(const Bsdf* bsdf, float3 wo, float2 u) {
+  const float3 stretch = (float3)(bsdf->alpha, bsdf->alpha, 1), view = normalized(wo * stretch);
+  return normalized((spherical_direction(u.x * (1 + vndf_cap_bound(bsdf, wo) * view.z), u.y) + view) * stretch);
 }
 
 // Light goes on along -z.
-INLINE float phase_density(float g, float3 in) {
-  const float spread = square(in.x) + square(in.y) + square(in.z + g);
-  return quotient(1 - g * g, 4 * PI * spread * square_root(spread));
+INLINE float henyey_greenstein(float g, float3 wi) {
+  const float spread = square(wi.x) + square(wi.y) + square(wi.z + g);
+  return fast_div(1 - g * g, 4 * PI * spread * fast_sqrt(spread));
 }
 
 // The usual inverse of the distribution divides by g. This is the same with that multiplied out.
-INLINE float3 sample_phase(float g, float2 u) {
-  const float root = quotient(1 - g, 1 + g - 2 * g * u.x);
-  return flipped(below_pole(2 * u.x * square(root) * (1 + g - g * u.x), u.y));
+INLINE float3 sample_henyey_greenstein(float g, float2 u) {
+  const float root = fast_div(1 - g, 1 + g - 2 * g * u.x);
+  return flipped(spherical_direction(2 * u.x * square(root) * (1 + g - g * u.x), u.y));
 }
 
 // How often an opaque surface samples its reflection rather than its base.
-INLINE float reflection_chance(const Bsdf* bsdf) {
-  const float shiny = lerp(bsdf->coat, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
-  const float matte = luminance(matte_color(bsdf));
-  return matte == 0 ? 1 : shiny == 0 ? 0 : clamp(quotient(shiny, shiny + matte), 0.1f, 0.9f);
+INLINE float specular_probability(const Bsdf* bsdf) {
+  const float specular_weight = lerp(bsdf->coat, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
+  const float diffuse_weight = luminance(diffuse_albedo(bsdf));
+  return diffuse_weight == 0    ? 1
+         : specular_weight == 0 ? 0
+                                : clamp(fast_div(specular_weight, specular_weight + diffuse_weight), 0.1f, 0.9f);
 }
 
-// For light that arrives from `in`, on either side. A perfectly smooth surface adds nothing but its base.
-INLINE Response evaluate_bsdf(const Bsdf* bsdf, float3 out, float3 in) {
-  if (is_particle(bsdf)) {
-    const Response phase = {(float3)(phase_density(bsdf->alpha, in)), phase_density(bsdf->alpha, in)};
+// For light that arrives from `wi`, on either side. A perfectly smooth surface adds nothing but its base.
+INLINE BsdfEval evaluate_bsdf(const Bsdf* bsdf, float3 wo, float3 wi) {
+  if (is_phase_function(bsdf)) {
+    const BsdfEval phase = {(float3)(henyey_greenstein(bsdf->alpha, wi)), henyey_greenstein(bsdf->alpha, wi)};
     return phase;
   }
-  const float chance = is_opaque(bsdf) ? reflection_chance(bsdf) : 1, lambert = max(in.z, 0.0f) * M_1_PI_F;
-  Response response = {matte_color(bsdf) * lambert, (1 - chance) * lambert};
-  const bool passes = !is_opaque(bsdf) && in.z < 0, bends = passes && !is_thin_glass(bsdf);
-  if (is_smooth(bsdf) || chance == 0 || (in.z <= 0 && !passes)) return response;
+  const float probability = is_opaque(bsdf) ? specular_probability(bsdf) : 1, lambert = max(wi.z, 0.0f) * M_1_PI_F;
+  BsdfEval eval = {diffuse_albedo(bsdf) * lambert, (1 - probability) * lambert};
+  const bool transmits = !is_opaque(bsdf) && wi.z < 0, refracts = transmits && !is_thin_glass(bsdf);
+  if (is_specular(bsdf) || probability == 0 || (wi.z <= 0 && !transmits)) return eval;
 
   // A thin sheet sends on the mirror image of what it reflects.
-  const float3 halfway = out + (bends ? bsdf->eta * in : passes ? flipped(in) : in);
-  const float3 facet = unit(halfway.z < 0 ? -halfway : halfway);
-  const float cosine = dot3(out, facet), inner = -dot3(in, facet);
-  if (cosine <= 0 || (bends && inner <= 0)) return response;
+  const float3 halfway = wo + (refracts ? bsdf->eta * wi : transmits ? flipped(wi) : wi);
+  const float3 facet = normalized(halfway.z < 0 ? -halfway : halfway);
+  const float cosine = dot3(wo, facet), inner = -dot3(wi, facet);
+  if (cosine <= 0 || (refracts && inner <= 0)) return eval;
 
-  const float dielectric = dielectric_reflectance(bsdf, cosine), seen = 1 + ggx_hidden(bsdf->alpha, out);
-  const float spread = bends ? quotient(square(bsdf->eta) * cosine * inner, dot3(halfway, halfway)) : 0.25f;
-  const float density = quotient(ggx_density(bsdf->alpha, facet) * spread, out.z);
-  const float3 share =
-      passes ? bsdf->color * ((1 - dielectric) * (1 + bsdf->gain)) : facet_reflectance(bsdf, cosine, dielectric);
-  response.value += share * quotient(density, seen + ggx_hidden(bsdf->alpha, in));
-  const float sampled = seen - 0.5f * (1 - cap_depth(bsdf, out));
-  response.pdf += (is_opaque(bsdf) ? chance : passes ? 1 - dielectric : dielectric) * quotient(density, sampled);
-  return response;
+  const float dielectric = fresnel_dielectric(bsdf, cosine), seen = 1 + ggx_lambda(bsdf->alpha, wo);
+  const float spread = refracts ? fast_div(square(bsdf->eta) * cosine * inner, dot3(halfway, halfway)) : 0.25f;
+  const float density = fast_div(ggx_d(bsdf->alpha, facet) * spread, wo.z);
+  const float3 fraction =
+      transmits ? bsdf->color * ((1 - dielectric) * (1 + bsdf->gain)) : microfacet_fresnel(bsdf, cosine, dielectric);
+  eval.value += fraction * fast_div(density, seen + ggx_lambda(bsdf->alpha, wi));
+  const float sampled = seen - 0.5f * (1 - vndf_cap_bound(bsdf, wo));
+  eval.pdf += (is_opaque(bsdf) ? probability : transmits ? 1 - dielectric : dielectric) * fast_div(density, sampled);
+  return eval;
 }
 
 // `pick` chooses between the reflection and the rest.
-INLINE Scattering sample_bsdf(const Bsdf* bsdf, float3 out, float2 u, float pick) {
-  if (is_particle(bsdf)) {
-    const float3 in = sample_phase(bsdf->alpha, u);
-    const Scattering phase = {in, (float3)(1), phase_density(bsdf->alpha, in)};
+INLINE BsdfSample sample_bsdf(const Bsdf* bsdf, float3 wo, float2 u, float pick) {
+  if (is_phase_function(bsdf)) {
+    const float3 wi = sample_henyey_greenstein(bsdf->alpha, u);
+    const BsdfSample phase = {wi, (float3)(1), henyey_greenstein(bsdf->alpha, wi)};
     return phase;
   }
-  Scattering scattering = {out, (float3)(0), 0};
-  const float chance = is_opaque(bsdf) ? reflection_chance(bsdf) : 1;
-  if (pick >= chance) {
-    scattering.direction = (float3)(in_disc(u), square_root(1 - u.x));
+  BsdfSample scattering = {wo, (float3)(0), 0};
+  const float probability = is_opaque(bsdf) ? specular_probability(bsdf) : 1;
+  if (pick >= probability) {
+    scattering.direction = (float3)(sample_disk(u), fast_sqrt(1 - u.x));
   } else {
-    const float3 facet = is_smooth(bsdf) ? (float3)(0, 0, 1) : sample_facet(bsdf, out, u);
-    const float cosine = dot3(out, facet), dielectric = dielectric_reflectance(bsdf, cosine);
-    const bool passes = !is_opaque(bsdf) && pick >= dielectric;
-    scattering.direction = !passes               ? reflect(out, facet)
-                           : is_thin_glass(bsdf) ? flipped(reflect(out, facet))
-                                                 : refract(out, facet, bsdf->eta);
+    const float3 facet = is_specular(bsdf) ? (float3)(0, 0, 1) : sample_ggx_vndf(bsdf, wo, u);
+    const float cosine = dot3(wo, facet), dielectric = fresnel_dielectric(bsdf, cosine);
+    const bool transmits = !is_opaque(bsdf) && pick >= dielectric;
+    scattering.direction = !transmits            ? reflect(wo, facet)
+                           : is_thin_glass(bsdf) ? flipped(reflect(wo, facet))
+                                                 : refract(wo, facet, bsdf->eta);
     // This light meets another facet, and `gain` stands for it.
-    if (passes != (scattering.direction.z < 0)) return scattering;
-    if (is_smooth(bsdf)) {
-      scattering.weight = passes ? bsdf->color : 1;
-      if (is_opaque(bsdf)) scattering.weight = facet_reflectance(bsdf, cosine, dielectric) * reciprocal(chance);
+    if (transmits != (scattering.direction.z < 0)) return scattering;
+    if (is_specular(bsdf)) {
+      scattering.weight = transmits ? bsdf->color : 1;
+      if (is_opaque(bsdf)) scattering.weight = microfacet_fresnel(bsdf, cosine, dielectric) * fast_rcp(probability);
       return scattering;
     }
   }
-  const Response response = evaluate_bsdf(bsdf, out, scattering.direction);
-  if (response.pdf > 0) scattering.weight = response.value * reciprocal(response.pdf);
-  scattering.pdf = response.pdf;
+  const BsdfEval eval = evaluate_bsdf(bsdf, wo, scattering.direction);
+  if (eval.pdf > 0) scattering.weight = eval.value * fast_rcp(eval.pdf);
+  scattering.pdf = eval.pdf;
   return scattering;
 }
 
 // The direction back along the ray, in the shading frame. Rounding must not put it under the surface.
 INLINE float3 outgoing(Basis basis, float3 direction) {
-  const float3 out = into_basis(basis, -direction);
-  return (float3)(out.xy, clamp(out.z, 1e-6f, 1.0f));
+  const float3 wo = to_local(basis, -direction);
+  return (float3)(wo.xy, clamp(wo.z, 1e-6f, 1.0f));
 }

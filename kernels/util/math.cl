@@ -67,11 +67,11 @@
 #define APPROXIMATION(name, portable, ptx) \
   INLINE float name(float x) { return portable(x); }
 #endif
-APPROXIMATION(reciprocal, approx_recip, "rcp")
-APPROXIMATION(square_root, approx_sqrt, "sqrt")
-APPROXIMATION(inverse_root, approx_rsqrt, "rsqrt")
+APPROXIMATION(fast_rcp, approx_recip, "rcp")
+APPROXIMATION(fast_sqrt, approx_sqrt, "sqrt")
+APPROXIMATION(fast_rsqrt, approx_rsqrt, "rsqrt")
 
-INLINE float quotient(float a, float b) { return INLINE_PTX ? a * reciprocal(b) : approx_divide(a, b); }
+INLINE float fast_div(float a, float b) { return INLINE_PTX ? a * fast_rcp(b) : approx_divide(a, b); }
 
 // In place of mix(). Intel's CPU runtime gets that wrong for a vector and a scalar, once it has vectorized a kernel.
 #define lerp(a, b, t) ((a) + ((b) - (a)) * (t))
@@ -81,10 +81,10 @@ INLINE float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
 INLINE float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
 INLINE float saturate(float x) { return clamp(x, 0.0f, 1.0f); }
 INLINE float luminance(float3 color) { return 0.2126f * color.x + 0.7152f * color.y + 0.0722f * color.z; }
-INLINE float magnitude(float3 v) { return max3(fabs(v)); }
+INLINE float max_abs(float3 v) { return max3(fabs(v)); }
 
 // Unlike dot(), this rounds the same way wherever it is inlined.
 INLINE float dot3(float3 a, float3 b) { return madd(a.x, b.x, madd(a.y, b.y, a.z * b.z)); }
 
 // Cheaper than normalize(), which guards against overflow. Zero stays zero.
-INLINE float3 unit(float3 v) { return v * inverse_root(max(dot3(v, v), FLT_MIN)); }
+INLINE float3 normalized(float3 v) { return v * fast_rsqrt(max(dot3(v, v), FLT_MIN)); }

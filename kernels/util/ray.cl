@@ -9,31 +9,31 @@ typedef struct {
 
 INLINE float3 point_at(Ray ray, float t) { return ray.origin + t * ray.direction; }
 
-INLINE float3 frame_origin(Frame frame) { return (float3)(frame.rows[0].w, frame.rows[1].w, frame.rows[2].w); }
+INLINE float3 frame_origin(LocalFrame frame) { return (float3)(frame.rows[0].w, frame.rows[1].w, frame.rows[2].w); }
 
-INLINE float3 vector_into(Frame frame, float3 v) {
+INLINE float3 vector_to_local(LocalFrame frame, float3 v) {
   return (float3)(dot3(frame.rows[0].xyz, v), dot3(frame.rows[1].xyz, v), dot3(frame.rows[2].xyz, v));
 }
 
-INLINE float3 point_into(Frame frame, float3 p) { return vector_into(frame, p - frame_origin(frame)); }
+INLINE float3 point_to_local(LocalFrame frame, float3 p) { return vector_to_local(frame, p - frame_origin(frame)); }
 
-INLINE Ray ray_into(Frame frame, Ray ray) {
-  const Ray local_ray = {point_into(frame, ray.origin), vector_into(frame, ray.direction)};
+INLINE Ray ray_to_local(LocalFrame frame, Ray ray) {
+  const Ray local_ray = {point_to_local(frame, ray.origin), vector_to_local(frame, ray.direction)};
   return local_ray;
 }
 
 // Not of unit length.
-INLINE float3 normal_out_of(Frame frame, float3 n) {
+INLINE float3 normal_to_world(LocalFrame frame, float3 n) {
   return n.x * frame.rows[0].xyz + n.y * frame.rows[1].xyz + n.z * frame.rows[2].xyz;
 }
 
-INLINE float frame_determinant(Frame frame) {
+INLINE float frame_determinant(LocalFrame frame) {
   return dot3(frame.rows[0].xyz, cross(frame.rows[1].xyz, frame.rows[2].xyz));
 }
 
-INLINE float3 vector_out_of(Frame frame, float3 v) {
+INLINE float3 vector_to_world(LocalFrame frame, float3 v) {
   const float3 a = frame.rows[0].xyz, b = frame.rows[1].xyz, c = frame.rows[2].xyz;
-  return (v.x * cross(b, c) + v.y * cross(c, a) + v.z * cross(a, b)) * reciprocal(frame_determinant(frame));
+  return (v.x * cross(b, c) + v.y * cross(c, a) + v.z * cross(a, b)) * fast_rcp(frame_determinant(frame));
 }
 
 typedef struct {
@@ -41,16 +41,14 @@ typedef struct {
 } Basis;
 
 // An orthonormal basis whose z is the unit vector n (Duff et al. 2017).
-INLINE Basis basis_around(float3 n) {
+INLINE Basis orthonormal_basis(float3 n) {
   const float side = copysign(1.0f, n.z);
-  const float a = -reciprocal(side + n.z), b = n.x * n.y * a;
+  const float a = -fast_rcp(side + n.z), b = n.x * n.y * a;
   const Basis basis = {(float3)(1 + side * n.x * n.x * a, side * b, -side * n.x),
                        (float3)(b, side + n.y * n.y * a, -n.y), n};
   return basis;
 }
 
-INLINE float3 into_basis(Basis basis, float3 v) {
-  return (float3)(dot3(v, basis.x), dot3(v, basis.y), dot3(v, basis.z));
-}
+INLINE float3 to_local(Basis basis, float3 v) { return (float3)(dot3(v, basis.x), dot3(v, basis.y), dot3(v, basis.z)); }
 
-INLINE float3 out_of_basis(const Basis* basis, float3 v) { return v.x * basis->x + v.y * basis->y + v.z * basis->z; }
+INLINE float3 from_local(const Basis* basis, float3 v) { return v.x * basis->x + v.y * basis->y + v.z * basis->z; }

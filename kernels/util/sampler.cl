@@ -8,22 +8,22 @@
 
 typedef struct {
   uint state;            // Counts the pairs. It is the same for all the samples of a pixel.
-  uint mirrored_sample;  // The sample's number with its bits in reverse, which is Sobol's first dimension.
-} Random;
+  uint reversed_sample;  // The sample's number with its bits in reverse, which is Sobol's first dimension.
+} Sampler;
 
 // The output function of a 32-bit PCG generator.
-INLINE uint scramble(uint state) {
+INLINE uint pcg_hash(uint state) {
   const uint word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737u;
   return (word >> 22) ^ word;
 }
 
-INLINE Random random_for(uint pixel, uint mirrored_sample, uint seed) {
-  const Random random = {scramble(pixel + scramble(seed + 1)), mirrored_sample};
-  return random;
+INLINE Sampler make_sampler(uint pixel, uint reversed_sample, uint seed) {
+  const Sampler sampler = {pcg_hash(pixel + pcg_hash(seed + 1)), reversed_sample};
+  return sampler;
 }
 
 // Each bit depends only on those below it, so the first 2^k samples stay an aligned run (Laine and Karras 2011).
-INLINE uint shuffled(uint mirrored, uint key) {
+INLINE uint laine_karras_permutation(uint mirrored, uint key) {
   mirrored ^= mirrored * 0x3D20ADEAu;
   mirrored = (mirrored + key) * (key >> 16 | 1);
   mirrored ^= mirrored * 0x05526C56u;
@@ -31,7 +31,7 @@ INLINE uint shuffled(uint mirrored, uint key) {
 }
 
 // Sobol's second dimension is the first times Pascal's triangle, modulo 2.
-INLINE uint second_dimension(uint bits) {
+INLINE uint sobol_dimension_1(uint bits) {
   bits ^= bits << 16;
   bits ^= (bits & 0x00FF00FFu) << 8;
   bits ^= (bits & 0x0F0F0F0Fu) << 4;
@@ -42,21 +42,22 @@ INLINE uint second_dimension(uint bits) {
 INLINE float to_unit_interval(uint bits) { return convert_int(bits >> 8) * 0x1p-24f; }
 
 // In [0, 1) squared. If the pair `leads`, `point` is its part of the sample's point.
-INLINE float2 next_pair(Random* random, bool leads, uint2 point) {
-  random->state = random->state * 747796405u + 2891336453u;
-  const uint key = scramble(random->state), first = leads ? point.x ^ key : shuffled(random->mirrored_sample, key);
+INLINE float2 sample_2d(Sampler* sampler, bool leads, uint2 point) {
+  sampler->state = sampler->state * 747796405u + 2891336453u;
+  const uint key = pcg_hash(sampler->state),
+             first = leads ? point.x ^ key : laine_karras_permutation(sampler->reversed_sample, key);
   return (float2)(to_unit_interval(first),
-                  to_unit_interval((leads ? point.y : second_dimension(first)) ^ scramble(key)));
+                  to_unit_interval((leads ? point.y : sobol_dimension_1(first)) ^ pcg_hash(key)));
 }
 
-INLINE float2 uniform2(Random* random) { return next_pair(random, false, 0); }
+INLINE float2 next_2d(Sampler* sampler) { return sample_2d(sampler, false, 0); }
 
-INLINE float uniform(Random* random) { return uniform2(random).x; }
+INLINE float next_1d(Sampler* sampler) { return next_2d(sampler).x; }
 
 // Decides by `u`, and stretches what is left of it over [0, 1) again.
-INLINE bool happens(float chance, float* u) {
-  const bool does = *u < chance;
-  *u = min(does ? quotient(*u, chance) : quotient(*u - chance, 1 - chance), 0x1.fffffep-1f);
+INLINE bool choose_and_remap(float probability, float* u) {
+  const bool does = *u < probability;
+  *u = min(does ? fast_div(*u, probability) : fast_div(*u - probability, 1 - probability), 0x1.fffffep-1f);
   return does;
 }
 
@@ -72,9 +73,9 @@ INLINE float2 on_circle(float turns) {
   return (float2)((halved.x - halved.y) * (halved.x + halved.y), 2 * halved.x * halved.y);
 }
 
-// A point of the unit sphere that lies `drop` below its top.
-INLINE float3 below_pole(float drop, float turns) {
-  return (float3)(square_root(max(drop * (2 - drop), 0.0f)) * on_circle(turns), 1 - drop);
+// A point of the unit sphere that lies `one_minus_cos` below its top.
+INLINE float3 spherical_direction(float one_minus_cos, float turns) {
+  return (float3)(fast_sqrt(max(one_minus_cos * (2 - one_minus_cos), 0.0f)) * on_circle(turns), 1 - one_minus_cos);
 }
 
-INLINE float2 in_disc(float2 u) { return square_root(u.x) * on_circle(u.y); }
+INLINE float2 sample_disk(float2 u) { return fast_sqrt(u.x) * on_circle(u.y); }

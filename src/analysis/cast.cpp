@@ -21,12 +21,12 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   if (!std::isfinite(options.time)) fail("time {}: expected a finite number of seconds", options.time);
   const Device device(options.device.choice);
   const Stopwatch stopwatch;
-  const auto flat = flatten(scene);
+  const auto compiled = compile_scene(scene);
   CastResult result{.distances = std::vector<float>(rays.size()), .build_ms = stopwatch.milliseconds()};
 
-  const DeviceScene geometry(device, flat);
+  const DeviceScene geometry(device, compiled);
   result.geometry_bytes = geometry.geometry_bytes();
-  const Program program(device, overridden(default_build(device.info()), device.info(), options.device), "cast.cl",
+  const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device), "cast.cl",
                         build_options(geometry.features() & kGeometryFeatures));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());

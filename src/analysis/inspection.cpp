@@ -6,7 +6,7 @@
 
 #include "compile/defaults.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 namespace {
 
 using Steps = std::span<const std::uint32_t>;
@@ -15,10 +15,10 @@ const Material kGhost{.color = {0.9F, 0.1F, 0.25F}, .specular = 0, .alpha = 0.15
 /// A ghost is a little smaller than its cutter, or it would share the faces that that has cut.
 constexpr double kGhostScale = 0.99;
 
-bool is_union(const Node& node) { return node.is(Combine::unite) || node.is(Combine::group); }
+bool is_union(const Node& node) { return node.is(CsgOp::unite) || node.is(CsgOp::group); }
 
 /// Null if nothing is left. A hidden cutter cuts nothing, and with its body a difference is gone.
-SharedNode without(const SharedNode& node, const std::vector<Steps>& hidden) {
+NodePtr without(const NodePtr& node, const std::vector<Steps>& hidden) {
   if (hidden.empty()) return node;
   if (std::ranges::any_of(hidden, &Steps::empty)) return nullptr;
   const auto rest = std::make_shared<Node>(*node);
@@ -30,45 +30,45 @@ SharedNode without(const SharedNode& node, const std::vector<Steps>& hidden) {
     rest->children[i] = without(node->children[i], below);
   }
   if (node->children.empty()) return node;
-  if (node->is(Combine::subtract) && !rest->children.front()) return nullptr;
+  if (node->is(CsgOp::subtract) && !rest->children.front()) return nullptr;
   std::erase(rest->children, nullptr);
   return rest->children.empty() ? nullptr : rest;
 }
 
 /// What is left of the end of the path, where the nodes above put it, and with no part in their booleans.
-SharedNode alone(const SharedNode& node, Steps path, const std::vector<Steps>& hidden) {
+NodePtr isolate(const NodePtr& node, Steps path, const std::vector<Steps>& hidden) {
   if (path.empty() || path.front() >= node->children.size()) return without(node, hidden);
   std::vector<Steps> below;
   for (const auto each : hidden) {
     if (!each.empty() && each.front() == path.front()) below.push_back(each.subspan(1));
   }
-  const auto child = alone(node->children[path.front()], path.subspan(1), below);
+  const auto child = isolate(node->children[path.front()], path.subspan(1), below);
   if (!child) return nullptr;
   const auto holder = std::make_shared<Node>(*node);
-  holder->shape = Combine::group;
+  holder->shape = CsgOp::group;
   holder->children = {child};
   return holder;
 }
 
-[[gnu::noinline]] SharedNode ghost_of(const SharedNode& cutter) {
-  Node ghost = *unpainted(cutter);
+[[gnu::noinline]] NodePtr ghost_of(const NodePtr& cutter) {
+  Node ghost = *without_materials(cutter);
   if (auto* torus = std::get_if<Torus>(&ghost.shape)) {
     torus->tube_radius *= kGhostScale;
-    return share(ghost);
+    return make_node(ghost);
   }
-  const auto bounds = subject_bounds({.shape = ghost.shape, .children = ghost.children});
+  const auto bounds = finite_bounds({.shape = ghost.shape, .children = ghost.children});
   if (bounds.empty()) return nullptr;
   ghost.transform =
       glm::scale(glm::translate(ghost.transform, (1 - kGhostScale) * bounds.center()), glm::dvec3(kGhostScale));
-  return share(ghost);
+  return make_node(ghost);
 }
 
 /// The cutters in a tree, each as an object; null if it has none.
-SharedNode ghosts_in(const SharedNode& node, bool cuts) {
+NodePtr ghosts_in(const NodePtr& node, bool cuts) {
   if (cuts && !is_union(*node)) return ghost_of(node);
-  std::vector<SharedNode> ghosts;
+  std::vector<NodePtr> ghosts;
   for (size_t i = 0; i < node->children.size(); ++i) {
-    if (auto ghost = ghosts_in(node->children[i], cuts || (i > 0 && node->is(Combine::subtract))))
+    if (auto ghost = ghosts_in(node->children[i], cuts || (i > 0 && node->is(CsgOp::subtract))))
       ghosts.push_back(std::move(ghost));
   }
   if (ghosts.empty()) return nullptr;
@@ -78,25 +78,25 @@ SharedNode ghosts_in(const SharedNode& node, bool cuts) {
 }
 
 /// Thin bars under the subject, so that it hides them as it should. Those along the axes are red and green.
-SharedNode grid_under(Scene& scene) {
+NodePtr grid_under(Scene& scene) {
   const double spacing = grid_spacing(scene.subject);
   const double extent = max_component(scene.subject.size());
   const auto first = glm::floor((scene.subject.low - 0.3 * extent) / spacing);
   const auto last = glm::ceil((scene.subject.high + 0.3 * extent) / spacing);
-  const auto paint = [&](glm::vec3 color) { return scene.add_material({.color = color, .specular = 0}); };
-  const std::array axis_paints{paint({0.03F, 0.45F, 0.05F}), paint({0.7F, 0.03F, 0.03F})};
-  Node grid{.material = paint(glm::vec3(0.18F))};
+  const auto material_override = [&](glm::vec3 color) { return scene.add_material({.color = color, .specular = 0}); };
+  const std::array axis_paints{material_override({0.03F, 0.45F, 0.05F}), material_override({0.7F, 0.03F, 0.03F})};
+  Node grid{.material = material_override(glm::vec3(0.18F))};
   for (const int across : {0, 1}) {
     for (auto i = std::llround(first[across]); i <= std::llround(last[across]); ++i) {
       Box bar{first * spacing, last * spacing};
       bar.low[across] = bar.high[across] = static_cast<double>(i) * spacing;
       bar.low.z = bar.high.z = scene.ground.value_or(scene.subject.low.z);
       const auto half = extent * glm::dvec3(1, 1, 0.4) * (i == 0 ? 0.003 : 0.0015);
-      grid.children.push_back(share({.shape = Box{bar.low - half, bar.high + half},
-                                     .material = i == 0 ? std::optional(axis_paints.at(across)) : std::nullopt}));
+      grid.children.push_back(make_node({.shape = Box{bar.low - half, bar.high + half},
+                                         .material = i == 0 ? std::optional(axis_paints.at(across)) : std::nullopt}));
     }
   }
-  return share(grid);
+  return make_node(grid);
 }
 
 }  // namespace
@@ -110,24 +110,24 @@ double grid_spacing(const Bounds& subject) {
   return subject.finite() ? std::pow(10, std::floor(std::log10(std::max(max_component(subject.size()), 1e-9) / 2))) : 1;
 }
 
-SharedNode shown_of(const SharedNode& tree, const Inspection& inspection) {
-  return alone(tree, inspection.isolated, {inspection.hidden.begin(), inspection.hidden.end()});
+NodePtr visible_tree(const NodePtr& tree, const Inspection& inspection) {
+  return isolate(tree, inspection.isolated, {inspection.hidden.begin(), inspection.hidden.end()});
 }
 
-Scene inspected(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop) {
+Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop) {
   // Before anything is hidden, so that hiding the only lamp leaves the scene dark.
   if (scene.kind == Scene::Kind::composed) add_default_lighting(scene);
-  const auto shown = shown_of(scene.root.children.front(), inspection);
-  scene.root.children = {shown ? shown : share({})};
-  auto stage = staged(std::move(scene), aspect, stop);
-  if (inspection.cut) cut_open(stage, *inspection.cut);
+  const auto shown = visible_tree(scene.root.children.front(), inspection);
+  scene.root.children = {shown ? shown : make_node({})};
+  auto stage = with_defaults(std::move(scene), aspect, stop);
+  if (inspection.cut) apply_section(stage, *inspection.cut);
   // The ground must stay the last object.
-  const auto add = [&objects = stage.root.children](const SharedNode& node) { objects.insert(objects.begin(), node); };
+  const auto add = [&objects = stage.root.children](const NodePtr& node) { objects.insert(objects.begin(), node); };
   if (const auto ghosts = inspection.ghosts && shown ? ghosts_in(shown, false) : nullptr) {
-    add(share({.children = {ghosts}, .material = stage.add_material(kGhost)}));
+    add(make_node({.children = {ghosts}, .material = stage.add_material(kGhost)}));
   }
   if (inspection.grid && stage.subject.finite()) add(grid_under(stage));
   return stage;
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

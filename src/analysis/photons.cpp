@@ -16,19 +16,19 @@ constexpr double kUnitsPerVoxel = 1 << 22;
 
 void validate(const PhotonOptions& options) {
   if (options.count < 1) fail("expected at least one photon, not {}", options.count);
-  if (!(std::abs(options.time) <= kHorizon)) fail("time {}: expected a finite number of seconds", options.time);
-  if (!(glm::length(glm::make_vec3(options.from.data())) < kHorizon)) fail("the beam must start at a finite point");
+  if (!(std::abs(options.time) <= kSceneExtent)) fail("time {}: expected a finite number of seconds", options.time);
+  if (!(glm::length(glm::make_vec3(options.from.data())) < kSceneExtent)) fail("the beam must start at a finite point");
   if (!std::isnormal(glm::length(glm::make_vec3(options.along.data())))) fail("the beam's direction must not be zero");
 }
 
-FlatScene flatten_in_gray(Scene scene) {
+CompiledScene compile_monochrome(Scene scene) {
   scene.environments.clear();
   for (auto& material : scene.materials) {
     for (auto* color : {&material.color, &material.medium.absorption, &material.medium.scattering})
       *color = glm::vec3(color->r);
     material.emission = glm::vec3(0);
   }
-  return flatten(scene);
+  return compile_scene(scene);
 }
 
 Fluence empty_fluence(const Scene& scene, const FluenceOptions& options) {
@@ -36,7 +36,7 @@ Fluence empty_fluence(const Scene& scene, const FluenceOptions& options) {
     fail("a grid of {} voxels a side: expected 1 to {}", options.voxels, FluenceOptions::kMostVoxels);
   }
   const auto box = options.box ? Bounds{glm::make_vec3(options.box->data()), glm::make_vec3(options.box->data() + 3)}
-                               : subject_bounds(scene.root);
+                               : finite_bounds(scene.root);
   if (!box.finite() || max_component(-box.size()) >= 0) {
     fail("the fluence needs a box with volume: {}",
          options.box ? "give its low corner, then its high one" : "the scene has no bounded solid, so give one");
@@ -75,30 +75,31 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   std::vector<std::uint64_t> tracks(result.fluence.values.size());
 
   const Device device(options.device.choice);
-  const DeviceScene world(device, flatten_in_gray(scene));
-  const Program program(device, overridden(default_build(device.info()), device.info(), options.device), "photons.cl",
-                        fmt::format("{}-DKEEPS_FLUENCE={:d}", build_options(world.features()), !tracks.empty()));
+  const DeviceScene world(device, compile_monochrome(scene));
+  const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device),
+                        "photons.cl",
+                        fmt::format("{}-DWRITE_FLUENCE={:d}", build_options(world.features()), !tracks.empty()));
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");
-  std::vector<gpu::Fates> fates(work_items_for(device.info()));
-  const Buffer<gpu::Fates> device_fates(device, fates.size());
+  std::vector<gpu::PhotonTally> tallies(work_items_for(device.info()));
+  const Buffer<gpu::PhotonTally> device_tallies(device, tallies.size());
   const Buffer<std::uint64_t> voxels(device, tracks);
 
   Queue queue(device, options.device.queue_order);
   Event last = world.move_to(options.time, transform_primitives, queue, {});
   const auto from = glm::make_vec3(options.from.data());
   const auto along = glm::normalize(glm::make_vec3(options.along.data()));
-  gpu::Beam beam{{from, 0},    {along, 0}, Locator(device).interior_at(from, along, world, queue, last), 0, 0,
+  gpu::Beam beam{{from, 0},    {along, 0}, Picker(device).volumes_at(from, along, world, queue, last), 0, 0,
                  options.seed, 8};
 
   double milliseconds = 0;
   for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
-    beam.end = std::min<size_t>(options.count, beam.first + fates.size() * beam.per_item);
-    follow_photons.with(world.world(), beam, grid, voxels, device_fates, next_index(fates));
-    last = queue.run(follow_photons, {fates.size()},
+    beam.end = std::min<size_t>(options.count, beam.first + tallies.size() * beam.per_item);
+    follow_photons.with(world.world(), beam, grid, voxels, device_tallies, next_index(tallies));
+    last = queue.run(follow_photons, {tallies.size()},
                      options.device.local_size.value_or(follow_photons.fitted(kPhotonGroup)), {last});
-    queue.read(device_fates, std::span(fates), {last}).wait();
-    for (const auto& [back, forward, unfinished] : fates) {
+    queue.read(device_tallies, std::span(tallies), {last}).wait();
+    for (const auto& [back, forward, unfinished] : tallies) {
       result.escaped_back += double{back} / options.count;
       result.escaped_forward += double{forward} / options.count;
       result.unfinished += double{unfinished} / options.count;

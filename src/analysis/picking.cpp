@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace kerf::edit {
+namespace kerf {
 namespace {
 
 constexpr double kOnCapPixels = 0.05;
@@ -14,9 +14,10 @@ struct Nearby {
   bool cuts;
 };
 
-class Survey {
+class PrimitiveSearch {
  public:
-  Survey(const Node& tree, const Inspection& inspection, const Spot& spot) : inspection_(inspection), spot_(spot) {
+  PrimitiveSearch(const Node& tree, const Inspection& inspection, const PickPoint& spot)
+      : inspection_(inspection), spot_(spot) {
     visit(tree, glm::dmat4(1), false);
   }
 
@@ -25,9 +26,9 @@ class Survey {
  private:
   void visit(const Node& node, const glm::dmat4& parent, bool cuts) {
     if (inspection_.hides(path_)) return;
-    const auto placed = placed_in(parent, node, spot_.time);
-    if (!std::holds_alternative<Combine>(node.shape)) measure(node.shape, placed, cuts);
-    const bool subtracts = node.is(Combine::subtract) && path_.size() >= inspection_.isolated.size();
+    const auto placed = world_transform(parent, node, spot_.time);
+    if (!std::holds_alternative<CsgOp>(node.shape)) measure(node.shape, placed, cuts);
+    const bool subtracts = node.is(CsgOp::subtract) && path_.size() >= inspection_.isolated.size();
     for (path_.push_back(0); path_.back() < node.children.size(); ++path_.back()) {
       visit(*node.children[path_.back()], placed, cuts || (subtracts && path_.back() > 0));
     }
@@ -35,22 +36,23 @@ class Survey {
   }
 
   [[gnu::noinline]] void measure(const Node::Shape& shape, const glm::dmat4& placed, bool cuts) {
-    if (const auto contact = contact_with(shape, placed, spot_)) found.push_back({path_, contact->height, cuts});
+    if (const auto nearest = distance_to_primitive(shape, placed, spot_))
+      found.push_back({path_, nearest->height, cuts});
   }
 
   const Inspection& inspection_;
-  const Spot& spot_;
+  const PickPoint& spot_;
   NodePath path_;
 };
 
-bool is_on_cap(const Inspection& inspection, const Spot& spot) {
+bool is_on_cap(const Inspection& inspection, const PickPoint& spot) {
   return inspection.cut && std::abs(inspection.cut->height_of(spot.point)) < kOnCapPixels * spot.pixel;
 }
 
 }  // namespace
 
-std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const Spot& spot) {
-  auto found = Survey(tree, inspection, spot).found;
+std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& spot) {
+  auto found = PrimitiveSearch(tree, inspection, spot).found;
   const bool on_cap = is_on_cap(inspection, spot);
   // A ghost is a little inside its cutter.
   const double farthest = inspection.ghosts ? spot.reach() : spot.pixel;
@@ -61,4 +63,4 @@ std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspect
   return std::ranges::min(found, {}, [](const Nearby& each) { return std::abs(each.height); }).path;
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

@@ -5,7 +5,7 @@
 
 #include "util/overloaded.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
@@ -19,7 +19,7 @@ double radius_of(const glm::dvec3& p, const Facets& facets) {
   return radius * std::cos(std::fmod(angle, step) - step / 2) / std::cos(step / 2);
 }
 
-double level_of(const Sphere& sphere, const glm::dvec3& p) {
+double implicit_value(const Sphere& sphere, const glm::dvec3& p) {
   if (sphere.sides == 0) return glm::length(p) - sphere.radius;
   const int rings = (sphere.sides + 1) / 2;
   const glm::dvec2 profile(p.z, radius_of(p, {sphere.sides}));
@@ -28,7 +28,7 @@ double level_of(const Sphere& sphere, const glm::dvec3& p) {
 }
 
 /// The height over the nearest of the triangles that are about the point. With none, it counts as deep inside.
-double level_of(const Mesh& mesh, const glm::dvec3& p, double reach) {
+double implicit_value(const Mesh& mesh, const glm::dvec3& p, double reach) {
   double level = -2 * reach;
   for (size_t i = 0; i < mesh.corners.size(); i += 3) {
     const std::array<glm::dvec3, 3> c{mesh.corners[i], mesh.corners[i + 1], mesh.corners[i + 2]};
@@ -47,13 +47,13 @@ double level_of(const Mesh& mesh, const glm::dvec3& p, double reach) {
 }
 
 /// Zero on the surface, negative inside, and about linear near it.
-double level_of(const Node::Shape& shape, const glm::dvec3& p, double reach) {
+double implicit_value(const Node::Shape& shape, const glm::dvec3& p, double reach) {
   const auto between = [](double x, double low, double high) { return std::max(low - x, x - high); };
   return std::visit(
       Overloaded{
-          [](Combine) { return kHorizon; },
+          [](CsgOp) { return kSceneExtent; },
           [&](const Box& box) { return max_component(glm::max(box.low - p, p - box.high)); },
-          [&](const Sphere& sphere) { return level_of(sphere, p); },
+          [&](const Sphere& sphere) { return implicit_value(sphere, p); },
           [&](const Cone& cone) {
             const double radius =
                 std::lerp(cone.radius, cone.top_radius, (p.z - cone.bottom) / (cone.top - cone.bottom));
@@ -67,12 +67,12 @@ double level_of(const Node::Shape& shape, const glm::dvec3& p, double reach) {
                 {between(p.z, 0, 1), between(p.y, t.bottom.y, t.top.y),
                  between(p.x, std::lerp(t.bottom.left, t.top.left, up), std::lerp(t.bottom.right, t.top.right, up))});
           },
-          [&](const SharedMesh& mesh) { return level_of(*mesh, p, reach); }},
+          [&](const MeshPtr& mesh) { return implicit_value(*mesh, p, reach); }},
       shape);
 }
 
 /// The solid angle of all triangles, in whole spheres (Van Oosterom and Strackee, 1983).
-double winding_of(const Mesh& mesh, const glm::dvec3& p) {
+double winding_number(const Mesh& mesh, const glm::dvec3& p) {
   double half_angles = 0;
   for (size_t i = 0; i < mesh.corners.size(); i += 3) {
     const auto toward = [&](size_t k) { return glm::normalize(glm::dvec3(mesh.corners[i + k]) - p); };
@@ -85,26 +85,27 @@ double winding_of(const Mesh& mesh, const glm::dvec3& p) {
 
 }  // namespace
 
-std::optional<Contact> contact_with(const Node::Shape& shape, const glm::dmat4& placed, const Spot& spot) {
+std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& placed,
+                                                     const PickPoint& spot) {
   const double reach = spot.reach();
-  if (overlap(transformed(shape_bounds(shape), placed).grown(glm::dvec3(reach)), {spot.point, spot.point}).empty())
+  if (intersection(transformed(shape_bounds(shape), placed).grown(glm::dvec3(reach)), {spot.point, spot.point}).empty())
     return std::nullopt;
   const auto inward = glm::inverse(placed);
   const double own_reach = reach * max_component(abs_linear(inward) * glm::dvec3(1));
   const auto level = [&](const glm::dvec3& offset) {
-    return level_of(shape, inward * glm::dvec4(spot.point + offset, 1), own_reach);
+    return implicit_value(shape, inward * glm::dvec4(spot.point + offset, 1), own_reach);
   };
   const double here = level(glm::dvec3(0));
   const double step = 1e-3 * spot.pixel;
   const auto slope = (glm::dvec3(level({step, 0, 0}), level({0, step, 0}), level({0, 0, step})) - here) / step;
   const double steepness = glm::length(slope);
-  return steepness > 0 ? Contact{here / steepness, slope / steepness} : Contact{-2 * reach, slope};
+  return steepness > 0 ? SurfaceDistance{here / steepness, slope / steepness} : SurfaceDistance{-2 * reach, slope};
 }
 
 bool is_inside(const Node::Shape& shape, const glm::dvec3& point) {
-  if (overlap(shape_bounds(shape), {point, point}).empty()) return false;
-  const auto* mesh = std::get_if<SharedMesh>(&shape);
-  return mesh != nullptr ? std::abs(winding_of(**mesh, point)) > 0.5 : level_of(shape, point, 0) < 0;
+  if (intersection(shape_bounds(shape), {point, point}).empty()) return false;
+  const auto* mesh = std::get_if<MeshPtr>(&shape);
+  return mesh != nullptr ? std::abs(winding_number(**mesh, point)) > 0.5 : implicit_value(shape, point, 0) < 0;
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

@@ -3,9 +3,9 @@
 
 #include "scene/node.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 
-struct Spot {
+struct PickPoint {
   static constexpr double kReachInPixels = 7;
 
   glm::dvec3 point;
@@ -17,15 +17,16 @@ struct Spot {
 };
 
 /// In the world, and true only near the surface.
-struct Contact {
+struct SurfaceDistance {
   double height;  ///< Of the point over the surface.
   glm::dvec3 normal;
 };
 
 /// None if the primitive's box is out of reach.
-std::optional<Contact> contact_with(const Node::Shape& shape, const glm::dmat4& placed, const Spot& spot);
+std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& placed,
+                                                     const PickPoint& spot);
 
 /// The point is in the primitive's own frame.
 bool is_inside(const Node::Shape& shape, const glm::dvec3& point);
 
-}  // namespace kerf::edit
+}  // namespace kerf

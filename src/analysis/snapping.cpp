@@ -3,25 +3,25 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-namespace kerf::edit {
+namespace kerf {
 namespace {
 
 constexpr int kNewtonSteps = 4;
 /// Each may cost a few walks through the whole tree.
-constexpr size_t kMostCrossings = 16;
+constexpr size_t kMaxCrossings = 16;
 constexpr int kSides = 6;
 constexpr double kOnSurfacePixels = 1e-3;
 constexpr double kBesideEdgePixels = 0.05;
 
-bool holds(const Node& node, const glm::dvec3& in_parent, double time) {
-  const glm::dvec3 point = glm::inverse(placed_in(glm::dmat4(1), node, time)) * glm::dvec4(in_parent, 1);
-  if (!std::holds_alternative<Combine>(node.shape)) return is_inside(node.shape, point);
-  const auto holds_it = [&](const SharedNode& child) { return holds(*child, point, time); };
+bool contains(const Node& node, const glm::dvec3& in_parent, double time) {
+  const glm::dvec3 point = glm::inverse(world_transform(glm::dmat4(1), node, time)) * glm::dvec4(in_parent, 1);
+  if (!std::holds_alternative<CsgOp>(node.shape)) return is_inside(node.shape, point);
+  const auto contains_point = [&](const NodePtr& child) { return contains(*child, point, time); };
   const auto& children = node.children;
   if (children.empty()) return false;
-  if (node.is(Combine::intersect)) return std::ranges::all_of(children, holds_it);
-  if (!node.is(Combine::subtract)) return std::ranges::any_of(children, holds_it);
-  return holds_it(children.front()) && std::none_of(children.begin() + 1, children.end(), holds_it);
+  if (node.is(CsgOp::intersect)) return std::ranges::all_of(children, contains_point);
+  if (!node.is(CsgOp::subtract)) return std::ranges::any_of(children, contains_point);
+  return contains_point(children.front()) && std::none_of(children.begin() + 1, children.end(), contains_point);
 }
 
 struct Placed {
@@ -38,7 +38,7 @@ struct Crossing {
 
 class EdgeSearch {
  public:
-  EdgeSearch(const Cut& cut, const Spot& spot) : cut_(cut), spot_(spot) {}
+  EdgeSearch(const SectionPlane& cut, const PickPoint& spot) : cut_(cut), spot_(spot) {}
 
   std::optional<Crossing> nearest_in(const Node& tree) {
     visit(tree, glm::dmat4(1), nullptr);
@@ -53,25 +53,25 @@ class EdgeSearch {
   /// `object` is null among groups.
   void visit(const Node& node, const glm::dmat4& parent, const Placed* object) {
     const Placed own{&node, parent};
-    if (object == nullptr && !node.is(Combine::group)) object = &own;
-    const auto placed = placed_in(parent, node, spot_.time);
-    if (!std::holds_alternative<Combine>(node.shape)) add_crossing(*object, node, placed);
+    if (object == nullptr && !node.is(CsgOp::group)) object = &own;
+    const auto placed = world_transform(parent, node, spot_.time);
+    if (!std::holds_alternative<CsgOp>(node.shape)) add_crossing(*object, node, placed);
     for (const auto& child : node.children) visit(*child, placed, object);
   }
 
   [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& placed) {
-    const auto contact = contact_with(primitive.shape, placed, spot_);
-    if (!contact || std::abs(contact->height) > spot_.reach()) return;
+    const auto nearest = distance_to_primitive(primitive.shape, placed, spot_);
+    if (!nearest || std::abs(nearest->height) > spot_.reach()) return;
     const Crossing start{object, {&primitive, placed}, spot_.point};
-    if (auto crossing = start; settle(crossing)) return found_.push_back(crossing);
+    if (auto crossing = start; project_to_surface(crossing)) return found_.push_back(crossing);
     // The nearest face runs along the cut, as a thin plate's does. From beside the spot, a side may be nearer.
     const auto across = across_cut();
     for (int side = 0; side < kSides; ++side) {
       auto crossing = start;
       crossing.point += spot_.reach() * turned(across, side);
-      if (!settle(crossing)) continue;
+      if (!project_to_surface(crossing)) continue;
       crossing.point = spot_.point + glm::dot(crossing.point - spot_.point, crossing.outward) * crossing.outward;
-      if (settle(crossing)) found_.push_back(crossing);
+      if (project_to_surface(crossing)) found_.push_back(crossing);
     }
   }
 
@@ -86,16 +86,16 @@ class EdgeSearch {
   }
 
   /// Slides it along the cut onto its surface, and returns whether that is in reach.
-  bool settle(Crossing& crossing) const {
+  bool project_to_surface(Crossing& crossing) const {
     auto& [object, primitive, point, outward] = crossing;
     for (int step = 0; step < kNewtonSteps; ++step) {
-      const auto contact = contact_with(primitive.node->shape, primitive.transform, {point, spot_.pixel});
-      if (!contact) return false;
-      const auto along = contact->normal - glm::dot(contact->normal, cut_.normal) * cut_.normal;
+      const auto nearest = distance_to_primitive(primitive.node->shape, primitive.transform, {point, spot_.pixel});
+      if (!nearest) return false;
+      const auto along = nearest->normal - glm::dot(nearest->normal, cut_.normal) * cut_.normal;
       outward = glm::normalize(along);
-      point -= contact->height / glm::length(along) * outward;
+      point -= nearest->height / glm::length(along) * outward;
       if (!(glm::distance(point, spot_.point) <= spot_.reach())) return false;
-      if (std::abs(contact->height) < kOnSurfacePixels * spot_.pixel) return true;
+      if (std::abs(nearest->height) < kOnSurfacePixels * spot_.pixel) return true;
     }
     return false;
   }
@@ -108,14 +108,15 @@ class EdgeSearch {
         auto corner = *a;
         const auto along = glm::cross(a->outward, cut_.normal);
         corner.point += glm::dot(b->point - a->point, b->outward) / glm::dot(along, b->outward) * along;
-        if (glm::distance(corner.point, spot_.point) <= spot_.reach() && settle(corner)) found_.push_back(corner);
+        if (glm::distance(corner.point, spot_.point) <= spot_.reach() && project_to_surface(corner))
+          found_.push_back(corner);
       }
     }
   }
 
   void keep_nearest() {
     std::ranges::stable_sort(found_, {}, [&](const Crossing& each) { return glm::distance(each.point, spot_.point); });
-    found_.resize(std::min(found_.size(), kMostCrossings));
+    found_.resize(std::min(found_.size(), kMaxCrossings));
   }
 
   /// Whether the object is on some sides of the point and not on all. Six sides find a corner too.
@@ -124,21 +125,21 @@ class EdgeSearch {
     int inside = 0;
     for (int side = 0; side < kSides; ++side) {
       const auto beside = crossing.point + kBesideEdgePixels * spot_.pixel * turned(crossing.outward, side);
-      if (holds(*crossing.object.node, inward * glm::dvec4(beside, 1), spot_.time)) ++inside;
+      if (contains(*crossing.object.node, inward * glm::dvec4(beside, 1), spot_.time)) ++inside;
     }
     return inside % kSides != 0;
   }
 
-  Cut cut_;
-  Spot spot_;
+  SectionPlane cut_;
+  PickPoint spot_;
   std::vector<Crossing> found_;
 };
 
 }  // namespace
 
-std::optional<glm::dvec3> edge_near(const SharedNode& tree, const Inspection& inspection, const Spot& spot,
+std::optional<glm::dvec3> edge_near(const NodePtr& tree, const Inspection& inspection, const PickPoint& spot,
                                     const std::optional<glm::dvec3>& from) {
-  const auto shown = shown_of(tree, inspection);
+  const auto shown = visible_tree(tree, inspection);
   if (!shown || !inspection.cut) return std::nullopt;
   const auto nearest_to = [&](const glm::dvec3& point) {
     return EdgeSearch(*inspection.cut, {point, spot.pixel, spot.time}).nearest_in(*shown);
@@ -153,4 +154,4 @@ std::optional<glm::dvec3> edge_near(const SharedNode& tree, const Inspection& in
   return there && glm::distance(there->point, square) < kOnSurfacePixels * spot.pixel ? square : edge->point;
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

@@ -15,18 +15,18 @@ namespace {
 // Items are binned by their center along three axes and by their size along a fourth. That one parts a floor or the
 // walls of a room from the small things that they overlap, which no plane can.
 constexpr int kAxes = 4;
-constexpr int kMostBins = 16;
+constexpr int kMaxBins = 16;
 constexpr size_t kParallelItems = 4096;
 constexpr size_t kParallelBinning = 1 << 16;
 /// From this depth on, halving the count is sure to end within the limit.
-constexpr int kLastSahDepth = int{gpu::MAX_BVH_DEPTH} - gpu::LINK_COUNT_SHIFT;
+constexpr int kLastSahDepth = int{gpu::MAX_BVH_DEPTH} - gpu::REF_COUNT_SHIFT;
 
 /// Four lanes, so that it compiles to vector instructions.
-struct Extent {
+struct Box4 {
   glm::vec4 low{std::numeric_limits<float>::max()};
   glm::vec4 high{std::numeric_limits<float>::lowest()};
 
-  void add(const Extent& other) {
+  void add(const Box4& other) {
     low = glm::min(low, other.low);
     high = glm::max(high, other.high);
   }
@@ -38,7 +38,7 @@ struct Extent {
 
 /// The fourth lane of the box holds the item's size, so that the sum of its corners is the item's key on every axis.
 struct Item {
-  Extent box;
+  Box4 box;
   std::uint32_t index = 0;
 
   [[nodiscard]] glm::vec4 key() const { return box.low + box.high; }
@@ -46,7 +46,7 @@ struct Item {
 
 struct Range {
   std::span<Item> items;
-  Extent box, keys;
+  Box4 box, keys;
 };
 
 Range measure(std::span<Item> items) {
@@ -69,7 +69,7 @@ Range measure(std::span<Item> items) {
 }
 
 struct Bin {
-  Extent box;
+  Box4 box;
   std::uint32_t count = 0;
 
   void add(const Bin& other) {
@@ -78,12 +78,12 @@ struct Bin {
   }
   [[nodiscard]] float cost() const { return box.half_area() * static_cast<float>(count); }
 };
-using Bins = std::array<std::array<Bin, kAxes>, kMostBins>;
+using Bins = std::array<std::array<Bin, kAxes>, kMaxBins>;
 
 class Binning {
  public:
   explicit Binning(const Range& range)
-      : count_(static_cast<int>(std::min<size_t>(kMostBins, range.items.size() + 1))),
+      : count_(static_cast<int>(std::min<size_t>(kMaxBins, range.items.size() + 1))),
         low_(range.keys.low),
         scale_(0.999F * static_cast<float>(count_) / glm::max(range.keys.high - low_, 1e-30F)) {}
 
@@ -119,11 +119,11 @@ struct Split {
   float cost = std::numeric_limits<float>::infinity();
 };
 
-Split cheapest_split(const Range& range, const Binning& binning) {
+Split best_sah_split(const Range& range, const Binning& binning) {
   const auto bins = binning.fill(range.items);
   Split best;
   for (int axis = 0; axis < kAxes; ++axis) {
-    std::array<float, kMostBins> right_costs{};
+    std::array<float, kMaxBins> right_costs{};
     Bin right;
     for (int bin = binning.count() - 1; bin > 0; --bin) {
       right.add(bins[bin][axis]);
@@ -142,7 +142,7 @@ Split cheapest_split(const Range& range, const Binning& binning) {
 class Builder {
  public:
   Builder(std::span<Item> items, const BvhConfig& config)
-      : items_(items), config_(config), drafts_(std::make_unique_for_overwrite<Drafts>(items.size())) {}
+      : items_(items), config_(config), scratch_nodes_(std::make_unique_for_overwrite<ScratchNodes>(items.size())) {}
 
   /// A node is drafted under the position at which it splits its items. No other node has that, so threads need not
   /// agree on anything, and the tree is the same on every run.
@@ -150,16 +150,16 @@ class Builder {
     const auto first = static_cast<std::uint32_t>(range.items.data() - items_.data());
     const auto left_count = partition(range, depth);
     if (left_count == 0) {
-      return config_.first_leaf + first + (static_cast<std::uint32_t>(range.items.size() - 1) << gpu::LINK_COUNT_SHIFT);
+      return config_.first_leaf + first + (static_cast<std::uint32_t>(range.items.size() - 1) << gpu::REF_COUNT_SHIFT);
     }
-    auto& node = drafts_[first + left_count];
+    auto& node = scratch_nodes_[first + left_count];
     const auto build_child = [&](int child) {
       const auto part = measure(child == 0 ? range.items.first(left_count) : range.items.subspan(left_count));
       for (int axis = 0; axis < 3; ++axis) {
         node.spans[axis][2 * child] = part.box.low[axis];
         node.spans[axis][2 * child + 1] = part.box.high[axis];
       }
-      node.links[child] = build(part, depth + 1);
+      node.children[child] = build(part, depth + 1);
     };
     if (range.items.size() < kParallelItems) {
       build_child(0);
@@ -171,27 +171,27 @@ class Builder {
   }
 
   /// Copies a drafted subtree out, depth first, and returns its new link.
-  std::uint32_t compact(std::uint32_t link, std::vector<gpu::BvhNode>& nodes) const {
-    if (link >= LINK_TRIANGLES) return link;
+  std::uint32_t compact(std::uint32_t ref, std::vector<gpu::BvhNode>& nodes) const {
+    if (ref >= REF_TRIANGLES) return ref;
     const auto index = static_cast<std::uint32_t>(nodes.size());
-    const auto& draft = drafts_[link];
-    nodes.push_back({.spans = {draft.spans[0], draft.spans[1], draft.spans[2]}});
+    const auto& scratch = scratch_nodes_[ref];
+    nodes.push_back({.spans = {scratch.spans[0], scratch.spans[1], scratch.spans[2]}});
     for (int child = 0; child < 2; ++child) {
-      const auto child_link = compact(draft.links[child], nodes);
-      nodes[index].links[child] = child_link;
+      const auto child_link = compact(scratch.children[child], nodes);
+      nodes[index].children[child] = child_link;
     }
     return index;
   }
 
  private:
-  using Drafts = gpu::BvhNode[];  // NOLINT(modernize-avoid-c-arrays): a vector would write every page up front.
+  using ScratchNodes = gpu::BvhNode[];  // NOLINT(modernize-avoid-c-arrays): a vector would write every page up front.
 
   /// Moves the left child's items to the front and returns their number; zero makes a leaf.
   [[nodiscard]] std::uint32_t partition(const Range& range, int depth) const {
     const auto count = static_cast<std::uint32_t>(range.items.size());
     if (count == 1 || config_.stop.stop_requested()) return 0;
     const Binning binning(range);
-    const auto split = depth < kLastSahDepth ? cheapest_split(range, binning) : Split{};
+    const auto split = depth < kLastSahDepth ? best_sah_split(range, binning) : Split{};
     const bool fits = std::ssize(range.items) <= config_.max_leaf_size;
     if (fits && split.cost >= range.box.half_area() * (static_cast<float>(count) - config_.step_cost)) return 0;
     if (split.first_right_bin == 0) return count / 2;
@@ -203,20 +203,20 @@ class Builder {
 
   std::span<Item> items_;
   BvhConfig config_;
-  std::unique_ptr<Drafts> drafts_;
+  std::unique_ptr<ScratchNodes> scratch_nodes_;
 };
 
 }  // namespace
 
 FloatBox float_box(const Bounds& bounds) {
-  constexpr double kMargin = ROUNDING;
+  constexpr double kMargin = ROUNDING_ERROR;
   return {bounds.low - kMargin * glm::abs(bounds.low), bounds.high + kMargin * glm::abs(bounds.high)};
 }
 
 Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes) {
   if (boxes.empty()) return {};
-  if ((config.first_leaf & gpu::LINK_INDEX_MASK) + boxes.size() > gpu::LINK_INDEX_MASK) {
-    fail("the scene is too large: it has more than {} triangles or CSG cells", int{gpu::LINK_INDEX_MASK});
+  if ((config.first_leaf & gpu::REF_INDEX_MASK) + boxes.size() > gpu::REF_INDEX_MASK) {
+    fail("the scene is too large: it has more than {} triangles or CSG cells", int{gpu::REF_INDEX_MASK});
   }
   std::vector<Item> items;
   items.reserve(boxes.size());
@@ -227,9 +227,9 @@ Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vec
 
   if (items.size() > nodes.capacity()) nodes.reserve(nodes.size() + items.size());
   Builder builder(items, config);
-  const auto draft = builder.build(measure(items), 0);
+  const auto scratch = builder.build(measure(items), 0);
   throw_if_stopped(config.stop);
-  Bvh bvh{builder.compact(draft, nodes), std::vector<std::uint32_t>(items.size())};
+  Bvh bvh{builder.compact(scratch, nodes), std::vector<std::uint32_t>(items.size())};
   std::ranges::transform(items, bvh.order.begin(), &Item::index);
   return bvh;
 }

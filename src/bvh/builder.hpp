@@ -26,7 +26,7 @@ struct BvhConfig {
 };
 
 struct Bvh {
-  std::uint32_t root = LINK_END;
+  std::uint32_t root = REF_END;
   std::vector<std::uint32_t> order;  ///< The items in the order in which leaves refer to them.
 };
 

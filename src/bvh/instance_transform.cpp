@@ -18,24 +18,24 @@ std::optional<double> similarity_scale(const glm::dmat3& linear) {
 
 }  // namespace
 
-Placement Motions::enter(const Placement& parent, const Node& node) {
+InstanceTransform Motions::enter(const InstanceTransform& parent, const Node& node) {
   if (!node.spin || node.spin->degrees_per_second == 0) return parent * node.transform;
   motions_.push_back({parent, *node.spin});
   return {node.transform, static_cast<std::uint32_t>(motions_.size() - 1)};
 }
 
-Bounds Motions::sweep(const Bounds& bounds, const Placement& placement) const {
+Bounds Motions::sweep(const Bounds& bounds, const InstanceTransform& placement) const {
   const auto placed = transformed(bounds, placement.transform);
   if (!placement.moves()) return placed;
   const auto& motion = motions_[placement.motion];
-  return sweep(swept(placed, motion.spin.axis), motion.outward);
+  return sweep(swept_bounds(placed, motion.spin.axis), motion.outward);
 }
 
-glm::dmat4 Motions::at_start(const Placement& placement) const {
+glm::dmat4 Motions::at_start(const InstanceTransform& placement) const {
   return placement.moves() ? at_start(motions_[placement.motion].outward) * placement.transform : placement.transform;
 }
 
-std::optional<double> Motions::uniform_scale(const Placement& placement) const {
+std::optional<double> Motions::uniform_scale(const InstanceTransform& placement) const {
   const auto own = similarity_scale(glm::dmat3(placement.transform));
   if (!own || !placement.moves()) return own;
   const auto outer = uniform_scale(motions_[placement.motion].outward);
@@ -53,14 +53,14 @@ std::vector<gpu::Motion> Motions::for_device() const {
   return motions;
 }
 
-gpu::Frame frame_of(const glm::dmat4& transform) {
+gpu::LocalFrame local_frame_of(const glm::dmat4& transform) {
   const auto inverse = glm::inverse(glm::dmat3(transform));
-  gpu::Frame frame{};
+  gpu::LocalFrame frame{};
   for (int i = 0; i < 3; ++i) frame.rows[i] = {glm::row(inverse, i), transform[3][i]};
   return frame;
 }
 
-gpu::Mover mover_of(const Placement& placement, std::uint32_t target) {
+gpu::AnimatedTransform animated_transform(const InstanceTransform& placement, std::uint32_t target) {
   return {.rest = affine_of(placement.transform), .motion = placement.motion, .target = target, .slot = NO_INDEX};
 }
 

@@ -10,42 +10,42 @@
 namespace kerf {
 
 /// Where something is: at `transform` within a motion, or simply there if it has none.
-struct Placement {
+struct InstanceTransform {
   glm::dmat4 transform{1};
   std::uint32_t motion = NO_INDEX;
 
   [[nodiscard]] bool moves() const { return motion != NO_INDEX; }
-  [[nodiscard]] Placement operator*(const glm::dmat4& inner) const { return {transform * inner, motion}; }
+  [[nodiscard]] InstanceTransform operator*(const glm::dmat4& inner) const { return {transform * inner, motion}; }
 };
 
 /// The spins of a scene, each inside the one above it.
 class Motions {
  public:
   /// The placement of a node whose parent is at `parent`.
-  Placement enter(const Placement& parent, const Node& node);
+  InstanceTransform enter(const InstanceTransform& parent, const Node& node);
 
   /// Encloses `bounds`, so placed, at all times.
-  [[nodiscard]] Bounds sweep(const Bounds& bounds, const Placement& placement) const;
+  [[nodiscard]] Bounds sweep(const Bounds& bounds, const InstanceTransform& placement) const;
 
   /// The whole transform, before anything has turned.
-  [[nodiscard]] glm::dmat4 at_start(const Placement& placement) const;
+  [[nodiscard]] glm::dmat4 at_start(const InstanceTransform& placement) const;
 
   /// Whether lengths in all directions are scaled alike, at all times; if so, by how much.
-  [[nodiscard]] std::optional<double> uniform_scale(const Placement& placement) const;
+  [[nodiscard]] std::optional<double> uniform_scale(const InstanceTransform& placement) const;
 
   [[nodiscard]] std::vector<gpu::Motion> for_device() const;
 
  private:
   struct Motion {
-    Placement outward;
+    InstanceTransform outward;
     Spin spin;
   };
   std::vector<Motion> motions_;
 };
 
 /// The frame that undoes `transform`.
-gpu::Frame frame_of(const glm::dmat4& transform);
+gpu::LocalFrame local_frame_of(const glm::dmat4& transform);
 
-gpu::Mover mover_of(const Placement& placement, std::uint32_t target);
+gpu::AnimatedTransform animated_transform(const InstanceTransform& placement, std::uint32_t target);
 
 }  // namespace kerf

@@ -36,17 +36,17 @@ void print(const lab::Results& results) {
 void run(const BenchCommand& command) {
   if (!command.output.empty()) require_writable(command.output);
   TimelineFile timeline(command.timeline);
-  const auto devices = open_devices(command.subject.device.choice);
-  auto subject = command.subject;
-  subject.load = Outputs({command.output, command.timeline}).protecting(subject.load);
-  const auto workloads = subject.workloads(lab::built_in_names());
-  print_driver_warnings(subject.device.choice);
+  const auto devices = open_devices(command.target.device.choice);
+  auto target = command.target;
+  target.load = Outputs({command.output, command.timeline}).protecting(target.load);
+  const auto workloads = target.workloads(lab::built_in_names());
+  print_driver_warnings(target.device.choice);
   auto repeats = lab::Repeats{};
   if (command.frames) repeats.least = repeats.most = *command.frames;
 
   std::vector<lab::Results> all;
   for (const auto& device : devices) {
-    all.push_back(lab::bench(device, workloads, command.subject.device, repeats,
+    all.push_back(lab::bench(device, workloads, command.target.device, repeats,
                              {.on_activity = print_activity, .on_launch = timeline.recorder()}));
     print_refusals(all.back().probes);
     if (!command.json) print(all.back());

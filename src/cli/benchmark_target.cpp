@@ -7,7 +7,7 @@
 
 namespace kerf::cli {
 
-std::vector<lab::Workload> Subject::workloads(const std::vector<std::string>& by_default) const {
+std::vector<lab::Workload> BenchmarkTarget::workloads(const std::vector<std::string>& by_default) const {
   std::vector<lab::Workload> all;
   for (const auto& file : files.empty() ? by_default : files) {
     if (std::ranges::count(lab::built_in_names(), file) > 0) {

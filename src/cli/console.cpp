@@ -15,7 +15,7 @@
 namespace kerf::cli {
 
 void print_warning(const std::string& warning) {
-  print_to_stderr("kerf: {}{}\n", openscad::is_echo(warning) ? "" : "warning: ", warning);
+  print_to_stderr("kerf: {}{}\n", scad::is_echo(warning) ? "" : "warning: ", warning);
 }
 
 void print_warnings(const Scene& scene) {
@@ -71,15 +71,15 @@ void ProgressBar::show(int done, int total) {
     first_done_ = done;
     since_first_.lap();
   }
-  const double share = 1.0 * done / total;
-  auto line = fmt::format("[{:-<{}}] {}/{} {}", std::string(static_cast<size_t>(share * kWidth), '#'), kWidth, done,
+  const double fraction = 1.0 * done / total;
+  auto line = fmt::format("[{:-<{}}] {}/{} {}", std::string(static_cast<size_t>(fraction * kWidth), '#'), kWidth, done,
                           total, unit_);
   if (done > first_done_ && done < total) {
     line += fmt::format(", {:.0f} s left", 1e-3 * since_first_.milliseconds() * (total - done) / (done - first_done_));
   }
   if (isatty(STDERR_FILENO) != 0) {
     print_to_stderr("\r{}\033[K{}", line, done == total ? "\n" : "");
-  } else if (const int tenths = static_cast<int>(10 * share); tenths > shown_tenths_) {
+  } else if (const int tenths = static_cast<int>(10 * fraction); tenths > shown_tenths_) {
     shown_tenths_ = tenths;
     print_to_stderr("{}\n", line);
   }

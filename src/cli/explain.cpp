@@ -12,28 +12,27 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json json_of(const lab::Explanation& explanation) {
-  const auto& [device, run, ceilings, work, verdicts, programs] = explanation;
-  Json json{{"device", device.name},
-            {"driver", device.driver},
-            {"scene", run.scene},
-            {"size", fmt::format("{}x{}", run.size.width, run.size.height)},
-            {"valid", run.fault.empty()},
-            {"build_options", run.build_options},
-            {"ceilings",
-             {{"gflops", ceilings.gigaflops},
-              {"gb_per_second", ceilings.gigabytes_per_second},
-              {"launch_ms", ceilings.launch_ms}}},
-            {"work",
-             {{"rays", run.rays},
-              {"node_steps", work.node_steps},
-              {"triangle_tests", work.triangle_tests},
-              {"surface_tests", work.surface_tests}}}};
+  const auto& [device, run, peaks, work, diagnoses, programs] = explanation;
+  Json json{
+      {"device", device.name},
+      {"driver", device.driver},
+      {"scene", run.scene},
+      {"size", fmt::format("{}x{}", run.size.width, run.size.height)},
+      {"valid", run.fault.empty()},
+      {"build_options", run.build_options},
+      {"ceilings",
+       {{"gflops", peaks.gigaflops}, {"gb_per_second", peaks.gigabytes_per_second}, {"launch_ms", peaks.launch_ms}}},
+      {"work",
+       {{"rays", run.rays},
+        {"node_steps", work.node_steps},
+        {"triangle_tests", work.triangle_tests},
+        {"surface_tests", work.surface_tests}}}};
   for (const auto& kernel : run.kernels) {
-    const auto& [roofline, advice] = verdicts.at(kernel.name);
+    const auto& [roofline, advice] = diagnoses.at(kernel.name);
     auto& entry = json["kernels"][kernel.name] = to_json(kernel);
     entry["roofline"] = roofline ? Json{{"flops", roofline->flops},
                                         {"bytes", roofline->bytes},
-                                        {"share", roofline->share},
+                                        {"share", roofline->fraction},
                                         {"roof", roofline->is_memory_bound ? "memory" : "arithmetic"}}
                                  : Json(lab::kUnknown);
     entry["advice"] = advice;
@@ -42,14 +41,13 @@ Json json_of(const lab::Explanation& explanation) {
 }
 
 void print(const lab::Explanation& explanation) {
-  const auto& [device, run, ceilings, work, verdicts, programs] = explanation;
+  const auto& [device, run, peaks, work, diagnoses, programs] = explanation;
   fmt::print("{}, driver {}: {:.0f} GFLOP/s and {:.0f} GB/s as probed\n{}, {}x{}: {:.3f} ms{}\n", device.name,
-             device.driver, ceilings.gigaflops, ceilings.gigabytes_per_second, run.scene, run.size.width,
-             run.size.height, run.all_kernels.median_ms,
-             run.fault.empty() ? "" : "; its picture is WRONG, since " + run.fault);
+             device.driver, peaks.gigaflops, peaks.gigabytes_per_second, run.scene, run.size.width, run.size.height,
+             run.all_kernels.median_ms, run.fault.empty() ? "" : "; its picture is WRONG, since " + run.fault);
   for (const auto& kernel : run.kernels) {
     if (kernel.launches == 0) continue;
-    const auto& [roofline, advice] = verdicts.at(kernel.name);
+    const auto& [roofline, advice] = diagnoses.at(kernel.name);
     fmt::print("\n{}: {:.3f} ms\n", kernel.name, kernel.median_ms);
     Rows rows;
     for (const auto& [label, text] : traits_of(kernel)) rows.push_back({label, text});
@@ -71,17 +69,17 @@ void dump(const lab::Explanation& explanation, const std::filesystem::path& fold
 }  // namespace
 
 void run(const ExplainCommand& command) {
-  const auto& subject = command.subject;
+  const auto& target = command.target;
   if (!command.dump.empty()) create_folder(command.dump);
   if (!command.dump.empty() && exists(command.dump / "types.h")) {
     fail("{}: it holds kernels, which the dump would replace", command.dump.string());
   }
-  const auto devices = open_devices(subject.device.choice);
-  const auto workload = subject.workloads({lab::built_in_names().front()}).front();
-  print_driver_warnings(subject.device.choice);
+  const auto devices = open_devices(target.device.choice);
+  const auto workload = target.workloads({lab::built_in_names().front()}).front();
+  print_driver_warnings(target.device.choice);
   auto reports = Json::array();
   for (const auto& device : devices) {
-    const auto explanation = lab::explain(device, workload, subject.device, {.on_activity = print_activity});
+    const auto explanation = lab::explain(device, workload, target.device, {.on_activity = print_activity});
     if (!command.dump.empty())
       dump(explanation, devices.size() > 1 ? command.dump / std::to_string(device.info().index) : command.dump);
     reports.push_back(json_of(explanation));

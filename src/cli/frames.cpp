@@ -29,9 +29,9 @@ fs::path numbered(const fs::path& pattern, int frame) {
 }
 
 /// The scene through time. The camera and the ground stand still, even if the model changes with `$t`.
-class Reel {
+class AnimatedScene {
  public:
-  explicit Reel(const RenderCommand& command) : command_(command) {
+  explicit AnimatedScene(const RenderCommand& command) : command_(command) {
     auto watching = command.load;
     watching.on_file = [&](const fs::path& file) {
       if (command.load.on_file) command.load.on_file(file);
@@ -40,20 +40,21 @@ class Reel {
     };
     auto first = load(watching, 0);
     const bool has_camera = first.camera.has_value();
-    stage_ = stage(first);
+    first_frame_ = prepare(first);
     if (changes_) {
-      for (const double phase : {0.25, 0.5, 0.75}) stage_.subject.add(stage(load(command.load, phase)).subject);
-      first.subject = stage_.subject;
-      stage_ = stage(first);
+      for (const double phase : {0.25, 0.5, 0.75}) first_frame_.subject.add(prepare(load(command.load, phase)).subject);
+      first.subject = first_frame_.subject;
+      first_frame_ = prepare(first);
     }
-    if (command.animation.turntable && !has_camera && !stage_.subject.empty()) {
-      const double radius = glm::length(glm::dvec2(stage_.subject.size())) / 2;
-      const auto middle = stage_.subject.center();
+    if (command.animation.turntable && !has_camera && !first_frame_.subject.empty()) {
+      const double radius = glm::length(glm::dvec2(first_frame_.subject.size())) / 2;
+      const auto middle = first_frame_.subject.center();
       // The box around that circle is wider than the model ever shows.
-      const auto turning = Bounds{middle, middle}.grown({0.85 * radius, 0.85 * radius, stage_.subject.size().z / 2});
-      stage_.camera = framing(*stage_.camera, turning, aspect());
+      const auto turning =
+          Bounds{middle, middle}.grown({0.85 * radius, 0.85 * radius, first_frame_.subject.size().z / 2});
+      first_frame_.camera = framing(*first_frame_.camera, turning, aspect());
     }
-    view_ = view_of(stage_, command.options);
+    view_ = view_of(first_frame_, command.options);
   }
 
   [[nodiscard]] bool changes() const { return changes_; }
@@ -69,23 +70,24 @@ class Reel {
     return view;
   }
 
-  FlatScene scene_at(int frame) {
-    auto scene = stage_;
+  CompiledScene scene_at(int frame) {
+    auto scene = first_frame_;
     if (changes_) {
       scene = load(command_.load, phase_of(frame));
-      scene.subject = stage_.subject;
-      scene = stage(scene);
+      scene.subject = first_frame_.subject;
+      scene = prepare(scene);
     }
-    if (const auto& section = command_.options.section) cut_open(scene, cut_of(*section, stage_, view_.camera));
+    if (const auto& section = command_.options.section)
+      apply_section(scene, section_plane(*section, first_frame_, view_.camera));
     for (const auto& warning : scene.warnings) {
       if (warnings_.insert(warning).second) print_warning(warning);
     }
-    return flatten(scene);
+    return compile_scene(scene);
   }
 
  private:
   [[nodiscard]] double aspect() const { return 1.0 * command_.options.size.width / command_.options.size.height; }
-  [[nodiscard]] Scene stage(const Scene& scene) const { return staged(scene, aspect()); }
+  [[nodiscard]] Scene prepare(const Scene& scene) const { return with_defaults(scene, aspect()); }
   [[nodiscard]] double time_of(int frame) const {
     return command_.options.time + frame / command_.animation.frames_per_second;
   }
@@ -98,7 +100,7 @@ class Reel {
 
   const RenderCommand& command_;
   bool changes_ = false;
-  Scene stage_;
+  Scene first_frame_;
   View view_;
   std::set<std::string> warnings_;
 };
@@ -109,7 +111,7 @@ void render_frames(const RenderCommand& command) {
   const auto& options = command.options;
   const auto [first, last] = command.animation.frames.value();
   if (command.output.has_parent_path()) create_folder(command.output.parent_path());
-  std::optional<Reel> reel;
+  std::optional<AnimatedScene> animated;
   std::vector<Device> devices;
   std::optional<Renderer> renderer;
   int skipped = 0;
@@ -122,13 +124,13 @@ void render_frames(const RenderCommand& command) {
       continue;
     }
     require_savable(file);
-    if (!reel) {
-      reel.emplace(command);
+    if (!animated) {
+      animated.emplace(command);
       print_driver_warnings(options.device.choice);
       devices = open_devices(options.device.choice);
     }
-    if (!renderer || reel->changes()) renderer.emplace(devices, reel->scene_at(frame), options.device);
-    save_picture(still_of(*renderer, reel->view_at(frame), options), file);
+    if (!renderer || animated->changes()) renderer.emplace(devices, animated->scene_at(frame), options.device);
+    save_picture(render_still(*renderer, animated->view_at(frame), options), file);
     print_to_stderr("wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
   }
   if (skipped > 0)

@@ -10,7 +10,7 @@
 namespace kerf::cli {
 
 /// What `bench`, `tune` and `explain` measure.
-struct Subject {
+struct BenchmarkTarget {
   std::vector<std::string> files;  ///< Or the names of built-in scenes.
   LoadOptions load;
   DeviceOptions device;
@@ -24,7 +24,7 @@ struct Subject {
 };
 
 struct BenchCommand {
-  Subject subject;
+  BenchmarkTarget target;
   std::optional<int> frames;
   std::filesystem::path output;
   std::filesystem::path timeline;
@@ -40,7 +40,7 @@ struct CompareCommand {
 };
 
 struct TuneCommand {
-  Subject subject;
+  BenchmarkTarget target;
   std::vector<std::string> build_options;
   bool local_sizes_only = false;
   bool dry_run = false;
@@ -48,7 +48,7 @@ struct TuneCommand {
 };
 
 struct ExplainCommand {
-  Subject subject;
+  BenchmarkTarget target;
   std::filesystem::path dump;
   bool json = false;
 };

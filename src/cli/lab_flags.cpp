@@ -11,24 +11,24 @@ namespace {
 
 constexpr auto kAll = CLI::MultiOptionPolicy::TakeAll;
 
-void add_subject(CLI::App& app, Subject& subject, bool takes_several, const std::string& size_help) {
+void add_target(CLI::App& app, BenchmarkTarget& target, bool takes_several, const std::string& size_help) {
   const auto help = fmt::format("{}; or a built-in scene: {}", kFileHelp, fmt::join(lab::built_in_names(), ", "));
-  const auto set_one = [&subject](const std::string& file) { subject.files = {file}; };
+  const auto set_one = [&target](const std::string& file) { target.files = {file}; };
   if (takes_several)
-    app.add_option("FILE", subject.files, help)->multi_option_policy(kAll);
+    app.add_option("FILE", target.files, help)->multi_option_policy(kAll);
   else
     app.add_option_function<std::string>("FILE", set_one, help);
-  add_load_options(app, subject.load);
-  add_parsed(app, "--size", subject.size, "WxH", parse_size, size_help);
-  add_mode(app, subject.mode, "For a file; default path");
-  add_count(app, "--bounces", subject.bounces, 0, fmt::format("For a file; default {} in path", lab::kStandardBounces));
-  app.add_flag("--denoise", subject.denoise, "For a file");
-  add_device_options(app, subject.device);
+  add_load_options(app, target.load);
+  add_parsed(app, "--size", target.size, "WxH", parse_size, size_help);
+  add_mode(app, target.mode, "For a file; default path");
+  add_count(app, "--bounces", target.bounces, 0, fmt::format("For a file; default {} in path", lab::kStandardBounces));
+  app.add_flag("--denoise", target.denoise, "For a file");
+  add_device_options(app, target.device);
 }
 
 void add_bench(CLI::App& parent) {
   auto [app, command] = add_command<BenchCommand>(parent, "bench", "Time each kernel on fixed scenes, or on your own");
-  add_subject(app, command.subject, true, "Default 1920x1080");
+  add_target(app, command.target, true, "Default 1920x1080");
   add_count(app, "--frames", command.frames, 1, "Of each scene (default: 3 to 50, as fit into two seconds)", 100'000);
   app.add_option("-o,--output", command.output, "Write the result file")->type_name("JSON");
   add_timeline(app, command.timeline);
@@ -51,7 +51,7 @@ void add_compare(CLI::App& parent) {
 void add_tune(CLI::App& parent) {
   auto [app, command] =
       add_command<TuneCommand>(parent, "tune", "Find the fastest local sizes and build, and keep them");
-  add_subject(app, command.subject, false, "Default 1920x1080, or less on a slow device");
+  add_target(app, command.target, false, "Default 1920x1080, or less on a slow device");
   app.add_option("--try", command.build_options, "Compiler options to try as well; may be repeated")
       ->type_name("OPTIONS")
       ->allow_extra_args(false)
@@ -63,7 +63,7 @@ void add_tune(CLI::App& parent) {
 
 void add_explain(CLI::App& parent) {
   auto [app, command] = add_command<ExplainCommand>(parent, "explain", "Say what holds each kernel back");
-  add_subject(app, command.subject, false, "Default 1920x1080");
+  add_target(app, command.target, false, "Default 1920x1080");
   app.add_option("--dump", command.dump, "Write the assembled source, and the PTX or binary")->type_name("FOLDER");
   app.add_flag("--json", command.json, "Print it as JSON");
 }

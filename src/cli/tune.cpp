@@ -102,14 +102,14 @@ void print(const lab::TuneReport& report, const DeviceInfo& device) {
 }  // namespace
 
 void run(const TuneCommand& command) {
-  const auto& subject = command.subject;
-  const auto devices = open_devices(subject.device.choice);
-  const auto workload = subject.workloads({lab::built_in_names().front()}).front();
-  const lab::TuneOptions options{!subject.size, !command.local_sizes_only, command.build_options};
-  print_driver_warnings(subject.device.choice);
+  const auto& target = command.target;
+  const auto devices = open_devices(target.device.choice);
+  const auto workload = target.workloads({lab::built_in_names().front()}).front();
+  const lab::TuneOptions options{!target.size, !command.local_sizes_only, command.build_options};
+  print_driver_warnings(target.device.choice);
   auto reports = Json::array();
   for (const auto& device : devices) {
-    const auto report = lab::tune(device, workload, subject.device, options, {.on_activity = print_activity});
+    const auto report = lab::tune(device, workload, target.device, options, {.on_activity = print_activity});
     reports.push_back(json_of(report, device.info()));
     if (!command.json) print(report, device.info());
     if (command.dry_run) continue;

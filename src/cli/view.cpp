@@ -16,8 +16,8 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
   const auto& times = summary.medians;
   const auto point = [](const glm::dvec3& p) { return std::array{p.x, p.y, p.z}; };
   auto shares = nlohmann::ordered_json::array();
-  for (const auto& [name, share] : summary.shares) {
-    shares.push_back({{"name", name}, {"share", share.of_picture}, {"trace_ms", share.milliseconds}});
+  for (const auto& [name, fraction] : summary.shares) {
+    shares.push_back({{"name", name}, {"share", fraction.fraction}, {"trace_ms", fraction.milliseconds}});
   }
   return {{"device", summary.device},
           {"devices", shares},

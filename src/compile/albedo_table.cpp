@@ -27,9 +27,9 @@ void fill_column(float cosine, float alpha, glm::vec4* column) {
   const glm::vec3 out(std::sqrt(1 - square(cosine)), 0, cosine);
   const glm::vec3 stretch(alpha, alpha, 1);
   const auto view = glm::normalize(out * stretch);
-  const auto hidden = [&](float z) { return (std::sqrt(1 + square(alpha) * (1 / square(z) - 1)) - 1) / 2; };
-  const float seen = 1 + hidden(cosine);
-  const auto escaping = [&](float z) { return z > 0 ? seen / (seen + hidden(std::min(z, 1.0F))) : 0; };
+  const auto smith_lambda = [&](float z) { return (std::sqrt(1 + square(alpha) * (1 / square(z) - 1)) - 1) / 2; };
+  const float seen = 1 + smith_lambda(cosine);
+  const auto masking_ratio = [&](float z) { return z > 0 ? seen / (seen + smith_lambda(std::min(z, 1.0F))) : 0; };
 
   for (int i = 0; i < kFacets; ++i) {
     // A spiral over the spherical cap. It is denser at the rim, where the steep facets are that lose the light.
@@ -41,14 +41,14 @@ void fill_column(float cosine, float alpha, glm::vec4* column) {
         glm::normalize((glm::vec3(radius * std::cos(angle), radius * std::sin(angle), z) + view) * stretch);
 
     const float slant = glm::dot(out, facet);
-    const float reflected = escaping(2 * slant * facet.z - out.z);
+    const float reflected = masking_ratio(2 * slant * facet.z - out.z);
     for (int slice = 0; slice < gpu::ALBEDO_ETAS; ++slice) {
       const float eta = eta_of_slice(slice);
       const float inner = std::sqrt(std::max(square(eta) - 1 + square(slant), 0.0F)) / eta;
       const float fresnel = (square((slant - eta * inner) / (slant + eta * inner)) +
                              square((eta * slant - inner) / (eta * slant + inner))) /
                             2;
-      const float passed = inner > 0 ? escaping(out.z / eta - (slant / eta - inner) * facet.z) : reflected;
+      const float passed = inner > 0 ? masking_ratio(out.z / eta - (slant / eta - inner) * facet.z) : reflected;
       column[ptrdiff_t{slice} * kSlice] +=
           2 * t / kFacets * glm::vec4(reflected, fresnel * reflected, passed, glm::mix(passed, reflected, fresnel));
     }

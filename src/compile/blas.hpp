@@ -8,10 +8,10 @@
 namespace kerf {
 
 /// A mesh or a solid whose own BVH is built.
-struct Body {
-  std::uint32_t root = LINK_END;
-  Bounds bounds;        ///< Of its surface.
-  glm::dmat4 grain{1};  ///< The frame that it was built in, within its node's.
+struct Blas {
+  std::uint32_t root = REF_END;
+  Bounds bounds;              ///< Of its surface.
+  glm::dmat4 build_frame{1};  ///< The frame that it was built in, within its node's.
   MaterialId material = 0;
   const Node::Shape* shape = nullptr;
   std::uint32_t first_leaf = 0;  ///< Of its triangles or cells.
@@ -23,9 +23,9 @@ struct Body {
   bool clipped = false;
 };
 
-struct PlacedBody {
-  Body body;
-  Placement placement;
+struct BlasInstance {
+  Blas blas;
+  InstanceTransform placement;
   std::uint32_t instance = NO_INDEX;
 };
 

@@ -17,114 +17,117 @@ namespace kerf {
 namespace {
 
 /// Walks the groups of a scene and builds each object that they hold.
-class Flattener {
+class SceneCompiler {
  public:
-  Flattener(const Scene& scene, FlatScene& flat, const FlatScene* earlier, const std::stop_token& stop)
-      : scene_(scene), flat_(flat), earlier_(earlier), stop_(stop), meshes_(flat, earlier, stop) {}
+  SceneCompiler(const Scene& scene, CompiledScene& compiled, const CompiledScene* previous, const std::stop_token& stop)
+      : scene_(scene), compiled_(compiled), previous_(previous), stop_(stop), meshes_(compiled, previous, stop) {}
 
-  void add(const Node& node, const Placement& parent, Heritage inherited) {
+  void add(const Node& node, const InstanceTransform& parent, Inherited above) {
     const auto placement = motions_.enter(parent, node);
-    const Heritage heritage{node.material.value_or(inherited.material), node.six_digits || inherited.six_digits};
-    if (node.is(Combine::group)) {
-      for (const auto& child : node.children) add(*child, placement, heritage);
+    const Inherited inherited{node.material.value_or(above.material),
+                              node.rounded_to_six_digits || above.rounded_to_six_digits};
+    if (node.is(CsgOp::group)) {
+      for (const auto& child : node.children) add(*child, placement, inherited);
     } else {
-      add_object(node, placement, heritage);
+      add_object(node, placement, inherited);
     }
   }
 
   void finish() {
-    add_top_level(placed_, scene_.ground, motions_, flat_);
-    add_layers(placed_, motions_, flat_);
-    add_lights(scene_.lights, placed_, motions_, flat_);
-    flat_.motions = motions_.for_device();
+    add_tlas(placed_, scene_.ground, motions_, compiled_);
+    add_volume_priorities(placed_, motions_, compiled_);
+    add_lights(scene_.lights, placed_, motions_, compiled_);
+    compiled_.motions = motions_.for_device();
   }
 
  private:
-  [[gnu::noinline]] void add_object(const Node& node, const Placement& placement, Heritage heritage) {
+  [[gnu::noinline]] void add_object(const Node& node, const InstanceTransform& placement, Inherited inherited) {
     throw_if_stopped(stop_);
-    const auto [known, is_new] = bodies_.try_emplace({&node, heritage});
+    const auto [known, is_new] = bodies_.try_emplace({&node, inherited});
     if (is_new) {
-      const auto* mesh = std::get_if<SharedMesh>(&node.shape);
-      known->second = mesh != nullptr ? mesh_body(**mesh, heritage.material) : solid_body(node, heritage);
+      const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+      known->second = mesh != nullptr ? mesh_body(**mesh, inherited.material) : solid_body(node, inherited);
       known->second.shape = &node.shape;
       known->second.clipped = node.clipped;
     }
-    if (known->second.root != LINK_END) placed_.push_back({known->second, placement * known->second.grain});
+    if (known->second.root != REF_END) placed_.push_back({known->second, placement * known->second.build_frame});
   }
 
-  Body mesh_body(const Mesh& mesh, MaterialId material) {
-    flat_.has_mesh_objects = true;
-    const Material& stuff = scene_.materials[material];
-    const bool translucent = stuff.transmits() && !stuff.thin && !is_sheet(mesh);
-    flat_.has_sheets |= stuff.transmits() && !translucent;
+  Blas mesh_body(const Mesh& mesh, MaterialId material) {
+    compiled_.has_mesh_objects = true;
+    const Material& properties = scene_.materials[material];
+    const bool translucent = properties.transmits() && !properties.thin && !is_thin_surface(mesh);
+    compiled_.has_thin_glass |= properties.transmits() && !translucent;
     const auto tree = meshes_.tree_of(mesh);
     return {.root = tree.root,
             .bounds = mesh.bounds,
             .material = material,
             .first_leaf = tree.first_triangle,
             .leaf_count = static_cast<std::uint32_t>(mesh.triangle_count()),
-            .emits = stuff.emits(),
+            .emits = properties.emits(),
             .translucent = translucent,
             .inside_out = translucent && signed_volume(mesh) < 0};
   }
 
   std::shared_ptr<const Cells> cells_of(const Solid& solid) {
-    if (earlier_ == nullptr) return std::make_shared<const Cells>(split_into_cells(solid, stop_));
+    if (previous_ == nullptr) return std::make_shared<const Cells>(split_into_cells(solid, stop_));
     const auto key = digest_of(solid);
-    const auto known = earlier_->known_cells.find(key);
-    return flat_.known_cells[key] = known != earlier_->known_cells.end()
-                                        ? known->second
-                                        : std::make_shared<const Cells>(split_into_cells(solid, stop_));
+    const auto known = previous_->known_cells.find(key);
+    return compiled_.known_cells[key] = known != previous_->known_cells.end()
+                                            ? known->second
+                                            : std::make_shared<const Cells>(split_into_cells(solid, stop_));
   }
 
-  Body solid_body(const Node& node, Heritage heritage) {
-    const auto grain = grain_of(node);
-    const auto split = cells_of(solid_of(node, grain, heritage, flat_, motions_, meshes_, stop_));
+  Blas solid_body(const Node& node, Inherited inherited) {
+    const auto build_frame = build_frame_of(node);
+    const auto split = cells_of(lower_to_halfspaces(node, build_frame, inherited, compiled_, motions_, meshes_, stop_));
     const auto& [cells, steps] = *split;
     std::vector<FloatBox> boxes(cells.size());
     std::ranges::transform(cells, boxes.begin(), &Cells::Cell::box);
-    const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL | next_index(flat_.cells), .stop = stop_}, flat_.nodes);
+    const auto bvh =
+        build_bvh(boxes, {.first_leaf = REF_CELL | next_index(compiled_.cells), .stop = stop_}, compiled_.nodes);
 
-    Body body{.root = bvh.root,
-              .grain = grain,
-              .material = heritage.material,
-              .first_leaf = next_index(flat_.cells),
+    Blas blas{.root = bvh.root,
+              .build_frame = build_frame,
+              .material = inherited.material,
+              .first_leaf = next_index(compiled_.cells),
               .leaf_count = next_index(cells),
-              .emits = uses_material(scene_, node, heritage.material, &Material::emits),
-              .translucent = uses_material(scene_, node, heritage.material, &Material::transmits),
+              .emits = uses_material(scene_, node, inherited.material, &Material::emits),
+              .translucent = uses_material(scene_, node, inherited.material, &Material::transmits),
               .convex = is_convex(node)};
     for (const auto index : bvh.order) {
       const auto& [box, tolerance, first_step] = cells[index];
-      flat_.cells.push_back(
-          {{box.low, tolerance}, {box.high, std::bit_cast<float>(next_index(flat_.steps) + first_step)}});
-      body.bounds.add(Bounds{box.low, box.high});
+      compiled_.cells.push_back(
+          {{box.low, tolerance}, {box.high, std::bit_cast<float>(next_index(compiled_.steps) + first_step)}});
+      blas.bounds.add(Bounds{box.low, box.high});
     }
-    flat_.steps.insert(flat_.steps.end(), steps.begin(), steps.end());
-    return body;
+    compiled_.steps.insert(compiled_.steps.end(), steps.begin(), steps.end());
+    return blas;
   }
 
   const Scene& scene_;
-  FlatScene& flat_;
-  const FlatScene* earlier_;
+  CompiledScene& compiled_;
+  const CompiledScene* previous_;
   const std::stop_token& stop_;
   MeshTrees meshes_;
   Motions motions_;
-  std::map<std::pair<const Node*, Heritage>, Body> bodies_;
-  std::vector<PlacedBody> placed_;
+  std::map<std::pair<const Node*, Inherited>, Blas> bodies_;
+  std::vector<BlasInstance> placed_;
 };
 
 }  // namespace
 
-FlatScene flatten(const Scene& scene, const FlatScene* earlier, const std::stop_token& stop) {
-  FlatScene flat;
-  add_materials(scene.materials, flat);
-  flat.environments = environment_table(scene.environments, earlier != nullptr ? earlier->environments : nullptr);
+CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous, const std::stop_token& stop) {
+  CompiledScene compiled;
+  add_materials(scene.materials, compiled);
+  compiled.environments = environment_table(scene.environments, previous != nullptr ? previous->environments : nullptr);
   if (scene.clip_plane)
-    flat.surfaces.push_back({.shape = *scene.clip_plane, .kind = gpu::SURFACE_PLANE, .paint = NO_INDEX});
-  Flattener flattener(scene, flat, earlier, stop);
-  flattener.add(scene.root, {}, {});
-  flattener.finish();
-  return flat;
+    compiled.surfaces.push_back(
+        {.shape = *scene.clip_plane, .kind = gpu::SURFACE_PLANE, .material_override = NO_INDEX});
+  SceneCompiler compiler(scene, compiled, previous, stop);
+  compiler.add(scene.root, {}, {});
+  compiler.finish();
+  return compiled;
 }
 
 }  // namespace kerf

@@ -12,7 +12,7 @@
 namespace kerf {
 
 /// An instance that light can get into.
-struct Translucent {
+struct Volume {
   std::uint32_t instance;
   Bounds bounds;  ///< At all times.
 };
@@ -33,33 +33,33 @@ struct MeshTree {
 };
 
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
-struct FlatScene {
-  std::uint32_t root = LINK_END;
+struct CompiledScene {
+  std::uint32_t root = REF_END;
   std::optional<Ground> ground;
   std::vector<gpu::BvhNode> nodes;
   std::vector<gpu::Triangle> triangles;
   std::vector<gpu::Cell> cells;
-  std::vector<gpu::Step> steps;
+  std::vector<gpu::DecisionStep> steps;
   std::vector<gpu::Surface> surfaces;
-  std::vector<gpu::Frame> frames;
+  std::vector<gpu::LocalFrame> frames;
   std::vector<gpu::Instance> instances;
 
   std::vector<gpu::Motion> motions;
-  std::vector<gpu::Mover> moving_surfaces;
-  std::vector<gpu::Mover> moving_instances;
+  std::vector<gpu::AnimatedTransform> animated_surfaces;
+  std::vector<gpu::AnimatedTransform> animated_instances;
   std::vector<std::uint32_t> refit_slots;
   std::vector<std::uint32_t> refit_ends;
 
-  std::vector<gpu::Role> roles;
+  std::vector<gpu::InstanceShading> instance_shading;
   std::vector<gpu::Material> materials;
   std::vector<gpu::Texture> textures;
   std::vector<glm::u8vec4> bitmaps;
   /// Three a triangle, as far as the last one that has any.
-  std::vector<glm::vec4> corner_places, corner_colors;
-  std::vector<Translucent> translucent;
+  std::vector<glm::vec4> vertex_uvs, vertex_colors;
+  std::vector<Volume> translucent;
 
   std::vector<gpu::Light> lights;
-  std::uint32_t lamp_count = 0;  ///< As in `gpu::Pass`.
+  std::uint32_t simple_light_count = 0;  ///< As in `gpu::TraceParams`.
   std::vector<gpu::LightNode> light_nodes;
   std::shared_ptr<const EnvironmentTable> environments;
 
@@ -69,18 +69,19 @@ struct FlatScene {
   std::map<size_t, std::shared_ptr<const Cells>> known_cells;
 
   bool has_mesh_objects = false;
-  bool has_sheets = false;  ///< Of glass.
+  bool has_thin_glass = false;  ///< Of glass.
   bool has_nesting = false;
   bool has_touching = false;
 
-  [[nodiscard]] bool moves() const { return !moving_surfaces.empty() || !moving_instances.empty(); }
+  [[nodiscard]] bool moves() const { return !animated_surfaces.empty() || !animated_instances.empty(); }
 };
 
-/// What has not changed since an `earlier` version of the scene, and is slow to make, is taken from that.
+/// What has not changed since an `previous` version of the scene, and is slow to make, is taken from that.
 /// Its meshes must still exist.
-FlatScene flatten(const Scene& scene, const FlatScene* earlier = nullptr, const std::stop_token& stop = {});
+CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous = nullptr,
+                            const std::stop_token& stop = {});
 
-inline bool is_sun_disc(const gpu::Light& light) { return light.kind == gpu::LIGHT_SUN && light.reach.x > 0; }
+inline bool is_sun_disc(const gpu::Light& light) { return light.kind == gpu::LIGHT_SUN && light.extent.x > 0; }
 
 /// The index that the next item of `items` will have.
 template <class T>

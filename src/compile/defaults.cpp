@@ -11,17 +11,17 @@
 namespace kerf {
 namespace {
 
-void stand_on_ground(Scene& scene, const std::stop_token& stop) {
+void add_ground(Scene& scene, const std::stop_token& stop) {
   // What lies inside a translucent part should show through it, though their union has no surface there.
-  Node model{.children = {separated(share(scene.root), [&](const Node& node) {
+  Node model{.children = {split_from_unions(make_node(scene.root), [&](const Node& node) {
                return node.material && scene.materials[*node.material].alpha < 1;
              })}};
-  if (scene.kind == Scene::Kind::y_up_model) turn_upright(model, scene);
+  if (scene.kind == Scene::Kind::y_up_model) convert_y_up(model, scene);
   model.material = scene.add_material(kModelMaterial);
 
   if (scene.subject.empty()) scene.subject = extent_of(model, stop);
   auto bounds = scene.subject;
-  if (bounds.empty() && !subject_bounds(model).empty())
+  if (bounds.empty() && !finite_bounds(model).empty())
     scene.warnings.emplace_back("the booleans leave nothing of the model");
   if (bounds.empty()) bounds.add(glm::dvec3(0));
   // The gap keeps a flat model from sharing its plane with the ground.
@@ -30,12 +30,12 @@ void stand_on_ground(Scene& scene, const std::stop_token& stop) {
   const Node ground{.shape = Plane{},
                     .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
                     .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
-  scene.root = {.children = {share(model), share(ground)}};
+  scene.root = {.children = {make_node(model), make_node(ground)}};
 }
 
 }  // namespace
 
-void turn_upright(Node& model, Scene& scene) {
+void convert_y_up(Node& model, Scene& scene) {
   const glm::dmat3 turn{1, 0, 0, 0, 0, 1, 0, -1, 0};
   model.transform = turn;
   if (auto& camera = scene.camera) {
@@ -51,25 +51,25 @@ void turn_upright(Node& model, Scene& scene) {
   }
 }
 
-bool light_if_unlit(Scene& scene) {
+bool add_lights_if_unlit(Scene& scene) {
   if (!scene.lights.empty() || !scene.environments.empty()) return false;
   if (scene.kind == Scene::Kind::composed && uses_material(scene, scene.root, kDefaultMaterial, &Material::emits))
     return false;
   scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
-  scene.environments = {paint_sky("studio"), paint_sky("noon"), paint_sky("dusk")};
+  scene.environments = {procedural_sky("studio"), procedural_sky("noon"), procedural_sky("dusk")};
   return true;
 }
 
 void add_default_lighting(Scene& scene) {
-  light_if_unlit(scene);
+  add_lights_if_unlit(scene);
   if (scene.environments.empty()) scene.environments = {plain_environment("none", glm::vec3(0))};
 }
 
-Scene staged(Scene scene, double aspect, const std::stop_token& stop) {
+Scene with_defaults(Scene scene, double aspect, const std::stop_token& stop) {
   if (scene.kind != Scene::Kind::composed) {
-    stand_on_ground(scene, stop);
+    add_ground(scene, stop);
   } else if (scene.subject.empty()) {
-    scene.subject = subject_bounds(scene.root);
+    scene.subject = finite_bounds(scene.root);
   }
   add_default_lighting(scene);
   scene.kind = Scene::Kind::composed;

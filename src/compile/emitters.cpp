@@ -20,56 +20,58 @@ double area_of(const Bounds& box) {
 }
 
 /// Roughly. Light that this overlooks is still found by chance.
-glm::dvec3 mean_of_map(const gpu::Texture& map, std::uint32_t triangle, const FlatScene& flat) {
-  const auto* places = &flat.corner_places[size_t{3} * triangle];
+glm::dvec3 mean_of_map(const gpu::Texture& map, std::uint32_t triangle, const CompiledScene& compiled) {
+  const auto* uvs = &compiled.vertex_uvs[size_t{3} * triangle];
   glm::dvec3 sum(0);
   for (int i = 0; i < kProbesAlongEdge * kProbesAlongEdge; ++i) {
     const auto [far, across] = std::div(i, kProbesAlongEdge);
     const auto u = (glm::vec2(far, across) + 0.5F) / float{kProbesAlongEdge};
-    const auto place = glm::mix(places[0], glm::mix(places[1], places[2], u.y), std::sqrt(u.x));
-    const auto at = glm::fract(glm::vec2(glm::dot(map.across, place), glm::dot(map.down, place)) + map.offset);
+    const auto uv = glm::mix(uvs[0], glm::mix(uvs[1], uvs[2], u.y), std::sqrt(u.x));
+    const auto at = glm::fract(glm::vec2(glm::dot(map.u_row, uv), glm::dot(map.v_row, uv)) + map.offset);
     if (!std::isfinite(at.x + at.y)) continue;
     const glm::uvec2 size(map.width, map.height);
     const auto texel = glm::min(glm::uvec2(at * glm::vec2(size)), size - 1U);
-    sum += glm::convertSRGBToLinear(glm::vec3(flat.bitmaps[map.first_texel + texel.y * size.x + texel.x]) / 255.0F);
+    sum += glm::convertSRGBToLinear(glm::vec3(compiled.bitmaps[map.first_texel + texel.y * size.x + texel.x]) / 255.0F);
   }
   return sum / double{kProbesAlongEdge * kProbesAlongEdge};
 }
 
-Glow triangle_glow(std::uint32_t index, const gpu::Material& material, const FlatScene& flat) {
-  const auto& corners = flat.triangles[index].corners;
-  Glow glow{
+EmissiveRegion triangle_emission(std::uint32_t index, const gpu::Material& material, const CompiledScene& compiled) {
+  const auto& corners = compiled.triangles[index].corners;
+  EmissiveRegion region{
       .area = glm::length(glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[0]))) / 2,
       .radiance = material.emission};
-  for (const auto& corner : corners) glow.bounds.add(glm::dvec3(corner));
-  if (material.first_texture == NO_INDEX) return glow;
-  const auto& map = flat.textures[material.first_texture + gpu::MAP_EMISSION];
-  if (map.width > 0) glow.radiance *= mean_of_map(map, index, flat);
-  return glow;
+  for (const auto& corner : corners) region.bounds.add(glm::dvec3(corner));
+  if (material.first_texture == NO_INDEX) return region;
+  const auto& map = compiled.textures[material.first_texture + gpu::MAP_EMISSION];
+  if (map.width > 0) region.radiance *= mean_of_map(map, index, compiled);
+  return region;
 }
 
 /// By the brightest material that the cell's decision program names.
-Glow cell_glow(const gpu::Cell& cell, const FlatScene& flat) {
-  Glow glow{.bounds = {cell.low, cell.high}};
-  glow.area = area_of(glow.bounds);
+EmissiveRegion cell_emission(const gpu::Cell& cell, const CompiledScene& compiled) {
+  EmissiveRegion region{.bounds = {cell.low, cell.high}};
+  region.area = area_of(region.bounds);
   const auto show = [&](std::uint32_t material) {
-    glow.radiance = glm::max(glow.radiance, glm::dvec3(flat.materials[material].emission));
+    region.radiance = glm::max(region.radiance, glm::dvec3(compiled.materials[material].emission));
   };
   // Jumps go backwards only.
   for (std::set<std::uint32_t> open{std::bit_cast<std::uint32_t>(cell.high.w)}; !open.empty();) {
     const auto at = open.extract(std::prev(open.end())).value();
-    const auto step = flat.steps[at];
-    if (const auto paint = flat.surfaces[step.x / sizeof(gpu::Surface)].paint; paint != NO_INDEX) show(paint);
+    const auto step = compiled.steps[at];
+    if (const auto material_override = compiled.surfaces[step.x / sizeof(gpu::Surface)].material_override;
+        material_override != NO_INDEX)
+      show(material_override);
     for (const std::uint32_t jump : {step.y >> 16, step.y & 0xFFFF}) {
-      if (jump < gpu::VERDICT) open.insert(at - jump);
-      if (jump >= gpu::VERDICT && jump != gpu::VERDICT_EMPTY) show(jump - gpu::VERDICT);
+      if (jump < gpu::TERMINAL) open.insert(at - jump);
+      if (jump >= gpu::TERMINAL && jump != gpu::TERMINAL_EMPTY) show(jump - gpu::TERMINAL);
     }
   }
-  return glow;
+  return region;
 }
 
-Glow merged(std::span<const Glow> parts, gpu::uint kind) {
-  Glow sum;
+EmissiveRegion merged(std::span<const EmissiveRegion> parts, gpu::uint kind) {
+  EmissiveRegion sum;
   for (const auto& part : parts) {
     if (part.radiance == glm::dvec3(0)) continue;
     sum.bounds.add(part.bounds);
@@ -78,11 +80,11 @@ Glow merged(std::span<const Glow> parts, gpu::uint kind) {
   }
   if (sum.area > 0) sum.radiance /= sum.area;
   if (kind == gpu::LIGHT_BOX) sum.area = std::min(sum.area, area_of(sum.bounds));
-  if (kind == gpu::LIGHT_BALL) sum.area = area_of(sum.bounds) * std::numbers::pi / 6;
+  if (kind == gpu::LIGHT_SPHERE) sum.area = area_of(sum.bounds) * std::numbers::pi / 6;
   return sum;
 }
 
-Emitter in_runs(std::span<const Glow> leaves, size_t most_runs, gpu::uint kind) {
+Emitter group_leaves(std::span<const EmissiveRegion> leaves, size_t most_runs, gpu::uint kind) {
   const size_t length = (leaves.size() + most_runs - 1) / most_runs;
   Emitter emitter{kind, static_cast<std::uint32_t>(length), {}, merged(leaves, kind)};
   for (size_t first = 0; first < leaves.size(); first += length) {
@@ -99,25 +101,26 @@ double box_area(const Emitter& emitter) {
 
 }  // namespace
 
-Emitter emitter_of(const Body& body, size_t most_runs, const FlatScene& flat) {
-  const bool is_mesh = std::holds_alternative<SharedMesh>(*body.shape);
-  std::vector<Glow> leaves;
-  for (auto i = body.first_leaf; i < body.first_leaf + body.leaf_count; ++i) {
-    leaves.push_back(is_mesh ? triangle_glow(i, flat.materials[body.material], flat) : cell_glow(flat.cells[i], flat));
+Emitter emitter_of(const Blas& blas, size_t most_runs, const CompiledScene& compiled) {
+  const bool is_mesh = std::holds_alternative<MeshPtr>(*blas.shape);
+  std::vector<EmissiveRegion> leaves;
+  for (auto i = blas.first_leaf; i < blas.first_leaf + blas.leaf_count; ++i) {
+    leaves.push_back(is_mesh ? triangle_emission(i, compiled.materials[blas.material], compiled)
+                             : cell_emission(compiled.cells[i], compiled));
   }
-  if (is_mesh) return in_runs(leaves, most_runs, gpu::LIGHT_TRIANGLES);
-  const auto* sphere = std::get_if<Sphere>(body.shape);
+  if (is_mesh) return group_leaves(leaves, most_runs, gpu::LIGHT_TRIANGLES);
+  const auto* sphere = std::get_if<Sphere>(blas.shape);
   const bool is_round = sphere != nullptr && sphere->sides == 0;
-  if ((is_round || std::holds_alternative<Box>(*body.shape)) && !body.translucent &&
-      flat.materials[body.material].alpha == 1) {
-    auto plain = in_runs(leaves, 1, is_round ? gpu::LIGHT_BALL : gpu::LIGHT_BOX);
-    plain.is_plain = true;
+  if ((is_round || std::holds_alternative<Box>(*blas.shape)) && !blas.translucent &&
+      compiled.materials[blas.material].alpha == 1) {
+    auto plain = group_leaves(leaves, 1, is_round ? gpu::LIGHT_SPHERE : gpu::LIGHT_BOX);
+    plain.is_analytic = true;
     return plain;
   }
 
-  auto best = in_runs(leaves, 1, gpu::LIGHT_BOX);
+  auto best = group_leaves(leaves, 1, gpu::LIGHT_BOX);
   for (size_t runs = 2; runs < 2 * std::min(most_runs, leaves.size()); runs *= 2) {
-    auto finer = in_runs(leaves, runs, gpu::LIGHT_BOX);
+    auto finer = group_leaves(leaves, runs, gpu::LIGHT_BOX);
     if (box_area(finer) < kWorthwhileArea * box_area(best)) best = std::move(finer);
   }
   return best;

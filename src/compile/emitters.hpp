@@ -8,7 +8,7 @@
 namespace kerf {
 
 /// Some of a body's triangles or cells, in its own frame.
-struct Glow {
+struct EmissiveRegion {
   Bounds bounds;  ///< Of those that emit.
   double area = 0;
   glm::dvec3 radiance{0};  ///< The mean over that area.
@@ -18,11 +18,11 @@ struct Glow {
 struct Emitter {
   gpu::uint kind;
   std::uint32_t leaves_per_run;
-  std::vector<Glow> runs;
-  Glow whole;
-  bool is_plain = false;  ///< As in `gpu::Light`.
+  std::vector<EmissiveRegion> runs;
+  EmissiveRegion whole;
+  bool is_analytic = false;  ///< As in `gpu::Light`.
 };
 
-Emitter emitter_of(const Body& body, size_t most_runs, const FlatScene& flat);
+Emitter emitter_of(const Blas& blas, size_t most_runs, const CompiledScene& compiled);
 
 }  // namespace kerf

@@ -12,14 +12,14 @@ namespace kerf {
 namespace {
 
 /// Glare begins at this many times the mean.
-constexpr float kEvenLimit = 2;
+constexpr float kCompensationFactor = 2;
 /// Of all the light.
-constexpr double kLeastGlare = 0.05;
+constexpr double kMinSampledPower = 0.05;
 constexpr float kLargestWeight = 65000;
 constexpr float kSmallestHalf = 6.2e-5F;
 
 /// A texel's light is interpolated into its neighbors, so they must be sampled too.
-float spread_luminance(const Environment& environment, int column, int row) {
+float filtered_luminance(const Environment& environment, int column, int row) {
   constexpr std::array<float, 3> kWeights{1 / 6.0F, 4 / 6.0F, 1 / 6.0F};
   const Image& image = *environment.image;
   const bool wraps = environment.layout == Environment::Layout::panorama;
@@ -37,21 +37,21 @@ float spread_luminance(const Environment& environment, int column, int row) {
   return luminance(sum);
 }
 
-struct Bright {
+struct WeightedTexel {
   std::uint32_t texel;
   float density;  ///< By the measure that the kernel samples evenly.
   float measure;  ///< Of the texel.
   glm::vec3 direction;
 };
 
-std::vector<Bright> bright_texels(const Environment& environment, float threshold) {
+std::vector<WeightedTexel> envmap_cdf(const Environment& environment, float threshold) {
   const Image& image = *environment.image;
   const bool is_cubemap = environment.layout == Environment::Layout::cubemap;
   const float face_area = 4 / static_cast<float>(image.width) / static_cast<float>(image.width);
-  std::vector<std::vector<Bright>> rows(image.height);
+  std::vector<std::vector<WeightedTexel>> rows(image.height);
   tbb::parallel_for(0, image.height, [&](int row) {
     for (int column = 0; column < image.width; ++column) {
-      const float excess = spread_luminance(environment, column, row) - threshold;
+      const float excess = filtered_luminance(environment, column, row) - threshold;
       if (excess <= 0) continue;
       const auto [direction, solid_angle] = texel_cone(environment.layout, image, column, row);
       const float measure = is_cubemap ? face_area : solid_angle;
@@ -59,17 +59,17 @@ std::vector<Bright> bright_texels(const Environment& environment, float threshol
           {static_cast<std::uint32_t>(row * image.width + column), excess * solid_angle / measure, measure, direction});
     }
   });
-  std::vector<Bright> all;
+  std::vector<WeightedTexel> all;
   for (const auto& row : rows) all.insert(all.end(), row.begin(), row.end());
   return all;
 }
 
 }  // namespace
 
-void add_glare(const Environment& environment, EnvironmentTable& table) {
+void build_sampling_cdf(const Environment& environment, EnvironmentTable& table) {
   auto& entry = table.entries.back();
-  const float mean = luminance(entry.ambient[0]);
-  auto bright = bright_texels(environment, kEvenLimit * mean);
+  const float mean = luminance(entry.irradiance_sh[0]);
+  auto bright = envmap_cdf(environment, kCompensationFactor * mean);
   float densest = 0;
   double power = 0;
   glm::dvec3 pull(0);
@@ -78,12 +78,13 @@ void add_glare(const Environment& environment, EnvironmentTable& table) {
     power += texel.density * texel.measure;
     pull += texel.direction * (texel.density * texel.measure);
   }
-  if (power <= kLeastGlare * 4 * std::numbers::pi * mean) return;
+  if (power <= kMinSampledPower * 4 * std::numbers::pi * mean) return;
   pull /= power;
-  entry.glare = {.sphere = {pull, 0.05 + 0.3 * (1 - glm::length(pull))}, .power = static_cast<float>(power)};
+  entry.importance = {.sphere = {pull, 0.05 + 0.3 * (1 - glm::length(pull))}, .power = static_cast<float>(power)};
 
   // The chances are those of the halves that the kernel will read.
-  std::erase_if(bright, [&](const Bright& texel) { return texel.density / densest < kSmallestHalf / kLargestWeight; });
+  std::erase_if(bright,
+                [&](const WeightedTexel& texel) { return texel.density / densest < kSmallestHalf / kLargestWeight; });
   std::vector<double> sums{0};
   for (const auto& texel : bright) {
     const auto half = glm::packHalf1x16(texel.density / densest * kLargestWeight);
@@ -91,10 +92,10 @@ void add_glare(const Environment& environment, EnvironmentTable& table) {
     sums.push_back(sums.back() + double{glm::unpackHalf1x16(half)} * texel.measure);
   }
   entry.density = static_cast<float>(1 / sums.back());
-  entry.first_bright = next_index(table.bright_texels);
-  entry.bright_count = next_index(bright);
+  entry.first_cdf_entry = next_index(table.envmap_cdf);
+  entry.cdf_size = next_index(bright);
   for (size_t i = 0; i < bright.size(); ++i) {
-    table.bright_texels.push_back({static_cast<float>(sums[i + 1] / sums.back()), bright[i].texel});
+    table.envmap_cdf.push_back({static_cast<float>(sums[i + 1] / sums.back()), bright[i].texel});
   }
 }
 

@@ -8,6 +8,6 @@ namespace kerf {
 ///
 /// A BSDF's own samples find an even sky better than any others, so only the excess over that is sampled as a light
 /// (Karlík et al. 2019), and nothing if there is little.
-void add_glare(const Environment& environment, EnvironmentTable& table);
+void build_sampling_cdf(const Environment& environment, EnvironmentTable& table);
 
 }  // namespace kerf

@@ -16,7 +16,7 @@ using Harmonics = std::array<glm::dvec3, 9>;
 
 /// Projects one row of an image on the spherical harmonics up to order 2, convolved with a clamped cosine (Ramamoorthi
 /// and Hanrahan 2001). A weight is the harmonic's squared normalization times the cosine's 1, 2/3 or 1/4.
-Harmonics row_ambient(const Environment& environment, int row) {
+Harmonics project_row(const Environment& environment, int row) {
   constexpr std::array<double, 9> kWeights{1.0 / 4,   1.0 / 2,   1.0 / 2,   1.0 / 2, 15.0 / 16,
                                            15.0 / 16, 15.0 / 16, 15.0 / 64, 5.0 / 64};
   const Image& image = *environment.image;
@@ -40,7 +40,7 @@ gpu::Environment add_environment(const Environment& environment, EnvironmentTabl
                           .is_cubemap = environment.layout == Environment::Layout::cubemap ? 1U : 0U,
                           .scale = 1};
   if (image.texels.size() == 1) {
-    result.ambient[0] = {image.texels[0], 0};
+    result.irradiance_sh[0] = {image.texels[0], 0};
     return result;
   }
 
@@ -50,14 +50,14 @@ gpu::Environment add_environment(const Environment& environment, EnvironmentTabl
   table.texels.resize(table.texels.size() + image.texels.size());
   std::vector<Harmonics> rows(image.height);
   tbb::parallel_for(0, image.height, [&](int row) {
-    rows[row] = row_ambient(environment, row);
+    rows[row] = project_row(environment, row);
     for (size_t i = size_t{1} * row * image.width, end = i + image.width; i < end; ++i) {
       const auto halves = glm::packHalf(image.texels[i] / result.scale);
       table.texels[result.first_texel + i] = {halves.r, halves.g, halves.b, 0};
     }
   });
   for (const auto& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i) result.ambient[i] += glm::vec4(row[i], 0);
+    for (size_t i = 0; i < row.size(); ++i) result.irradiance_sh[i] += glm::vec4(row[i], 0);
   }
   return result;
 }
@@ -65,13 +65,13 @@ gpu::Environment add_environment(const Environment& environment, EnvironmentTabl
 }  // namespace
 
 std::shared_ptr<const EnvironmentTable> environment_table(const std::vector<Environment>& environments,
-                                                          const std::shared_ptr<const EnvironmentTable>& earlier) {
-  if (earlier && std::ranges::equal(earlier->sources, environments, {}, {}, &Environment::image)) return earlier;
+                                                          const std::shared_ptr<const EnvironmentTable>& previous) {
+  if (previous && std::ranges::equal(previous->sources, environments, {}, {}, &Environment::image)) return previous;
   auto table = std::make_shared<EnvironmentTable>();
   for (const auto& environment : environments) {
     table->sources.push_back(environment.image);
     table->entries.push_back(add_environment(environment, *table));
-    add_glare(environment, *table);
+    build_sampling_cdf(environment, *table);
   }
   return table;
 }

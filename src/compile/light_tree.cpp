@@ -22,7 +22,7 @@ size_t split(std::span<LightLeaf> leaves, const Bounds& centers, int depth) {
 }
 
 void fill_node(std::uint32_t index, std::span<LightLeaf> leaves, std::uint32_t first_order, int depth,
-               FlatScene& flat) {
+               CompiledScene& compiled) {
   Bounds centers;
   double power = 0;
   glm::dvec3 center(0);
@@ -35,26 +35,26 @@ void fill_node(std::uint32_t index, std::span<LightLeaf> leaves, std::uint32_t f
   double radius = 0;
   for (const auto& leaf : leaves) radius = std::max(radius, glm::distance(leaf.center, center) + leaf.radius);
 
-  const auto children = next_index(flat.light_nodes);
-  flat.light_nodes[index] = {.sphere = {center, radius},
-                             .power = static_cast<float>(power),
-                             .link = leaves.size() == 1 ? LIGHT_LEAF | leaves[0].light : children,
-                             .end_order = first_order + static_cast<std::uint32_t>(leaves.size())};
+  const auto children = next_index(compiled.light_nodes);
+  compiled.light_nodes[index] = {.sphere = {center, radius},
+                                 .power = static_cast<float>(power),
+                                 .ref = leaves.size() == 1 ? LIGHT_LEAF | leaves[0].light : children,
+                                 .end_order = first_order + static_cast<std::uint32_t>(leaves.size())};
   if (leaves.size() == 1) {
-    flat.lights[leaves[0].light].order = first_order;
+    compiled.lights[leaves[0].light].order = first_order;
     return;
   }
-  flat.light_nodes.resize(children + 2);
+  compiled.light_nodes.resize(children + 2);
   const size_t count = split(leaves, centers, depth);
-  fill_node(children, leaves.first(count), first_order, depth + 1, flat);
-  fill_node(children + 1, leaves.subspan(count), first_order + count, depth + 1, flat);
+  fill_node(children, leaves.first(count), first_order, depth + 1, compiled);
+  fill_node(children + 1, leaves.subspan(count), first_order + count, depth + 1, compiled);
 }
 
 }  // namespace
 
-void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, FlatScene& flat) {
+void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, CompiledScene& compiled) {
   const auto dark = std::partition(leaves.begin(), leaves.end(), [](const LightLeaf& leaf) { return leaf.power > 0; });
-  if (dark != leaves.begin()) fill_node(root, {leaves.begin(), dark}, 0, 0, flat);
+  if (dark != leaves.begin()) fill_node(root, {leaves.begin(), dark}, 0, 0, compiled);
 }
 
 }  // namespace kerf

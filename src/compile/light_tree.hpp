@@ -14,7 +14,7 @@ struct LightLeaf {
   std::uint32_t light;
 };
 
-/// Builds the tree whose root is `flat.light_nodes[root]`, and gives its lights their order. It reorders `leaves`.
-void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, FlatScene& flat);
+/// Builds the tree whose root is `compiled.light_nodes[root]`, and gives its lights their order. It reorders `leaves`.
+void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, CompiledScene& compiled);
 
 }  // namespace kerf

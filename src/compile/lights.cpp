@@ -14,8 +14,8 @@ constexpr size_t kRunBudget = 8192;
 
 gpu::Light device_light(const Sun& sun) {
   const double half_chord = std::sin(glm::radians(sun.diameter) / 4);
-  return {.place = {-sun.direction, 0},
-          .reach = {2 * half_chord * half_chord, 0, 0, 0},
+  return {.position = {-sun.direction, 0},
+          .extent = {2 * half_chord * half_chord, 0, 0, 0},
           .color = {sun.irradiance, 0},
           .kind = gpu::LIGHT_SUN,
           .order = NO_INDEX};
@@ -27,96 +27,98 @@ gpu::Light device_light(const PointLight& point) {
     const double rim = std::cos(glm::radians(spot->outer_angle));
     falloff = glm::dvec4(spot->direction, -rim) / std::max(std::cos(glm::radians(spot->inner_angle)) - rim, 1e-5);
   }
-  return {.place = {point.position, 0},
-          .reach = falloff,
+  return {.position = {point.position, 0},
+          .extent = falloff,
           .color = {point.intensity, 0},
           .kind = gpu::LIGHT_POINT,
           .order = NO_INDEX};
 }
 
-gpu::Light box_light(const Glow& glow, std::uint32_t instance) {
-  if (glow.bounds.empty()) return {.kind = gpu::LIGHT_BOX, .instance = instance, .order = NO_INDEX};
-  const auto size = glow.bounds.size();
-  const double filled = glow.area / std::max(2 * (size.x * size.y + size.y * size.z + size.z * size.x), glow.area);
-  return {.place = {glow.bounds.center(), 0},
-          .reach = {size / 2.0, 0},
-          .color = {glow.area > 0 ? glow.radiance * filled : glm::dvec3(0), 0},
+gpu::Light box_light(const EmissiveRegion& region, std::uint32_t instance) {
+  if (region.bounds.empty()) return {.kind = gpu::LIGHT_BOX, .instance = instance, .order = NO_INDEX};
+  const auto size = region.bounds.size();
+  const double filled = region.area / std::max(2 * (size.x * size.y + size.y * size.z + size.z * size.x), region.area);
+  return {.position = {region.bounds.center(), 0},
+          .extent = {size / 2.0, 0},
+          .color = {region.area > 0 ? region.radiance * filled : glm::dvec3(0), 0},
           .kind = gpu::LIGHT_BOX,
           .instance = instance,
           .order = NO_INDEX};
 }
 
 /// By how much a placement scales areas, on average.
-double area_scale(const Placement& placement, const Motions& motions) {
+double area_scale(const InstanceTransform& placement, const Motions& motions) {
   return std::pow(std::abs(glm::determinant(motions.at_start(placement))), 2.0 / 3);
 }
 
-void add_runs(const PlacedBody& placed, const Emitter& emitter, const Motions& motions, FlatScene& flat,
+void add_runs(const BlasInstance& placed, const Emitter& emitter, const Motions& motions, CompiledScene& compiled,
               std::vector<LightLeaf>& leaves) {
-  const auto& body = placed.body;
-  auto& role = flat.roles[placed.instance];
-  role.first_light = next_index(flat.lights);
-  role.first_leaf = body.first_leaf;
-  role.leaves_per_light = emitter.leaves_per_run;
+  const auto& blas = placed.blas;
+  auto& shading = compiled.instance_shading[placed.instance];
+  shading.first_light = next_index(compiled.lights);
+  shading.first_leaf = blas.first_leaf;
+  shading.leaves_per_light = emitter.leaves_per_run;
 
   std::uint32_t first = 0;
   for (const auto& run : emitter.runs) {
     auto light = box_light(run, placed.instance);
     light.kind = emitter.kind;
-    light.first_leaf = body.first_leaf + first;
-    light.leaf_count = std::min(emitter.leaves_per_run, body.leaf_count - first);
+    light.first_leaf = blas.first_leaf + first;
+    light.leaf_count = std::min(emitter.leaves_per_run, blas.leaf_count - first);
     first += light.leaf_count;
-    if (emitter.kind == gpu::LIGHT_TRIANGLES) light.place = glm::vec4(0);
-    if (emitter.is_plain) {
-      const auto exact = shape_bounds(*body.shape);
-      light.place = {exact.center(), 0};
-      light.reach = {exact.size() / 2.0, 0};
+    if (emitter.kind == gpu::LIGHT_TRIANGLES) light.position = glm::vec4(0);
+    if (emitter.is_analytic) {
+      const auto exact = shape_bounds(*blas.shape);
+      light.position = {exact.center(), 0};
+      light.extent = {exact.size() / 2.0, 0};
       light.color = {run.radiance, 0};
-      light.is_plain = 1;
+      light.is_analytic = 1;
     }
     // Nothing endless can be sampled.
     if (run.bounds.finite()) {
-      const auto swept = motions.sweep(run.bounds, placed.placement);
+      const auto swept_bounds = motions.sweep(run.bounds, placed.placement);
       // A convex body shows a quarter of its area on average.
       const double shown = run.area * area_scale(placed.placement, motions) / 4;
-      leaves.push_back(
-          {swept.center(), glm::length(swept.size()) / 2, luminance(run.radiance * shown), next_index(flat.lights)});
+      leaves.push_back({swept_bounds.center(), glm::length(swept_bounds.size()) / 2, luminance(run.radiance * shown),
+                        next_index(compiled.lights)});
     }
-    flat.lights.push_back(light);
+    compiled.lights.push_back(light);
   }
 }
 
 }  // namespace
 
-void add_lights(const std::vector<Light>& lights, const std::vector<PlacedBody>& bodies, const Motions& motions,
-                FlatScene& flat) {
+void add_lights(const std::vector<Light>& lights, const std::vector<BlasInstance>& instances, const Motions& motions,
+                CompiledScene& compiled) {
   for (const auto& light : lights) {
-    flat.lights.push_back(std::visit([](const auto& each) { return device_light(each); }, light));
+    compiled.lights.push_back(std::visit([](const auto& each) { return device_light(each); }, light));
   }
-  std::stable_partition(flat.lights.begin(), flat.lights.end(), is_sun_disc);
+  std::stable_partition(compiled.lights.begin(), compiled.lights.end(), is_sun_disc);
   std::array<std::vector<LightLeaf>, 2> leaves;
-  for (std::uint32_t i = 0; i < flat.lights.size(); ++i) {
-    const auto& light = flat.lights[i];
-    leaves.at(light.kind == gpu::LIGHT_SUN ? gpu::SUN_TREE : gpu::LAMP_TREE)
-        .push_back({light.place, is_sun_disc(light) ? std::sqrt(2 * light.reach.x) : 0, luminance(light.color), i});
+  for (std::uint32_t i = 0; i < compiled.lights.size(); ++i) {
+    const auto& light = compiled.lights[i];
+    leaves.at(light.kind == gpu::LIGHT_SUN ? gpu::DISTANT_LIGHT_TREE : gpu::LOCAL_LIGHT_TREE)
+        .push_back({light.position, is_sun_disc(light) ? std::sqrt(2 * light.extent.x) : 0, luminance(light.color), i});
   }
 
-  const size_t count = std::ranges::count_if(bodies, [](const PlacedBody& placed) { return placed.body.emits; });
+  const size_t count = std::ranges::count_if(instances, [](const BlasInstance& placed) { return placed.blas.emits; });
   std::map<std::pair<std::uint32_t, MaterialId>, Emitter> emitters;
-  for (const auto& [body, placement, instance] : bodies) {
-    if (!body.emits) continue;
-    const auto [known, is_new] = emitters.try_emplace({body.root, body.material});
-    if (is_new) known->second = emitter_of(body, 1 + kRunBudget / count, flat);
-    if (known->second.whole.bounds.finite()) flat.lights.push_back(box_light(known->second.whole, instance));
+  for (const auto& [blas, placement, instance] : instances) {
+    if (!blas.emits) continue;
+    const auto [known, is_new] = emitters.try_emplace({blas.root, blas.material});
+    if (is_new) known->second = emitter_of(blas, 1 + kRunBudget / count, compiled);
+    if (known->second.whole.bounds.finite()) compiled.lights.push_back(box_light(known->second.whole, instance));
   }
-  flat.lamp_count = next_index(flat.lights);
-  for (const auto& placed : bodies) {
-    if (!placed.body.emits) continue;
-    add_runs(placed, emitters.at({placed.body.root, placed.body.material}), motions, flat, leaves[gpu::LAMP_TREE]);
+  compiled.simple_light_count = next_index(compiled.lights);
+  for (const auto& placed : instances) {
+    if (!placed.blas.emits) continue;
+    add_runs(placed, emitters.at({placed.blas.root, placed.blas.material}), motions, compiled,
+             leaves[gpu::LOCAL_LIGHT_TREE]);
   }
 
-  flat.light_nodes.resize(leaves.size());
-  for (const auto root : {gpu::SUN_TREE, gpu::LAMP_TREE}) add_light_tree(leaves.at(root), root, flat);
+  compiled.light_nodes.resize(leaves.size());
+  for (const auto root : {gpu::DISTANT_LIGHT_TREE, gpu::LOCAL_LIGHT_TREE})
+    add_light_tree(leaves.at(root), root, compiled);
 }
 
 }  // namespace kerf

@@ -9,9 +9,9 @@ namespace kerf {
 namespace {
 
 /// With kerf's own. The loader has refused more than its limit of the user's.
-constexpr size_t kMostMaterials = gpu::VERDICT_EMPTY - gpu::VERDICT;
+constexpr size_t kMaxMaterials = gpu::TERMINAL_EMPTY - gpu::TERMINAL;
 /// At 1 the phase function is no function any more.
-constexpr float kMostAnisotropy = 0.9999F;
+constexpr float kMaxAnisotropy = 0.9999F;
 
 gpu::Material device_material(const Material& m) {
   return {.color = {m.color, 0},
@@ -23,7 +23,7 @@ gpu::Material device_material(const Material& m) {
           .specular = m.specular,
           .transmission = m.transmission,
           .ior = m.ior,
-          .anisotropy = std::clamp(m.medium.anisotropy, -kMostAnisotropy, kMostAnisotropy),
+          .anisotropy = std::clamp(m.medium.anisotropy, -kMaxAnisotropy, kMaxAnisotropy),
           .alpha = m.alpha,
           .alpha_cutoff = m.alpha_cutoff,
           .normal_scale = m.normal_scale,
@@ -34,38 +34,39 @@ gpu::Material device_material(const Material& m) {
 gpu::Texture device_texture(const Texture& texture, std::uint32_t first_texel) {
   const auto row = [&](int i) {
     const glm::vec2 weights(texture.transform[0][i], texture.transform[1][i]);
-    return texture.place_set == 0 ? glm::vec4(weights, 0, 0) : glm::vec4(0, 0, weights);
+    return texture.uv_set == 0 ? glm::vec4(weights, 0, 0) : glm::vec4(0, 0, weights);
   };
-  return {.across = row(0),
-          .down = row(1),
+  return {.u_row = row(0),
+          .v_row = row(1),
           .offset = texture.transform[2],
           .first_texel = first_texel,
           .width = static_cast<gpu::uint>(texture.bitmap->width),
           .height = static_cast<gpu::uint>(texture.bitmap->height),
-          .wrap_across = static_cast<gpu::uchar>(texture.wrap[0]),
-          .wrap_down = static_cast<gpu::uchar>(texture.wrap[1]),
-          .is_blocky = static_cast<gpu::uchar>(texture.blocky),
+          .wrap_u = static_cast<gpu::uchar>(texture.wrap[0]),
+          .wrap_v = static_cast<gpu::uchar>(texture.wrap[1]),
+          .is_nearest = static_cast<gpu::uchar>(texture.nearest),
           .channel = static_cast<gpu::uchar>(texture.channel)};
 }
 
 }  // namespace
 
-void add_materials(const std::vector<Material>& materials, FlatScene& flat) {
-  if (materials.size() > kMostMaterials) {
-    fail("the scene has {} materials; the limit is {}", materials.size(), kMostMaterials);
+void add_materials(const std::vector<Material>& materials, CompiledScene& compiled) {
+  if (materials.size() > kMaxMaterials) {
+    fail("the scene has {} materials; the limit is {}", materials.size(), kMaxMaterials);
   }
   std::map<const Bitmap*, std::uint32_t> first_texels;
   for (const auto& material : materials) {
-    auto& added = flat.materials.emplace_back(device_material(material));
+    auto& added = compiled.materials.emplace_back(device_material(material));
     if (!material.maps) continue;
-    added.first_texture = next_index(flat.textures);
+    added.first_texture = next_index(compiled.textures);
     for (const Texture* texture : material.maps->all()) {
-      auto& entry = flat.textures.emplace_back();
+      auto& entry = compiled.textures.emplace_back();
       if (!texture->bitmap) continue;
       const auto& texels = texture->bitmap->texels;
-      const auto [known, is_new] = first_texels.try_emplace(texture->bitmap.get(), next_index(flat.bitmaps));
-      if (is_new && flat.bitmaps.size() + texels.size() > NO_INDEX) fail("the textures have over {} texels", NO_INDEX);
-      if (is_new) flat.bitmaps.insert(flat.bitmaps.end(), texels.begin(), texels.end());
+      const auto [known, is_new] = first_texels.try_emplace(texture->bitmap.get(), next_index(compiled.bitmaps));
+      if (is_new && compiled.bitmaps.size() + texels.size() > NO_INDEX)
+        fail("the textures have over {} texels", NO_INDEX);
+      if (is_new) compiled.bitmaps.insert(compiled.bitmaps.end(), texels.begin(), texels.end());
       entry = device_texture(*texture, known->second);
     }
   }

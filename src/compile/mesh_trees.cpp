@@ -26,7 +26,7 @@ FloatBox triangle_box(const Mesh& mesh, size_t triangle) {
   Bounds bounds;
   for (size_t i = 0; i < 3; ++i) bounds.add(mesh.corners[3 * triangle + i]);
   // The intersection test mixes the axes, so each is off by the error of the largest.
-  return float_box(bounds.grown(glm::dvec3(ROUNDING * max_component(bounds.reach()))));
+  return float_box(bounds.grown(glm::dvec3(ROUNDING_ERROR * max_component(bounds.reach()))));
 }
 
 gpu::Triangle device_triangle(const Mesh& mesh, size_t triangle) {
@@ -51,51 +51,51 @@ void add_corner_values(const std::vector<Value>& values, const std::vector<std::
 }  // namespace
 
 MeshTree MeshTrees::tree_of(const Mesh& mesh) {
-  if (const auto known = flat_.mesh_trees.find(&mesh); known != flat_.mesh_trees.end()) return known->second;
-  return flat_.mesh_trees[&mesh] =
-             earlier_ != nullptr && earlier_->mesh_trees.contains(&mesh) ? copy(mesh) : build(mesh);
+  if (const auto known = compiled_.mesh_trees.find(&mesh); known != compiled_.mesh_trees.end()) return known->second;
+  return compiled_.mesh_trees[&mesh] =
+             previous_ != nullptr && previous_->mesh_trees.contains(&mesh) ? copy(mesh) : build(mesh);
 }
 
 MeshTree MeshTrees::copy(const Mesh& mesh) {
-  const auto& old = earlier_->mesh_trees.at(&mesh);
-  const auto first = next_index(flat_.triangles);
-  const auto first_node = next_index(flat_.nodes);
-  const auto moved = [&](std::uint32_t link) {
-    return link == LINK_END ? link
-                            : link + (link < LINK_TRIANGLES ? first_node - old.first_node : first - old.first_triangle);
+  const auto& old = previous_->mesh_trees.at(&mesh);
+  const auto first = next_index(compiled_.triangles);
+  const auto first_node = next_index(compiled_.nodes);
+  const auto moved = [&](std::uint32_t ref) {
+    return ref == REF_END ? ref
+                          : ref + (ref < REF_TRIANGLES ? first_node - old.first_node : first - old.first_triangle);
   };
-  for (auto node : std::span(earlier_->nodes).subspan(old.first_node, old.end_node - old.first_node)) {
-    node.links = {moved(node.links.x), moved(node.links.y)};
-    flat_.nodes.push_back(node);
+  for (auto node : std::span(previous_->nodes).subspan(old.first_node, old.end_node - old.first_node)) {
+    node.children = {moved(node.children.x), moved(node.children.y)};
+    compiled_.nodes.push_back(node);
   }
   const auto take = [&](auto array, size_t per_triangle) {
     const auto values =
-        std::span(earlier_->*array).subspan(per_triangle * old.first_triangle, per_triangle * mesh.triangle_count());
-    (flat_.*array).resize(per_triangle * first);
-    (flat_.*array).insert((flat_.*array).end(), values.begin(), values.end());
+        std::span(previous_->*array).subspan(per_triangle * old.first_triangle, per_triangle * mesh.triangle_count());
+    (compiled_.*array).resize(per_triangle * first);
+    (compiled_.*array).insert((compiled_.*array).end(), values.begin(), values.end());
   };
-  take(&FlatScene::triangles, 1);
-  if (!mesh.places.empty()) take(&FlatScene::corner_places, 3);
-  if (!mesh.colors.empty()) take(&FlatScene::corner_colors, 3);
-  return {moved(old.root), first, first_node, next_index(flat_.nodes)};
+  take(&CompiledScene::triangles, 1);
+  if (!mesh.uvs.empty()) take(&CompiledScene::vertex_uvs, 3);
+  if (!mesh.colors.empty()) take(&CompiledScene::vertex_colors, 3);
+  return {moved(old.root), first, first_node, next_index(compiled_.nodes)};
 }
 
 MeshTree MeshTrees::build(const Mesh& mesh) {
   std::vector<FloatBox> boxes(mesh.triangle_count());
   tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { boxes[i] = triangle_box(mesh, i); });
 
-  const auto first = next_index(flat_.triangles);
-  const auto first_node = next_index(flat_.nodes);
+  const auto first = next_index(compiled_.triangles);
+  const auto first_node = next_index(compiled_.nodes);
   const auto bvh = build_bvh(
       boxes,
-      {.first_leaf = LINK_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1, .stop = stop_},
-      flat_.nodes);
-  flat_.triangles.resize(first + boxes.size());
+      {.first_leaf = REF_TRIANGLES | first, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .step_cost = 1, .stop = stop_},
+      compiled_.nodes);
+  compiled_.triangles.resize(first + boxes.size());
   tbb::parallel_for(size_t{0}, boxes.size(),
-                    [&](size_t i) { flat_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });
-  add_corner_values(mesh.places, bvh.order, first, flat_.corner_places);
-  add_corner_values(mesh.colors, bvh.order, first, flat_.corner_colors);
-  return {bvh.root, first, first_node, next_index(flat_.nodes)};
+                    [&](size_t i) { compiled_.triangles[first + i] = device_triangle(mesh, bvh.order[i]); });
+  add_corner_values(mesh.uvs, bvh.order, first, compiled_.vertex_uvs);
+  add_corner_values(mesh.colors, bvh.order, first, compiled_.vertex_colors);
+  return {bvh.root, first, first_node, next_index(compiled_.nodes)};
 }
 
 float MeshTrees::orientation_of(const Mesh& mesh) {

@@ -11,9 +11,9 @@ namespace kerf {
 /// Adds each mesh's triangles and BVH to a flat scene once, however often it is placed.
 class MeshTrees {
  public:
-  /// `earlier` may be null.
-  MeshTrees(FlatScene& flat, const FlatScene* earlier, std::stop_token stop)
-      : flat_(flat), earlier_(earlier), stop_(std::move(stop)) {}
+  /// `previous` may be null.
+  MeshTrees(CompiledScene& compiled, const CompiledScene* previous, std::stop_token stop)
+      : compiled_(compiled), previous_(previous), stop_(std::move(stop)) {}
 
   MeshTree tree_of(const Mesh& mesh);
 
@@ -24,8 +24,8 @@ class MeshTrees {
   MeshTree build(const Mesh& mesh);
   MeshTree copy(const Mesh& mesh);
 
-  FlatScene& flat_;
-  const FlatScene* earlier_;
+  CompiledScene& compiled_;
+  const CompiledScene* previous_;
   std::stop_token stop_;
   std::unordered_map<const Mesh*, float> orientations_;
 };

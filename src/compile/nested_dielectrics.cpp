@@ -7,11 +7,11 @@
 namespace kerf {
 namespace {
 
-constexpr std::uint32_t kRanks = NO_INDEX >> gpu::LAYER_RANK_SHIFT;
+constexpr std::uint32_t kPriorities = NO_INDEX >> gpu::VOLUME_PRIORITY_SHIFT;
 /// As a share of a body's coordinates; a few times the kernel's clearance for a ray that comes from afar.
 constexpr double kTouchMargin = 1e-4;
 /// A body among more than this many others may touch anywhere.
-constexpr size_t kMostNeighbors = 64;
+constexpr size_t kMaxNeighbors = 64;
 
 Bounds child_box(const gpu::BvhNode& node, int child) {
   Bounds box;
@@ -27,57 +27,59 @@ struct Neighbor {
   Bounds shared;
 };
 
-void find_neighbors(const Bounds& box, std::uint32_t node, const FlatScene& flat, std::vector<Neighbor>& found) {
-  for (int child = 0; child < 2 && found.size() < kMostNeighbors; ++child) {
-    const auto shared = overlap(box, child_box(flat.nodes[node], child));
-    const auto link = flat.nodes[node].links[child];
+void find_neighbors(const Bounds& box, std::uint32_t node, const CompiledScene& compiled,
+                    std::vector<Neighbor>& found) {
+  for (int child = 0; child < 2 && found.size() < kMaxNeighbors; ++child) {
+    const auto shared = intersection(box, child_box(compiled.nodes[node], child));
+    const auto ref = compiled.nodes[node].children[child];
     if (shared.empty()) continue;
-    if (link < LINK_TRIANGLES) {
-      find_neighbors(box, link, flat, found);
+    if (ref < REF_TRIANGLES) {
+      find_neighbors(box, ref, compiled, found);
     } else {
-      found.push_back({link & gpu::LINK_INDEX_MASK, shared});
+      found.push_back({ref & gpu::REF_INDEX_MASK, shared});
     }
   }
 }
 
-void note_neighbors(const Translucent& body, FlatScene& flat) {
-  const glm::dvec3 margin(body.bounds.finite() ? kTouchMargin * max_component(body.bounds.reach()) : kHorizon);
+void note_neighbors(const Volume& blas, CompiledScene& compiled) {
+  const glm::dvec3 margin(blas.bounds.finite() ? kTouchMargin * max_component(blas.bounds.reach()) : kSceneExtent);
   std::vector<Neighbor> neighbors;
-  find_neighbors(body.bounds.grown(margin), flat.root, flat, neighbors);
+  find_neighbors(blas.bounds.grown(margin), compiled.root, compiled, neighbors);
   Bounds touch;
   for (const auto& [instance, shared] : neighbors) {
-    if (instance == body.instance) continue;
+    if (instance == blas.instance) continue;
     touch.add(shared.grown(margin));
-    flat.has_nesting |= flat.roles[instance].layer != 0;
+    compiled.has_nesting |= compiled.instance_shading[instance].volume != 0;
   }
-  if (neighbors.size() >= kMostNeighbors) {
+  if (neighbors.size() >= kMaxNeighbors) {
     touch = Bounds::everything();
-    flat.has_nesting = true;
+    compiled.has_nesting = true;
   }
   if (touch.empty()) return;
-  flat.has_touching = true;
-  flat.roles[body.instance].touch_low = {touch.low, 0};
-  flat.roles[body.instance].touch_high = {touch.high, 0};
+  compiled.has_touching = true;
+  compiled.instance_shading[blas.instance].touch_low = {touch.low, 0};
+  compiled.instance_shading[blas.instance].touch_high = {touch.high, 0};
 }
 
 }  // namespace
 
-void add_layers(const std::vector<PlacedBody>& bodies, const Motions& motions, FlatScene& flat) {
-  for (const auto& [body, placement, instance] : bodies) {
-    if (!body.translucent) continue;
-    const auto bounds = body.bounds.finite() ? motions.sweep(body.bounds, placement) : Bounds::everything();
-    const auto sides = abs_linear(motions.at_start(placement)) * body.bounds.size();
-    auto& role = flat.roles[instance];
-    role.layer = (next_index(flat.translucent) % kRanks + 1) << gpu::LAYER_RANK_SHIFT;
-    if (!bounds.finite()) role.layer |= gpu::LAYER_ENDLESS;
-    role.thickness = static_cast<float>(bounds.finite() ? -max_component(-sides) / 2 : kHorizon);
-    flat.translucent.push_back({instance, bounds});
+void add_volume_priorities(const std::vector<BlasInstance>& instances, const Motions& motions,
+                           CompiledScene& compiled) {
+  for (const auto& [blas, placement, instance] : instances) {
+    if (!blas.translucent) continue;
+    const auto bounds = blas.bounds.finite() ? motions.sweep(blas.bounds, placement) : Bounds::everything();
+    const auto sides = abs_linear(motions.at_start(placement)) * blas.bounds.size();
+    auto& shading = compiled.instance_shading[instance];
+    shading.volume = (next_index(compiled.translucent) % kPriorities + 1) << gpu::VOLUME_PRIORITY_SHIFT;
+    if (!bounds.finite()) shading.volume |= gpu::VOLUME_UNBOUNDED;
+    shading.thickness = static_cast<float>(bounds.finite() ? -max_component(-sides) / 2 : kSceneExtent);
+    compiled.translucent.push_back({instance, bounds});
   }
-  if (flat.instances.size() < 2) return;
-  for (const auto& body : flat.translucent) note_neighbors(body, flat);
-  if (flat.has_nesting && flat.translucent.size() > kRanks) {
-    fail("the scene has {} translucent objects, and some may overlap; the limit is {}", flat.translucent.size(),
-         kRanks);
+  if (compiled.instances.size() < 2) return;
+  for (const auto& blas : compiled.translucent) note_neighbors(blas, compiled);
+  if (compiled.has_nesting && compiled.translucent.size() > kPriorities) {
+    fail("the scene has {} translucent objects, and some may overlap; the limit is {}", compiled.translucent.size(),
+         kPriorities);
   }
 }
 

@@ -8,6 +8,6 @@
 namespace kerf {
 
 /// Ranks the translucent bodies in their order, and notes where each may touch or overlap another body.
-void add_layers(const std::vector<PlacedBody>& bodies, const Motions& motions, FlatScene& flat);
+void add_volume_priorities(const std::vector<BlasInstance>& instances, const Motions& motions, CompiledScene& compiled);
 
 }  // namespace kerf

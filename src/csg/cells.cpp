@@ -20,18 +20,18 @@ constexpr size_t kParallelTerms = 500;
 constexpr double kSmallestCell = 64;
 /// A cell may have as many surfaces as a truth table has inputs. A small solid can afford fewer, and to try out cuts,
 /// which makes rays 5% faster and building several times slower.
-constexpr size_t kMostTermsOfASmallSolid = 1000;
+constexpr size_t kMaxTermsOfASmallSolid = 1000;
 constexpr size_t kSurfacesPerSmallCell = 5;
 
 /// A box, and the solid within `margin` of it.
-struct Piece {
+struct PendingCell {
   Bounds box;
   Expression expression;
   double tolerance = 0;
 
   /// Rays see a cell this far beyond its box, so that they enter it before they reach a surface on its border.
   [[nodiscard]] double margin() const {
-    return 2 * (tolerance + ROUNDING * max_component(glm::max(glm::max(box.low, -box.high), 0.0)));
+    return 2 * (tolerance + ROUNDING_ERROR * max_component(glm::max(glm::max(box.low, -box.high), 0.0)));
   }
 };
 
@@ -41,7 +41,7 @@ struct Face {
   std::uint32_t halfspace;
 };
 
-struct Cut {
+struct SplitPlane {
   int axis;
   double position;
 };
@@ -55,9 +55,9 @@ double half_area(const Bounds& box) {
 
 /// How far a cut can move on before it is halfway to the next face. Rays from afar see a cell somewhat beyond its
 /// margin, where its expression may be wrong about a face that lies just outside; so cuts keep well clear of faces.
-double clear_room(const Piece& piece, const std::vector<Face>& faces, const Cut& cut, double away) {
-  constexpr double kMostShare = 0.04;
-  double room = kMostShare * std::min(cut.position - piece.box.low[cut.axis], piece.box.high[cut.axis] - cut.position);
+double face_clearance(const PendingCell& cell, const std::vector<Face>& faces, const SplitPlane& cut, double away) {
+  constexpr double kMaxShare = 0.04;
+  double room = kMaxShare * std::min(cut.position - cell.box.low[cut.axis], cell.box.high[cut.axis] - cut.position);
   for (const auto& face : faces) {
     for (const double side : {face.box.low[cut.axis], face.box.high[cut.axis]}) {
       if (const double ahead = away * (side - cut.position); ahead > 0) room = std::min(room, ahead / 2);
@@ -68,12 +68,12 @@ double clear_room(const Piece& piece, const std::vector<Face>& faces, const Cut&
 
 /// Cuts beside the face that has the most volume behind it, which prefers large faces and even halves.
 /// Cutting beside a face, not on it, keeps it out of one of the halves.
-Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
+SplitPlane choose_cut(const PendingCell& cell, const std::vector<Face>& faces) {
   constexpr double kThinnestSlice = 0.08;
-  const double gap = 3 * piece.margin();
-  const auto size = piece.box.size();
+  const double gap = 3 * cell.margin();
+  const auto size = cell.box.size();
   const int longest = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-  Cut best{longest, piece.box.center()[longest]};
+  SplitPlane best{longest, cell.box.center()[longest]};
   double best_score = 0;
   double away = 0;
   for (const auto& face : faces) {
@@ -83,7 +83,7 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
       if (area * size[axis] <= 2 * best_score) continue;
       const double least_depth = std::max(kThinnestSlice * std::min(size[axis], max_component(extent)), 2 * gap);
       for (const double position : {face.box.low[axis] - gap, face.box.high[axis] + gap}) {
-        const double depth = std::min(position - piece.box.low[axis], piece.box.high[axis] - position);
+        const double depth = std::min(position - cell.box.low[axis], cell.box.high[axis] - position);
         if (depth <= least_depth || area * depth <= best_score) continue;
         best_score = area * depth;
         best = {axis, position};
@@ -91,7 +91,7 @@ Cut choose_cut(const Piece& piece, const std::vector<Face>& faces) {
       }
     }
   }
-  best.position += away * clear_room(piece, faces, best, away);
+  best.position += away * face_clearance(cell, faces, best, away);
   return best;
 }
 
@@ -111,17 +111,17 @@ Cells joined(Batches batches) {
   return all;
 }
 
-class Splitter {
+class CellBuilder {
  public:
-  Splitter(const Solid& solid, const std::stop_token& stop)
-      : solid_(solid), stop_(stop), is_small_(solid.expression.size() <= kMostTermsOfASmallSolid) {}
+  CellBuilder(const Solid& solid, const std::stop_token& stop)
+      : solid_(solid), stop_(stop), is_small_(solid.expression.size() <= kMaxTermsOfASmallSolid) {}
 
   /// The part of `whole` that lies in `box`.
-  [[nodiscard]] Piece part_of(const Piece& whole, const Bounds& box) const {
-    Piece part{.box = box, .tolerance = whole.tolerance};
+  [[nodiscard]] PendingCell part_of(const PendingCell& whole, const Bounds& box) const {
+    PendingCell part{.box = box, .tolerance = whole.tolerance};
     const auto seen = box.grown(glm::dvec3(2 * part.margin()));
-    const Bounds region{seen.low - 2.0 * ROUNDING * glm::abs(seen.low),
-                        seen.high + 2.0 * ROUNDING * glm::abs(seen.high)};
+    const Bounds region{seen.low - 2.0 * ROUNDING_ERROR * glm::abs(seen.low),
+                        seen.high + 2.0 * ROUNDING_ERROR * glm::abs(seen.high)};
     part.expression = restricted(solid_, whole.expression, region);
     part.tolerance = 0;
     for (const Term& term : part.expression) {
@@ -131,22 +131,22 @@ class Splitter {
     return part;
   }
 
-  void split(Piece piece, double budget, Batches& out) const {
+  void split(PendingCell cell, double budget, Batches& out) const {
     if (stop_.stop_requested()) return;
-    const auto cut = tighten_and_cut(piece, budget >= 2);
-    if (piece.box.empty()) return;
-    if (!cut) return add_cell(piece, out.back());
+    const auto cut = tighten_and_cut(cell, budget >= 2);
+    if (cell.box.empty()) return;
+    if (!cut) return add_cell(cell, out.back());
 
-    auto halves = halves_of(piece, *cut);
+    auto halves = halves_of(cell, *cut);
     const size_t terms = halves[0].expression.size() + halves[1].expression.size();
     if (terms == 0) return;
-    piece.expression = Expression();
+    cell.expression = Expression();
 
     // A cut that leaves one half empty pays for itself too, or a run of them would have no end.
     const double per_term = (budget - 1) / static_cast<double>(terms);
-    const auto descend = [&](Piece& half, Batches& into) {
-      const double share = per_term * static_cast<double>(half.expression.size());
-      split(std::move(half), share, into);
+    const auto descend = [&](PendingCell& half, Batches& into) {
+      const double fraction = per_term * static_cast<double>(half.expression.size());
+      split(std::move(half), fraction, into);
     };
     if (terms < kParallelTerms) {
       for (auto& half : halves) descend(half, out);
@@ -159,33 +159,33 @@ class Splitter {
 
  private:
   /// Shrinks the piece around its surfaces, to nothing if it has none, and says where to cut it if it needs that.
-  std::optional<Cut> tighten_and_cut(Piece& piece, bool may_cut) const {
-    const auto faces = faces_of(piece);
-    const double old_volume = volume(piece.box.size());
-    piece.box = {};
-    for (const auto& face : faces) piece.box.add(face.box);
-    if (piece.box.empty()) return std::nullopt;
-    may_cut = may_cut && max_component(piece.box.size()) > kSmallestCell * piece.margin();
-    if (may_cut && is_crowded(piece, faces)) return choose_cut(piece, faces);
-    if (volume(piece.box.size()) < 0.7 * old_volume) {
-      piece = part_of(piece, piece.box);
-      return tighten_and_cut(piece, may_cut);
+  std::optional<SplitPlane> tighten_and_cut(PendingCell& cell, bool may_cut) const {
+    const auto faces = faces_of(cell);
+    const double old_volume = volume(cell.box.size());
+    cell.box = {};
+    for (const auto& face : faces) cell.box.add(face.box);
+    if (cell.box.empty()) return std::nullopt;
+    may_cut = may_cut && max_component(cell.box.size()) > kSmallestCell * cell.margin();
+    if (may_cut && has_too_many_surfaces(cell, faces)) return choose_cut(cell, faces);
+    if (volume(cell.box.size()) < 0.7 * old_volume) {
+      cell = part_of(cell, cell.box);
+      return tighten_and_cut(cell, may_cut);
     }
-    return may_cut && is_small_ ? slimming_cut(piece) : std::nullopt;
+    return may_cut && is_small_ ? sah_split(cell) : std::nullopt;
   }
 
   /// The halving after which the fewest rays meet a cell, if that saves more than a step down the BVH costs.
-  [[nodiscard]] std::optional<Cut> slimming_cut(const Piece& piece) const {
+  [[nodiscard]] std::optional<SplitPlane> sah_split(const PendingCell& cell) const {
     constexpr double kWorthwhile = 0.8;
     // Off the middle, where a symmetric part is apt to have a face.
     constexpr double kShare = 0.5137;
-    std::optional<Cut> best;
-    double least_area = kWorthwhile * half_area(piece.box);
+    std::optional<SplitPlane> best;
+    double least_area = kWorthwhile * half_area(cell.box);
     for (int axis = 0; axis < 3; ++axis) {
-      if (!piece.box.finite() || piece.box.size()[axis] < kSmallestCell * piece.margin()) continue;
-      const Cut cut{axis, glm::mix(piece.box.low[axis], piece.box.high[axis], kShare)};
+      if (!cell.box.finite() || cell.box.size()[axis] < kSmallestCell * cell.margin()) continue;
+      const SplitPlane cut{axis, glm::mix(cell.box.low[axis], cell.box.high[axis], kShare)};
       double area = 0;
-      for (auto& half : halves_of(piece, cut)) {
+      for (auto& half : halves_of(cell, cut)) {
         tighten_and_cut(half, false);
         area += half_area(half.box);
       }
@@ -195,19 +195,19 @@ class Splitter {
     return best;
   }
 
-  [[nodiscard]] std::array<Piece, 2> halves_of(const Piece& piece, const Cut& cut) const {
-    Bounds below = piece.box;
-    Bounds above = piece.box;
+  [[nodiscard]] std::array<PendingCell, 2> halves_of(const PendingCell& cell, const SplitPlane& cut) const {
+    Bounds below = cell.box;
+    Bounds above = cell.box;
     below.high[cut.axis] = above.low[cut.axis] = cut.position;
-    return {part_of(piece, below), part_of(piece, above)};
+    return {part_of(cell, below), part_of(cell, above)};
   }
 
-  [[nodiscard]] std::vector<Face> faces_of(const Piece& piece) const {
+  [[nodiscard]] std::vector<Face> faces_of(const PendingCell& cell) const {
     std::vector<Face> faces;
-    if (piece.expression.empty()) return faces;
-    faces.reserve(piece.expression.size());
-    add_faces(piece.expression.data(), piece.box, faces);
-    if (const auto table = TruthTable::of(solid_, piece.expression)) {
+    if (cell.expression.empty()) return faces;
+    faces.reserve(cell.expression.size());
+    add_faces(cell.expression.data(), cell.box, faces);
+    if (const auto table = TruthTable::of(solid_, cell.expression)) {
       std::erase_if(faces, [&](const Face& face) { return !table->depends_on(face.halfspace); });
     }
     return faces;
@@ -219,7 +219,7 @@ class Splitter {
       if (!box.empty()) faces.push_back({box, term->index});
       return;
     }
-    const auto inner = overlap(region, solid_.bounds[term->index]);
+    const auto inner = intersection(region, solid_.bounds[term->index]);
     if (inner.empty()) return;
     for_each_operand(term, [&](const Term* operand) {
       add_faces(operand, inner, faces);
@@ -228,11 +228,11 @@ class Splitter {
   }
 
   /// An undecided surface that may be anywhere in the piece does not count: no cut would be rid of it.
-  [[nodiscard]] bool is_crowded(const Piece& piece, const std::vector<Face>& faces) const {
-    std::array<std::uint32_t, TruthTable::kMostInputs> seen{};
+  [[nodiscard]] bool has_too_many_surfaces(const PendingCell& cell, const std::vector<Face>& faces) const {
+    std::array<std::uint32_t, TruthTable::kMaxInputs> seen{};
     size_t count = 0;
     for (const auto& [box, halfspace] : faces) {
-      if (solid_.halfspaces[halfspace].undecided && 2 * volume(box.size()) >= volume(piece.box.size())) continue;
+      if (solid_.halfspaces[halfspace].undecided && 2 * volume(box.size()) >= volume(cell.box.size())) continue;
       if (std::ranges::count(std::span(seen).first(count), halfspace) != 0) continue;
       if (count == (is_small_ ? kSurfacesPerSmallCell : seen.size())) return true;
       seen[count++] = halfspace;
@@ -240,15 +240,15 @@ class Splitter {
     return false;
   }
 
-  [[nodiscard]] bool may_have_flush_faces(const Piece& piece, const std::optional<TruthTable>& table) const {
+  [[nodiscard]] bool may_have_flush_faces(const PendingCell& cell, const std::optional<TruthTable>& table) const {
     if (!table) return true;
     for (int i = 0; i < table->input_count; ++i) {
       const auto& one = solid_.halfspaces[table->inputs[i]];
       // The shells of a mesh may touch each other.
       if (one.kind == gpu::SURFACE_MESH) return true;
       for (int j = 0; j < i; ++j) {
-        if (may_be_flush(one, solid_.halfspaces[table->inputs[j]], piece.box, piece.margin()) &&
-            faces_meet(piece, table->inputs[i], table->inputs[j])) {
+        if (may_be_flush(one, solid_.halfspaces[table->inputs[j]], cell.box, cell.margin()) &&
+            faces_meet(cell, table->inputs[i], table->inputs[j])) {
           return true;
         }
       }
@@ -256,24 +256,24 @@ class Splitter {
     return false;
   }
 
-  [[nodiscard]] bool faces_meet(const Piece& piece, std::uint32_t one, std::uint32_t other) const {
+  [[nodiscard]] bool faces_meet(const PendingCell& cell, std::uint32_t one, std::uint32_t other) const {
     std::vector<Face> faces;
-    add_faces(piece.expression.data(), piece.box.grown(glm::dvec3(2 * piece.margin())), faces);
+    add_faces(cell.expression.data(), cell.box.grown(glm::dvec3(2 * cell.margin())), faces);
     Bounds of_one;
     Bounds of_other;
     for (const auto& [box, halfspace] : faces) {
       if (halfspace == one) of_one.add(box);
       if (halfspace == other) of_other.add(box);
     }
-    return !overlap(of_one.grown(glm::dvec3(piece.margin())), of_other).empty();
+    return !intersection(of_one.grown(glm::dvec3(cell.margin())), of_other).empty();
   }
 
-  void add_cell(const Piece& piece, Cells& out) const {
-    const auto table = TruthTable::of(solid_, piece.expression);
-    compile_decision(solid_, piece.expression, table, out.steps);
-    const float tolerance = std::max(static_cast<float>(piece.tolerance), std::numeric_limits<float>::min());
-    out.cells.push_back({float_box(piece.box.grown(glm::dvec3(piece.margin()))),
-                         may_have_flush_faces(piece, table) ? tolerance : 0,
+  void add_cell(const PendingCell& cell, Cells& out) const {
+    const auto table = TruthTable::of(solid_, cell.expression);
+    compile_decision(solid_, cell.expression, table, out.steps);
+    const float tolerance = std::max(static_cast<float>(cell.tolerance), std::numeric_limits<float>::min());
+    out.cells.push_back({float_box(cell.box.grown(glm::dvec3(cell.margin()))),
+                         may_have_flush_faces(cell, table) ? tolerance : 0,
                          static_cast<std::uint32_t>(out.steps.size() - 1)});
   }
 
@@ -287,9 +287,9 @@ class Splitter {
 Cells split_into_cells(const Solid& solid, const std::stop_token& stop) {
   const Bounds box = solid.bounds[solid.expression.front().index];
   if (box.empty()) return {};
-  Piece whole{box, solid.expression};
+  PendingCell whole{box, solid.expression};
   for (const auto& halfspace : solid.halfspaces) whole.tolerance = std::max(whole.tolerance, halfspace.tolerance);
-  const Splitter splitter(solid, stop);
+  const CellBuilder splitter(solid, stop);
   Batches batches(1);
   splitter.split(splitter.part_of(whole, box), kCellsPerTerm * static_cast<double>(solid.expression.size()), batches);
   throw_if_stopped(stop);

@@ -17,7 +17,7 @@ struct Cells {
     std::uint32_t first_step;
   };
   std::vector<Cell> cells;
-  std::vector<gpu::Step> steps;
+  std::vector<gpu::DecisionStep> steps;
 };
 
 /// Splits space until few surfaces pass through each piece, and keeps the pieces that the solid's surface does.

@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::uint64_t kAlways = ~std::uint64_t{0};
 /// The table of each input by itself.
-constexpr std::array<std::uint64_t, TruthTable::kMostInputs> kInputTables{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
-                                                                          0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
-                                                                          0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
+constexpr std::array<std::uint64_t, TruthTable::kMaxInputs> kInputTables{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
+                                                                         0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
+                                                                         0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
 
 /// The table with one input held fixed.
-std::uint64_t given(std::uint64_t values, int input, bool inside) {
+std::uint64_t cofactor(std::uint64_t values, int input, bool inside) {
   const int distance = 1 << input;
   const std::uint64_t half = (inside ? values >> distance : values) & ~kInputTables[input];
   return half | half << distance;
@@ -41,20 +41,20 @@ class Assembler {
  public:
   /// A step's position or, if negative, the complement of a verdict.
   using Target = std::int64_t;
-  static constexpr Target kEmpty = ~Target{gpu::VERDICT_EMPTY};
+  static constexpr Target kEmpty = ~Target{gpu::TERMINAL_EMPTY};
   /// The body of whichever term is being compiled.
-  static constexpr Target kOwnBody = ~Target{0};
+  static constexpr Target kOwnMaterial = ~Target{0};
 
-  Assembler(const Solid& solid, std::vector<gpu::Step>& steps) : solid_(solid), steps_(steps) {}
+  Assembler(const Solid& solid, std::vector<gpu::DecisionStep>& steps) : solid_(solid), steps_(steps) {}
 
-  static Target body(Label label) { return ~Target{gpu::VERDICT + label}; }
+  static Target body(Label label) { return ~Target{gpu::TERMINAL + label}; }
 
   /// A reduced decision diagram: no way through it tests a halfspace twice, or one that does not matter.
   Target add_table(const TruthTable& table, std::uint64_t values, int input, Target yes) {
     if (values == 0) return kEmpty;
     if (values == kAlways) return yes;
-    const auto outside = given(values, input, false);
-    const auto inside = given(values, input, true);
+    const auto outside = cofactor(values, input, false);
+    const auto inside = cofactor(values, input, true);
     if (outside == inside) return add_table(table, values, input + 1, yes);
     const auto known = std::span(subtables_).first(subtable_count_);
     if (const auto same = std::ranges::find(known, values, &Subtable::values); same != known.end()) return same->start;
@@ -67,7 +67,7 @@ class Assembler {
 
   /// Short-circuit evaluation, for an expression of any size.
   Target add_term(const Term* term, Target yes, Target no) {
-    if (yes == kOwnBody && term->label != kMixed) yes = body(term->label);
+    if (yes == kOwnMaterial && term->label != kMixed) yes = body(term->label);
     if (term->negated) std::swap(yes, no);
     if (term->op == Term::Op::inside) return add_step(term->index, yes, no);
 
@@ -75,7 +75,7 @@ class Assembler {
     for_each_operand(term, [&](const Term* operand) { return operands.emplace_back(operand) != nullptr; });
     const bool all = term->op == Term::Op::all;
     // The operand that names an intersection's material has to be the last one asked.
-    if (!(all && yes == kOwnBody)) std::ranges::reverse(operands);
+    if (!(all && yes == kOwnMaterial)) std::ranges::reverse(operands);
     Target next = all ? yes : no;
     for (const Term* operand : operands) next = all ? add_term(operand, next, no) : add_term(operand, yes, next);
     return next;
@@ -95,8 +95,8 @@ class Assembler {
   Target add_step(std::uint32_t index, Target from_inside, Target from_outside) {
     const Target here = std::ssize(steps_);
     const auto jump = [&](Target target) {
-      if (target >= 0 && here - target >= gpu::VERDICT) {
-        fail("more than {} surfaces of one solid meet or move in the same place", gpu::VERDICT - 1);
+      if (target >= 0 && here - target >= gpu::TERMINAL) {
+        fail("more than {} surfaces of one solid meet or move in the same place", gpu::TERMINAL - 1);
       }
       return static_cast<std::uint32_t>(target < 0 ? ~target : here - target);
     };
@@ -107,8 +107,8 @@ class Assembler {
   }
 
   const Solid& solid_;
-  std::vector<gpu::Step>& steps_;
-  std::array<Subtable, (1 << TruthTable::kMostInputs) / 2> subtables_{};
+  std::vector<gpu::DecisionStep>& steps_;
+  std::array<Subtable, (1 << TruthTable::kMaxInputs) / 2> subtables_{};
   size_t subtable_count_ = 0;
 };
 
@@ -118,7 +118,7 @@ std::optional<TruthTable> TruthTable::of(const Solid& solid, const Expression& e
   TruthTable table;
   for (const Term& term : expression) {
     if (term.op != Term::Op::inside || position_of(table, term.index) < table.input_count) continue;
-    if (table.input_count == kMostInputs) return std::nullopt;
+    if (table.input_count == kMaxInputs) return std::nullopt;
     table.inputs[table.input_count++] = term.index;
   }
   std::ranges::sort(std::span(table.inputs).first(table.input_count), {},
@@ -129,16 +129,16 @@ std::optional<TruthTable> TruthTable::of(const Solid& solid, const Expression& e
 
 bool TruthTable::depends_on(std::uint32_t halfspace) const {
   const int input = position_of(*this, halfspace);
-  return given(values, input, false) != given(values, input, true);
+  return cofactor(values, input, false) != cofactor(values, input, true);
 }
 
 void compile_decision(const Solid& solid, const Expression& expression, const std::optional<TruthTable>& table,
-                      std::vector<gpu::Step>& steps) {
+                      std::vector<gpu::DecisionStep>& steps) {
   Assembler assembler(solid, steps);
   const Term& root = expression.front();
   const auto start = table && root.label != kMixed
                          ? assembler.add_table(*table, table->values, 0, Assembler::body(root.label))
-                         : assembler.add_term(&root, Assembler::kOwnBody, Assembler::kEmpty);
+                         : assembler.add_term(&root, Assembler::kOwnMaterial, Assembler::kEmpty);
   assembler.finish(start, 0);
 }
 

@@ -13,9 +13,9 @@ namespace kerf {
 /// An expression over few halfspaces, as its value for each way of being inside and outside them.
 /// It shows what the terms hide: a cutter that is flush with a face leaves "inside and not inside", which is never.
 struct TruthTable {
-  static constexpr int kMostInputs = 6;
+  static constexpr int kMaxInputs = 6;
 
-  std::array<std::uint32_t, kMostInputs> inputs{};  ///< Halfspaces, the cheapest to test first.
+  std::array<std::uint32_t, kMaxInputs> inputs{};  ///< Halfspaces, the cheapest to test first.
   int input_count = 0;
   std::uint64_t values = 0;  ///< Bit i of a bit's position says whether input i is inside.
 
@@ -27,6 +27,6 @@ struct TruthTable {
 
 /// Appends a decision program that finds the expression's material at a point. It starts at the last step.
 void compile_decision(const Solid& solid, const Expression& expression, const std::optional<TruthTable>& table,
-                      std::vector<gpu::Step>& steps);
+                      std::vector<gpu::DecisionStep>& steps);
 
 }  // namespace kerf

@@ -8,11 +8,13 @@ namespace kerf {
 namespace {
 
 struct Outcome {
-  Fill fill;
+  Containment containment;
   Label label;
 
   /// A full region still needs its terms if they decide between materials.
-  [[nodiscard]] bool has_terms() const { return fill == Fill::partial || (fill == Fill::full && label == kMixed); }
+  [[nodiscard]] bool has_terms() const {
+    return containment == Containment::partial || (containment == Containment::full && label == kMixed);
+  }
 };
 
 class Restriction {
@@ -22,45 +24,45 @@ class Restriction {
   /// Appends what is left of the term, if anything.
   Outcome add(const Term* term) {
     if (term->op == Term::Op::inside) {
-      const Fill fill = classify(solid_.halfspaces[term->index], region_);
-      if (fill == Fill::partial) out_.push_back(*term);
-      return {term->negated ? complement(fill) : fill, term->label};
+      const Containment containment = classify(solid_.halfspaces[term->index], region_);
+      if (containment == Containment::partial) out_.push_back(*term);
+      return {term->negated ? complement(containment) : containment, term->label};
     }
-    Outcome outcome{Fill::empty, term->label};
-    if (!overlap(solid_.bounds[term->index], region_).empty()) {
+    Outcome outcome{Containment::empty, term->label};
+    if (!intersection(solid_.bounds[term->index], region_).empty()) {
       const size_t start = out_.size();
       out_.push_back(*term);
       outcome = term->op == Term::Op::all ? add_all(term) : add_any(term);
       close(start, outcome);
     }
-    if (term->negated) outcome.fill = complement(outcome.fill);
+    if (term->negated) outcome.containment = complement(outcome.containment);
     return outcome;
   }
 
  private:
   Outcome add_all(const Term* term) {
-    Outcome whole{Fill::full, term->label};
+    Outcome whole{Containment::full, term->label};
     for_each_operand(term, [&](const Term* operand) {
       const Outcome part = add(operand);
       if (operand == term + 1 && term->label == kMixed) whole.label = part.label;
-      if (part.fill != Fill::full) whole.fill = part.fill;
-      return part.fill != Fill::empty;
+      if (part.containment != Containment::full) whole.containment = part.containment;
+      return part.containment != Containment::empty;
     });
     return whole;
   }
 
   Outcome add_any(const Term* term) {
-    Fill fill = Fill::empty;
+    Containment containment = Containment::empty;
     std::optional<Label> label;
     for_each_operand(term, [&](const Term* operand) {
       const Outcome part = add(operand);
-      if (part.fill == Fill::empty) return true;
+      if (part.containment == Containment::empty) return true;
       label = label.value_or(part.label) == part.label ? part.label : kMixed;
       if (!part.has_terms()) out_.push_back({.index = term->index, .label = part.label, .op = Term::Op::all});
-      fill = part.fill;
-      return fill != Fill::full;
+      containment = part.containment;
+      return containment != Containment::full;
     });
-    return {fill, term->label == kMixed ? label.value_or(0) : term->label};
+    return {containment, term->label == kMixed ? label.value_or(0) : term->label};
   }
 
   /// Finishes the group that begins at `start`. One that holds only another group gives way to it.
@@ -105,7 +107,7 @@ size_t digest_of(const Solid& solid) {
 Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region) {
   Expression rest;
   rest.reserve(expression.size());
-  if (Restriction(solid, region, rest).add(expression.data()).fill != Fill::partial) return {};
+  if (Restriction(solid, region, rest).add(expression.data()).containment != Containment::partial) return {};
   return rest;
 }
 

@@ -10,8 +10,8 @@ namespace kerf {
 namespace {
 
 /// A larger tree keeps its loose bounds, as does whatever a search has not ruled out once it has read that many terms.
-constexpr size_t kMostNodes = 20'000;
-constexpr size_t kMostTermsRead = 100'000;
+constexpr size_t kMaxNodes = 20'000;
+constexpr size_t kMaxTermsRead = 100'000;
 constexpr int kHalvings = 12;
 /// A column this narrow, as a share of the whole, is taken to end at the surface.
 constexpr double kNarrow = 1.0 / 512;
@@ -33,24 +33,24 @@ class Search {
   /// None if there is no surface in the box at all.
   std::optional<double> within(const Bounds& whole, size_t most_terms) {
     add(solid_.expression, whole);
-    while (!pieces_.empty() && terms_read_ < most_terms) {
-      const auto size = pieces_.begin()->second.box.size();
+    while (!columns_.empty() && terms_read_ < most_terms) {
+      const auto size = columns_.begin()->second.box.size();
       const int u = (side_.axis + 1) % 3;
       const int v = (side_.axis + 2) % 3;
       const int widest = size[u] / whole.size()[u] >= size[v] / whole.size()[v] ? u : v;
       if (size[u] <= kNarrow * whole.size()[u] && size[v] <= kNarrow * whole.size()[v]) break;
-      const auto piece = std::move(pieces_.extract(pieces_.begin()).mapped());
+      const auto column = std::move(columns_.extract(columns_.begin()).mapped());
       for (const bool high : {false, true}) {
-        Bounds half = piece.box;
-        Side{widest, high}.of(half) = piece.box.center()[widest];
-        add(piece.expression, half);
+        Bounds half = column.box;
+        Side{widest, high}.of(half) = column.box.center()[widest];
+        add(column.expression, half);
       }
     }
-    return pieces_.empty() ? std::nullopt : std::optional(side_.of(pieces_.begin()->second.box));
+    return columns_.empty() ? std::nullopt : std::optional(side_.of(columns_.begin()->second.box));
   }
 
  private:
-  struct Piece {
+  struct Column {
     Bounds box;
     Expression expression;
   };
@@ -76,23 +76,23 @@ class Search {
     }
     // Among equals the newest goes first, so that a flat side is settled by one column.
     const double depth = side_.high ? -side_.of(box) : side_.of(box);
-    pieces_.emplace_hint(pieces_.lower_bound(depth), depth, Piece{box, std::move(expression)});
+    columns_.emplace_hint(columns_.lower_bound(depth), depth, Column{box, std::move(expression)});
   }
 
   const Solid& solid_;
   Side side_;
-  std::multimap<double, Piece> pieces_;
+  std::multimap<double, Column> columns_;
   size_t terms_read_ = 0;
 };
 
-struct Survey {
+struct TreeStats {
   size_t nodes = 0;
   bool cuts = false;
 
   void add(const Node& node) {
-    cuts |= node.is(Combine::subtract) || node.is(Combine::intersect);
+    cuts |= node.is(CsgOp::subtract) || node.is(CsgOp::intersect);
     for (const auto& child : node.children) {
-      if (++nodes <= kMostNodes) add(*child);
+      if (++nodes <= kMaxNodes) add(*child);
     }
   }
 };
@@ -103,20 +103,20 @@ Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_ter
 Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
   const auto placed = parent * node.transform;
   Bounds extent;
-  if (node.is(Combine::group)) {
+  if (node.is(CsgOp::group)) {
     for (const auto& child : node.children)
       extent.add(extent_within(*child, placed, most_terms / node.children.size(), stop));
     return extent;
   }
-  extent = subject_bounds({.shape = node.shape, .children = node.children, .transform = placed});
-  Survey survey;
-  survey.add(node);
-  if (extent.empty() || !survey.cuts || survey.nodes > kMostNodes) return extent;
+  extent = finite_bounds({.shape = node.shape, .children = node.children, .transform = placed});
+  TreeStats stats;
+  stats.add(node);
+  if (extent.empty() || !stats.cuts || stats.nodes > kMaxNodes) return extent;
 
-  FlatScene unused;
+  CompiledScene unused;
   Motions motions;
   MeshTrees meshes(unused, nullptr, stop);
-  const auto solid = solid_of(node, glm::inverse(placed), {}, unused, motions, meshes, stop);
+  const auto solid = lower_to_halfspaces(node, glm::inverse(placed), {}, unused, motions, meshes, stop);
   // With room around it, so that rounding cannot put a face on its border outside.
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
   for (int i = 0; i < 6; ++i) {
@@ -130,13 +130,13 @@ Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_te
 
 Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
   if (!node.spin) return extent_at_rest(node, parent, most_terms, stop);
-  return transformed(swept(extent_at_rest(node, glm::dmat4(1), most_terms, stop), node.spin->axis), parent);
+  return transformed(swept_bounds(extent_at_rest(node, glm::dmat4(1), most_terms, stop), node.spin->axis), parent);
 }
 
 }  // namespace
 
 Bounds extent_of(const Node& tree, const std::stop_token& stop) {
-  return extent_within(tree, glm::dmat4(1), kMostTermsRead, stop);
+  return extent_within(tree, glm::dmat4(1), kMaxTermsRead, stop);
 }
 
 }  // namespace kerf

@@ -74,10 +74,10 @@ bool has_flat_faces(const Halfspace& halfspace) {
 
 }  // namespace
 
-Fill classify(const Halfspace& halfspace, const Bounds& region) {
-  if (halfspace.undecided) return Fill::partial;
+Containment classify(const Halfspace& halfspace, const Bounds& region) {
+  if (halfspace.undecided) return Containment::partial;
   const auto values = field(halfspace, region);
-  return values.low > 0 ? Fill::empty : values.high < 0 ? Fill::full : Fill::partial;
+  return values.low > 0 ? Containment::empty : values.high < 0 ? Containment::full : Containment::partial;
 }
 
 bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, double tolerance) {
@@ -119,7 +119,7 @@ Bounds surface_within(const Halfspace& halfspace, const Bounds& region) {
     extent.low[axis] = span.low - halfspace.tolerance;
     extent.high[axis] = span.high + halfspace.tolerance;
   }
-  return overlap(extent, region);
+  return intersection(extent, region);
 }
 
 }  // namespace kerf

@@ -10,10 +10,12 @@
 namespace kerf {
 
 /// How much of a region a solid takes up.
-enum class Fill : std::uint8_t { empty, full, partial };
+enum class Containment : std::uint8_t { empty, full, partial };
 
-inline Fill complement(Fill fill) {
-  return fill == Fill::partial ? fill : fill == Fill::empty ? Fill::full : Fill::empty;
+inline Containment complement(Containment containment) {
+  return containment == Containment::partial ? containment
+         : containment == Containment::empty ? Containment::full
+                                             : Containment::empty;
 }
 
 /// The inside of one `gpu::Surface`, in double precision and in its object's frame.
@@ -29,7 +31,7 @@ struct Halfspace {
 };
 
 /// Errs only towards `partial`.
-Fill classify(const Halfspace& halfspace, const Bounds& region);
+Containment classify(const Halfspace& halfspace, const Bounds& region);
 
 /// Whether two surfaces may run within `tolerance` of each other over a part of `region`, and not just cross or touch.
 /// Errs only towards true.

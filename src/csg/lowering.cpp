@@ -12,7 +12,7 @@ namespace {
 
 /// What a node inherits.
 struct Context {
-  SurfaceTable::Site site;
+  SurfaceTable::SurfaceContext site;
   MaterialId body = kDefaultMaterial;
   /// In any operand but the first of a difference or an intersection. A material there paints faces and is no body.
   bool cuts = false;
@@ -22,19 +22,19 @@ struct Context {
 
 class Lowering {
  public:
-  Lowering(Solid& solid, FlatScene& flat, Motions& motions, MeshTrees& meshes, const Context& root,
+  Lowering(Solid& solid, CompiledScene& compiled, Motions& motions, MeshTrees& meshes, const Context& root,
            const std::stop_token& stop)
       : solid_(solid),
         motions_(motions),
-        surfaces_(flat, motions, meshes, solid.halfspaces),
+        surfaces_(compiled, motions, meshes, solid.halfspaces),
         contexts_{root},
         stop_(stop) {}
 
   /// Appends the term for a node, whose placement and material are already in the context.
   void add_shape(const Node& node) {
     const size_t start = solid_.expression.size();
-    const bool unites = node.is(Combine::unite) || node.is(Combine::group);
-    const bool combines = std::holds_alternative<Combine>(node.shape);
+    const bool unites = node.is(CsgOp::unite) || node.is(CsgOp::group);
+    const bool combines = std::holds_alternative<CsgOp>(node.shape);
     Term term{.index = next_index(solid_.bounds),
               .label = static_cast<Label>(contexts_.back().body),
               .op = unites || (combines && node.children.empty()) ? Term::Op::any : Term::Op::all};
@@ -57,10 +57,10 @@ class Lowering {
     auto& site = context.site;
     if (site.rounding && context.branched)
       site.rounding = site.rounding->through(site.placement.transform, child.transform);
-    if (child.six_digits && !site.rounding) site.rounding.emplace();
+    if (child.rounded_to_six_digits && !site.rounding) site.rounding.emplace();
     site.placement = motions_.enter(site.placement, child);
     context.cuts |= cuts;
-    if (child.material) (context.cuts ? site.paint : context.body) = *child.material;
+    if (child.material) (context.cuts ? site.material_override : context.body) = *child.material;
   }
 
   /// Returns the position of the child's term.
@@ -89,8 +89,8 @@ class Lowering {
     for (const auto& child : node.children) {
       Term& term = solid_.expression[add_child(*child, !first)];
       if (first) label = term.label;
-      term.negated = !first && node.is(Combine::subtract);
-      if (!term.negated) bounds = overlap(bounds, solid_.bounds[term.index]);
+      term.negated = !first && node.is(CsgOp::subtract);
+      if (!term.negated) bounds = intersection(bounds, solid_.bounds[term.index]);
       first = false;
     }
     return bounds;
@@ -115,7 +115,7 @@ class Lowering {
     };
     std::visit(
         Overloaded{
-            [](Combine) {},
+            [](CsgOp) {},
             [&](const Box&) {
               for (int axis = 0; axis < 3; ++axis) slab(axis);
             },
@@ -135,7 +135,7 @@ class Lowering {
             [&](Plane) {
               inside(surfaces_.plane(site, {0, 0, 1}, {0, 0, 0}, Bounds::centered(glm::dvec3(0))));
             },
-            [&](const SharedMesh& mesh) { inside(surfaces_.mesh(site, *mesh)); },
+            [&](const MeshPtr& mesh) { inside(surfaces_.mesh(site, *mesh)); },
         },
         shape);
     if (std::holds_alternative<Plane>(shape)) return Bounds::everything();
@@ -150,16 +150,16 @@ class Lowering {
 };
 
 /// A subtree's size, and where the bulk of it lies.
-struct Bulk {
+struct LargestSubtree {
   size_t nodes = 1;
   std::vector<const Node*> path;  ///< From the innermost node outwards.
 };
 
-Bulk bulk_of(const Node& node) {
-  Bulk whole;
+LargestSubtree largest_subtree(const Node& node) {
+  LargestSubtree whole;
   size_t largest = 0;
   for (const auto& child : node.children) {
-    auto part = bulk_of(*child);
+    auto part = largest_subtree(*child);
     whole.nodes += part.nodes;
     if (part.nodes <= largest || child->spin) continue;
     largest = part.nodes;
@@ -172,21 +172,21 @@ Bulk bulk_of(const Node& node) {
 
 }  // namespace
 
-glm::dmat4 grain_of(const Node& object) {
+glm::dmat4 build_frame_of(const Node& object) {
   glm::dmat4 placed(1);
-  for (const Node* node : bulk_of(object).path) placed = node->transform * placed;
+  for (const Node* node : largest_subtree(object).path) placed = node->transform * placed;
   // Only its rotation and its origin: under a stretch, spheres would not be spheres, and tolerances not round.
   const auto x = glm::normalize(glm::dvec3(placed[0]));
   const auto z = glm::normalize(glm::cross(x, glm::dvec3(placed[1])));
   return {glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0), placed[3]};
 }
 
-Solid solid_of(const Node& object, const glm::dmat4& grain, Heritage heritage, FlatScene& flat, Motions& motions,
-               MeshTrees& meshes, const std::stop_token& stop) {
-  Context root{.site = {.placement = {glm::inverse(grain)}}, .body = heritage.material};
-  if (heritage.six_digits) root.site.rounding.emplace();
+Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
+                          CompiledScene& compiled, Motions& motions, MeshTrees& meshes, const std::stop_token& stop) {
+  Context root{.site = {.placement = {glm::inverse(build_frame)}}, .body = inherited.material};
+  if (inherited.rounded_to_six_digits) root.site.rounding.emplace();
   Solid solid;
-  Lowering(solid, flat, motions, meshes, root, stop).add_shape(object);
+  Lowering(solid, compiled, motions, meshes, root, stop).add_shape(object);
   return solid;
 }
 

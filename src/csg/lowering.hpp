@@ -10,18 +10,18 @@ namespace kerf {
 
 /// The frame, within an object's own, in which its cells fit best: that of the bulk of its tree. Cells are boxes along
 /// the axes, so a sponge that is turned inside a larger union would otherwise be cut against its grain.
-glm::dmat4 grain_of(const Node& object);
+glm::dmat4 build_frame_of(const Node& object);
 
 /// What an object inherits from the groups above it.
-struct Heritage {
+struct Inherited {
   MaterialId material = kDefaultMaterial;
-  bool six_digits = false;
-  auto operator<=>(const Heritage&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
+  bool rounded_to_six_digits = false;
+  auto operator<=>(const Inherited&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
-/// Writes an object's tree as an expression over halfspaces, in the frame `grain`. The object's own transform and spin
-/// are left to its instance. Its surfaces are added to `flat`.
-Solid solid_of(const Node& object, const glm::dmat4& grain, Heritage heritage, FlatScene& flat, Motions& motions,
-               MeshTrees& meshes, const std::stop_token& stop);
+/// Writes an object's tree as an expression over halfspaces, in the frame `build_frame`. The object's own transform and
+/// spin are left to its instance. Its surfaces are added to `compiled`.
+Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
+                          CompiledScene& compiled, Motions& motions, MeshTrees& meshes, const std::stop_token& stop);
 
 }  // namespace kerf

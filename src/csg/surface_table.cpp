@@ -13,19 +13,21 @@ namespace kerf {
 namespace {
 
 /// Below this share of the numbers that it came from, a double is what rounding left of zero.
-constexpr double kNoise = 1e-13;
+constexpr double kDoubleEpsilon = 1e-13;
 /// A step names a surface by its offset in bytes.
-constexpr size_t kMostSurfaces = NO_INDEX / sizeof(gpu::Surface);
+constexpr size_t kMaxSurfaces = NO_INDEX / sizeof(gpu::Surface);
 constexpr double kPi = std::numbers::pi;
 
 const Bounds kUnitBox = Bounds::centered(glm::dvec3(1));
 
-double denoised(double value, double magnitude) { return std::abs(value) <= kNoise * magnitude ? 0 : value; }
+double snap_to_zero(double value, double magnitude) {
+  return std::abs(value) <= kDoubleEpsilon * magnitude ? 0 : value;
+}
 
 glm::dmat4 scaling(const glm::dvec3& scale) { return glm::scale(glm::dmat4(1), scale); }
 
 /// How far apart rounding may have put this surface and another that was meant to be flush with it, along each axis.
-glm::dvec3 slop_of(const SurfaceTable::Site& site, const Bounds& extent) {
+glm::dvec3 rounding_error(const SurfaceTable::SurfaceContext& site, const Bounds& extent) {
   return site.rounding ? 2.0 * site.rounding->of(extent, site.placement.transform) : glm::dvec3(0);
 }
 
@@ -35,7 +37,7 @@ size_t SurfaceTable::KeyHash::operator()(const Key& key) const {
   return std::hash<std::string_view>{}(bytes_of<std::uint32_t>(key));
 }
 
-SurfaceTable::Entry SurfaceTable::plane(const Site& site, const glm::dvec3& outward, const glm::dvec3& point,
+SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::dvec3& outward, const glm::dvec3& point,
                                         const Bounds& face) {
   const auto z = glm::normalize(outward);
   const auto x = glm::normalize(glm::cross(z, std::abs(z.z) < 0.5 ? glm::dvec3(0, 0, 1) : glm::dvec3(1, 0, 0)));
@@ -43,29 +45,31 @@ SurfaceTable::Entry SurfaceTable::plane(const Site& site, const glm::dvec3& outw
                                                glm::dvec4(point, 1));
   const auto& m = own.transform;
   auto normal = glm::normalize(glm::cross(glm::dvec3(m[0]), glm::dvec3(m[1])));
-  const double slop = glm::dot(glm::abs(normal), slop_of(site, face));
-  if (own.moves()) return add(own, site.paint, {.tolerance = slop + float_error(own, Bounds::centered(glm::dvec3(0)))});
+  const double error_bound = glm::dot(glm::abs(normal), rounding_error(site, face));
+  if (own.moves())
+    return add(own, site.material_override,
+               {.tolerance = error_bound + float_error(own, Bounds::centered(glm::dvec3(0)))});
 
-  for (int i = 0; i < 3; ++i) normal[i] = denoised(normal[i], 1);
+  for (int i = 0; i < 3; ++i) normal[i] = snap_to_zero(normal[i], 1);
   // Of the two normals, the same plane always gets the same one.
   const double leading = normal.x != 0 ? normal.x : normal.y != 0 ? normal.y : normal.z;
   normal = normal * glm::sign(leading) + 0.0;
   const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.placement.transform[3]));
-  const double offset = denoised(glm::dot(normal, glm::dvec3(m[3])), magnitude);
+  const double offset = snap_to_zero(glm::dot(normal, glm::dvec3(m[3])), magnitude);
   Halfspace halfspace{.shape = {normal, offset},
-                      .tolerance = slop + ROUNDING / 2 * std::abs(offset) + kNoise * magnitude};
+                      .tolerance = error_bound + ROUNDING_ERROR / 2 * std::abs(offset) + kDoubleEpsilon * magnitude};
   for (int axis = 0; axis < 3; ++axis) {
     if (glm::dvec3(glm::vec3(normal)) == glm::dmat3(1)[axis]) halfspace.axis = axis;
   }
-  auto entry = add(own, site.paint, halfspace);
+  auto entry = add(own, site.material_override, halfspace);
   entry.outside = glm::dot(normal, glm::dvec3(m[2])) < 0;
   return entry;
 }
 
-SurfaceTable::Entry SurfaceTable::sphere(const Site& site, const Sphere& sphere) {
+SurfaceTable::Entry SurfaceTable::sphere(const SurfaceContext& site, const Sphere& sphere) {
   const auto own = site.placement * scaling(glm::dvec3(sphere.radius));
   Halfspace halfspace{.shape = {1, 0, 1, 0},
-                      .tolerance = glm::length(slop_of(site, shape_bounds(sphere))) + float_error(own, kUnitBox),
+                      .tolerance = glm::length(rounding_error(site, shape_bounds(sphere))) + float_error(own, kUnitBox),
                       .kind = gpu::SURFACE_QUADRIC};
   if (sphere.sides > 0) {
     const int rings = (sphere.sides + 1) / 2;
@@ -75,10 +79,10 @@ SurfaceTable::Entry SurfaceTable::sphere(const Site& site, const Sphere& sphere)
     halfspace.kind = gpu::SURFACE_SPHERE;
     halfspace.shape = {glm::dvec3(own.transform[3]), *size};
   }
-  return add(own, site.paint, halfspace);
+  return add(own, site.material_override, halfspace);
 }
 
-SurfaceTable::Entry SurfaceTable::cone_side(const Site& site, const Cone& cone) {
+SurfaceTable::Entry SurfaceTable::cone_side(const SurfaceContext& site, const Cone& cone) {
   const double widest = std::max(cone.radius, cone.top_radius);
   const double widening = cone.top_radius - cone.radius;
   const auto own = site.placement * glm::scale(glm::translate(glm::dmat4(1), {0, 0, (cone.top + cone.bottom) / 2}),
@@ -87,7 +91,7 @@ SurfaceTable::Entry SurfaceTable::cone_side(const Site& site, const Cone& cone) 
   const auto axis = glm::normalize(glm::dvec3(own.transform[2]));
   const auto felt = glm::sqrt(glm::max(1.0 - axis * axis, 0.0)) + std::abs(widening) / (cone.top - cone.bottom);
   Halfspace halfspace{.shape = glm::dvec4(cone.top_radius + cone.radius, widening, 0, 0) / (2 * widest),
-                      .tolerance = glm::length(slop_of(site, shape_bounds(cone)) * glm::min(felt, 1.0)) +
+                      .tolerance = glm::length(rounding_error(site, shape_bounds(cone)) * glm::min(felt, 1.0)) +
                                    float_error(own, Bounds::centered({1, 1, 0})),
                       .kind = gpu::SURFACE_QUADRIC};
   if (cone.facets.count > 0) {
@@ -95,42 +99,44 @@ SurfaceTable::Entry SurfaceTable::cone_side(const Site& site, const Cone& cone) 
     halfspace.shape.z = glm::radians(cone.facets.degrees) / cone.facets.count;
     halfspace.shape.w = cone.facets.count;
   }
-  return add(own, site.paint, halfspace);
+  return add(own, site.material_override, halfspace);
 }
 
-SurfaceTable::Entry SurfaceTable::torus(const Site& site, const Torus& torus) {
+SurfaceTable::Entry SurfaceTable::torus(const SurfaceContext& site, const Torus& torus) {
   const double reach = torus.radius + torus.tube_radius;
   const auto own = site.placement * scaling(glm::dvec3(reach));
-  return add(own, site.paint,
+  return add(own, site.material_override,
              {.shape = glm::dvec4(torus.radius, torus.tube_radius, 0, 0) / reach,
-              .tolerance = glm::length(slop_of(site, shape_bounds(torus))) + float_error(own, kUnitBox),
+              .tolerance = glm::length(rounding_error(site, shape_bounds(torus))) + float_error(own, kUnitBox),
               .kind = gpu::SURFACE_TORUS});
 }
 
-SurfaceTable::Entry SurfaceTable::mesh(const Site& site, const Mesh& mesh) {
+SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const Mesh& mesh) {
   const double orientation = meshes_.orientation_of(mesh);
-  return add(site.placement, site.paint,
+  return add(site.placement, site.material_override,
              {.shape = {meshes_.tree_of(mesh).root, orientation, 0, 0},
-              .tolerance = max_component(slop_of(site, mesh.bounds)) + float_error(site.placement, mesh.bounds),
+              .tolerance = max_component(rounding_error(site, mesh.bounds)) + float_error(site.placement, mesh.bounds),
               .kind = gpu::SURFACE_MESH,
               .undecided = true});
 }
 
-SurfaceTable::Entry SurfaceTable::add(const Placement& placement, std::uint32_t paint, Halfspace halfspace) {
-  gpu::Surface surface{halfspace.shape, halfspace.kind, NO_INDEX, paint, static_cast<float>(halfspace.tolerance)};
+SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& placement, std::uint32_t material_override,
+                                      Halfspace halfspace) {
+  gpu::Surface surface{halfspace.shape, halfspace.kind, NO_INDEX, material_override,
+                       static_cast<float>(halfspace.tolerance)};
   if (halfspace.kind == gpu::SURFACE_MESH) {
     surface.shape.x = std::bit_cast<float>(static_cast<std::uint32_t>(halfspace.shape.x));
   }
   const bool has_frame = halfspace.kind != gpu::SURFACE_PLANE && halfspace.kind != gpu::SURFACE_SPHERE;
-  const auto frame = has_frame ? frame_of(placement.transform) : gpu::Frame{};
-  halfspace.index = next_index(flat_.surfaces);
-  if (halfspace.index > kMostSurfaces) fail("the scene is too large: it has more than {} surfaces", kMostSurfaces);
+  const auto frame = has_frame ? local_frame_of(placement.transform) : gpu::LocalFrame{};
+  halfspace.index = next_index(compiled_.surfaces);
+  if (halfspace.index > kMaxSurfaces) fail("the scene is too large: it has more than {} surfaces", kMaxSurfaces);
 
   if (placement.moves()) {
     halfspace.undecided = true;
-    flat_.moving_surfaces.push_back(mover_of(placement, halfspace.index));
+    compiled_.animated_surfaces.push_back(animated_transform(placement, halfspace.index));
   } else {
-    Key key{surface.kind, surface.paint};
+    Key key{surface.kind, surface.material_override};
     std::memcpy(&key[2], &surface.shape, sizeof surface.shape);
     std::memcpy(&key[6], &frame, sizeof frame);
     if (const auto [place, is_new] = known_.try_emplace(key, next_index(halfspaces_)); !is_new) {
@@ -142,22 +148,22 @@ SurfaceTable::Entry SurfaceTable::add(const Placement& placement, std::uint32_t 
 
   if (has_frame) {
     halfspace.into_frame = std::make_shared<glm::dmat4>(glm::inverse(placement.transform));
-    surface.frame = next_index(flat_.frames);
-    flat_.frames.push_back(frame);
+    surface.frame = next_index(compiled_.frames);
+    compiled_.frames.push_back(frame);
   }
   if (halfspace.kind == gpu::SURFACE_PYRAMID) halfspace.core = std::cos(halfspace.shape.z / 2);
   if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE) {
     halfspace.core = std::cos(halfspace.shape.z / 2) * std::cos(halfspace.shape.x / 2);
   }
-  flat_.surfaces.push_back(surface);
+  compiled_.surfaces.push_back(surface);
   halfspaces_.push_back(std::move(halfspace));
   return {next_index(halfspaces_) - 1};
 }
 
-double SurfaceTable::float_error(const Placement& placement, const Bounds& extent) const {
+double SurfaceTable::float_error(const InstanceTransform& placement, const Bounds& extent) const {
   // The device works out where a moving surface is, in floats.
-  const double share = placement.moves() ? ROUNDING : ROUNDING / 2;
-  return share * max_component(motions_.sweep(extent, placement).reach());
+  const double fraction = placement.moves() ? ROUNDING_ERROR : ROUNDING_ERROR / 2;
+  return fraction * max_component(motions_.sweep(extent, placement).reach());
 }
 
 }  // namespace kerf

@@ -19,9 +19,9 @@ namespace kerf {
 class SurfaceTable {
  public:
   /// How a surface is placed and what it shows.
-  struct Site {
-    Placement placement;
-    std::uint32_t paint = NO_INDEX;
+  struct SurfaceContext {
+    InstanceTransform placement;
+    std::uint32_t material_override = NO_INDEX;
     std::optional<Rounding> rounding;  ///< None where numbers are exact.
   };
 
@@ -30,16 +30,16 @@ class SurfaceTable {
     bool outside = false;  ///< What was asked for is the halfspace's complement.
   };
 
-  SurfaceTable(FlatScene& flat, const Motions& motions, MeshTrees& meshes, std::vector<Halfspace>& halfspaces)
-      : flat_(flat), motions_(motions), meshes_(meshes), halfspaces_(halfspaces) {}
+  SurfaceTable(CompiledScene& compiled, const Motions& motions, MeshTrees& meshes, std::vector<Halfspace>& halfspaces)
+      : compiled_(compiled), motions_(motions), meshes_(meshes), halfspaces_(halfspaces) {}
 
   /// `face` encloses the part of the plane that its primitive uses.
-  Entry plane(const Site& site, const glm::dvec3& outward, const glm::dvec3& point, const Bounds& face);
-  Entry sphere(const Site& site, const Sphere& sphere);
+  Entry plane(const SurfaceContext& site, const glm::dvec3& outward, const glm::dvec3& point, const Bounds& face);
+  Entry sphere(const SurfaceContext& site, const Sphere& sphere);
   /// The endless side of a cone.
-  Entry cone_side(const Site& site, const Cone& cone);
-  Entry torus(const Site& site, const Torus& torus);
-  Entry mesh(const Site& site, const Mesh& mesh);
+  Entry cone_side(const SurfaceContext& site, const Cone& cone);
+  Entry torus(const SurfaceContext& site, const Torus& torus);
+  Entry mesh(const SurfaceContext& site, const Mesh& mesh);
 
  private:
   /// The bits of a shape, its frame, its kind and its paint.
@@ -48,11 +48,11 @@ class SurfaceTable {
     size_t operator()(const Key& key) const;
   };
 
-  Entry add(const Placement& placement, std::uint32_t paint, Halfspace halfspace);
+  Entry add(const InstanceTransform& placement, std::uint32_t material_override, Halfspace halfspace);
   /// The error of coordinates as large as those of `extent`, so placed.
-  [[nodiscard]] double float_error(const Placement& placement, const Bounds& extent) const;
+  [[nodiscard]] double float_error(const InstanceTransform& placement, const Bounds& extent) const;
 
-  FlatScene& flat_;
+  CompiledScene& compiled_;
   const Motions& motions_;
   MeshTrees& meshes_;
   std::vector<Halfspace>& halfspaces_;

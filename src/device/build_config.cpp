@@ -7,11 +7,11 @@ namespace kerf {
 
 bool is_nvidia(const DeviceInfo& device) { return device.platform == "NVIDIA CUDA"; }
 
-Build default_build(const DeviceInfo& device) {
+BuildConfig default_build(const DeviceInfo& device) {
   return {.lockstep = device.type != DeviceType::cpu, .inline_ptx = is_nvidia(device)};
 }
 
-Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& options) {
+BuildConfig with_overrides(BuildConfig build, const DeviceInfo& device, const DeviceOptions& options) {
   if (options.register_cap.value_or(0) != 0 && !is_nvidia(device)) {
     fail("only NVIDIA's compiler takes a register cap, and {} has another", device.name);
   }
@@ -21,11 +21,11 @@ Build overridden(Build build, const DeviceInfo& device, const DeviceOptions& opt
   return build;
 }
 
-Build without_traversal(const Build& build) {
+BuildConfig without_traversal(const BuildConfig& build) {
   return {.inline_ptx = build.inline_ptx, .options = build.options, .kernel_folder = build.kernel_folder};
 }
 
-std::string compiler_options(const Build& build, const Fallbacks& fallbacks) {
+std::string compiler_options(const BuildConfig& build, const Fallbacks& fallbacks) {
   auto text = fmt::format("-cl-std=CL1.2{} -cl-denorms-are-zero -DLOCKSTEP={:d} -DPATIENCE={} -DINLINE_PTX={:d}",
                           fallbacks.contains("AVOID_FMA") ? "" : " -cl-mad-enable", build.lockstep, build.patience,
                           build.inline_ptx);
@@ -34,7 +34,7 @@ std::string compiler_options(const Build& build, const Fallbacks& fallbacks) {
   return build.options.empty() ? text : text + " " + build.options;
 }
 
-std::string compiler_options(const Build& build, const DeviceInfo& device) {
+std::string compiler_options(const BuildConfig& build, const DeviceInfo& device) {
   return compiler_options(build, check_driver(device).fallbacks);
 }
 

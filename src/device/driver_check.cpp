@@ -42,7 +42,7 @@ struct KnownAnswer {
 
 double to_test_shape(double x, double speed) { return (1 + x) / speed; }
 
-// Intersections allow 8 ulps (ROUNDING) for a few operations together. Exponentials only weigh light.
+// Intersections allow 8 ulps (ROUNDING_ERROR) for a few operations together. Exponentials only weigh light.
 const std::vector<KnownAnswer>& known_answers() {
   using X = double;
   constexpr double kPi = std::numbers::pi;
@@ -103,13 +103,13 @@ class CheckProgram {
         queue_(device, QueueOrder::in_order, Timer::profiling_events) {}
 
   /// Empty if it is within its tolerance.
-  std::string fault_in(const KnownAnswer& known) {
+  std::string find_mismatch(const KnownAnswer& known) {
     std::vector<glm::vec4> xs(kArguments);
     std::vector<glm::vec4> ys(kArguments);
     for (size_t i = 0; i < kArguments; ++i) {
-      const double share = (static_cast<double>(i) + 0.37) / kArguments;
-      const double x =
-          known.low > 0 ? known.low * std::pow(known.high / known.low, share) : std::lerp(known.low, known.high, share);
+      const double fraction = (static_cast<double>(i) + 0.37) / kArguments;
+      const double x = known.low > 0 ? known.low * std::pow(known.high / known.low, fraction)
+                                     : std::lerp(known.low, known.high, fraction);
       xs[i] = glm::vec4(i < known.special.size() ? known.special[i] : static_cast<float>(x));
       ys[i] = glm::vec4(static_cast<float>(0.5 + glm::fract(std::numbers::phi * static_cast<double>(i))));
     }
@@ -156,13 +156,13 @@ class CheckProgram {
 };
 
 void check_timing(CheckProgram& program, DriverCheck& check) {
-  constexpr int kMostRounds = 16384;
+  constexpr int kMaxRounds = 16384;
   constexpr double kEnoughMilliseconds = 3;
   // In hardware `fma` costs no more than the two operations; in software, many times as much.
   constexpr double kEmulatedFmaCost = 3;
   int rounds = 16;
   auto fused = program.time("repeat_fused", rounds);
-  while (rounds < kMostRounds && fused.host_ms < kEnoughMilliseconds) fused = program.time("repeat_fused", rounds *= 4);
+  while (rounds < kMaxRounds && fused.host_ms < kEnoughMilliseconds) fused = program.time("repeat_fused", rounds *= 4);
   // No processor runs so many dependent operations in a tenth of a nanosecond each.
   check.has_profiling = fused.event_ms > 1e-7 * rounds;
   const auto unfused = program.time("repeat_unfused", rounds);
@@ -178,7 +178,7 @@ DriverCheck run_check(const Device& device) {
   std::optional<CheckProgram> program(std::in_place, device, Fallbacks());
   for (const auto& known : known_answers()) {
     if (known.fallback == nullptr) continue;
-    if (const auto fault = program->fault_in(known); !fault.empty()) {
+    if (const auto fault = program->find_mismatch(known); !fault.empty()) {
       check.fallbacks.insert(known.fallback);
       check.findings.push_back(fault);
     }
@@ -186,7 +186,7 @@ DriverCheck run_check(const Device& device) {
   check_timing(*program, check);
   if (!check.fallbacks.empty()) program.emplace(device, check.fallbacks);
   for (const auto& known : known_answers()) {
-    if (const auto fault = program->fault_in(known); !fault.empty()) check.faults.push_back(fault);
+    if (const auto fault = program->find_mismatch(known); !fault.empty()) check.faults.push_back(fault);
   }
   return check;
 }
@@ -198,7 +198,7 @@ CacheEntry cached_check(const DeviceInfo& device) {
 
 struct CheckedDevice {
   DriverCheck check;
-  bool is_announced;  ///< Whether the user has been told of its fallbacks, in this run or an earlier one.
+  bool is_reported;  ///< Whether the user has been told of its fallbacks, in this run or an earlier one.
 };
 
 /// Calls `use` on the device's result, under a lock.
@@ -249,7 +249,7 @@ std::vector<std::string> describe(const DriverCheck& check, const DeviceInfo& de
 
 std::vector<std::string> driver_warnings(const DeviceInfo& device) {
   return with_check(device, [&](CheckedDevice& known) {
-    return describe(std::exchange(known.is_announced, true) ? DriverCheck{.faults = known.check.faults} : known.check,
+    return describe(std::exchange(known.is_reported, true) ? DriverCheck{.faults = known.check.faults} : known.check,
                     device);
   });
 }

@@ -10,8 +10,8 @@ namespace kerf {
 using Widths = std::map<int, int>;
 
 struct Occupancy {
-  double share = 0;   ///< Of the work-items that a compute unit could hold.
-  std::string limit;  ///< "registers", "work-groups", "local memory", "local size" or "nothing".
+  double fraction = 0;  ///< Of the work-items that a compute unit could hold.
+  std::string limit;    ///< "registers", "work-groups", "local memory", "local size" or "nothing".
 };
 
 /// What one compute unit holds at once: an SM on NVIDIA, a CU or WGP on AMD, a subslice or Xe-core on Intel.

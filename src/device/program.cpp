@@ -27,7 +27,7 @@ cl::Program from_source(const Device& device, const std::string& source, const s
   try {
     program.build(options.c_str());
   } catch (const cl::Error& error) {
-    const auto log = with_original_places(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()), source);
+    const auto log = with_source_locations(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle()), source);
     throw KernelRefused(fmt::format("the kernels do not compile for {}: {}\n{}", device.info().name,
                                     describe_status(error.err()), log));
   }
@@ -53,7 +53,7 @@ Program::Program(const Device& device, std::string source, std::string options)
   if (!came_from_cache_) entry.store(binary());
 }
 
-Program::Program(const Device& device, const Build& build, const std::string& entry, const std::string& defines)
+Program::Program(const Device& device, const BuildConfig& build, const std::string& entry, const std::string& defines)
     : Program(device, assemble_source(entry, kernels_in(build.kernel_folder)),
               defines + " " + compiler_options(build, device.info())) {
   name_ = std::filesystem::path(entry).stem();

@@ -56,7 +56,7 @@ class Program {
   /// Takes the binary from the disk cache, or compiles it and puts it there.
   Program(const Device& device, std::string source, std::string options);
   /// Of a file in `kernels/`.
-  Program(const Device& device, const Build& build, const std::string& entry, const std::string& defines = "");
+  Program(const Device& device, const BuildConfig& build, const std::string& entry, const std::string& defines = "");
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;
   [[nodiscard]] bool came_from_cache() const { return came_from_cache_; }

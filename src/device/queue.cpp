@@ -67,7 +67,7 @@ Queue::Queue(Device device, QueueOrder order, Timer timer) : device_(std::move(d
       checked("creating a queue", [&] { return cl::CommandQueue(device_.context(), device_.handle(), properties); });
 }
 
-void Queue::wipe(const cl::Buffer& buffer, size_t bytes) {
+void Queue::clear(const cl::Buffer& buffer, size_t bytes) {
   checked("wiping a buffer", [&] {
     handle_.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
     handle_.finish();

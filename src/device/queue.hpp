@@ -75,8 +75,8 @@ class Queue {
 
   /// Fills it with zeros, and waits for that.
   template <class T>
-  void wipe(const Buffer<T>& buffer) {
-    if (buffer.size() > 0) wipe(buffer.handle(), buffer.bytes());
+  void clear(const Buffer<T>& buffer) {
+    if (buffer.size() > 0) clear(buffer.handle(), buffer.bytes());
   }
 
   /// Makes sure that the commands so far will start without being waited for.
@@ -90,7 +90,7 @@ class Queue {
  private:
   Event read_bytes(const cl::Buffer& buffer, size_t offset, std::span<std::byte> destination, const Events& after);
   Event write_bytes(const cl::Buffer& buffer, size_t offset, std::span<const std::byte> bytes, const Events& after);
-  void wipe(const cl::Buffer& buffer, size_t bytes);
+  void clear(const cl::Buffer& buffer, size_t bytes);
   Event logged(cl::Event event, Launch launch);
   [[noreturn]] void refuse(const Kernel& kernel, LocalSize local, cl_int status) const;
 

@@ -18,11 +18,11 @@ struct Assembly {
   std::set<std::string> included;
   std::string text;
 
-  void include(const std::string& name, const std::string& place) {
+  void include(const std::string& name, const std::string& location) {
     constexpr std::string_view kInclude = "#include \"";
     if (!included.insert(name).second) return;
     const auto source = read(name);
-    if (source.empty()) fail("{}there is no kernel file \"{}\"", place, name);
+    if (source.empty()) fail("{}there is no kernel file \"{}\"", location, name);
 
     text += fmt::format("#line 1 \"{}\"\n", name);
     std::istringstream lines(source);
@@ -51,13 +51,13 @@ SourceReader kernels_in(const std::filesystem::path& folder) {
   };
 }
 
-std::string with_original_places(const std::string& log, const std::string& source) {
-  std::vector<std::string> places{""};
+std::string with_source_locations(const std::string& log, const std::string& source) {
+  std::vector<std::string> locations{""};
   std::string file = "<kernel>";
   int number = 1;
   std::istringstream lines(source);
   for (std::string line; std::getline(lines, line);) {
-    places.push_back(fmt::format("{}:{}", file, number++));
+    locations.push_back(fmt::format("{}:{}", file, number++));
     if (std::string directive; line.starts_with("#line "))
       std::istringstream(line) >> directive >> number >> std::quoted(file);
   }
@@ -68,7 +68,7 @@ std::string with_original_places(const std::string& log, const std::string& sour
   for (std::string line; std::getline(lines, line); result += line + '\n') {
     if (!line.starts_with(kWhole)) continue;
     const size_t index = std::strtoul(line.c_str() + kWhole.size(), nullptr, 10);
-    if (index < places.size()) line.replace(0, line.find(':', kWhole.size()), places[index]);
+    if (index < locations.size()) line.replace(0, line.find(':', kWhole.size()), locations[index]);
   }
   return result;
 }

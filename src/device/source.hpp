@@ -17,6 +17,6 @@ SourceReader kernels_in(const std::filesystem::path& folder);
 std::string assemble_source(const std::string& entry, const SourceReader& read);
 
 /// NVIDIA's compiler ignores those directives, and reports `<kernel>:LINE`. This turns each into the place in its file.
-std::string with_original_places(const std::string& log, const std::string& source);
+std::string with_source_locations(const std::string& log, const std::string& source);
 
 }  // namespace kerf

@@ -40,14 +40,14 @@ std::vector<std::string> merged_definitions(std::vector<std::string> of_scene, s
 std::shared_ptr<const Scene> read_model(const fs::path& file, const LoadOptions& options) {
   auto model = std::make_shared<Scene>();
   model->kind = meshes::has_y_up(extension_of(file)) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
-  model->root.children = {is_openscad_file(file) ? openscad::read_model(file, options, *model)
+  model->root.children = {is_openscad_file(file) ? scad::read_model(file, options, *model)
                                                  : meshes::read_model(file, options, *model)};
   return model;
 }
 
 }  // namespace
 
-Loader::TreeSize Loader::measure(const fs::path& file, const SharedNode& node) {
+Loader::TreeSize Loader::measure(const fs::path& file, const NodePtr& node) {
   const bool shared = node.use_count() > 1;
   if (const auto known = shared ? sizes_.find(node) : sizes_.end(); known != sizes_.end()) return known->second;
   TreeSize size;
@@ -69,12 +69,12 @@ void Loader::fill(const fs::path& file, const std::string* text) {
   scene_.root.children = {root};
 }
 
-SharedNode Loader::load(const fs::path& file, Position position, const ModelOptions& model) {
+NodePtr Loader::load(const fs::path& file, TreePosition position, const ModelOptions& model) {
   require_readable(file);
   return extension_of(file) == ".json" ? load_included_scene(file, position) : load_model(file, position, model);
 }
 
-SharedNode Loader::load_included_scene(const fs::path& file, Position position) {
+NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position) {
   const auto identity = fs::canonical(file);
   auto& node = loaded_[{identity, position.in_boolean}];
   if (node) return node;
@@ -89,7 +89,7 @@ SharedNode Loader::load_included_scene(const fs::path& file, Position position) 
 }
 
 // Kept out of `load`, whose stack frame is repeated for each included scene.
-[[gnu::noinline]] SharedNode Loader::load_model(const fs::path& file, Position position, const ModelOptions& model) {
+[[gnu::noinline]] NodePtr Loader::load_model(const fs::path& file, TreePosition position, const ModelOptions& model) {
   if (!is_scene_file(file)) {
     fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .ply, .3mf, .gltf or .glb",
          file.string());
@@ -107,11 +107,11 @@ SharedNode Loader::load_included_scene(const fs::path& file, Position position) 
   return node = place_model(file, *known, position);
 }
 
-SharedNode Loader::place_model(const fs::path& file, const Scene& model, Position position) {
+NodePtr Loader::place_model(const fs::path& file, const Scene& model, TreePosition position) {
   const auto shift = static_cast<MaterialId>(scene_.materials.size() - 1);
   auto tree = model.root.children.front();
   if (shift > 0 && model.materials.size() > 1) {
-    tree = repainted(tree, [=](MaterialId id) { return id == kDefaultMaterial ? id : id + shift; });
+    tree = remap_materials(tree, [=](MaterialId id) { return id == kDefaultMaterial ? id : id + shift; });
   }
   scene_.materials.insert(scene_.materials.end(), model.materials.begin() + 1, model.materials.end());
   scene_.warnings.insert(scene_.warnings.end(), model.warnings.begin(), model.warnings.end());
@@ -119,19 +119,19 @@ SharedNode Loader::place_model(const fs::path& file, const Scene& model, Positio
     std::tie(scene_.kind, scene_.camera, scene_.lights) = std::tie(model.kind, model.camera, model.lights);
   if (!position.in_boolean || is_openscad_file(file)) return tree;
   for (const auto& placed : tree->children) {
-    const auto& mesh = *std::get<SharedMesh>(placed->children.front()->shape);
-    if (mesh.places.empty() && mesh.colors.empty()) continue;
+    const auto& mesh = *std::get<MeshPtr>(placed->children.front()->shape);
+    if (mesh.uvs.empty() && mesh.colors.empty()) continue;
     warn(file, "in a boolean, textures and the colors of vertices are not drawn");
     break;
   }
   return meshes::as_operand(tree);
 }
 
-SharedNode Loader::read_json(const fs::path& file, const std::string& text, Position position) {
+NodePtr Loader::read_json(const fs::path& file, const std::string& text, TreePosition position) {
   const JsonFile json(file, text, options_.on_file, options_.stop);
   auto objects = read_objects(json, *this, position);
   if (position.depth > 0) return objects;
-  read_setting(json.root(), scene_, [&](const std::string& name, const JsonValue& value) {
+  read_settings(json.root(), scene_, [&](const std::string& name, const JsonValue& value) {
     throw_if_stopped(options_.stop);
     const auto key = name + value.text();
     return cache_.environments[key] =

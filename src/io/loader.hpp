@@ -11,7 +11,7 @@
 namespace kerf {
 
 /// Where in the tree a file is placed.
-struct Position {
+struct TreePosition {
   int depth = 0;
   bool in_boolean = false;
 };
@@ -43,7 +43,7 @@ class Loader {
   void fill(const std::filesystem::path& file, const std::string* text = nullptr);
 
   /// The objects in a file of any format. The first file also gives the scene its camera, lights and environments.
-  SharedNode load(const std::filesystem::path& file, Position position, const ModelOptions& model = {});
+  NodePtr load(const std::filesystem::path& file, TreePosition position, const ModelOptions& model = {});
 
   void warn(const std::filesystem::path& file, std::string_view message);
   [[nodiscard]] const std::stop_token& stop() const { return options_.stop; }
@@ -57,19 +57,19 @@ class Loader {
   };
 
   /// As if every shared node were a copy, without taking that long. Throws if it is past a limit.
-  TreeSize measure(const std::filesystem::path& file, const SharedNode& node);
-  SharedNode load_included_scene(const std::filesystem::path& file, Position position);
-  SharedNode load_model(const std::filesystem::path& file, Position position, const ModelOptions& model);
-  SharedNode read_json(const std::filesystem::path& file, const std::string& text, Position position);
-  SharedNode place_model(const std::filesystem::path& file, const Scene& model, Position position);
+  TreeSize measure(const std::filesystem::path& file, const NodePtr& node);
+  NodePtr load_included_scene(const std::filesystem::path& file, TreePosition position);
+  NodePtr load_model(const std::filesystem::path& file, TreePosition position, const ModelOptions& model);
+  NodePtr read_json(const std::filesystem::path& file, const std::string& text, TreePosition position);
+  NodePtr place_model(const std::filesystem::path& file, const Scene& model, TreePosition position);
 
   Scene& scene_;
   LoadOptions options_;
   FileCache earlier_, cache_;
   bool prefers_scene_definitions_ = false;
   std::set<std::filesystem::path> open_;
-  std::map<std::pair<std::string, bool>, SharedNode> loaded_;
-  std::unordered_map<SharedNode, TreeSize> sizes_;
+  std::map<std::pair<std::string, bool>, NodePtr> loaded_;
+  std::unordered_map<NodePtr, TreeSize> sizes_;
 };
 
 /// The NAME of "NAME=VALUE".

@@ -30,7 +30,7 @@ void validate(std::span<const Ray> rays, std::string_view source) {
     const Ray& ray = rays[i];
     const float length = glm::length(glm::make_vec3(ray.direction.data()));
     if (!(std::abs(length - 1) < 0.01F)) fail("{}: ray {}: the direction has length {}; expected 1", source, i, length);
-    if (!(glm::length(glm::make_vec3(ray.origin.data())) < kHorizon)) {
+    if (!(glm::length(glm::make_vec3(ray.origin.data())) < kSceneExtent)) {
       fail("{}: ray {}: the origin is not a finite point", source, i);
     }
     if (std::isnan(ray.tmin) || std::isnan(ray.tmax)) fail("{}: ray {}: tmin or tmax is NaN", source, i);

@@ -49,10 +49,10 @@ std::string on_occupancy(const KernelResult& kernel) {
     return fmt::format("Groups of {} are too small to fill a compute unit, which holds only so many.",
                        to_string(kernel.local_size));
   }
-  if (occupancy->share >= kLowOccupancy) return "";
+  if (occupancy->fraction >= kLowOccupancy) return "";
   return fmt::format(
       "Its {} leave room for {:.0f}% of a compute unit's work-items, too few to hide the waits for memory.",
-      occupancy->limit == "registers" ? "registers" : "groups", 100 * occupancy->share);
+      occupancy->limit == "registers" ? "registers" : "groups", 100 * occupancy->fraction);
 }
 
 std::string on_narrow_loads(const KernelResult& kernel, const std::optional<Roofline>& roofline) {
@@ -72,7 +72,7 @@ std::string on_roof(const KernelResult& kernel, const std::optional<Roofline>& r
                                             "map (`--heat steps`, or M) shows where."
                                           : "The heat map (`--heat steps`, or M) shows where they are spent.");
   }
-  if (!roofline || roofline->share < kNearTheRoof) return "";
+  if (!roofline || roofline->fraction < kNearTheRoof) return "";
   return fmt::format("It is near the roof, so only {} would speed it up.",
                      roofline->is_memory_bound ? "moving fewer bytes" : "less arithmetic");
 }
@@ -85,7 +85,7 @@ std::vector<std::string> advice_for(const KernelResult& kernel, const std::optio
   if (kernel.work_items <= kFewItems) {
     return {
         fmt::format("{} work-items cannot fill the device, so its time is latency; an empty launch takes {:.3f} ms.",
-                    kernel.work_items, context.ceilings.launch_ms)};
+                    kernel.work_items, context.peaks.launch_ms)};
   }
   std::vector advice{on_default(kernel, usual),         on_idle_lanes(kernel),
                      on_spills(kernel, context),        on_occupancy(kernel),

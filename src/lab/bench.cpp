@@ -9,30 +9,30 @@
 namespace kerf::lab {
 namespace {
 
-Fingerprint take_fingerprint(Renderer& renderer, const Workload& workload, const Supervisor& supervisor) {
+Fingerprint take_fingerprint(Renderer& renderer, const Workload& workload, const Progress& progress) {
   auto view = workload.view;
   view.size = kFingerprintSize;
   view.denoise = false;
-  return fingerprint_of(picture_of(renderer, view, kFingerprintSamples, {}, supervisor));
+  return fingerprint_of(render_picture(renderer, view, kFingerprintSamples, {}, progress));
 }
 
 }  // namespace
 
-Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Supervisor& supervisor) {
+Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Progress& progress) {
   // Both builds compile at once, and the device is quiet again before anything is timed.
-  auto plain = std::async(std::launch::async, [&] {
-    return plain_picture(renderer.device(), workload, {supervisor.stop, {}, {}, supervisor.turns});
+  auto reference_job = std::async(std::launch::async, [&] {
+    return reference_picture(renderer.device(), workload, {progress.stop, {}, {}, progress.device_mutex});
   });
   ProgramFacts facts;
   for (const auto& program : renderer.prepare(workload.view)) facts.merge(inspect(renderer.device(), program));
-  const auto reference = plain.get();
+  const auto reference = reference_job.get();
 
-  const auto trial = run_trial(renderer, workload, repeats, supervisor);
+  const auto trial = run_trial(renderer, workload, repeats, progress);
   const auto& build = renderer.tuning().build;
   Run run{.scene = workload.name,
           .scene_version = workload.version,
           .size = workload.view.size,
-          .fault = fault_in(trial.picture, reference),
+          .fault = find_mismatch(trial.picture, reference),
           .build_options = compiler_options(build, renderer.device().info()),
           .register_cap = build.register_cap,
           .frames = trial.frames,
@@ -40,8 +40,8 @@ Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats
           .all_kernels = trial.all_kernels};
   // A driver might get both builds wrong.
   if (workload.fingerprint) {
-    run.fingerprint = take_fingerprint(renderer, workload, supervisor);
-    if (run.fault.empty()) run.fault = fault_in(*run.fingerprint, *workload.fingerprint);
+    run.fingerprint = take_fingerprint(renderer, workload, progress);
+    if (run.fault.empty()) run.fault = find_mismatch(*run.fingerprint, *workload.fingerprint);
   }
   for (const auto& [name, timing] : trial.kernels) {
     auto& kernel = run.kernels.emplace_back(KernelResult{timing, name, facts[name]});
@@ -52,14 +52,14 @@ Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats
 }
 
 Results bench(const Device& device, const std::vector<Workload>& workloads, const DeviceOptions& options,
-              const Repeats& repeats, const Supervisor& supervisor) {
+              const Repeats& repeats, const Progress& progress) {
   Results results{device.info()};
   for (const auto& workload : workloads) {
-    supervisor.announce(fmt::format("Timing {} on {}", workload.name, device.info().name));
-    Renderer renderer({device}, *workload.flat, options);
-    results.runs.push_back(measure(renderer, workload, repeats, supervisor));
+    progress.announce(fmt::format("Timing {} on {}", workload.name, device.info().name));
+    Renderer renderer({device}, *workload.compiled, options);
+    results.runs.push_back(measure(renderer, workload, repeats, progress));
   }
-  results.probes = run_probes(device, {"bandwidth", "flops", "launch", "readback", "loads"}, supervisor);
+  results.probes = run_probes(device, {"bandwidth", "flops", "launch", "readback", "loads"}, progress);
   return results;
 }
 

@@ -9,11 +9,11 @@ namespace {
 
 constexpr Repeats kRepeats{3, 20, 500};
 
-Ceilings measure_ceilings(const Device& device, const Supervisor& supervisor) {
-  const auto probes = run_probes(device, {"flops", "bandwidth", "launch"}, supervisor);
+DevicePeaks measure_peaks(const Device& device, const Progress& progress) {
+  const auto probes = run_probes(device, {"flops", "bandwidth", "launch"}, progress);
   const auto value_of = [&](const std::string& name) {
     const auto& probe = *std::ranges::find(probes, name, &Probe::name);
-    if (!probe.refusal.empty()) supervisor.announce(fmt::format("The probe {} was not run: {}", name, probe.refusal));
+    if (!probe.refusal.empty()) progress.announce(fmt::format("The probe {} was not run: {}", name, probe.refusal));
     if (!probe.valid && probe.refusal.empty())
       fail("{} gave a wrong result for the {} probe", device.info().name, name);
     return probe.value;
@@ -21,9 +21,9 @@ Ceilings measure_ceilings(const Device& device, const Supervisor& supervisor) {
   return {value_of("flops"), value_of("bandwidth"), 1e-3 * value_of("launch")};
 }
 
-TraversalWork count_work(Renderer& renderer, View view, const Supervisor& supervisor) {
+TraversalWork count_work(Renderer& renderer, View view, const Progress& progress) {
   view.heat = Heat::steps;
-  const auto counts = picture_of(renderer, view, 1, {}, supervisor).radiance;
+  const auto counts = render_picture(renderer, view, 1, {}, progress).radiance;
   TraversalWork work;
   for (size_t i = 0; i < counts.size(); i += 3) {
     work = {work.node_steps + counts[i], work.triangle_tests + counts[i + 1], work.surface_tests + counts[i + 2]};
@@ -34,26 +34,26 @@ TraversalWork count_work(Renderer& renderer, View view, const Supervisor& superv
 }  // namespace
 
 Explanation explain(const Device& device, const Workload& workload, const DeviceOptions& options,
-                    const Supervisor& supervisor) {
-  supervisor.announce("Timing " + workload.name);
-  Renderer renderer({device}, *workload.flat, options);
-  Explanation explanation{.device = device.info(), .run = measure(renderer, workload, kRepeats, supervisor)};
+                    const Progress& progress) {
+  progress.announce("Timing " + workload.name);
+  Renderer renderer({device}, *workload.compiled, options);
+  Explanation explanation{.device = device.info(), .run = measure(renderer, workload, kRepeats, progress)};
   explanation.programs = renderer.prepare(workload.view);
-  supervisor.announce("Counting its work");
-  explanation.work = count_work(renderer, workload.view, supervisor);
-  explanation.ceilings = measure_ceilings(device, supervisor);
+  progress.announce("Counting its work");
+  explanation.work = count_work(renderer, workload.view, progress);
+  explanation.peaks = measure_peaks(device, progress);
 
   Trial usual;
   if (const auto tuning = tuning_for(device.info(), {.tuned = false, .kernel_folder = options.kernel_folder});
       tuning != renderer.tuning()) {
-    supervisor.announce("Timing the default tuning");
+    progress.announce("Timing the default tuning");
     renderer.set_tuning([&](const DeviceInfo& /*device*/) -> const Tuning& { return tuning; });
-    usual = run_trial(renderer, workload, kRepeats, supervisor);
+    usual = run_trial(renderer, workload, kRepeats, progress);
   }
   for (const auto& kernel : explanation.run.kernels) {
-    const auto roofline = roofline_of(kernel, workload, explanation.work, explanation.ceilings);
+    const auto roofline = roofline_of(kernel, workload, explanation.work, explanation.peaks);
     const auto* const otherwise = usual.kernels.contains(kernel.name) ? &usual.kernels.at(kernel.name) : nullptr;
-    explanation.verdicts[kernel.name] = {roofline, advice_for(kernel, roofline, otherwise, explanation)};
+    explanation.diagnoses[kernel.name] = {roofline, advice_for(kernel, roofline, otherwise, explanation)};
   }
   return explanation;
 }

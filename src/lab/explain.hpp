@@ -5,7 +5,7 @@
 namespace kerf::lab {
 
 /// The most that a device does, as probed. Zero where the driver refused the probe.
-struct Ceilings {
+struct DevicePeaks {
   double gigaflops = 0;
   double gigabytes_per_second = 0;
   double launch_ms = 0;
@@ -22,11 +22,11 @@ struct TraversalWork {
 struct Roofline {
   double flops = 0;
   double bytes = 0;
-  double share = 0;
+  double fraction = 0;
   bool is_memory_bound = false;
 };
 
-struct Verdict {
+struct Diagnosis {
   std::optional<Roofline> roofline;  ///< None for a kernel whose work is not counted.
   std::vector<std::string> advice;
 };
@@ -34,17 +34,17 @@ struct Verdict {
 struct Explanation {
   DeviceInfo device;
   Run run;
-  Ceilings ceilings;
+  DevicePeaks peaks;
   TraversalWork work;
-  std::map<std::string, Verdict> verdicts;  ///< By kernel.
+  std::map<std::string, Diagnosis> diagnoses;  ///< By kernel.
   std::vector<Program> programs;
 };
 
 Explanation explain(const Device& device, const Workload& workload, const DeviceOptions& options,
-                    const Supervisor& supervisor);
+                    const Progress& progress);
 
 std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& workload, const TraversalWork& work,
-                                    const Ceilings& ceilings);
+                                    const DevicePeaks& peaks);
 
 /// Such as "31% of the roof, which is memory's: 12 GFLOP/s and 900 GB/s".
 std::string to_string(const Roofline& roofline, double milliseconds);

@@ -11,7 +11,7 @@ namespace {
 
 struct Kind {
   const char* name;
-  std::vector<Probe> (*run)(Rig&);
+  std::vector<Probe> (*run)(ProbeContext&);
 };
 
 constexpr std::array<Kind, 8> kKinds{{{"bandwidth", probe_bandwidth},
@@ -24,8 +24,8 @@ constexpr std::array<Kind, 8> kKinds{{{"bandwidth", probe_bandwidth},
                                       {"scan", probe_scan}}};
 
 /// A kind with several kernels attempts each. A refusal that gets here was of a kernel that all its probes need.
-std::vector<Probe> run_kind(const Kind& kind, Rig& rig) try {
-  return kind.run(rig);
+std::vector<Probe> run_kind(const Kind& kind, ProbeContext& context) try {
+  return kind.run(context);
 } catch (const KernelRefused& refusal) {
   return {{.name = kind.name, .refusal = refusal.what()}};
 }
@@ -45,20 +45,20 @@ std::vector<std::string> probe_names() {
   return names;
 }
 
-std::vector<Probe> run_probes(const Device& device, std::vector<std::string> names, const Supervisor& supervisor) {
+std::vector<Probe> run_probes(const Device& device, std::vector<std::string> names, const Progress& progress) {
   const auto kinds = probe_names();
   if (names.empty()) names = kinds;
   for (const auto& name : names) {
     if (std::ranges::count(kinds, kind_of(name)) == 0) throw Error(unknown_name("probe", kind_of(name), kinds));
   }
-  Rig rig(device);
+  ProbeContext context(device);
   std::vector<Probe> chosen;
   std::vector<std::string> measured = kinds;
   for (const auto& kind : kKinds) {
     if (std::ranges::count(names, kind.name, kind_of) == 0) continue;
-    supervisor.announce(fmt::format("Probing {} on {}", kind.name, device.info().name));
-    const auto turn = supervisor.take_turn();
-    for (auto& probe : run_kind(kind, rig)) {
+    progress.announce(fmt::format("Probing {} on {}", kind.name, device.info().name));
+    const auto lock = progress.lock_device();
+    for (auto& probe : run_kind(kind, context)) {
       measured.push_back(probe.name);
       if (std::ranges::any_of(names, [&](const std::string& name) { return answers(probe, name); }))
         chosen.push_back(std::move(probe));

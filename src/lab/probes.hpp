@@ -26,6 +26,6 @@ std::vector<std::string> probe_names();
 
 /// A name is a kind, or one of its probes, such as "loads.double4"; no names are all. What the device lacks is left
 /// out.
-std::vector<Probe> run_probes(const Device& device, std::vector<std::string> names, const Supervisor& supervisor);
+std::vector<Probe> run_probes(const Device& device, std::vector<std::string> names, const Progress& progress);
 
 }  // namespace kerf::lab

@@ -61,9 +61,9 @@ std::string summary_rows(const Comparison& comparison) {
   for (const auto& column : comparison.columns) devices += "<td>" + escaped(column.results.device.name);
   for (const auto& score : comparison.scores)
     scores += score ? fmt::format("<td>{:.4g}{}", *score, bar(*score / best, 0)) : "<td>-";
-  std::string verdicts = "\n<tr><th>all kernels<td>";
-  for (size_t i = 1; i < comparison.columns.size(); ++i) verdicts += "<td>" + escaped(comparison.verdict(i));
-  return devices + scores + verdicts + '\n';
+  std::string diagnoses = "\n<tr><th>all kernels<td>";
+  for (size_t i = 1; i < comparison.columns.size(); ++i) diagnoses += "<td>" + escaped(comparison.verdict(i));
+  return devices + scores + diagnoses + '\n';
 }
 
 std::string kernel_rows(const std::vector<Comparison::Row>& rows) {

@@ -99,8 +99,8 @@ KernelResult read_kernel(const std::string& name, const JsonValue& json) {
   }
   if (known(json, "scalar_registers")) facts.scalar_registers = count_or_zero(json, "scalar_registers");
   if (const auto target = known(json, "target")) facts.target = target->string();
-  if (const auto share = known(json, "occupancy"))
-    facts.occupancy = {share->number({0, 1}), text_or_nothing(json, "occupancy_limit")};
+  if (const auto fraction = known(json, "occupancy"))
+    facts.occupancy = {fraction->number({0, 1}), text_or_nothing(json, "occupancy_limit")};
   facts.loads = read_widths(json, "loads");
   facts.stores = read_widths(json, "stores");
   return kernel;
@@ -146,7 +146,7 @@ Json to_json(const KernelResult& kernel) {
   for (const auto& [key, field] : kNumbers) json[key] = facts.*field ? Json(*(facts.*field)) : Json(kUnknown);
   if (facts.scalar_registers) json["scalar_registers"] = *facts.scalar_registers;
   json["target"] = facts.target.value_or(kUnknown);
-  json["occupancy"] = facts.occupancy ? Json(facts.occupancy->share) : Json(kUnknown);
+  json["occupancy"] = facts.occupancy ? Json(facts.occupancy->fraction) : Json(kUnknown);
   json["occupancy_limit"] = facts.occupancy ? facts.occupancy->limit : kUnknown;
   json["loads"] = json_of(facts.loads);
   json["stores"] = json_of(facts.stores);

@@ -54,7 +54,7 @@ std::vector<std::pair<std::string, std::string>> traits_of(const KernelResult& k
           {"local memory", text_of(facts.local_bytes, " B")},
           {"SIMD width", text_of(facts.lanes)},
           {"occupancy",
-           occupancy ? fmt::format("{:.0f}%, limited by {}", 100 * occupancy->share, occupancy->limit) : kUnknown},
+           occupancy ? fmt::format("{:.0f}%, limited by {}", 100 * occupancy->fraction, occupancy->limit) : kUnknown},
           {"loads", to_string(facts.loads)},
           {"addresses", text_of(facts.address_bits, " bits")},
           {"target", text_of(facts.target)}};

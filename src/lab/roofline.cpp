@@ -38,10 +38,9 @@ std::optional<Cost> item_cost(const std::string& kernel, const Workload& workloa
 }  // namespace
 
 std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& workload, const TraversalWork& work,
-                                    const Ceilings& ceilings) {
+                                    const DevicePeaks& peaks) {
   const auto cost = item_cost(kernel.name, workload);
-  if (!cost || !(kernel.median_ms > 0) || ceilings.gigaflops == 0 || ceilings.gigabytes_per_second == 0)
-    return std::nullopt;
+  if (!cost || !(kernel.median_ms > 0) || peaks.gigaflops == 0 || peaks.gigabytes_per_second == 0) return std::nullopt;
   // The launches of `trace` are parts of one pass.
   const int passes = kernel.name == "trace" ? 1 : kernel.launches;
   const double items = 1.0 * workload.view.size.width * workload.view.size.height * passes;
@@ -50,18 +49,18 @@ std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& 
     roofline.flops =
         kNodeFlops * work.node_steps + kTriangleFlops * work.triangle_tests + kSurfaceFlops * work.surface_tests;
   }
-  const double computing_ms = 1e-6 * roofline.flops / ceilings.gigaflops;
-  const double moving_ms = 1e-6 * roofline.bytes / ceilings.gigabytes_per_second;
-  roofline.share = std::max(computing_ms, moving_ms) / kernel.median_ms;
+  const double computing_ms = 1e-6 * roofline.flops / peaks.gigaflops;
+  const double moving_ms = 1e-6 * roofline.bytes / peaks.gigabytes_per_second;
+  roofline.fraction = std::max(computing_ms, moving_ms) / kernel.median_ms;
   roofline.is_memory_bound = moving_ms > computing_ms;
   return roofline;
 }
 
 std::string to_string(const Roofline& roofline, double milliseconds) {
-  return fmt::format("{:.1f}% of the {} roof: {:.3g} FLOP a byte, {:.0f} GFLOP/s, {:.{}f} GB/s", 100 * roofline.share,
-                     roofline.is_memory_bound ? "memory" : "arithmetic", roofline.flops / roofline.bytes,
-                     1e-6 * roofline.flops / milliseconds, 1e-6 * roofline.bytes / milliseconds,
-                     roofline.bytes < 1e7 * milliseconds ? 2 : 0);
+  return fmt::format("{:.1f}% of the {} roof: {:.3g} FLOP a byte, {:.0f} GFLOP/s, {:.{}f} GB/s",
+                     100 * roofline.fraction, roofline.is_memory_bound ? "memory" : "arithmetic",
+                     roofline.flops / roofline.bytes, 1e-6 * roofline.flops / milliseconds,
+                     1e-6 * roofline.bytes / milliseconds, roofline.bytes < 1e7 * milliseconds ? 2 : 0);
 }
 
 }  // namespace kerf::lab

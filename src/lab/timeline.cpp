@@ -14,7 +14,7 @@ using Json = nlohmann::ordered_json;
 }  // namespace
 
 void Timeline::add(const Launch& launch) {
-  if (launches_.size() < kMostLaunches) launches_.push_back(launch);
+  if (launches_.size() < kMaxLaunches) launches_.push_back(launch);
 }
 
 void Timeline::save(const std::filesystem::path& file) const {

@@ -11,7 +11,7 @@ namespace kerf::lab {
 class Timeline {
  public:
   /// A window may stay open for days, so later ones are dropped.
-  static constexpr size_t kMostLaunches = 200'000;
+  static constexpr size_t kMaxLaunches = 200'000;
 
   void add(const Launch& launch);
   void save(const std::filesystem::path& file) const;

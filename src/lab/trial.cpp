@@ -12,22 +12,22 @@ constexpr double kWarmingShare = 0.1;
 constexpr int kSmallestSide = 96;
 
 /// Draws the same picture afresh each time.
-class Easel {
+class FrameRunner {
  public:
-  Easel(Renderer& renderer, const View& view, const Look& look, const Supervisor& supervisor)
+  FrameRunner(Renderer& renderer, const View& view, const Look& look, const Progress& progress)
       : renderer_(renderer),
         view_(view),
         look_(look),
-        supervisor_(supervisor),
+        progress_(progress),
         pixels_(renderer.device(), size_t{4} * view.size.width * view.size.height) {
     renderer.prepare(view);
   }
 
   FrameReport draw(int samples = 1) {
-    const auto turn = supervisor_.take_turn();
-    renderer_.wipe();
+    const auto lock = progress_.lock_device();
+    renderer_.clear();
     auto report = *renderer_.draw(view_, {samples}, look_, {pixels_.bytes().data(), size_t{4} * view_.size.width});
-    if (supervisor_.on_launch) std::ranges::for_each(report.launches, supervisor_.on_launch);
+    if (progress_.on_launch) std::ranges::for_each(report.launches, progress_.on_launch);
     return report;
   }
 
@@ -42,7 +42,7 @@ class Easel {
   Renderer& renderer_;
   const View& view_;
   const Look& look_;
-  const Supervisor& supervisor_;
+  const Progress& progress_;
   PinnedMemory pixels_;
 };
 
@@ -65,11 +65,11 @@ Timing timing_of(std::vector<double> milliseconds) {
   return {middle, 1.4826 * median(milliseconds)};
 }
 
-Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Supervisor& supervisor) {
-  Easel easel(renderer, workload.view, workload.look, supervisor);
+Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Progress& progress) {
+  FrameRunner runner(renderer, workload.view, workload.look, progress);
   Stopwatch stopwatch;
   do {
-    easel.draw();
+    runner.draw();
   } while (stopwatch.milliseconds() < kWarmingShare * repeats.budget_ms);
 
   Trial trial;
@@ -78,7 +78,7 @@ Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& rep
   for (stopwatch.lap();
        trial.frames < repeats.least || (trial.frames < repeats.most && stopwatch.milliseconds() < repeats.budget_ms);
        ++trial.frames) {
-    const auto frame = easel.draw();
+    const auto frame = runner.draw();
     trial.rays = frame.rays;
     trial.kernels = kernels_of(frame);
     totals.push_back(frame.kernels());
@@ -86,23 +86,23 @@ Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& rep
   }
   trial.all_kernels = timing_of(totals);
   for (auto& [name, kernel] : trial.kernels) static_cast<Timing&>(kernel) = timing_of(times[name]);
-  trial.picture = easel.picture();
+  trial.picture = runner.picture();
   return trial;
 }
 
-Picture picture_of(Renderer& renderer, const View& view, int samples, const Look& look, const Supervisor& supervisor) {
-  Easel easel(renderer, view, look, supervisor);
-  easel.draw(samples);
-  return easel.picture();
+Picture render_picture(Renderer& renderer, const View& view, int samples, const Look& look, const Progress& progress) {
+  FrameRunner runner(renderer, view, look, progress);
+  runner.draw(samples);
+  return runner.picture();
 }
 
-Picture plain_picture(const Device& device, const Workload& workload, const Supervisor& supervisor) {
-  Renderer renderer({device}, *workload.flat, {});
+Picture reference_picture(const Device& device, const Workload& workload, const Progress& progress) {
+  Renderer renderer({device}, *workload.compiled, {});
   renderer.set_tuning([](const DeviceInfo& /*device*/) { return Tuning{.local_size = {}}; });
-  return picture_of(renderer, workload.view, 1, workload.look, supervisor);
+  return render_picture(renderer, workload.view, 1, workload.look, progress);
 }
 
-Workload shrunk_to(double milliseconds, Workload workload, Renderer& renderer, const Supervisor& supervisor) {
+Workload shrunk_to(double milliseconds, Workload workload, Renderer& renderer, const Progress& progress) {
   const auto full = workload.view.size;
   auto& size = workload.view.size;
   int divisor = 1;
@@ -110,7 +110,7 @@ Workload shrunk_to(double milliseconds, Workload workload, Renderer& renderer, c
   // From the smallest up, which costs a slow device the least.
   for (;; divisor /= 2) {
     size = {full.width / divisor, full.height / divisor};
-    if (divisor == 1 || 4 * run_trial(renderer, workload, {1, 1, 0}, supervisor).all_kernels.median_ms > milliseconds) {
+    if (divisor == 1 || 4 * run_trial(renderer, workload, {1, 1, 0}, progress).all_kernels.median_ms > milliseconds) {
       return workload;
     }
   }

@@ -39,15 +39,15 @@ struct Trial {
 };
 
 /// Warms up first. Throws if the kernels do not compile or run.
-Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Supervisor& supervisor);
+Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& repeats, const Progress& progress);
 
 /// One frame with so many samples, untimed.
-Picture picture_of(Renderer& renderer, const View& view, int samples, const Look& look, const Supervisor& supervisor);
+Picture render_picture(Renderer& renderer, const View& view, int samples, const Look& look, const Progress& progress);
 
 /// By the binary's own kernels, with no variant, option or local size of ours: what the others' pictures must match.
-Picture plain_picture(const Device& device, const Workload& workload, const Supervisor& supervisor);
+Picture reference_picture(const Device& device, const Workload& workload, const Progress& progress);
 
 /// The workload, at half its size for as long as a frame takes more than that.
-Workload shrunk_to(double milliseconds, Workload workload, Renderer& renderer, const Supervisor& supervisor);
+Workload shrunk_to(double milliseconds, Workload workload, Renderer& renderer, const Progress& progress);
 
 }  // namespace kerf::lab

@@ -11,37 +11,38 @@
 namespace kerf::lab {
 namespace {
 
-constexpr double kNever = std::numeric_limits<double>::infinity();
+constexpr double kInfinite = std::numeric_limits<double>::infinity();
 constexpr double kAffordableMilliseconds = 150;
-constexpr Repeats kGlance{3, 7, 40};
+constexpr Repeats kQuickRepeats{3, 7, 40};
 constexpr int kFinalRounds = 3;
 /// A smaller gain is noise, or holds for this scene alone.
 constexpr double kWorthwhile = 0.98;
 /// Another scene may need more registers, and then a larger group of `trace` might not launch.
 constexpr size_t kSafeGroup = 256;
 
-std::vector<Build> variations_of(const Build& build, const DeviceInfo& device, std::vector<std::string> options) {
-  std::vector<Build> builds;
+std::vector<BuildConfig> variations_of(const BuildConfig& build, const DeviceInfo& device,
+                                       std::vector<std::string> options) {
+  std::vector<BuildConfig> builds;
   const auto vary = [&](auto field, const auto& values) {
     for (const auto& value : values) {
       if (build.*field != value) builds.emplace_back(build).*field = value;
     }
   };
   if (is_nvidia(device)) {
-    vary(&Build::register_cap, std::array{0, 48, 56, 64, 72, 80, 96, 128});
-    vary(&Build::inline_ptx, std::array{false, true});
+    vary(&BuildConfig::register_cap, std::array{0, 48, 56, 64, 72, 80, 96, 128});
+    vary(&BuildConfig::inline_ptx, std::array{false, true});
   }
-  vary(&Build::lockstep, std::array{false, true});
-  if (build.lockstep) vary(&Build::patience, std::array{3, 5, 8});
+  vary(&BuildConfig::lockstep, std::array{false, true});
+  if (build.lockstep) vary(&BuildConfig::patience, std::array{3, 5, 8});
   // Options that reorder arithmetic or assume it finite are left out: one picture cannot show that no ray would leak.
   options.insert(options.end(), {"", "-cl-no-signed-zeros"});
-  vary(&Build::options, options);
+  vary(&BuildConfig::options, options);
   return builds;
 }
 
 const Candidate& first_of_the_fastest(const std::vector<Candidate>& finalists) {
   const auto time_of = [](const Candidate& each) {
-    return work_items(each.tuning.local_size) > kSafeGroup ? kNever : each.all_kernels_ms();
+    return work_items(each.tuning.local_size) > kSafeGroup ? kInfinite : each.all_kernels_ms();
   };
   const double fastest = time_of(std::ranges::min(finalists, {}, time_of));
   return *std::ranges::find_if(finalists,
@@ -51,14 +52,14 @@ const Candidate& first_of_the_fastest(const std::vector<Candidate>& finalists) {
 class Search {
  public:
   Search(const Device& device, const Workload& workload, const DeviceOptions& start, const TuneOptions& options,
-         const Supervisor& supervisor)
+         const Progress& progress)
       : device_(device),
         options_(options),
-        supervisor_(supervisor),
-        renderer_({device}, *workload.flat, start),
+        progress_(progress),
+        renderer_({device}, *workload.compiled, start),
         start_(renderer_.tuning()),
         workload_(options.may_shrink ? affordable(workload) : workload),
-        reference_(plain_picture(device, workload_, supervisor)) {}
+        reference_(reference_picture(device, workload_, progress)) {}
 
   TuneReport run() {
     auto best = with_best_local_sizes(usable(start_) ? start_.build : fallback().build);
@@ -70,7 +71,7 @@ class Search {
     auto drivers = Tuning{fallback().build, {}};
     drivers.build.register_cap = 0;
     // The default stays unless it is clearly beaten, and failing that, what is already there.
-    const auto finalists = play_off({fallback(), start_, best, drivers});
+    const auto finalists = time_finalists({fallback(), start_, best, drivers});
     const auto& winner = first_of_the_fastest(finalists);
     if (!winner.fault.empty()) fail("no tuning draws the right picture: {}", winner.fault);
     return {workload_.view.size, std::move(candidates_), winner, finalists[1], finalists[3]};
@@ -85,7 +86,7 @@ class Search {
 
   Workload affordable(const Workload& workload) {
     use(fallback());
-    return shrunk_to(kAffordableMilliseconds, workload, renderer_, supervisor_);
+    return shrunk_to(kAffordableMilliseconds, workload, renderer_, progress_);
   }
 
   void use(const Tuning& tuning) {
@@ -95,11 +96,11 @@ class Search {
   Candidate attempt(const Tuning& tuning) {
     try {
       use(tuning);
-      const auto trial = run_trial(renderer_, workload_, kGlance, supervisor_);
-      const auto fault = fault_in(trial.picture, reference_);
+      const auto trial = run_trial(renderer_, workload_, kQuickRepeats, progress_);
+      const auto fault = find_mismatch(trial.picture, reference_);
       return {tuning, fault.empty() ? "" : "wrong picture: " + fault, trial.kernels};
     } catch (const Error& error) {
-      if (supervisor_.stop.stop_requested()) throw;
+      if (progress_.stop.stop_requested()) throw;
       return {tuning, error.what()};
     }
   }
@@ -113,8 +114,8 @@ class Search {
   bool usable(const Tuning& tuning) { return consider(tuning).fault.empty(); }
 
   /// Every kernel takes each size in the same frame, and keeps the one that suited it.
-  Tuning with_best_local_sizes(const Build& build) {
-    supervisor_.announce("Trying local sizes with " + describe(build, device_.info()));
+  Tuning with_best_local_sizes(const BuildConfig& build) {
+    progress_.announce("Trying local sizes with " + describe(build, device_.info()));
     const auto usual = consider({build});
     std::vector sweep{usual};
     for (const auto size : local_sizes_for(device_.info())) {
@@ -124,7 +125,7 @@ class Search {
     for (const auto& [kernel, timing] : usual.kernels) {
       if (timing.local_size.y == 0) continue;  // It has a 1D shape of its own.
       const auto time_of = [&name = kernel](const Candidate& each) {
-        return name == "trace" && work_items(each.tuning.local_size) > kSafeGroup ? kNever : each.milliseconds(name);
+        return name == "trace" && work_items(each.tuning.local_size) > kSafeGroup ? kInfinite : each.milliseconds(name);
       };
       const auto& fastest = *std::ranges::min_element(sweep, {}, time_of);
       best.local_sizes[kernel] = (time_of(fastest) < kWorthwhile * time_of(usual) ? fastest : usual).tuning.local_size;
@@ -135,11 +136,11 @@ class Search {
   }
 
   /// Takes the one change that gains the most, and then any other that still gains.
-  Build best_build(Tuning tuning) {
-    const Build origin = tuning.build;
+  BuildConfig best_build(Tuning tuning) {
+    const BuildConfig origin = tuning.build;
     const auto builds = variations_of(origin, device_.info(), options_.build_options);
     compile_all(builds);
-    supervisor_.announce("Trying them");
+    progress_.announce("Trying them");
     double to_beat = consider(tuning).milliseconds();
     std::vector<Candidate> gains;
     for (const auto& build : builds) {
@@ -148,7 +149,7 @@ class Search {
         gains.push_back(std::move(tried));
     }
     std::ranges::sort(gains, {}, [](const Candidate& each) { return each.milliseconds(); });
-    Build best = origin;
+    BuildConfig best = origin;
     for (const auto& gain : gains) {
       tuning.build = merged(best, origin, gain.tuning.build);
       if (tuning.build == best) continue;
@@ -159,21 +160,22 @@ class Search {
   }
 
   /// `build` with whatever `changed` has changed in `origin`, unless it has changed that itself.
-  static Build merged(Build build, const Build& origin, const Build& changed) {
+  static BuildConfig merged(BuildConfig build, const BuildConfig& origin, const BuildConfig& changed) {
     const auto merge = [&](auto... fields) {
       ((build.*fields = (build.*fields == origin.*fields ? changed : build).*fields), ...);
     };
-    merge(&Build::lockstep, &Build::patience, &Build::inline_ptx, &Build::register_cap, &Build::options);
+    merge(&BuildConfig::lockstep, &BuildConfig::patience, &BuildConfig::inline_ptx, &BuildConfig::register_cap,
+          &BuildConfig::options);
     return build;
   }
 
   /// Fills the cache on all cores.
-  void compile_all(const std::vector<Build>& builds) {
-    supervisor_.announce(fmt::format("Compiling {} builds", builds.size()));
-    tbb::parallel_for_each(builds, [&](const Build& build) {
+  void compile_all(const std::vector<BuildConfig>& builds) {
+    progress_.announce(fmt::format("Compiling {} builds", builds.size()));
+    tbb::parallel_for_each(builds, [&](const BuildConfig& build) {
       try {
-        if (!supervisor_.stop.stop_requested())
-          Tracer::compile(device_, build, features_of(*workload_.flat), workload_.view);
+        if (!progress_.stop.stop_requested())
+          Tracer::compile(device_, build, features_of(*workload_.compiled), workload_.view);
       } catch (const Error&) {
         return;  // Its trial will say so.
       }
@@ -181,8 +183,8 @@ class Search {
   }
 
   /// The fastest of many noisy times is too fast, so these are timed afresh. Each keeps its middle round.
-  std::vector<Candidate> play_off(const std::vector<Tuning>& tunings) {
-    supervisor_.announce("Timing the best again");
+  std::vector<Candidate> time_finalists(const std::vector<Tuning>& tunings) {
+    progress_.announce("Timing the best again");
     std::vector<std::vector<Candidate>> rounds(tunings.size());
     for (int round = 0; round < kFinalRounds; ++round) {
       for (size_t i = 0; i < tunings.size(); ++i) rounds[i].push_back(attempt(tunings[i]));
@@ -197,7 +199,7 @@ class Search {
 
   const Device& device_;
   const TuneOptions& options_;
-  const Supervisor& supervisor_;
+  const Progress& progress_;
   Renderer renderer_;
   Tuning start_;
   Workload workload_;
@@ -208,11 +210,11 @@ class Search {
 }  // namespace
 
 double Candidate::milliseconds(const std::string& kernel) const {
-  return fault.empty() && kernels.contains(kernel) ? kernels.at(kernel).median_ms : kNever;
+  return fault.empty() && kernels.contains(kernel) ? kernels.at(kernel).median_ms : kInfinite;
 }
 
 double Candidate::all_kernels_ms() const {
-  double total = fault.empty() ? 0 : kNever;
+  double total = fault.empty() ? 0 : kInfinite;
   for (const auto& [name, timing] : kernels) total += timing.median_ms;
   return total;
 }
@@ -229,9 +231,9 @@ std::vector<LocalSize> local_sizes_for(const DeviceInfo& device) {
 }
 
 TuneReport tune(const Device& device, const Workload& workload, const DeviceOptions& start, const TuneOptions& options,
-                const Supervisor& supervisor) {
-  supervisor.announce("Compiling");
-  return Search(device, workload, start, options, supervisor).run();
+                const Progress& progress) {
+  progress.announce("Compiling");
+  return Search(device, workload, start, options, progress).run();
 }
 
 std::string describe_against(const Candidate& other, const Candidate& best) {
@@ -240,7 +242,7 @@ std::string describe_against(const Candidate& other, const Candidate& best) {
   return kWorthwhile * ratio <= 1 ? "is about as fast" : fmt::format("takes {:.2f} times as long", ratio);
 }
 
-std::string describe(const Build& build, const DeviceInfo& device) {
+std::string describe(const BuildConfig& build, const DeviceInfo& device) {
   const auto usual = default_tuning(device).build;
   std::vector<std::string> words;
   if (build.register_cap != usual.register_cap) {

@@ -36,12 +36,12 @@ std::vector<LocalSize> local_sizes_for(const DeviceInfo& device);
 
 /// Searches from the tuning that the options give. It stores nothing.
 TuneReport tune(const Device& device, const Workload& workload, const DeviceOptions& start, const TuneOptions& options,
-                const Supervisor& supervisor);
+                const Progress& progress);
 
 /// Such as "takes 1.60 times as long".
 std::string describe_against(const Candidate& other, const Candidate& best);
 
 /// How a build differs from the device's default, in words.
-std::string describe(const Build& build, const DeviceInfo& device);
+std::string describe(const BuildConfig& build, const DeviceInfo& device);
 
 }  // namespace kerf::lab

@@ -8,7 +8,7 @@
 namespace kerf::lab {
 
 /// What is wrong with a picture, or nothing. The reference has the same samples, so only rounding may set them apart.
-std::string fault_in(const Picture& picture, const Picture& reference);
+std::string find_mismatch(const Picture& picture, const Picture& reference);
 
 /// The mean color of each of 4 by 2 parts of a picture, in thousandths, on a scale that tames its highlights.
 using Fingerprint = std::array<int, 24>;
@@ -19,6 +19,6 @@ constexpr int kFingerprintSamples = 8;
 
 Fingerprint fingerprint_of(const Picture& picture);
 
-std::string fault_in(const Fingerprint& found, const Fingerprint& expected);
+std::string find_mismatch(const Fingerprint& found, const Fingerprint& expected);
 
 }  // namespace kerf::lab

@@ -16,7 +16,7 @@ namespace kerf::lab {
 namespace {
 
 Scene bare_model(Node node) {
-  return {.kind = Scene::Kind::z_up_model, .root = {.children = {share(std::move(node))}}};
+  return {.kind = Scene::Kind::z_up_model, .root = {.children = {make_node(std::move(node))}}};
 }
 
 /// A rippled tube along a torus knot, of 524,288 triangles.
@@ -49,17 +49,17 @@ Scene knot() {
 /// A plate less 2,500 flush, 16-sided holes.
 Scene plate() {
   constexpr int kHoles = 50;
-  Node node{.shape = Combine::subtract, .children = {share({.shape = Box{{-1, -1, 0}, {kHoles, kHoles, 2}}})}};
+  Node node{.shape = CsgOp::subtract, .children = {make_node({.shape = Box{{-1, -1, 0}, {kHoles, kHoles, 2}}})}};
   for (int x = 0; x < kHoles; ++x) {
     for (int y = 0; y < kHoles; ++y) {
       node.children.push_back(
-          share({.shape = Cone{0.38, 0.38, 0, 2, {16}}, .transform = glm::translate(glm::dmat4(1), {x, y, 0})}));
+          make_node({.shape = Cone{0.38, 0.38, 0, 2, {16}}, .transform = glm::translate(glm::dmat4(1), {x, y, 0})}));
     }
   }
   return bare_model(std::move(node));
 }
 
-Scene exhibits() { return *load_built_in("scenes/benchmark.json"); }
+Scene benchmark_scene() { return *load_built_in("scenes/benchmark.json"); }
 Scene cornell() { return *load_built_in("scenes/cornell.json"); }
 
 /// Whoever changes what one of these shows must raise its version, and take the new fingerprint from a result file.
@@ -73,12 +73,12 @@ struct BuiltIn {
 
 const std::vector<BuiltIn>& built_ins() {
   static const std::vector<BuiltIn> kAll{
-      {"solids", 1, exhibits, {.bounces = kStandardBounces}, {221, 219, 233, 256, 260, 314, 285, 263,
-                                                              248, 232, 219, 245, 205, 181, 173, 221,
-                                                              227, 265, 378, 363, 372, 305, 247, 211}},
-      {"solids-preview", 1, exhibits, {.mode = Mode::preview}, {293, 298, 320, 288, 304, 371, 311, 306,
-                                                                304, 300, 298, 340, 270, 263, 277, 290,
-                                                                309, 369, 378, 378, 409, 311, 279, 265}},
+      {"solids", 1, benchmark_scene, {.bounces = kStandardBounces}, {221, 219, 233, 256, 260, 314, 285, 263,
+                                                                     248, 232, 219, 245, 205, 181, 173, 221,
+                                                                     227, 265, 378, 363, 372, 305, 247, 211}},
+      {"solids-preview", 1, benchmark_scene, {.mode = Mode::preview}, {293, 298, 320, 288, 304, 371, 311, 306,
+                                                                       304, 300, 298, 340, 270, 263, 277, 290,
+                                                                       309, 369, 378, 378, 409, 311, 279, 265}},
       {"cornell-denoised",
        1,
        cornell,
@@ -100,10 +100,10 @@ const std::vector<BuiltIn>& built_ins() {
 }
 
 Workload workload_of(const Scene& scene, const RenderOptions& options) {
-  const auto stage = staged(scene, 1.0 * options.size.width / std::max(options.size.height, 1));
+  const auto stage = with_defaults(scene, 1.0 * options.size.width / std::max(options.size.height, 1));
   const auto view = view_of(stage, options);
   if (options.on_warning) std::ranges::for_each(stage.warnings, options.on_warning);
-  return {.flat = std::make_shared<const FlatScene>(flatten(stage)), .view = view, .look = options.look};
+  return {.compiled = std::make_shared<const CompiledScene>(compile_scene(stage)), .view = view, .look = options.look};
 }
 
 }  // namespace

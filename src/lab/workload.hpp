@@ -18,7 +18,7 @@ constexpr int kStandardBounces = 4;
 struct Workload {
   std::string name;
   std::string version;  ///< Times compare only within one.
-  std::shared_ptr<const FlatScene> flat;
+  std::shared_ptr<const CompiledScene> compiled;
   View view;
   Look look;
   std::optional<Fingerprint> fingerprint;  ///< Of the right picture, if that is known.

@@ -13,7 +13,7 @@ constexpr float kFadeEnd = 4096;
 
 }  // namespace
 
-Denoiser::Denoiser(const Device& device, const Build& build)
+Denoiser::Denoiser(const Device& device, const BuildConfig& build)
     : device_(device),
       program_(device, without_traversal(build), "denoise.cl"),
       describe_pixels_(program_.kernel("describe_pixels")),
@@ -27,48 +27,48 @@ float Denoiser::strength_at(int samples) {
   return std::clamp(std::log(kFadeEnd / static_cast<float>(samples)) / std::log(kFadeEnd / kFadeStart), 0.0F, 1.0F);
 }
 
-void Denoiser::begin_view(bool recalls) {
+void Denoiser::begin_view(bool reprojects) {
   is_new_view_ = true;
-  if (!recalls) last_shot_ = {};
+  if (!reprojects) last_params_ = {};
 }
 
-void Denoiser::make_room(size_t pixels) {
+void Denoiser::reserve(size_t pixels) {
   if (pixels <= history_.size()) return;
-  last_shot_ = {};
-  for (auto* buffer : {&patches_, &earlier_patches_, &recalled_, &lights_.front(), &lights_.back()})
+  last_params_ = {};
+  for (auto* buffer : {&gbuffer_, &previous_gbuffer_, &reprojected_, &lights_.front(), &lights_.back()})
     *buffer = {device_, pixels};
-  for (auto* buffer : {&counts_, &recalled_counts_}) *buffer = {device_, pixels};
+  for (auto* buffer : {&counts_, &reprojected_counts_}) *buffer = {device_, pixels};
   history_ = {device_, pixels};
 }
 
-void Denoiser::wipe(Queue& queue) const {
-  for (const auto* buffer : {&patches_, &earlier_patches_, &history_, &lights_.front(), &lights_.back()})
-    queue.wipe(*buffer);
+void Denoiser::clear(Queue& queue) const {
+  for (const auto* buffer : {&gbuffer_, &previous_gbuffer_, &history_, &lights_.front(), &lights_.back()})
+    queue.clear(*buffer);
 }
 
-Events Denoiser::run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue,
+Events Denoiser::run(const gpu::DenoiseParams& params, const Film& film, const DeviceScene& scene, Queue& queue,
                      const Tuning& tuning, const Events& after) {
-  make_room(film.guides.size());
+  reserve(film.guides.size());
   Events launches;
   const auto then = [&](const Kernel& kernel) {
-    launches.push_back(queue.run(kernel, {shot.width, shot.height}, tuning.local_size_for(kernel),
+    launches.push_back(queue.run(kernel, {params.width, params.height}, tuning.local_size_for(kernel),
                                  launches.empty() ? after : Events{launches.back()}));
   };
 
-  if (is_new_view_) std::swap(patches_, earlier_patches_);
-  then(describe_pixels_.with(shot, film.sums, film.guides, patches_, lights_[0]));
+  if (is_new_view_) std::swap(gbuffer_, previous_gbuffer_);
+  then(describe_pixels_.with(params, film.sums, film.guides, gbuffer_, lights_[0]));
   if (std::exchange(is_new_view_, false)) {
-    then(recall_history_.with(shot, last_shot_, scene.motion(), film.guides, patches_, lights_[0], earlier_patches_,
-                              history_, counts_, recalled_, recalled_counts_));
+    then(recall_history_.with(params, last_params_, scene.motion(), film.guides, gbuffer_, lights_[0],
+                              previous_gbuffer_, history_, counts_, reprojected_, reprojected_counts_));
   }
-  last_shot_ = shot;
-  then(blend_history_.with(shot, lights_[0], recalled_, recalled_counts_, history_, counts_));
-  then(estimate_variance_.with(shot, patches_, history_, counts_, lights_[0]));
+  last_params_ = params;
+  then(blend_history_.with(params, lights_[0], reprojected_, reprojected_counts_, history_, counts_));
+  then(estimate_variance_.with(params, gbuffer_, history_, counts_, lights_[0]));
   for (int level = 0; level < kLevels; ++level) {
-    then(smooth_light_.with(shot, 1 << level, patches_, lights_[0], lights_[1]));
+    then(smooth_light_.with(params, 1 << level, gbuffer_, lights_[0], lights_[1]));
     std::swap(lights_[0], lights_[1]);
   }
-  then(restore_color_.with(shot, film.sums, film.guides, lights_[0]));
+  then(restore_color_.with(params, film.sums, film.guides, lights_[0]));
   return launches;
 }
 

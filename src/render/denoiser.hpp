@@ -11,34 +11,34 @@ namespace kerf {
 /// Filters the noise out of a picture, and keeps its light for the next view. See `kernels/denoise.cl`.
 class Denoiser {
  public:
-  Denoiser(const Device& device, const Build& build);
+  Denoiser(const Device& device, const BuildConfig& build);
 
   /// How much of the filtered picture is shown: all of it at first, and none once the picture has converged.
   static float strength_at(int samples);
 
-  /// The next picture is of a new view. It starts from the light of the last one, if `recalls`.
-  void begin_view(bool recalls);
+  /// The next picture is of a new view. It starts from the light of the last one, if `reprojects`.
+  void begin_view(bool reprojects);
 
-  Events run(const gpu::Shot& shot, const Film& film, const DeviceScene& scene, Queue& queue, const Tuning& tuning,
-             const Events& after);
+  Events run(const gpu::DenoiseParams& params, const Film& film, const DeviceScene& scene, Queue& queue,
+             const Tuning& tuning, const Events& after);
 
-  void wipe(Queue& queue) const;
+  void clear(Queue& queue) const;
 
   /// What the sums would be without their noise.
   [[nodiscard]] const Buffer<glm::vec4>& result() const { return lights_[0]; }
   [[nodiscard]] const Program& program() const { return program_; }
 
  private:
-  void make_room(size_t pixels);
+  void reserve(size_t pixels);
 
   Device device_;
   Program program_;
   Kernel describe_pixels_, recall_history_, blend_history_, estimate_variance_, smooth_light_, restore_color_;
 
   bool is_new_view_ = true;
-  gpu::Shot last_shot_{};
-  Buffer<glm::vec4> patches_, earlier_patches_, history_, recalled_;
-  Buffer<float> counts_, recalled_counts_;
+  gpu::DenoiseParams last_params_{};
+  Buffer<glm::vec4> gbuffer_, previous_gbuffer_, history_, reprojected_;
+  Buffer<float> counts_, reprojected_counts_;
   std::array<Buffer<glm::vec4>, 2> lights_;
 };
 

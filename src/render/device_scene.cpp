@@ -15,16 +15,17 @@ cl_uint count(const Buffer<T>& buffer) {
 }
 
 /// Of the arrays that can be large.
-size_t bytes_if_it_fits(const FlatScene& flat, const Device& device) {
+size_t bytes_if_it_fits(const CompiledScene& compiled, const Device& device) {
   size_t total = 0;
   size_t largest = 0;
   const auto add = [&](const auto&... arrays) {
     total = (std::span(arrays).size_bytes() + ...);
     largest = std::max({std::span(arrays).size_bytes()...});
   };
-  add(flat.nodes, flat.triangles, flat.cells, flat.steps, flat.surfaces, flat.frames, flat.instances,
-      flat.moving_surfaces, flat.moving_instances, flat.roles, flat.bitmaps, flat.corner_places, flat.corner_colors,
-      flat.lights, flat.light_nodes, flat.environments->texels, flat.environments->bright_texels);
+  add(compiled.nodes, compiled.triangles, compiled.cells, compiled.steps, compiled.surfaces, compiled.frames,
+      compiled.instances, compiled.animated_surfaces, compiled.animated_instances, compiled.instance_shading,
+      compiled.bitmaps, compiled.vertex_uvs, compiled.vertex_colors, compiled.lights, compiled.light_nodes,
+      compiled.environments->texels, compiled.environments->envmap_cdf);
   const auto& info = device.info();
   if (total > info.memory_bytes)
     fail("the scene is too large: it needs {} MiB, and {} has {} MiB", total >> 20, info.name, info.memory_bytes >> 20);
@@ -37,40 +38,40 @@ size_t bytes_if_it_fits(const FlatScene& flat, const Device& device) {
 
 }  // namespace
 
-DeviceScene::DeviceScene(const Device& device, const FlatScene& flat, const DeviceScene* earlier)
-    : bytes_(bytes_if_it_fits(flat, device)),
-      environment_table_(flat.environments),
-      features_(features_of(flat)),
-      root_(flat.root),
-      ground_(flat.ground),
-      moves_(flat.moves()),
-      lamp_count_(flat.lamp_count),
-      translucent_(flat.translucent),
-      nodes_(device, flat.nodes),
-      triangles_(device, flat.triangles),
-      cells_(device, flat.cells),
-      steps_(device, flat.steps),
-      surfaces_(device, flat.surfaces),
-      frames_(device, flat.frames),
-      instances_(device, flat.instances),
-      motions_(device, flat.motions),
-      moving_surfaces_(device, flat.moving_surfaces),
-      moving_instances_(device, flat.moving_instances),
-      refit_slots_(device, flat.refit_slots),
-      refit_ends_(device, flat.refit_ends),
-      roles_(device, flat.roles),
-      materials_(device, flat.materials),
-      albedos_(earlier != nullptr ? earlier->albedos_ : Buffer(device, albedo_table())),
-      textures_(device, flat.textures),
-      bitmaps_(device, flat.bitmaps),
-      corner_places_(device, flat.corner_places),
-      corner_colors_(device, flat.corner_colors),
-      lights_(device, flat.lights),
-      light_nodes_(device, flat.light_nodes),
-      environments_(device, flat.environments->entries) {
-  const bool shares = earlier != nullptr && earlier->environment_table_ == environment_table_;
-  texels_ = shares ? earlier->texels_ : Buffer(device, environment_table_->texels);
-  bright_texels_ = shares ? earlier->bright_texels_ : Buffer(device, environment_table_->bright_texels);
+DeviceScene::DeviceScene(const Device& device, const CompiledScene& compiled, const DeviceScene* previous)
+    : bytes_(bytes_if_it_fits(compiled, device)),
+      environment_table_(compiled.environments),
+      features_(features_of(compiled)),
+      root_(compiled.root),
+      ground_(compiled.ground),
+      moves_(compiled.moves()),
+      simple_light_count_(compiled.simple_light_count),
+      translucent_(compiled.translucent),
+      nodes_(device, compiled.nodes),
+      triangles_(device, compiled.triangles),
+      cells_(device, compiled.cells),
+      steps_(device, compiled.steps),
+      surfaces_(device, compiled.surfaces),
+      frames_(device, compiled.frames),
+      instances_(device, compiled.instances),
+      motions_(device, compiled.motions),
+      animated_surfaces_(device, compiled.animated_surfaces),
+      animated_instances_(device, compiled.animated_instances),
+      refit_slots_(device, compiled.refit_slots),
+      refit_ends_(device, compiled.refit_ends),
+      instance_shading_(device, compiled.instance_shading),
+      materials_(device, compiled.materials),
+      albedos_(previous != nullptr ? previous->albedos_ : Buffer(device, albedo_table())),
+      textures_(device, compiled.textures),
+      bitmaps_(device, compiled.bitmaps),
+      vertex_uvs_(device, compiled.vertex_uvs),
+      vertex_colors_(device, compiled.vertex_colors),
+      lights_(device, compiled.lights),
+      light_nodes_(device, compiled.light_nodes),
+      environments_(device, compiled.environments->entries) {
+  const bool shares = previous != nullptr && previous->environment_table_ == environment_table_;
+  texels_ = shares ? previous->texels_ : Buffer(device, environment_table_->texels);
+  envmap_cdf_ = shares ? previous->envmap_cdf_ : Buffer(device, environment_table_->envmap_cdf);
 }
 
 size_t DeviceScene::geometry_bytes() const {
@@ -81,10 +82,10 @@ size_t DeviceScene::geometry_bytes() const {
 Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const {
   if (!moves_) return {};
   const auto coarse = static_cast<float>(time);
-  transform_primitives.with(glm::vec2(coarse, time - coarse), motions_, moving_surfaces_, count(moving_surfaces_),
-                            moving_instances_, count(moving_instances_), refit_slots_, refit_ends_, count(refit_ends_),
-                            surfaces_, frames_, instances_, nodes_);
-  return queue.run(transform_primitives, {std::max<size_t>(moving_surfaces_.size(), 1)},
+  transform_primitives.with(glm::vec2(coarse, time - coarse), motions_, animated_surfaces_, count(animated_surfaces_),
+                            animated_instances_, count(animated_instances_), refit_slots_, refit_ends_,
+                            count(refit_ends_), surfaces_, frames_, instances_, nodes_);
+  return queue.run(transform_primitives, {std::max<size_t>(animated_surfaces_.size(), 1)},
                    transform_primitives.fitted({kTransformGroup}), after);
 }
 

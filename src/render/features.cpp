@@ -11,55 +11,58 @@ namespace {
 using std::ranges::any_of;
 
 template <gpu::uint... kKinds>
-bool has_surface(const FlatScene& flat) {
-  return any_of(flat.surfaces, [](const gpu::Surface& surface) { return ((surface.kind == kKinds) || ...); });
+bool has_surface(const CompiledScene& compiled) {
+  return any_of(compiled.surfaces, [](const gpu::Surface& surface) { return ((surface.kind == kKinds) || ...); });
 }
 
-bool has_haze(const FlatScene& flat) {
-  return any_of(flat.materials,
+bool has_haze(const CompiledScene& compiled) {
+  return any_of(compiled.materials,
                 [](const gpu::Material& m) { return m.transmission > 0 && m.scattering != glm::vec4(0); });
 }
 
-bool has_veils(const FlatScene& flat) {
-  return flat.has_sheets || flat.has_nesting || has_haze(flat) || any_of(flat.materials, [&](const gpu::Material& m) {
+bool has_veils(const CompiledScene& compiled) {
+  return compiled.has_thin_glass || compiled.has_nesting || has_haze(compiled) ||
+         any_of(compiled.materials, [&](const gpu::Material& m) {
            return m.alpha < 1 || (m.transmission > 0 && m.ior == 1) ||
-                  (m.first_texture != NO_INDEX && flat.textures[m.first_texture + gpu::MAP_ALPHA].width > 0);
+                  (m.first_texture != NO_INDEX && compiled.textures[m.first_texture + gpu::MAP_ALPHA].width > 0);
          });
 }
 
 struct Feature {
   const char* name;
-  bool (*is_used)(const FlatScene&);
+  bool (*is_used)(const CompiledScene&);
 };
 
 constexpr std::array<Feature, 17> kFeatures{{
-    {"HAS_TRIANGLES", [](const FlatScene& flat) { return flat.has_mesh_objects; }},
-    {"HAS_SOLIDS", [](const FlatScene& flat) { return !flat.cells.empty(); }},
+    {"HAS_TRIANGLES", [](const CompiledScene& compiled) { return compiled.has_mesh_objects; }},
+    {"HAS_SOLIDS", [](const CompiledScene& compiled) { return !compiled.cells.empty(); }},
     {"HAS_QUADRICS", has_surface<gpu::SURFACE_QUADRIC>},
     {"HAS_FACETS", has_surface<gpu::SURFACE_PYRAMID, gpu::SURFACE_FACETED_SPHERE>},
     {"HAS_TORI", has_surface<gpu::SURFACE_TORUS>},
     {"HAS_MESH_OPERANDS", has_surface<gpu::SURFACE_MESH>},
-    {"HAS_MANY_INSTANCES", [](const FlatScene& flat) { return flat.instances.size() > 1; }},
-    {"HAS_CLIPPING", [](const FlatScene& flat) { return any_of(flat.instances, &gpu::Instance::is_clipped); }},
-    {"HAS_GLASS", [](const FlatScene& flat) { return !flat.translucent.empty(); }},
-    {"HAS_NESTING", [](const FlatScene& flat) { return flat.has_nesting; }},
-    {"HAS_TOUCHING", [](const FlatScene& flat) { return flat.has_touching; }},
-    {"HAS_HAZE", has_haze},
-    {"HAS_VEILS", has_veils},
+    {"HAS_MANY_INSTANCES", [](const CompiledScene& compiled) { return compiled.instances.size() > 1; }},
+    {"HAS_CLIPPING",
+     [](const CompiledScene& compiled) { return any_of(compiled.instances, &gpu::Instance::is_clipped); }},
+    {"HAS_GLASS", [](const CompiledScene& compiled) { return !compiled.translucent.empty(); }},
+    {"HAS_NESTING", [](const CompiledScene& compiled) { return compiled.has_nesting; }},
+    {"HAS_TOUCHING", [](const CompiledScene& compiled) { return compiled.has_touching; }},
+    {"HAS_SCATTERING", has_haze},
+    {"HAS_TRANSPARENT_SHADOWS", has_veils},
     {"HAS_EMITTERS",
-     [](const FlatScene& flat) {
-       return any_of(flat.materials, [](const auto& m) { return m.emission != glm::vec4(0); });
+     [](const CompiledScene& compiled) {
+       return any_of(compiled.materials, [](const auto& m) { return m.emission != glm::vec4(0); });
      }},
-    {"HAS_TEXTURES", [](const FlatScene& flat) { return !flat.corner_places.empty() || !flat.corner_colors.empty(); }},
-    {"HAS_SUN_DISCS", [](const FlatScene& flat) { return any_of(flat.lights, is_sun_disc); }},
-    {"HAS_GLARE", [](const FlatScene& flat) { return !flat.environments->bright_texels.empty(); }},
+    {"HAS_TEXTURES",
+     [](const CompiledScene& compiled) { return !compiled.vertex_uvs.empty() || !compiled.vertex_colors.empty(); }},
+    {"HAS_SUN_DISCS", [](const CompiledScene& compiled) { return any_of(compiled.lights, is_sun_disc); }},
+    {"HAS_ENVMAP_SAMPLING", [](const CompiledScene& compiled) { return !compiled.environments->envmap_cdf.empty(); }},
 }};
 
 }  // namespace
 
-Features features_of(const FlatScene& flat) {
+Features features_of(const CompiledScene& compiled) {
   Features features = 0;
-  for (size_t i = 0; i < kFeatures.size(); ++i) features |= kFeatures[i].is_used(flat) ? 1U << i : 0;
+  for (size_t i = 0; i < kFeatures.size(); ++i) features |= kFeatures[i].is_used(compiled) ? 1U << i : 0;
   return features;
 }
 

@@ -12,7 +12,7 @@ using Features = unsigned;
 /// Those that `find_hit` depends on.
 constexpr Features kGeometryFeatures = 0xFF;
 
-Features features_of(const FlatScene& flat);
+Features features_of(const CompiledScene& compiled);
 
 std::string build_options(Features features);
 

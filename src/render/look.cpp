@@ -7,7 +7,7 @@
 namespace kerf {
 namespace {
 
-float blurred_share(Mask mask) {
+float blur_fraction(Mask mask) {
   switch (mask) {
     case Mask::bloom: return 0.06F;
     case Mask::blur: return 1;
@@ -25,9 +25,9 @@ void validate(const Look& look) {
   if (!(std::abs(look.exposure) <= 64)) fail("exposure {}: expected -64 to 64 stops", look.exposure);
 }
 
-gpu::Development development_of(const Look& look, Size size, int samples) {
+gpu::PostParams post_params(const Look& look, Size size, int samples) {
   const int radius = look.mask == Mask::none ? 0 : look.mask_size / 2;
-  const float blurred = radius == 0 ? 0 : blurred_share(look.mask);
+  const float blurred = radius == 0 ? 0 : blur_fraction(look.mask);
   return {.width = static_cast<gpu::uint>(size.width),
           .height = static_cast<gpu::uint>(size.height),
           .radius = radius,

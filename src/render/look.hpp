@@ -11,7 +11,7 @@ namespace kerf {
 void validate(const Look& look);
 
 /// Every mask is a blend of a pixel and its Gaussian blur.
-gpu::Development development_of(const Look& look, Size size, int samples);
+gpu::PostParams post_params(const Look& look, Size size, int samples);
 
 /// One side of a Gaussian, from its center outwards. Both sides together sum to 1.
 std::vector<float> blur_weights(int radius);

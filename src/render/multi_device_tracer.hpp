@@ -10,7 +10,7 @@
 namespace kerf {
 
 /// How much to add to a picture.
-struct Effort {
+struct SampleBatch {
   int samples = 1;
   std::stop_token stop;        ///< Noticed between launches.
   bool lists_launches = true;  ///< In the report. That takes a few calls to the driver for each.
@@ -18,9 +18,9 @@ struct Effort {
 
 /// The devices that trace one picture, each a band of it. All bands end up in the first one's film, as if it had traced
 /// them itself.
-class Crew {
+class MultiDeviceTracer {
  public:
-  Crew(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options);
+  MultiDeviceTracer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options);
 
   [[nodiscard]] bool is_ready_for(const View& view) const;
   /// Compiles what the view needs, for all devices at once.
@@ -30,38 +30,38 @@ class Crew {
   Event begin(const View& view);
 
   /// Adds samples from `first_sample` on. They are in the film after the leader's latest command.
-  void trace(int first_sample, std::uint32_t reseeding, const Effort& effort);
+  void trace(int first_sample, std::uint32_t seed_offset, const SampleBatch& batch);
 
   /// Waits for those samples, and learns from their times.
-  std::vector<Share> finish();
+  std::vector<DeviceLoad> finish();
   /// Of those samples, once the leader has read its own.
   [[nodiscard]] std::uint64_t rays() const;
 
   void discard();
 
-  Tracer& leader() { return members_.front().tracer; }
-  [[nodiscard]] const Tracer& leader() const { return members_.front().tracer; }
+  Tracer& primary() { return workers_.front().tracer; }
+  [[nodiscard]] const Tracer& primary() const { return workers_.front().tracer; }
 
   template <class Action>
   void for_each(Action action) {
-    for (auto& member : members_) action(member.tracer);
+    for (auto& worker : workers_) action(worker.tracer);
   }
 
  private:
-  struct Member {
-    Member(const Device& device, const FlatScene& flat, const DeviceOptions& options)
-        : tracer(device, flat, tuning_for(device.info(), options), options.queue_order) {}
+  struct Worker {
+    Worker(const Device& device, const CompiledScene& compiled, const DeviceOptions& options)
+        : tracer(device, compiled, tuning_for(device.info(), options), options.queue_order) {}
 
     Tracer tracer;
-    Band band;
+    RowRange band;
     bool has_begun = false;
     Events commands;  ///< Of the latest samples.
   };
 
-  std::vector<Member*> assign_bands(bool has_samples);
+  std::vector<Worker*> assign_bands(bool has_samples);
 
-  std::deque<Member> members_;
-  Split split_;
+  std::deque<Worker> workers_;
+  LoadBalancer balancer_;
   View view_;
   int samples_ = 0;  ///< Of the latest call of `trace`.
 };

@@ -9,11 +9,11 @@ constexpr LocalSize kGroup{32};
 
 }  // namespace
 
-glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene,
-                                Queue& queue, const Event& after) {
+glm::uvec4 Picker::volumes_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene,
+                              Queue& queue, const Event& after) {
   std::vector<std::uint32_t> candidates;
   for (const auto& [instance, bounds] : scene.translucent()) {
-    if (!overlap(bounds, {point, point}).empty()) candidates.push_back(instance);
+    if (!intersection(bounds, {point, point}).empty()) candidates.push_back(instance);
   }
   if (candidates.empty()) return glm::uvec4(0);
 
@@ -33,8 +33,8 @@ glm::uvec4 Locator::interior_at(const glm::dvec3& point, const glm::dvec3& direc
   return {layers[0], layers[1], layers[2], layers[3]};
 }
 
-float Locator::distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height,
-                              Features features, const DeviceScene& scene, Queue& queue, const Event& after) {
+float Picker::distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height,
+                             Features features, const DeviceScene& scene, Queue& queue, const Event& after) {
   if (features &= kGeometryFeatures; !cast_ || features != cast_features_) {
     cast_ = Program(device_, default_build(device_.info()), "cast.cl", build_options(features)).kernel("cast");
     cast_features_ = features;

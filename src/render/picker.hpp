@@ -7,13 +7,13 @@
 namespace kerf {
 
 /// Asks the device about single points and rays. Each kernel is built only once it is needed.
-class Locator {
+class Picker {
  public:
-  explicit Locator(Device device) : device_(std::move(device)) {}
+  explicit Picker(Device device) : device_(std::move(device)) {}
 
   /// The layers around the start of a ray, as `kernels/shading/volume_stack.cl` orders them.
-  glm::uvec4 interior_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene, Queue& queue,
-                         const Event& after);
+  glm::uvec4 volumes_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene, Queue& queue,
+                        const Event& after);
 
   /// To the first surface, or infinity. `features` must include the scene's.
   float distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height, Features features,

@@ -8,14 +8,13 @@ namespace {
 
 std::vector<glm::u8vec4> heat_ramp() {
   std::vector<glm::u8vec4> ramp(gpu::HEAT_COLORS);
-  for (int i = 0; i < gpu::HEAT_COLORS; ++i)
-    ramp[i] = {false_color(static_cast<float>(i) / (gpu::HEAT_COLORS - 1)), 255};
+  for (int i = 0; i < gpu::HEAT_COLORS; ++i) ramp[i] = {colormap(static_cast<float>(i) / (gpu::HEAT_COLORS - 1)), 255};
   return ramp;
 }
 
 }  // namespace
 
-Darkroom::Darkroom(const Device& device, const Build& build)
+PostProcessor::PostProcessor(const Device& device, const BuildConfig& build)
     : device_(device),
       program_(device, without_traversal(build), "post.cl"),
       meter_frame_(program_.kernel("meter_frame")),
@@ -25,12 +24,12 @@ Darkroom::Darkroom(const Device& device, const Build& build)
       exposure_(device, 1),
       ramp_(device, heat_ramp()) {}
 
-Events Darkroom::develop(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
-                         const Tuning& tuning, const Events& after) {
+Events PostProcessor::run(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
+                          const Tuning& tuning, const Events& after) {
   validate(look);
-  const auto development = development_of(look, view.size, samples);
-  const Grid grid{development.width, development.height};
-  const auto run = [&](const Kernel& kernel, const Events& before) {
+  const auto params = post_params(look, view.size, samples);
+  const Grid grid{params.width, params.height};
+  const auto launch = [&](const Kernel& kernel, const Events& before) {
     return queue.run(kernel, grid, tuning.local_size_for(kernel), before);
   };
   if (const size_t count = grid.width * grid.height; count > pixels_.size()) {
@@ -39,17 +38,16 @@ Events Darkroom::develop(const Buffer<glm::vec4>& sums, int samples, const View&
   }
   if (view.heat != Heat::none) {
     const auto counted = view.heat == Heat::steps ? glm::vec4(1, 0, 0, 0) : glm::vec4(0, 1, 1, 0);
-    return {run(show_heat_.with(sums, development, counted, ramp_, pixels_), after)};
+    return {launch(show_heat_.with(sums, params, counted, ramp_, pixels_), after)};
   }
 
-  if (const auto weights = blur_weights(development.radius); weights.size() != blur_weights_.size()) {
+  if (const auto weights = blur_weights(params.radius); weights.size() != blur_weights_.size()) {
     blur_weights_ = {device_, weights};
   }
-  Events launches{queue.run_one_group(meter_frame_.with(sums, development, exposure_), after)};
-  if (development.radius > 0)
-    launches.push_back(run(blur_rows_.with(sums, development, blur_weights_, blurred_rows_), after));
+  Events launches{queue.run_one_group(meter_frame_.with(sums, params, exposure_), after)};
+  if (params.radius > 0) launches.push_back(launch(blur_rows_.with(sums, params, blur_weights_, blurred_rows_), after));
   launches.push_back(
-      run(post_process_.with(sums, blurred_rows_, development, blur_weights_, exposure_, pixels_), launches));
+      launch(post_process_.with(sums, blurred_rows_, params, blur_weights_, exposure_, pixels_), launches));
   return launches;
 }
 

@@ -7,16 +7,16 @@
 namespace kerf {
 
 /// Turns summed samples into RGBA pixels. See `kernels/post.cl`.
-class Darkroom {
+class PostProcessor {
  public:
-  Darkroom(const Device& device, const Build& build);
+  PostProcessor(const Device& device, const BuildConfig& build);
 
-  Events develop(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
-                 const Tuning& tuning, const Events& after);
+  Events run(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
+             const Tuning& tuning, const Events& after);
 
-  void wipe(Queue& queue) const {
-    queue.wipe(blurred_rows_);
-    queue.wipe(pixels_);
+  void clear(Queue& queue) const {
+    queue.clear(blurred_rows_);
+    queue.clear(pixels_);
   }
 
   [[nodiscard]] const Buffer<std::uint32_t>& pixels() const { return pixels_; }

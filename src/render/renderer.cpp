@@ -11,12 +11,12 @@ void append(std::vector<float>& values, const glm::vec3& three) {
 
 }  // namespace
 
-Renderer::Renderer(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options)
-    : crew_(devices, flat, options) {}
+Renderer::Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options)
+    : tracers_(devices, compiled, options) {}
 
-void Renderer::set_scene(const FlatScene& flat, Change change) {
-  crew_.for_each([&](Tracer& tracer) {
-    tracer.set_scene(flat);
+void Renderer::set_scene(const CompiledScene& compiled, Change change) {
+  tracers_.for_each([&](Tracer& tracer) {
+    tracer.set_scene(compiled);
     if (change == Change::other) tracer.forget_sample_times();
   });
   restart();
@@ -24,24 +24,24 @@ void Renderer::set_scene(const FlatScene& flat, Change change) {
 
 void Renderer::set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of) {
   const auto before = without_traversal(tuning().build);
-  crew_.for_each([&](Tracer& tracer) {
+  tracers_.for_each([&](Tracer& tracer) {
     const auto chosen = tuning_of(tracer.device().info());
     if (chosen != tracer.tuning()) restart();
     tracer.set_tuning(chosen);
   });
   if (without_traversal(tuning().build) == before) return;
   denoiser_.reset();
-  darkroom_.reset();
+  post_processor_.reset();
 }
 
 bool Renderer::is_ready_for(const View& view) const {
-  return crew_.is_ready_for(view) && darkroom_ && (denoiser_ || !view.is_denoised());
+  return tracers_.is_ready_for(view) && post_processor_ && (denoiser_ || !view.is_denoised());
 }
 
 std::vector<Program> Renderer::prepare(const View& view) try {
-  crew_.prepare(view);
-  if (!darkroom_) darkroom_.emplace(device(), tuning().build);
-  std::vector programs{crew_.leader().program_for(view), darkroom_->program()};
+  tracers_.prepare(view);
+  if (!post_processor_) post_processor_.emplace(device(), tuning().build);
+  std::vector programs{tracers_.primary().program_for(view), post_processor_->program()};
   if (!view.is_denoised()) return programs;
   if (!denoiser_) denoiser_.emplace(device(), tuning().build);
   programs.push_back(denoiser_->program());
@@ -52,7 +52,7 @@ std::vector<Program> Renderer::prepare(const View& view) try {
 
 void Renderer::rethrow_naming_tunings() try { throw; } catch (const KernelRefused& refusal) {
   std::string message = refusal.what();
-  crew_.for_each([&](const Tracer& tracer) {
+  tracers_.for_each([&](const Tracer& tracer) {
     if (const auto& file = tracer.tuning().stored_in; !file.empty())
       message += fmt::format("\nThe tuning stored in {} is in use: --untuned ignores it, and `kerf tune` replaces it",
                              file.string());
@@ -60,11 +60,11 @@ void Renderer::rethrow_naming_tunings() try { throw; } catch (const KernelRefuse
   throw Error(message);
 }
 
-void Renderer::wipe() {
+void Renderer::clear() {
   restart();
-  queue().wipe(crew_.leader().film().sums);
-  if (denoiser_) denoiser_->wipe(queue());
-  if (darkroom_) darkroom_->wipe(queue());
+  queue().clear(tracers_.primary().film().sums);
+  if (denoiser_) denoiser_->clear(queue());
+  if (post_processor_) post_processor_->clear(queue());
 }
 
 void Renderer::restart() {
@@ -72,28 +72,28 @@ void Renderer::restart() {
   samples_ = 0;
 }
 
-std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort, const Look& look,
+std::optional<FrameReport> Renderer::draw(const View& view, const SampleBatch& batch, const Look& look,
                                           const PixelTarget& target) try {
   const auto moved = transform_primitives(view);
-  const int added = trace(effort);
-  if (effort.stop.stop_requested()) {
+  const int added = trace(batch);
+  if (batch.stop.stop_requested()) {
     discard();
     return std::nullopt;
   }
-  const Events traced{crew_.leader().latest()};
+  const Events traced{tracers_.primary().latest()};
   const auto cleaned = denoise(traced);
   const auto shown = post_process(look, cleaned.empty() ? traced : Events{cleaned.back()});
   const auto read = read_back(target, shown);
 
   // In the order in which they end, so that asking for one's time overlaps the next.
   FrameReport report{.transform_primitives = moved.milliseconds(), .new_samples = added, .samples = samples_};
-  if (added > 0) report.shares = crew_.finish();
-  for (const auto& share : report.shares) report.trace = std::max(report.trace, share.milliseconds);
+  if (added > 0) report.shares = tracers_.finish();
+  for (const auto& fraction : report.shares) report.trace = std::max(report.trace, fraction.milliseconds);
   report.denoise = total_milliseconds(cleaned);
   report.post_process = total_milliseconds(shown);
   report.readback = total_milliseconds(read);
-  report.rays = added > 0 ? crew_.rays() : 0;
-  if (!effort.lists_launches) crew_.for_each([](Tracer& tracer) { tracer.queue().forget_launches(); });
+  report.rays = added > 0 ? tracers_.rays() : 0;
+  if (!batch.lists_launches) tracers_.for_each([](Tracer& tracer) { tracer.queue().forget_launches(); });
   report.launches = take_launches();
   return report;
 } catch (const Error&) {
@@ -103,22 +103,22 @@ std::optional<FrameReport> Renderer::draw(const View& view, const Effort& effort
 
 void Renderer::discard() {
   // What was enqueued must be over before the next frame, which names none of its events.
-  crew_.discard();
+  tracers_.discard();
   samples_ = 0;
 }
 
 std::vector<Launch> Renderer::take_launches() {
   std::vector<Launch> launches;
-  crew_.for_each(
+  tracers_.for_each(
       [&](Tracer& tracer) { std::ranges::move(tracer.queue().take_launches(), std::back_inserter(launches)); });
   return launches;
 }
 
-std::vector<Launch> Renderer::accumulate(const View& view, const Effort& effort) try {
+std::vector<Launch> Renderer::accumulate(const View& view, const SampleBatch& batch) try {
   transform_primitives(view);
-  const int added = trace(effort);
-  throw_if_stopped(effort.stop);
-  if (added > 0) crew_.finish();
+  const int added = trace(batch);
+  throw_if_stopped(batch.stop);
+  if (added > 0) tracers_.finish();
   return take_launches();
 } catch (const Error&) {
   discard();
@@ -129,64 +129,64 @@ Event Renderer::transform_primitives(const View& view) {
   if (view == view_ && samples_ > 0) return {};
   validate(view);
   if (!is_ready_for(view)) prepare(view);
-  const bool recalls = view.is_denoised() && view_.is_denoised() && view.environment == view_.environment &&
-                       view.bounces == view_.bounces && view.seed == view_.seed;
-  views_blended_ = recalls ? views_blended_ + 1 : 0;
-  if (denoiser_) denoiser_->begin_view(recalls);
+  const bool reprojects = view.is_denoised() && view_.is_denoised() && view.environment == view_.environment &&
+                          view.bounces == view_.bounces && view.seed == view_.seed;
+  views_blended_ = reprojects ? views_blended_ + 1 : 0;
+  if (denoiser_) denoiser_->begin_view(reprojects);
   view_ = view;
   samples_ = 0;
-  return crew_.begin(view);
+  return tracers_.begin(view);
 }
 
-int Renderer::trace(Effort effort) {
-  if (samples_ == 0) effort.samples = std::max(effort.samples, 1);
-  if (effort.samples > 0) crew_.trace(samples_, views_blended_, effort);
-  samples_ += effort.samples;
-  return effort.samples;
+int Renderer::trace(SampleBatch batch) {
+  if (samples_ == 0) batch.samples = std::max(batch.samples, 1);
+  if (batch.samples > 0) tracers_.trace(samples_, views_blended_, batch);
+  samples_ += batch.samples;
+  return batch.samples;
 }
 
 Events Renderer::denoise(const Events& after) {
   if (!is_filtered()) return {};
-  const gpu::Shot shot{device_camera(view_), static_cast<gpu::uint>(view_.size.width),
-                       static_cast<gpu::uint>(view_.size.height), static_cast<float>(samples_),
-                       Denoiser::strength_at(samples_)};
-  return denoiser_->run(shot, crew_.leader().film(), crew_.leader().scene(), queue(), tuning(), after);
+  const gpu::DenoiseParams params{device_camera(view_), static_cast<gpu::uint>(view_.size.width),
+                                  static_cast<gpu::uint>(view_.size.height), static_cast<float>(samples_),
+                                  Denoiser::strength_at(samples_)};
+  return denoiser_->run(params, tracers_.primary().film(), tracers_.primary().scene(), queue(), tuning(), after);
 }
 
 Events Renderer::post_process(const Look& look, const Events& after) {
-  return darkroom_->develop(shown_sums(), samples_, view_, look, queue(), tuning(), after);
+  return post_processor_->run(output_sums(), samples_, view_, look, queue(), tuning(), after);
 }
 
 Events Renderer::read_back(const PixelTarget& target, const Events& after) {
-  return {crew_.leader().read_rays(after),
-          queue().read_rows(darkroom_->pixels().handle(), view_.size.width * sizeof(std::uint32_t), view_.size.height,
-                            target.pixels, target.pitch, after)};
+  return {tracers_.primary().read_rays(after),
+          queue().read_rows(post_processor_->pixels().handle(), view_.size.width * sizeof(std::uint32_t),
+                            view_.size.height, target.pixels, target.pitch, after)};
 }
 
-const Buffer<glm::vec4>& Renderer::shown_sums() const {
-  return is_filtered() ? denoiser_->result() : crew_.leader().film().sums;
+const Buffer<glm::vec4>& Renderer::output_sums() const {
+  return is_filtered() ? denoiser_->result() : tracers_.primary().film().sums;
 }
 
 void Renderer::read_radiance(Picture& picture) {
   std::vector<glm::vec4> sums(pixel_count());
-  queue().read(shown_sums(), std::span(sums), {}).wait();
+  queue().read(output_sums(), std::span(sums), {}).wait();
   queue().forget_launches();
   for (const auto& sum : sums) append(picture.radiance, sum / static_cast<float>(samples_));
 }
 
 float Renderer::read_exposure() {
   float exposure = 0;
-  queue().read(darkroom_->exposure(), std::span(&exposure, 1), {}).wait();
+  queue().read(post_processor_->exposure(), std::span(&exposure, 1), {}).wait();
   queue().forget_launches();
   return exposure;
 }
 
-size_t Renderer::most_pixels(const View& view) {
+size_t Renderer::max_pixels(const View& view) {
   constexpr size_t kColor = sizeof(glm::vec4);
   const size_t widest = view.keeps_guides() ? sizeof(gpu::Guides) : kColor;
   const size_t all = widest + kColor * (view.is_denoised() ? 10 : 2);
   size_t most = std::numeric_limits<size_t>::max();
-  crew_.for_each([&](const Tracer& tracer) {
+  tracers_.for_each([&](const Tracer& tracer) {
     // The desktop and the driver need their share.
     const size_t room = (tracer.device().info().memory_bytes - tracer.scene().bytes()) / 2;
     most = std::min({most, room / all, tracer.device().largest_buffer_bytes() / widest});
@@ -196,7 +196,7 @@ size_t Renderer::most_pixels(const View& view) {
 
 void Renderer::read_guides(Picture& picture) {
   std::vector<gpu::Guides> sums(pixel_count());
-  queue().read(crew_.leader().film().guides, std::span(sums), {}).wait();
+  queue().read(tracers_.primary().film().guides, std::span(sums), {}).wait();
   queue().forget_launches();
   for (const auto& [albedo, normal, emission] : sums) {
     append(picture.albedo, albedo / static_cast<float>(samples_));

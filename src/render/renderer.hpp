@@ -26,7 +26,7 @@ struct FrameReport {
   std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, of the new samples.
   int new_samples = 0;
   int samples = 0;  ///< In the picture so far.
-  std::vector<Share> shares;
+  std::vector<DeviceLoad> shares;
   std::vector<Launch> launches;
 
   [[nodiscard]] double kernels() const { return transform_primitives + trace + denoise + post_process; }
@@ -35,16 +35,16 @@ struct FrameReport {
 /// Draws one scene. The devices share the tracing, and the first does the rest. It belongs to one thread.
 class Renderer {
  public:
-  Renderer(const std::vector<Device>& devices, const FlatScene& flat, const DeviceOptions& options);
+  Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options);
 
   /// An adjusted scene costs about what it did. Any other may cost far more, so its first launches are small.
   enum class Change { adjusted, other };
-  void set_scene(const FlatScene& flat, Change change = Change::other);
+  void set_scene(const CompiledScene& compiled, Change change = Change::other);
 
   /// A change starts the picture again, so that there are frames to time. The next one throws if it is refused.
   void set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of);
-  [[nodiscard]] const Tuning& tuning() const { return crew_.leader().tuning(); }
-  [[nodiscard]] const Device& device() const { return crew_.leader().device(); }
+  [[nodiscard]] const Tuning& tuning() const { return tracers_.primary().tuning(); }
+  [[nodiscard]] const Device& device() const { return tracers_.primary().device(); }
 
   /// Whether drawing that view needs no kernels to be built first.
   [[nodiscard]] bool is_ready_for(const View& view) const;
@@ -55,14 +55,15 @@ class Renderer {
   void restart();
   /// The next picture starts afresh in empty buffers, so that a kernel that fails cannot hide behind an earlier one's
   /// work.
-  void wipe();
+  void clear();
 
   /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
   /// If it is stopped, there is no report, and the samples so far are lost.
-  std::optional<FrameReport> draw(const View& view, const Effort& effort, const Look& look, const PixelTarget& target);
+  std::optional<FrameReport> draw(const View& view, const SampleBatch& batch, const Look& look,
+                                  const PixelTarget& target);
 
   /// Adds samples, and waits for them, without making a picture.
-  std::vector<Launch> accumulate(const View& view, const Effort& effort);
+  std::vector<Launch> accumulate(const View& view, const SampleBatch& batch);
 
   /// These fill in their part of the picture that was last drawn.
   void read_radiance(Picture& picture);
@@ -72,17 +73,17 @@ class Renderer {
 
   /// To the first surface of the scene as it was last drawn, or infinity. The first call compiles a kernel.
   float distance_along(const glm::dvec3& origin, const glm::dvec3& direction) {
-    return crew_.leader().distance_along(origin, direction);
+    return tracers_.primary().distance_along(origin, direction);
   }
 
   /// The most pixels of such a view that every device has room for.
-  size_t most_pixels(const View& view);
+  size_t max_pixels(const View& view);
 
  private:
   /// Starts the picture again if the view has changed.
   Event transform_primitives(const View& view);
   /// Returns how many samples it has added.
-  int trace(Effort effort);
+  int trace(SampleBatch batch);
   Events denoise(const Events& after);
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
@@ -92,17 +93,17 @@ class Renderer {
   void discard();
   std::vector<Launch> take_launches();
   [[nodiscard]] bool is_filtered() const { return view_.is_denoised() && Denoiser::strength_at(samples_) > 0; }
-  [[nodiscard]] const Buffer<glm::vec4>& shown_sums() const;
+  [[nodiscard]] const Buffer<glm::vec4>& output_sums() const;
   [[nodiscard]] size_t pixel_count() const { return size_t{1} * view_.size.width * view_.size.height; }
-  Queue& queue() { return crew_.leader().queue(); }
+  Queue& queue() { return tracers_.primary().queue(); }
 
   View view_;
   int samples_ = 0;
   /// Of the views in a row that the denoiser blends. Each needs noise of its own.
   std::uint32_t views_blended_ = 0;
   std::optional<Denoiser> denoiser_;
-  std::optional<Darkroom> darkroom_;
-  Crew crew_;
+  std::optional<PostProcessor> post_processor_;
+  MultiDeviceTracer tracers_;
 };
 
 }  // namespace kerf

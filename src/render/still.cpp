@@ -17,7 +17,7 @@ constexpr int kDenoiserReach = 40;
 constexpr double kMeteredPixels = 512 * 512;
 constexpr int kMeteredSamples = 16;
 
-Picture in_one_piece(Renderer& renderer, const View& view, int samples, const RenderOptions& options) {
+Picture render_whole(Renderer& renderer, const View& view, int samples, const RenderOptions& options) {
   const auto report = [&](const std::vector<Launch>& launches) {
     if (options.on_launch) std::ranges::for_each(launches, options.on_launch);
   };
@@ -40,12 +40,12 @@ Picture in_one_piece(Renderer& renderer, const View& view, int samples, const Re
   return picture;
 }
 
-Look with_fixed_exposure(Renderer& renderer, View view, int samples, const RenderOptions& options, size_t most_pixels) {
+Look with_fixed_exposure(Renderer& renderer, View view, int samples, const RenderOptions& options, size_t max_pixels) {
   auto look = options.look;
   if (!look.auto_exposure || view.heat != Heat::none) return look;
-  const double scale = std::sqrt(std::min<double>(kMeteredPixels, most_pixels) / view.size.width / view.size.height);
+  const double scale = std::sqrt(std::min<double>(kMeteredPixels, max_pixels) / view.size.width / view.size.height);
   for (int* side : {&view.size.width, &view.size.height}) *side = std::max(static_cast<int>(*side * scale), 1);
-  in_one_piece(renderer, view, std::min(samples, kMeteredSamples), {.look = look, .stop = options.stop});
+  render_whole(renderer, view, std::min(samples, kMeteredSamples), {.look = look, .stop = options.stop});
   look.auto_exposure = false;
   look.exposure = std::clamp(std::log2(renderer.read_exposure()), -64.0F, 64.0F);
   return look;
@@ -63,15 +63,16 @@ void append_rows(const Picture& strip, int first, int count, Picture& picture) {
 }
 
 /// Strips overlap by as far as the denoiser and the mask reach, so no seam shows.
-Picture in_strips(Renderer& renderer, const View& view, int samples, const RenderOptions& options, size_t most_pixels) {
+Picture render_in_strips(Renderer& renderer, const View& view, int samples, const RenderOptions& options,
+                         size_t max_pixels) {
   const int height = view.size.height;
   const int margin = options.look.mask_size / 2 + (view.is_denoised() ? kDenoiserReach : 0);
-  const int rows = static_cast<int>(most_pixels / view.size.width) - 2 * margin;
+  const int rows = static_cast<int>(max_pixels / view.size.width) - 2 * margin;
   if (rows < 1)
     fail("{} has no room left for a picture {} pixels wide", renderer.device().info().name, view.size.width);
 
   auto own = options;
-  own.look = with_fixed_exposure(renderer, view, samples, options, most_pixels);
+  own.look = with_fixed_exposure(renderer, view, samples, options, max_pixels);
   Picture picture{.size = view.size};
   for (int top = 0; top < height; top += rows) {
     const int count = std::min(rows, height - top);
@@ -84,22 +85,23 @@ Picture in_strips(Renderer& renderer, const View& view, int samples, const Rende
       if (options.on_progress)
         options.on_progress(static_cast<int>((1.0 * top * samples + 1.0 * count * done) / height), samples);
     };
-    append_rows(in_one_piece(renderer, strip, samples, own), top - strip.rows_above, count, picture);
+    append_rows(render_whole(renderer, strip, samples, own), top - strip.rows_above, count, picture);
   }
   return picture;
 }
 
 }  // namespace
 
-Picture still_of(Renderer& renderer, const View& view, const RenderOptions& options,
-                 std::optional<size_t> most_pixels) {
+Picture render_still(Renderer& renderer, const View& view, const RenderOptions& options,
+                     std::optional<size_t> max_pixels) {
   const int samples = options.samples.value_or(view.mode == Mode::path ? kDefaultPathSamples : 1);
   if (samples < 1) fail("a picture needs at least one sample, not {}", samples);
   validate(view);
   validate(options.look);
-  const size_t most = most_pixels.value_or(renderer.most_pixels(view));
-  return size_t{1} * view.size.width * view.size.height <= most ? in_one_piece(renderer, view, samples, options)
-                                                                : in_strips(renderer, view, samples, options, most);
+  const size_t most = max_pixels.value_or(renderer.max_pixels(view));
+  return size_t{1} * view.size.width * view.size.height <= most
+             ? render_whole(renderer, view, samples, options)
+             : render_in_strips(renderer, view, samples, options, most);
 }
 
 }  // namespace kerf

@@ -4,13 +4,13 @@
 
 namespace kerf {
 
-Tiles::Tiles(const Device& device, Size picture, Band band) : picture_(picture), band_(band) {
+Tiles::Tiles(const Device& device, Size picture, RowRange band) : picture_(picture), band_(band) {
   std::vector<glm::uvec2> order;
   for (int row = band.first; row < band.end; ++row) {
     for (int column = 0; column < along(picture.width); ++column) order.emplace_back(column, row);
   }
   order_ = {device, order};
-  tallies_ = {device, std::vector<gpu::Tally>(size_t{1} * along(picture.width) * band.end)};
+  tile_stats_ = {device, std::vector<gpu::TileStats>(size_t{1} * along(picture.width) * band.end)};
 }
 
 Grid Tiles::grid() const {
@@ -19,7 +19,7 @@ Grid Tiles::grid() const {
 
 Kernel& Tiles::ranking(Kernel& rank_tiles, const Buffer<std::uint64_t>& rays) const {
   const int across = along(picture_.width);
-  return rank_tiles.with(picture_.width, across * band_.first, across * band_.end, tallies_, order_, rays);
+  return rank_tiles.with(picture_.width, across * band_.first, across * band_.end, tile_stats_, order_, rays);
 }
 
 }  // namespace kerf

@@ -15,25 +15,25 @@ class Tiles {
  public:
   Tiles() = default;
   /// They start row by row.
-  Tiles(const Device& device, Size picture, Band band);
+  Tiles(const Device& device, Size picture, RowRange band);
 
   static int along(int pixels) { return (pixels + gpu::TILE_SIDE - 1) / gpu::TILE_SIDE; }
 
-  [[nodiscard]] bool cover(Size picture, Band band) const { return picture == picture_ && band == band_; }
+  [[nodiscard]] bool cover(Size picture, RowRange band) const { return picture == picture_ && band == band_; }
 
   /// The band's pixels, padded to whole tiles.
   [[nodiscard]] Grid grid() const;
 
-  [[nodiscard]] auto arguments() const { return std::tie(order_, tallies_); }
+  [[nodiscard]] auto arguments() const { return std::tie(order_, tile_stats_); }
 
   /// Sets the arguments of `rank_tiles`.
   Kernel& ranking(Kernel& rank_tiles, const Buffer<std::uint64_t>& rays) const;
 
  private:
   Size picture_{0, 0};
-  Band band_;
+  RowRange band_;
   Buffer<glm::uvec2> order_;
-  Buffer<gpu::Tally> tallies_;
+  Buffer<gpu::TileStats> tile_stats_;
 };
 
 }  // namespace kerf

@@ -12,18 +12,18 @@ constexpr double kUntimedLaunchPixels = 65536;
 
 }  // namespace
 
-Tracer::Tracer(const Device& device, const FlatScene& flat, Tuning tuning, QueueOrder order)
+Tracer::Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order)
     : device_(device),
       tuning_(std::move(tuning)),
-      scene_(device, flat),
+      scene_(device, compiled),
       features_(scene_.features()),
-      locator_(device),
+      picker_(device),
       rays_(device, 1),
       rays_reading_(device, rays_.bytes()),
       queue_(device, order) {}
 
-void Tracer::set_scene(const FlatScene& flat) {
-  scene_ = {device_, flat, &scene_};
+void Tracer::set_scene(const CompiledScene& compiled) {
+  scene_ = {device_, compiled, &scene_};
   if ((scene_.features() & ~features_) != 0) kernels_.clear();
   features_ |= scene_.features();
 }
@@ -33,10 +33,10 @@ void Tracer::set_tuning(const Tuning& tuning) {
   tuning_ = tuning;
 }
 
-Program Tracer::compile(const Device& device, const Build& build, Features features, const View& view) {
+Program Tracer::compile(const Device& device, const BuildConfig& build, Features features, const View& view) {
   const auto [mode, counts, guides] = variant_of(view);
   return {device, build, "frame.cl",
-          fmt::format("{}-DPATH_MODE={:d} -DCOUNTS_WORK={:d} -DKEEPS_GUIDES={:d}", build_options(features),
+          fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}", build_options(features),
                       mode == Mode::path, counts, guides)};
 }
 
@@ -60,11 +60,11 @@ Event Tracer::begin(const View& view) {
     film_.guides = {device_, count};
   }
   auto moved = then(scene_.move_to(view.time, kernels_for(view).transform_primitives, queue_, {latest_}));
-  interior_ = locator_.interior_at(view.camera.eye, axes_of(view.camera).forward, scene_, queue_, latest_);
+  volumes_ = picker_.volumes_at(view.camera.eye, axes_of(view.camera).forward, scene_, queue_, latest_);
   return moved;
 }
 
-void Tracer::set_band(Band band) {
+void Tracer::set_band(RowRange band) {
   if (!tiles_.cover(view_.size, band)) tiles_ = {device_, view_.size, band};
 }
 
@@ -83,13 +83,13 @@ void Tracer::forget_sample_times() {
   for (auto& [variant, kernels] : kernels_) kernels.milliseconds_per_pixel = 0;
 }
 
-Event Tracer::trace(int sample, std::uint32_t reseeding, size_t part, size_t parts) {
+Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts) {
   const size_t width = tiles_.grid().width;
   const size_t height = tiles_.grid().height;
-  auto pass = pass_of(view_, sample);
-  pass.seed += reseeding;
-  pass.interior = interior_;
-  pass.lamp_count = scene_.lamp_count();
+  auto pass = trace_params(view_, sample);
+  pass.seed += seed_offset;
+  pass.volumes = volumes_;
+  pass.simple_light_count = scene_.simple_light_count();
   pass.first_row = height / gpu::TILE_SIDE * part / parts * gpu::TILE_SIDE;
   pass.end_row = height / gpu::TILE_SIDE * (part + 1) / parts * gpu::TILE_SIDE;
   const auto& kernel = kernels_for(view_).trace.with(scene_.world(view_.camera.eye.z), pass, film_.sums, film_.guides,
@@ -101,7 +101,7 @@ Event Tracer::rank_tiles() {
   return then(queue_.run_one_group(tiles_.ranking(kernels_for(view_).rank_tiles, rays_), {latest_}));
 }
 
-Events Tracer::take_band(Tracer& other, Band band) {
+Events Tracer::copy_rows_from(Tracer& other, RowRange band) {
   const size_t width = view_.size.width;
   const size_t first = width * gpu::TILE_SIDE * band.first;
   const size_t count = width * std::min(gpu::TILE_SIDE * band.end, view_.size.height) - first;
@@ -120,7 +120,7 @@ Events Tracer::take_band(Tracer& other, Band band) {
 }
 
 float Tracer::distance_along(const glm::dvec3& origin, const glm::dvec3& direction) {
-  return locator_.distance_along(origin, direction, view_.camera.eye.z, features_, scene_, queue_, latest_);
+  return picker_.distance_along(origin, direction, view_.camera.eye.z, features_, scene_, queue_, latest_);
 }
 
 Event Tracer::read_rays(const Events& after) {

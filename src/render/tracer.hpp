@@ -14,12 +14,12 @@ namespace kerf {
 /// Adds samples to a band of a picture, on one device. Its commands run one after the other.
 class Tracer {
  public:
-  Tracer(const Device& device, const FlatScene& flat, Tuning tuning, QueueOrder order);
+  Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order);
 
-  static Program compile(const Device& device, const Build& build, Features features, const View& view);
+  static Program compile(const Device& device, const BuildConfig& build, Features features, const View& view);
 
   /// Kernels are compiled again only if the scene uses something that none before it did.
-  void set_scene(const FlatScene& flat);
+  void set_scene(const CompiledScene& compiled);
   void set_tuning(const Tuning& tuning);
 
   [[nodiscard]] bool is_ready_for(const View& view) const { return kernels_.contains(variant_of(view)); }
@@ -28,7 +28,7 @@ class Tracer {
 
   /// Moves the scene to the view's time, and makes room for its picture.
   Event begin(const View& view);
-  void set_band(Band band);
+  void set_band(RowRange band);
 
   /// Into how many launches a sample of the band must be split for each to be short, going by the latest samples.
   [[nodiscard]] int parts_needed() const;
@@ -36,12 +36,12 @@ class Tracer {
   void forget_sample_times();
 
   /// Adds that sample to one of so many parts of the band.
-  Event trace(int sample, std::uint32_t reseeding, size_t part, size_t parts);
+  Event trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts);
   /// Ends a batch of samples: counts its rays, and puts the costliest tiles first.
   Event rank_tiles();
 
   /// Copies a band of the film from another device. Waits for that one, and returns its command and then this one's.
-  Events take_band(Tracer& other, Band band);
+  Events copy_rows_from(Tracer& other, RowRange band);
 
   /// To the first surface, in the scene as it was last drawn; or infinity.
   float distance_along(const glm::dvec3& origin, const glm::dvec3& direction);
@@ -81,10 +81,10 @@ class Tracer {
   DeviceScene scene_;
   Features features_;
   std::map<Variant, Kernels> kernels_;
-  Locator locator_;
+  Picker picker_;
 
   View view_;
-  glm::uvec4 interior_{0};
+  glm::uvec4 volumes_{0};
   Film film_;
   Tiles tiles_;
   Buffer<std::uint64_t> rays_;

@@ -54,7 +54,7 @@ Tuning default_tuning(const DeviceInfo& device) {
 
 Tuning tuning_for(const DeviceInfo& device, const DeviceOptions& options) {
   auto tuning = options.tuned ? stored_tuning(device) : default_tuning(device);
-  tuning.build = overridden(tuning.build, device, options);
+  tuning.build = with_overrides(tuning.build, device, options);
   if (options.local_size) {
     tuning.local_size = *options.local_size;
     tuning.local_sizes.clear();

@@ -12,7 +12,7 @@ namespace kerf {
 struct Tuning {
   static constexpr LocalSize kUsualLocalSize{8, 8};
 
-  Build build;
+  BuildConfig build;
   LocalSize local_size = kUsualLocalSize;
   std::map<std::string, LocalSize> local_sizes;  ///< Of the kernels that have one of their own.
   std::filesystem::path stored_in;               ///< The file that it was read from, if any.

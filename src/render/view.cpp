@@ -10,23 +10,23 @@
 
 namespace kerf {
 
-View view_of(const Scene& stage, const RenderOptions& options) {
-  View view{stage.camera.value(), options.size,      options.mode,    options.bounces, options.seed,
-            options.time,         stage.environment, options.denoise, options.guides,  options.heat};
+View view_of(const Scene& scene, const RenderOptions& options) {
+  View view{scene.camera.value(), options.size,      options.mode,    options.bounces, options.seed,
+            options.time,         scene.environment, options.denoise, options.guides,  options.heat};
   view.camera.orthographic |= options.orthographic;
   view.camera.aperture = options.aperture.value_or(view.camera.aperture);
   if (options.focus_distance) view.camera.focus_distance = options.focus_distance;
   if (options.side) {
     const double aspect = 1.0 * options.size.width / std::max(options.size.height, 1);
-    view.camera = framing(seen_from(view.camera, *options.side), stage.subject, aspect);
+    view.camera = framing(seen_from(view.camera, *options.side), scene.subject, aspect);
   }
   if (options.viewpoint) {
     view.camera.eye = glm::make_vec3(options.viewpoint->eye.data());
     view.camera.target = glm::make_vec3(options.viewpoint->target.data());
   }
   if (!options.environment.empty()) {
-    std::vector<std::string> names(stage.environments.size());
-    std::ranges::transform(stage.environments, names.begin(), &Environment::name);
+    std::vector<std::string> names(scene.environments.size());
+    std::ranges::transform(scene.environments, names.begin(), &Environment::name);
     view.environment = std::ranges::find(names, options.environment) - names.begin();
     if (view.environment == names.size()) throw Error(unknown_name("environment", options.environment, names));
   }
@@ -34,16 +34,16 @@ View view_of(const Scene& stage, const RenderOptions& options) {
   return view;
 }
 
-Cut cut_of(const Section& section, const Scene& stage, const Camera& camera) {
+SectionPlane section_plane(const Section& section, const Scene& scene, const Camera& camera) {
   if (const auto* across = std::get_if<AxisSection>(&section)) {
-    if (across->axis < 0 || across->axis > 2 || !(std::abs(across->at.value_or(0)) < kHorizon))
+    if (across->axis < 0 || across->axis > 2 || !(std::abs(across->at.value_or(0)) < kSceneExtent))
       fail("a section needs an axis from 0 to 2, and a finite place");
-    return cut_facing(camera, across->axis, stage.subject, across->at);
+    return section_facing(camera, across->axis, scene.subject, across->at);
   }
   const auto& plane = std::get<PlaneSection>(section);
   const auto normal = glm::make_vec3(plane.normal.data());
   const double length = glm::length(normal);
-  if (!(std::isfinite(length) && std::abs(plane.offset / length) < kHorizon))
+  if (!(std::isfinite(length) && std::abs(plane.offset / length) < kSceneExtent))
     fail("a section's normal must not be zero, and its plane must be finite");
   return {normal / length, plane.offset / length};
 }
@@ -55,10 +55,11 @@ void validate(const View& view) {
   }
   if (view.guides && view.mode != Mode::path) fail("only path mode has guides");
   if (view.bounces.value_or(0) < 0) fail("bounces must not be negative");
-  if (!(std::abs(view.time) <= kHorizon)) fail("time {}: expected a finite number of seconds", view.time);
+  if (!(std::abs(view.time) <= kSceneExtent)) fail("time {}: expected a finite number of seconds", view.time);
   const double distance = glm::distance(view.camera.eye, view.camera.target);
-  if (!(distance > 0 && distance < kHorizon)) fail("the camera's eye and target must be two different, finite points");
-  if (!(view.camera.aperture >= 0 && view.camera.aperture < kHorizon)) fail("the aperture must not be negative");
+  if (!(distance > 0 && distance < kSceneExtent))
+    fail("the camera's eye and target must be two different, finite points");
+  if (!(view.camera.aperture >= 0 && view.camera.aperture < kSceneExtent)) fail("the aperture must not be negative");
   if (!(view.camera.focus_distance.value_or(1) > 0)) fail("the focus distance must be positive");
 }
 
@@ -75,23 +76,23 @@ gpu::Camera device_camera(const View& view) {
           .corner = {axes.forward - right * (view.size.width / 2.0) - down * (rows / 2.0 - view.rows_above), 0},
           .right = {right, 0},
           .down = {down, 0},
-          .flat_distance = static_cast<float>(camera.orthographic ? distance : 0),
+          .ortho_distance = static_cast<float>(camera.orthographic ? distance : 0),
           .lens_radius = static_cast<float>(camera.aperture / 2 / pixel),
           .focus_distance = static_cast<float>(camera.focus_distance.value_or(distance))};
 }
 
-gpu::Pass pass_of(const View& view, int sample) {
+gpu::TraceParams trace_params(const View& view, int sample) {
   // The earlier dimensions are the more even, and go where they do the most good.
   const auto p = sobol_point(sample);
   return {.camera = device_camera(view),
-          .at_first = {p[6], p[7], p[0], p[1]},
-          .at_second = {p[8], p[9], p[2], p[3]},
-          .at_third = {p[12], p[13], p[10], p[11]},
-          .in_pixel = {p[4], p[5]},
+          .sobol_first = {p[6], p[7], p[0], p[1]},
+          .sobol_second = {p[8], p[9], p[2], p[3]},
+          .sobol_third = {p[12], p[13], p[10], p[11]},
+          .sobol_pixel = {p[4], p[5]},
           .width = static_cast<gpu::uint>(view.size.width),
           .height = static_cast<gpu::uint>(view.size.height),
           .sample = static_cast<gpu::uint>(sample),
-          .mirrored_sample = glm::bitfieldReverse(glm::uvec2(sample)).x,
+          .reversed_sample = glm::bitfieldReverse(glm::uvec2(sample)).x,
           .seed = view.seed,
           .bounces = view.bounces ? static_cast<gpu::uint>(*view.bounces) : NO_INDEX,
           .environment = static_cast<gpu::uint>(view.environment)};

@@ -32,10 +32,10 @@ struct View {
 };
 
 /// The view that the options ask for, of a staged scene.
-View view_of(const Scene& stage, const RenderOptions& options);
+View view_of(const Scene& scene, const RenderOptions& options);
 
 /// The cut that a section of a staged scene comes to, for that camera.
-Cut cut_of(const Section& section, const Scene& stage, const Camera& camera);
+SectionPlane section_plane(const Section& section, const Scene& scene, const Camera& camera);
 
 /// Throws if the view cannot be drawn.
 void validate(const View& view);
@@ -43,6 +43,6 @@ void validate(const View& view);
 gpu::Camera device_camera(const View& view);
 
 /// What `trace` needs to know of the view to add one sample.
-gpu::Pass pass_of(const View& view, int sample);
+gpu::TraceParams trace_params(const View& view, int sample);
 
 }  // namespace kerf

@@ -7,7 +7,7 @@
 namespace kerf {
 
 /// Where unbounded solids end. Its square, and its product with a ray's reciprocal direction, still fit a float.
-constexpr double kHorizon = 1e12;
+constexpr double kSceneExtent = 1e12;
 
 inline double max_component(const glm::dvec3& v) { return glm::max(v.x, glm::max(v.y, v.z)); }
 
@@ -28,11 +28,11 @@ struct Bounds {
   glm::dvec3 low{std::numeric_limits<double>::max()};
   glm::dvec3 high{std::numeric_limits<double>::lowest()};
 
-  static Bounds everything() { return centered(glm::dvec3(kHorizon)); }
+  static Bounds everything() { return centered(glm::dvec3(kSceneExtent)); }
   static Bounds centered(const glm::dvec3& half) { return {-half, half}; }
 
   [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
-  [[nodiscard]] bool finite() const { return !empty() && max_component(reach()) < kHorizon / 2; }
+  [[nodiscard]] bool finite() const { return !empty() && max_component(reach()) < kSceneExtent / 2; }
   [[nodiscard]] glm::dvec3 center() const { return (low + high) * 0.5; }
   [[nodiscard]] glm::dvec3 size() const { return high - low; }
   /// The largest absolute coordinate along each axis.
@@ -51,7 +51,9 @@ struct Bounds {
   }
 };
 
-inline Bounds overlap(const Bounds& a, const Bounds& b) { return {glm::max(a.low, b.low), glm::min(a.high, b.high)}; }
+inline Bounds intersection(const Bounds& a, const Bounds& b) {
+  return {glm::max(a.low, b.low), glm::min(a.high, b.high)};
+}
 
 /// Encloses the image of `bounds`, as far as the horizon.
 inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform) {
@@ -63,11 +65,11 @@ inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform) {
     image.low += glm::min(a, b);
     image.high += glm::max(a, b);
   }
-  return {glm::clamp(image.low, -kHorizon, kHorizon), glm::clamp(image.high, -kHorizon, kHorizon)};
+  return {glm::clamp(image.low, -kSceneExtent, kSceneExtent), glm::clamp(image.high, -kSceneExtent, kSceneExtent)};
 }
 
 /// Encloses all that `bounds` touches in a full turn about the unit `axis` through the origin.
-inline Bounds swept(const Bounds& bounds, const glm::dvec3& axis) {
+inline Bounds swept_bounds(const Bounds& bounds, const glm::dvec3& axis) {
   if (bounds.empty()) return {};
   const auto circle_reach = glm::sqrt(glm::max(1.0 - axis * axis, 0.0));
   Bounds all;
@@ -75,7 +77,7 @@ inline Bounds swept(const Bounds& bounds, const glm::dvec3& axis) {
     const auto hub = axis * glm::dot(bounds.corner(i), axis);
     all.add(Bounds{hub, hub}.grown(circle_reach * glm::distance(bounds.corner(i), hub)));
   }
-  return overlap(all, Bounds::everything());
+  return intersection(all, Bounds::everything());
 }
 
 }  // namespace kerf

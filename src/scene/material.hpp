@@ -27,14 +27,14 @@ struct Texture {
 
   std::shared_ptr<const Bitmap> bitmap;  ///< Null for no texture.
   int channel = 0;                       ///< That holds a single number.
-  int place_set = 0;                     ///< Which of `Mesh::places` it uses: 0 or 1.
+  int uv_set = 0;                        ///< Which of `Mesh::uvs` it uses: 0 or 1.
   glm::mat3x2 transform{1};              ///< From those to the bitmap, where (0, 0) is the top left corner.
   std::array<Wrap, 2> wrap{};
-  bool blocky = false;
+  bool nearest = false;
 };
 
 /// Each multiplies the factor of its name. Those of colors are sRGB.
-struct Maps {
+struct MaterialTextures {
   Texture color, alpha, metallic, roughness, transmission, emission, normal;
 
   [[nodiscard]] std::array<const Texture*, 7> all() const {
@@ -55,7 +55,7 @@ struct Material {
   Medium medium;
 
   // Only a mesh's own material has these.
-  std::shared_ptr<const Maps> maps;
+  std::shared_ptr<const MaterialTextures> maps;
   float alpha_cutoff = 0;  ///< If not zero, alpha is rounded to 0 or 1 there.
   float normal_scale = 1;
   bool vertex_colors = false;

@@ -42,8 +42,8 @@ void require_closed(const Mesh& mesh) {
       mesh.source, unpaired.size(), edge[0], edge[1], edge[2], edge[3], edge[4], edge[5]);
 }
 
-bool is_sheet(const Mesh& mesh) {
-  constexpr double kMostOpening = 0.1;
+bool is_thin_surface(const Mesh& mesh) {
+  constexpr double kMaxOpening = 0.1;
   // The area vectors of a closed surface cancel. What is left is its opening.
   glm::dvec3 opening(0);
   double area = 0;
@@ -53,7 +53,7 @@ bool is_sheet(const Mesh& mesh) {
     opening += face;
     area += glm::length(face);
   }
-  return glm::length(opening) > kMostOpening * area;
+  return glm::length(opening) > kMaxOpening * area;
 }
 
 double signed_volume(const Mesh& mesh) {

@@ -14,7 +14,7 @@ struct Mesh {
   std::string source;  ///< The file, for messages.
   std::vector<glm::vec3> corners;
   std::vector<glm::vec3> normals;  ///< One a corner, or none for flat shading.
-  std::vector<glm::vec4> places;   ///< In textures: two sets a corner, or none.
+  std::vector<glm::vec4> uvs;      ///< In textures: two sets a corner, or none.
   std::vector<glm::vec3> colors;   ///< One a corner, or none.
   Bounds bounds;
 
@@ -28,7 +28,7 @@ bool is_closed(const Mesh& mesh);
 void require_closed(const Mesh& mesh);
 
 /// Whether the mesh encloses next to nothing, as a pane or a bowl of no thickness does. A few holes do not make it one.
-bool is_sheet(const Mesh& mesh);
+bool is_thin_surface(const Mesh& mesh);
 
 /// Negative for a closed mesh that is inside out.
 double signed_volume(const Mesh& mesh);

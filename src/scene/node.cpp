@@ -10,33 +10,33 @@ namespace {
 Bounds intersection_bounds(const Node& node) {
   auto common = Bounds::everything();
   for (const auto& child : node.children) {
-    if (const auto bounds = subject_bounds(*child); !bounds.empty()) common = overlap(common, bounds);
+    if (const auto bounds = finite_bounds(*child); !bounds.empty()) common = intersection(common, bounds);
   }
   return common;
 }
 
 Bounds own_bounds(const Node& node) {
-  if (node.is(Combine::intersect)) return intersection_bounds(node);
+  if (node.is(CsgOp::intersect)) return intersection_bounds(node);
   auto bounds = shape_bounds(node.shape);
   for (const auto& child : node.children) {
-    bounds.add(subject_bounds(*child));
+    bounds.add(finite_bounds(*child));
     // What is cut from an endless solid is all there is to frame.
-    if (node.is(Combine::subtract) && child == node.children.front() && !bounds.empty()) break;
+    if (node.is(CsgOp::subtract) && child == node.children.front() && !bounds.empty()) break;
   }
   return bounds;
 }
 
 struct Parts {
-  SharedNode kept, taken;
+  NodePtr kept, taken;
 };
 
-Parts take_apart(const SharedNode& node, const std::function<bool(const Node&)>& apart) {
+Parts split_tree(const NodePtr& node, const std::function<bool(const Node&)>& apart) {
   if (apart(*node)) return {nullptr, node};
-  if (!node->is(Combine::unite) && !node->is(Combine::group)) return {node, nullptr};
-  std::vector<SharedNode> kept;
-  std::vector<SharedNode> taken;
+  if (!node->is(CsgOp::unite) && !node->is(CsgOp::group)) return {node, nullptr};
+  std::vector<NodePtr> kept;
+  std::vector<NodePtr> taken;
   for (const auto& child : node->children) {
-    auto parts = take_apart(child, apart);
+    auto parts = split_tree(child, apart);
     if (parts.kept) kept.push_back(std::move(parts.kept));
     if (parts.taken) taken.push_back(std::move(parts.taken));
   }
@@ -45,7 +45,7 @@ Parts take_apart(const SharedNode& node, const std::function<bool(const Node&)>&
   const auto loose = std::make_shared<Node>(*node);
   rest->children = std::move(kept);
   loose->children = std::move(taken);
-  loose->shape = Combine::group;
+  loose->shape = CsgOp::group;
   return {rest, loose};
 }
 
@@ -56,7 +56,7 @@ Bounds shape_bounds(const Node::Shape& shape) {
     return Bounds::centered({radius, radius, half_height});
   };
   return std::visit(Overloaded{
-                        [](Combine) { return Bounds{}; },
+                        [](CsgOp) { return Bounds{}; },
                         [](const Box& box) {
                           return Bounds{box.low, box.high};
                         },
@@ -71,28 +71,28 @@ Bounds shape_bounds(const Node::Shape& shape) {
                         },
                         [&](const Torus& t) { return upright(t.radius + t.tube_radius, t.tube_radius); },
                         [](Plane) { return Bounds::everything(); },
-                        [](const SharedMesh& mesh) { return mesh->bounds; },
+                        [](const MeshPtr& mesh) { return mesh->bounds; },
                     },
                     shape);
 }
 
 bool is_convex(const Node& node) {
-  if (std::holds_alternative<Torus>(node.shape) || std::holds_alternative<SharedMesh>(node.shape)) return false;
+  if (std::holds_alternative<Torus>(node.shape) || std::holds_alternative<MeshPtr>(node.shape)) return false;
   if (const auto* cone = std::get_if<Cone>(&node.shape)) return cone->facets.degrees == 360;
-  return (node.children.size() <= 1 || node.is(Combine::intersect)) &&
-         std::ranges::all_of(node.children, [](const SharedNode& child) { return is_convex(*child); });
+  return (node.children.size() <= 1 || node.is(CsgOp::intersect)) &&
+         std::ranges::all_of(node.children, [](const NodePtr& child) { return is_convex(*child); });
 }
 
-SharedNode separated(const SharedNode& tree, const std::function<bool(const Node&)>& apart) {
-  const auto parts = take_apart(tree, apart);
-  return parts.kept && parts.taken ? share({.children = {parts.kept, parts.taken}}) : tree;
+NodePtr split_from_unions(const NodePtr& tree, const std::function<bool(const Node&)>& apart) {
+  const auto parts = split_tree(tree, apart);
+  return parts.kept && parts.taken ? make_node({.children = {parts.kept, parts.taken}}) : tree;
 }
 
-Bounds subject_bounds(const Node& node) {
+Bounds finite_bounds(const Node& node) {
   const auto own = own_bounds(node);
   if (!own.finite()) return {};
   const auto placed = transformed(own, node.transform);
-  return node.spin ? swept(placed, node.spin->axis) : placed;
+  return node.spin ? swept_bounds(placed, node.spin->axis) : placed;
 }
 
 }  // namespace kerf

@@ -48,10 +48,10 @@ struct Torus {
 /// All of z <= 0.
 struct Plane {};
 
-using SharedMesh = std::shared_ptr<const Mesh>;
+using MeshPtr = std::shared_ptr<const Mesh>;
 
 /// What a node makes of its children.
-enum class Combine {
+enum class CsgOp {
   group,  ///< Separate objects; inside a boolean, their union.
   unite,
   intersect,
@@ -66,38 +66,38 @@ struct Spin {
 
 struct Node;
 /// Nodes are shared, so a file that is placed many times is read and built once.
-using SharedNode = std::shared_ptr<const Node>;
+using NodePtr = std::shared_ptr<const Node>;
 
 struct Node {
-  using Shape = std::variant<Combine, Box, Sphere, Cone, Torus, Plane, Trapezoid, SharedMesh>;
+  using Shape = std::variant<CsgOp, Box, Sphere, Cone, Torus, Plane, Trapezoid, MeshPtr>;
 
-  Shape shape = Combine::group;
-  std::vector<SharedNode> children;
+  Shape shape = CsgOp::group;
+  std::vector<NodePtr> children;
   glm::dmat4 transform{1};
   std::optional<Spin> spin;            ///< Applied after `transform`.
   std::optional<MaterialId> material;  ///< Unset: inherited.
   std::string name;
-  bool six_digits = false;  ///< Numbers here and below were rounded to that, so faces may miss being flush.
-  bool clipped = false;     ///< A mesh that ends at the scene's `clip_plane`.
+  bool rounded_to_six_digits = false;  ///< Numbers here and below were rounded to that, so faces may miss being flush.
+  bool clipped = false;                ///< A mesh that ends at the scene's `clip_plane`.
 
-  [[nodiscard]] bool is(Combine combine) const {
-    return std::holds_alternative<Combine>(shape) && std::get<Combine>(shape) == combine;
+  [[nodiscard]] bool is(CsgOp combine) const {
+    return std::holds_alternative<CsgOp>(shape) && std::get<CsgOp>(shape) == combine;
   }
 };
 
-inline SharedNode share(Node node) { return std::make_shared<const Node>(std::move(node)); }
+inline NodePtr make_node(Node node) { return std::make_shared<const Node>(std::move(node)); }
 
-/// Of the shape alone, in its own frame: empty for a `Combine`.
+/// Of the shape alone, in its own frame: empty for a `CsgOp`.
 Bounds shape_bounds(const Node::Shape& shape);
 
 /// Encloses all that is worth framing at any time, in the parent's frame. Endless solids, a floor for one, are left
 /// out.
-Bounds subject_bounds(const Node& node);
+Bounds finite_bounds(const Node& node);
 
 /// Whether the node is known to be a convex solid.
 bool is_convex(const Node& node);
 
 /// Takes the nodes that `apart` picks out of the unions that lead down to them, and makes them objects of their own.
-SharedNode separated(const SharedNode& tree, const std::function<bool(const Node&)>& apart);
+NodePtr split_from_unions(const NodePtr& tree, const std::function<bool(const Node&)>& apart);
 
 }  // namespace kerf

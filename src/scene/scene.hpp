@@ -37,7 +37,7 @@ constexpr MaterialId kDefaultMaterial = 0;
 /// What a bare model is made of where it names no material.
 inline const Material kModelMaterial{.color = {0.80F, 0.42F, 0.16F}, .roughness = 0.4F};
 
-/// What the user described, and nothing else: see `staged` for the defaults that make it presentable.
+/// What the user described, and nothing else: see `with_defaults` for the defaults that make it presentable.
 struct Scene {
   /// A bare model gets a ground to stand on, and is turned if its Y is up.
   enum class Kind { composed, z_up_model, y_up_model };
@@ -51,11 +51,11 @@ struct Scene {
   std::optional<Camera> camera;
   std::vector<std::string> warnings;
 
-  // Set by `staged`.
+  // Set by `with_defaults`.
   Bounds subject;                ///< What is worth framing.
   std::optional<double> ground;  ///< The height of the last object, if that is a ground that only shows from above.
 
-  /// Set by `cut_open`: a unit normal and an offset, in the world.
+  /// Set by `apply_section`: a unit normal and an offset, in the world.
   std::optional<glm::dvec4> clip_plane;
 
   MaterialId add_material(const Material& material) {

@@ -6,23 +6,23 @@ namespace {
 const Material kCap{.color = {0.05F, 0.30F, 0.62F}, .specular = 0};
 
 /// The same cut, in the frame that `transform` leads out of.
-Cut within(const glm::dmat4& transform, const Cut& cut) {
+SectionPlane within(const glm::dmat4& transform, const SectionPlane& cut) {
   const auto plane = glm::dvec4(cut.normal, -cut.offset) * transform;
   const double length = glm::length(glm::dvec3(plane));
   return {glm::dvec3(plane) / length, -plane.w / length};
 }
 
-SharedNode with_only_child(Node holder, const SharedNode& child) {
+NodePtr with_only_child(Node holder, const NodePtr& child) {
   holder.children = {child};
-  return share(std::move(holder));
+  return make_node(std::move(holder));
 }
 
 /// Each object of a group, under its own copies of the groups above it.
-std::vector<SharedNode> lone_objects(const SharedNode& node) {
-  if (!node->is(Combine::group)) return {node};
+std::vector<NodePtr> lone_objects(const NodePtr& node) {
+  if (!node->is(CsgOp::group)) return {node};
   Node holder = *node;
   holder.children.clear();
-  std::vector<SharedNode> objects;
+  std::vector<NodePtr> objects;
   for (const auto& child : node->children) {
     for (const auto& object : lone_objects(child)) objects.push_back(with_only_child(holder, object));
   }
@@ -30,42 +30,42 @@ std::vector<SharedNode> lone_objects(const SharedNode& node) {
 }
 
 /// Of a lone object. Null unless it is a mesh that has no inside.
-SharedNode clipped_if_open(const SharedNode& node) {
-  if (node->is(Combine::group)) {
+NodePtr clipped_if_open(const NodePtr& node) {
+  if (node->is(CsgOp::group)) {
     const auto inner = clipped_if_open(node->children.front());
     return inner ? with_only_child(*node, inner) : nullptr;
   }
-  const auto* mesh = std::get_if<SharedMesh>(&node->shape);
+  const auto* mesh = std::get_if<MeshPtr>(&node->shape);
   if (mesh == nullptr || is_closed(**mesh)) return nullptr;
   const auto clipped = std::make_shared<Node>(*node);
   clipped->clipped = true;
   return clipped;
 }
 
-struct Saw {
+struct Sectioner {
   MaterialId cap;
   bool left_one_open = false;
 
   /// Null if nothing is left. The cut is in the parent's frame.
-  SharedNode through(const SharedNode& node, const Cut& cut) {
-    if (!node->is(Combine::group)) return through_object(node, cut);
-    if (node->spin) return through_spinning_group(node, cut);
+  NodePtr apply(const NodePtr& node, const SectionPlane& cut) {
+    if (!node->is(CsgOp::group)) return apply_to_object(node, cut);
+    if (node->spin) return apply_to_spinning_group(node, cut);
     const auto rest = std::make_shared<Node>(*node);
-    for (auto& child : rest->children) child = through(child, within(node->transform, cut));
+    for (auto& child : rest->children) child = apply(child, within(node->transform, cut));
     std::erase(rest->children, nullptr);
     return rest;
   }
 
   /// The cut stands still, so it is applied above the spin, to each object by itself.
-  [[gnu::noinline]] SharedNode through_spinning_group(const SharedNode& node, const Cut& cut) {
+  [[gnu::noinline]] NodePtr apply_to_spinning_group(const NodePtr& node, const SectionPlane& cut) {
     Node rest{.children = lone_objects(node)};
-    for (auto& object : rest.children) object = through_object(object, cut);
+    for (auto& object : rest.children) object = apply_to_object(object, cut);
     std::erase(rest.children, nullptr);
-    return share(std::move(rest));
+    return make_node(std::move(rest));
   }
 
-  [[gnu::noinline]] SharedNode through_object(const SharedNode& node, const Cut& cut) {
-    const auto bounds = subject_bounds(*node);
+  [[gnu::noinline]] NodePtr apply_to_object(const NodePtr& node, const SectionPlane& cut) {
+    const auto bounds = finite_bounds(*node);
     if (bounds.empty()) return node;
     const double reach = glm::dot(glm::abs(cut.normal), bounds.size()) / 2;
     if (cut.height_of(bounds.center()) + reach <= 0) return node;
@@ -79,26 +79,26 @@ struct Saw {
     const auto axes = axes_of({.eye = cut.normal, .target = glm::dvec3(0)});
     const glm::dmat4 frame(glm::dvec4(axes.up, 0), glm::dvec4(axes.right, 0), glm::dvec4(-cut.normal, 0),
                            glm::dvec4(cut.offset * cut.normal, 1));
-    return share({.shape = Combine::subtract,
-                  .children = {node, share({.shape = Plane{}, .transform = frame, .material = cap})}});
+    return make_node({.shape = CsgOp::subtract,
+                      .children = {node, make_node({.shape = Plane{}, .transform = frame, .material = cap})}});
   }
 };
 
 }  // namespace
 
-Cut cut_facing(const Camera& camera, int axis, const Bounds& subject, std::optional<double> at) {
+SectionPlane section_facing(const Camera& camera, int axis, const Bounds& subject, std::optional<double> at) {
   const double place = at.value_or(subject.empty() ? 0 : subject.center()[axis]);
   const double side = camera.eye[axis] < place ? -1 : 1;
   return {side * glm::dmat3(1)[axis], side * place};
 }
 
-void cut_open(Scene& scene, const Cut& cut) {
-  Saw saw{scene.add_material(kCap)};
-  scene.root = *saw.through(share(scene.root), cut);
+void apply_section(Scene& scene, const SectionPlane& cut) {
+  Sectioner sectioner{scene.add_material(kCap)};
+  scene.root = *sectioner.apply(make_node(scene.root), cut);
   const auto& subject = scene.subject;
   if (subject.finite() && cut.height_of(subject.center()) > glm::dot(glm::abs(cut.normal), subject.size()) / 2)
     scene.warnings.emplace_back("the section takes everything away");
-  if (!saw.left_one_open) return;
+  if (!sectioner.left_one_open) return;
   scene.clip_plane = {cut.normal, cut.offset};
   scene.warnings.emplace_back("a mesh that is not closed has no inside, so its cut has no cap");
 }

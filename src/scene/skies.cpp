@@ -103,7 +103,7 @@ vec3 studio(const vec3& direction) {
          vec3(1.8F) * soft_box({0.2F, 0.8F, 0.9F}, {0.5F, 0.12F});
 }
 
-std::shared_ptr<const Image> painted_cubemap(vec3 (*radiance)(const vec3&)) {
+std::shared_ptr<const Image> render_cubemap(vec3 (*radiance)(const vec3&)) {
   Image image{kFaceSize, 6 * kFaceSize, std::vector<vec3>(size_t{6} * kFaceSize * kFaceSize)};
   tbb::parallel_for(0, image.height, [&](int row) {
     for (int column = 0; column < kFaceSize; ++column) {
@@ -121,13 +121,13 @@ const std::vector<std::string>& sky_names() {
   return names;
 }
 
-Environment paint_sky(const std::string& name) {
+Environment procedural_sky(const std::string& name) {
   // Every reload of a model asks for the same skies.
   static std::mutex mutex;
-  static std::map<std::string, std::shared_ptr<const Image>> painted;
+  static std::map<std::string, std::shared_ptr<const Image>> result;
   const std::scoped_lock lock(mutex);
-  auto& image = painted[name];
-  if (!image) image = painted_cubemap(name == "noon" ? noon : name == "dusk" ? dusk : studio);
+  auto& image = result[name];
+  if (!image) image = render_cubemap(name == "noon" ? noon : name == "dusk" ? dusk : studio);
   return {name, Environment::Layout::cubemap, image};
 }
 

@@ -11,6 +11,6 @@ namespace kerf {
 const std::vector<std::string>& sky_names();
 
 /// `name` is one of `sky_names()`.
-Environment paint_sky(const std::string& name);
+Environment procedural_sky(const std::string& name);
 
 }  // namespace kerf

@@ -7,18 +7,18 @@
 namespace kerf {
 namespace {
 
-struct Painter {
+struct MaterialRemapper {
   const std::function<std::optional<MaterialId>(MaterialId)>& replace;
-  std::unordered_map<const Node*, SharedNode> done;
+  std::unordered_map<const Node*, NodePtr> done;
 
-  SharedNode paint(const SharedNode& node) {
+  NodePtr remap(const NodePtr& node) {
     if (!node->material && node->children.empty()) return node;
-    auto& painted = done[node.get()];
-    if (painted) return painted;
+    auto& result = done[node.get()];
+    if (result) return result;
     const auto copy = std::make_shared<Node>(*node);
     if (node->material) copy->material = replace(*node->material);
-    for (auto& child : copy->children) child = paint(child);
-    return painted = copy->material == node->material && copy->children == node->children ? node : copy;
+    for (auto& child : copy->children) child = remap(child);
+    return result = copy->material == node->material && copy->children == node->children ? node : copy;
   }
 };
 
@@ -42,26 +42,26 @@ glm::dmat4 spin_at(const Node& node, double time) {
   return node.spin ? glm::rotate(none, glm::radians(node.spin->degrees_per_second * time), node.spin->axis) : none;
 }
 
-glm::dmat4 placed_in(const glm::dmat4& parent, const Node& node, double time) {
+glm::dmat4 world_transform(const glm::dmat4& parent, const Node& node, double time) {
   return (node.spin ? parent * spin_at(node, time) : parent) * node.transform;
 }
 
 glm::dmat4 transform_at(const Node& root, const NodePath& path, double time) {
   const Node* node = &root;
-  auto transform = placed_in(glm::dmat4(1), root, time);
+  auto transform = world_transform(glm::dmat4(1), root, time);
   for (const auto index : path) {
     node = node->children.at(index).get();
-    transform = placed_in(transform, *node, time);
+    transform = world_transform(transform, *node, time);
   }
   return transform;
 }
 
-SharedNode repainted(const SharedNode& tree, const std::function<std::optional<MaterialId>(MaterialId)>& replace) {
-  return Painter{replace}.paint(tree);
+NodePtr remap_materials(const NodePtr& tree, const std::function<std::optional<MaterialId>(MaterialId)>& replace) {
+  return MaterialRemapper{replace}.remap(tree);
 }
 
 bool uses_material(const Scene& scene, const Node& tree, MaterialId material, bool (Material::*test)() const) {
-  if (!std::holds_alternative<Combine>(tree.shape)) return (scene.materials[material].*test)();
+  if (!std::holds_alternative<CsgOp>(tree.shape)) return (scene.materials[material].*test)();
   for (const auto& child : tree.children) {
     if (uses_material(scene, *child, child->material.value_or(material), test)) return true;
   }

@@ -17,16 +17,16 @@ const Node* node_at(const Node& root, const NodePath& path);
 glm::dmat4 spin_at(const Node& node, double time);
 
 /// From the frame of a node to wherever its parent's has been placed.
-glm::dmat4 placed_in(const glm::dmat4& parent, const Node& node, double time);
+glm::dmat4 world_transform(const glm::dmat4& parent, const Node& node, double time);
 
 /// From the frame of a node, which must exist, to that of the root's parent.
 glm::dmat4 transform_at(const Node& root, const NodePath& path, double time);
 
 /// The tree with each material that a node names replaced. What is shared in it stays shared.
-SharedNode repainted(const SharedNode& tree, const std::function<std::optional<MaterialId>(MaterialId)>& replace);
+NodePtr remap_materials(const NodePtr& tree, const std::function<std::optional<MaterialId>(MaterialId)>& replace);
 
-inline SharedNode unpainted(const SharedNode& tree) {
-  return repainted(tree, [](MaterialId /*material*/) { return std::nullopt; });
+inline NodePtr without_materials(const NodePtr& tree) {
+  return remap_materials(tree, [](MaterialId /*material*/) { return std::nullopt; });
 }
 
 /// Whether a primitive in the tree is of a material that passes the test. The tree's own is `material`.

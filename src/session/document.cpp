@@ -10,13 +10,13 @@
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 namespace fs = std::filesystem;
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr size_t kMostHistoryBytes = size_t{256} << 20;
+constexpr size_t kMaxHistoryBytes = size_t{256} << 20;
 constexpr size_t kLongestLine = 110;
 
 std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
@@ -91,7 +91,7 @@ void move_paths(Json& scene, const fs::path& from, const fs::path& to) {
 }
 
 /// As people write scenes: what holds no nodes and fits on a line goes on one.
-void lay_out(const Json& json, const std::string& indent, std::string& text) {
+void pretty_print(const Json& json, const std::string& indent, std::string& text) {
   if (!json.is_structured() || json.empty()) return void(text += compact(json));
   const bool holds_nodes =
       json.contains("children") || json.contains("objects") || (json.is_array() && json[0].is_object());
@@ -102,7 +102,7 @@ void lay_out(const Json& json, const std::string& indent, std::string& text) {
     if (item != json.begin()) text += is_short ? ", " : ",";
     if (!is_short) text += '\n' + inner;
     if (json.is_object()) text += compact(item.key()) + ": ";
-    lay_out(*item, inner, text);
+    pretty_print(*item, inner, text);
   }
   if (!is_short) text += '\n' + indent;
   text += json.is_object() ? '}' : ']';
@@ -134,48 +134,48 @@ Document Document::of_scene(const fs::path& file, const std::string& text, Scene
       return std::ranges::count(overriding, defined_name(each.get_ref<const std::string&>()), defined_name) > 0;
     });
   });
-  if (light_if_unlit(scene)) write_lighting(scene, json);
+  if (add_lights_if_unlit(scene)) write_lighting(scene, json);
   Document document(file, std::move(json));
-  if (Json::accept(text)) document.home_ = file;
+  if (Json::accept(text)) document.save_path_ = file;
   return document;
 }
 
 Document Document::around_model(const fs::path& file, Scene model) {
   Json node{{"type", "file"}, {"path", file.filename().string()}};
   if (model.kind == Scene::Kind::y_up_model) {
-    turn_upright(model.root, model);
+    convert_y_up(model.root, model);
     node["rotate"] = {90, 0, 0};
   }
   Json json{{"kerf", 1}, {"ground", true}};
   if (model.camera) json["camera"] = json_of(*model.camera);
-  light_if_unlit(model);
+  add_lights_if_unlit(model);
   write_lighting(model, json);
   json["objects"].push_back(node);
   return {file, std::move(json)};
 }
 
-const Json* Document::find(const std::string& place) const {
-  const Json::json_pointer pointer(place);
-  return json_->contains(pointer) ? &json_->at(pointer) : nullptr;
+const Json* Document::find(const std::string& pointer) const {
+  const Json::json_pointer parsed(pointer);
+  return json_->contains(parsed) ? &json_->at(parsed) : nullptr;
 }
 
-bool Document::has(const std::string& place) const { return find(place) != nullptr; }
+bool Document::has(const std::string& pointer) const { return find(pointer) != nullptr; }
 
-std::vector<double> Document::numbers(const std::string& place) const {
-  const auto* json = find(place);
+std::vector<double> Document::numbers(const std::string& pointer) const {
+  const auto* json = find(pointer);
   if (json == nullptr) return {};
   return json->is_number() ? std::vector{json->get<double>()} : json->get<std::vector<double>>();
 }
 
-std::string Document::string(const std::string& place) const {
-  const auto* json = find(place);
+std::string Document::string(const std::string& pointer) const {
+  const auto* json = find(pointer);
   return json == nullptr ? "" : json->is_string() ? json->get<std::string>() : compact(*json);
 }
 
-std::vector<std::string> Document::inside(const std::string& place) const {
+std::vector<std::string> Document::children_of(const std::string& pointer) const {
   std::vector<std::string> found;
-  if (const auto* json = find(place)) {
-    for (const auto& item : json->items()) found.push_back(json->is_array() ? place + "/" + item.key() : item.key());
+  if (const auto* json = find(pointer)) {
+    for (const auto& item : json->items()) found.push_back(json->is_array() ? pointer + "/" + item.key() : item.key());
   }
   return found;
 }
@@ -193,16 +193,16 @@ std::pair<std::string, NodePath> Document::owner_of(const NodePath& path) const 
   return owner;
 }
 
-void Document::set(const std::string& place, const std::vector<double>& numbers) {
+void Document::set(const std::string& pointer, const std::vector<double>& numbers) {
   Json list;
   for (const double number : numbers)
     list.push_back(rounded(std::clamp(number, -limits::kMagnitude, limits::kMagnitude), 15));
-  put(place, numbers.size() == 1 ? list[0] : list);
+  put(pointer, numbers.size() == 1 ? list[0] : list);
 }
 
-void Document::set(const std::string& place, const std::string& string) { put(place, string); }
+void Document::set(const std::string& pointer, const std::string& string) { put(pointer, string); }
 
-void Document::set_json(const std::string& place, const std::string& json) { put(place, Json::parse(json)); }
+void Document::set_json(const std::string& pointer, const std::string& json) { put(pointer, Json::parse(json)); }
 
 void Document::set_camera(const Camera& before, const Camera& after) {
   if (!step_is_open_) {
@@ -219,20 +219,20 @@ std::optional<Camera> Document::camera() const {
   return read_camera(JsonFile(origin_, string("/camera"), {}).root());
 }
 
-void Document::put(const std::string& place, Json value) {
+void Document::put(const std::string& pointer, Json value) {
   // A new member with a number for a name would make a list of its parent.
-  const Json::json_pointer pointer(place);
-  auto& parent = (*json_)[pointer.parent_pointer()];
-  if (parent.is_null()) parent = pointer.back() == "-" ? Json::array() : Json::object();
-  (*json_)[pointer] = std::move(value);
+  const Json::json_pointer parsed(pointer);
+  auto& parent = (*json_)[parsed.parent_pointer()];
+  if (parent.is_null()) parent = parsed.back() == "-" ? Json::array() : Json::object();
+  (*json_)[parsed] = std::move(value);
   note_change();
 }
 
-void Document::erase(const std::string& place) {
-  if (!has(place)) return;
-  const Json::json_pointer pointer(place);
-  auto& parent = json_->at(pointer.parent_pointer());
-  parent.is_array() ? parent.erase(std::stoul(pointer.back())) : void(parent.erase(pointer.back()));
+void Document::erase(const std::string& pointer) {
+  if (!has(pointer)) return;
+  const Json::json_pointer parsed(pointer);
+  auto& parent = json_->at(parsed.parent_pointer());
+  parent.is_array() ? parent.erase(std::stoul(parsed.back())) : void(parent.erase(parsed.back()));
   note_change();
 }
 
@@ -240,12 +240,12 @@ void Document::note_change() {
   auto text = compact(*json_);
   if (text == *text_) return;
   if (!std::exchange(step_is_open_, true)) past_.push_back(text_);
-  while (past_.size() > 1 && past_.size() * text.size() > kMostHistoryBytes) past_.pop_front();
+  while (past_.size() > 1 && past_.size() * text.size() > kMaxHistoryBytes) past_.pop_front();
   future_.clear();
   text_ = std::make_shared<const std::string>(std::move(text));
 }
 
-bool Document::travel(std::deque<Text>& from, std::deque<Text>& to) {
+bool Document::step_history(std::deque<Text>& from, std::deque<Text>& to) {
   if (from.empty()) return false;
   end_step();
   to.push_back(std::exchange(text_, from.back()));
@@ -254,32 +254,32 @@ bool Document::travel(std::deque<Text>& from, std::deque<Text>& to) {
   return true;
 }
 
-void Document::save(const fs::path& file, const Viewing& viewing) {
+void Document::save(const fs::path& file, const ViewState& view_state) {
   require_replaceable(file);
   Json json = *json_;
-  json["camera"] = json_of(viewing.camera);
-  if (has(member_place("/environments", viewing.environment))) json["environment"] = viewing.environment;
+  json["camera"] = json_of(view_state.camera);
+  if (has(member_pointer("/environments", view_state.environment))) json["environment"] = view_state.environment;
   for_each_file_node(json["objects"], [&](Json& node) {
     const fs::path path = node["path"].get<std::string>();
     if (fs::weakly_canonical(origin_.parent_path() / path) == fs::weakly_canonical(file))
       fail("{}: the scene includes that file", file.string());
-    if (viewing.smooth && is_openscad_file(path)) node["smooth"] = true;
-    if (viewing.definitions.empty() || extension_of(path) != ".scad") return;
-    Json all = viewing.definitions;
+    if (view_state.smooth && is_openscad_file(path)) node["smooth"] = true;
+    if (view_state.definitions.empty() || extension_of(path) != ".scad") return;
+    Json all = view_state.definitions;
     for (const auto& own : node.value("define", Json::array())) all.push_back(own);
     node["define"] = all;
   });
   move_paths(json, origin_.parent_path(), file.parent_path());
   std::string text;
-  lay_out(json, "", text);
+  pretty_print(json, "", text);
   write_file(file, text + '\n');
   end_step();
   saved_ = text_;
-  home_ = file;
+  save_path_ = file;
 }
 
-std::string member_place(const std::string& object, const std::string& name) {
+std::string member_pointer(const std::string& object, const std::string& name) {
   return (Json::json_pointer(object) / name).to_string();
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

@@ -8,10 +8,10 @@
 #include "scene/scene.hpp"
 #include "scene/tree.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 
 /// How a scene is being looked at, which is saved with it.
-struct Viewing {
+struct ViewState {
   Camera camera;
   std::string environment;
   bool smooth = false;
@@ -36,49 +36,49 @@ class Document {
   /// The file that its paths start from.
   [[nodiscard]] const std::filesystem::path& origin() const { return origin_; }
   /// Where it may be saved without asking; empty if it needs a new name.
-  [[nodiscard]] const std::filesystem::path& home() const { return home_; }
-  void leave_home() { home_.clear(); }
+  [[nodiscard]] const std::filesystem::path& save_path() const { return save_path_; }
+  void clear_save_path() { save_path_.clear(); }
   [[nodiscard]] bool is_unsaved() const { return text_ != saved_; }
 
-  [[nodiscard]] bool has(const std::string& place) const;
+  [[nodiscard]] bool has(const std::string& pointer) const;
   /// A number or a list of them. Like the next two, it is empty if the place is.
-  [[nodiscard]] std::vector<double> numbers(const std::string& place) const;
-  [[nodiscard]] std::string string(const std::string& place) const;
+  [[nodiscard]] std::vector<double> numbers(const std::string& pointer) const;
+  [[nodiscard]] std::string string(const std::string& pointer) const;
   /// The places of the items of a list, or the keys of an object.
-  [[nodiscard]] std::vector<std::string> inside(const std::string& place) const;
+  [[nodiscard]] std::vector<std::string> children_of(const std::string& pointer) const;
 
   /// The place of a node of the tree, or of the file node that it comes from; and the path to that.
   [[nodiscard]] std::pair<std::string, NodePath> owner_of(const NodePath& path) const;
 
   /// Numbers keep 15 digits: all that were typed, and none of the noise of arithmetic.
-  void set(const std::string& place, const std::vector<double>& numbers);
-  void set(const std::string& place, const std::string& string);
-  void set_json(const std::string& place, const std::string& json);
+  void set(const std::string& pointer, const std::vector<double>& numbers);
+  void set(const std::string& pointer, const std::string& string);
+  void set_json(const std::string& pointer, const std::string& json);
   /// Undoing this leads to `before`, which looking around may have taken far from the document's own camera.
   void set_camera(const Camera& before, const Camera& after);
   [[nodiscard]] std::optional<Camera> camera() const;
-  void erase(const std::string& place);
+  void erase(const std::string& pointer);
 
   /// The changes so far are one step to undo.
   void end_step() { step_is_open_ = false; }
-  bool undo() { return travel(past_, future_); }
-  bool redo() { return travel(future_, past_); }
+  bool undo() { return step_history(past_, future_); }
+  bool redo() { return step_history(future_, past_); }
   [[nodiscard]] bool can_undo() const { return !past_.empty(); }
   [[nodiscard]] bool can_redo() const { return !future_.empty(); }
 
   /// Throws rather than replace anything but a scene without comments.
-  void save(const std::filesystem::path& file, const Viewing& viewing);
+  void save(const std::filesystem::path& file, const ViewState& view_state);
 
  private:
   using Json = nlohmann::ordered_json;
 
   Document(std::filesystem::path origin, Json json);
-  [[nodiscard]] const Json* find(const std::string& place) const;
-  void put(const std::string& place, Json value);
+  [[nodiscard]] const Json* find(const std::string& pointer) const;
+  void put(const std::string& pointer, Json value);
   void note_change();
-  bool travel(std::deque<Text>& from, std::deque<Text>& to);
+  bool step_history(std::deque<Text>& from, std::deque<Text>& to);
 
-  std::filesystem::path origin_, home_;
+  std::filesystem::path origin_, save_path_;
   std::shared_ptr<Json> json_;
   Text text_, saved_;
   std::deque<Text> past_, future_;
@@ -86,6 +86,6 @@ class Document {
 };
 
 /// The place of a member, whatever its name.
-std::string member_place(const std::string& object, const std::string& name);
+std::string member_pointer(const std::string& object, const std::string& name);
 
-}  // namespace kerf::edit
+}  // namespace kerf

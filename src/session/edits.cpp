@@ -7,10 +7,10 @@
 
 #include "io/loader.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 namespace {
 
-const std::map<std::string, std::string> kReadyMade{
+const std::map<std::string, std::string> kPresets{
     {"aluminum", R"({"color": [0.91, 0.92, 0.92], "metallic": 1, "roughness": 0.4})"},
     {"brass", R"({"color": [0.91, 0.71, 0.3], "metallic": 1, "roughness": 0.28})"},
     {"copper", R"({"color": [0.95, 0.54, 0.38], "metallic": 1, "roughness": 0.25})"},
@@ -21,15 +21,15 @@ const std::map<std::string, std::string> kReadyMade{
     {"rubber", R"({"color": 0.03, "roughness": 0.8})"},
     {"steel", R"({"color": [0.56, 0.57, 0.58], "metallic": 1, "roughness": 0.2})"}};
 
-std::string matrix_place(const std::string& node, int row) { return fmt::format("{}/matrix/{}/3", node, row); }
+std::string matrix_pointer(const std::string& node, int row) { return fmt::format("{}/matrix/{}/3", node, row); }
 
 }  // namespace
 
 glm::dvec3 position_of(const Document& document, const std::string& node) {
   glm::dvec3 position(0);
   for (int i = 0; i < 3; ++i) {
-    for (const auto& place : {matrix_place(node, i), fmt::format("{}/translate/{}", node, i)}) {
-      if (document.has(place)) position[i] = document.numbers(place).front();
+    for (const auto& pointer : {matrix_pointer(node, i), fmt::format("{}/translate/{}", node, i)}) {
+      if (document.has(pointer)) position[i] = document.numbers(pointer).front();
     }
   }
   return position;
@@ -42,14 +42,14 @@ void move_to(Document& document, const std::string& node, const glm::dvec3& posi
   const auto old = position_of(document, node);
   for (int i = 0; i < 3; ++i) {
     if (position[i] == old[i]) continue;
-    document.set(has_matrix ? matrix_place(node, i) : fmt::format("{}/translate/{}", node, i),
+    document.set(has_matrix ? matrix_pointer(node, i) : fmt::format("{}/translate/{}", node, i),
                  std::vector{position[i]});
   }
 }
 
 std::vector<std::string> material_names(const Document& document) {
-  auto names = document.inside("/materials");
-  for (const auto& [name, json] : kReadyMade) {
+  auto names = document.children_of("/materials");
+  for (const auto& [name, json] : kPresets) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
@@ -60,8 +60,8 @@ void set_material(Document& document, const std::string& node, const std::string
     document.erase(node + "/material");
     return document.erase(node + "/repaint");
   }
-  if (const auto place = member_place("/materials", name); !document.has(place))
-    document.set_json(place, kReadyMade.at(name));
+  if (const auto pointer = member_pointer("/materials", name); !document.has(pointer))
+    document.set_json(pointer, kPresets.at(name));
   document.set(node + "/material", name);
   if (document.has(node + "/path")) document.set_json(node + "/repaint", "true");
 }
@@ -76,34 +76,34 @@ std::optional<std::string> value_among(const std::vector<std::string>& definitio
 }
 
 std::vector<std::string> definitions_of(const Document& document, const std::string& node) {
-  auto definitions = document.inside(node + "/define");
+  auto definitions = document.children_of(node + "/define");
   for (auto& each : definitions) each = document.string(each);
   return definitions;
 }
 
 void define(Document& document, const std::string& node, const std::string& name, const std::string& literal) {
-  auto place = node + "/define/-";
-  for (const auto& each : document.inside(node + "/define")) {
-    if (defined_name(document.string(each)) == name) place = each;
+  auto pointer = node + "/define/-";
+  for (const auto& each : document.children_of(node + "/define")) {
+    if (defined_name(document.string(each)) == name) pointer = each;
   }
-  document.set(place, name + "=" + literal);
+  document.set(pointer, name + "=" + literal);
 }
 
 void undefine(Document& document, const std::string& node, const std::string& name) {
-  auto places = document.inside(node + "/define");
-  std::ranges::reverse(places);
-  for (const auto& place : places) {
-    if (defined_name(document.string(place)) == name) document.erase(place);
+  auto pointers = document.children_of(node + "/define");
+  std::ranges::reverse(pointers);
+  for (const auto& pointer : pointers) {
+    if (defined_name(document.string(pointer)) == name) document.erase(pointer);
   }
 }
 
 void add_environment(Document& document, const std::filesystem::path& image) {
   auto name = image.stem().string();
-  while (document.has(member_place("/environments", name))) name += "+";
-  const auto place = member_place("/environments", name);
-  document.set_json(place, "{}");
-  document.set(place + "/image", absolute(image).string());
+  while (document.has(member_pointer("/environments", name))) name += "+";
+  const auto pointer = member_pointer("/environments", name);
+  document.set_json(pointer, "{}");
+  document.set(pointer + "/image", absolute(image).string());
   document.set("/environment", name);
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

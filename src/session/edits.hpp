@@ -3,7 +3,7 @@
 
 #include "session/document.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 
 /// Its `translate`, or that of its `matrix`.
 glm::dvec3 position_of(const Document& document, const std::string& node);
@@ -25,4 +25,4 @@ void undefine(Document& document, const std::string& node, const std::string& na
 /// Adds a `.exr`, `.hdr`, `.png` or `.jpg` panorama, and chooses it.
 void add_environment(Document& document, const std::filesystem::path& image);
 
-}  // namespace kerf::edit
+}  // namespace kerf

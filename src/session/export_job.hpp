@@ -11,7 +11,7 @@ namespace kerf::viewer {
 /// Renders a picture to a file in the background. Destroying it cancels that, and no file is written.
 class ExportJob {
  public:
-  ExportJob(std::shared_ptr<const LoadedScene> loaded, const View& view, RenderOptions options,
+  ExportJob(std::shared_ptr<const BuiltScene> built, const View& view, RenderOptions options,
             std::filesystem::path file);
   ~ExportJob() { cancel(); }
   ExportJob(const ExportJob&) = delete;

@@ -13,14 +13,14 @@
 namespace kerf::viewer {
 
 /// Keeps the render thread drawing the settings, one frame in flight, until the picture has converged.
-class FrameLoop {
+class FrameScheduler {
  public:
   /// `sample_limit` is where a picture has converged; unset, that depends on the mode.
-  FrameLoop(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit, bool lists_launches)
-      : thread_(thread), canvas_(renderer), sample_limit_(sample_limit), lists_launches_(lists_launches) {}
+  FrameScheduler(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit, bool lists_launches)
+      : thread_(thread), display_(renderer), sample_limit_(sample_limit), lists_launches_(lists_launches) {}
 
   /// Frames from now on show this scene.
-  void set_scene(std::shared_ptr<const LoadedScene> scene);
+  void set_scene(std::shared_ptr<const BuiltScene> scene);
 
   /// Something moves, or is about to: a slow frame is stopped, and the next ones are quick.
   void note_change();
@@ -37,21 +37,21 @@ class FrameLoop {
   /// The window has been presented; `milliseconds` is what that took.
   void presented(double milliseconds);
 
-  [[nodiscard]] SDL_Texture* texture() const { return canvas_.texture(); }
+  [[nodiscard]] SDL_Texture* texture() const { return display_.texture(); }
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] int frames() const { return frames_; }
   [[nodiscard]] int samples() const { return samples_; }
   [[nodiscard]] LocalSize local_size() const { return local_size_; }
-  [[nodiscard]] const std::vector<Share>& shares() const { return shares_; }
-  [[nodiscard]] bool busy() const { return flight_.has_value(); }
+  [[nodiscard]] const std::vector<DeviceLoad>& shares() const { return shares_; }
+  [[nodiscard]] bool busy() const { return in_flight_.has_value(); }
   [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
   /// The frame that is on the screen.
   [[nodiscard]] const std::optional<FrameRequest>& shown() const { return shown_; }
 
  private:
-  struct Flight {
+  struct InFlight {
     FrameRequest request;
-    Canvas::Sheet sheet;
+    TextureDisplay::Slot slot;
     std::stop_source stop;
   };
 
@@ -59,14 +59,14 @@ class FrameLoop {
   std::optional<FrameRequest> next_request(const Settings& settings);
 
   RenderThread& thread_;
-  Canvas canvas_;
+  TextureDisplay display_;
   std::optional<int> sample_limit_;
   bool lists_launches_;
-  std::shared_ptr<const LoadedScene> scene_;
+  std::shared_ptr<const BuiltScene> scene_;
   std::map<Mode, Pacing> pacing_;
   History history_;
 
-  std::optional<Flight> flight_;
+  std::optional<InFlight> in_flight_;
   std::optional<FrameRequest> shown_;
   std::optional<FrameTimes> unpresented_;
   View latest_view_;
@@ -75,7 +75,7 @@ class FrameLoop {
   bool may_stop_ = false;  ///< Whether a change ends the frame in flight.
   bool at_rest_ = false;
   LocalSize local_size_;
-  std::vector<Share> shares_;
+  std::vector<DeviceLoad> shares_;
   int samples_ = 0;
   int frames_ = 0;
 };

@@ -8,7 +8,7 @@ namespace {
 constexpr double kSlowestMotionMilliseconds = 50;
 constexpr double kRefreshMilliseconds = 14;
 constexpr int kCoarsestDivisor = 8;
-constexpr int kMostSamples = 32;
+constexpr int kMaxSamples = 32;
 
 double pixels_of(Size size) { return 1.0 * size.width * size.height; }
 
@@ -34,7 +34,7 @@ Size Pacing::size_in_motion(Size full) const {
 int Pacing::samples_at_rest(Size full) const {
   if (milliseconds_per_pixel_ == 0) return 1;
   const double fitting = kRefreshMilliseconds / (pixels_of(full) * milliseconds_per_pixel_);
-  return static_cast<int>(std::clamp<double>(fitting, 1, kMostSamples));
+  return static_cast<int>(std::clamp<double>(fitting, 1, kMaxSamples));
 }
 
 }  // namespace kerf::viewer

@@ -5,8 +5,10 @@
 
 namespace kerf::viewer {
 
-RenderThread::RenderThread(Turns& turns, std::function<void()> wake)
-    : turns_(turns), wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+RenderThread::RenderThread(FairMutex& device_mutex, std::function<void()> wake)
+    : device_mutex_(device_mutex),
+      wake_(std::move(wake)),
+      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 void RenderThread::draw(const FrameRequest& request) {
   const std::scoped_lock lock(mutex_);
@@ -14,18 +16,18 @@ void RenderThread::draw(const FrameRequest& request) {
   requested_.notify_one();
 }
 
-void RenderThread::look_along(const Sightline& line) {
+void RenderThread::request_pick(const PickRay& line) {
   const std::scoped_lock lock(mutex_);
-  sightlines_.push_back(line);
+  pick_rays_.push_back(line);
   requested_.notify_one();
 }
 
-std::vector<Sighting> RenderThread::take_sightings() {
+std::vector<PickResult> RenderThread::take_picks() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(sightings_, {});
+  return std::exchange(picks_, {});
 }
 
-Sighting RenderThread::look_now(const Sightline& line) try {
+PickResult RenderThread::pick_now(const PickRay& line) try {
   const double distance = renderer_ ? renderer_->distance_along(line.origin, line.direction) : INFINITY;
   return {line, std::isfinite(distance) ? std::optional(line.origin + distance * line.direction) : std::nullopt};
 } catch (const std::exception&) {
@@ -49,14 +51,14 @@ std::string RenderThread::activity() const {
 
 void RenderThread::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (requested_.wait(lock, stop, [&] { return request_ || !sightlines_.empty(); })) {
-    if (!sightlines_.empty()) {
-      const auto line = sightlines_.front();
-      sightlines_.pop_front();
+  while (requested_.wait(lock, stop, [&] { return request_ || !pick_rays_.empty(); })) {
+    if (!pick_rays_.empty()) {
+      const auto line = pick_rays_.front();
+      pick_rays_.pop_front();
       lock.unlock();
-      const auto sighting = look_now(line);
+      const auto pick = pick_now(line);
       lock.lock();
-      sightings_.push_back(sighting);
+      picks_.push_back(pick);
       wake_();
       continue;
     }
@@ -92,8 +94,9 @@ void RenderThread::set_up(const FrameRequest& request) {
   const auto& options = request.device;
   const auto& before = set_up_for_;
   const bool opens =
-      !renderer_ || options.choice != before.device.choice || request.device_edition != before.device_edition;
-  if (opens || options.queue_order != before.device.queue_order || request.kernel_edition != before.kernel_edition) {
+      !renderer_ || options.choice != before.device.choice || request.device_generation != before.device_generation;
+  if (opens || options.queue_order != before.device.queue_order ||
+      request.kernel_generation != before.kernel_generation) {
     announce(opens ? "Opening the device" : "Compiling the kernels");
     // The old renderer stays until the new one has its kernels.
     auto devices = opens ? open_devices(options.choice) : devices_;
@@ -101,16 +104,16 @@ void RenderThread::set_up(const FrameRequest& request) {
       if (opens) std::ranges::copy(driver_warnings(device.info()), std::back_inserter(warnings_));
     }
     if (opens) since_opened_.lap();
-    auto renderer = std::make_unique<Renderer>(devices, request.scene->flat, options);
+    auto renderer = std::make_unique<Renderer>(devices, request.scene->compiled, options);
     compile(*renderer, request.view);
     renderer_ = std::move(renderer);
     devices_ = std::move(devices);
     filling_ = showing_ = nullptr;
   } else {
     if (request.scene != before.scene)
-      renderer_->set_scene(request.scene->flat,
+      renderer_->set_scene(request.scene->compiled,
                            request.scene->read_files ? Renderer::Change::other : Renderer::Change::adjusted);
-    if (options != before.device || request.tuning_edition != before.tuning_edition) {
+    if (options != before.device || request.tuning_generation != before.tuning_generation) {
       renderer_->set_tuning([&](const DeviceInfo& device) { return tuning_for(device, options); });
     }
   }
@@ -120,9 +123,9 @@ void RenderThread::set_up(const FrameRequest& request) {
 Reply RenderThread::draw_now(const FrameRequest& request) {
   set_up(request);
   if (!renderer_->is_ready_for(request.view)) compile(*renderer_, request.view);
-  const std::scoped_lock turn(turns_);
+  const std::scoped_lock turn(device_mutex_);
   const bool pinned = request.target.pixels == nullptr;
-  const auto report = renderer_->draw(request.view, request.effort, request.look,
+  const auto report = renderer_->draw(request.view, request.batch, request.look,
                                       pinned ? pinned_target(request.view.size) : request.target);
   if (!report) return Stopped{};
   if (pinned) std::swap(filling_, showing_);

@@ -18,14 +18,14 @@
 namespace kerf::viewer {
 
 struct FrameRequest {
-  std::shared_ptr<const LoadedScene> scene;
+  std::shared_ptr<const BuiltScene> scene;
   View view;
   Look look;
-  Effort effort;
+  SampleBatch batch;
   DeviceOptions device;
-  int tuning_edition = 0;
-  int kernel_edition = 0;
-  int device_edition = 0;
+  int tuning_generation = 0;
+  int kernel_generation = 0;
+  int device_generation = 0;
   PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
   Stopwatch since_asked;
 };
@@ -39,14 +39,14 @@ struct FrameReady {
   std::vector<std::string> warnings;  ///< Of the drivers, after devices have been opened.
 };
 
-struct Sightline {
+struct PickRay {
   glm::dvec3 origin, direction;
-  bool operator==(const Sightline&) const = default;
+  bool operator==(const PickRay&) const = default;
 };
 
 /// Where a line of sight meets the scene that was last drawn.
-struct Sighting {
-  Sightline line;
+struct PickResult {
+  PickRay line;
   std::optional<glm::dvec3> point;
 };
 
@@ -57,14 +57,14 @@ using Reply = std::variant<FrameReady, Stopped, Failure>;
 /// Compiles and draws, so that the window never waits. It takes one request at a time, and each gets one reply.
 class RenderThread {
  public:
-  /// `wake` is called from the thread when there is a reply. Each frame takes one of the `turns`.
-  RenderThread(Turns& turns, std::function<void()> wake);
+  /// `wake` is called from the thread when there is a reply. Each frame takes one of the `device_mutex`.
+  RenderThread(FairMutex& device_mutex, std::function<void()> wake);
 
   void draw(const FrameRequest& request);
 
   /// Between two frames. Each line gets an answer, in turn.
-  void look_along(const Sightline& line);
-  std::vector<Sighting> take_sightings();
+  void request_pick(const PickRay& line);
+  std::vector<PickResult> take_picks();
 
   /// How often it has had to get kernels, from the compiler or the cache.
   [[nodiscard]] int compiles() const { return compiles_; }
@@ -79,21 +79,21 @@ class RenderThread {
   void serve(const std::stop_token& stop);
   void announce(std::string activity);
 
-  Sighting look_now(const Sightline& line);
+  PickResult pick_now(const PickRay& line);
   Reply draw_now(const FrameRequest& request);
   PixelTarget pinned_target(Size size);
   void compile(Renderer& renderer, const View& view);
   void set_up(const FrameRequest& request);
 
   // Shared with the window's thread.
-  Turns& turns_;
+  FairMutex& device_mutex_;
   std::function<void()> wake_;
   mutable std::mutex mutex_;
   std::condition_variable_any requested_, replied_;
   std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
-  std::deque<Sightline> sightlines_;
-  std::vector<Sighting> sightings_;
+  std::deque<PickRay> pick_rays_;
+  std::vector<PickResult> picks_;
   std::string activity_;
   std::atomic<int> compiles_ = 0;
 

@@ -19,61 +19,61 @@ VariablesByFile variables_in(const std::set<fs::path>& files) {
   VariablesByFile all;
   for (const auto& file : files) {
     auto& variables = all[file];
-    if (extension_of(file) == ".scad" && fs::is_regular_file(file)) variables = openscad::variables_of(read_file(file));
+    if (extension_of(file) == ".scad" && fs::is_regular_file(file)) variables = scad::variables_of(read_file(file));
   }
   return all;
 }
 
 }  // namespace
 
-LiveScene::LiveScene(LoadOptions options, double aspect, std::function<void()> wake)
+SceneBuilder::SceneBuilder(LoadOptions options, double aspect, std::function<void()> wake)
     : options_(std::move(options)),
       aspect_(aspect),
       wake_(std::move(wake)),
       thread_([this](const std::stop_token& stop) { supervise(stop); }) {}
 
-void LiveScene::place(Order order) {
+void SceneBuilder::place(BuildRequest request) {
   const std::scoped_lock lock(mutex_);
-  order_ = std::move(order);
+  request_ = std::move(request);
   due_since_.emplace();
-  ordered_.notify_one();
+  requested_.notify_one();
 }
 
-void LiveScene::adopt(const edit::Document::Text& text) {
+void SceneBuilder::adopt(const Document::Text& text) {
   const std::scoped_lock lock(mutex_);
-  order_->text = text;
+  request_->text = text;
 }
 
-std::optional<LoadResult> LiveScene::take_result() {
+std::optional<BuildResult> SceneBuilder::take_result() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(result_, std::nullopt);
 }
 
-void LiveScene::supervise(const std::stop_token& stop) {
+void SceneBuilder::supervise(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const bool changed = watch_.poll();
     if (changed) cache_ = {};
     std::unique_lock lock(mutex_);
     if (changed) due_since_.emplace();
-    if (!ordered_.wait_for(lock, stop, kPollingInterval, [&] { return due_since_.has_value(); })) continue;
-    const auto order = order_.value();
+    if (!requested_.wait_for(lock, stop, kPollingInterval, [&] { return due_since_.has_value(); })) continue;
+    const auto request = request_.value();
     const auto since_start = *std::exchange(due_since_, std::nullopt);
     lock.unlock();
-    carry_out(order, since_start, stop);
+    execute(request, since_start, stop);
   }
 }
 
-void LiveScene::carry_out(const Order& order, Stopwatch since_start, const std::stop_token& stop) {
+void SceneBuilder::execute(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop) {
   cancelled_ = false;
   bool files_changed = false;
   bool superseded = false;
   std::stop_source stop_load;
-  auto loading = std::async(std::launch::async, [&] { return load(order, since_start, stop_load.get_token()); });
+  auto loading = std::async(std::launch::async, [&] { return load(request, since_start, stop_load.get_token()); });
   while (loading.wait_for(kPollingInterval) != std::future_status::ready) {
     files_changed |= watch_.poll();
     const std::scoped_lock lock(mutex_);
-    superseded |=
-        std::tie(order.file, order.text, order.smooth) != std::tie(order_->file, order_->text, order_->smooth);
+    superseded |= std::tie(request.file, request.text, request.smooth) !=
+                  std::tie(request_->file, request_->text, request_->smooth);
     if (files_changed || superseded || cancelled_ || stop.stop_requested()) stop_load.request_stop();
     if (since_start.milliseconds() > kNoticeableMilliseconds && !loading_.exchange(true)) wake_();
   }
@@ -90,43 +90,43 @@ void LiveScene::carry_out(const Order& order, Stopwatch since_start, const std::
   wake_();
 }
 
-Scene LiveScene::read(const Order& order, const LoadOptions& options, LoadResult& result) {
+Scene SceneBuilder::read(const BuildRequest& request, const LoadOptions& options, BuildResult& result) {
   Scene scene;
   const auto fill = [&](const fs::path& file, const std::string* text) {
     Loader loader(scene = {}, options, cache_);
     // The document of an open file has lost the definitions that the options override, so any others were set since.
-    if (order.text) loader.prefer_scene_definitions();
+    if (request.text) loader.prefer_scene_definitions();
     loader.fill(file, text);
     cache_ = loader.cache();
   };
-  if (order.text) {
-    fill(order.file, order.text.get());
-  } else if (order.file.empty() || extension_of(order.file) == ".json") {
+  if (request.text) {
+    fill(request.file, request.text.get());
+  } else if (request.file.empty() || extension_of(request.file) == ".json") {
     const auto text =
-        order.file.empty() ? std::string(embedded_file(kShowcase)) : read_file(order.file, limits::kSceneFileBytes);
-    fill(order.file, &text);
-    result.document = edit::Document::of_scene(order.file, text, scene, options.definitions);
-    if (order.file.empty()) result.document->leave_home();
+        request.file.empty() ? std::string(embedded_file(kShowcase)) : read_file(request.file, limits::kSceneFileBytes);
+    fill(request.file, &text);
+    result.document = Document::of_scene(request.file, text, scene, options.definitions);
+    if (request.file.empty()) result.document->clear_save_path();
   } else {
-    options.on_file(order.file);
-    fill(order.file, nullptr);
-    result.document = edit::Document::around_model(order.file, scene);
-    fill(order.file, result.document->text().get());
+    options.on_file(request.file);
+    fill(request.file, nullptr);
+    result.document = Document::around_model(request.file, scene);
+    fill(request.file, result.document->text().get());
   }
   return scene;
 }
 
-LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std::stop_token& stop) try {
-  if (!order.text) {
+BuildResult SceneBuilder::load(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop) try {
+  if (!request.text) {
     cache_ = {};
     watch_.clear();
   }
-  const auto loaded = std::make_shared<LoadedScene>(LoadedScene{order, since_start});
+  const auto built = std::make_shared<BuiltScene>(BuiltScene{request, since_start});
   const auto started = FileWatch::Time::clock::now();
   const Stopwatch stopwatch;
   std::set<fs::path> openscad_files;
   auto options = options_;
-  options.smooth = order.smooth;
+  options.smooth = request.smooth;
   options.stop = stop;
   options.on_file = [&](const fs::path& file) {
     if (options_.on_file) options_.on_file(file);
@@ -134,22 +134,22 @@ LoadResult LiveScene::load(const Order& order, Stopwatch since_start, const std:
     if (is_openscad_file(file)) openscad_files.insert(file);
   };
 
-  LoadResult result{order};
-  auto scene = read(order, options, result);
-  if (result.document) loaded->order.text = result.document->text();
-  loaded->read_files = !order.text || cache_.models != last_good_models_;
-  loaded->variables = loaded->read_files ? variables_in(openscad_files) : last_good_->variables;
-  loaded->devices = loaded->read_files ? list_devices() : last_good_->devices;
-  loaded->is_model = scene.kind != Scene::Kind::composed;
-  loaded->tree = scene.root.children.front();
-  loaded->scene = inspected(std::move(scene), order.inspection, aspect_, stop);
-  loaded->flat = flatten(loaded->scene, &last_good_->flat, stop);
-  loaded->build_ms = stopwatch.milliseconds();
+  BuildResult result{request};
+  auto scene = read(request, options, result);
+  if (result.document) built->request.text = result.document->text();
+  built->read_files = !request.text || cache_.models != last_good_models_;
+  built->variables = built->read_files ? variables_in(openscad_files) : last_good_->variables;
+  built->devices = built->read_files ? list_devices() : last_good_->devices;
+  built->is_model = scene.kind != Scene::Kind::composed;
+  built->tree = scene.root.children.front();
+  built->scene = with_inspection(std::move(scene), request.inspection, aspect_, stop);
+  built->compiled = compile_scene(built->scene, &last_good_->compiled, stop);
+  built->build_ms = stopwatch.milliseconds();
   last_good_models_ = cache_.models;
-  result.outcome = last_good_ = loaded;
+  result.outcome = last_good_ = built;
   return result;
 } catch (const std::exception& error) {
-  return {order, Failure{stop.stop_requested() ? order.file.string() + ": cancelled" : error.what()}};
+  return {request, Failure{stop.stop_requested() ? request.file.string() + ": cancelled" : error.what()}};
 }
 
 }  // namespace kerf::viewer

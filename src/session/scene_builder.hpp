@@ -19,25 +19,25 @@
 namespace kerf::viewer {
 
 /// What to build.
-struct Order {
+struct BuildRequest {
   std::filesystem::path file;  ///< Empty: the showcase.
-  edit::Document::Text text;   ///< That of its document. Null opens the file, and makes one.
+  Document::Text text;         ///< That of its document. Null opens the file, and makes one.
   bool smooth = false;
-  edit::Inspection inspection;
-  bool operator==(const Order&) const = default;
+  Inspection inspection;
+  bool operator==(const BuildRequest&) const = default;
 };
 
-using VariablesByFile = std::map<std::filesystem::path, std::vector<openscad::Variable>>;
+using VariablesByFile = std::map<std::filesystem::path, std::vector<scad::Variable>>;
 
 /// A staged and built scene, and the devices that could draw it.
-struct LoadedScene {
-  Order order;
+struct BuiltScene {
+  BuildRequest request;
   Stopwatch since_start;
   double build_ms = 0;
   bool read_files = false;  ///< Else it only adjusts what was read before.
-  SharedNode tree;          ///< The group of its objects, as written.
+  NodePtr tree;             ///< The group of its objects, as written.
   Scene scene;
-  FlatScene flat;
+  CompiledScene compiled;
   std::vector<DeviceInfo> devices;
   VariablesByFile variables;  ///< Of each OpenSCAD file.
   bool is_model = false;
@@ -47,34 +47,34 @@ struct Failure {
   std::string message;
 };
 
-struct LoadResult {
-  Order order;
-  std::variant<std::shared_ptr<const LoadedScene>, Failure> outcome;
-  std::optional<edit::Document> document;  ///< If the order opened a file.
+struct BuildResult {
+  BuildRequest request;
+  std::variant<std::shared_ptr<const BuiltScene>, Failure> outcome;
+  std::optional<Document> document;  ///< If the order opened a file.
 };
 
 /// Builds the latest order in the background, and again whenever a file that it has read changes.
-class LiveScene {
+class SceneBuilder {
  public:
   /// `wake` is called from another thread when there is news.
-  LiveScene(LoadOptions options, double aspect, std::function<void()> wake);
+  SceneBuilder(LoadOptions options, double aspect, std::function<void()> wake);
 
-  void place(Order order);
+  void place(BuildRequest request);
   /// The file that was opened stands for this text from now on.
-  void adopt(const edit::Document::Text& text);
+  void adopt(const Document::Text& text);
 
   /// Ends the load that is under way, if any. The result is then a failure.
   void cancel() { cancelled_ = true; }
 
   /// Whether it has been at work for long enough to say so.
   [[nodiscard]] bool is_loading() const { return loading_; }
-  std::optional<LoadResult> take_result();
+  std::optional<BuildResult> take_result();
 
  private:
   void supervise(const std::stop_token& stop);
-  void carry_out(const Order& order, Stopwatch since_start, const std::stop_token& stop);
-  LoadResult load(const Order& order, Stopwatch since_start, const std::stop_token& stop);
-  Scene read(const Order& order, const LoadOptions& options, LoadResult& result);
+  void execute(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop);
+  BuildResult load(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop);
+  Scene read(const BuildRequest& request, const LoadOptions& options, BuildResult& result);
 
   LoadOptions options_;
   double aspect_;
@@ -83,16 +83,16 @@ class LiveScene {
   // The loading thread's own.
   FileWatch watch_;
   FileCache cache_;
-  std::shared_ptr<const LoadedScene> last_good_ = std::make_shared<LoadedScene>();
+  std::shared_ptr<const BuiltScene> last_good_ = std::make_shared<BuiltScene>();
   FileCache::Models last_good_models_;
 
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> loading_ = false;
   std::mutex mutex_;
-  std::condition_variable_any ordered_;
-  std::optional<Order> order_;
+  std::condition_variable_any requested_;
+  std::optional<BuildRequest> request_;
   std::optional<Stopwatch> due_since_;
-  std::optional<LoadResult> result_;
+  std::optional<BuildResult> result_;
 
   std::jthread thread_;
 };

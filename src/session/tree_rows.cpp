@@ -4,7 +4,7 @@
 
 #include "util/overloaded.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 namespace {
 
 void add_children(const Row& parent, bool in_file, const std::set<NodePath>& open, std::vector<Row>& rows) {
@@ -17,7 +17,7 @@ void add_children(const Row& parent, bool in_file, const std::set<NodePath>& ope
     }
     rows.push_back(row);
     if (!row.node->children.empty() && open.contains(row.path))
-      add_children(row, in_file || row.node->is(Combine::group), open, rows);
+      add_children(row, in_file || row.node->is(CsgOp::group), open, rows);
   }
 }
 
@@ -40,7 +40,7 @@ std::string label_of(const Node& node) {
   if (!node.name.empty()) return node.name;
   return std::visit(
       Overloaded{
-          [&](Combine combine) {
+          [&](CsgOp combine) {
             constexpr std::array kNames{"group", "union", "intersection", "difference"};
             return fmt::format("{} of {}", kNames.at(static_cast<size_t>(combine)), node.children.size());
           },
@@ -53,8 +53,8 @@ std::string label_of(const Node& node) {
           [](const Torus& torus) { return fmt::format("torus r {:g}, tube {:g}", torus.radius, torus.tube_radius); },
           [](Plane) { return std::string("plane"); },
           [](const Trapezoid&) { return std::string("piece of a polygon"); },
-          [](const SharedMesh& mesh) { return fmt::format("mesh of {} triangles", mesh->triangle_count()); }},
+          [](const MeshPtr& mesh) { return fmt::format("mesh of {} triangles", mesh->triangle_count()); }},
       node.shape);
 }
 
-}  // namespace kerf::edit
+}  // namespace kerf

@@ -4,7 +4,7 @@
 
 #include "scene/tree.hpp"
 
-namespace kerf::edit {
+namespace kerf {
 
 struct Row {
   NodePath path;
@@ -19,4 +19,4 @@ std::vector<Row> rows_of(const Node& tree, const std::set<NodePath>& open);
 /// Such as "cylinder r 2, h 10", or the node's name.
 std::string label_of(const Node& node);
 
-}  // namespace kerf::edit
+}  // namespace kerf

@@ -12,7 +12,7 @@ namespace {
 constexpr double kConfirmingMilliseconds = 8000;
 constexpr double kPollingMilliseconds = 25;
 
-std::string without_section(const Cut& cut) {
+std::string without_section(const SectionPlane& cut) {
   const auto plane = glm::dvec4(cut.normal, cut.offset) + 0.0;
   return fmt::format(", without the section. To render that too, add --section={:g},{:g},{:g},{:g}", plane.x, plane.y,
                      plane.z, plane.w);
@@ -22,18 +22,18 @@ std::string without_section(const Cut& cut) {
 
 void Workspace::open(const fs::path& file) {
   opening_ = true;
-  given_up_ = document_ ? document_->text() : nullptr;
+  replaceable_text_ = document_ ? document_->text() : nullptr;
   if (!document_) watch(file);
-  live_.place(
-      ordered_ = {file, nullptr, smooth_, file == file_ ? inspection : edit::Inspection{.grid = inspection.grid}});
+  builder_.place(
+      requested_ = {file, nullptr, smooth_, file == file_ ? inspection : Inspection{.grid = inspection.grid}});
 }
 
-void Workspace::save(const fs::path& file, edit::Viewing viewing) {
+void Workspace::save(const fs::path& file, ViewState view_state) {
   if (!failure_.empty() && fs::exists(file)) {
     fail("{}: the scene does not load just now, so it replaces no file. Undo, or choose a new name", file.string());
   }
-  viewing.definitions = definitions_;
-  document_->save(file, viewing);
+  view_state.definitions = definitions_;
+  document_->save(file, view_state);
   std::erase(messages, conflict_message());
   watch(file_ = file);
   confirm("Saved " + file.string() + (inspection.cut ? without_section(*inspection.cut) : ""));
@@ -54,62 +54,62 @@ void Workspace::follow_file() {
   since_poll_.lap();
   if (!watch_.poll()) return;
   // Even if it cannot be read just now, what is there must not be saved over.
-  if (document_) document_->leave_home();
-  if (!is_unsaved()) return open(document_ ? file_ : ordered_.file);
+  if (document_) document_->clear_save_path();
+  if (!is_unsaved()) return open(document_ ? file_ : requested_.file);
   std::erase(messages, conflict_message());
   messages.push_back(conflict_message());
 }
 
-Workspace::News Workspace::update(bool smooth) {
-  if (std::exchange(smooth_, smooth) != smooth && opening_) open(ordered_.file);
+Workspace::Update Workspace::update(bool smooth) {
+  if (std::exchange(smooth_, smooth) != smooth && opening_) open(requested_.file);
   follow_file();
   if (since_confirmed_.milliseconds() > kConfirmingMilliseconds) confirmation_.clear();
-  if (document_ && document_->text() != given_up_) opening_ = false;
-  auto result = live_.take_result();
-  const auto news = result ? take(std::move(*result)) : News::none;
+  if (document_ && document_->text() != replaceable_text_) opening_ = false;
+  auto result = builder_.take_result();
+  const auto outcome = result ? take(std::move(*result)) : Update::none;
   if (document_ && !opening_) {
-    if (Order order{document_->origin(), document_->text(), smooth, inspection}; order != ordered_)
-      live_.place(ordered_ = std::move(order));
+    if (BuildRequest request{document_->origin(), document_->text(), smooth, inspection}; request != requested_)
+      builder_.place(requested_ = std::move(request));
   }
-  return news;
+  return outcome;
 }
 
-Workspace::News Workspace::take(LoadResult result) {
-  const bool opens = !result.order.text;
+Workspace::Update Workspace::take(BuildResult result) {
+  const bool opens = !result.request.text;
   // A file changed just as it had been opened.
-  if (opens && !opening_) ordered_ = {};
-  if (opens != opening_ || result.order.file != ordered_.file) return News::none;
+  if (opens && !opening_) requested_ = {};
+  if (opens != opening_ || result.request.file != requested_.file) return Update::none;
   if (const auto* failure = std::get_if<Failure>(&result.outcome)) {
     failure_ = failure->message;
-    if (opens && document_ && result.order.file != file_) {
+    if (opens && document_ && result.request.file != file_) {
       opening_ = false;
       messages.push_back(std::exchange(failure_, ""));
     } else {
       replace_load_messages({failure_});
     }
-    return News::failure;
+    return Update::failure;
   }
   failure_.clear();
-  const auto before = std::exchange(loaded_, std::get<std::shared_ptr<const LoadedScene>>(result.outcome));
+  const auto before = std::exchange(built_, std::get<std::shared_ptr<const BuiltScene>>(result.outcome));
   // Its points may no longer be on the scene.
-  if (loaded_->read_files || loaded_->order.text != before->order.text) measured.clear();
-  const bool is_new = opens && (!document_ || result.order.file != file_);
+  if (built_->read_files || built_->request.text != before->request.text) measured.clear();
+  const bool is_new = opens && (!document_ || result.request.file != file_);
   if (opens) {
     document_ = std::move(result.document);
     opening_ = false;
-    ordered_.text = document_->text();
-    live_.adopt(ordered_.text);
+    requested_.text = document_->text();
+    builder_.adopt(requested_.text);
   }
   if (is_new) {
-    watch(file_ = result.order.file);
-    inspection = result.order.inspection;
+    watch(file_ = result.request.file);
+    inspection = result.request.inspection;
     selection.reset();
     hidden_since.clear();
     messages = load_messages_ = {};
   }
   if (selected() == nullptr) selection.reset();
-  replace_load_messages(loaded_->scene.warnings);
-  return is_new ? News::file : News::scene;
+  replace_load_messages(built_->scene.warnings);
+  return is_new ? Update::file : Update::scene;
 }
 
 /// Those that were dismissed stay so, for as long as nothing else is to be said.

@@ -8,30 +8,30 @@ namespace kerf::viewer {
 class Workspace {
  public:
   Workspace(const LoadOptions& options, double aspect, std::function<void()> wake)
-      : definitions_(options.definitions), smooth_(options.smooth), live_(options, aspect, std::move(wake)) {}
+      : definitions_(options.definitions), smooth_(options.smooth), builder_(options, aspect, std::move(wake)) {}
 
   /// In the background. What is open stays until that has worked, or if it is changed meanwhile.
   void open(const std::filesystem::path& file);
-  void save(const std::filesystem::path& file, edit::Viewing viewing);
+  void save(const std::filesystem::path& file, ViewState view_state);
 
-  enum class News { none, failure, scene, file };
+  enum class Update { none, failure, scene, file };
   /// Has any change built, and takes what is ready.
-  News update(bool smooth);
+  Update update(bool smooth);
 
-  void cancel_load() { live_.cancel(); }
-  [[nodiscard]] bool is_loading() const { return live_.is_loading(); }
+  void cancel_load() { builder_.cancel(); }
+  [[nodiscard]] bool is_loading() const { return builder_.is_loading(); }
 
   /// The next three need an open file.
-  [[nodiscard]] bool is_open() const { return loaded_ != nullptr; }
-  edit::Document& document() { return document_.value(); }
-  [[nodiscard]] const std::shared_ptr<const LoadedScene>& loaded() const { return loaded_; }
+  [[nodiscard]] bool is_open() const { return built_ != nullptr; }
+  Document& document() { return document_.value(); }
+  [[nodiscard]] const std::shared_ptr<const BuiltScene>& built() const { return built_; }
   /// Null if there is no selection.
-  [[nodiscard]] const Node* selected() const { return selection ? node_at(*loaded_->tree, *selection) : nullptr; }
+  [[nodiscard]] const Node* selected() const { return selection ? node_at(*built_->tree, *selection) : nullptr; }
 
   [[nodiscard]] bool is_unsaved() const { return document_ && document_->is_unsaved(); }
   /// That was last opened or saved.
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
-  [[nodiscard]] const std::filesystem::path& file_being_loaded() const { return ordered_.file; }
+  [[nodiscard]] const std::filesystem::path& file_being_loaded() const { return requested_.file; }
   [[nodiscard]] const std::vector<std::string>& definitions() const { return definitions_; }
   /// Of the latest load, if it failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
@@ -43,14 +43,14 @@ class Workspace {
   }
   [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
 
-  edit::Inspection inspection;
-  std::map<NodePath, edit::Document::Text> hidden_since;  ///< The document as it was when each was hidden.
+  Inspection inspection;
+  std::map<NodePath, Document::Text> hidden_since;  ///< The document as it was when each was hidden.
   std::optional<NodePath> selection;
   std::vector<glm::dvec3> measured;  ///< Up to two points.
   std::vector<std::string> messages;
 
  private:
-  News take(LoadResult result);
+  Update take(BuildResult result);
   void watch(const std::filesystem::path& file);
   void follow_file();
   [[nodiscard]] std::string conflict_message() const;
@@ -58,19 +58,19 @@ class Workspace {
 
   std::vector<std::string> definitions_;
   std::filesystem::path file_;
-  std::optional<edit::Document> document_;
-  std::shared_ptr<const LoadedScene> loaded_;
+  std::optional<Document> document_;
+  std::shared_ptr<const BuiltScene> built_;
   std::string failure_, confirmation_;
   Stopwatch since_confirmed_;
   std::vector<std::string> load_messages_;
 
-  Order ordered_;
+  BuildRequest requested_;
   bool smooth_;
   bool opening_ = false;
-  edit::Document::Text given_up_;  ///< The text that opening another file may replace.
-  FileWatch watch_;                ///< Of the scene file itself.
+  Document::Text replaceable_text_;  ///< The text that opening another file may replace.
+  FileWatch watch_;                  ///< Of the scene file itself.
   Stopwatch since_poll_;
-  LiveScene live_;
+  SceneBuilder builder_;
 };
 
 }  // namespace kerf::viewer

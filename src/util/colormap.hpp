@@ -7,10 +7,10 @@
 namespace kerf {
 
 /// For a share from 0 to 1, an sRGB color from 0 to 255: black through purple and orange to pale yellow, ever lighter.
-inline glm::vec3 false_color(float share) {
+inline glm::vec3 colormap(float fraction) {
   const std::array<glm::vec3, 7> stops{
       {{0, 0, 4}, {40, 14, 84}, {112, 28, 112}, {186, 54, 88}, {238, 110, 34}, {250, 186, 40}, {252, 252, 180}}};
-  const float place = std::clamp(share, 0.0F, 1.0F) * (stops.size() - 1);
+  const float place = std::clamp(fraction, 0.0F, 1.0F) * (stops.size() - 1);
   const auto below = std::min(static_cast<size_t>(place), stops.size() - 2);
   return glm::mix(stops[below], stops[below + 1], place - static_cast<float>(below));
 }

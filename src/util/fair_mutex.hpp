@@ -7,7 +7,7 @@
 namespace kerf {
 
 /// A lock that threads get in the order in which they asked, so that a busy one cannot keep it from another.
-class Turns {
+class FairMutex {
  public:
   void lock() {
     std::unique_lock held(mutex_);

@@ -35,7 +35,7 @@ int write_bytes(const fs::path& file, std::string_view bytes) {
   return errno != 0 ? errno : EIO;
 }
 
-fs::path draft_beside(const fs::path& file) {
+fs::path temporary_beside(const fs::path& file) {
   return file.parent_path() / fmt::format(".kerf-{:08x}.part", std::random_device{}());
 }
 
@@ -52,9 +52,9 @@ void require_writable(const fs::path& file) {
   if (access(file.c_str(), W_OK) != 0 && errno != ENOENT) fail_to("write", file, errno);
   if (is_stream(file)) return;
   const auto deferred = defer_signals();
-  const auto draft = draft_beside(file);
-  if (const int code = write_bytes(draft, "")) fail_to("write", file, code);
-  fs::remove(draft, ignored);
+  const auto temporary = temporary_beside(file);
+  if (const int code = write_bytes(temporary, "")) fail_to("write", file, code);
+  fs::remove(temporary, ignored);
 }
 
 std::string read_file(const fs::path& file, size_t limit) {
@@ -74,13 +74,14 @@ void write_file(const fs::path& file, std::string_view bytes) {
   std::error_code error;
   const auto target = fs::is_symlink(file, error) ? fs::weakly_canonical(file) : file;
   const auto deferred = defer_signals();
-  const auto draft = draft_beside(target);
-  error.assign(write_bytes(draft, bytes), std::generic_category());
+  const auto temporary = temporary_beside(target);
+  error.assign(write_bytes(temporary, bytes), std::generic_category());
   std::error_code ignored;
-  if (const auto old = fs::status(target, ignored); fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (!error) fs::rename(draft, target, error);
+  if (const auto old = fs::status(target, ignored); fs::exists(old))
+    fs::permissions(temporary, old.permissions(), ignored);
+  if (!error) fs::rename(temporary, target, error);
   if (const int code = error.value()) {
-    fs::remove(draft, error);
+    fs::remove(temporary, error);
     fail_to("write", file, code);
   }
 }

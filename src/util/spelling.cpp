@@ -12,7 +12,7 @@ namespace kerf {
 namespace {
 
 constexpr size_t kLongestName = 80;
-constexpr size_t kMostChoices = 20;
+constexpr size_t kMaxChoices = 20;
 
 size_t edit_distance(std::string_view a, std::string_view b) {
   const auto lower = [](unsigned char c) { return std::tolower(c); };
@@ -38,7 +38,7 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
   const auto distance = [&](const std::string& other) { return edit_distance(name, other); };
   const auto& nearest = *std::ranges::min_element(known, {}, distance);
   if (distance(nearest) <= (name.size() + 2) / 3) return fmt::format("{}; did you mean \"{}\"?", problem, nearest);
-  const auto listed = std::span(known).first(std::min(known.size(), kMostChoices));
+  const auto listed = std::span(known).first(std::min(known.size(), kMaxChoices));
   return fmt::format("{}; expected one of: {}{}", problem, fmt::join(listed, ", "),
                      listed.size() < known.size() ? ", ..." : "");
 }

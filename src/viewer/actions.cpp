@@ -13,90 +13,91 @@ namespace kerf::viewer {
 namespace {
 
 /// The view follows the document's camera only where a step has changed that.
-void travel(bool (edit::Document::*step)(), const Desk& desk) {
-  auto& document = desk.work.document();
+void travel(bool (Document::*step)(), const ViewerContext& context) {
+  auto& document = context.workspace.document();
   const auto before = document.camera();
   (document.*step)();
-  if (const auto after = document.camera(); before && after && after != before) desk.settings.view.camera = *after;
+  if (const auto after = document.camera(); before && after && after != before) context.settings.view.camera = *after;
 }
 
 }  // namespace
 
-void undo(const Desk& desk) {
-  auto& hidden = desk.work.inspection.hidden;
+void undo(const ViewerContext& context) {
+  auto& hidden = context.workspace.inspection.hidden;
   // Hiding is no change to the document, but it feels like one.
-  if (!hidden.empty() && desk.work.hidden_since[hidden.back()] == desk.work.document().text()) return hidden.pop_back();
-  travel(&edit::Document::undo, desk);
+  if (!hidden.empty() && context.workspace.hidden_since[hidden.back()] == context.workspace.document().text())
+    return hidden.pop_back();
+  travel(&Document::undo, context);
 }
 
-void redo(const Desk& desk) { travel(&edit::Document::redo, desk); }
+void redo(const ViewerContext& context) { travel(&Document::redo, context); }
 
-void frame_all(const Desk& desk) {
-  auto& view = desk.settings.view;
+void frame_all(const ViewerContext& context) {
+  auto& view = context.settings.view;
   const auto window = ImGui::GetIO().DisplaySize;
-  const double aspect = desk.settings.show_panels
+  const double aspect = context.settings.show_panels
                             ? aspect_between_panels({static_cast<int>(window.x), static_cast<int>(window.y)})
                             : window.x / window.y;
-  view.camera = framing(view.camera, desk.work.loaded()->scene.subject, aspect);
+  view.camera = framing(view.camera, context.workspace.built()->scene.subject, aspect);
 }
 
-void look_from(Side side, const Desk& desk) {
-  desk.settings.view.camera = seen_from(desk.settings.view.camera, side);
-  frame_all(desk);
+void look_from(Side side, const ViewerContext& context) {
+  context.settings.view.camera = seen_from(context.settings.view.camera, side);
+  frame_all(context);
 }
 
-void hide_selection(const Desk& desk) {
-  const auto& selection = desk.work.selection;
-  auto& hidden = desk.work.inspection.hidden;
+void hide_selection(const ViewerContext& context) {
+  const auto& selection = context.workspace.selection;
+  auto& hidden = context.workspace.inspection.hidden;
   if (!selection || std::erase(hidden, *selection) > 0) return;
   hidden.push_back(*selection);
-  desk.work.hidden_since[*selection] = desk.work.document().text();
+  context.workspace.hidden_since[*selection] = context.workspace.document().text();
 }
 
-void isolate_selection(const Desk& desk) {
-  auto& isolated = desk.work.inspection.isolated;
-  isolated = desk.work.selection == isolated ? NodePath() : desk.work.selection.value_or(NodePath());
+void isolate_selection(const ViewerContext& context) {
+  auto& isolated = context.workspace.inspection.isolated;
+  isolated = context.workspace.selection == isolated ? NodePath() : context.workspace.selection.value_or(NodePath());
 }
 
-void show_all(const Desk& desk) {
-  desk.work.inspection.hidden.clear();
-  desk.work.inspection.isolated.clear();
+void show_all(const ViewerContext& context) {
+  context.workspace.inspection.hidden.clear();
+  context.workspace.inspection.isolated.clear();
 }
 
-void toggle_section(const Desk& desk) {
-  auto& cut = desk.work.inspection.cut;
+void toggle_section(const ViewerContext& context) {
+  auto& cut = context.workspace.inspection.cut;
   if (cut) return cut.reset();
-  const auto& camera = desk.settings.view.camera;
+  const auto& camera = context.settings.view.camera;
   const auto gaze = glm::abs(camera.target - camera.eye);
   const int axis = gaze.y == max_component(gaze) ? 1 : gaze.x == max_component(gaze) ? 0 : 2;
-  cut = cut_facing(camera, axis, desk.work.loaded()->scene.subject);
+  cut = section_facing(camera, axis, context.workspace.built()->scene.subject);
 }
 
-void move_section(int steps, const Desk& desk) {
-  auto& cut = desk.work.inspection.cut;
-  const auto& subject = desk.work.loaded()->scene.subject;
+void move_section(int steps, const ViewerContext& context) {
+  auto& cut = context.workspace.inspection.cut;
+  const auto& subject = context.workspace.built()->scene.subject;
   if (cut && subject.finite()) cut->offset -= steps * glm::dot(glm::abs(cut->normal), subject.size()) / 50;
 }
 
-void toggle_measuring(const Desk& desk) {
-  desk.settings.measuring = !desk.settings.measuring;
-  desk.work.measured.clear();
+void toggle_measuring(const ViewerContext& context) {
+  context.settings.measuring = !context.settings.measuring;
+  context.workspace.measured.clear();
 }
 
-void next_device(const Desk& desk) {
-  const auto& devices = desk.work.loaded()->devices;
-  auto& choice = desk.settings.device.choice;
+void next_device(const ViewerContext& context) {
+  const auto& devices = context.workspace.built()->devices;
+  auto& choice = context.settings.device.choice;
   choice = std::to_string((pick_device(choice, devices).index + 1) % std::ssize(devices));
 }
 
-void back_out(const Desk& desk) {
+void escape(const ViewerContext& context) {
   // A menu, a list or a color picker.
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
-  if (desk.work.is_loading()) return desk.work.cancel_load();
-  if (desk.filing.is_rendering()) return desk.filing.cancel_render();
-  if (std::exchange(desk.settings.show_keys, false)) return;
-  if (desk.settings.measuring) return toggle_measuring(desk);
-  desk.work.selection.reset();
+  if (context.workspace.is_loading()) return context.workspace.cancel_load();
+  if (context.files.is_rendering()) return context.files.cancel_render();
+  if (std::exchange(context.settings.show_keys, false)) return;
+  if (context.settings.measuring) return toggle_measuring(context);
+  context.workspace.selection.reset();
 }
 
 }  // namespace kerf::viewer

@@ -5,23 +5,23 @@
 
 namespace kerf::viewer {
 
-void undo(const Desk& desk);
-void redo(const Desk& desk);
+void undo(const ViewerContext& context);
+void redo(const ViewerContext& context);
 
 /// Moves the camera back until all that is not hidden shows.
-void frame_all(const Desk& desk);
-void look_from(Side side, const Desk& desk);
+void frame_all(const ViewerContext& context);
+void look_from(Side side, const ViewerContext& context);
 
-void hide_selection(const Desk& desk);
-void isolate_selection(const Desk& desk);
-void show_all(const Desk& desk);
-void toggle_section(const Desk& desk);
+void hide_selection(const ViewerContext& context);
+void isolate_selection(const ViewerContext& context);
+void show_all(const ViewerContext& context);
+void toggle_section(const ViewerContext& context);
 /// By a fiftieth of the subject, deeper or back out.
-void move_section(int steps, const Desk& desk);
-void toggle_measuring(const Desk& desk);
-void next_device(const Desk& desk);
+void move_section(int steps, const ViewerContext& context);
+void toggle_measuring(const ViewerContext& context);
+void next_device(const ViewerContext& context);
 
 /// Ends the one thing that Esc is most likely meant for.
-void back_out(const Desk& desk);
+void escape(const ViewerContext& context);
 
 }  // namespace kerf::viewer

@@ -9,7 +9,7 @@
 namespace kerf::viewer {
 namespace {
 
-using D = const Desk&;
+using D = const ViewerContext&;
 
 struct Command {
   const char* label;
@@ -41,22 +41,23 @@ void cycle(Enum& value, size_t count) {
 
 const std::vector<Menu> kMenus{
     {"File",
-     {{"Open...", SDLK_o, kCtrl, [](D d) { d.filing.ask_to_open(); }, nullptr, false},
-      {"Save", SDLK_s, kCtrl, [](D d) { d.filing.save(); }},
-      {"Save as...", SDLK_s, kCtrlShift, [](D d) { d.filing.save_as(); }},
-      {"Render a picture...", SDLK_r, kCtrl, [](D d) { d.filing.ask_to_render(); }},
-      {"Screenshot...", SDLK_F12, kPlain, [](D d) { d.filing.ask_for_screenshot(); }},
-      {"Quit", SDLK_q, kCtrl, [](D d) { d.filing.close(); }, nullptr, false}}},
+     {{"Open...", SDLK_o, kCtrl, [](D d) { d.files.ask_to_open(); }, nullptr, false},
+      {"Save", SDLK_s, kCtrl, [](D d) { d.files.save(); }},
+      {"Save as...", SDLK_s, kCtrlShift, [](D d) { d.files.save_as(); }},
+      {"Render a picture...", SDLK_r, kCtrl, [](D d) { d.files.ask_to_render(); }},
+      {"Screenshot...", SDLK_F12, kPlain, [](D d) { d.files.ask_for_screenshot(); }},
+      {"Quit", SDLK_q, kCtrl, [](D d) { d.files.close(); }, nullptr, false}}},
     {"Edit",
      {{"Undo", SDLK_z, kCtrl, undo},
       {"Redo", SDLK_z, kCtrlShift, redo},
       {"Hide or show the selection", SDLK_DELETE, kPlain, hide_selection},
       {"Isolate the selection", SDLK_i, kPlain, isolate_selection},
       {"Show all", SDLK_u, kPlain, show_all},
-      {"Cancel, or select nothing", SDLK_ESCAPE, kPlain, back_out, nullptr, false}}},
+      {"Cancel, or select nothing", SDLK_ESCAPE, kPlain, escape, nullptr, false}}},
     {"View",
      {{"Frame all", SDLK_f, kPlain, frame_all},
-      {"First view", SDLK_HOME, kPlain, [](D d) { d.settings.view.camera = d.work.loaded()->scene.camera.value(); }},
+      {"First view", SDLK_HOME, kPlain,
+       [](D d) { d.settings.view.camera = d.workspace.built()->scene.camera.value(); }},
       {"Front", SDLK_1, kPlain, look<Side::front>},
       {"Back", SDLK_2, kPlain, look<Side::back>},
       {"Left", SDLK_3, kPlain, look<Side::left>},
@@ -68,7 +69,7 @@ const std::vector<Menu> kMenus{
       {"Preview or path", SDLK_p, kPlain, [](D d) { cycle(d.settings.view.mode, 2); }},
       {"Denoise", SDLK_c, kPlain, nullptr, [](D d) -> bool& { return d.settings.view.denoise; }},
       {"Next sky", SDLK_n, kPlain,
-       [](D d) { cycle(d.settings.view.environment, d.work.loaded()->scene.environments.size()); }},
+       [](D d) { cycle(d.settings.view.environment, d.workspace.built()->scene.environments.size()); }},
       {"Smooth round things", SDLK_r, kPlain, nullptr, [](D d) -> bool& { return d.settings.smooth; }},
       {"Pause", SDLK_SPACE, kPlain, nullptr, [](D d) -> bool& { return d.settings.paused; }}}},
     {"Tools",
@@ -76,25 +77,25 @@ const std::vector<Menu> kMenus{
       {"Section deeper", SDLK_PAGEUP, kPlain, [](D d) { move_section(1, d); }},
       {"Section back", SDLK_PAGEDOWN, kPlain, [](D d) { move_section(-1, d); }},
       {"Measure between points", SDLK_b, kPlain, toggle_measuring, [](D d) -> bool& { return d.settings.measuring; }},
-      {"Cutters as ghosts", SDLK_v, kPlain, nullptr, [](D d) -> bool& { return d.work.inspection.ghosts; }},
-      {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.work.inspection.grid; }},
+      {"Cutters as ghosts", SDLK_v, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.ghosts; }},
+      {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.grid; }},
       {"Heat map", SDLK_m, kPlain, [](D d) { cycle(d.settings.view.heat, 3); }},
       {"Tune, explain, benchmark", SDLK_t, kPlain, nullptr, [](D d) -> bool& { return d.settings.show_lab; }},
       {"Type a local size", SDLK_l, kPlain, [](D d) { d.settings.show_panels = d.settings.type_local_size = true; }},
       {"Next device", SDLK_d, kCtrl, next_device},
-      {"Open the device again", SDLK_F5, kPlain, [](D d) { ++d.settings.device_edition; }}}},
+      {"Open the device again", SDLK_F5, kPlain, [](D d) { ++d.settings.device_generation; }}}},
     {"Window",
      {{"Shortcuts", SDLK_F1, kPlain, nullptr, [](D d) -> bool& { return d.settings.show_keys; }, false},
-      {"Tree", SDLK_F2, kPlain, nullptr, [](D d) -> bool& { return d.settings.kept.tree; }},
-      {"Timings", SDLK_F3, kPlain, nullptr, [](D d) -> bool& { return d.settings.kept.timings; }},
-      {"Axes and scale", SDLK_F4, kPlain, nullptr, [](D d) -> bool& { return d.settings.kept.axes; }},
+      {"Tree", SDLK_F2, kPlain, nullptr, [](D d) -> bool& { return d.settings.preferences.tree; }},
+      {"Timings", SDLK_F3, kPlain, nullptr, [](D d) -> bool& { return d.settings.preferences.timings; }},
+      {"Axes and scale", SDLK_F4, kPlain, nullptr, [](D d) -> bool& { return d.settings.preferences.axes; }},
       {"All panels", SDLK_h, kPlain, nullptr, [](D d) -> bool& { return d.settings.show_panels; }}}}};
 
-bool is_possible(const Command& command, D desk) { return desk.work.is_open() || !command.needs_scene; }
+bool is_possible(const Command& command, D context) { return context.workspace.is_open() || !command.needs_scene; }
 
-void carry_out(const Command& command, D desk) {
-  if (command.act != nullptr) return command.act(desk);
-  command.flag(desk) = !command.flag(desk);
+void execute(const Command& command, D context) {
+  if (command.act != nullptr) return command.act(context);
+  command.flag(context) = !command.flag(context);
 }
 
 std::string keys_of(const Command& command) {
@@ -102,12 +103,12 @@ std::string keys_of(const Command& command) {
          ((command.modifiers & KMOD_SHIFT) != 0 ? "Shift+" : "") + SDL_GetKeyName(command.key);
 }
 
-void draw_recent(D desk) {
+void draw_recent(D context) {
   if (!ImGui::BeginMenu("Open recent")) return;
   const auto files = recent_files();
   for (const auto& file : files) {
     ImGui::PushID(file.c_str());
-    if (selectable(file.string())) desk.filing.open(file);
+    if (selectable(file.string())) context.files.open(file);
     ImGui::PopID();
   }
   if (files.empty()) note("None yet");
@@ -122,19 +123,19 @@ void draw_shortcut(const std::string& keys, const char* what) {
 
 }  // namespace
 
-void apply_key(const SDL_Keysym& key, const Desk& desk) {
+void apply_key(const SDL_Keysym& key, const ViewerContext& context) {
   if ((key.mod & (KMOD_ALT | KMOD_GUI)) != 0) return;
   const int modifiers = (key.mod & KMOD_CTRL) == 0 ? kPlain : (key.mod & KMOD_SHIFT) == 0 ? kCtrl : kCtrlShift;
-  if (key.sym == SDLK_y && modifiers == kCtrl && desk.work.is_open()) return redo(desk);
+  if (key.sym == SDLK_y && modifiers == kCtrl && context.workspace.is_open()) return redo(context);
   for (const auto& menu : kMenus) {
     for (const auto& command : menu.commands) {
-      if (command.key == key.sym && command.modifiers == modifiers && is_possible(command, desk))
-        carry_out(command, desk);
+      if (command.key == key.sym && command.modifiers == modifiers && is_possible(command, context))
+        execute(command, context);
     }
   }
 }
 
-float draw_menus(const Desk& desk) {
+float draw_menus(const ViewerContext& context) {
   const auto padding = ImGui::GetStyle().WindowPadding;
   const float margin = 0.8F * ImGui::GetFontSize();
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {padding.x, 0.7F * padding.y});
@@ -148,10 +149,10 @@ float draw_menus(const Desk& desk) {
     for (const auto& menu : kMenus) {
       if (!ImGui::BeginMenu(menu.name)) continue;
       for (const auto& command : menu.commands) {
-        const bool is_on = command.flag != nullptr && command.flag(desk);
-        if (ImGui::MenuItem(command.label, keys_of(command).c_str(), is_on, is_possible(command, desk)))
-          carry_out(command, desk);
-        if (&command == kMenus.front().commands.data()) draw_recent(desk);
+        const bool is_on = command.flag != nullptr && command.flag(context);
+        if (ImGui::MenuItem(command.label, keys_of(command).c_str(), is_on, is_possible(command, context)))
+          execute(command, context);
+        if (&command == kMenus.front().commands.data()) draw_recent(context);
       }
       ImGui::EndMenu();
     }

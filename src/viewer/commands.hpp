@@ -7,10 +7,10 @@
 
 namespace kerf::viewer {
 
-void apply_key(const SDL_Keysym& key, const Desk& desk);
+void apply_key(const SDL_Keysym& key, const ViewerContext& context);
 
 /// Top left. Returns the place of its bottom.
-float draw_menus(const Desk& desk);
+float draw_menus(const ViewerContext& context);
 
 void draw_shortcut_sheet();
 

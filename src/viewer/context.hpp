@@ -5,13 +5,13 @@
 
 namespace kerf::viewer {
 
-class Filing;
+class FileActions;
 
 /// What the panels, the keys and the pointer act on.
-struct Desk {
-  Workspace& work;
+struct ViewerContext {
+  Workspace& workspace;
   Settings& settings;
-  Filing& filing;
+  FileActions& files;
 };
 
 }  // namespace kerf::viewer

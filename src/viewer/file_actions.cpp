@@ -14,7 +14,7 @@ namespace kerf::viewer {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int kMostRenderSamples = 1 << 20;
+constexpr int kMaxRenderSamples = 1 << 20;
 
 bool is_image(const fs::path& file) {
   return std::ranges::count(std::array{".exr", ".hdr", ".png", ".jpg", ".jpeg"}, extension_of(file)) > 0;
@@ -26,17 +26,17 @@ fs::path folder_of(const fs::path& file) {
 
 }  // namespace
 
-fs::path Filing::suggestion(const std::string& ending) const {
-  auto folder = folder_of(work_.file());
+fs::path FileActions::suggestion(const std::string& ending) const {
+  auto folder = folder_of(workspace_.file());
   // Examples are installed where nobody may write.
   if (const char* home = std::getenv("HOME"); home != nullptr && access(folder.c_str(), W_OK) != 0) folder = home;
-  return folder / ((work_.file().empty() ? "showcase" : work_.file().stem().string()) + ending);
+  return folder / ((workspace_.file().empty() ? "showcase" : workspace_.file().stem().string()) + ending);
 }
 
-void Filing::ask_to_open() {
+void FileActions::ask_to_open() {
   dialog_ = std::make_shared<FileDialog>(
       FileDialog::Request{.title = "Open a model or a scene, or a panorama for the sky",
-                          .start = folder_of(work_.file()) / "",
+                          .start = folder_of(workspace_.file()) / "",
                           .lists = [](const fs::path& file) { return is_scene_file(file) || is_image(file); },
                           .use =
                               [this](const fs::path& file) {
@@ -45,44 +45,45 @@ void Filing::ask_to_open() {
                               }});
 }
 
-void Filing::open(const fs::path& file) {
-  if (is_image(file) && work_.is_open()) return add_environment(work_.document(), file);
-  once_saved([this, file] { work_.open(file); });
+void FileActions::open(const fs::path& file) {
+  if (is_image(file) && workspace_.is_open()) return add_environment(workspace_.document(), file);
+  once_saved([this, file] { workspace_.open(file); });
 }
 
-void Filing::close() {
+void FileActions::close() {
   once_saved([this] { may_close_ = true; });
 }
 
-void Filing::once_saved(const std::function<void()>& then) {
-  if (!work_.is_unsaved()) return then();
+void FileActions::once_saved(const std::function<void()>& then) {
+  if (!workspace_.is_unsaved()) return then();
   dialog_.reset();
   after_question_ = then;
 }
 
-void Filing::save_to(const fs::path& file) {
+void FileActions::save_to(const fs::path& file) {
   const auto& view = settings_.view;
-  work_.save(file, {view.camera, work_.loaded()->scene.environments.at(view.environment).name, settings_.smooth});
+  workspace_.save(file,
+                  {view.camera, workspace_.built()->scene.environments.at(view.environment).name, settings_.smooth});
   note_recent(file);
 }
 
-void Filing::save(const std::function<void()>& then) {
-  const auto home = work_.document().home();
-  if (home.empty()) return save_as(then);
+void FileActions::save(const std::function<void()>& then) {
+  const auto save_path = workspace_.document().save_path();
+  if (save_path.empty()) return save_as(then);
   try {
-    save_to(home);
+    save_to(save_path);
   } catch (const std::exception& error) {
-    work_.messages.emplace_back(error.what());
+    workspace_.messages.emplace_back(error.what());
     return save_as(then);
   }
   if (then) then();
 }
 
-void Filing::save_as(const std::function<void()>& then) {
-  const auto& home = work_.document().home();
-  const bool needs_new_name = home.empty() && fs::exists(suggestion(".json"));
+void FileActions::save_as(const std::function<void()>& then) {
+  const auto& save_path = workspace_.document().save_path();
+  const bool needs_new_name = save_path.empty() && fs::exists(suggestion(".json"));
   dialog_ = std::make_shared<FileDialog>(
-      FileDialog::Request{.title = home.empty() && extension_of(work_.file()) == ".json"
+      FileDialog::Request{.title = save_path.empty() && extension_of(workspace_.file()) == ".json"
                                        ? "Save under a new name, or its comments or changes on disk would be lost."
                                        : "Save the scene. It refers to its models, and never changes them.",
                           .start = suggestion(needs_new_name ? "-edited.json" : ".json"),
@@ -95,7 +96,7 @@ void Filing::save_as(const std::function<void()>& then) {
                           .extension = ".json"});
 }
 
-void Filing::draw_render_options() {
+void FileActions::draw_render_options() {
   ImGui::PushItemWidth(0.55F * column_width());
   std::array size{render_.size.width, render_.size.height};
   ImGui::InputInt2("Pixels", size.data());
@@ -103,16 +104,16 @@ void Filing::draw_render_options() {
   ImGui::SameLine();
   ImGui::SetNextItemWidth(0.3F * column_width());
   ImGui::InputInt("Samples", &render_.samples.value(), 0);
-  render_.samples = std::clamp(*render_.samples, 1, kMostRenderSamples);
+  render_.samples = std::clamp(*render_.samples, 1, kMaxRenderSamples);
   ImGui::SameLine();
   ImGui::Checkbox("Denoise", &render_.denoise);
   ImGui::PopItemWidth();
 }
 
-void Filing::ask_to_render() {
+void FileActions::ask_to_render() {
   if (job_) return;
   // A CPU would take an hour over what a GPU does in seconds.
-  const bool is_gpu = pick_device(settings_.device.choice, work_.loaded()->devices).type == DeviceType::gpu;
+  const bool is_gpu = pick_device(settings_.device.choice, workspace_.built()->devices).type == DeviceType::gpu;
   if (render_.size == Size{0, 0}) {
     const int scale = is_gpu ? 3 : 1;
     render_ = {.size = {scale * settings_.view.size.width, scale * settings_.view.size.height},
@@ -128,7 +129,7 @@ void Filing::ask_to_render() {
             require_savable(file);
             auto view = settings_.view;
             std::tie(view.size, view.mode, view.denoise) = std::tuple(render_.size, Mode::path, render_.denoise);
-            job_.emplace(work_.loaded(), view,
+            job_.emplace(workspace_.built(), view,
                          RenderOptions{.samples = render_.samples, .look = settings_.look, .device = settings_.device},
                          file);
           },
@@ -136,7 +137,7 @@ void Filing::ask_to_render() {
       .draw_more = [this] { draw_render_options(); }});
 }
 
-void Filing::ask_for_screenshot() {
+void FileActions::ask_for_screenshot() {
   dialog_ =
       std::make_shared<FileDialog>(FileDialog::Request{.title = "Save the picture as it is now, without the panels",
                                                        .start = suggestion(".png"),
@@ -149,12 +150,13 @@ void Filing::ask_for_screenshot() {
                                                        .extension = ".png"});
 }
 
-void Filing::apply_key(SDL_Keycode key) {
+void FileActions::apply_key(SDL_Keycode key) {
   if (key == SDLK_ESCAPE) std::tie(dialog_, after_question_) = std::pair(nullptr, nullptr);
 }
 
-void Filing::draw_question() {
-  text((work_.file().empty() ? "The showcase" : work_.file().filename().string()) + " has changes that are not saved.");
+void FileActions::draw_question() {
+  text((workspace_.file().empty() ? "The showcase" : workspace_.file().filename().string()) +
+       " has changes that are not saved.");
   ImGui::Spacing();
   const ImVec2 size(0.45F * column_width(), 0);
   if (ImGui::Button("Save", size)) save(std::exchange(after_question_, {}));
@@ -164,7 +166,7 @@ void Filing::draw_question() {
   if (ImGui::Button("Cancel", size)) after_question_ = {};
 }
 
-void Filing::draw_progress() {
+void FileActions::draw_progress() {
   begin_panel("render", 0.5F, 0.8F);
   text("Rendering the picture");
   ImGui::ProgressBar(job_->progress(), {column_width(), 0});
@@ -173,15 +175,15 @@ void Filing::draw_progress() {
   ImGui::End();
   if (!job_->is_over()) return;
   try {
-    work_.confirm("Wrote " + job_->finish().string());
+    workspace_.confirm("Wrote " + job_->finish().string());
   } catch (const std::exception& error) {
     const auto message = std::string("No picture was written: ") + error.what();
-    job_->is_cancelled() ? work_.confirm(message) : work_.messages.push_back(message);
+    job_->is_cancelled() ? workspace_.confirm(message) : workspace_.messages.push_back(message);
   }
   job_.reset();
 }
 
-void Filing::draw() {
+void FileActions::draw() {
   if (job_) draw_progress();
   if (is_asking()) ImGui::OpenPopup("dialog");
   const auto window = ImGui::GetIO().DisplaySize;

@@ -12,9 +12,9 @@
 namespace kerf::viewer {
 
 /// Opening, saving, exporting and closing, with the dialogs that they need. Nothing here drops a change unasked.
-class Filing {
+class FileActions {
  public:
-  Filing(Workspace& work, Settings& settings) : work_(work), settings_(settings) {}
+  FileActions(Workspace& workspace, Settings& settings) : workspace_(workspace), settings_(settings) {}
 
   void ask_to_open();
   /// A scene or model; or an image, which becomes the environment.
@@ -46,7 +46,7 @@ class Filing {
   void draw_question();
   void draw_progress();
 
-  Workspace& work_;
+  Workspace& workspace_;
   Settings& settings_;
   std::shared_ptr<FileDialog> dialog_;
   std::function<void()> after_question_;

@@ -13,22 +13,22 @@
 namespace kerf::viewer {
 
 void LabJob::report(const std::function<void(LabFindings&)>& change) {
-  look_at(change);
+  with_findings(change);
   wake_();
 }
 
-void LabJob::start(const std::string& choice, std::function<void(const Device&, const lab::Supervisor&)> work) {
+void LabJob::start(const std::string& choice, std::function<void(const Device&, const lab::Progress&)> task) {
   thread_ = {};
   report([](LabFindings& findings) {
     findings.activity = "Opening the device";
     findings.failure.clear();
   });
-  thread_ = std::jthread([this, choice, work = std::move(work)](const std::stop_token& stop) {
+  thread_ = std::jthread([this, choice, task = std::move(task)](const std::stop_token& stop) {
     const auto announce = [&](const std::string& activity) {
       report([&](LabFindings& findings) { findings.activity = activity; });
     };
     try {
-      work(Device(choice), {.stop = stop, .on_activity = announce, .turns = &turns_});
+      task(Device(choice), {.stop = stop, .on_activity = announce, .device_mutex = &device_mutex_});
     } catch (const std::exception& error) {
       if (!stop.stop_requested()) report([&](LabFindings& findings) { findings.failure = error.what(); });
     }
@@ -37,7 +37,7 @@ void LabJob::start(const std::string& choice, std::function<void(const Device&, 
 }
 
 void LabJob::sweep(const lab::Workload& workload, const DeviceOptions& options) {
-  start(options.choice, [=, this](const Device& device, const lab::Supervisor& supervisor) {
+  start(options.choice, [=, this](const Device& device, const lab::Progress& progress) {
     report([&](LabFindings& findings) {
       findings.swept_device = device.info();
       findings.sweep.clear();
@@ -47,24 +47,24 @@ void LabJob::sweep(const lab::Workload& workload, const DeviceOptions& options) 
     const auto note = [&](const lab::Candidate& tried) {
       report([&](LabFindings& findings) { findings.sweep.push_back(tried); });
     };
-    const auto tuning = lab::tune(device, workload, options, {.tries_builds = false, .on_candidate = note}, supervisor);
+    const auto tuning = lab::tune(device, workload, options, {.tries_builds = false, .on_candidate = note}, progress);
     report([&](LabFindings& findings) { findings.tuning = tuning; });
   });
 }
 
 void LabJob::explain(const lab::Workload& workload, const DeviceOptions& options) {
-  start(options.choice, [=, this](const Device& device, const lab::Supervisor& supervisor) {
-    const auto explanation = lab::explain(device, workload, options, supervisor);
+  start(options.choice, [=, this](const Device& device, const lab::Progress& progress) {
+    const auto explanation = lab::explain(device, workload, options, progress);
     report([&](LabFindings& findings) { findings.explanation = explanation; });
   });
 }
 
 void LabJob::bench(const DeviceOptions& options) {
-  start(options.choice, [=, this](const Device& device, const lab::Supervisor& supervisor) {
+  start(options.choice, [=, this](const Device& device, const lab::Progress& progress) {
     std::vector<lab::Workload> workloads;
     for (const auto& name : lab::built_in_names())
       workloads.push_back(lab::built_in_workload(name, lab::kStandardSize));
-    const auto results = lab::bench(device, workloads, options, {}, supervisor);
+    const auto results = lab::bench(device, workloads, options, {}, progress);
     report([&](LabFindings& findings) {
       findings.results = results;
       findings.result_file.clear();

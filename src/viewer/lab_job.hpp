@@ -27,7 +27,7 @@ struct LabFindings {
 class LabJob {
  public:
   /// `wake` is called from another thread when there is news.
-  LabJob(Turns& turns, std::function<void()> wake) : turns_(turns), wake_(std::move(wake)) {}
+  LabJob(FairMutex& device_mutex, std::function<void()> wake) : device_mutex_(device_mutex), wake_(std::move(wake)) {}
 
   void sweep(const lab::Workload& workload, const DeviceOptions& options);
   void explain(const lab::Workload& workload, const DeviceOptions& options);
@@ -37,16 +37,16 @@ class LabJob {
 
   /// Calls `use` with the findings, which do not change meanwhile. It must start no measurement.
   template <class Use>
-  void look_at(Use use) {
+  void with_findings(Use use) {
     const std::scoped_lock lock(mutex_);
     use(findings_);
   }
 
  private:
-  void start(const std::string& choice, std::function<void(const Device&, const lab::Supervisor&)> work);
+  void start(const std::string& choice, std::function<void(const Device&, const lab::Progress&)> task);
   void report(const std::function<void(LabFindings&)>& change);
 
-  Turns& turns_;
+  FairMutex& device_mutex_;
   std::function<void()> wake_;
   std::mutex mutex_;
   LabFindings findings_;

@@ -13,7 +13,7 @@ namespace kerf::viewer {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr size_t kMostRecent = 10;
+constexpr size_t kMaxRecent = 10;
 constexpr Range kSide{200, 16384};
 
 fs::path preferences_file() { return config_folder() / "viewer.json"; }
@@ -65,7 +65,7 @@ std::vector<fs::path> recent_files() try {
 void note_recent(const fs::path& file) {
   std::vector<std::string> files{absolute(file).lexically_normal()};
   for (const auto& older : recent_files()) {
-    if (older != files.front() && files.size() < kMostRecent) files.push_back(older);
+    if (older != files.front() && files.size() < kMaxRecent) files.push_back(older);
   }
   store(recent_file(), {{"kerf_recent", 1}, {"files", files}});
 }

@@ -12,9 +12,9 @@ struct Settings {
   Look look;
   DeviceOptions device;
   /// Raised when the stored tuning or the files of the kernels have changed.
-  int tuning_edition = 0;
-  int kernel_edition = 0;
-  int device_edition = 0;  ///< Raised to open the device again.
+  int tuning_generation = 0;
+  int kernel_generation = 0;
+  int device_generation = 0;  ///< Raised to open the device again.
   Readback readback = Readback::pinned;
   bool paused = false;
   float speed = 1;
@@ -25,7 +25,7 @@ struct Settings {
   bool show_lab = false;
   bool show_keys = false;
   bool measuring = false;
-  Preferences kept;
+  Preferences preferences;
   bool type_local_size = false;  ///< Asks the panel to put the cursor there.
 };
 

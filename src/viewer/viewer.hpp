@@ -49,7 +49,7 @@ struct FrameTimes {
 
 struct DeviceShare {
   std::string name;
-  Share share;
+  DeviceLoad fraction;
 };
 
 /// The state in which the window was closed.

@@ -34,12 +34,12 @@ nlohmann::json beam_down(const std::string& file, const std::string& from, std::
 const std::string kCube60 = R"("absorption": 0.005, "scattering": 1, "anisotropy": 0.01)";
 
 TEST(Photons, SlabMatchesVanDeHulstsTable) {
-  const auto fates =
+  const auto tallies =
       beam_down(block("1000", 2, 1, R"("absorption": 0.1, "scattering": 0.9, "anisotropy": 0.75)"), "0,0,1");
-  EXPECT_NEAR(fates.at("escaped_back"), 0.0974, 0.003);
-  EXPECT_NEAR(fates.at("escaped_forward"), 0.6610, 0.003);
-  EXPECT_NEAR(fates.at("absorbed"), 1 - 0.0974 - 0.6610, 0.003);
-  EXPECT_GT(fates.at("photons_per_ms"), 0);
+  EXPECT_NEAR(tallies.at("escaped_back"), 0.0974, 0.003);
+  EXPECT_NEAR(tallies.at("escaped_forward"), 0.6610, 0.003);
+  EXPECT_NEAR(tallies.at("absorbed"), 1 - 0.0974 - 0.6610, 0.003);
+  EXPECT_GT(tallies.at("photons_per_ms"), 0);
 }
 
 TEST(Photons, Cube60MatchesMcx) {
@@ -51,9 +51,9 @@ TEST(Photons, Cube60bMatchesMcx) {
 }
 
 TEST(Photons, OnlyTheFirstChannelCounts) {
-  const auto fates = beam_down(block("9", 2, 1, R"("absorption": [0.5, 9, 0], "scattering": [0, 5, 5])"), "0,0,1");
-  EXPECT_NEAR(fates.at("escaped_forward"), std::exp(-1), 0.002);
-  EXPECT_EQ(fates.at("escaped_back"), 0);
+  const auto tallies = beam_down(block("9", 2, 1, R"("absorption": [0.5, 9, 0], "scattering": [0, 5, 5])"), "0,0,1");
+  EXPECT_NEAR(tallies.at("escaped_forward"), std::exp(-1), 0.002);
+  EXPECT_EQ(tallies.at("escaped_back"), 0);
 }
 
 TEST(Photons, FluenceFollowsBeersLawAlongTheBeamAndIsZeroBesideIt) {

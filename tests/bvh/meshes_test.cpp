@@ -32,7 +32,7 @@ TEST(Meshes, NoRayLeaksThroughSharedEdgesOrCorners) {
       for (const double along : {0.0, 0.5, dice.between(0, 1)})
         rays.push_back(ray(from, glm::mix(corner, next, along) - from));
     }
-    const auto found = distances(scene_with({share({.shape = mesh_of(corners)})}), rays);
+    const auto found = distances(scene_with({make_node({.shape = mesh_of(corners)})}), rays);
     EXPECT_EQ(std::ranges::count(found, kMiss), 0) << "at scale " << scale;
   }
 }
@@ -42,19 +42,19 @@ TEST(Meshes, AxisAlignedRaysHitExactlyOnGridLines) {
   for (int x = -3; x <= 3; ++x) {
     for (int y = -3; y <= 3; ++y) rays.push_back(ray({x / 4.0, y / 4.0, 3}, {0, 0, -1}));
   }
-  EXPECT_THAT(distances(scene_with({share({.shape = mesh_of(cube_corners(8))})}), rays),
+  EXPECT_THAT(distances(scene_with({make_node({.shape = mesh_of(cube_corners(8))})}), rays),
               testing::Each(FloatNear(2, 1e-6)));
 }
 
 TEST(Meshes, InstancesMatchTheReference) {
   Dice dice(2);
-  const auto cube = share({.shape = mesh_of(cube_corners(5))});
-  std::vector<SharedNode> objects;
+  const auto cube = make_node({.shape = mesh_of(cube_corners(5))});
+  std::vector<NodePtr> objects;
   std::vector<Ray> rays;
   for (int i = 0; i < 60; ++i) {
     const auto moved = glm::translate(glm::dmat4(1), dice.point(3));
     const auto turned = moved * dice.rotation();
-    objects.push_back(share({.children = {cube}, .transform = glm::scale(turned, 0.4 + dice.point(0.3))}));
+    objects.push_back(make_node({.children = {cube}, .transform = glm::scale(turned, 0.4 + dice.point(0.3))}));
   }
   for (int i = 0; i < 1500; ++i) {
     const auto origin = dice.point(3);
@@ -63,16 +63,16 @@ TEST(Meshes, InstancesMatchTheReference) {
   EXPECT_GT(expect_reference_hits(scene_with(objects), rays, 1), 400);
 }
 
-int depth_of(std::uint32_t link, const std::vector<gpu::BvhNode>& nodes) {
-  if (link >= LINK_TRIANGLES) return 0;
-  return 1 + std::max(depth_of(nodes[link].links.x, nodes), depth_of(nodes[link].links.y, nodes));
+int depth_of(std::uint32_t ref, const std::vector<gpu::BvhNode>& nodes) {
+  if (ref >= REF_TRIANGLES) return 0;
+  return 1 + std::max(depth_of(nodes[ref].children.x, nodes), depth_of(nodes[ref].children.y, nodes));
 }
 
 TEST(Meshes, BvhOfALopsidedSceneFitsTheKernelsStack) {
   std::vector<FloatBox> boxes(5000, {glm::vec3(0), glm::vec3(0)});
   for (int i = -100; i < 40; ++i) boxes.push_back({glm::vec3(0), glm::vec3(std::ldexp(1.0F, i))});
   std::vector<gpu::BvhNode> nodes;
-  const auto bvh = build_bvh(boxes, {.first_leaf = LINK_CELL}, nodes);
+  const auto bvh = build_bvh(boxes, {.first_leaf = REF_CELL}, nodes);
   EXPECT_EQ(nodes.size(), boxes.size() - 1);
   EXPECT_LE(depth_of(bvh.root, nodes), gpu::MAX_BVH_DEPTH);
 }

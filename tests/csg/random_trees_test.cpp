@@ -45,29 +45,28 @@ glm::dmat4 random_transform(Dice& dice, const Recipe& recipe) {
   return glm::scale(turned, stretch * glm::dvec3(dice.below(2) == 0 ? 1 : -1, 1, 1));
 }
 
-SharedNode random_tree(Dice& dice, const Recipe& recipe, int depth) {
+NodePtr random_tree(Dice& dice, const Recipe& recipe, int depth) {
   Node node{.transform = random_transform(dice, recipe)};
   if (recipe.spins && dice.below(4) == 0) node.spin = {dice.direction(), dice.between(-90, 90)};
   if (dice.below(4) == 0) node.material = dice.below(3);
   if (depth == 0) {
     node.shape = random_shape(dice, recipe);
-    return share(node);
+    return make_node(node);
   }
-  constexpr std::array kOperations{Combine::unite, Combine::unite, Combine::subtract, Combine::subtract,
-                                   Combine::intersect};
+  constexpr std::array kOperations{CsgOp::unite, CsgOp::unite, CsgOp::subtract, CsgOp::subtract, CsgOp::intersect};
   node.shape = kOperations.at(dice.below(kOperations.size()));
   for (int i = 2 + dice.below(3); i > 0; --i)
     node.children.push_back(random_tree(dice, recipe, depth - 1 - dice.below(depth) / 2));
-  return share(node);
+  return make_node(node);
 }
 
 /// Every scene holds every kind of surface, far away, so that all of them run the same program.
-Scene scene_around(std::vector<SharedNode> objects, double scale) {
-  const Node kinds{.shape = Combine::unite,
-                   .children = {share({.shape = Torus{1, 1}}), share({.shape = Cone{1, 2, 0, 3}}),
-                                share({.shape = Sphere{1, 5}}), share({.shape = mesh_of(cube_corners())})},
+Scene scene_around(std::vector<NodePtr> objects, double scale) {
+  const Node kinds{.shape = CsgOp::unite,
+                   .children = {make_node({.shape = Torus{1, 1}}), make_node({.shape = Cone{1, 2, 0, 3}}),
+                                make_node({.shape = Sphere{1, 5}}), make_node({.shape = mesh_of(cube_corners())})},
                    .transform = glm::translate(glm::scale(kIdentity, glm::dvec3(scale)), glm::dvec3(1000))};
-  objects.insert(objects.end(), 2, share(kinds));
+  objects.insert(objects.end(), 2, make_node(kinds));
   auto scene = scene_with(std::move(objects));
   scene.materials.resize(3);
   return scene;
@@ -92,10 +91,10 @@ void check_trees(const Recipe& recipe, double scale, unsigned first_seed) {
     Dice dice(seed);
     // The scale is inside the object, where it changes the coordinates of every surface.
     const Node scaled{
-        .shape = Combine::unite,
+        .shape = CsgOp::unite,
         .children = {random_tree(dice, recipe, 1 + static_cast<int>(seed % 4))},
         .transform = glm::scale(recipe.on_grid && seed % 2 == 0 ? dice.rotation() : kIdentity, glm::dvec3(scale))};
-    const auto scene = scene_around({share({.shape = Combine::unite, .children = {share(scaled)}})}, scale);
+    const auto scene = scene_around({make_node({.shape = CsgOp::unite, .children = {make_node(scaled)}})}, scale);
     const double time = dice.between(0, 20);
     hits += expect_reference_hits(scene, random_rays(dice, scale, kRays), scale, time);
   }
@@ -110,13 +109,14 @@ TEST(RandomTrees, WithSpinsInsideSpins) { check_trees({.spins = true}, 1, 500); 
 
 TEST(RandomTrees, AmongMeshesByThePortableCodeForEachKindOfDevice) {
   Dice dice(6);
-  std::vector<SharedNode> objects;
+  std::vector<NodePtr> objects;
   for (int i = 0; i < 12; ++i) {
     const auto placed = glm::scale(glm::translate(kIdentity, dice.point(1.5)) * dice.rotation(), glm::dvec3(0.3));
-    objects.push_back(share({.shape = mesh_of(cube_corners(9)), .transform = placed}));
-    objects.push_back(share({.shape = Combine::unite,
-                             .children = {random_tree(dice, {}, 1)},
-                             .transform = glm::scale(glm::translate(kIdentity, dice.point(1.5)), glm::dvec3(0.3))}));
+    objects.push_back(make_node({.shape = mesh_of(cube_corners(9)), .transform = placed}));
+    objects.push_back(
+        make_node({.shape = CsgOp::unite,
+                   .children = {random_tree(dice, {}, 1)},
+                   .transform = glm::scale(glm::translate(kIdentity, dice.point(1.5)), glm::dvec3(0.3))}));
   }
   for (const char* options : {"-DINLINE_PTX=0 -DLOCKSTEP=0", "-DINLINE_PTX=0 -DLOCKSTEP=1"}) {
     EXPECT_GT(
@@ -128,27 +128,27 @@ TEST(RandomTrees, AmongMeshesByThePortableCodeForEachKindOfDevice) {
 
 TEST(RandomTrees, TopLevelBvhFollowsSpinningObjects) {
   Dice dice(7);
-  std::vector<SharedNode> objects;
+  std::vector<NodePtr> objects;
   for (int i = 0; i < 150; ++i) {
     const auto placed = glm::scale(glm::translate(kIdentity, dice.point(1.5)), glm::dvec3(0.12));
     Node object{.shape = Box{{-0.5, -1, -1.5}, {0.5, 1, 1.5}}, .transform = placed};
     if (i % 3 != 0) object.spin = {dice.direction(), dice.between(-90, 90)};
-    objects.push_back(share(object));
+    objects.push_back(make_node(object));
   }
   const auto scene =
-      scene_around({share({.children = objects, .spin = Spin{{0, 0, 1}, 45}}), objects[0], objects[1]}, 1);
+      scene_around({make_node({.children = objects, .spin = Spin{{0, 0, 1}, 45}}), objects[0], objects[1]}, 1);
   for (const double time : {0.0, 1.7, -31.0})
     EXPECT_GT(expect_reference_hits(scene, random_rays(dice, 1, 600), 1, time), 100);
 }
 
 TEST(RandomTrees, ManySurfacesMeetingInOneLine) {
-  Node fan{.shape = Combine::unite};
+  Node fan{.shape = CsgOp::unite};
   for (int i = 0; i < 40; ++i) {
     const auto turned = glm::rotate(kIdentity, glm::radians(9.0 * i), {0, 0, 1});
-    fan.children.push_back(share({.shape = Box{{0, 0, -1}, {1.5, 0.05, 1}}, .transform = turned}));
+    fan.children.push_back(make_node({.shape = Box{{0, 0, -1}, {1.5, 0.05, 1}}, .transform = turned}));
   }
   Dice dice(8);
-  EXPECT_GT(expect_reference_hits(scene_around({share(fan)}, 1), random_rays(dice, 1, 2000), 1), 1000);
+  EXPECT_GT(expect_reference_hits(scene_around({make_node(fan)}, 1), random_rays(dice, 1, 2000), 1), 1000);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ TEST(Programs, BuildErrorNamesItsFileAndLine) {
   EXPECT_THAT(error_of([&] { Program(Device(""), source, ""); }),
               testing::AllOf(HasSubstr("b.cl:3:"), HasSubstr("main.cl:6:"), testing::Not(HasSubstr("redefinition"))));
   // As an NVIDIA driver reports the same errors.
-  EXPECT_EQ(with_original_places("<kernel>:8:22: error: x\n  ^\n<kernel>:18:22: error: y\n", source),
+  EXPECT_EQ(with_source_locations("<kernel>:8:22: error: x\n  ^\n<kernel>:18:22: error: y\n", source),
             "b.cl:3:22: error: x\n  ^\nmain.cl:6:22: error: y\n");
 }
 

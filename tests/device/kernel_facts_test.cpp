@@ -65,7 +65,7 @@ TEST(KernelFacts, OccupancyIsThatOfNvidiasCalculator) {
   const auto expect = [&](const char* target, double most, const std::array<int, 6>& warps) {
     for (size_t i = 0; i < kCases.size(); ++i) {
       const KernelFacts facts{.registers = kCases[i].registers, .local_bytes = kCases[i].local_bytes, .target = target};
-      EXPECT_EQ(occupancy_of(facts, {kCases[i].items}).value().share, warps[i] / most) << target << ", case " << i;
+      EXPECT_EQ(occupancy_of(facts, {kCases[i].items}).value().fraction, warps[i] / most) << target << ", case " << i;
     }
   };
   expect("sm_61", 64, {28, 32, 8, 48, 16, 32});
@@ -106,7 +106,7 @@ TEST(KernelFacts, AmdCodeObjectGivesRegistersScratchAndOccupancy) {
 TEST(KernelFacts, IntelOccupancyCountsHardwareThreads) {
   // A subslice of 16 EUs with 7 threads each. A group of 64 takes 8 threads at SIMD8.
   KernelFacts facts{.registers = 128, .local_bytes = 0, .lanes = 8, .unit = ComputeUnit{112, 112, 65536}};
-  EXPECT_EQ(occupancy_of(facts, {8, 8}).value().share, 1);
+  EXPECT_EQ(occupancy_of(facts, {8, 8}).value().fraction, 1);
   EXPECT_THAT(occupancy_of(facts, {256}).value(), testing::FieldsAre(96.0 / 112, "local size"));
   facts.registers = 256;
   EXPECT_THAT(occupancy_of(facts, {8, 8}).value(), testing::FieldsAre(0.5, "registers"));

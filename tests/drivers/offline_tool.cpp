@@ -19,9 +19,10 @@ namespace {
 
 nlohmann::ordered_json programs() {
   const auto features_in = [](const char* scene) {
-    return build_options(features_of(flatten(staged(*load_scene(std::filesystem::path(KERF_SOURCE_DIR) / scene), 1))));
+    return build_options(
+        features_of(compile_scene(with_defaults(*load_scene(std::filesystem::path(KERF_SOURCE_DIR) / scene), 1))));
   };
-  const auto solids = features_in("scenes/benchmark.json") + "-DKEEPS_GUIDES=0 ";
+  const auto solids = features_in("scenes/benchmark.json") + "-DWRITE_GUIDES=0 ";
   const auto everything = build_options(~Features{0});
   auto all = nlohmann::ordered_json::array();
   const auto add = [&](const char* name, const char* entry, const std::string& defines,
@@ -32,9 +33,9 @@ nlohmann::ordered_json programs() {
   };
   add("solids", "frame.cl", solids + "-DPATH_MODE=1");
   add("solids-preview", "frame.cl", solids + "-DPATH_MODE=0");
-  add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DKEEPS_GUIDES=1");
-  add("knot", "cast.cl", build_options(features_of(*lab::built_in_workload("knot", {8, 8}).flat)));
-  add("cube60", "photons.cl", features_in("scenes/cube60.json") + "-DKEEPS_FLUENCE=1");
+  add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DWRITE_GUIDES=1");
+  add("knot", "cast.cl", build_options(features_of(*lab::built_in_workload("knot", {8, 8}).compiled)));
+  add("cube60", "photons.cl", features_in("scenes/cube60.json") + "-DWRITE_FLUENCE=1");
   add("denoiser", "denoise.cl", "");
   add("post", "post.cl", "");
   add("locate", "locate.cl", everything);

@@ -31,10 +31,10 @@ void write_texture(const std::string& name) {
 /// maps JSON pointers to their values.
 std::filesystem::path write_gltf(const std::string& changes) {
   const std::vector<glm::vec3> square{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
-  const std::vector<glm::vec2> places{{0, 1}, {1, 1}, {1, 0}, {0, 1}, {1, 0}, {0, 0}};
+  const std::vector<glm::vec2> uvs{{0, 1}, {1, 1}, {1, 0}, {0, 1}, {1, 0}, {0, 0}};
   const std::vector<glm::vec3> tilted(6, {0.6, 0, 0.8});
   write_scratch("model.bin", std::string(bytes_of<glm::vec3>(square))
-                                 .append(bytes_of<glm::vec2>(places))
+                                 .append(bytes_of<glm::vec2>(uvs))
                                  .append(bytes_of<glm::vec3>(tilted))
                                  .append(bytes_of<glm::vec3>(cube_corners())));
   write_texture("the texture.png");
@@ -116,13 +116,13 @@ TEST(Gltf, VolumeAttenuatesByDistance) {
 }
 
 TEST(Gltf, CamerasLightsAndInstancesFollowTheNodeTreeAndTurnUpright) {
-  const auto stage = staged(*load_scene(write_gltf(R"({
+  const auto stage = with_defaults(*load_scene(write_gltf(R"({
       "/nodes": [{"translation": [0, 10, 0], "children": [1, 2, 3, 4]}, {"mesh": 1}, {"mesh": 1, "translation": [0, 0, -5]},
                  {"camera": 0, "translation": [0, 0, 7]},
                  {"translation": [1, 2, 3], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
       "/cameras": [{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.1}}],
       "/extensions/KHR_lights_punctual/lights": [{"type": "point", "intensity": 8, "color": [1, 0.5, 0]}]})")),
-                            1);
+                                   1);
   EXPECT_EQ(stage.camera->eye, glm::dvec3(0, -7, 10));
   EXPECT_NEAR(stage.camera->fov, 28.648, 0.001);
   ASSERT_EQ(stage.lights.size(), 1);
@@ -130,7 +130,7 @@ TEST(Gltf, CamerasLightsAndInstancesFollowTheNodeTreeAndTurnUpright) {
   EXPECT_EQ(std::get<PointLight>(stage.lights[0]).intensity, glm::vec3(8, 4, 0));
   expect_shots(stage, {{{0, -7, 10}, kY, 6}, {{0, 20, 10}, -kY, 14}}, 1e-5);
   // Both cubes share their triangles.
-  EXPECT_EQ(flatten(stage).triangles.size(), 12);
+  EXPECT_EQ(compile_scene(stage).triangles.size(), 12);
 }
 
 TEST(Gltf, WhatIsNotDrawnIsNamedInAWarning) {
@@ -159,7 +159,7 @@ bool assimp_finds_triangles(const std::filesystem::path& file) {
 
 TEST(AssimpsModels, EachRendersIfAssimpFindsTrianglesInItAndElseGetsAMessage) {
   // One renderer keeps its program from model to model.
-  Renderer renderer(open_devices(""), flatten(staged(*studio(kFloor, ""), 1)), {});
+  Renderer renderer(open_devices(""), compile_scene(with_defaults(*studio(kFloor, ""), 1)), {});
   int rendered = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("/usr/share/assimp/models")) {
     const auto& file = entry.path();
@@ -168,8 +168,8 @@ TEST(AssimpsModels, EachRendersIfAssimpFindsTrianglesInItAndElseGetsAMessage) {
       EXPECT_THAT(error_of([&] { load_scene(file); }), HasSubstr(file.string() + ":"));
       continue;
     }
-    const auto stage = staged(*load_scene(file), 1);
-    renderer.set_scene(flatten(stage));
+    const auto stage = with_defaults(*load_scene(file), 1);
+    renderer.set_scene(compile_scene(stage));
     Picture picture{.size = {16, 16}};
     renderer.accumulate(view_of(stage, {.size = picture.size}), {2});
     renderer.read_radiance(picture);

@@ -25,7 +25,7 @@ std::shared_ptr<const Scene> tree_of(const std::string& text, const LoadOptions&
 }
 
 void expect_tree_hits(const std::string& text, const std::vector<Shot>& shots, const LoadOptions& options = {},
-                 double tolerance = 1e-4) {
+                      double tolerance = 1e-4) {
   expect_shots(*tree_of(text, options), shots, tolerance);
 }
 
@@ -77,7 +77,7 @@ TEST(CsgFile, SidesFollowTheAngleAndSizeSettings) {
 TEST(CsgFile, SphereHasRingsAndFlatCaps) {
   // Six sides make three rings, at 30, 90 and 150 degrees from the pole.
   expect_tree_hits("sphere($fn = 6, $fa = 12, $fs = 2, r = 2);",
-              {{{0, 0, 0}, kZ, sqrt3}, {{0, 0, 0}, kX, 2}, {{0, 0, 0}, kY, sqrt3}, {{5, 0, sqrt3 / 2}, -kX, 3.5}});
+                   {{{0, 0, 0}, kZ, sqrt3}, {{0, 0, 0}, kX, 2}, {{0, 0, 0}, kY, sqrt3}, {{5, 0, sqrt3 / 2}, -kX, 3.5}});
 }
 
 TEST(CsgFile, SmoothRoundsAllButDeliberatePolygons) {
@@ -85,18 +85,19 @@ TEST(CsgFile, SmoothRoundsAllButDeliberatePolygons) {
   expect_tree_hits(cylinder(20, 10), {{{0, 0, 0}, at_angle(pi / 20), 10}}, smooth);
   expect_tree_hits("sphere($fn = 0, $fa = 12, $fs = 2, r = 2);", {{{0, 0, 0}, {1, 2, 3}, 2}}, smooth);
   expect_tree_hits(cylinder(6, 2), {{{0, 0, 0}, kY, sqrt3}}, smooth);
-  expect_tree_hits("rotate_extrude(angle = 360, $fn = 0, $fa = 12, $fs = 2) {" + moved({3, 0, 0}, "circle(r = 1);") + "}",
-              {{3.0 * at_angle(1), at_angle(1) + kZ, 1}}, smooth);
+  expect_tree_hits(
+      "rotate_extrude(angle = 360, $fn = 0, $fa = 12, $fs = 2) {" + moved({3, 0, 0}, "circle(r = 1);") + "}",
+      {{3.0 * at_angle(1), at_angle(1) + kZ, 1}}, smooth);
 }
 
 TEST(CsgFile, ExtrusionsOfPolygonsWithHoles) {
   const std::string frame =
       "polygon(points = [[1, 0], [5, 0], [1, 4], [2, 1], [3, 1], [2, 2]], paths = [[0, 1, 2], [3, 4, 5]]);";
   expect_tree_hits("linear_extrude(height = 3, center = false, scale = [1, 1]) {" + frame + "}",
-              {{{1.5, 0.5, 9}, -kZ, 6}, {{2.2, 1.2, 9}, -kZ, kMiss}, {{2, 1.5, 1}, {1, 1, 0}, 0.25 * sqrt2}});
+                   {{{1.5, 0.5, 9}, -kZ, 6}, {{2.2, 1.2, 9}, -kZ, kMiss}, {{2, 1.5, 1}, {1, 1, 0}, 0.25 * sqrt2}});
   // A quarter turn in one facet is a prism across the diagonal.
   expect_tree_hits("rotate_extrude(angle = 90, $fn = 4) {" + frame + "}",
-              {{{0, 0, 0.5}, {1, 1, 0}, sqrt2 / 2}, {{1.5, -2, 0.5}, kY, 2}, {{0, 0, 0.5}, {-1, 1, 0}, kMiss}});
+                   {{{0, 0, 0.5}, {1, 1, 0}, sqrt2 / 2}, {{1.5, -2, 0.5}, kY, 2}, {{0, 0, 0.5}, {-1, 1, 0}, kMiss}});
 }
 
 TEST(CsgFile, PolyhedronCutsLikeAnyOtherSolid) {
@@ -108,7 +109,7 @@ TEST(CsgFile, PolyhedronCutsLikeAnyOtherSolid) {
 
 TEST(CsgFile, ModifiersAndEmptyOperands) {
   expect_tree_hits("difference() { %" + cube({9, 9, 9}) + cube({2, 2, 2}) + "#" + cube({1, 1, 3}) + "}",
-              {{{1.5, 1.5, 20}, -kZ, 18}, {{0.5, 0.5, 20}, -kZ, kMiss}});
+                   {{{1.5, 1.5, 20}, -kZ, 18}, {{0.5, 0.5, 20}, -kZ, kMiss}});
   for (const std::string operation : {"intersection", "difference"}) {
     const auto scene = tree_of(operation + "() { group(); " + cube({1, 1, 1}) + "}");
     expect_shots(*scene, {{{0.5, 0.5, 5}, -kZ, kMiss}}, 0);
@@ -125,8 +126,8 @@ TEST(CsgFile, FacesThatDifferInTheSixthDigitAreFlushButARealSkinStays) {
 
 TEST(CsgFile, ToleranceTakesNoCornerOffForAGrazingRay) {
   // The ray dips 0.001 into the top, which is less than the tolerance, but is inside for 0.1.
-  expect_tree_hits(moved({100, 100, 100}, cube({10, 10, 10})) + cube({1, 1, 1}), {{{108.9, 105, 110.01}, {1, 0, -0.01}, 1}},
-              {}, 0.01);
+  expect_tree_hits(moved({100, 100, 100}, cube({10, 10, 10})) + cube({1, 1, 1}),
+                   {{{108.9, 105, 110.01}, {1, 0, -0.01}, 1}}, {}, 0.01);
 }
 
 TEST(CsgFile, CornersAreSharperThanTheTolerance) {
@@ -157,7 +158,7 @@ TEST(CsgFile, ColorsAreSrgbAndAlphaLetsLightThrough) {
 
 TEST(CsgFile, ModelIsFramedByWhatTheBooleansLeave) {
   const auto expect_subject = [](const std::string& text, const Bounds& expected) {
-    const auto subject = staged(*tree_of(text), 1).subject;
+    const auto subject = with_defaults(*tree_of(text), 1).subject;
     EXPECT_LT(max_component(glm::max(glm::abs(subject.low - expected.low), glm::abs(subject.high - expected.high))),
               0.1)
         << text;
@@ -174,7 +175,7 @@ TEST(CsgFile, ModelIsFramedByWhatTheBooleansLeave) {
         slope);
   };
   expect_subject("intersection() {" + bar(1) + bar(-1) + "}", Bounds::centered(glm::dvec3(1)));
-  EXPECT_THAT(staged(*tree_of("difference() {" + cube({1, 1, 1}) + cube({2, 2, 2}) + "}"), 1).warnings,
+  EXPECT_THAT(with_defaults(*tree_of("difference() {" + cube({1, 1, 1}) + cube({2, 2, 2}) + "}"), 1).warnings,
               ElementsAre(HasSubstr("leave nothing")));
 }
 
@@ -226,7 +227,7 @@ TEST(CsgFile, MutatedFilesLoadOrNameThePlace) {
                    scraps[dice.below(static_cast<int>(scraps.size()))]);
     }
     if (round % 10 == 0) text.resize(dice.below(static_cast<int>(text.size())));
-    const auto error = error_of([&] { flatten(*tree_of(text)); });
+    const auto error = error_of([&] { compile_scene(*tree_of(text)); });
     if (error == "no error") continue;
     ++refused;
     EXPECT_THAT(error, testing::ContainsRegex("part.csg:[0-9]+:[0-9]+: ")) << text;

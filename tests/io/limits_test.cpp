@@ -91,7 +91,7 @@ TEST(Stopping, EndsEveryKindOfLoadAndBuild) {
        {write_scratch("a.csg", "cube(size = [1, 1, 1]);"), write_scratch("a.stl", binary_stl(cube_corners())),
         write_scratch("a.json", scene_text(R"({"type": "sphere", "radius": 1})"))}) {
     EXPECT_THAT(error_of([&] { load_scene(file, {.stop = stop}); }), HasSubstr("cancelled")) << file;
-    EXPECT_THAT(error_of([&] { flatten(*load_scene(file), nullptr, stop); }), HasSubstr("cancelled")) << file;
+    EXPECT_THAT(error_of([&] { compile_scene(*load_scene(file), nullptr, stop); }), HasSubstr("cancelled")) << file;
   }
 }
 

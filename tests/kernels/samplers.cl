@@ -13,7 +13,7 @@ INLINE float3 test_out(float4 setting) { return (float3)(sqrt(1 - square(setting
 kernel void draw_bsdf(float4 setting, global float4* items) {
   const Bsdf bsdf = test_bsdf(setting);
   const float4 u = items[get_global_id(0)];
-  const Scattering scattering = sample_bsdf(&bsdf, test_out(setting), u.xy, u.z);
+  const BsdfSample scattering = sample_bsdf(&bsdf, test_out(setting), u.xy, u.z);
   items[get_global_id(0)] = (float4)(scattering.direction, scattering.pdf);
 }
 
@@ -23,42 +23,42 @@ kernel void weigh_bsdf(float4 setting, global float4* items) {
   items[get_global_id(0)].w = evaluate_bsdf(&bsdf, test_out(setting), items[get_global_id(0)].xyz).pdf;
 }
 
-kernel void draw_light(WORLD_PARAMETERS, uint lamp_count, global float4* items) {
-  const World world = WORLD_UNDER(0);
+kernel void draw_light(SCENE_PARAMETERS, uint simple_light_count, global float4* items) {
+  const SceneData scene = SCENE_DATA(0);
   const Receiver receiver = {(float3)(0), (float3)(0.6f, 0, 0.8f)};
   const float4 u = items[get_global_id(0)];
-  const LightSample sample = sample_light(&world, receiver, u.z, u.xy);
-  items[get_global_id(0)] = (float4)(sample.glimpse.direction, sample.pdf);
+  const LightSample sample = sample_light(&scene, receiver, u.z, u.xy);
+  items[get_global_id(0)] = (float4)(sample.incidence.direction, sample.pdf);
 }
 
 // The density that a ray's share by the power heuristic implies for the lights, over the ray's own.
-INLINE float implied_density(float share) { return sqrt(max(1 / share - 1, 0.0f)); }
+INLINE float implied_density(float fraction) { return sqrt(max(1 / fraction - 1, 0.0f)); }
 
 // By way of the weights that paths really get. In these scenes a direction leads to one light at most.
-kernel void weigh_light(WORLD_PARAMETERS, uint lamp_count, global float4* items) {
-  World world = WORLD_UNDER(0);
-  const Departure from = {{(float3)(0), (float3)(0.6f, 0, 0.8f)}, 0.01f, false}, unshared = {.pdf = 0};
+kernel void weigh_light(SCENE_PARAMETERS, uint simple_light_count, global float4* items) {
+  SceneData scene = SCENE_DATA(0);
+  const PreviousVertex from = {{(float3)(0), (float3)(0.6f, 0, 0.8f)}, 0.01f, false}, unshared = {.pdf = 0};
   const Ray ray = {(float3)(0), items[get_global_id(0)].xyz};
-  const Hit hit = cast_ray(&world, ray, FLT_MAX, NEAREST_HIT, NO_INDEX);
-  const float sky = sky_light(&world, &unshared, ray.direction, lamp_count).x;
-  const float share = is_hit(hit) ? emitter_share(&world, &from, ray.direction, hit)
-                      : sky > 0   ? sky_light(&world, &from, ray.direction, lamp_count).x / sky
-                                  : 1;
-  items[get_global_id(0)].w = from.pdf * implied_density(share);
+  const Hit hit = trace_ray(&scene, ray, FLT_MAX, CLOSEST_HIT, NO_INDEX);
+  const float sky = escaped_radiance(&scene, &unshared, ray.direction, simple_light_count).x;
+  const float fraction = is_hit(hit) ? emitter_mis_weight(&scene, &from, ray.direction, hit)
+                         : sky > 0   ? escaped_radiance(&scene, &from, ray.direction, simple_light_count).x / sky
+                                     : 1;
+  items[get_global_id(0)].w = from.pdf * implied_density(fraction);
 }
 
 // Item i is sample i of one pixel: two of its pairs of numbers.
 kernel void draw_numbers(uint pixel, global float4* items) {
   uint mirrored = 0;
   for (uint bit = 0; bit < 32; ++bit) mirrored |= (get_global_id(0) >> bit & 1) << (31 - bit);
-  Random random = random_for(pixel, mirrored, 0);
-  const float2 first = uniform2(&random);
-  items[get_global_id(0)] = (float4)(first, uniform2(&random));
+  Sampler sampler = make_sampler(pixel, mirrored, 0);
+  const float2 first = next_2d(&sampler);
+  items[get_global_id(0)] = (float4)(first, next_2d(&sampler));
 }
 
 // The lens, as a direction that is uniform over the sphere if the lens is sampled evenly.
 kernel void draw_lens(global float4* items) {
-  const float2 point = in_disc(items[get_global_id(0)].xy);
+  const float2 point = sample_disk(items[get_global_id(0)].xy);
   const float z = 2 * dot(point, point) - 1;
   items[get_global_id(0)] = (float4)(normalize(point) * sqrt(max(1 - z * z, 0.0f)), z, 0.25f / PI);
 }

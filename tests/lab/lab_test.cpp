@@ -166,15 +166,15 @@ TEST(Probe, NamesPickProbesAndAMisspeltOneGetsAMessage) {
 }
 
 TEST(Scan, OfAnyLengthIsThatOfTheStandardLibrary) {
-  lab::Rig rig(Device(""));
+  lab::ProbeContext context(Device(""));
   std::mt19937 engine(2);
   for (const size_t count : {0, 1, 2, 3, 5, 33, 4095, 4096, 4097, 100'003, 4096 * 4096 + 6}) {
     std::vector<std::uint32_t> values(count);
     std::ranges::generate(values, std::ref(engine));
-    const Buffer<std::uint32_t> sums(rig.device, count);
-    lab::scan(rig, {rig.device, values}, sums);
+    const Buffer<std::uint32_t> sums(context.device, count);
+    lab::scan(context, {context.device, values}, sums);
     std::exclusive_scan(values.begin(), values.end(), values.begin(), 0U);
-    EXPECT_TRUE(rig.contents(sums) == values) << count;
+    EXPECT_TRUE(context.contents(sums) == values) << count;
   }
 }
 

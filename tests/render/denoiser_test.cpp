@@ -42,13 +42,13 @@ class Denoising : public testing::Test {
     return error_of(view, 1) / alone;
   }
 
-  Scene scene = staged(*studio(R"({"type": "plane", "material": "it"},
+  Scene scene = with_defaults(*studio(R"({"type": "plane", "material": "it"},
       {"type": "sphere", "radius": 1, "translate": [0.3, 0, 1], "material": "it", "spin": {"degrees_per_second": 90}})",
-                               R"("camera": {"eye": [0, -4, 4], "target": [0, 0, 1], "fov": 25},)" + kWhiteSky,
-                               R"({"metallic": 1, "roughness": 0.9})"),
-                       1);
+                                      R"("camera": {"eye": [0, -4, 4], "target": [0, 0, 1], "fov": 25},)" + kWhiteSky,
+                                      R"({"metallic": 1, "roughness": 0.9})"),
+                              1);
   View view = view_of(scene, {.size = kSize, .denoise = true});
-  Renderer renderer{open_devices(""), flatten(scene), {.queue_order = QueueOrder::out_of_order}};
+  Renderer renderer{open_devices(""), compile_scene(scene), {.queue_order = QueueOrder::out_of_order}};
 };
 
 TEST_F(Denoising, FourSamplesBeatSixtyFourRawOnes) {
@@ -73,14 +73,14 @@ TEST_F(Denoising, ConvergedPictureIsLeftAlone) {
 }
 
 TEST_F(Denoising, ShadowThatHasMovedLeavesNoTrail) {
-  scene = staged(
+  scene = with_defaults(
       *studio(
           kFloor +
               R"(, {"type": "box", "size": [4, 9, 0.1], "translate": [2, 0, 9], "spin": {"degrees_per_second": 180}})",
           R"("camera": {"eye": [1, 0, 1], "target": [1, 0, 0]},
                             "lights": [{"type": "sun", "direction": [0, 0, -1], "irradiance": 3.14159265}],)"),
       1);
-  renderer.set_scene(flatten(scene));
+  renderer.set_scene(compile_scene(scene));
   view = view_of(scene, {.size = kSize, .bounces = 1, .denoise = true});
   EXPECT_THAT(draw(view, 16), testing::Each(0));
   view.time = 1;

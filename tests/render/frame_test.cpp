@@ -41,11 +41,11 @@ class ShowcaseRenderer : public testing::Test {
     return pixels;
   }
 
-  Scene scene = staged(*load_showcase(), 1);
+  Scene scene = with_defaults(*load_showcase(), 1);
   View view = view_of(scene, {.size = kOddSize});
   size_t row = size_t{4} * kOddSize.width;
   Device device{""};
-  Renderer renderer{{device}, flatten(scene), {.queue_order = QueueOrder::out_of_order}};
+  Renderer renderer{{device}, compile_scene(scene), {.queue_order = QueueOrder::out_of_order}};
 };
 
 TEST_F(ShowcaseRenderer, PictureDoesNotDependOnTheReadbackPath) {
@@ -80,9 +80,9 @@ TEST_F(ShowcaseRenderer, PictureDoesNotDependOnAStoppedFrame) {
 }
 
 TEST(Frame, DoesNotDependOnHowManyLaunchesItTakes) {
-  const auto scene = staged(*scene_of(R"({"type": "sphere", "radius": 1})"), 1);
+  const auto scene = with_defaults(*scene_of(R"({"type": "sphere", "radius": 1})"), 1);
   const auto view = view_of(scene, {.size = {64, 3000}, .mode = Mode::preview});
-  Renderer renderer({Device("")}, flatten(scene), {});
+  Renderer renderer({Device("")}, compile_scene(scene), {});
   std::vector<std::byte> untimed(size_t{4} * 64 * 3000);
   auto timed = untimed;
   const auto launches = renderer.draw(view, {}, {}, {untimed.data(), size_t{4} * 64}).value().launches;
@@ -101,8 +101,8 @@ TEST_F(ShowcaseRenderer, RefusedLocalSizeGetsAMessageAndDoesNoHarm) {
 }
 
 TEST(Frame, CountsOneRayAPixelOfAnEmptySky) {
-  const auto scene = staged(*scene_of(""), 1);
-  Renderer renderer(open_devices(""), flatten(scene), {});
+  const auto scene = with_defaults(*scene_of(""), 1);
+  Renderer renderer(open_devices(""), compile_scene(scene), {});
   std::vector<std::byte> pixels(size_t{4} * 67 * 41);
   const auto view = view_of(scene, {.size = kOddSize, .mode = Mode::preview});
   for (const int samples : {1, 3}) {

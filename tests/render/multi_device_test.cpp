@@ -11,13 +11,14 @@ namespace {
 constexpr auto kShowcase = KERF_SOURCE_DIR "/scenes/showcase.json";
 
 struct Pace {
-  std::vector<Band> bands;
+  std::vector<RowRange> bands;
   double mean_ms = 0;
 };
 
 /// A thousand frames of 34 rows on devices of these speeds, in rows a millisecond. `weight` is the cost of a row.
 Pace simulate(
-    Split& split, const std::vector<double>& speeds, const std::function<double(int)>& weight = [](int) { return 1; }) {
+    LoadBalancer& split, const std::vector<double>& speeds,
+    const std::function<double(int)>& weight = [](int) { return 1; }) {
   Pace pace;
   for (int frame = 0; frame < 1000; ++frame) {
     pace.bands = split.bands(34);
@@ -36,25 +37,27 @@ Pace simulate(
   return pace;
 }
 
-TEST(Split, FollowsTheDevicesSpeedsAsTheyChange) {
-  Split split(3);
+TEST(LoadBalancer, FollowsTheDevicesSpeedsAsTheyChange) {
+  LoadBalancer split(3);
   EXPECT_NEAR(simulate(split, {10, 5, 2}).mean_ms, 2, 0.1);
   const auto pace = simulate(split, {5, 11, 1});
   EXPECT_NEAR(pace.mean_ms, 2, 0.1);
   EXPECT_EQ(pace.bands[1].rows(), 22);
 }
 
-TEST(Split, SlowHelperCostsLittleEvenIfItsFirstRowIsCheap) {
+TEST(LoadBalancer, SlowHelperCostsLittleEvenIfItsFirstRowIsCheap) {
   for (const double slowness : {20, 40, 100, 300}) {
-    Split even(2);
+    LoadBalancer even(2);
     EXPECT_LT(simulate(even, {1, 1 / slowness}).mean_ms, 34 * 1.05) << slowness;
-    Split sky_on_top(2);
+    LoadBalancer sky_on_top(2);
     EXPECT_LT(simulate(sky_on_top, {1, 1 / slowness}, [](int row) { return row < 2 ? 0.05 : 1; }).mean_ms, 32.1 * 1.05)
         << slowness;
   }
 }
 
-TEST(Split, LeaderKeepsAPictureOfOneRow) { EXPECT_EQ(Split(3).bands(1), (std::vector<Band>{{0, 1}, {0, 0}, {0, 0}})); }
+TEST(LoadBalancer, LeaderKeepsAPictureOfOneRow) {
+  EXPECT_EQ(LoadBalancer(3).bands(1), (std::vector<RowRange>{{0, 1}, {0, 0}, {0, 0}}));
+}
 
 Finished on_two_cpus(std::vector<std::string> words) {
   auto line = two_cpus();

@@ -24,14 +24,15 @@ std::vector<std::string> names_in(const fs::path& folder) {
 }
 
 TEST(Strips, JoinWithoutASeamFromTheMaskOrTheExposure) {
-  const auto stage = staged(*load_scene(plain_ball()), 1);
+  const auto stage = with_defaults(*load_scene(plain_ball()), 1);
   const RenderOptions options{.size = {200, 203}, .mode = Mode::preview, .look = {.mask = Mask::blur}};
-  Renderer renderer(open_devices(""), flatten(stage), {});
-  const auto whole = still_of(renderer, view_of(stage, options), options);
-  const auto joined = still_of(renderer, view_of(stage, options), options, 200 * 50);
+  Renderer renderer(open_devices(""), compile_scene(stage), {});
+  const auto whole = render_still(renderer, view_of(stage, options), options);
+  const auto joined = render_still(renderer, view_of(stage, options), options, 200 * 50);
   EXPECT_THAT(joined.radiance, testing::Pointwise(testing::FloatNear(2e-3), whole.radiance));
   EXPECT_TRUE(std::ranges::equal(joined.pixels, whole.pixels, [](int a, int b) { return std::abs(a - b) <= 1; }));
-  EXPECT_THAT(error_of([&] { still_of(renderer, view_of(stage, options), options, 200 * 10); }), HasSubstr("no room"));
+  EXPECT_THAT(error_of([&] { render_still(renderer, view_of(stage, options), options, 200 * 10); }),
+              HasSubstr("no room"));
 }
 
 TEST(SmallDevice, DrawsALargePictureInStripsAndRefusesALargeSceneWithBothSizes) {
@@ -64,15 +65,15 @@ TEST(Launches, AreSmallUntilTheirTimeIsKnown) {
 }
 
 TEST(Launches, AreSmallAgainForAnotherSceneOrMoreBounces) {
-  const auto stage = staged(*scene_of("", R"("environments": {"gray": {"color": 0.5}},)"), 1);
-  const auto flat = flatten(stage);
-  Renderer renderer(open_devices(""), flat, {});
+  const auto stage = with_defaults(*scene_of("", R"("environments": {"gray": {"color": 0.5}},)"), 1);
+  const auto compiled = compile_scene(stage);
+  Renderer renderer(open_devices(""), compiled, {});
   auto view = view_of(stage, {.size = {1024, 512}, .mode = Mode::preview, .bounces = 1});
   const auto launches = [&] { return std::ranges::count(renderer.accumulate(view, {}), "trace", &Launch::name); };
   EXPECT_EQ(launches(), 8);
-  renderer.set_scene(flat, Renderer::Change::adjusted);
+  renderer.set_scene(compiled, Renderer::Change::adjusted);
   EXPECT_LT(launches(), 8);
-  renderer.set_scene(flat, Renderer::Change::other);
+  renderer.set_scene(compiled, Renderer::Change::other);
   EXPECT_EQ(launches(), 8);
   view.bounces = 16;
   EXPECT_EQ(launches(), 8);

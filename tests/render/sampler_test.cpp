@@ -44,7 +44,9 @@ double surprise(const std::vector<double>& counts, const std::vector<double>& ex
 }
 
 size_t bin_of(const glm::vec4& direction) {
-  const auto step = [](double share, int count) { return std::clamp(static_cast<int>(share * count), 0, count - 1); };
+  const auto step = [](double fraction, int count) {
+    return std::clamp(static_cast<int>(fraction * count), 0, count - 1);
+  };
   // The poles lie along Y, away from every peak.
   return step(0.5 + direction.y / 2, kBands) * 2 * kBands +
          step(0.5 + std::atan2(direction.x, direction.z) / (2 * kPi), 2 * kBands);
@@ -77,9 +79,9 @@ double surprise(const Items& draws, const Items& densities) {
   for (const auto& draw : draws) ++(draw.w > 0 ? counts[bin_of(draw)] : counts.back());
   expected.back() = kDraws;
   for (const auto& density : densities) {
-    const double share = 4 * kPi * kDraws * density.w / static_cast<double>(densities.size());
-    expected[bin_of(density)] += share;
-    expected.back() -= share;
+    const double fraction = 4 * kPi * kDraws * density.w / static_cast<double>(densities.size());
+    expected[bin_of(density)] += fraction;
+    expected.back() -= fraction;
   }
   // The sum over the cells is good to about a thousandth.
   if (std::abs(expected.back()) < 0.002 * kDraws) expected.back() = 0;
@@ -113,8 +115,8 @@ class Samplers : public testing::Test {
     SCOPED_TRACE(objects + members);
     const auto scene =
         scene_of(objects, R"("materials": {"lamp": {"emission": 3}, "dim": {"emission": 1}},)" + members);
-    const DeviceScene world(device, flatten(staged(*scene, 1)));
-    expect_fit("light", world.world(), world.lamp_count());
+    const DeviceScene world(device, compile_scene(with_defaults(*scene, 1)));
+    expect_fit("light", world.world(), world.simple_light_count());
   }
 
   Device device{""};

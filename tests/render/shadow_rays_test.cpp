@@ -23,7 +23,8 @@ struct ShadowRay {
 
 Node any_object(Dice& dice, int kind) {
   const Box cube{glm::dvec3(-1), glm::dvec3(1)};
-  const Node hollow{.shape = Combine::subtract, .children = {share({.shape = cube}), share({.shape = Sphere{1.2}})}};
+  const Node hollow{.shape = CsgOp::subtract,
+                    .children = {make_node({.shape = cube}), make_node({.shape = Sphere{1.2}})}};
   Node object =
       std::array<Node, 6>{
           {{Sphere{1}}, {cube}, {Torus{1, 0.2}}, {Cone{1, 0.5, -1, 1, {7}}}, hollow, {mesh_of(cube_corners(2))}}}
@@ -40,23 +41,23 @@ Scene overlapping_objects(Dice& dice) {
   for (int i = 0; i < 42; ++i) {
     auto object = any_object(dice, i % 6);
     object.material = scene.add_material({.specular = 0, .emission = glm::vec3(i < 6 ? (i < 2 ? 20 : 5) : 0)});
-    scene.root.children.push_back(share(object));
+    scene.root.children.push_back(make_node(object));
   }
-  return staged(scene, 1);
+  return with_defaults(scene, 1);
 }
 
 /// Whether the evaluator gives the same verdict, for the ray or for one that differs from it by a hair.
-bool evaluator_agrees(const Scene& scene, const FlatScene& flat, const ShadowRay& ray) {
+bool evaluator_agrees(const Scene& scene, const CompiledScene& compiled, const ShadowRay& ray) {
   const auto is_blocked = [&](const glm::dvec3& shift, double extra_length) {
     const auto distance_to = [&](const Node& object) {
       return reference_distance(object, glm::dvec3(ray.origin) + shift, ray.direction);
     };
     const auto target = std::min(ray.skipped_emitter, ray.sought_emitter);
     const auto* const lamp =
-        target == NO_INDEX ? nullptr : scene.root.children.at(flat.instances.at(target).material - 1).get();
+        target == NO_INDEX ? nullptr : scene.root.children.at(compiled.instances.at(target).material - 1).get();
     const double length =
-        std::min({double{ray.length}, lamp != nullptr ? distance_to(*lamp) : kHorizon, kReferenceMiss});
-    return std::ranges::any_of(scene.root.children, [&](const SharedNode& object) {
+        std::min({double{ray.length}, lamp != nullptr ? distance_to(*lamp) : kSceneExtent, kReferenceMiss});
+    return std::ranges::any_of(scene.root.children, [&](const NodePtr& object) {
       return object.get() != lamp && distance_to(*object) < length + extra_length;
     });
   };
@@ -81,8 +82,8 @@ TEST_P(ShadowRays, AreBlockedExactlyWhenBruteForceSaysSo) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     Dice dice(seed);
     const auto scene = overlapping_objects(dice);
-    const auto flat = flatten(scene);
-    const DeviceScene world(device, flat);
+    const auto compiled = compile_scene(scene);
+    const DeviceScene world(device, compiled);
     std::vector<Ray> rays(kRays);
     for (auto& each : rays) each = {ray(dice.point(2), glm::dvec3(1)).origin, 0, ray(kX, dice.direction()).direction};
     const Buffer<Ray> device_rays(device, rays);
@@ -93,7 +94,8 @@ TEST_P(ShadowRays, AreBlockedExactlyWhenBruteForceSaysSo) {
     std::vector<ShadowRay> found(kRays);
     queue.read(reports, std::span(found), {queue.run(kernel, {kRays}, {}, {})}).wait();
     std::erase_if(found, [](const ShadowRay& each) { return each.length == 0; });
-    EXPECT_EQ(std::ranges::count_if(found, [&](const auto& each) { return !evaluator_agrees(scene, flat, each); }), 0)
+    EXPECT_EQ(std::ranges::count_if(found, [&](const auto& each) { return !evaluator_agrees(scene, compiled, each); }),
+              0)
         << "seed " << seed;
     all.insert(all.end(), found.begin(), found.end());
   }

@@ -16,15 +16,14 @@ namespace kerf::test {
 namespace {
 
 namespace fs = std::filesystem;
-using edit::Document;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
 constexpr auto kShell = R"({"type": "difference", "translate": [0, 0, 5], "children": [
     {"type": "sphere", "radius": 2}, {"type": "sphere", "radius": 1}]})";
 
-Scene inspected(const Scene& scene, const edit::Inspection& inspection) {
-  return edit::inspected(scene, inspection, 1);
+Scene with_inspection(const Scene& scene, const Inspection& inspection) {
+  return kerf::with_inspection(scene, inspection, 1);
 }
 
 TEST(Section, CapsSolidsAndClosedMeshesTrimsOpenOnesAndLeavesTheFloor) {
@@ -32,10 +31,10 @@ TEST(Section, CapsSolidsAndClosedMeshesTrimsOpenOnesAndLeavesTheFloor) {
   open.resize(open.size() - 3);
   write_scratch("closed.stl", binary_stl(cube_corners()));
   write_scratch("open.stl", binary_stl(open));
-  const auto scene = inspected(*scene_of(std::string(kShell) + R"(, {"type": "plane"},
+  const auto scene = with_inspection(*scene_of(std::string(kShell) + R"(, {"type": "plane"},
       {"type": "file", "path": "closed.stl", "translate": [10, 0, 5], "rotate": [0, 0, 90], "scale": 2},
       {"type": "file", "path": "open.stl", "translate": [20, 0, 5]})"),
-                               {.cut = Cut{-kY, -0.5}});
+                                     {.cut = SectionPlane{-kY, -0.5}});
   expect_shots(scene,
                {{{0, -9, 5}, kY, 10},
                 {{1.5, -9, 5}, kY, 9.5},
@@ -49,16 +48,17 @@ TEST(Section, CapsSolidsAndClosedMeshesTrimsOpenOnesAndLeavesTheFloor) {
 }
 
 TEST(Section, StandsStillWhileItsSolidSpins) {
-  const auto scene = inspected(*scene_of(R"({"type": "box", "size": [8, 1, 1], "spin": {"degrees_per_second": 90}})"),
-                               {.cut = Cut{kX, 2}});
+  const auto scene =
+      with_inspection(*scene_of(R"({"type": "box", "size": [8, 1, 1], "spin": {"degrees_per_second": 90}})"),
+                      {.cut = SectionPlane{kX, 2}});
   expect_shots(scene, {{{9, 0, 0}, -kX, 7}}, 1e-4);
   expect_shots(scene, {{{9, 0, 0}, -kX, 8.5}, {{0, 9, 0}, -kY, 5}}, 1e-4, 1);
 }
 
 TEST(Section, StandsStillWhileAnOpenMeshSpins) {
   // The sheet is a square of side 2, whose corners lie on the axes after 1.5 s.
-  const auto scene =
-      inspected(*load_scene(KERF_SOURCE_DIR "/tests/scenes/spinning_sheet.json"), {.cut = Cut{kX, 0.25}});
+  const auto scene = with_inspection(*load_scene(KERF_SOURCE_DIR "/tests/scenes/spinning_sheet.json"),
+                                     {.cut = SectionPlane{kX, 0.25}});
   expect_shots(
       scene,
       {{{0.2, 0.9, 5}, -kZ, 5}, {{0.3, 0, 5}, -kZ, kMiss}, {{-1.3, 0, 5}, -kZ, kMiss}, {{3.2, 0, 4}, {-3, 0, -4}, 5}},
@@ -72,14 +72,15 @@ TEST(Section, StandsStillWhileAnOpenMeshSpins) {
 
 TEST(Section, KeepsTheObjectsOfASpinningSceneApart) {
   write_scratch("pair.json", scene_text(R"({"type": "sphere", "radius": 3}, {"type": "sphere", "radius": 1})"));
-  const auto scene = inspected(*scene_of(R"({"type": "file", "path": "pair.json", "spin": {"degrees_per_second": 9}})"),
-                               {.cut = Cut{kX, 2}});
+  const auto scene =
+      with_inspection(*scene_of(R"({"type": "file", "path": "pair.json", "spin": {"degrees_per_second": 9}})"),
+                      {.cut = SectionPlane{kX, 2}});
   expect_shots(scene, {{{9, 0, 0}, -kX, 7}, {{1.5, 0, 0}, -kX, 0.5}}, 1e-4, 3);
 }
 
 TEST(Staging, GroundLiesUnderAllThatASpinningBooleanSweeps) {
   const auto ground = [](const std::string& node) {
-    return inspected(*scene_of(node, R"("ground": true,)"), {}).ground.value();
+    return with_inspection(*scene_of(node, R"("ground": true,)"), {}).ground.value();
   };
   const std::string spin = R"("spin": {"axis": [1, 0, 0], "degrees_per_second": 90})";
   const std::string bar =
@@ -114,10 +115,10 @@ TEST(Section, AndViewAreOptionsOfRender) {
 
 TEST(Inspection, HiddenCutterCutsNothingAndAnIsolatedOneIsASolid) {
   const auto scene = scene_of(kShell);
-  expect_shots(inspected(*scene, {.hidden = {{0, 1}}}), {{{0, 0, 5}, kX, 2}}, 1e-4);
-  expect_shots(inspected(*scene, {.hidden = {{0, 0}}}), {{{0, 0, 5}, kX, kMiss}}, 1e-4);
-  expect_shots(inspected(*scene, {.isolated = {0, 1}}), {{{9, 0, 5}, -kX, 8}}, 1e-4);
-  expect_shots(inspected(*scene, {.ghosts = true}), {{{0, 0, 5}, kX, 0.99}}, 1e-4);
+  expect_shots(with_inspection(*scene, {.hidden = {{0, 1}}}), {{{0, 0, 5}, kX, 2}}, 1e-4);
+  expect_shots(with_inspection(*scene, {.hidden = {{0, 0}}}), {{{0, 0, 5}, kX, kMiss}}, 1e-4);
+  expect_shots(with_inspection(*scene, {.isolated = {0, 1}}), {{{9, 0, 5}, -kX, 8}}, 1e-4);
+  expect_shots(with_inspection(*scene, {.ghosts = true}), {{{0, 0, 5}, kX, 0.99}}, 1e-4);
 }
 
 TEST(Picking, FindsThePrimitiveThatARayHasHit) {
@@ -130,10 +131,10 @@ TEST(Picking, FindsThePrimitiveThatARayHasHit) {
                                         Trapezoid{{-1, -1, 1}, {1, 0, 0.5}},
                                         mesh_of(cube_corners(2))};
   Dice dice(3);
-  Node solid{.shape = Combine::unite};
+  Node solid{.shape = CsgOp::unite};
   for (const auto& shape : shapes) {
     const auto placed = glm::scale(glm::translate(glm::dmat4(1), dice.point(1.5)) * dice.rotation(), {1, 2, 0.7});
-    solid.children.push_back(share({.shape = shape, .transform = placed}));
+    solid.children.push_back(make_node({.shape = shape, .transform = placed}));
   }
   std::vector<Ray> rays(300);
   for (auto& each : rays) {
@@ -143,7 +144,7 @@ TEST(Picking, FindsThePrimitiveThatARayHasHit) {
   // The ray hits the nearest of the primitives.
   std::vector<std::vector<float>> alone;
   for (const auto& child : solid.children)
-    alone.push_back(distances(scene_with({share({.shape = Combine::unite, .children = {child}})}), rays));
+    alone.push_back(distances(scene_with({make_node({.shape = CsgOp::unite, .children = {child}})}), rays));
   std::set<size_t> seen;
   for (size_t i = 0; i < rays.size(); ++i) {
     const auto nearest = std::ranges::min_element(alone, {}, [&](const auto& each) { return each[i]; });
@@ -151,8 +152,7 @@ TEST(Picking, FindsThePrimitiveThatARayHasHit) {
     const auto [x, y, z] = rays[i].origin;
     const auto [dx, dy, dz] = rays[i].direction;
     const auto point = glm::dvec3(x, y, z) + double{(*nearest)[i]} * glm::dvec3(dx, dy, dz);
-    EXPECT_EQ(edit::primitive_at(solid, {}, {point, 0.01}),
-              NodePath{static_cast<std::uint32_t>(nearest - alone.begin())})
+    EXPECT_EQ(primitive_at(solid, {}, {point, 0.01}), NodePath{static_cast<std::uint32_t>(nearest - alone.begin())})
         << i;
     seen.insert(nearest - alone.begin());
   }
@@ -166,9 +166,9 @@ TEST(Snapping, FindsTrueEdgesFromEitherSideAndSquaresAWall) {
       {"type": "sphere", "radius": 1.25, "translate": [0, 0.75, 0]},
       {"type": "file", "path": "cube.stl", "translate": [-2, 0, 2], "scale": 0.5}]})")
                         ->root.children.front();
-  edit::Inspection inspection{.cut = Cut{-kY, 0}};
+  Inspection inspection{.cut = SectionPlane{-kY, 0}};
   const auto snaps = [&](glm::dvec2 click, std::optional<glm::dvec2> edge, std::optional<glm::dvec3> from = {}) {
-    const auto found = edit::edge_near(tree, inspection, {{click.x, 0, click.y}, 0.01}, from);
+    const auto found = edge_near(tree, inspection, {{click.x, 0, click.y}, 0.01}, from);
     return edge ? found && glm::distance(*found, {edge->x, 0, edge->y}) < 1e-4 : !found;
   };
   for (const double off : {-0.05, 0.05}) {
@@ -193,11 +193,11 @@ TEST(Snapping, FindsTheRimOfAPlateThatIsThinnerThanTheClickIsOff) {
         R"({"type": "file", "path": "cube.stl", "scale": [1, 1, 0.01]})"}) {
     const auto tree = scene_of(plate)->root.children.front();
     for (const double x : {0.95, 1.05, -0.95}) {
-      const auto found = edit::edge_near(tree, {.cut = Cut{kZ, 0}}, {{x, 0, 0}, 0.01}, {});
+      const auto found = edge_near(tree, {.cut = SectionPlane{kZ, 0}}, {{x, 0, 0}, 0.01}, {});
       EXPECT_NEAR(found.value_or(glm::dvec3(0)).x, std::round(x), 1e-5) << plate;
       EXPECT_NEAR(found.value_or(glm::dvec3(0)).y, 0, 0.005) << plate;
     }
-    EXPECT_FALSE(edit::edge_near(tree, {.cut = Cut{kZ, 0}}, {{0.9, 0, 0}, 0.01}, {})) << plate;
+    EXPECT_FALSE(edge_near(tree, {.cut = SectionPlane{kZ, 0}}, {{0.9, 0, 0}, 0.01}, {})) << plate;
   }
 }
 
@@ -206,32 +206,32 @@ TEST(Outline, ListsOnlyWhatIsOpenAndLeavesOutAModelsWrappers) {
                 "difference() { group() { cube(size = [1, 2, 3]); } color([1, 0, 0, 1]) { sphere(r = 1); } }");
   const auto scene = scene_of(R"({"type": "file", "path": "part.csg"})");
   const auto& tree = *scene->root.children[0];
-  auto rows = edit::rows_of(tree, {{0}});
+  auto rows = rows_of(tree, {{0}});
   ASSERT_EQ(rows.size(), 2);
   std::vector<std::string> labels;
-  for (const auto& row : edit::rows_of(tree, {{0}, rows[1].path}))
-    labels.push_back(edit::label_of(*node_at(tree, row.path)));
+  for (const auto& row : rows_of(tree, {{0}, rows[1].path})) labels.push_back(label_of(*node_at(tree, row.path)));
   EXPECT_THAT(labels, ElementsAre("part.csg", "difference of 2", "box 1 x 2 x 3", "sphere r 1"));
 }
 
 TEST(Rebuilding, FromAnEarlierVersionGivesWhatAFreshBuildDoes) {
-  const auto mesh = share({.shape = mesh_of(cube_corners(4))});
-  const auto other = share({.shape = mesh_of(cube_corners(2))});
+  const auto mesh = make_node({.shape = mesh_of(cube_corners(4))});
+  const auto other = make_node({.shape = mesh_of(cube_corners(2))});
   const auto shell = [](double radius) {
-    return share({.shape = Combine::subtract,
-                  .children = {share({.shape = Box{-kX - kY - kZ, kX + kY + kZ}}), share({.shape = Sphere{radius}})}});
+    return make_node(
+        {.shape = CsgOp::subtract,
+         .children = {make_node({.shape = Box{-kX - kY - kZ, kX + kY + kZ}}), make_node({.shape = Sphere{radius}})}});
   };
-  const FlatScene none;
-  const auto first = flatten(scene_with({shell(1.2), mesh, shell(1.3)}), &none);
+  const CompiledScene none;
+  const auto first = compile_scene(scene_with({shell(1.2), mesh, shell(1.3)}), &none);
   for (const auto& scene :
        {scene_with({shell(1.2), mesh, shell(1.5)}), scene_with({other, shell(1.3), shell(1.2), mesh})}) {
-    const auto again = flatten(scene, &first);
-    const auto fresh = flatten(scene);
+    const auto again = compile_scene(scene, &first);
+    const auto fresh = compile_scene(scene);
     const auto is_same = [&](auto array) {
       return std::ranges::equal(std::as_bytes(std::span(again.*array)), std::as_bytes(std::span(fresh.*array)));
     };
-    EXPECT_TRUE(is_same(&FlatScene::cells) && is_same(&FlatScene::steps) && is_same(&FlatScene::triangles) &&
-                is_same(&FlatScene::nodes));
+    EXPECT_TRUE(is_same(&CompiledScene::cells) && is_same(&CompiledScene::steps) &&
+                is_same(&CompiledScene::triangles) && is_same(&CompiledScene::nodes));
   }
 }
 
@@ -296,7 +296,7 @@ TEST(FileNode, HasVariablesOfItsOwnWhichFlagsOverride) {
 }
 
 TEST(Variables, AreTheTopLevelLiteralsWithTheCustomizersHints) {
-  const auto found = openscad::variables_of(
+  const auto found = scad::variables_of(
       "\xEF\xBB\xBFinclude <a;b.scad>\r\n// How wide\r\nwidth = 10; // [5:.5:30]\r\n"
       "label = \"a; // b\"; // [x, y:Why]\nsize = [1,\n 2]; on=true;\n/* gone = 1; */ sum = 1 + 2;\n"
       "module m() { inner = 3; }\nfunction f(x) = 4;\nwidth2 = -1e1; // [100]\n/* [Hidden] */\nsecret = 1;\n/* open");

@@ -8,7 +8,8 @@
 namespace kerf::test {
 
 /// A file of `tests/kernels/`, which may include kerf's own.
-inline Program test_program(const Device& device, const std::string& file, Features features, const Build& build) {
+inline Program test_program(const Device& device, const std::string& file, Features features,
+                            const BuildConfig& build) {
   const auto read = [&](const std::string& name) {
     return name == file ? read_file(KERF_SOURCE_DIR "/tests/kernels/" + file) : kernels_in({})(name);
   };

@@ -137,11 +137,11 @@ Line into(const Node& node, const Line& line, double time) {
 
 Spans spans_of(const Node& node, const Line& outer, double time) {
   const Line line = into(node, outer, time);
-  const auto combined = [&](Combine how) {
+  const auto combined = [&](CsgOp how) {
     Spans spans;
     for (size_t i = 0; i < node.children.size(); ++i) {
       spans = merge(spans, spans_of(*node.children[i], line, time), [&](bool a, bool b) {
-        return i == 0 ? b : how == Combine::intersect ? a && b : how == Combine::subtract ? a && !b : a || b;
+        return i == 0 ? b : how == CsgOp::intersect ? a && b : how == CsgOp::subtract ? a && !b : a || b;
       });
     }
     return spans;
@@ -154,14 +154,14 @@ Spans spans_of(const Node& node, const Line& outer, double time) {
                  [&](Plane) {
                    return negative_spans({line.o.z, line.d.z});
                  },
-                 [&](const SharedMesh& mesh) { return line.box(mesh->bounds.low, mesh->bounds.high); }},
+                 [&](const MeshPtr& mesh) { return line.box(mesh->bounds.low, mesh->bounds.high); }},
       node.shape);
 }
 
 /// Spans and gaps shorter than `sliver` are what rounding left of flush faces.
 double first_surface(const Node& node, const Line& line, double time, double sliver) {
   double nearest = kFar;
-  if (node.is(Combine::group)) {
+  if (node.is(CsgOp::group)) {
     for (const auto& child : node.children) {
       nearest = std::min(nearest, first_surface(*child, into(node, line, time), time, sliver));
     }

@@ -27,7 +27,7 @@ void expect_shots(const Scene& scene, const std::vector<Shot>& shots, double tol
   }
 }
 
-Scene scene_with(std::vector<SharedNode> objects) { return {.root = {.children = std::move(objects)}}; }
+Scene scene_with(std::vector<NodePtr> objects) { return {.root = {.children = std::move(objects)}}; }
 
 glm::dvec3 Dice::direction() {
   std::normal_distribution<double> normal;
@@ -55,7 +55,7 @@ std::vector<glm::vec3> cube_corners(int cuts) {
   return corners;
 }
 
-SharedMesh mesh_of(std::vector<glm::vec3> corners) {
+MeshPtr mesh_of(std::vector<glm::vec3> corners) {
   Mesh mesh{.source = "test mesh", .corners = std::move(corners)};
   for (const auto& corner : mesh.corners) mesh.bounds.add(corner);
   return std::make_shared<const Mesh>(std::move(mesh));

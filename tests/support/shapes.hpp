@@ -30,7 +30,7 @@ struct Shot {
 
 void expect_shots(const Scene& scene, const std::vector<Shot>& shots, double tolerance, double time = 0);
 
-Scene scene_with(std::vector<SharedNode> objects);
+Scene scene_with(std::vector<NodePtr> objects);
 
 class Dice {
  public:
@@ -49,7 +49,7 @@ class Dice {
 /// The cube from -1 to 1, each face cut into `cuts` squared squares.
 std::vector<glm::vec3> cube_corners(int cuts = 1);
 
-SharedMesh mesh_of(std::vector<glm::vec3> corners);
+MeshPtr mesh_of(std::vector<glm::vec3> corners);
 std::string binary_stl(const std::vector<glm::vec3>& corners);
 
 }  // namespace kerf::test

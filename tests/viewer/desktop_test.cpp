@@ -70,7 +70,7 @@ TEST(OtherFiles, EscapeClosesAMenuAndATimeStampInTheFutureReloadsNothing) {
 
 TEST(OtherFiles, NamesAreShownAsTheyAreWritten) {
   const Desktop desktop;
-  const auto picture_of = [](const std::string& name) {
+  const auto render_picture = [](const std::string& name) {
     const auto material = "\"" + name + "\"";
     OpenWindow window(
         {write_scratch("a.json", scene_text(R"({"type": "box", "size": 2, "material": )" + material + "}",
@@ -80,9 +80,9 @@ TEST(OtherFiles, NamesAreShownAsTheyAreWritten) {
     window.close();
     return field;
   };
-  EXPECT_NE(picture_of("a##b"), picture_of("a"));
+  EXPECT_NE(render_picture("a##b"), render_picture("a"));
   // Characters that no font has would all look alike.
-  EXPECT_NE(picture_of("底座"), picture_of("齿轮"));
+  EXPECT_NE(render_picture("底座"), render_picture("齿轮"));
 }
 
 TEST(Parameters, FlagBeatsTheSceneAndTheWindowBeatsBothWithAllItsDigits) {

@@ -54,7 +54,7 @@ void save_fluence_slice(const Fluence& fluence, const PhotonOptions& beam, const
       at.at(right) = column / zoom;
       at.at(up) = row / zoom;
       const float value = fluence.values[(at[0] * counts[1] + at[1]) * counts[2] + at[2]];
-      const glm::vec<3, std::uint8_t> color(false_color(value > 0 ? 1 + std::log10(value / brightest) / kDecades : 0));
+      const glm::vec<3, std::uint8_t> color(colormap(value > 0 ? 1 + std::log10(value / brightest) / kDecades : 0));
       picture.pixels.insert(picture.pixels.end(), {color.r, color.g, color.b, 255});
     }
   }

@@ -50,7 +50,7 @@ Node::Shape read_torus(const JsonValue& value) {
   return Torus{value["radius"].number(kLength), value["tube_radius"].number(kLength)};
 }
 
-template <Combine kCombine>
+template <CsgOp kCombine>
 Node::Shape combining(const JsonValue& /*value*/) {
   return kCombine;
 }
@@ -69,10 +69,10 @@ const NodeType& type_of(const JsonValue& node) {
     add("cone", {"radius", "top_radius", "height"}, read_cone);
     add("torus", {"radius", "tube_radius"}, read_torus);
     add("plane", {}, [](const JsonValue&) -> Node::Shape { return Plane{}; });
-    add("file", {"path", "define", "smooth", "repaint"}, combining<Combine::group>);
-    add("union", {"children"}, combining<Combine::unite>);
-    add("intersection", {"children"}, combining<Combine::intersect>);
-    add("difference", {"children"}, combining<Combine::subtract>);
+    add("file", {"path", "define", "smooth", "repaint"}, combining<CsgOp::group>);
+    add("union", {"children"}, combining<CsgOp::unite>);
+    add("intersection", {"children"}, combining<CsgOp::intersect>);
+    add("difference", {"children"}, combining<CsgOp::subtract>);
     return entries;
   }();
   return table.second[node["type"].choice("type", table.first)];
@@ -152,20 +152,20 @@ class ObjectReader {
     }
   }
 
-  std::vector<SharedNode> read_all(const JsonValue& list, Position position) {
-    std::vector<SharedNode> nodes;
+  std::vector<NodePtr> read_all(const JsonValue& list, TreePosition position) {
+    std::vector<NodePtr> nodes;
     for (const auto& item : list.items()) nodes.push_back(read(item, position));
     return nodes;
   }
 
  private:
-  SharedNode read(const JsonValue& value, Position position) {
+  NodePtr read(const JsonValue& value, TreePosition position) {
     if (++position.depth > limits::kDepth) value.fail(fmt::format("nested more than {} deep", limits::kDepth));
     const auto node = read_own(value);
-    if (node->is(Combine::group)) {
+    if (node->is(CsgOp::group)) {
       node->children = {read_included(value, position)};
       if (node->name.empty()) node->name = value["path"].path().filename();
-    } else if (std::holds_alternative<Combine>(node->shape)) {
+    } else if (std::holds_alternative<CsgOp>(node->shape)) {
       position.in_boolean = true;
       node->children = read_all(value["children"], position);
     }
@@ -188,13 +188,13 @@ class ObjectReader {
     return node;
   }
 
-  [[gnu::noinline]] SharedNode read_included(const JsonValue& node, Position position) {
+  [[gnu::noinline]] NodePtr read_included(const JsonValue& node, TreePosition position) {
     const auto path = node["path"].path();
     const auto options = read_model_options(node, path);
     const bool repaints = is_set(node, "repaint");
     try {
       const auto tree = loader_.load(path, position, options);
-      return repaints ? unpainted(tree) : tree;
+      return repaints ? without_materials(tree) : tree;
     } catch (const Error& error) {
       // The viewer puts a scene around a bare model. The user has not written it, so no place in it is named.
       if (extension_of(file_.path()) != ".json") throw;
@@ -213,7 +213,7 @@ class ObjectReader {
 
 }  // namespace
 
-SharedNode read_objects(const JsonFile& file, Loader& loader, Position position) {
+NodePtr read_objects(const JsonFile& file, Loader& loader, TreePosition position) {
   const auto document = file.root();
   if (document.find("parameterSets"))
     fail("{}: this is no scene, but presets for OpenSCAD's Customizer; open the .scad file", file.path().string());
@@ -223,7 +223,7 @@ SharedNode read_objects(const JsonFile& file, Loader& loader, Position position)
   }
   document.allow_only(
       {"kerf", "camera", "environments", "environment", "materials", "lights", "ground", "objects", "$schema"});
-  return share({.children = ObjectReader(file, loader).read_all(document["objects"], position)});
+  return make_node({.children = ObjectReader(file, loader).read_all(document["objects"], position)});
 }
 
 }  // namespace kerf

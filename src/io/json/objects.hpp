@@ -6,6 +6,6 @@
 namespace kerf {
 
 /// Reads the objects of a kerf scene, as a group, and adds its materials to the loader's scene.
-SharedNode read_objects(const JsonFile& file, Loader& loader, Position position);
+NodePtr read_objects(const JsonFile& file, Loader& loader, TreePosition position);
 
 }  // namespace kerf

@@ -97,7 +97,7 @@ Environment read_environment(const std::string& name, const JsonValue& value) {
   }
   const auto cubemap = value["cubemap"];
   return {name, Environment::Layout::cubemap,
-          cubemap.is_string() ? paint_sky(sky_names()[cubemap.choice("built-in cubemap", sky_names())]).image
+          cubemap.is_string() ? procedural_sky(sky_names()[cubemap.choice("built-in cubemap", sky_names())]).image
                               : std::make_shared<Image>(read_cubemap(cubemap))};
 }
 
@@ -122,7 +122,7 @@ Material read_material(const JsonValue& value) {
   return material;
 }
 
-void read_setting(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of) {
+void read_settings(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of) {
   if (const auto ground = document.find("ground"); ground && ground->boolean()) scene.kind = Scene::Kind::z_up_model;
   if (const auto camera = document.find("camera")) scene.camera = read_camera(*camera);
   if (const auto lights = document.find("lights")) {

@@ -13,6 +13,6 @@ Environment read_environment(const std::string& name, const JsonValue& value);
 using EnvironmentReader = std::function<Environment(const std::string& name, const JsonValue& value)>;
 
 /// Reads what surrounds the objects of a scene: its ground, camera, lights and environments.
-void read_setting(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of);
+void read_settings(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of);
 
 }  // namespace kerf

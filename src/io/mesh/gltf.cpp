@@ -104,7 +104,7 @@ void GltfExtras::complete(const std::string& name, Material& material) const try
   source_.warn("material \"" + name + "\": its extensions are left out: " + error.what());
 }
 
-void GltfExtras::add_setting(const Bounds& subject) const try {
+void GltfExtras::add_camera_and_lights(const Bounds& subject) const try {
   if (!document_->contains("scenes")) return;
   const auto& scene = document_->at("scenes").at(document_->value("scene", size_t{0}));
   for (const size_t root : scene.value("nodes", json::array()))

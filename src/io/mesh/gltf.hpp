@@ -17,7 +17,7 @@ class GltfExtras {
   void complete(const std::string& name, Material& material) const;
 
   /// Gives the scene the file's lights, and its first camera, aimed as far as the middle of `subject`.
-  void add_setting(const Bounds& subject) const;
+  void add_camera_and_lights(const Bounds& subject) const;
 
  private:
   void add_node(const nlohmann::json& node, const glm::dmat4& parent, const Bounds& subject) const;

@@ -58,18 +58,18 @@ class StopWhenAsked : public Assimp::ProgressHandler {
 };
 
 /// Assimp says what it has left out only in its log, of which a program has one.
-class Losses : public Assimp::LogStream {
+class LogCapture : public Assimp::LogStream {
  public:
-  explicit Losses(const Source& source) : source_(source) {
+  explicit LogCapture(const Source& source) : source_(source) {
     if (owns_log_) Assimp::DefaultLogger::create("", Assimp::Logger::NORMAL, 0);
     Assimp::DefaultLogger::get()->attachStream(this, kSeverities);
   }
-  ~Losses() override {
+  ~LogCapture() override {
     Assimp::DefaultLogger::get()->detachStream(this, kSeverities);
     if (owns_log_) Assimp::DefaultLogger::kill();
   }
-  Losses(const Losses&) = delete;
-  Losses& operator=(const Losses&) = delete;
+  LogCapture(const LogCapture&) = delete;
+  LogCapture& operator=(const LogCapture&) = delete;
 
   void write(const char* text) override {
     const std::string_view line(text);
@@ -113,7 +113,7 @@ std::shared_ptr<const aiScene> import_file(const Source& source) {
   const auto importer = std::make_shared<Assimp::Importer>();
   importer->SetIOHandler(new WatchedFiles(source));
   importer->SetProgressHandler(new StopWhenAsked(source.options.stop));
-  Losses losses(source);
+  LogCapture log(source);
   const aiScene* imported = importer->ReadFile(source.file.string(), 0);
   if (imported != nullptr) {
     check_indices(source, *imported);

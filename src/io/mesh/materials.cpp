@@ -76,86 +76,87 @@ std::optional<MaterialId> MaterialReader::material_of(const aiMesh& part) {
 /// Assimp adds a default material to every file: by that name, or for glTF 2 as the last one.
 bool MaterialReader::is_default(unsigned index) const {
   if (index >= imported_.mNumMaterials) return true;
-  const aiMaterial& stated = *imported_.mMaterials[index];
-  if (is_gltf2(stated)) return index + 1 == imported_.mNumMaterials;
-  const auto name = text_of(stated, AI_MATKEY_NAME);
-  return (name.empty() || name == AI_DEFAULT_MATERIAL_NAME) && stated.GetTextureCount(aiTextureType_DIFFUSE) == 0;
+  const aiMaterial& source_value = *imported_.mMaterials[index];
+  if (is_gltf2(source_value)) return index + 1 == imported_.mNumMaterials;
+  const auto name = text_of(source_value, AI_MATKEY_NAME);
+  return (name.empty() || name == AI_DEFAULT_MATERIAL_NAME) && source_value.GetTextureCount(aiTextureType_DIFFUSE) == 0;
 }
 
-Material MaterialReader::read(const aiMaterial& stated) {
-  Material material{.color = color_or(1, 1, stated, AI_MATKEY_COLOR_DIFFUSE),
-                    .metallic = number_or(0, 1, stated, AI_MATKEY_METALLIC_FACTOR),
-                    .roughness = number_or(0.5F, 1, stated, AI_MATKEY_ROUGHNESS_FACTOR),
-                    .emission = color_or(0, kLargest, stated, AI_MATKEY_COLOR_EMISSIVE)};
-  Maps maps;
-  maps.color = textures_.read(stated, aiTextureType_DIFFUSE);
-  maps.emission = textures_.read(stated, aiTextureType_EMISSIVE);
-  maps.normal = textures_.read(stated, aiTextureType_NORMALS);
+Material MaterialReader::read(const aiMaterial& source_value) {
+  Material material{.color = color_or(1, 1, source_value, AI_MATKEY_COLOR_DIFFUSE),
+                    .metallic = number_or(0, 1, source_value, AI_MATKEY_METALLIC_FACTOR),
+                    .roughness = number_or(0.5F, 1, source_value, AI_MATKEY_ROUGHNESS_FACTOR),
+                    .emission = color_or(0, kLargest, source_value, AI_MATKEY_COLOR_EMISSIVE)};
+  MaterialTextures maps;
+  maps.color = textures_.read(source_value, aiTextureType_DIFFUSE);
+  maps.emission = textures_.read(source_value, aiTextureType_EMISSIVE);
+  maps.normal = textures_.read(source_value, aiTextureType_NORMALS);
   // OBJ exporters and glTF 1 leave the factor of a texture black.
-  if (!is_gltf2(stated) && maps.color.bitmap && material.color == glm::vec3(0)) material.color = glm::vec3(1);
-  if (source_.is_gltf()) read_gltf(stated, material, maps);
-  if (source_.extension == ".obj") read_mtl(stated, material, maps);
+  if (!is_gltf2(source_value) && maps.color.bitmap && material.color == glm::vec3(0)) material.color = glm::vec3(1);
+  if (source_.is_gltf()) read_gltf(source_value, material, maps);
+  if (source_.extension == ".obj") read_mtl(source_value, material, maps);
   if (source_.extension == ".3mf") material.color = glm::convertSRGBToLinear(material.color);
 
   // Without its texture the whole of the part would glow.
-  if (stated.GetTextureCount(aiTextureType_EMISSIVE) > 0 && !maps.emission.bitmap) material.emission = glm::vec3(0);
+  if (source_value.GetTextureCount(aiTextureType_EMISSIVE) > 0 && !maps.emission.bitmap)
+    material.emission = glm::vec3(0);
   if (material.alpha == 0)
-    source_.warn(fmt::format("material \"{}\" is fully transparent", text_of(stated, AI_MATKEY_NAME)));
+    source_.warn(fmt::format("material \"{}\" is fully transparent", text_of(source_value, AI_MATKEY_NAME)));
   if (std::ranges::any_of(maps.all(), [](const Texture* map) { return map->bitmap != nullptr; })) {
-    material.maps = std::make_shared<Maps>(std::move(maps));
+    material.maps = std::make_shared<MaterialTextures>(std::move(maps));
   }
   return material;
 }
 
-void MaterialReader::read_gltf(const aiMaterial& stated, Material& material, Maps& maps) {
-  extras_.complete(text_of(stated, AI_MATKEY_NAME), material);
-  maps.metallic = textures_.read(stated, aiTextureType_UNKNOWN, kBlue);
-  maps.roughness = textures_.read(stated, aiTextureType_UNKNOWN, kGreen);
-  stated.Get(AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0), material.normal_scale);
-  if (float gloss = 0; stated.Get(AI_MATKEY_GLOSSINESS_FACTOR, gloss) == AI_SUCCESS) {
+void MaterialReader::read_gltf(const aiMaterial& source_value, Material& material, MaterialTextures& maps) {
+  extras_.complete(text_of(source_value, AI_MATKEY_NAME), material);
+  maps.metallic = textures_.read(source_value, aiTextureType_UNKNOWN, kBlue);
+  maps.roughness = textures_.read(source_value, aiTextureType_UNKNOWN, kGreen);
+  source_value.Get(AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0), material.normal_scale);
+  if (float gloss = 0; source_value.Get(AI_MATKEY_GLOSSINESS_FACTOR, gloss) == AI_SUCCESS) {
     material.metallic = 0;
     material.roughness = 1 - within(gloss, 1);
   }
 
-  if (const auto mode = text_of(stated, AI_MATKEY_GLTF_ALPHAMODE); mode == "MASK" || mode == "BLEND") {
-    const float cutoff = number_or(0.5F, kLargest, stated, AI_MATKEY_GLTF_ALPHACUTOFF);
+  if (const auto mode = text_of(source_value, AI_MATKEY_GLTF_ALPHAMODE); mode == "MASK" || mode == "BLEND") {
+    const float cutoff = number_or(0.5F, kLargest, source_value, AI_MATKEY_GLTF_ALPHACUTOFF);
     if (mode == "MASK") material.alpha_cutoff = cutoff;
     if (mode == "BLEND" || cutoff > 0) {
-      material.alpha = number_or(1, 1, stated, AI_MATKEY_OPACITY);
+      material.alpha = number_or(1, 1, source_value, AI_MATKEY_OPACITY);
       maps.alpha = alpha_of(maps.color);
     }
   }
 
-  material.ior = std::max(number_or(material.ior, 10, stated, AI_MATKEY_REFRACTI), 1.0F);
-  material.transmission = number_or(0, 1, stated, AI_MATKEY_TRANSMISSION_FACTOR);
-  maps.transmission = textures_.read(stated, aiTextureType_TRANSMISSION, kRed);
-  material.thin = number_or(0, 1, stated, AI_MATKEY_VOLUME_THICKNESS_FACTOR) == 0;
-  const float distance = number_or(kLargest, kLargest, stated, AI_MATKEY_VOLUME_ATTENUATION_DISTANCE);
-  const auto left = glm::max(color_or(1, 1, stated, AI_MATKEY_VOLUME_ATTENUATION_COLOR), 1e-6F);
+  material.ior = std::max(number_or(material.ior, 10, source_value, AI_MATKEY_REFRACTI), 1.0F);
+  material.transmission = number_or(0, 1, source_value, AI_MATKEY_TRANSMISSION_FACTOR);
+  maps.transmission = textures_.read(source_value, aiTextureType_TRANSMISSION, kRed);
+  material.thin = number_or(0, 1, source_value, AI_MATKEY_VOLUME_THICKNESS_FACTOR) == 0;
+  const float distance = number_or(kLargest, kLargest, source_value, AI_MATKEY_VOLUME_ATTENUATION_DISTANCE);
+  const auto left = glm::max(color_or(1, 1, source_value, AI_MATKEY_VOLUME_ATTENUATION_COLOR), 1e-6F);
   if (distance > 0) material.medium.absorption = -glm::log(left) / distance;
 }
 
-void MaterialReader::read_mtl(const aiMaterial& stated, Material& material, Maps& maps) {
+void MaterialReader::read_mtl(const aiMaterial& source_value, Material& material, MaterialTextures& maps) {
   if (maps.emission.bitmap && !material.emits()) material.emission = glm::vec3(1);
 
   // A Phong exponent n is about a GGX width of sqrt(2 / (n + 2)).
-  const float exponent = number_or(0, kLargest, stated, AI_MATKEY_SHININESS);
-  material.roughness = number_or(std::pow(2 / (exponent + 2), 0.25F), 1, stated, AI_MATKEY_ROUGHNESS_FACTOR);
-  if (color_or(0, 1, stated, AI_MATKEY_COLOR_SPECULAR) == glm::vec3(0)) material.specular = 0;
-  maps.metallic = textures_.read(stated, aiTextureType_METALNESS);
-  maps.roughness = textures_.read(stated, aiTextureType_DIFFUSE_ROUGHNESS);
+  const float exponent = number_or(0, kLargest, source_value, AI_MATKEY_SHININESS);
+  material.roughness = number_or(std::pow(2 / (exponent + 2), 0.25F), 1, source_value, AI_MATKEY_ROUGHNESS_FACTOR);
+  if (color_or(0, 1, source_value, AI_MATKEY_COLOR_SPECULAR) == glm::vec3(0)) material.specular = 0;
+  maps.metallic = textures_.read(source_value, aiTextureType_METALNESS);
+  maps.roughness = textures_.read(source_value, aiTextureType_DIFFUSE_ROUGHNESS);
   if (maps.metallic.bitmap) material.metallic = 1;
   if (maps.roughness.bitmap) material.roughness = 1;
 
-  maps.alpha = textures_.read(stated, aiTextureType_OPACITY);
+  maps.alpha = textures_.read(source_value, aiTextureType_OPACITY);
   if (has_holes(maps.alpha)) maps.alpha.channel = kAlpha;
-  material.alpha = number_or(1, 1, stated, AI_MATKEY_OPACITY);
+  material.alpha = number_or(1, 1, source_value, AI_MATKEY_OPACITY);
   int model = 0;
-  stated.Get(AI_MATKEY_OBJ_ILLUM, model);
+  source_value.Get(AI_MATKEY_OBJ_ILLUM, model);
   if (material.alpha < 1 && (model == 4 || model == 6 || model == 7)) {
     material.transmission = 1 - std::exchange(material.alpha, 1.0F);
     material.specular = 1;
-    material.ior = std::max(number_or(1, 10, stated, AI_MATKEY_REFRACTI), 1.0F);
+    material.ior = std::max(number_or(1, 10, source_value, AI_MATKEY_REFRACTI), 1.0F);
   }
 }
 

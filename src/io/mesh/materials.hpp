@@ -20,9 +20,9 @@ class MaterialReader {
 
  private:
   [[nodiscard]] bool is_default(unsigned index) const;
-  Material read(const aiMaterial& stated);
-  void read_gltf(const aiMaterial& stated, Material& material, Maps& maps);
-  void read_mtl(const aiMaterial& stated, Material& material, Maps& maps);
+  Material read(const aiMaterial& source_value);
+  void read_gltf(const aiMaterial& source_value, Material& material, MaterialTextures& maps);
+  void read_mtl(const aiMaterial& source_value, Material& material, MaterialTextures& maps);
 
   const Source& source_;
   const aiScene& imported_;

@@ -14,10 +14,10 @@ bool has_y_up(std::string_view extension);
 
 /// A group of the file's meshes, each where the file places it. Its materials, camera, lights and warnings go to
 /// `scene`.
-SharedNode read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
+NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
 
 /// Files split a surface wherever its material changes. If that left open parts, this joins them into one mesh again.
 /// Throws if that has no inside either.
-SharedNode as_operand(const SharedNode& model);
+NodePtr as_operand(const NodePtr& model);
 
 }  // namespace kerf::meshes

@@ -30,13 +30,14 @@ Texture::Wrap wrap_of(aiTextureMapMode mode) {
 }
 
 /// Assimp restates glTF's transform as one about the middle of an image whose V runs upwards. This undoes that.
-glm::mat3x2 gltf_transform(const aiUVTransform& stated) {
-  const float c = std::cos(stated.mRotation);
-  const float s = -std::sin(stated.mRotation);
-  const auto [x, y] = stated.mScaling;
-  return {{c * x, -s * x},
-          {s * y, c * y},
-          {stated.mTranslation.x - x * (1 + s - c) / 2, 1 - y + y * (s + c - 1) / 2 - stated.mTranslation.y}};
+glm::mat3x2 gltf_transform(const aiUVTransform& source_value) {
+  const float c = std::cos(source_value.mRotation);
+  const float s = -std::sin(source_value.mRotation);
+  const auto [x, y] = source_value.mScaling;
+  return {
+      {c * x, -s * x},
+      {s * y, c * y},
+      {source_value.mTranslation.x - x * (1 + s - c) / 2, 1 - y + y * (s + c - 1) / 2 - source_value.mTranslation.y}};
 }
 
 }  // namespace
@@ -52,12 +53,13 @@ Texture TextureReader::read(const aiMaterial& material, aiTextureType type, int 
   }
   Texture texture{
       bitmap_named(name.C_Str()), channel, static_cast<int>(set), glm::mat3x2(1), {wrap_of(wrap[0]), wrap_of(wrap[1])}};
-  if (aiUVTransform stated; source_.is_gltf() && material.Get(AI_MATKEY_UVTRANSFORM(type, 0), stated) == AI_SUCCESS) {
-    texture.transform = gltf_transform(stated);
+  if (aiUVTransform source_value;
+      source_.is_gltf() && material.Get(AI_MATKEY_UVTRANSFORM(type, 0), source_value) == AI_SUCCESS) {
+    texture.transform = gltf_transform(source_value);
   }
   int filter = 0;
   material.Get(AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), filter);
-  texture.blocky = filter == kGltfNearest;
+  texture.nearest = filter == kGltfNearest;
   return texture;
 }
 
@@ -83,10 +85,10 @@ std::shared_ptr<const Bitmap> TextureReader::bitmap_named(const std::string& nam
 std::filesystem::path TextureReader::path_of(const std::string& name) const {
   auto text = source_.is_gltf() ? unescaped(name) : name;
   std::ranges::replace(text, '\\', '/');
-  const auto stated = source_.file.parent_path() / text;
-  const auto beside = source_.file.parent_path() / stated.filename();
+  const auto source_value = source_.file.parent_path() / text;
+  const auto beside = source_.file.parent_path() / source_value.filename();
   std::error_code unreadable;
-  return !exists(stated, unreadable) && exists(beside, unreadable) ? beside : stated;
+  return !exists(source_value, unreadable) && exists(beside, unreadable) ? beside : source_value;
 }
 
 }  // namespace kerf::meshes

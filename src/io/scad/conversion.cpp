@@ -10,10 +10,10 @@
 #include "io/scad/revolve.hpp"
 #include "util/fail.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace {
 
-constexpr size_t kMostWarnings = 20;
+constexpr size_t kMaxWarnings = 20;
 
 /// What a call inherits.
 struct Context {
@@ -24,39 +24,40 @@ struct Context {
 // `convert` recurses as deep as the file nests, so all that needs room on the stack stays out of it.
 class Converter {
  public:
-  Converter(const Source& source, const Baked& baked, const LoadOptions& options, Scene& scene)
-      : source_(source), baked_(baked), options_(options), scene_(scene) {}
+  Converter(const Source& source, const MeshedNodes& meshed, const LoadOptions& options, Scene& scene)
+      : source_(source), meshed_(meshed), options_(options), scene_(scene) {}
 
   /// Never null: what is empty still counts as an operand.
-  SharedNode convert(const Call& call, Context context) {
+  NodePtr convert(const Call& call, Context context) {
     if (call.dimension == 0) return nothing_;
-    if (call.dimension != context.dimension) return left_out(call, "is left out, as OpenSCAD does not mix 2D and 3D");
-    if (const auto found = baked_.find(&call); found != baked_.end()) return found->second ? found->second : nothing_;
+    if (call.dimension != context.dimension)
+      return skip_with_warning(call, "is left out, as OpenSCAD does not mix 2D and 3D");
+    if (const auto found = meshed_.find(&call); found != meshed_.end()) return found->second ? found->second : nothing_;
     if (call.children.empty()) return primitive(call);
 
     const auto node = begin_operation(call, context);
-    if (!node) return left_out(call, "is left out, as it is flattened or not finite");
+    if (!node) return skip_with_warning(call, "is left out, as it is flattened or not finite");
     for (const auto& child : call.children) node->children.push_back(convert(child, context));
     return call.name == "rotate_extrude" ? revolve(call, *node) : node;
   }
 
   void finish() {
-    if (warnings_ > kMostWarnings)
-      scene_.warnings.push_back(fmt::format("and {} more like these", warnings_ - kMostWarnings));
+    if (warnings_ > kMaxWarnings)
+      scene_.warnings.push_back(fmt::format("and {} more like these", warnings_ - kMaxWarnings));
   }
 
  private:
-  [[gnu::noinline]] SharedNode primitive(const Call& call) {
+  [[gnu::noinline]] NodePtr primitive(const Call& call) {
     throw_if_stopped(options_.stop);
     const auto node = primitive_of(call.name, Parameters(source_, call), options_);
-    return node ? node : left_out(call, "is empty, as a size is zero, negative or not finite");
+    return node ? node : skip_with_warning(call, "is empty, as a size is zero, negative or not finite");
   }
 
   /// The node that will hold the call's children, which get `context` as it is left. Null if nothing comes of them.
   [[gnu::noinline]] std::shared_ptr<Node> begin_operation(const Call& call, Context& context) {
-    auto node = std::make_shared<Node>(Node{.shape = call.name == "difference"     ? Combine::subtract
-                                                     : call.name == "intersection" ? Combine::intersect
-                                                                                   : Combine::unite});
+    auto node = std::make_shared<Node>(Node{.shape = call.name == "difference"     ? CsgOp::subtract
+                                                     : call.name == "intersection" ? CsgOp::intersect
+                                                                                   : CsgOp::unite});
     if (call.name == "multmatrix") node->transform = matrix_of(Parameters(source_, call), context.dimension == 2);
     if (call.name == "linear_extrude") node->transform = stretch_of(Parameters(source_, call));
     if (call.name == "color" && !context.colored) {
@@ -104,36 +105,36 @@ class Converter {
     return known->second;
   }
 
-  [[gnu::noinline]] SharedNode revolve(const Call& call, const Node& sheet) {
+  [[gnu::noinline]] NodePtr revolve(const Call& call, const Node& sheet) {
     const Parameters parameters(source_, call);
     const auto sides_at = [&](double radius) { return sides_of(parameters, radius, options_.smooth); };
     const auto solid = revolved(sheet, arc_of(parameters), sides_at, options_.stop);
-    return solid ? solid : left_out(call, "is left out, as its shape lies on both sides of the axis");
+    return solid ? solid : skip_with_warning(call, "is left out, as its shape lies on both sides of the axis");
   }
 
-  [[gnu::noinline]] SharedNode left_out(const Call& call, std::string_view why) {
-    if (++warnings_ <= kMostWarnings) {
-      scene_.warnings.push_back(fmt::format("{}: {} {}", source_.place_of(call.name), call.name, why));
+  [[gnu::noinline]] NodePtr skip_with_warning(const Call& call, std::string_view why) {
+    if (++warnings_ <= kMaxWarnings) {
+      scene_.warnings.push_back(fmt::format("{}: {} {}", source_.location_of(call.name), call.name, why));
     }
     return nothing_;
   }
 
   const Source& source_;
-  const Baked& baked_;
+  const MeshedNodes& meshed_;
   const LoadOptions& options_;
   Scene& scene_;
-  const SharedNode nothing_ = share({.shape = Combine::unite});
+  const NodePtr nothing_ = make_node({.shape = CsgOp::unite});
   std::map<std::array<float, 4>, MaterialId> materials_;
   size_t warnings_ = 0;
 };
 
 }  // namespace
 
-SharedNode convert(const Source& source, const Baked& baked, const LoadOptions& options, Scene& scene) {
-  Converter converter(source, baked, options, scene);
+NodePtr convert(const Source& source, const MeshedNodes& meshed, const LoadOptions& options, Scene& scene) {
+  Converter converter(source, meshed, options, scene);
   auto solid = converter.convert(source.root(), {source.root().dimension});
   converter.finish();
   return solid;
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -4,9 +4,9 @@
 #include "io/scad/syntax.hpp"
 #include "scene/scene.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 /// The solid that OpenSCAD would export; of a flat model, its sheet. Colors and warnings go to `scene`.
-SharedNode convert(const Source& source, const Baked& baked, const LoadOptions& options, Scene& scene);
+NodePtr convert(const Source& source, const MeshedNodes& meshed, const LoadOptions& options, Scene& scene);
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

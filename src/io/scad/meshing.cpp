@@ -14,11 +14,11 @@
 #include "util/cache.hpp"
 #include "util/files.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace fs = std::filesystem;
 namespace {
 
-bool is_foreign(const Source& source, const Call& call) {
+bool needs_meshing(const Source& source, const Call& call) {
   if (call.name == "linear_extrude") {
     const Parameters parameters(source, call);
     const Value* scale = parameters.find("scale");
@@ -49,8 +49,8 @@ std::string unescaped(std::string_view text) {
 /// reads, so that the text alone decides what it renders.
 class ScriptWriter {
  public:
-  ScriptWriter(const Source& source, const Surroundings& surroundings, const LoadOptions& options)
-      : source_(source), surroundings_(surroundings), options_(options) {}
+  ScriptWriter(const Source& source, const SearchPaths& paths, const LoadOptions& options)
+      : source_(source), paths_(paths), options_(options) {}
 
   std::string script_for(const Call& call) {
     script_.clear();
@@ -78,7 +78,7 @@ class ScriptWriter {
     }
     script_ += fmt::format("{}({})", call.name, fmt::join(parts, ", "));
     if (call.name != "text") return;
-    for (const auto& font : surroundings_.fonts) footer_ += fmt::format("use <{}>\n", noted(font));
+    for (const auto& font : paths_.fonts) footer_ += fmt::format("use <{}>\n", track_dependency(font));
   }
 
   [[nodiscard]] std::optional<Arc> stated_arc(const Call& call) const {
@@ -89,11 +89,11 @@ class ScriptWriter {
 
   std::string text_of(const Call& call, std::string_view name, const Value& value) {
     if (value.kind != Value::Kind::string) return std::string(value.text);
-    if (name == "file") return as_literal(noted(surroundings_.folder / unescaped(value.text)));
+    if (name == "file") return as_literal(track_dependency(paths_.folder / unescaped(value.text)));
     return as_literal(call.name == "text" ? std::string(value.text) : unescaped(value.text));
   }
 
-  std::string noted(const fs::path& file) {
+  std::string track_dependency(const fs::path& file) {
     const auto [entry, is_new] = digests_.try_emplace(file, "missing");
     if (is_new && options_.on_file) options_.on_file(file);
     if (std::error_code ignored; is_new && fs::is_regular_file(file, ignored)) entry->second = digest(read_file(file));
@@ -102,27 +102,27 @@ class ScriptWriter {
   }
 
   const Source& source_;
-  const Surroundings& surroundings_;
+  const SearchPaths& paths_;
   const LoadOptions& options_;
   std::map<fs::path, std::string> digests_;
   std::string script_, footer_;
 };
 
-SharedNode mesh_from_stl(std::string_view bytes, const std::string& place) {
+NodePtr mesh_from_stl(std::string_view bytes, const std::string& location) {
   constexpr size_t kHeader = 84;
   constexpr size_t kRecord = 50;
-  auto mesh = std::make_shared<Mesh>(Mesh{.source = place});
+  auto mesh = std::make_shared<Mesh>(Mesh{.source = location});
   for (size_t record = kHeader; record + kRecord <= bytes.size(); record += kRecord) {
     for (size_t corner = 1; corner <= 3; ++corner) {
       std::memcpy(&mesh->corners.emplace_back(), &bytes[record + corner * sizeof(glm::vec3)], sizeof(glm::vec3));
       mesh->bounds.add(mesh->corners.back());
     }
   }
-  return mesh->corners.empty() ? nullptr : share({.shape = mesh});
+  return mesh->corners.empty() ? nullptr : make_node({.shape = mesh});
 }
 
 /// OpenSCAD writes each outline as "M x,y L x,y ... z", with y down.
-SharedNode sheet_from_svg(const std::string& text, const std::stop_token& stop) {
+NodePtr sheet_from_svg(const std::string& text, const std::stop_token& stop) {
   std::vector<Outline> outlines;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
@@ -139,14 +139,14 @@ SharedNode sheet_from_svg(const std::string& text, const std::stop_token& stop) 
 /// One script, and all the calls that it stands for.
 struct Job {
   std::vector<const Call*> calls;
-  SharedNode result;
+  NodePtr result;
   std::vector<std::string> messages;
 };
 
 void run(const std::string& script, Job& job, const Source& source, const std::string& version,
          const LoadOptions& options) {
   const Call& call = *job.calls.front();
-  const auto place = fmt::format("{}: {}", source.place_of(call.name), call.name);
+  const auto location = fmt::format("{}: {}", source.location_of(call.name), call.name);
   const bool flat = call.dimension == 2;
 
   // An entry holds OpenSCAD's version in a line, its messages, a zero byte, and the export. The version is no part of
@@ -154,7 +154,7 @@ void run(const std::string& script, Job& job, const Source& source, const std::s
   const CacheEntry entry("openscad", "versioned\n" + script);
   auto stored = entry.load();
   if (stored.empty() || (!version.empty() && !stored.starts_with(version + '\n'))) {
-    const auto rendered = render_script(script, flat, place, options);
+    const auto rendered = render_script(script, flat, location, options);
     stored = fmt::format("{}\n{}", version, fmt::join(rendered.messages, "\n")) + '\0' + rendered.bytes;
     entry.store(stored);
   }
@@ -163,34 +163,34 @@ void run(const std::string& script, Job& job, const Source& source, const std::s
   std::istringstream lines(stored.substr(0, end));
   // Line numbers in these messages are those of the script, which the user never sees.
   for (std::string line; std::getline(lines, line);) {
-    job.messages.push_back(fmt::format("{}: {}", place, line.substr(0, line.rfind(" in file "))));
+    job.messages.push_back(fmt::format("{}: {}", location, line.substr(0, line.rfind(" in file "))));
   }
   job.result =
-      flat ? sheet_from_svg(stored.substr(end + 1), options.stop) : mesh_from_stl(stored.substr(end + 1), place);
+      flat ? sheet_from_svg(stored.substr(end + 1), options.stop) : mesh_from_stl(stored.substr(end + 1), location);
 }
 
 void collect(const Source& source, const Call& call, ScriptWriter& writer, std::map<std::string, Job>& jobs) {
   if (call.dimension == 0) return;
-  if (is_foreign(source, call)) return jobs[writer.script_for(call)].calls.push_back(&call);
+  if (needs_meshing(source, call)) return jobs[writer.script_for(call)].calls.push_back(&call);
   for (const auto& child : call.children) collect(source, child, writer, jobs);
 }
 
 }  // namespace
 
-Baked bake(const Source& source, const Surroundings& surroundings, const LoadOptions& options,
-           std::vector<std::string>& warnings) {
+MeshedNodes mesh_with_openscad(const Source& source, const SearchPaths& paths, const LoadOptions& options,
+                               std::vector<std::string>& warnings) {
   std::map<std::string, Job> jobs;
-  ScriptWriter writer(source, surroundings, options);
+  ScriptWriter writer(source, paths, options);
   collect(source, source.root(), writer, jobs);
   const auto version = jobs.empty() ? "" : program_version(options.stop);
   tbb::parallel_for_each(jobs, [&](auto& job) { run(job.first, job.second, source, version, options); });
 
-  Baked baked;
+  MeshedNodes meshed;
   for (const auto& [script, job] : jobs) {
-    for (const Call* call : job.calls) baked[call] = job.result;
+    for (const Call* call : job.calls) meshed[call] = job.result;
     warnings.insert(warnings.end(), job.messages.begin(), job.messages.end());
   }
-  return baked;
+  return meshed;
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -10,7 +10,7 @@
 #include "scene/limits.hpp"
 #include "util/files.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace fs = std::filesystem;
 namespace {
 
@@ -23,7 +23,7 @@ void drop_used(std::vector<std::string>& definitions, const std::string& source)
   });
 }
 
-std::string evaluated(const fs::path& file, const LoadOptions& options, Surroundings& surroundings, Scene& scene) {
+std::string evaluated(const fs::path& file, const LoadOptions& options, SearchPaths& paths, Scene& scene) {
   // A font that the model uses is not named in the tree, only among the files that were read.
   auto watching = options;
   // OpenSCAD takes a definition of any name without a word.
@@ -31,7 +31,7 @@ std::string evaluated(const fs::path& file, const LoadOptions& options, Surround
   watching.on_file = [&](const fs::path& read) {
     if (!unused.empty() && extension_of(read) == ".scad" && fs::is_regular_file(read))
       drop_used(unused, read_file(read));
-    if (extension_of(read) == ".ttf" || extension_of(read) == ".otf") surroundings.fonts.push_back(read);
+    if (extension_of(read) == ".ttf" || extension_of(read) == ".otf") paths.fonts.push_back(read);
     if (options.on_file) options.on_file(read);
   };
   auto [tree, messages] = evaluate(file, watching);
@@ -42,9 +42,9 @@ std::string evaluated(const fs::path& file, const LoadOptions& options, Surround
 }
 
 /// OpenSCAD shows a mesh with holes as long as no boolean needs its inside. The union of the top level is no such need.
-SharedNode with_open_meshes_apart(const SharedNode& solid, Scene& scene) {
-  return separated(solid, [&](const Node& node) {
-    const auto* mesh = std::get_if<SharedMesh>(&node.shape);
+NodePtr with_open_meshes_apart(const NodePtr& solid, Scene& scene) {
+  return split_from_unions(solid, [&](const Node& node) {
+    const auto* mesh = std::get_if<MeshPtr>(&node.shape);
     if (mesh == nullptr || is_closed(**mesh)) return false;
     scene.warnings.push_back((*mesh)->source + ": the mesh is not closed, so it is drawn by itself, as a surface");
     return true;
@@ -53,23 +53,24 @@ SharedNode with_open_meshes_apart(const SharedNode& solid, Scene& scene) {
 
 }  // namespace
 
-SharedNode read_model(const fs::path& file, const LoadOptions& options, Scene& scene) {
-  Surroundings surroundings{fs::absolute(file).parent_path()};
+NodePtr read_model(const fs::path& file, const LoadOptions& options, Scene& scene) {
+  SearchPaths paths{fs::absolute(file).parent_path()};
   const bool is_tree = extension_of(file) == ".csg";
-  const Source source(
-      is_tree ? file.string() : file.string() + " (as .csg)",
-      is_tree ? read_file(file, limits::kSceneFileBytes) : evaluated(file, options, surroundings, scene), options.stop);
-  const auto baked = bake(source, surroundings, options, scene.warnings);
+  const Source source(is_tree ? file.string() : file.string() + " (as .csg)",
+                      is_tree ? read_file(file, limits::kSceneFileBytes) : evaluated(file, options, paths, scene),
+                      options.stop);
+  const auto meshed = mesh_with_openscad(source, paths, options, scene.warnings);
 
-  Node model{.shape = Combine::unite, .children = {convert(source, baked, options, scene)}, .six_digits = true};
-  const auto bounds = subject_bounds(model);
+  Node model{
+      .shape = CsgOp::unite, .children = {convert(source, meshed, options, scene)}, .rounded_to_six_digits = true};
+  const auto bounds = finite_bounds(model);
   if (bounds.empty()) {
     scene.warnings.push_back(file.string() + ": the model is empty");
   } else if (source.root().dimension == 2) {
     model.transform = glm::scale(glm::dmat4(1), {1, 1, kSheetThickness * glm::length(glm::dvec2(bounds.size()))});
-    model = {.shape = Combine::unite, .children = {share(model)}};
+    model = {.shape = CsgOp::unite, .children = {make_node(model)}};
   }
-  return with_open_meshes_apart(share(std::move(model)), scene);
+  return with_open_meshes_apart(make_node(std::move(model)), scene);
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

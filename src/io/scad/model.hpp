@@ -4,9 +4,9 @@
 
 #include "scene/scene.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 /// Reads a `.csg` file, or a `.scad` file through OpenSCAD. Its colors and warnings go to `scene`.
-SharedNode read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
+NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -4,7 +4,7 @@
 
 #include "util/fail.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace {
 
 /// Cuts triangles off a polygon, one corner at a time.
@@ -67,4 +67,4 @@ void add_face(std::vector<glm::dvec3> corners, Mesh& mesh, const std::stop_token
   EarClipper(std::move(corners)).clip_into(mesh, stop);
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -5,7 +5,7 @@
 #include "io/scad/syntax.hpp"
 #include "scene/node.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 /// The turn of a `rotate_extrude`, in degrees counter-clockwise from where its sheet lies.
 struct Arc {
@@ -19,7 +19,6 @@ Arc arc_of(const Parameters& parameters);
 
 /// `rotate_extrude`: a sheet's x becomes the radius and its y the height. `sides_at` gives the facets of a full turn at
 /// a radius, or 0 for true surfaces. Null if the sheet lies on both sides of the axis, which OpenSCAD refuses.
-SharedNode revolved(const Node& sheet, Arc arc, const std::function<int(double)>& sides_at,
-                    const std::stop_token& stop);
+NodePtr revolved(const Node& sheet, Arc arc, const std::function<int(double)>& sides_at, const std::stop_token& stop);
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

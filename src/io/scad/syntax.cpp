@@ -10,7 +10,7 @@
 #include "util/files.hpp"
 #include "util/spelling.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace {
 
 constexpr int kDeepestList = 8;
@@ -249,13 +249,13 @@ Arguments Source::arguments_of(const Call& call) const {
   return Parser(*this, std::string_view(text_).substr(call.name.end() - text_.data()), true).arguments(call.name);
 }
 
-std::string Source::place_of(std::string_view part) const {
+std::string Source::location_of(std::string_view part) const {
   const size_t offset = part.data() - text_.data();
   const auto next_line = std::ranges::upper_bound(line_starts_, offset);
   return fmt::format("{}:{}:{}", label_, next_line - line_starts_.begin(), offset - next_line[-1] + 1);
 }
 
-void Source::fail_at(std::string_view part, std::string_view cause) const { fail("{}: {}", place_of(part), cause); }
+void Source::fail_at(std::string_view part, std::string_view cause) const { fail("{}: {}", location_of(part), cause); }
 
 const Value* Parameters::find(std::string_view name) const {
   const auto found = std::ranges::find(arguments_, name, &Argument::name);
@@ -296,4 +296,4 @@ size_t Parameters::index(const Value& value, size_t count) const {
   return static_cast<size_t>(position);
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 /// A literal. Booleans are the numbers 0 and 1.
 struct Value {
@@ -45,7 +45,7 @@ class Source {
   [[nodiscard]] Arguments arguments_of(const Call& call) const;
 
   /// "label:line:column" of a part of the text.
-  [[nodiscard]] std::string place_of(std::string_view part) const;
+  [[nodiscard]] std::string location_of(std::string_view part) const;
   [[noreturn]] void fail_at(std::string_view part, std::string_view cause) const;
 
  private:
@@ -87,7 +87,7 @@ class Parameters {
     return value.kind == Value::Kind::number ? Vector(number(value)) : vector<Vector>(value);
   }
 
-  [[nodiscard]] std::string place() const { return source_.place_of(call_.name); }
+  [[nodiscard]] std::string location() const { return source_.location_of(call_.name); }
 
  private:
   const Source& source_;
@@ -95,4 +95,4 @@ class Parameters {
   Arguments arguments_;
 };
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -11,7 +11,7 @@
 #include "util/files.hpp"
 #include "util/process.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace fs = std::filesystem;
 namespace {
 
@@ -26,16 +26,16 @@ std::string program_name() {
   return chosen != nullptr ? chosen : "openscad";
 }
 
-Run run_openscad(std::vector<std::string> words, const std::string& place, const LoadOptions& options) {
+Run run_openscad(std::vector<std::string> words, const std::string& location, const LoadOptions& options) {
   words.insert(words.begin(), program_name());
   Run run;
   try {
     run.finished = Process(words).wait(options.stop);
   } catch (const Error& error) {
-    fail("{}: {}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", place,
+    fail("{}: {}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", location,
          error.what());
   }
-  if (options.stop.stop_requested()) fail("{}: cancelled", place);
+  if (options.stop.stop_requested()) fail("{}: cancelled", location);
 
   std::istringstream lines(run.finished.err);
   for (std::string line; std::getline(lines, line);) {
@@ -51,9 +51,9 @@ Run run_openscad(std::vector<std::string> words, const std::string& place, const
   return run;
 }
 
-[[noreturn]] void fail_with(const Run& run, const std::string& place) {
-  if (run.has_errors) fail("{}: OpenSCAD failed:\n{}", place, fmt::join(run.messages, "\n"));
-  fail("{}: OpenSCAD ended with status {}:\n{}", place, run.finished.status, run.finished.err);
+[[noreturn]] void fail_with(const Run& run, const std::string& location) {
+  if (run.has_errors) fail("{}: OpenSCAD failed:\n{}", location, fmt::join(run.messages, "\n"));
+  fail("{}: OpenSCAD ended with status {}:\n{}", location, run.finished.status, run.finished.err);
 }
 
 /// A rule for make: the target, then one file a line, each after a tab and with its spaces escaped.
@@ -112,15 +112,15 @@ Export evaluate(const fs::path& model, const LoadOptions& options) {
   return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};
 }
 
-Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options) {
+Export render_script(const std::string& script, bool flat, const std::string& location, const LoadOptions& options) {
   const TemporaryFolder folder;
   const auto input = folder.path() / "part.scad";
   const auto output = folder.path() / "part";
   write_file(input, script);
-  auto run = run_openscad({"--export-format", flat ? "svg" : "binstl", "-o", output, input}, place, options);
-  if (run.has_errors) fail_with(run, place);
+  auto run = run_openscad({"--export-format", flat ? "svg" : "binstl", "-o", output, input}, location, options);
+  if (run.has_errors) fail_with(run, location);
   if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
-  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, place);
+  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, location);
   return {"", std::move(run.messages)};
 }
 
@@ -139,4 +139,4 @@ bool is_echo(const std::string& warning) {
   return warning.find(": ECHO: ") != std::string::npos && warning.find('\n') == std::string::npos;
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -6,7 +6,7 @@
 
 #include "kerf/scene.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 /// What a run of the user's `openscad` gave.
 struct Export {
@@ -18,8 +18,8 @@ struct Export {
 /// Throws, with OpenSCAD's errors, if that fails.
 Export evaluate(const std::filesystem::path& model, const LoadOptions& options);
 
-/// Renders a script to a binary STL or, if it is flat, to an SVG. `place` says where it came from.
-Export render_script(const std::string& script, bool flat, const std::string& place, const LoadOptions& options);
+/// Renders a script to a binary STL or, if it is flat, to an SVG. `location` says where it came from.
+Export render_script(const std::string& script, bool flat, const std::string& location, const LoadOptions& options);
 
 /// The line that `openscad --version` prints; empty if there is no such program.
 std::string program_version(const std::stop_token& stop);
@@ -27,4 +27,4 @@ std::string program_version(const std::stop_token& stop);
 /// Whether one of a scene's warnings is only what its model has echoed.
 bool is_echo(const std::string& warning);
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

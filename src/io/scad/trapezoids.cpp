@@ -8,7 +8,7 @@
 #include "util/fail.hpp"
 #include "util/overloaded.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace {
 
 /// Of a true circle, where only its outline will do.
@@ -99,8 +99,8 @@ class Sweep {
   bool is_inside(const Figure& figure) {
     if (figure.parts.empty()) return inside_[&figure];
     const auto holds = [&](const Figure& part) { return is_inside(part); };
-    if (figure.combine == Combine::intersect) return std::ranges::all_of(figure.parts, holds);
-    if (figure.combine != Combine::subtract) return std::ranges::any_of(figure.parts, holds);
+    if (figure.combine == CsgOp::intersect) return std::ranges::all_of(figure.parts, holds);
+    if (figure.combine != CsgOp::subtract) return std::ranges::any_of(figure.parts, holds);
     return holds(figure.parts.front()) && std::none_of(figure.parts.begin() + 1, figure.parts.end(), holds);
   }
 
@@ -147,20 +147,20 @@ std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token
   return Sweep(figure, stop).run();
 }
 
-SharedNode sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop) {
-  Node sheet{.shape = Combine::unite};
+NodePtr sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop) {
+  Node sheet{.shape = CsgOp::unite};
   for (const auto& trapezoid : trapezoids_of({.outlines = outlines}, stop))
-    sheet.children.push_back(share({.shape = trapezoid}));
-  return share(std::move(sheet));
+    sheet.children.push_back(make_node({.shape = trapezoid}));
+  return make_node(std::move(sheet));
 }
 
 Figure figure_of(const Node& sheet, const glm::dmat4& transform) {
   const auto placed = transform * sheet.transform;
   Figure figure{.outlines = {outline_of(sheet.shape)}};
   for (auto& corner : figure.outlines.front()) corner = placed * glm::dvec4(corner, 0, 1);
-  if (const auto* combine = std::get_if<Combine>(&sheet.shape)) figure.combine = *combine;
+  if (const auto* combine = std::get_if<CsgOp>(&sheet.shape)) figure.combine = *combine;
   for (const auto& child : sheet.children) figure.parts.push_back(figure_of(*child, placed));
   return figure;
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -7,14 +7,14 @@
 
 #include "scene/node.hpp"
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 using Outline = std::vector<glm::dvec2>;
 
 /// A tree of booleans over outlines.
 struct Figure {
   std::vector<Outline> outlines;  ///< Filled by the even-odd rule. They may cross themselves and each other.
-  Combine combine = Combine::unite;
+  CsgOp combine = CsgOp::unite;
   std::vector<Figure> parts;
 };
 
@@ -22,9 +22,9 @@ struct Figure {
 std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop);
 
 /// The union of the outlines' trapezoids.
-SharedNode sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop);
+NodePtr sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop);
 
 /// The outlines of a sheet whose parent is at `transform`.
 Figure figure_of(const Node& sheet, const glm::dmat4& transform);
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-namespace kerf::openscad {
+namespace kerf::scad {
 namespace {
 
 constexpr size_t kLongestVector = 4;
@@ -151,4 +151,4 @@ std::vector<double> numbers_in(std::string_view literal) {
   return parts.size() <= kLongestVector ? all_numbers(parts) : std::vector<double>();
 }
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

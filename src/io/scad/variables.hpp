@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace kerf::openscad {
+namespace kerf::scad {
 
 /// A top-level variable that is set to a literal, with what its comments say to OpenSCAD's Customizer.
 struct Variable {
@@ -29,4 +29,4 @@ std::vector<Variable> variables_of(std::string_view source);
 /// One for a number, several for a vector of numbers, and none for any other literal.
 std::vector<double> numbers_in(std::string_view literal);
 
-}  // namespace kerf::openscad
+}  // namespace kerf::scad

@@ -9,8 +9,8 @@
 namespace kerf::lab {
 namespace {
 
-size_t items_to_fill(const Rig& rig) {
-  const auto& device = rig.device.info();
+size_t items_to_fill(const ProbeContext& context) {
+  const auto& device = context.device.info();
   return device.compute_units * size_t{device.type == DeviceType::cpu ? 1024U : 8192U};
 }
 
@@ -24,20 +24,21 @@ constexpr std::array<Function, 3> kFunctions{{{"sin", [](double x) { return std:
                                               {"exp", [](double x) { return std::exp(x); }, -8, 8},
                                               {"log", [](double x) { return std::log(x); }, 0.01, 100}}};
 
-Probe time_function(Rig& rig, const Function& function, bool native) {
+Probe time_function(ProbeContext& context, const Function& function, bool native) {
   constexpr int kRounds = 256;
   constexpr float kStep = 0x1p-12F;
   constexpr size_t kSpotChecks = 64;
-  std::vector<float> inputs(items_to_fill(rig));
+  std::vector<float> inputs(items_to_fill(context));
   for (size_t i = 0; i < inputs.size(); ++i) {
     inputs[i] = static_cast<float>(
         std::lerp(function.low, function.high, static_cast<double>(i) / static_cast<double>(inputs.size())));
   }
-  const Buffer<float> starts(rig.device, inputs);
-  const Buffer<float> means(rig.device, inputs.size());
-  auto kernel = rig.kernel("mean_of_function", fmt::format("-DFUNCTION={}{}", native ? "native_" : "", function.name));
+  const Buffer<float> starts(context.device, inputs);
+  const Buffer<float> means(context.device, inputs.size());
+  auto kernel =
+      context.kernel("mean_of_function", fmt::format("-DFUNCTION={}{}", native ? "native_" : "", function.name));
   const auto largest_error = [&](int rounds, size_t stride) {
-    const auto found = rig.contents(means);
+    const auto found = context.contents(means);
     double largest = 0;
     for (size_t i = 0; i < inputs.size(); i += stride) {
       double mean = 0;
@@ -48,9 +49,9 @@ Probe time_function(Rig& rig, const Function& function, bool native) {
     }
     return largest;
   };
-  const double time = rig.median_ms(kernel.with(starts, kStep, kRounds, means), inputs.size());
+  const double time = context.median_ms(kernel.with(starts, kStep, kRounds, means), inputs.size());
   const double timed_error = largest_error(kRounds, inputs.size() / kSpotChecks);
-  rig.queue.run(kernel.with(starts, kStep, 1, means), {inputs.size()}, kernel.fitted(Rig::kGroup), {});
+  context.queue.run(kernel.with(starts, kStep, 1, means), {inputs.size()}, kernel.fitted(ProbeContext::kGroup), {});
   const double error = largest_error(1, 1);
   // OpenCL allows these functions 4 ulps, and the native ones anything: only one that is no such function is invalid.
   return {.value = 1e-6 * static_cast<double>(inputs.size()) * kRounds / time,
@@ -61,49 +62,49 @@ Probe time_function(Rig& rig, const Function& function, bool native) {
 
 }  // namespace
 
-std::vector<Probe> probe_flops(Rig& rig) {
+std::vector<Probe> probe_flops(ProbeContext& context) {
   // As in `kernels/probes/multiply_add.cl`.
   constexpr int kChains = 8;
   constexpr int kLanes = 16;
   constexpr int kRounds = 1024;
-  const Buffer<float> sums(rig.device, items_to_fill(rig));
-  const double time = rig.median_ms(rig.kernel("multiply_add").with(1.0F, 2.0F, kRounds, sums), sums.size());
+  const Buffer<float> sums(context.device, items_to_fill(context));
+  const double time = context.median_ms(context.kernel("multiply_add").with(1.0F, 2.0F, kRounds, sums), sums.size());
   // Each lane starts at its own number plus its work-item's, modulo 64, and gains 2 a round.
   constexpr int kValues = kChains * kLanes;
   constexpr int kSum = kValues * (kValues - 1) / 2 + kValues * 2 * kRounds;
-  const auto found = rig.contents(sums);
+  const auto found = context.contents(sums);
   bool valid = true;
   for (size_t i = 0; i < found.size(); ++i) valid &= found[i] == static_cast<float>(kSum + kValues * (i % 64));
   return {{"flops", 2e-6 * static_cast<double>(sums.size()) * kValues * kRounds / time, "GFLOP/s", valid}};
 }
 
-std::vector<Probe> probe_math(Rig& rig) {
+std::vector<Probe> probe_math(ProbeContext& context) {
   std::vector<Probe> probes;
   for (const auto& function : kFunctions) {
     for (const bool native : {false, true}) {
       probes.push_back(attempt(fmt::format("math.{}.{}", function.name, native ? "native" : "precise"),
-                               [&] { return time_function(rig, function, native); }));
+                               [&] { return time_function(context, function, native); }));
     }
   }
   return probes;
 }
 
-std::vector<Probe> probe_launch(Rig& rig) {
-  const Buffer<int> count(rig.device, std::vector{0});
-  auto kernel = rig.kernel("count_launch");
+std::vector<Probe> probe_launch(ProbeContext& context) {
+  const Buffer<int> count(context.device, std::vector{0});
+  auto kernel = context.kernel("count_launch");
   kernel.with(count);
   int launches = 0;
   const auto launch = [&] {
     ++launches;
-    return rig.queue.run(kernel, {1}, {1}, {}).milliseconds();
+    return context.queue.run(kernel, {1}, {1}, {}).milliseconds();
   };
-  const double on_device = rig.median_ms(launch);
-  const double round_trip = rig.median_ms([&] {
+  const double on_device = context.median_ms(launch);
+  const double round_trip = context.median_ms([&] {
     const Stopwatch stopwatch;
     launch();
     return stopwatch.milliseconds();
   });
-  const bool valid = rig.contents(count)[0] == launches;
+  const bool valid = context.contents(count)[0] == launches;
   return {{"launch", 1e3 * on_device, "us", valid}, {"launch.round_trip", 1e3 * round_trip, "us", valid}};
 }
 

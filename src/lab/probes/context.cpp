@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kWarmingMilliseconds = 20;
 constexpr double kTimingMilliseconds = 50;
-constexpr size_t kFewestRuns = 5;
+constexpr size_t kMinRuns = 5;
 
 }  // namespace
 
@@ -22,36 +22,36 @@ Probe attempt(const std::string& name, const std::function<Probe()>& measure) tr
   return {.name = name, .refusal = refusal.what()};
 }
 
-Rig::Rig(const Device& opened) : device(opened), queue(opened, QueueOrder::in_order) {}
+ProbeContext::ProbeContext(const Device& opened) : device(opened), queue(opened, QueueOrder::in_order) {}
 
-const Program& Rig::program(const std::string& file, const std::string& defines) {
+const Program& ProbeContext::program(const std::string& file, const std::string& defines) {
   return programs_.try_emplace({file, defines}, device, default_build(device.info()), "probes/" + file + ".cl", defines)
       .first->second;
 }
 
-double Rig::median_ms(const std::function<double()>& run) {
+double ProbeContext::median_ms(const std::function<double()>& run) {
   Stopwatch stopwatch;
   do {
     run();
   } while (stopwatch.milliseconds() < kWarmingMilliseconds);
   std::vector<double> times;
-  for (stopwatch.lap(); times.size() < kFewestRuns || stopwatch.milliseconds() < kTimingMilliseconds;)
+  for (stopwatch.lap(); times.size() < kMinRuns || stopwatch.milliseconds() < kTimingMilliseconds;)
     times.push_back(run());
   queue.forget_launches();
   return std::max(median(times), 1e-6);
 }
 
-double Rig::median_ms(const Kernel& kernel, Grid grid, LocalSize local_size) {
+double ProbeContext::median_ms(const Kernel& kernel, Grid grid, LocalSize local_size) {
   return median_ms([&] { return queue.run(kernel, grid, local_size, {}).milliseconds(); });
 }
 
-std::uint32_t Rig::fill(const Buffer<std::uint32_t>& words) {
+std::uint32_t ProbeContext::fill(const Buffer<std::uint32_t>& words) {
   const auto filler = kernel("fill").with(words, static_cast<cl_uint>(words.size()), ++fills_);
   queue.run(filler, {words.size()}, filler.fitted(kGroup), {}).wait();
   return fills_;
 }
 
-size_t Rig::words_up_to(size_t count) const {
+size_t ProbeContext::words_up_to(size_t count) const {
   const size_t room = std::min<size_t>(device.largest_buffer_bytes(), device.info().memory_bytes / 8);
   return std::min(device.info().type == DeviceType::cpu ? count / 8 : count,
                   std::bit_floor(room) / sizeof(std::uint32_t));

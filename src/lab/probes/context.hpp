@@ -10,11 +10,11 @@
 namespace kerf::lab {
 
 /// What the probes share: the device, a queue, and the programs of `kernels/probes/`.
-class Rig {
+class ProbeContext {
  public:
   static constexpr LocalSize kGroup{256};
 
-  explicit Rig(const Device& opened);
+  explicit ProbeContext(const Device& opened);
 
   /// Each kernel, with each set of defines, is a program of its own, so that one that the driver refuses costs no
   /// other.
@@ -56,19 +56,19 @@ class Rig {
 Probe attempt(const std::string& name, const std::function<Probe()>& measure);
 
 /// Copies `from` to `to`, `width` floats or doubles a work-item. The value is in GB/s, read plus written.
-Probe time_copy(Rig& rig, bool doubles, size_t width, const Buffer<std::uint32_t>& from,
+Probe time_copy(ProbeContext& context, bool doubles, size_t width, const Buffer<std::uint32_t>& from,
                 const Buffer<std::uint32_t>& to);
 
-std::vector<Probe> probe_bandwidth(Rig& rig);
-std::vector<Probe> probe_loads(Rig& rig);
-std::vector<Probe> probe_readback(Rig& rig);
-std::vector<Probe> probe_image(Rig& rig);
-std::vector<Probe> probe_flops(Rig& rig);
-std::vector<Probe> probe_math(Rig& rig);
-std::vector<Probe> probe_launch(Rig& rig);
-std::vector<Probe> probe_scan(Rig& rig);
+std::vector<Probe> probe_bandwidth(ProbeContext& context);
+std::vector<Probe> probe_loads(ProbeContext& context);
+std::vector<Probe> probe_readback(ProbeContext& context);
+std::vector<Probe> probe_image(ProbeContext& context);
+std::vector<Probe> probe_flops(ProbeContext& context);
+std::vector<Probe> probe_math(ProbeContext& context);
+std::vector<Probe> probe_launch(ProbeContext& context);
+std::vector<Probe> probe_scan(ProbeContext& context);
 
 /// Sets each of `sums` to the sum of the values before it, modulo 2^32, and returns the milliseconds on the device.
-double scan(Rig& rig, const Buffer<std::uint32_t>& values, const Buffer<std::uint32_t>& sums);
+double scan(ProbeContext& context, const Buffer<std::uint32_t>& values, const Buffer<std::uint32_t>& sums);
 
 }  // namespace kerf::lab

@@ -14,9 +14,9 @@ constexpr size_t kScannedWords = size_t{256} << 20;
 constexpr size_t kWordsPerItem = 16;
 
 /// The kernels are compiled for one local size: the largest that the driver then allows for both.
-std::pair<Program, LocalSize> scan_program(Rig& rig) {
-  for (auto group = Rig::kGroup;;) {
-    const auto& program = rig.program("prefix_sum", fmt::format("-DGROUP={}", group.x));
+std::pair<Program, LocalSize> scan_program(ProbeContext& context) {
+  for (auto group = ProbeContext::kGroup;;) {
+    const auto& program = context.program("prefix_sum", fmt::format("-DGROUP={}", group.x));
     const auto allowed = program.kernel("sum_tiles").fitted(program.kernel("scan_tiles").fitted(group));
     if (std::exchange(group, allowed) == allowed) return {program, group};
   }
@@ -24,36 +24,36 @@ std::pair<Program, LocalSize> scan_program(Rig& rig) {
 
 }  // namespace
 
-double scan(Rig& rig, const Words& values, const Words& sums) {
-  const auto [program, group] = scan_program(rig);
+double scan(ProbeContext& context, const Words& values, const Words& sums) {
+  const auto [program, group] = scan_program(context);
   const size_t tile = kWordsPerItem * group.x;
   const size_t tiles = (values.size() + tile - 1) / tile;
   const auto count = static_cast<cl_uint>(values.size());
   const auto run = [&, size = group](const Kernel& kernel) {
-    return rig.queue.run(kernel, {tiles * size.x}, size, {}).milliseconds();
+    return context.queue.run(kernel, {tiles * size.x}, size, {}).milliseconds();
   };
 
-  const Words starts(rig.device, std::vector<std::uint32_t>(tiles));
+  const Words starts(context.device, std::vector<std::uint32_t>(tiles));
   double milliseconds = 0;
   if (tiles > 1) {
-    const Words totals(rig.device, tiles);
+    const Words totals(context.device, tiles);
     milliseconds += run(program.kernel("sum_tiles").with(values, count, totals));
-    milliseconds += scan(rig, totals, starts);
+    milliseconds += scan(context, totals, starts);
   }
   return milliseconds + run(program.kernel("scan_tiles").with(values, count, starts, sums));
 }
 
-std::vector<Probe> probe_scan(Rig& rig) {
-  const Words values(rig.device, rig.words_up_to(kScannedWords));
-  const Words sums(rig.device, values.size());
-  const auto copy = time_copy(rig, false, 4, values, sums);
-  const auto salt = rig.fill(values);
-  const double time = rig.median_ms([&] { return scan(rig, values, sums); });
+std::vector<Probe> probe_scan(ProbeContext& context) {
+  const Words values(context.device, context.words_up_to(kScannedWords));
+  const Words sums(context.device, values.size());
+  const auto copy = time_copy(context, false, 4, values, sums);
+  const auto salt = context.fill(values);
+  const double time = context.median_ms([&] { return scan(context, values, sums); });
 
-  const auto found = rig.contents(sums);
+  const auto found = context.contents(sums);
   size_t wrong = 0;
   std::uint32_t sum = 0;
-  for (size_t i = 0; i < found.size(); sum += Rig::pattern(i++, salt)) wrong += found[i] != sum ? 1 : 0;
+  for (size_t i = 0; i < found.size(); sum += ProbeContext::pattern(i++, salt)) wrong += found[i] != sum ? 1 : 0;
   const double rate = 1e-6 * static_cast<double>(values.size()) / time;
   const double copy_rate = copy.value / (2 * sizeof(std::uint32_t));
   return {{"scan", rate, "G values/s", wrong == 0},

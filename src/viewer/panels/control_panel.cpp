@@ -15,26 +15,26 @@
 namespace kerf::viewer {
 namespace {
 
-constexpr int kMostBounces = 16;
+constexpr int kMaxBounces = 16;
 
-void draw_drawing(const LoadedScene& loaded, Settings& settings) {
+void draw_render_settings(const BuiltScene& built, Settings& settings) {
   auto& view = settings.view;
   choose_enum("Mode", view.mode, {"preview", "path"});
-  int bounces = view.bounces.value_or(kMostBounces + 1);
-  if (ImGui::SliderInt("Bounces", &bounces, 1, kMostBounces + 1, view.bounces ? "%d" : "no limit",
+  int bounces = view.bounces.value_or(kMaxBounces + 1);
+  if (ImGui::SliderInt("Bounces", &bounces, 1, kMaxBounces + 1, view.bounces ? "%d" : "no limit",
                        ImGuiSliderFlags_AlwaysClamp)) {
-    view.bounces = bounces <= kMostBounces ? std::optional(bounces) : std::nullopt;
+    view.bounces = bounces <= kMaxBounces ? std::optional(bounces) : std::nullopt;
   }
   choose_enum("Show", view.heat, {"light", "BVH steps", "primitive tests"});
   if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
-  if (!loaded.variables.empty()) ImGui::Checkbox("Smooth round things", &settings.smooth);
-  if (loaded.flat.moves()) {
+  if (!built.variables.empty()) ImGui::Checkbox("Smooth round things", &settings.smooth);
+  if (built.compiled.moves()) {
     ImGui::SliderFloat("Speed", &settings.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Pause", &settings.paused);
   }
 }
 
-void draw_look(Look& look) {
+void draw_post_settings(Look& look) {
   choose_enum("Mask", look.mask, {"none", "bloom", "blur", "sharpen"});
   if (ImGui::SliderInt("Mask size", &look.mask_size, 1, Look::kMaxMaskSize, "%d px", ImGuiSliderFlags_AlwaysClamp)) {
     look.mask_size |= 1;
@@ -66,30 +66,31 @@ void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& cho
 
 }  // namespace
 
-void ControlPanel::draw(const Desk& desk, LocalSize local_size) {
+void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
   constexpr float kLinesForAxes = 6.5F;
   constexpr float kLinesAcross = 19.4F;
-  const auto& loaded = *desk.work.loaded();
-  auto& settings = desk.settings;
-  begin_panel("controls", 1, 0, settings.kept.axes ? kLinesForAxes : 0, kLinesAcross);
+  const auto& built = *context.workspace.built();
+  auto& settings = context.settings;
+  begin_panel("controls", 1, 0, settings.preferences.axes ? kLinesForAxes : 0, kLinesAcross);
   ImGui::PushItemWidth(11 * ImGui::GetFontSize());
-  draw_node_section(desk);
-  draw_cut_section(desk);
-  draw_variables_section(desk);
-  draw_light_section(desk);
-  draw_camera_section(desk);
-  if (section("Drawing", false, settings.kept)) draw_drawing(loaded, settings);
-  if (section("Look", false, settings.kept)) draw_look(settings.look);
-  if (settings.type_local_size) settings.kept.open_sections["Device"] = true;
-  if (section("Device", false, settings.kept)) draw_device(loaded, local_size, settings, desk.work.messages);
+  draw_node_section(context);
+  draw_cut_section(context);
+  draw_variables_section(context);
+  draw_light_section(context);
+  draw_camera_section(context);
+  if (section("Drawing", false, settings.preferences)) draw_render_settings(built, settings);
+  if (section("Look", false, settings.preferences)) draw_post_settings(settings.look);
+  if (settings.type_local_size) settings.preferences.open_sections["Device"] = true;
+  if (section("Device", false, settings.preferences))
+    draw_device(built, local_size, settings, context.workspace.messages);
   ImGui::PopItemWidth();
   ImGui::End();
 }
 
-void ControlPanel::draw_device(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
+void ControlPanel::draw_device(const BuiltScene& built, LocalSize local_size, Settings& settings,
                                std::vector<std::string>& messages) {
   auto& options = settings.device;
-  draw_device_choice(loaded.devices, options.choice);
+  draw_device_choice(built.devices, options.choice);
   if (std::exchange(settings.type_local_size, false)) ImGui::SetKeyboardFocusHere();
   draw_local_size(local_size, options.local_size, messages);
   choose_enum("Queue", options.queue_order, {"in order", "out of order"});

@@ -12,10 +12,10 @@ namespace kerf::viewer {
 class ControlPanel {
  public:
   /// `local_size` is the one in use.
-  void draw(const Desk& desk, LocalSize local_size);
+  void draw(const ViewerContext& context, LocalSize local_size);
 
  private:
-  void draw_device(const LoadedScene& loaded, LocalSize local_size, Settings& settings,
+  void draw_device(const BuiltScene& built, LocalSize local_size, Settings& settings,
                    std::vector<std::string>& messages);
   void draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, std::vector<std::string>& messages);
 

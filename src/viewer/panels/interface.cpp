@@ -9,7 +9,7 @@
 
 namespace kerf::viewer {
 
-std::vector<DeviceShare> shares_of(const FrameLoop& frames) {
+std::vector<DeviceShare> shares_of(const FrameScheduler& frames) {
   std::vector<DeviceShare> named;
   for (const auto& device : pick_devices(frames.shown()->device.choice, frames.shown()->scene->devices)) {
     named.push_back({device.name, frames.shares().at(named.size())});
@@ -17,55 +17,56 @@ std::vector<DeviceShare> shares_of(const FrameLoop& frames) {
   return named;
 }
 
-Projection projection_of(const FrameLoop& frames) {
+Projection projection_of(const FrameScheduler& frames) {
   const auto window = ImGui::GetIO().DisplaySize;
   return {frames.shown().value().view.camera, glm::max(glm::dvec2(window.x, window.y), 1.0)};
 }
 
 void Interface::draw(const std::string& activity, bool is_stalled, bool for_screenshot) {
-  auto& settings = desk_.settings;
+  auto& settings = context_.settings;
   const bool has_panels = settings.show_panels && !for_screenshot;
-  if (frames_.shown()) markers_.draw(desk_, projection_of(frames_), frames_.shown()->view.time, has_panels);
+  if (frames_.shown()) markers_.draw(context_, projection_of(frames_), frames_.shown()->view.time, has_panels);
   if (for_screenshot) return;
   if (has_panels) draw_panels();
   if (settings.show_keys) draw_shortcut_sheet();
   draw_status(activity, is_stalled);
-  desk_.filing.draw();
+  context_.files.draw();
 }
 
 void Interface::draw_panels() {
-  auto& [work, settings, filing] = desk_;
-  const float top = draw_menus(desk_);
-  if (!work.is_open()) return;
+  auto& [workspace, settings, files] = context_;
+  const float top = draw_menus(context_);
+  if (!workspace.is_open()) return;
   float bottom = ImGui::GetIO().DisplaySize.y;
-  if (const auto& shown = frames_.shown(); shown && settings.kept.timings) {
+  if (const auto& shown = frames_.shown(); shown && settings.preferences.timings) {
     bottom = draw_timings(frames_.history(), {shares_of(frames_), shown->view.size, frames_.samples(),
                                               frames_.converged(), shown->view.heat});
   }
-  if (settings.kept.tree) outliner_.draw(work, top, bottom);
+  if (settings.preferences.tree) outliner_.draw(workspace, top, bottom);
   settings.show_lab &= !settings.type_local_size;
-  settings.show_lab ? lab_.draw(work.loaded(), frames_.local_size(), settings)
-                    : controls_.draw(desk_, frames_.local_size());
+  settings.show_lab ? lab_.draw(workspace.built(), frames_.local_size(), settings)
+                    : controls_.draw(context_, frames_.local_size());
 }
 
 void Interface::draw_status(const std::string& activity, bool is_stalled) {
-  auto& work = desk_.work;
+  auto& workspace = context_.workspace;
   const auto offer = [&](const std::string& status, const char* action) {
-    return draw_notices(status, action, work.messages);
+    return draw_notices(status, action, workspace.messages);
   };
-  if (work.is_loading()) {
-    if (offer("Loading " + work.file_being_loaded().filename().string() + "...", "Cancel (Esc)")) work.cancel_load();
+  if (workspace.is_loading()) {
+    if (offer("Loading " + workspace.file_being_loaded().filename().string() + "...", "Cancel (Esc)"))
+      workspace.cancel_load();
   } else if (!activity.empty()) {
     offer(activity + "...", nullptr);
   } else if (is_stalled) {
     if (offer("The device has stopped drawing. Your scene is safe, and can be saved.", "Try again (F5)"))
-      ++desk_.settings.device_edition;
-  } else if (!work.confirmation().empty()) {
-    offer(work.confirmation(), nullptr);
-  } else if (desk_.settings.measuring) {
-    if (offer("Click two points. On a section they snap to its edges.", "Done (Esc)")) toggle_measuring(desk_);
-  } else if (!work.inspection.hidden.empty() || !work.inspection.isolated.empty()) {
-    if (offer("Some of the scene is hidden.", "Show all (U)")) show_all(desk_);
+      ++context_.settings.device_generation;
+  } else if (!workspace.confirmation().empty()) {
+    offer(workspace.confirmation(), nullptr);
+  } else if (context_.settings.measuring) {
+    if (offer("Click two points. On a section they snap to its edges.", "Done (Esc)")) toggle_measuring(context_);
+  } else if (!workspace.inspection.hidden.empty() || !workspace.inspection.isolated.empty()) {
+    if (offer("Some of the scene is hidden.", "Show all (U)")) show_all(context_);
   } else {
     offer("", nullptr);
   }

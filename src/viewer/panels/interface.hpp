@@ -11,8 +11,8 @@ namespace kerf::viewer {
 /// All that is drawn over the picture.
 class Interface {
  public:
-  Interface(Desk desk, const FrameLoop& frames, Turns& turns, std::function<void()> wake)
-      : desk_(desk), frames_(frames), lab_(turns, std::move(wake)) {}
+  Interface(ViewerContext context, const FrameScheduler& frames, FairMutex& device_mutex, std::function<void()> wake)
+      : context_(context), frames_(frames), lab_(device_mutex, std::move(wake)) {}
 
   /// `activity` is the render thread's. For a screenshot there are no panels.
   void draw(const std::string& activity, bool is_stalled, bool for_screenshot);
@@ -21,8 +21,8 @@ class Interface {
   void draw_panels();
   void draw_status(const std::string& activity, bool is_stalled);
 
-  Desk desk_;
-  const FrameLoop& frames_;
+  ViewerContext context_;
+  const FrameScheduler& frames_;
   Markers markers_;
   Outliner outliner_;
   ControlPanel controls_;
@@ -30,7 +30,7 @@ class Interface {
 };
 
 /// Of the frame that is on the screen.
-std::vector<DeviceShare> shares_of(const FrameLoop& frames);
-Projection projection_of(const FrameLoop& frames);
+std::vector<DeviceShare> shares_of(const FrameScheduler& frames);
+Projection projection_of(const FrameScheduler& frames);
 
 }  // namespace kerf::viewer

@@ -90,7 +90,7 @@ void draw_sweep(LabFindings& findings, LocalSize in_use, Settings& settings) {
     findings.tuning_file = store_tuning(findings.swept_device, best.tuning);
     settings.device.local_size.reset();
     settings.device.tuned = true;
-    ++settings.tuning_edition;
+    ++settings.tuning_generation;
   } catch (const Error& error) {
     findings.failure = error.what();
   }
@@ -99,15 +99,15 @@ void draw_sweep(LabFindings& findings, LocalSize in_use, Settings& settings) {
 void draw_explanation(const std::optional<lab::Explanation>& explanation) {
   if (!explanation) return ImGui::TextDisabled("Explain says what holds each kernel of this view back.");
   const auto& run = explanation->run;
-  text(fmt::format("{:.0f} GFLOP/s and {:.0f} GB/s as probed", explanation->ceilings.gigaflops,
-                   explanation->ceilings.gigabytes_per_second));
+  text(fmt::format("{:.0f} GFLOP/s and {:.0f} GB/s as probed", explanation->peaks.gigaflops,
+                   explanation->peaks.gigabytes_per_second));
   if (!run.fault.empty()) text("The picture is wrong: " + run.fault);
   for (const auto& kernel : run.kernels) {
     const auto title = fmt::format("{0}: {1:.3f} ms###{0}", kernel.name, kernel.median_ms);
     if (kernel.launches == 0 ||
         !ImGui::CollapsingHeader(title.c_str(), kernel.name == "trace" ? ImGuiTreeNodeFlags_DefaultOpen : 0))
       continue;
-    const auto& [roofline, advice] = explanation->verdicts.at(kernel.name);
+    const auto& [roofline, advice] = explanation->diagnoses.at(kernel.name);
     for (const auto& [label, value] : traits_of(kernel)) labelled(label, value);
     if (roofline) labelled("roofline", to_string(*roofline, kernel.median_ms));
     std::ranges::for_each(advice, text);
@@ -130,12 +130,12 @@ void draw_results(const LabFindings& findings) {
 
 }  // namespace
 
-void LabPanel::draw(const std::shared_ptr<const LoadedScene>& loaded, LocalSize local_size, Settings& settings) {
+void LabPanel::draw(const std::shared_ptr<const BuiltScene>& built, LocalSize local_size, Settings& settings) {
   const float width = kWidthInLines * ImGui::GetFontSize();
   begin_panel("lab", 1, 0);
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
   bool is_busy = false;
-  job_.look_at([&](const LabFindings& findings) { is_busy = !findings.activity.empty(); });
+  job_.with_findings([&](const LabFindings& findings) { is_busy = !findings.activity.empty(); });
   const ImVec2 button((width - 3 * ImGui::GetStyle().ItemSpacing.x) / 4, 0);
   const auto starts = [&](const char* label, Page page) {
     const bool clicked = ImGui::Button(label, button);
@@ -144,14 +144,14 @@ void LabPanel::draw(const std::shared_ptr<const LoadedScene>& loaded, LocalSize 
     return clicked && !is_busy;
   };
   lab::Workload workload{
-      .name = "this view", .flat = {loaded, &loaded->flat}, .view = settings.view, .look = settings.look};
+      .name = "this view", .compiled = {built, &built->compiled}, .view = settings.view, .look = settings.look};
   workload.view.heat = Heat::none;
   if (starts("Sweep", Page::sweep)) job_.sweep(workload, settings.device);
   if (starts("Explain", Page::explain)) job_.explain(workload, settings.device);
   if (starts("Benchmark", Page::bench)) job_.bench(settings.device);
   if (ImGui::Button("Close", button)) settings.show_lab = false;
 
-  job_.look_at([&](LabFindings& findings) {
+  job_.with_findings([&](LabFindings& findings) {
     if (page_ == Page::sweep) draw_sweep(findings, local_size, settings);
     if (page_ == Page::explain) draw_explanation(findings.explanation);
     if (page_ == Page::bench) draw_results(findings);

@@ -9,10 +9,10 @@ namespace kerf::viewer {
 /// In place of the control panel: the sweep of local sizes, the explanation and the benchmark.
 class LabPanel {
  public:
-  LabPanel(Turns& turns, std::function<void()> wake) : job_(turns, std::move(wake)) {}
+  LabPanel(FairMutex& device_mutex, std::function<void()> wake) : job_(device_mutex, std::move(wake)) {}
 
   /// `local_size` is the one in use.
-  void draw(const std::shared_ptr<const LoadedScene>& loaded, LocalSize local_size, Settings& settings);
+  void draw(const std::shared_ptr<const BuiltScene>& built, LocalSize local_size, Settings& settings);
 
  private:
   enum class Page { sweep, explain, bench };

@@ -19,12 +19,12 @@ namespace {
 using enum Field::Kind;
 
 /// Empty if there is no node to adjust.
-std::string place_of_subject(Workspace& work) {
-  if (work.selection) return work.document().owner_of(*work.selection).first;
-  return work.loaded()->tree->children.size() == 1 ? work.document().owner_of({0}).first : "";
+std::string edited_node_pointer(Workspace& workspace) {
+  if (workspace.selection) return workspace.document().owner_of(*workspace.selection).first;
+  return workspace.built()->tree->children.size() == 1 ? workspace.document().owner_of({0}).first : "";
 }
 
-void draw_shape(edit::Document& document, const std::string& node) {
+void draw_shape(Document& document, const std::string& node) {
   static const std::array<Field, 5> kSizes{{{"Size", "size", {1, 1, 1}, length},
                                             {"Radius", "radius", {1}, length},
                                             {"Top radius", "top_radius", {0}, amount},
@@ -36,28 +36,28 @@ void draw_shape(edit::Document& document, const std::string& node) {
   }
 }
 
-void draw_place(edit::Document& document, const std::string& node, const Bounds& subject) {
+void draw_transform(Document& document, const std::string& node, const Bounds& subject) {
   const auto position = position_of(document, node);
   std::vector values{position.x, position.y, position.z};
-  if (drag("Place", values, -limits::kMagnitude, limits::kMagnitude, edit::grid_spacing(subject) / 100))
+  if (drag("Place", values, -limits::kMagnitude, limits::kMagnitude, grid_spacing(subject) / 100))
     move_to(document, node, {values[0], values[1], values[2]});
   if (document.has(node + "/matrix")) return;
   draw_field(document, node, {"Turn", "rotate", {0, 0, 0}, number, 1});
   draw_field(document, node, {"Scale", "scale", {1, 1, 1}, factor});
 }
 
-void draw_material(edit::Document& document, const std::string& node) {
+void draw_material(Document& document, const std::string& node) {
   auto names = material_names(document);
   names.insert(names.begin(), document.has(node + "/path") ? "(its own)" : "(inherited)");
   const auto own = document.string(node + "/material");
   size_t chosen = own.empty() ? 0 : std::find(names.begin() + 1, names.end(), own) - names.begin();
   if (choose("Material", chosen, names)) set_material(document, node, chosen == 0 ? "" : names[chosen]);
   if (!document.has(node + "/material")) return;
-  const auto material = edit::member_place("/materials", document.string(node + "/material"));
+  const auto material = member_pointer("/materials", document.string(node + "/material"));
   for (const auto& field : std::array<Field, 5>{{{"Color", "color", {1, 1, 1}, color},
-                                                 {"Metallic", "metallic", {0}, share},
-                                                 {"Roughness", "roughness", {0.5}, share},
-                                                 {"Clear", "transmission", {0}, share},
+                                                 {"Metallic", "metallic", {0}, fraction},
+                                                 {"Roughness", "roughness", {0.5}, fraction},
+                                                 {"Clear", "transmission", {0}, fraction},
                                                  {"Glow", "emission", {0, 0, 0}, amount}}}) {
     draw_field(document, material, field);
   }
@@ -74,9 +74,9 @@ std::optional<std::string> edit_text(const std::string& literal) {
   return quoted.str();
 }
 
-std::optional<std::string> edit_numbers(const openscad::Variable& variable, const std::string& literal) {
-  auto numbers = openscad::numbers_in(literal);
-  const auto slider = variable.slider.value_or(openscad::Variable::Slider{-limits::kMagnitude, 0, limits::kMagnitude});
+std::optional<std::string> edit_numbers(const scad::Variable& variable, const std::string& literal) {
+  auto numbers = scad::numbers_in(literal);
+  const auto slider = variable.slider.value_or(scad::Variable::Slider{-limits::kMagnitude, 0, limits::kMagnitude});
   // As in the Customizer, what is written as a whole number is dragged as one. Any number may be typed over it.
   const bool is_whole = slider.step == 0 && slider.low == std::floor(slider.low) &&
                         (variable.value + literal).find_first_of(".eE") == std::string::npos;
@@ -87,55 +87,55 @@ std::optional<std::string> edit_numbers(const openscad::Variable& variable, cons
 }
 
 /// The new literal, if it has been changed.
-std::optional<std::string> edit_variable(const openscad::Variable& variable, const std::string& literal) {
+std::optional<std::string> edit_variable(const scad::Variable& variable, const std::string& literal) {
   if (const auto& choices = variable.choices; !choices.empty()) {
     std::vector<std::string> labels(choices.size());
-    std::ranges::transform(choices, labels.begin(), &openscad::Variable::Choice::label);
-    size_t chosen = std::ranges::find(choices, literal, &openscad::Variable::Choice::value) - choices.begin();
+    std::ranges::transform(choices, labels.begin(), &scad::Variable::Choice::label);
+    size_t chosen = std::ranges::find(choices, literal, &scad::Variable::Choice::value) - choices.begin();
     return choose("##value", chosen, labels) ? std::optional(choices[chosen].value) : std::nullopt;
   }
   if (bool is_on = literal == "true"; is_on || literal == "false") {
     return ImGui::Checkbox("##value", &is_on) ? std::optional(is_on ? "true" : "false") : std::nullopt;
   }
   if (literal.starts_with('"')) return edit_text(literal);
-  if (!openscad::numbers_in(literal).empty()) return edit_numbers(variable, literal);
+  if (!scad::numbers_in(literal).empty()) return edit_numbers(variable, literal);
   note(literal);
   return std::nullopt;
 }
 
 }  // namespace
 
-void draw_node_section(const Desk& desk) {
-  auto& work = desk.work;
-  const auto node = place_of_subject(work);
-  if (node.empty() || !section("Object", true, desk.settings.kept)) return;
-  auto& document = work.document();
+void draw_node_section(const ViewerContext& context) {
+  auto& workspace = context.workspace;
+  const auto node = edited_node_pointer(workspace);
+  if (node.empty() || !section("Object", true, context.settings.preferences)) return;
+  auto& document = workspace.document();
   ImGui::PushID(node.c_str());
   draw_material(document, node);
   draw_shape(document, node);
-  draw_place(document, node, work.loaded()->scene.subject);
-  if (work.selected() != nullptr && document.owner_of(*work.selection).second != *work.selection)
+  draw_transform(document, node, workspace.built()->scene.subject);
+  if (workspace.selected() != nullptr && document.owner_of(*workspace.selection).second != *workspace.selection)
     note("These are for the whole file.");
   ImGui::PopID();
 }
 
-void draw_variables_section(const Desk& desk) {
-  auto& work = desk.work;
-  auto& document = work.document();
-  const auto node = place_of_subject(work);
-  const auto& files = work.loaded()->variables;
+void draw_variables_section(const ViewerContext& context) {
+  auto& workspace = context.workspace;
+  auto& document = workspace.document();
+  const auto node = edited_node_pointer(workspace);
+  const auto& files = workspace.built()->variables;
   const auto file = files.find(document.origin().parent_path() / document.string(node + "/path"));
-  if (file == files.end() || file->second.empty() || !section("Parameters", true, desk.settings.kept)) return;
+  if (file == files.end() || file->second.empty() || !section("Parameters", true, context.settings.preferences)) return;
   const auto own = definitions_of(document, node);
   ImGui::PushID("variables");
   ImGui::PushItemWidth(7.5F * ImGui::GetFontSize());
   for (const auto& variable : file->second) {
-    const auto given = edit::value_among(work.definitions(), variable.name).value_or(variable.value);
+    const auto given = value_among(workspace.definitions(), variable.name).value_or(variable.value);
     ImGui::PushID(variable.name.c_str());
-    if (const auto changed = edit_variable(variable, edit::value_among(own, variable.name).value_or(given)))
+    if (const auto changed = edit_variable(variable, value_among(own, variable.name).value_or(given)))
       define(document, node, variable.name, *changed);
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-    const bool is_own = edit::value_among(own, variable.name).has_value();
+    const bool is_own = value_among(own, variable.name).has_value();
     ImGui::TextColored(ImGui::GetStyleColorVec4(is_own ? ImGuiCol_CheckMark : ImGuiCol_Text), "%s",
                        variable.name.c_str());
     if (is_own && ImGui::IsItemClicked()) undefine(document, node, variable.name);

@@ -6,9 +6,9 @@
 namespace kerf::viewer {
 
 /// The size, place and material of the selection or, in a scene of one object, of that.
-void draw_node_section(const Desk& desk);
+void draw_node_section(const ViewerContext& context);
 
 /// The top-level variables of the OpenSCAD file that that belongs to.
-void draw_variables_section(const Desk& desk);
+void draw_variables_section(const ViewerContext& context);
 
 }  // namespace kerf::viewer

@@ -24,48 +24,49 @@ void draw_arrow(ImVec2 corner, bool is_open) {
 
 }  // namespace
 
-void Outliner::refresh(const Workspace& work) {
-  const auto& loaded = *work.loaded();
-  if (!tree_ || origin_ != loaded.order.file) {
-    origin_ = loaded.order.file;
+void Outliner::refresh(const Workspace& workspace) {
+  const auto& built = *workspace.built();
+  if (!tree_ || origin_ != built.request.file) {
+    origin_ = built.request.file;
     open_.clear();
     // A lone row says little.
     for (int level = 0; level < 2; ++level) {
-      const auto rows = edit::rows_of(*loaded.tree, open_);
+      const auto rows = rows_of(*built.tree, open_);
       if (std::ssize(rows) == level + 1) open_.insert(rows.back().path);
     }
   }
-  is_stale_ |= std::exchange(tree_, loaded.tree) != loaded.tree;
-  const bool reveals = std::exchange(revealed_, work.selection) != work.selection && work.selection;
+  is_stale_ |= std::exchange(tree_, built.tree) != built.tree;
+  const bool reveals = std::exchange(revealed_, workspace.selection) != workspace.selection && workspace.selection;
   for (size_t length = 1; reveals && length < revealed_->size(); ++length) {
     is_stale_ |= open_.emplace(revealed_->begin(), revealed_->begin() + static_cast<std::ptrdiff_t>(length)).second;
   }
-  if (std::exchange(is_stale_, false)) rows_ = edit::rows_of(*tree_, open_);
-  if (reveals) scroll_to_ = std::ranges::find(rows_, *revealed_, &edit::Row::path) - rows_.begin();
+  if (std::exchange(is_stale_, false)) rows_ = rows_of(*tree_, open_);
+  if (reveals) scroll_to_ = std::ranges::find(rows_, *revealed_, &Row::path) - rows_.begin();
 }
 
-void Outliner::draw_row(const edit::Row& row, Workspace& work, int least_depth) {
+void Outliner::draw_row(const Row& row, Workspace& workspace, int least_depth) {
   const float line = ImGui::GetFontSize();
   const float indent = 0.8F * line * static_cast<float>(std::clamp(row.depth - least_depth, 0, kDeepestIndent));
   const auto corner = ImGui::GetCursorScreenPos();
   const bool branches = !row.node->children.empty();
-  if (ImGui::Selectable("##row", work.selection == row.path, ImGuiSelectableFlags_AllowDoubleClick)) {
+  if (ImGui::Selectable("##row", workspace.selection == row.path, ImGuiSelectableFlags_AllowDoubleClick)) {
     const bool on_arrow = ImGui::GetMousePos().x < corner.x + indent + line;
     if (branches && (on_arrow || ImGui::IsMouseDoubleClicked(0))) {
       if (open_.erase(row.path) == 0) open_.insert(row.path);
       is_stale_ = true;
     } else {
-      revealed_ = work.selection = row.path;
+      revealed_ = workspace.selection = row.path;
     }
   }
   if (branches) draw_arrow({corner.x + indent, corner.y}, open_.contains(row.path));
-  ImGui::GetWindowDrawList()->AddText({corner.x + indent + line, corner.y},
-                                      ImGui::GetColorU32(ImGuiCol_Text, work.inspection.hides(row.path) ? 0.35F : 1),
-                                      with_glyphs(edit::label_of(*row.node).c_str()));
+  ImGui::GetWindowDrawList()->AddText(
+      {corner.x + indent + line, corner.y},
+      ImGui::GetColorU32(ImGuiCol_Text, workspace.inspection.hides(row.path) ? 0.35F : 1),
+      with_glyphs(label_of(*row.node).c_str()));
 }
 
-void Outliner::draw(Workspace& work, float top, float bottom) {
-  refresh(work);
+void Outliner::draw(Workspace& workspace, float top, float bottom) {
+  refresh(workspace);
   const float margin = 0.8F * ImGui::GetFontSize();
   const float step = ImGui::GetTextLineHeightWithSpacing();
   const auto padding = ImGui::GetStyle().WindowPadding;
@@ -84,10 +85,10 @@ void Outliner::draw(Workspace& work, float top, float bottom) {
     const auto first = rows_.begin() + clipper.DisplayStart;
     const auto last = rows_.begin() + clipper.DisplayEnd;
     const int least_depth =
-        first == last ? 0 : std::max(std::ranges::min_element(first, last, {}, &edit::Row::depth)->depth - 2, 0);
+        first == last ? 0 : std::max(std::ranges::min_element(first, last, {}, &Row::depth)->depth - 2, 0);
     for (auto row = first; row != last; ++row) {
       ImGui::PushID(static_cast<int>(row - rows_.begin()));
-      draw_row(*row, work, least_depth);
+      draw_row(*row, workspace, least_depth);
       ImGui::PopID();
     }
   }

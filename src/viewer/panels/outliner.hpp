@@ -9,16 +9,16 @@ namespace kerf::viewer {
 class Outliner {
  public:
   /// Between two heights in the window.
-  void draw(Workspace& work, float top, float bottom);
+  void draw(Workspace& workspace, float top, float bottom);
 
  private:
-  void refresh(const Workspace& work);
-  void draw_row(const edit::Row& row, Workspace& work, int least_depth);
+  void refresh(const Workspace& workspace);
+  void draw_row(const Row& row, Workspace& workspace, int least_depth);
 
-  SharedNode tree_;
+  NodePtr tree_;
   std::filesystem::path origin_;
   std::set<NodePath> open_;
-  std::vector<edit::Row> rows_;
+  std::vector<Row> rows_;
   bool is_stale_ = true;
   std::optional<NodePath> revealed_;
   std::optional<size_t> scroll_to_;

@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kSteadyFrames = 15;
 constexpr size_t kPlottedFrames = 120;
-constexpr size_t kMostMessages = 6;
+constexpr size_t kMaxMessages = 6;
 
 struct Stage {
   const char* name;
@@ -80,13 +80,13 @@ void draw_plot(const History& history) {
 }
 
 void draw_devices(const std::vector<DeviceShare>& devices) {
-  for (const auto& [name, share] : devices) {
+  for (const auto& [name, fraction] : devices) {
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + column_width());
     text(name);
     ImGui::PopTextWrapPos();
     if (devices.size() == 1) return;
-    ImGui::TextDisabled("%.0f%% of the picture", 100 * share.of_picture);
-    text_at_right(share.of_picture > 0 ? fmt::format("{:.2f} ms", share.milliseconds) : "too slow");
+    ImGui::TextDisabled("%.0f%% of the picture", 100 * fraction.fraction);
+    text_at_right(fraction.fraction > 0 ? fmt::format("{:.2f} ms", fraction.milliseconds) : "too slow");
   }
 }
 
@@ -109,7 +109,7 @@ void draw_legend(Heat heat) {
 }
 
 void draw_message(const std::string& message) {
-  if (openscad::is_echo(message)) return note(message);
+  if (scad::is_echo(message)) return note(message);
   ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
   text(message);
   ImGui::PopStyleColor();
@@ -117,12 +117,12 @@ void draw_message(const std::string& message) {
 
 }  // namespace
 
-std::uint32_t heat_color(float share) {
-  const glm::ivec3 color(false_color(share));
+std::uint32_t heat_color(float fraction) {
+  const glm::ivec3 color(colormap(fraction));
   return IM_COL32(color.r, color.g, color.b, 255);
 }
 
-float draw_timings(const History& history, const Progress& progress) {
+float draw_timings(const History& history, const FrameStatus& progress) {
   const auto times = history.medians(kSteadyFrames);
   begin_panel("timings", 0, 1);
   draw_devices(progress.devices);
@@ -147,7 +147,7 @@ bool draw_notices(const std::string& activity, const char* action, std::vector<s
       std::clamp(ImGui::GetIO().DisplaySize.x - 2.5F * column_width(), column_width(), 2.5F * column_width()));
   if (!activity.empty()) text(activity);
   const bool acts = action != nullptr && ImGui::SmallButton(action);
-  const size_t hidden = messages.size() - std::min(messages.size(), kMostMessages);
+  const size_t hidden = messages.size() - std::min(messages.size(), kMaxMessages);
   if (hidden > 0) text(fmt::format("({} more)", hidden));
   std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), draw_message);
   ImGui::PopTextWrapPos();

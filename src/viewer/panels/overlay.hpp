@@ -8,7 +8,7 @@
 namespace kerf::viewer {
 
 /// The picture that is on the screen.
-struct Progress {
+struct FrameStatus {
   std::vector<DeviceShare> devices;
   Size size;
   int samples = 0;
@@ -17,13 +17,13 @@ struct Progress {
 };
 
 /// Bottom left: where each frame's time goes. Returns the place of its top.
-float draw_timings(const History& history, const Progress& progress);
+float draw_timings(const History& history, const FrameStatus& progress);
 
 /// Bottom center: what is being waited for, and messages, which a click clears. Returns whether the button
 /// `action`, which may be null, was pressed.
 bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages);
 
 /// For a share from 0 to 1, as Dear ImGui packs colors.
-std::uint32_t heat_color(float share);
+std::uint32_t heat_color(float fraction);
 
 }  // namespace kerf::viewer

@@ -12,9 +12,9 @@ namespace {
 
 using enum Field::Kind;
 
-constexpr size_t kMostLightsShown = 32;
+constexpr size_t kMaxLightsShown = 32;
 
-void draw_light(edit::Document& document, const std::string& light, const Bounds& subject) {
+void draw_light(Document& document, const std::string& light, const Bounds& subject) {
   ImGui::PushID(light.c_str());
   ImGui::Separator();
   if (document.string(light + "/type") == "sun") {
@@ -24,14 +24,14 @@ void draw_light(edit::Document& document, const std::string& light, const Bounds
     if (drag("Softness", diameter, 0, 90, 0.1)) document.set(light + "/diameter", diameter);
     if (ImGui::IsItemHovered()) ImGui::SetTooltip("The sun's width in degrees. A preview's shadows stay hard");
   } else {
-    draw_field(document, light, {"Lamp at", "position", {0, 0, 0}, number, edit::grid_spacing(subject) / 50});
+    draw_field(document, light, {"Lamp at", "position", {0, 0, 0}, number, grid_spacing(subject) / 50});
     draw_field(document, light, {"Strength", "intensity", {1, 1, 1}, amount});
   }
   if (ImGui::SmallButton("Remove")) document.erase(light);
   ImGui::PopID();
 }
 
-void add_light(edit::Document& document, const Camera& camera, bool is_sun) {
+void add_light(Document& document, const Camera& camera, bool is_sun) {
   const auto way = glm::normalize(camera.target - camera.eye);
   const auto& eye = camera.eye;
   document.set_json(
@@ -45,50 +45,50 @@ void add_light(edit::Document& document, const Camera& camera, bool is_sun) {
 
 }  // namespace
 
-void draw_cut_section(const Desk& desk) {
-  auto& cut = desk.work.inspection.cut;
-  if (!cut || !section("Section", true, desk.settings.kept)) return;
-  const auto& subject = desk.work.loaded()->scene.subject;
-  const auto& camera = desk.settings.view.camera;
+void draw_cut_section(const ViewerContext& context) {
+  auto& cut = context.workspace.inspection.cut;
+  if (!cut || !section("Section", true, context.settings.preferences)) return;
+  const auto& subject = context.workspace.built()->scene.subject;
+  const auto& camera = context.settings.view.camera;
   double sign = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const bool is_across = std::abs(cut->normal[axis]) == 1;
     if (is_across) sign = cut->normal[axis];
-    if (ImGui::RadioButton(std::array{"X", "Y", "Z"}.at(axis), is_across)) cut = cut_facing(camera, axis, subject);
+    if (ImGui::RadioButton(std::array{"X", "Y", "Z"}.at(axis), is_across)) cut = section_facing(camera, axis, subject);
     ImGui::SameLine();
   }
   if (ImGui::Button("Face me")) cut = {-axes_of(camera).forward, -glm::dot(axes_of(camera).forward, subject.center())};
   ImGui::SameLine();
   if (ImGui::Button("Flip")) cut = {-cut->normal, -cut->offset};
   std::vector at{sign * cut->offset + 0.0};
-  if (drag("At", at, -kHorizon, kHorizon, edit::grid_spacing(subject) / 50)) cut->offset = sign * at[0];
+  if (drag("At", at, -kSceneExtent, kSceneExtent, grid_spacing(subject) / 50)) cut->offset = sign * at[0];
 }
 
-void draw_light_section(const Desk& desk) {
-  if (!section("Light", false, desk.settings.kept)) return;
-  auto& document = desk.work.document();
-  const auto& scene = desk.work.loaded()->scene;
+void draw_light_section(const ViewerContext& context) {
+  if (!section("Light", false, context.settings.preferences)) return;
+  auto& document = context.workspace.document();
+  const auto& scene = context.workspace.built()->scene;
   std::vector<std::string> names(scene.environments.size());
   std::ranges::transform(scene.environments, names.begin(), &Environment::name);
-  auto& chosen = desk.settings.view.environment;
-  if (choose("Sky", chosen, names) && document.has(edit::member_place("/environments", names[chosen])))
+  auto& chosen = context.settings.view.environment;
+  if (choose("Sky", chosen, names) && document.has(member_pointer("/environments", names[chosen])))
     document.set("/environment", names[chosen]);
-  const auto lights = document.inside("/lights");
-  for (size_t i = 0; i < std::min(lights.size(), kMostLightsShown) && document.has(lights[i]); ++i)
+  const auto lights = document.children_of("/lights");
+  for (size_t i = 0; i < std::min(lights.size(), kMaxLightsShown) && document.has(lights[i]); ++i)
     draw_light(document, lights[i], scene.subject);
-  if (lights.size() > kMostLightsShown) note(fmt::format("and {} more", lights.size() - kMostLightsShown));
+  if (lights.size() > kMaxLightsShown) note(fmt::format("and {} more", lights.size() - kMaxLightsShown));
   ImGui::Separator();
   note("Add, from the eye:");
   for (const bool is_sun : {true, false}) {
     ImGui::SameLine();
-    if (ImGui::SmallButton(is_sun ? "Sun" : "Lamp")) add_light(document, desk.settings.view.camera, is_sun);
+    if (ImGui::SmallButton(is_sun ? "Sun" : "Lamp")) add_light(document, context.settings.view.camera, is_sun);
   }
 }
 
-void draw_camera_section(const Desk& desk) {
+void draw_camera_section(const ViewerContext& context) {
   constexpr double kWidestPercent = 10;
-  if (!section("Camera", false, desk.settings.kept)) return;
-  auto camera = desk.settings.view.camera;
+  if (!section("Camera", false, context.settings.preferences)) return;
+  auto camera = context.settings.view.camera;
   const double distance = glm::distance(camera.eye, camera.target);
   for (auto* point : {&camera.eye, &camera.target}) {
     std::vector values{point->x, point->y, point->z};
@@ -100,9 +100,9 @@ void draw_camera_section(const Desk& desk) {
       drag("Aperture", percent, 0, kWidestPercent, 0.03, "%.1f%% of distance"))
     camera.aperture = percent[0] * distance / 100;
   ImGui::Checkbox("Orthographic", &camera.orthographic);
-  if (camera == desk.settings.view.camera || camera.eye == camera.target) return;
-  desk.work.document().set_camera(desk.settings.view.camera, camera);
-  desk.settings.view.camera = camera;
+  if (camera == context.settings.view.camera || camera.eye == camera.target) return;
+  context.workspace.document().set_camera(context.settings.view.camera, camera);
+  context.settings.view.camera = camera;
 }
 
 }  // namespace kerf::viewer

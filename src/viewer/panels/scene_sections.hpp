@@ -5,8 +5,8 @@
 
 namespace kerf::viewer {
 
-void draw_cut_section(const Desk& desk);
-void draw_light_section(const Desk& desk);
-void draw_camera_section(const Desk& desk);
+void draw_cut_section(const ViewerContext& context);
+void draw_light_section(const ViewerContext& context);
+void draw_camera_section(const ViewerContext& context);
 
 }  // namespace kerf::viewer

@@ -56,15 +56,15 @@ void text(const std::string& line) { ImGui::TextUnformatted(with_glyphs(line.c_s
 void note(const std::string& line) { ImGui::TextDisabled("%s", with_glyphs(line.c_str())); }
 
 bool selectable(const std::string& label, bool is_selected, int flags) {
-  const auto place = ImGui::GetCursorPos();
+  const auto pointer = ImGui::GetCursorPos();
   const bool clicked = ImGui::Selectable("##row", is_selected, flags);
-  ImGui::SetCursorPos(place);
+  ImGui::SetCursorPos(pointer);
   text(label);
   return clicked;
 }
 
-bool section(const char* name, bool open_at_first, Preferences& kept) {
-  bool& open = kept.open_sections.try_emplace(name, open_at_first).first->second;
+bool section(const char* name, bool open_at_first, Preferences& preferences) {
+  bool& open = preferences.open_sections.try_emplace(name, open_at_first).first->second;
   ImGui::SetNextItemOpen(open);
   return open = ImGui::CollapsingHeader(name);
 }
@@ -120,18 +120,18 @@ bool drag(const char* label, std::vector<double>& values, double low, double hig
   return values != before;
 }
 
-void draw_field(edit::Document& document, const std::string& object, const Field& field) {
+void draw_field(Document& document, const std::string& object, const Field& field) {
   using enum Field::Kind;
-  const auto place = object + "/" + field.key;
-  auto values = document.has(place) ? document.numbers(place) : field.fallback;
+  const auto pointer = object + "/" + field.key;
+  auto values = document.has(pointer) ? document.numbers(pointer) : field.fallback;
   values.resize(field.fallback.size(), values.front());
   const double low = field.kind == length ? 1e-6 : field.kind == amount ? 0 : -limits::kMagnitude;
-  const bool changed = field.kind == color   ? pick_color(field.label, values)
-                       : field.kind == share ? drag(field.label, values, 0, 1, 0.005)
-                                             : drag(field.label, values, low, limits::kMagnitude, field.step);
+  const bool changed = field.kind == color      ? pick_color(field.label, values)
+                       : field.kind == fraction ? drag(field.label, values, 0, 1, 0.005)
+                                                : drag(field.label, values, low, limits::kMagnitude, field.step);
   const auto zeros = std::ranges::count_if(values, [](double each) { return std::abs(each) < 1e-6; });
   const bool is_void = (field.kind == factor && zeros > 0) || (field.kind == direction && zeros == 3);
-  if (changed && !is_void) document.set(place, values);
+  if (changed && !is_void) document.set(pointer, values);
 }
 
 }  // namespace kerf::viewer

@@ -27,7 +27,7 @@ void note(const std::string& line);
 bool selectable(const std::string& label, bool is_selected = false, int flags = 0);
 
 /// A heading that folds, and is remembered. Returns whether it is open.
-bool section(const char* name, bool open_at_first, Preferences& kept);
+bool section(const char* name, bool open_at_first, Preferences& preferences);
 
 /// As `ImGui::BeginCombo`, but `shown` is drawn as it is.
 bool begin_combo(const char* label, const std::string& shown);
@@ -48,7 +48,7 @@ bool drag(const char* label, std::vector<double>& values, double low, double hig
 
 /// A member of an object in a document.
 struct Field {
-  enum class Kind { number, factor, direction, length, amount, share, color };
+  enum class Kind { number, factor, direction, length, amount, fraction, color };
 
   const char* label;
   const char* key;
@@ -57,6 +57,6 @@ struct Field {
   double step = 0;
 };
 
-void draw_field(edit::Document& document, const std::string& object, const Field& field);
+void draw_field(Document& document, const std::string& object, const Field& field);
 
 }  // namespace kerf::viewer

@@ -29,12 +29,12 @@ void Keyboard::apply(const SDL_KeyboardEvent& event) {
   auto key = event.keysym;
   key.sym = shortcut_key(key);
   const bool is_down = event.type == SDL_KEYDOWN;
-  const bool is_free = !desk_.filing.is_asking() && !ImGui::GetIO().WantTextInput;
+  const bool is_free = !context_.files.is_asking() && !ImGui::GetIO().WantTextInput;
   if (is_down && event.repeat == 0) is_plain_ = is_free && (key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) == 0;
-  if (is_down) desk_.filing.apply_key(key.sym);
+  if (is_down) context_.files.apply_key(key.sym);
   const bool repeats = key.sym == SDLK_PAGEUP || key.sym == SDLK_PAGEDOWN || key.sym == SDLK_z;
   // L acts on release, or it would be typed into the field that it opens.
-  if (is_free && (key.sym == SDLK_l ? !is_down : is_down && (event.repeat == 0 || repeats))) apply_key(key, desk_);
+  if (is_free && (key.sym == SDLK_l ? !is_down : is_down && (event.repeat == 0 || repeats))) apply_key(key, context_);
 }
 
 bool Keyboard::fly(double seconds) {
@@ -44,7 +44,7 @@ bool Keyboard::fly(double seconds) {
   const glm::dvec3 move(held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A], held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q],
                         held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S]);
   if (move == glm::dvec3(0)) return false;
-  auto& camera = desk_.settings.view.camera;
+  auto& camera = context_.settings.view.camera;
   camera = flown(camera, move * seconds * kFlightSpeed * ((SDL_GetModState() & KMOD_SHIFT) != 0 ? kHurry : 1));
   return true;
 }

@@ -9,7 +9,7 @@ namespace kerf::viewer {
 /// The keys that no text field or dialog has a use for.
 class Keyboard {
  public:
-  explicit Keyboard(Desk desk) : desk_(desk) {}
+  explicit Keyboard(ViewerContext context) : context_(context) {}
 
   void apply(const SDL_KeyboardEvent& event);
 
@@ -17,7 +17,7 @@ class Keyboard {
   bool fly(double seconds);
 
  private:
-  Desk desk_;
+  ViewerContext context_;
   /// Whether the latest key went down by itself. The S of Ctrl+S must not fly, even if Ctrl is let go first.
   bool is_plain_ = false;
 };

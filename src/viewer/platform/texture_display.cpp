@@ -2,10 +2,10 @@
 
 namespace kerf::viewer {
 
-Canvas::Sheet Canvas::take_sheet(Size size, bool lock) {
-  Sheet sheet{.texture = next_, .size = size};
+TextureDisplay::Slot TextureDisplay::acquire(Size size, bool lock) {
+  Slot slot{.texture = next_, .size = size};
   next_ = 1 - next_;
-  auto& texture = textures_.at(sheet.texture);
+  auto& texture = textures_.at(slot.texture);
   if (texture.size != size) {
     texture.handle.reset(
         SDL_CreateTexture(renderer_, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING, size.width, size.height));
@@ -17,23 +17,23 @@ Canvas::Sheet Canvas::take_sheet(Size size, bool lock) {
     int pitch = 0;
     if (SDL_LockTexture(texture.handle.get(), nullptr, &pixels, &pitch) != 0)
       fail("cannot lock the texture: {}", SDL_GetError());
-    sheet.target = {static_cast<std::byte*>(pixels), static_cast<size_t>(pitch)};
+    slot.target = {static_cast<std::byte*>(pixels), static_cast<size_t>(pitch)};
   }
-  return sheet;
+  return slot;
 }
 
-void Canvas::show(const Sheet& sheet, std::span<const std::byte> pixels) {
-  shown_ = textures_.at(sheet.texture).handle.get();
-  if (sheet.target.pixels != nullptr) {
+void TextureDisplay::show(const Slot& slot, std::span<const std::byte> pixels) {
+  shown_ = textures_.at(slot.texture).handle.get();
+  if (slot.target.pixels != nullptr) {
     SDL_UnlockTexture(shown_);
   } else {
-    SDL_UpdateTexture(shown_, nullptr, pixels.data(), 4 * sheet.size.width);
+    SDL_UpdateTexture(shown_, nullptr, pixels.data(), 4 * slot.size.width);
   }
 }
 
-void Canvas::discard(const Sheet& sheet) {
-  if (sheet.target.pixels != nullptr) SDL_UnlockTexture(textures_.at(sheet.texture).handle.get());
-  next_ = sheet.texture;
+void TextureDisplay::discard(const Slot& slot) {
+  if (slot.target.pixels != nullptr) SDL_UnlockTexture(textures_.at(slot.texture).handle.get());
+  next_ = slot.texture;
 }
 
 }  // namespace kerf::viewer

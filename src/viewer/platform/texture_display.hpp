@@ -11,24 +11,24 @@
 namespace kerf::viewer {
 
 /// The picture behind the interface. It has two textures, so that the device can write to one while the other is shown.
-class Canvas {
+class TextureDisplay {
  public:
-  explicit Canvas(SDL_Renderer* renderer) : renderer_(renderer) {}
+  explicit TextureDisplay(SDL_Renderer* renderer) : renderer_(renderer) {}
 
   /// A frame's place, from when it is requested until it is shown.
-  struct Sheet {
+  struct Slot {
     int texture = 0;
     Size size;
     PixelTarget target;  ///< The locked texture, if it was asked for.
   };
 
   /// For the frame that is about to be requested. With `lock`, the device is to write straight into the texture.
-  Sheet take_sheet(Size size, bool lock);
+  Slot acquire(Size size, bool lock);
 
   /// The frame has arrived: in the locked texture, or else in `pixels`.
-  void show(const Sheet& sheet, std::span<const std::byte> pixels);
+  void show(const Slot& slot, std::span<const std::byte> pixels);
   /// The frame will not arrive.
-  void discard(const Sheet& sheet);
+  void discard(const Slot& slot);
 
   /// Null before the first frame.
   [[nodiscard]] SDL_Texture* texture() const { return shown_; }

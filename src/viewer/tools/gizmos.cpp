@@ -12,47 +12,51 @@ constexpr double kLengthInLines = 5;
 constexpr double kShortestShare = 0.2;
 
 void add_handle(int axis, const glm::dvec3& base, const glm::dvec3& step, const Projection& projection,
-                std::vector<Handle>& handles) {
+                std::vector<Gizmo>& handles) {
   const double length = kLengthInLines * ImGui::GetFontSize();
-  const double steps = length * projection.pixel_at(projection.depth_of(base)) / glm::length(step);
-  const auto from = projection.place_of(base);
-  const auto to = projection.place_of(base + steps * step);
+  const double steps = length * projection.pixel_size_at(projection.depth_of(base)) / glm::length(step);
+  const auto from = projection.project(base);
+  const auto to = projection.project(base + steps * step);
   if (from && to && glm::distance(*from, *to) > kShortestShare * length)
     handles.push_back({axis, *from, *to, (*to - *from) / steps});
 }
 
-std::string selected_place(Workspace& work) { return work.document().owner_of(work.selection.value()).first; }
+std::string selected_pointer(Workspace& workspace) {
+  return workspace.document().owner_of(workspace.selection.value()).first;
+}
 
 }  // namespace
 
-std::vector<Handle> handles_of(Workspace& work, const Projection& projection, double time) {
-  std::vector<Handle> handles;
-  const auto& loaded = *work.loaded();
-  if (const auto& cut = work.inspection.cut; cut && !loaded.scene.subject.empty()) {
-    const auto middle = loaded.scene.subject.center();
-    add_handle(Handle::kSection, middle - cut->height_of(middle) * cut->normal, cut->normal, projection, handles);
+std::vector<Gizmo> gizmos_of(Workspace& workspace, const Projection& projection, double time) {
+  std::vector<Gizmo> handles;
+  const auto& built = *workspace.built();
+  if (const auto& cut = workspace.inspection.cut; cut && !built.scene.subject.empty()) {
+    const auto middle = built.scene.subject.center();
+    add_handle(Gizmo::kSection, middle - cut->height_of(middle) * cut->normal, cut->normal, projection, handles);
   }
   // What is inside a file is changed there.
-  if (work.selected() == nullptr || work.document().owner_of(*work.selection).second != *work.selection) return handles;
-  const NodePath parent(work.selection->begin(), work.selection->end() - 1);
-  const auto frame = transform_at(*loaded.tree, parent, time) * spin_at(*work.selected(), time);
-  const auto base = frame * glm::dvec4(position_of(work.document(), selected_place(work)), 1);
+  if (workspace.selected() == nullptr ||
+      workspace.document().owner_of(*workspace.selection).second != *workspace.selection)
+    return handles;
+  const NodePath parent(workspace.selection->begin(), workspace.selection->end() - 1);
+  const auto frame = transform_at(*built.tree, parent, time) * spin_at(*workspace.selected(), time);
+  const auto base = frame * glm::dvec4(position_of(workspace.document(), selected_pointer(workspace)), 1);
   for (int axis = 0; axis < 3; ++axis) add_handle(axis, base, frame[axis], projection, handles);
   return handles;
 }
 
-double value_of(const Handle& handle, Workspace& work) {
-  if (handle.axis == Handle::kSection) return work.inspection.cut.value().offset;
-  return position_of(work.document(), selected_place(work))[handle.axis];
+double value_of(const Gizmo& handle, Workspace& workspace) {
+  if (handle.axis == Gizmo::kSection) return workspace.inspection.cut.value().offset;
+  return position_of(workspace.document(), selected_pointer(workspace))[handle.axis];
 }
 
-void set_value(const Handle& handle, double value, Workspace& work) {
-  if (handle.axis == Handle::kSection) {
-    if (work.inspection.cut) work.inspection.cut->offset = value;
-  } else if (work.selection) {
-    auto position = position_of(work.document(), selected_place(work));
+void set_value(const Gizmo& handle, double value, Workspace& workspace) {
+  if (handle.axis == Gizmo::kSection) {
+    if (workspace.inspection.cut) workspace.inspection.cut->offset = value;
+  } else if (workspace.selection) {
+    auto position = position_of(workspace.document(), selected_pointer(workspace));
     position[handle.axis] = value;
-    move_to(work.document(), selected_place(work), position);
+    move_to(workspace.document(), selected_pointer(workspace), position);
   }
 }
 

@@ -6,7 +6,7 @@
 namespace kerf::viewer {
 
 /// An arrow in the picture, which drags the selected node along an axis, or the section along its normal.
-struct Handle {
+struct Gizmo {
   static constexpr int kSection = 3;
 
   int axis;
@@ -14,9 +14,9 @@ struct Handle {
   glm::dvec2 stride;  ///< How far in the window a change of 1 takes it.
 };
 
-std::vector<Handle> handles_of(Workspace& work, const Projection& projection, double time);
+std::vector<Gizmo> gizmos_of(Workspace& workspace, const Projection& projection, double time);
 
-double value_of(const Handle& handle, Workspace& work);
-void set_value(const Handle& handle, double value, Workspace& work);
+double value_of(const Gizmo& handle, Workspace& workspace);
+void set_value(const Gizmo& handle, double value, Workspace& workspace);
 
 }  // namespace kerf::viewer

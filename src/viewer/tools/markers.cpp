@@ -16,10 +16,10 @@ constexpr ImU32 kSelected = IM_COL32(255, 235, 70, 255);
 constexpr ImU32 kShade = IM_COL32(10, 12, 16, 170);
 constexpr std::array<ImU32, 4> kAxisColors{IM_COL32(240, 80, 80, 255), IM_COL32(100, 205, 90, 255),
                                            IM_COL32(90, 150, 255, 255), IM_COL32_WHITE};
-constexpr int kMostSides = 48;
+constexpr int kMaxSides = 48;
 
 ImDrawList& canvas() { return *ImGui::GetBackgroundDrawList(); }
-ImVec2 at(const glm::dvec2& place) { return {static_cast<float>(place.x), static_cast<float>(place.y)}; }
+ImVec2 at(const glm::dvec2& position) { return {static_cast<float>(position.x), static_cast<float>(position.y)}; }
 float line_width() { return ImGui::GetFontSize() / 8; }
 
 void draw_line(const glm::dvec2& from, const glm::dvec2& to, ImU32 color) {
@@ -46,7 +46,7 @@ void add_box(const Bounds& box, Lines& lines) {
 
 /// `point` takes the cosine and sine of an angle.
 void add_ring(int sides, const std::function<glm::dvec3(double, double)>& point, Lines& lines) {
-  if (sides < 3 || sides > kMostSides) sides = kMostSides;
+  if (sides < 3 || sides > kMaxSides) sides = kMaxSides;
   const auto corner = [&](int i) {
     return point(std::cos(2 * std::numbers::pi * i / sides), std::sin(2 * std::numbers::pi * i / sides));
   };
@@ -78,7 +78,7 @@ Lines outline_of(const Node& node) {
       add_level(torus->radius, side);
     }
   } else {
-    add_box(subject_bounds({.shape = node.shape, .children = node.children}), lines);
+    add_box(finite_bounds({.shape = node.shape, .children = node.children}), lines);
   }
   return lines;
 }
@@ -94,13 +94,13 @@ void draw_outline(const Lines& lines, const glm::dmat4& placed, const Projection
       const double high = projection.depth_of(far);
       if (high <= nearest) continue;
       if (low < nearest) near = glm::mix(near, far, (nearest - low) / (high - low));
-      canvas().AddLine(at(projection.place_of(near).value()), at(projection.place_of(far).value()), color,
+      canvas().AddLine(at(projection.project(near).value()), at(projection.project(far).value()), color,
                        line_width() * (color == kShade ? 2.0F : 1.0F));
     }
   }
 }
 
-void draw_handle(const Handle& handle) {
+void draw_handle(const Gizmo& handle) {
   const auto color = kAxisColors.at(handle.axis);
   draw_line(handle.base, handle.tip, color);
   canvas().AddCircleFilled(at(handle.tip), 4 * line_width(), kShade);
@@ -108,22 +108,22 @@ void draw_handle(const Handle& handle) {
 }
 
 void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& projection) {
-  std::vector<glm::dvec2> places;
+  std::vector<glm::dvec2> positions;
   for (const auto& point : points) {
-    if (const auto place = projection.place_of(point)) places.push_back(*place);
+    if (const auto position = projection.project(point)) positions.push_back(*position);
   }
-  if (places.size() == 2) draw_line(places[0], places[1], kSelected);
-  for (const auto& place : places) {
-    canvas().AddCircleFilled(at(place), 2.6F * line_width(), kShade);
-    canvas().AddCircleFilled(at(place), 1.8F * line_width(), kSelected);
+  if (positions.size() == 2) draw_line(positions[0], positions[1], kSelected);
+  for (const auto& position : positions) {
+    canvas().AddCircleFilled(at(position), 2.6F * line_width(), kShade);
+    canvas().AddCircleFilled(at(position), 1.8F * line_width(), kSelected);
   }
-  if (places.size() < 2) return;
+  if (positions.size() < 2) return;
   // To the fourth digit of the distance.
   const double distance = glm::distance(points[0], points[1]);
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(distance + 1e-12))), 0, 9);
   const auto way = glm::abs(points[1] - points[0]);
   draw_label(
-      {(places[0].x + places[1].x) / 2, std::min(places[0].y, places[1].y) - 2 * ImGui::GetFontSize()},
+      {(positions[0].x + positions[1].x) / 2, std::min(positions[0].y, positions[1].y) - 2 * ImGui::GetFontSize()},
       fmt::format("{1:.{0}f}\nx {2:.{0}f}   y {3:.{0}f}   z {4:.{0}f}", decimals, distance, way.x, way.y, way.z));
 }
 
@@ -139,7 +139,7 @@ void draw_axes_and_scale(const Projection& projection, std::optional<double> gri
     canvas().AddText(at(letter + 1.0), kShade, std::array{"X", "Y", "Z"}.at(axis));
     canvas().AddText(at(letter), kAxisColors.at(axis), std::array{"X", "Y", "Z"}.at(axis));
   }
-  const double pixel = projection.pixel_at(projection.depth_of(projection.camera.target));
+  const double pixel = projection.pixel_size_at(projection.depth_of(projection.camera.target));
   const double decade = std::pow(10, std::floor(std::log10(8 * line * pixel)));
   const double fits = 8 * line * pixel / decade;
   const double length = decade * (fits >= 5 ? 5 : fits >= 2 ? 2 : 1);
@@ -152,20 +152,20 @@ void draw_axes_and_scale(const Projection& projection, std::optional<double> gri
 
 }  // namespace
 
-void Markers::draw(const Desk& desk, const Projection& projection, double time, bool has_panels) {
-  auto& work = desk.work;
-  const auto& loaded = *work.loaded();
-  draw_measurement(work.measured, projection);
+void Markers::draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels) {
+  auto& workspace = context.workspace;
+  const auto& built = *workspace.built();
+  draw_measurement(workspace.measured, projection);
   if (!has_panels) return;
-  if (const auto* node = work.selected()) {
-    if (node != outlined_ || tree_ != loaded.tree) outline_ = outline_of(*node);
-    std::tie(outlined_, tree_) = std::pair(node, loaded.tree);
-    draw_outline(outline_, transform_at(*loaded.tree, *work.selection, time), projection);
+  if (const auto* node = workspace.selected()) {
+    if (node != outlined_ || tree_ != built.tree) outline_ = outline_of(*node);
+    std::tie(outlined_, tree_) = std::pair(node, built.tree);
+    draw_outline(outline_, transform_at(*built.tree, *workspace.selection, time), projection);
   }
-  if (!desk.settings.measuring) std::ranges::for_each(handles_of(work, projection, time), draw_handle);
-  if (desk.settings.kept.axes) {
+  if (!context.settings.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
+  if (context.settings.preferences.axes) {
     draw_axes_and_scale(projection,
-                        work.inspection.grid ? std::optional(edit::grid_spacing(loaded.scene.subject)) : std::nullopt);
+                        workspace.inspection.grid ? std::optional(grid_spacing(built.scene.subject)) : std::nullopt);
   }
 }
 

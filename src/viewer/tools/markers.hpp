@@ -9,13 +9,13 @@ namespace kerf::viewer {
 class Markers {
  public:
   /// Without panels there is only the measurement.
-  void draw(const Desk& desk, const Projection& projection, double time, bool has_panels);
+  void draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels);
 
  private:
   /// The outline in the node's own frame, which takes long to find for a large tree.
   std::vector<std::array<glm::dvec3, 2>> outline_;
   const Node* outlined_ = nullptr;
-  SharedNode tree_;
+  NodePtr tree_;
 };
 
 }  // namespace kerf::viewer

@@ -13,46 +13,47 @@ namespace kerf::viewer {
 
 /// The mouse in the picture. A press asks the device what is under it; a click then selects or measures that, and a
 /// drag orbits about it. On a handle, a drag moves the handle.
-class Pointer {
+class Mouse {
  public:
-  Pointer(Desk desk, RenderThread& thread, FrameLoop& frames) : desk_(desk), thread_(thread), frames_(frames) {}
+  Mouse(ViewerContext context, RenderThread& thread, FrameScheduler& frames)
+      : context_(context), thread_(thread), frames_(frames) {}
 
   void apply(const SDL_Event& event);
-  void receive(const Sighting& sighting);
+  void receive(const PickResult& pick);
 
-  [[nodiscard]] bool holds_handle() const { return grip_.has_value(); }
+  [[nodiscard]] bool is_dragging_gizmo() const { return drag_.has_value(); }
 
  private:
   struct Press {
-    Sightline line;
+    PickRay line;
     bool measures;
-    std::optional<Sighting> sighting;
-    glm::dvec2 unspent{0};  ///< Of the drag.
+    std::optional<PickResult> pick;
+    glm::dvec2 pending_motion{0};  ///< Of the drag.
     bool is_drag = false;
     bool is_over = false;
   };
-  struct Grip {
-    Handle handle;
+  struct Drag {
+    Gizmo handle;
     double start;
     glm::dvec2 from;
   };
 
-  void press(const glm::dvec2& place);
+  void press(const glm::dvec2& position);
   void move(const SDL_MouseMotionEvent& motion);
-  void slide(const glm::dvec2& place);
+  void slide(const glm::dvec2& position);
   /// Null unless the button is down.
   Press* held();
   void follow_presses();
-  [[nodiscard]] edit::Spot spot_at(const glm::dvec3& point) const;
-  void select(const Sighting& sighting);
-  [[nodiscard]] std::optional<glm::dvec3> edge_along(const Sighting& sighting) const;
-  void measure(const Sighting& sighting);
+  [[nodiscard]] PickPoint spot_at(const glm::dvec3& point) const;
+  void select(const PickResult& pick);
+  [[nodiscard]] std::optional<glm::dvec3> edge_along(const PickResult& pick) const;
+  void measure(const PickResult& pick);
 
-  Desk desk_;
+  ViewerContext context_;
   RenderThread& thread_;
-  FrameLoop& frames_;
+  FrameScheduler& frames_;
   std::deque<Press> presses_;  ///< A busy device may leave several unanswered.
-  std::optional<Grip> grip_;
+  std::optional<Drag> drag_;
 };
 
 }  // namespace kerf::viewer

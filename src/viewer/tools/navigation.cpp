@@ -40,10 +40,10 @@ Camera panned(Camera camera, const glm::dvec2& drag) {
   return flown(camera, 2 * half_height(camera) * glm::dvec3(-drag.x, drag.y, 0));
 }
 
-Camera zoomed(Camera camera, double steps, const glm::dvec2& place) {
+Camera zoomed(Camera camera, double steps, const glm::dvec2& position) {
   const double nearest = 1e-5 * glm::length(camera.target) + 1e-9;
-  const double distance = std::clamp(distance_of(camera) * std::pow(kZoomStep, steps), nearest, kHorizon / 100);
-  camera = panned(camera, (distance / distance_of(camera) - 1) * place);
+  const double distance = std::clamp(distance_of(camera) * std::pow(kZoomStep, steps), nearest, kSceneExtent / 100);
+  camera = panned(camera, (distance / distance_of(camera) - 1) * position);
   camera.eye = camera.target - distance * axes_of(camera).forward;
   return camera;
 }

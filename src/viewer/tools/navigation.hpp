@@ -18,7 +18,7 @@ Camera turned(Camera camera, const glm::dvec2& drag);
 Camera panned(Camera camera, const glm::dvec2& drag);
 
 /// Each step takes the eye a fixed share of the way to what is level with the target, that far off the middle.
-Camera zoomed(Camera camera, double steps, const glm::dvec2& place);
+Camera zoomed(Camera camera, double steps, const glm::dvec2& position);
 
 /// Eye and target move right, up and forward, in units of the distance between them.
 Camera flown(Camera camera, const glm::dvec3& move);

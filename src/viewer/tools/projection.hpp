@@ -15,21 +15,21 @@ struct Projection {
   [[nodiscard]] double depth_of(const glm::dvec3& point) const { return glm::dot(point - camera.eye, axes.forward); }
 
   /// How much of the world one unit of the window covers at that depth.
-  [[nodiscard]] double pixel_at(double depth) const {
+  [[nodiscard]] double pixel_size_at(double depth) const {
     return 2 * half_height(camera) / window.y *
            (camera.orthographic ? glm::distance(camera.eye, camera.target) : depth);
   }
 
   /// None behind the eye.
-  [[nodiscard]] std::optional<glm::dvec2> place_of(const glm::dvec3& point) const {
+  [[nodiscard]] std::optional<glm::dvec2> project(const glm::dvec3& point) const {
     const auto offset = point - camera.eye;
     if (depth_of(point) <= 0) return std::nullopt;
     return window / 2.0 +
-           glm::dvec2(glm::dot(offset, axes.right), -glm::dot(offset, axes.up)) / pixel_at(depth_of(point));
+           glm::dvec2(glm::dot(offset, axes.right), -glm::dot(offset, axes.up)) / pixel_size_at(depth_of(point));
   }
 
-  [[nodiscard]] glm::dvec3 point_at(const glm::dvec2& place, double depth) const {
-    const auto aside = (place - window / 2.0) * pixel_at(depth);
+  [[nodiscard]] glm::dvec3 unproject(const glm::dvec2& position, double depth) const {
+    const auto aside = (position - window / 2.0) * pixel_size_at(depth);
     return camera.eye + depth * axes.forward + aside.x * axes.right - aside.y * axes.up;
   }
 };
