@@ -1,4 +1,4 @@
-foreach(package SDL2 CLI11 Fontconfig X11)
+foreach(package SDL2 CLI11 Fontconfig)
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
@@ -13,7 +13,12 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/src/viewer/platform/x11.cpp PR
 file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp src/session/frame_scheduler.cpp)
 add_library(kerf_viewer STATIC ${viewer_sources} ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
 target_include_directories(kerf_viewer SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
-target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui Fontconfig::Fontconfig X11::X11)
+target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui Fontconfig::Fontconfig)
+find_package(X11)
+if(X11_FOUND)
+  target_compile_definitions(kerf_viewer PRIVATE KERF_HAS_X11)
+  target_link_libraries(kerf_viewer PRIVATE X11::X11)
+endif()
 
 # The program.
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)

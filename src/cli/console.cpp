@@ -1,7 +1,6 @@
 #include "cli/console.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -11,6 +10,7 @@
 #include "util/files.hpp"
 
 #include "io/scad/tool.hpp"
+#include "util/os.hpp"
 
 namespace kerf::cli {
 
@@ -77,7 +77,7 @@ void ProgressBar::show(int done, int total) {
   if (done > first_done_ && done < total) {
     line += fmt::format(", {:.0f} s left", 1e-3 * since_first_.milliseconds() * (total - done) / (done - first_done_));
   }
-  if (isatty(STDERR_FILENO) != 0) {
+  if (os::stderr_is_terminal()) {
     print_to_stderr("\r{}\033[K{}", line, done == total ? "\n" : "");
   } else if (const int tenths = static_cast<int>(10 * fraction); tenths > shown_tenths_) {
     shown_tenths_ = tenths;

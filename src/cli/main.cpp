@@ -1,15 +1,13 @@
 // The command line: the commands that draw and cast, and the exit status.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "device/local_size.hpp"
 #include "util/fail.hpp"
+#include "util/os.hpp"
 #include "util/signals.hpp"
 #include "util/spelling.hpp"
 
@@ -214,21 +212,6 @@ std::string name_unexpected(const CLI::App& app) {
   return unknown_name("option", flag, names);
 }
 
-/// A closed descriptor would go to the next file that is opened, which would then get the messages. Standard output
-/// gets one that cannot be written, so that losing a result is still an error.
-void occupy_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) == -1) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
-  }
-}
-
-void handle_signals(bool has_window) {
-  // The window takes SIGINT and SIGTERM as a request to close.
-  clean_up_on(has_window ? std::vector{SIGHUP, SIGQUIT} : std::vector{SIGHUP, SIGQUIT, SIGINT, SIGTERM});
-  // A write then fails like any other.
-  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
-}
-
 void finish_output() {
   errno = EIO;
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
@@ -243,7 +226,7 @@ int run_command_line(std::vector<std::string> words) {
   for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices, add_lab_commands}) add(app);
   try {
     supply_default_command(app, words);
-    handle_signals(words.front() == "view");
+    clean_up_on_signals(words.front() == "view");
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ExtrasError&) {
     app.exit(CLI::ValidationError(name_unexpected(app)));
@@ -259,7 +242,7 @@ int run_command_line(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   try {
-    kerf::cli::occupy_closed_streams();
+    kerf::os::guard_standard_streams();
     const int status = kerf::cli::run_command_line({argv + 1, argv + argc});
     kerf::cli::finish_output();
     return status;

@@ -1,27 +1,22 @@
 #include "device/buffer.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include "util/os.hpp"
 
 namespace kerf {
 
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
-
 /// A CPU that walks a large BVH in small pages spends up to a fifth of its time translating addresses.
 cl::Buffer in_huge_pages(const Device& device, size_t bytes, const void* contents) {
-  const size_t padded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
-  std::unique_ptr<void, void (*)(void*)> memory(std::aligned_alloc(kHugePage, padded), std::free);
+  std::unique_ptr<void, void (*)(void*)> memory(os::allocate_huge_pages(bytes), os::free_huge_pages);
   if (!memory) fail("there is no memory left for a buffer of {} MiB", bytes >> 20);
-  madvise(memory.get(), padded, MADV_HUGEPAGE);
-  std::memcpy(memory.get(), contents, bytes);
+  if (contents != nullptr) std::memcpy(memory.get(), contents, bytes);
   cl::Buffer buffer(device.context(), CL_MEM_USE_HOST_PTR, bytes, memory.get());
-  buffer.setDestructorCallback([](cl_mem /*buffer*/, void* start) { std::free(start); }, memory.release());
+  buffer.setDestructorCallback([](cl_mem /*buffer*/, void* start) { os::free_huge_pages(start); }, memory.release());
   return buffer;
 }
 
@@ -34,8 +29,9 @@ cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl
     }
     // OpenCL rejects empty buffers.
     if (bytes == 0) return cl::Buffer(device.context(), flags, sizeof(cl_float16));
+    const bool is_large = device.info().type == DeviceType::cpu && bytes >= os::kHugePageBytes;
+    if (is_large && (contents != nullptr || flags == kSceneMemory)) return in_huge_pages(device, bytes, contents);
     if (contents == nullptr) return cl::Buffer(device.context(), flags, bytes);
-    if (device.info().type == DeviceType::cpu && bytes >= kHugePage) return in_huge_pages(device, bytes, contents);
     return cl::Buffer(device.context(), flags | CL_MEM_COPY_HOST_PTR, bytes, const_cast<void*>(contents));
   });
 }

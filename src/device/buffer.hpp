@@ -8,6 +8,9 @@
 
 namespace kerf {
 
+/// The flags for arrays that rays read at random. On a CPU they get huge pages, like any buffer with contents.
+constexpr cl_mem_flags kSceneMemory = CL_MEM_READ_WRITE;
+
 /// `contents` may be null.
 cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl_mem_flags flags = 0);
 
@@ -18,7 +21,8 @@ template <class T>
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(const Device& device, size_t size) : handle_(allocate(device, size * sizeof(T), nullptr)), size_(size) {}
+  Buffer(const Device& device, size_t size, cl_mem_flags flags = 0)
+      : handle_(allocate(device, size * sizeof(T), nullptr, flags)), size_(size) {}
   Buffer(const Device& device, std::span<const T> items)
       : handle_(allocate(device, items.size_bytes(), items.data())), size_(items.size()) {}
   Buffer(const Device& device, const std::vector<T>& items) : Buffer(device, std::span(items)) {}

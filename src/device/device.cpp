@@ -8,21 +8,21 @@
 
 #include "device/driver_advice.hpp"
 #include "util/files.hpp"
-#include "util/user_folders.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 namespace {
 
 /// PoCL lists no device if it cannot write to its own cache, which lies beside kerf's.
 void give_pocl_a_writable_cache() {
-  if (std::getenv("POCL_CACHE_DIR") != nullptr || cache_folder().empty()) return;
+  if (std::getenv("POCL_CACHE_DIR") != nullptr || os::cache_folder().empty()) return;
   try {
-    const auto own = cache_folder().parent_path() / "pocl" / "kcache";
-    create_folder(cache_folder());
+    const auto own = os::cache_folder().parent_path() / "pocl" / "kcache";
+    create_folder(os::cache_folder());
     require_writable((std::filesystem::exists(own) ? own : own.parent_path().parent_path()) / "trial");
   } catch (const std::exception&) {
     static const TemporaryFolder substitute;
-    setenv("POCL_CACHE_DIR", substitute.path().c_str(), 1);
+    os::set_default_environment("POCL_CACHE_DIR", substitute.path().string());
   }
 }
 
@@ -35,7 +35,7 @@ std::string advice_lines() {
 std::vector<cl::Device> find_devices() {
   give_pocl_a_writable_cache();
   // PoCL would otherwise compile every kernel again for each local size, and none of those would reach our cache.
-  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  os::set_default_environment("POCL_WORK_GROUP_SPECIALIZATION", "0");
   std::vector<cl::Platform> platforms;
   std::vector<cl::Device> all;
   try {

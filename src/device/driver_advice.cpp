@@ -1,11 +1,11 @@
 #include "device/driver_advice.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
 #include <fstream>
 #include <set>
+#include "util/os.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
@@ -33,7 +33,8 @@ std::string first_word_of(const fs::path& file) {
 /// AMD's and Intel's drivers list no device for a user who cannot open these.
 std::string forbidden_node(const fs::path& root) {
   for (const auto& node : {root / "dev/kfd", root / "dev/dri/renderD128"}) {
-    if (std::error_code ignored; fs::exists(node, ignored) && access(node.c_str(), R_OK | W_OK) != 0) return node;
+    if (std::error_code ignored; fs::exists(node, ignored) && os::check_access(node, os::Access::write))
+      return node.string();
   }
   return "";
 }

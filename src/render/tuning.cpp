@@ -6,8 +6,8 @@
 #include "io/json/value.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
+#include "util/os.hpp"
 #include "util/spelling.hpp"
-#include "util/user_folders.hpp"
 
 namespace kerf {
 namespace {
@@ -18,7 +18,7 @@ constexpr int kFormat = 1;
 constexpr int kRegisterCap = 72;
 
 std::filesystem::path file_for(const DeviceInfo& device) {
-  return config_folder() / "tuning" / (slug(device.name + " " + device.driver) + ".json");
+  return os::config_folder() / "tuning" / (slug(device.name + " " + device.driver) + ".json");
 }
 
 LocalSize read_local_size(const JsonValue& json) {
@@ -63,7 +63,7 @@ Tuning tuning_for(const DeviceInfo& device, const DeviceOptions& options) {
 }
 
 std::filesystem::path store_tuning(const DeviceInfo& device, const Tuning& tuning) {
-  if (config_folder().empty()) fail("there is no place to keep the tuning: set HOME or XDG_CONFIG_HOME");
+  if (os::config_folder().empty()) fail("there is no place to keep the tuning: set HOME or XDG_CONFIG_HOME");
   auto sizes = nlohmann::ordered_json::object();
   for (const auto& [kernel, size] : tuning.local_sizes) sizes[kernel] = to_string(size);
   auto file = file_for(device);

@@ -11,7 +11,7 @@
 
 #include "kerf/error.hpp"
 #include "util/files.hpp"
-#include "util/user_folders.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
@@ -34,7 +34,7 @@ std::uintmax_t cache_limit() {
 std::uintmax_t trim_cache() {
   std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
   std::error_code ignored;
-  for (fs::recursive_directory_iterator file(cache_folder(), ignored), end; file != end; file.increment(ignored)) {
+  for (fs::recursive_directory_iterator file(os::cache_folder(), ignored), end; file != end; file.increment(ignored)) {
     std::error_code unreadable;
     const auto bytes = file->file_size(unreadable);
     if (!unreadable && file->path().extension() == ".bin")
@@ -65,7 +65,7 @@ void note_stored(std::uintmax_t bytes) {
 std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
 
 CacheEntry::CacheEntry(std::string_view kind, std::string_view key) {
-  if (const auto folder = cache_folder(); !folder.empty()) file_ = folder / kind / (digest(key) + ".bin");
+  if (const auto folder = os::cache_folder(); !folder.empty()) file_ = folder / kind / (digest(key) + ".bin");
 }
 
 // An entry starts with the digest of its bytes: drivers crash on a damaged binary rather than refuse it.

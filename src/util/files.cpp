@@ -1,7 +1,5 @@
 #include "util/files.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
@@ -10,6 +8,7 @@
 #include <system_error>
 
 #include "util/fail.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
@@ -42,14 +41,15 @@ fs::path temporary_beside(const fs::path& file) {
 }  // namespace
 
 void require_readable(const fs::path& file) {
-  if (access(file.c_str(), R_OK) != 0) fail_to("read", file, errno);
+  if (const int code = os::check_access(file, os::Access::read).value()) fail_to("read", file, code);
   if (!fs::is_regular_file(file)) fail("{}: cannot read: not a regular file", file.string());
 }
 
 void require_writable(const fs::path& file) {
   std::error_code ignored;
   if (fs::is_directory(file, ignored)) fail_to("write", file, EISDIR);
-  if (access(file.c_str(), W_OK) != 0 && errno != ENOENT) fail_to("write", file, errno);
+  if (const int code = os::check_access(file, os::Access::write).value(); code != 0 && code != ENOENT)
+    fail_to("write", file, code);
   if (is_stream(file)) return;
   const auto deferred = defer_signals();
   const auto temporary = temporary_beside(file);
@@ -94,9 +94,7 @@ void create_folder(const fs::path& folder) {
 
 TemporaryFolder::TemporaryFolder() : on_signal_([this] { remove(); }) {
   const auto deferred = defer_signals();
-  auto name = fs::absolute(fs::temp_directory_path() / "kerf-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) fail_to("write", name, errno);
-  path_ = name;
+  path_ = os::create_private_folder(fs::temp_directory_path());
 }
 
 void TemporaryFolder::remove() const noexcept {

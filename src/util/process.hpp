@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "util/files.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 
@@ -33,12 +32,10 @@ class Process {
   Finished stop();
 
  private:
-  /// To all its own children too, where it leads a process group.
-  void send(int signal) const;
   void kill_and_reap();
 
   TemporaryFolder folder_;
-  pid_t pid_ = 0;
+  os::ProcessId id_ = 0;
   SignalCleanup on_signal_{[this] { kill_and_reap(); }};
 };
 

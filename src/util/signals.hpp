@@ -4,14 +4,11 @@
 #include <functional>
 #include <list>
 #include <mutex>
-#include <vector>
 
 namespace kerf {
 
-/// From now on each of these signals runs the cleanups, newest first, and then ends the process as it would have.
-/// One that is ignored stays so. Call it once, before any thread is started.
-void clean_up_on(const std::vector<int>& signals);
-bool cleans_up_on_signals();
+/// From now on a terminating signal runs the cleanups, newest first. See `os::on_termination`.
+void clean_up_on_signals(bool has_window);
 
 /// Such a signal waits for as long as the lock is held.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> defer_signals();

@@ -1,13 +1,13 @@
 #include "viewer/file_actions.hpp"
 
 #include <imgui.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "io/image/images.hpp"
 #include "session/edits.hpp"
 #include "util/files.hpp"
+#include "util/os.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
@@ -29,7 +29,7 @@ fs::path folder_of(const fs::path& file) {
 fs::path FileActions::suggestion(const std::string& ending) const {
   auto folder = folder_of(workspace_.file());
   // Examples are installed where nobody may write.
-  if (const char* home = std::getenv("HOME"); home != nullptr && access(folder.c_str(), W_OK) != 0) folder = home;
+  if (!os::home_folder().empty() && os::check_access(folder, os::Access::write)) folder = os::home_folder();
   return folder / ((workspace_.file().empty() ? "showcase" : workspace_.file().stem().string()) + ending);
 }
 

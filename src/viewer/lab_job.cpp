@@ -7,8 +7,8 @@
 #include "io/json/value.hpp"
 #include "lab/bench.hpp"
 #include "util/files.hpp"
+#include "util/os.hpp"
 #include "util/spelling.hpp"
-#include "util/user_folders.hpp"
 
 namespace kerf::viewer {
 
@@ -70,7 +70,7 @@ void LabJob::bench(const DeviceOptions& options) {
       findings.result_file.clear();
     });
     const auto file =
-        data_folder() / "results" /
+        os::data_folder() / "results" /
         fmt::format("{}-{:%Y-%m-%d-%H%M%S}.json", slug(device.info().name), fmt::localtime(std::time(nullptr)));
     create_folder(file.parent_path());
     write_file(file, json_text(lab::to_json({results})));

@@ -7,7 +7,7 @@
 #include "io/json/value.hpp"
 #include "kerf/error.hpp"
 #include "util/files.hpp"
-#include "util/user_folders.hpp"
+#include "util/os.hpp"
 
 namespace kerf::viewer {
 namespace fs = std::filesystem;
@@ -16,12 +16,12 @@ namespace {
 constexpr size_t kMaxRecent = 10;
 constexpr Range kSide{200, 16384};
 
-fs::path preferences_file() { return config_folder() / "viewer.json"; }
-fs::path recent_file() { return config_folder() / "recent.json"; }
+fs::path preferences_file() { return os::config_folder() / "viewer.json"; }
+fs::path recent_file() { return os::config_folder() / "recent.json"; }
 
 void store(const fs::path& file, const nlohmann::ordered_json& json) try {
-  if (config_folder().empty()) return;
-  create_folder(config_folder());
+  if (os::config_folder().empty()) return;
+  create_folder(os::config_folder());
   write_file(file, json_text(json));
 } catch (const Error&) {
   return;

@@ -5,7 +5,7 @@
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 #include "util/files.hpp"
-#include "util/user_folders.hpp"
+#include "util/os.hpp"
 #include "viewer/preferences.hpp"
 
 namespace kerf::test {
@@ -28,7 +28,7 @@ TEST(Released, ResultKeepsItsScore) {
 TEST(Released, TuningAndLayoutAreUsed) {
   write_file(store_tuning(pick_device(), {}), read_file(kFirstRelease / "tuning.json"));
   EXPECT_EQ(tuning_for(pick_device(), {}).local_size, (LocalSize{4, 2}));
-  write_file(config_folder() / "viewer.json", read_file(kFirstRelease / "viewer.json"));
+  write_file(os::config_folder() / "viewer.json", read_file(kFirstRelease / "viewer.json"));
   const auto layout = viewer::load_preferences();
   EXPECT_EQ(layout.size, (Size{404, 303}));
   EXPECT_TRUE(layout.open_sections.at("Parameters"));

@@ -5,7 +5,7 @@
 #include "support/scratch.hpp"
 #include "util/cache.hpp"
 #include "util/files.hpp"
-#include "util/user_folders.hpp"
+#include "util/os.hpp"
 
 namespace kerf::test {
 namespace {
@@ -118,7 +118,7 @@ TEST(Cache, DropsTheLeastRecentlyUsedPastItsLimit) {
   const std::string bytes(300'000, 'x');
   const auto stranger = write_scratch("cache/kerf/notes.txt", bytes + bytes + bytes + bytes);
   for (const char* key : {"a", "b", "c"}) CacheEntry("test", key).store(bytes);
-  for (const auto& entry : fs::directory_iterator(cache_folder() / "test"))
+  for (const auto& entry : fs::directory_iterator(os::cache_folder() / "test"))
     fs::last_write_time(entry, entry.last_write_time() - std::chrono::hours(1));
   for (const char* key : {"a", "c"}) EXPECT_TRUE(CacheEntry("test", key).load() == bytes);
   CacheEntry("other", "d").store(bytes);

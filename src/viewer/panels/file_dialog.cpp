@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "util/os.hpp"
 #include "viewer/panels/widgets.hpp"
 #include "viewer/platform/fonts.hpp"
 
@@ -21,8 +22,8 @@ void FileDialog::type(const fs::path& path) {
 
 fs::path FileDialog::typed() const {
   const std::string_view path = text_.data();
-  const char* home = std::getenv("HOME");
-  if (path.starts_with("~/") && home != nullptr) return fs::path(home) / path.substr(2);
+
+  if (path.starts_with("~/") && !os::home_folder().empty()) return os::home_folder() / path.substr(2);
   return folder_ / path;
 }
 

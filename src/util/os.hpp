@@ -1,0 +1,49 @@
+// All that kerf asks of the operating system. A port implements this header in one file, os_<system>.cpp.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace kerf::os {
+
+// Folders. kerf's own may not exist yet, and all are empty paths for a user who has no home.
+std::filesystem::path home_folder();
+std::filesystem::path cache_folder();
+std::filesystem::path config_folder();
+std::filesystem::path data_folder();
+
+enum class Access { read, write };
+/// Why this process may not open the file that way, or no error.
+std::error_code check_access(const std::filesystem::path& file, Access access);
+/// A new folder in `parent` that no other user can read. Throws if it cannot be made.
+std::filesystem::path create_private_folder(const std::filesystem::path& parent);
+
+using ProcessId = std::intptr_t;
+/// Starts a program found on PATH, without a shell, and sends its output to two files. Throws if it cannot.
+ProcessId spawn(std::vector<std::string> words, const std::filesystem::path& out, const std::filesystem::path& err);
+/// Asks a process to end, or forces it to. After `on_termination`, that includes its own children.
+void terminate(ProcessId process, bool force);
+/// Waits for its end. The id stays valid.
+void await_exit(ProcessId process);
+/// Waits, releases the id, and returns the exit status: 128 plus the signal, if one ended it.
+int reap(ProcessId process);
+
+/// Runs `cleanup`, on another thread, before a signal ends this process. A process with a window takes an interrupt as
+/// a request to close instead. Call it once, before any thread is started.
+void on_termination(bool has_window, std::function<void()> cleanup);
+/// Makes a write to a closed stream, a broken pipe or an oversized file fail like any other.
+void guard_standard_streams();
+bool stderr_is_terminal();
+/// Leaves a variable that is already set as it is.
+void set_default_environment(const char* name, const std::string& value);
+
+constexpr size_t kHugePageBytes = size_t{2} << 20;
+/// In huge pages where the system has them. Null if memory is short.
+void* allocate_huge_pages(size_t bytes);
+void free_huge_pages(void* memory);
+
+}  // namespace kerf::os
