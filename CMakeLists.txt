@@ -22,6 +22,7 @@ foreach(package OpenCL Threads TBB fmt glm nlohmann_json assimp OpenEXR PkgConfi
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(xxhash REQUIRED libxxhash)
 
 # The kernels, some scenes and the font go into the binary, so that it needs no file beside it.
 file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.* kernels/*/*.* scenes/showcase.json scenes/benchmark.json scenes/cornell.json)

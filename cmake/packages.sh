@@ -3,7 +3,7 @@
 build_packages=(
   g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libsdl2-dev libimgui-dev
   libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libassimp-dev libopenexr-dev libstb-dev zlib1g-dev
-  libfontconfig-dev libx11-dev fonts-dejavu-core fonts-wqy-microhei openscad fonts-liberation
+  libxxhash-dev libfontconfig-dev libx11-dev fonts-dejavu-core fonts-wqy-microhei openscad fonts-liberation
 )
 test_packages=(libgtest-dev libgmock-dev xvfb xdotool python3-numpy python3-jsonschema assimp-testmodels locales x11-xkb-utils x11-utils)
 deb_packages=(dpkg-dev file)

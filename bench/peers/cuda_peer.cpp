@@ -75,9 +75,9 @@ Compiled compile(const std::string& source, const std::string& defines, const st
     return bytes;
   };
   if (status != NVRTC_SUCCESS) fail("NVRTC:\n{}", fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog));
-  Compiled compiled{fetch(nvrtcGetPTXSize, nvrtcGetPTX), fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)};
+  Compiled result{fetch(nvrtcGetPTXSize, nvrtcGetPTX), fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN)};
   nvrtcDestroyProgram(&program);
-  return compiled;
+  return result;
 }
 
 /// A CUDA kernel with copies of an OpenCL kernel's arguments.
@@ -101,11 +101,12 @@ class Twin {
     arguments_.push_back(values_.emplace_back(bytes_of<T>({&value, 1})).data());
   }
   template <class T>
-  void add(const Buffer<T>& buffer) {
-    std::vector<T> items(buffer.size());
-    queue_.read(buffer, std::span(items), {}).wait();
-    check(cuMemAlloc(&buffers_.emplace_back(), buffer.bytes() + 1));
-    check(cuMemcpyHtoD(buffers_.back(), items.data(), buffer.bytes()));
+  requires requires(T buffer) { buffer.handle(); }
+  void add(const T& buffer) {
+    std::vector<std::byte> bytes(buffer.bytes());
+    queue_.read_rows(buffer.handle(), bytes.size(), 1, bytes.data(), bytes.size(), {}).wait();
+    check(cuMemAlloc(&buffers_.emplace_back(), bytes.size() + 1));
+    check(cuMemcpyHtoD(buffers_.back(), bytes.data(), bytes.size()));
     add(buffers_.back());
   }
   template <class... Ts>

@@ -213,11 +213,14 @@ FloatBox float_box(const Bounds& bounds) {
   return {bounds.low - kMargin * glm::abs(bounds.low), bounds.high + kMargin * glm::abs(bounds.high)};
 }
 
+void require_leaves_fit(size_t count) {
+  if (count > gpu::REF_INDEX_MASK)
+    fail("the scene is too large: it has more than {} triangles or CSG cells", int{gpu::REF_INDEX_MASK});
+}
+
 Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes) {
   if (boxes.empty()) return {};
-  if ((config.first_leaf & gpu::REF_INDEX_MASK) + boxes.size() > gpu::REF_INDEX_MASK) {
-    fail("the scene is too large: it has more than {} triangles or CSG cells", int{gpu::REF_INDEX_MASK});
-  }
+  require_leaves_fit(boxes.size());
   std::vector<Item> items;
   items.reserve(boxes.size());
   for (const auto& box : boxes) {

@@ -30,6 +30,9 @@ struct Bvh {
   std::vector<std::uint32_t> order;  ///< The items in the order in which leaves refer to them.
 };
 
+/// Throws if a `NodeRef` cannot name so many items.
+void require_leaves_fit(size_t count);
+
 /// Appends a binned SAH tree over `boxes` to `nodes`, parents first. It is no deeper than `MAX_BVH_DEPTH`.
 Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes);
 

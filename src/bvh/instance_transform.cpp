@@ -25,18 +25,18 @@ InstanceTransform Motions::enter(const InstanceTransform& parent, const Node& no
 }
 
 Bounds Motions::sweep(const Bounds& bounds, const InstanceTransform& placement) const {
-  const auto placed = transformed(bounds, placement.transform);
+  const auto placed = transformed(bounds, placement.matrix);
   if (!placement.moves()) return placed;
   const auto& motion = motions_[placement.motion];
   return sweep(swept_bounds(placed, motion.spin.axis), motion.outward);
 }
 
 glm::dmat4 Motions::at_start(const InstanceTransform& placement) const {
-  return placement.moves() ? at_start(motions_[placement.motion].outward) * placement.transform : placement.transform;
+  return placement.moves() ? at_start(motions_[placement.motion].outward) * placement.matrix : placement.matrix;
 }
 
 std::optional<double> Motions::uniform_scale(const InstanceTransform& placement) const {
-  const auto own = similarity_scale(glm::dmat3(placement.transform));
+  const auto own = similarity_scale(glm::dmat3(placement.matrix));
   if (!own || !placement.moves()) return own;
   const auto outer = uniform_scale(motions_[placement.motion].outward);
   return outer ? std::optional(*own * *outer) : std::nullopt;
@@ -46,7 +46,7 @@ std::vector<gpu::Motion> Motions::for_device() const {
   std::vector<gpu::Motion> motions;
   motions.reserve(motions_.size());
   for (const auto& [outward, spin] : motions_) {
-    motions.push_back({.outward = affine_of(outward.transform),
+    motions.push_back({.outward = affine_of(outward.matrix),
                        .spin = {spin.axis, spin.degrees_per_second / 360},
                        .parent = outward.motion});
   }
@@ -61,7 +61,7 @@ gpu::LocalFrame local_frame_of(const glm::dmat4& transform) {
 }
 
 gpu::AnimatedTransform animated_transform(const InstanceTransform& placement, std::uint32_t target) {
-  return {.rest = affine_of(placement.transform), .motion = placement.motion, .target = target, .slot = NO_INDEX};
+  return {.rest = affine_of(placement.matrix), .motion = placement.motion, .target = target, .slot = NO_INDEX};
 }
 
 }  // namespace kerf

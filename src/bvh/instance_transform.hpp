@@ -9,13 +9,13 @@
 
 namespace kerf {
 
-/// Where something is: at `transform` within a motion, or simply there if it has none.
+/// Where something is: at `matrix` within a motion, or simply there if it has none.
 struct InstanceTransform {
-  glm::dmat4 transform{1};
+  glm::dmat4 matrix{1};
   std::uint32_t motion = NO_INDEX;
 
   [[nodiscard]] bool moves() const { return motion != NO_INDEX; }
-  [[nodiscard]] InstanceTransform operator*(const glm::dmat4& inner) const { return {transform * inner, motion}; }
+  [[nodiscard]] InstanceTransform operator*(const glm::dmat4& inner) const { return {matrix * inner, motion}; }
 };
 
 /// The spins of a scene, each inside the one above it.

@@ -1,32 +1,62 @@
 #pragma once
 
-#include <cstdint>
+#include <map>
+#include <stop_token>
 
-#include "bvh/instance_transform.hpp"
-#include "types.h"
+#include "csg/lowering.hpp"
+#include "util/segmented_array.hpp"
 
 namespace kerf {
 
-/// A mesh or a solid whose own BVH is built.
+/// A bottom-level acceleration structure: the BVH of one mesh or solid, and all that its leaves refer to.
 struct Blas {
-  std::uint32_t root = REF_END;
-  Bounds bounds;              ///< Of its surface.
+  /// Where its parts start in the scene's arrays. The indices in it are valid for these.
+  struct Offsets {
+    std::uint32_t nodes = 0, triangles = 0, cells = 0, steps = 0, surfaces = 0, frames = 0, motions = 0;
+    bool operator==(const Offsets&) const = default;
+  };
+
+  Offsets offsets;
+  gpu::NodeRef root = REF_END;
+  Bounds bounds;  ///< Of its surface.
+  std::vector<gpu::BvhNode> nodes;
+
+  // Of a mesh. These hold no indices, so relocated copies share them.
+  SegmentedArray<gpu::Triangle>::Items triangles;
+  SegmentedArray<glm::vec4>::Items vertex_uvs, vertex_colors;
+
+  // Of a solid.
   glm::dmat4 build_frame{1};  ///< The frame that it was built in, within its node's.
-  MaterialId material = 0;
+  std::vector<gpu::Cell> cells;
+  std::vector<gpu::DecisionStep> steps;
+  std::vector<gpu::Surface> surfaces;
+  std::vector<gpu::LocalFrame> frames;
+  std::vector<gpu::Motion> motions;
+  std::vector<gpu::AnimatedTransform> animated_surfaces;
+  std::vector<MeshOperand> meshes;
+
+  [[nodiscard]] std::uint32_t first_leaf() const { return triangles ? offsets.triangles : offsets.cells; }
+  [[nodiscard]] std::uint32_t leaf_count() const { return triangles ? next_index(*triangles) : next_index(cells); }
+
+  void relocate(const Offsets& to);
+  void remap_materials(const std::map<MaterialId, MaterialId>& replacements);
+};
+
+Blas build_blas(const Mesh& mesh, const std::stop_token& stop);
+Blas build_blas(const Node& solid, Inherited inherited, const std::stop_token& stop);
+
+/// One object of the scene.
+struct BlasInstance {
+  const Blas* blas = nullptr;
   const Node::Shape* shape = nullptr;
-  std::uint32_t first_leaf = 0;  ///< Of its triangles or cells.
-  std::uint32_t leaf_count = 0;
+  MaterialId material = 0;
   bool emits = false;        ///< Some of it may.
-  bool translucent = false;  ///< It has an inside that light gets into.
+  bool translucent = false;  ///< It has an inside that light enters.
   bool inside_out = false;
   bool convex = false;
   bool clipped = false;
-};
-
-struct BlasInstance {
-  Blas blas;
-  InstanceTransform placement;
-  std::uint32_t instance = NO_INDEX;
+  InstanceTransform transform;
+  std::uint32_t index = NO_INDEX;  ///< Of its `gpu::Instance`.
 };
 
 }  // namespace kerf

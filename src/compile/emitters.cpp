@@ -101,18 +101,18 @@ double box_area(const Emitter& emitter) {
 
 }  // namespace
 
-Emitter emitter_of(const Blas& blas, size_t most_runs, const CompiledScene& compiled) {
-  const bool is_mesh = std::holds_alternative<MeshPtr>(*blas.shape);
+Emitter emitter_of(const BlasInstance& instance, size_t most_runs, const CompiledScene& compiled) {
+  const bool is_mesh = std::holds_alternative<MeshPtr>(*instance.shape);
   std::vector<EmissiveRegion> leaves;
-  for (auto i = blas.first_leaf; i < blas.first_leaf + blas.leaf_count; ++i) {
-    leaves.push_back(is_mesh ? triangle_emission(i, compiled.materials[blas.material], compiled)
+  for (auto i = instance.blas->first_leaf(), end = i + instance.blas->leaf_count(); i < end; ++i) {
+    leaves.push_back(is_mesh ? triangle_emission(i, compiled.materials[instance.material], compiled)
                              : cell_emission(compiled.cells[i], compiled));
   }
   if (is_mesh) return group_leaves(leaves, most_runs, gpu::LIGHT_TRIANGLES);
-  const auto* sphere = std::get_if<Sphere>(blas.shape);
+  const auto* sphere = std::get_if<Sphere>(instance.shape);
   const bool is_round = sphere != nullptr && sphere->sides == 0;
-  if ((is_round || std::holds_alternative<Box>(*blas.shape)) && !blas.translucent &&
-      compiled.materials[blas.material].alpha == 1) {
+  if ((is_round || std::holds_alternative<Box>(*instance.shape)) && !instance.translucent &&
+      compiled.materials[instance.material].alpha == 1) {
     auto plain = group_leaves(leaves, 1, is_round ? gpu::LIGHT_SPHERE : gpu::LIGHT_BOX);
     plain.is_analytic = true;
     return plain;

@@ -23,6 +23,6 @@ struct Emitter {
   bool is_analytic = false;  ///< As in `gpu::Light`.
 };
 
-Emitter emitter_of(const Blas& blas, size_t most_runs, const CompiledScene& compiled);
+Emitter emitter_of(const BlasInstance& instance, size_t most_runs, const CompiledScene& compiled);
 
 }  // namespace kerf

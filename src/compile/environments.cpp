@@ -6,8 +6,9 @@
 #include <glm/gtc/packing.hpp>
 #include <numbers>
 
-#include "compile/compiled_scene.hpp"
 #include "compile/environment_sampling.hpp"
+
+#include "util/segmented_array.hpp"
 
 namespace kerf {
 namespace {

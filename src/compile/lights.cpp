@@ -51,24 +51,24 @@ double area_scale(const InstanceTransform& placement, const Motions& motions) {
   return std::pow(std::abs(glm::determinant(motions.at_start(placement))), 2.0 / 3);
 }
 
-void add_runs(const BlasInstance& placed, const Emitter& emitter, const Motions& motions, CompiledScene& compiled,
+void add_runs(const BlasInstance& object, const Emitter& emitter, const Motions& motions, CompiledScene& compiled,
               std::vector<LightLeaf>& leaves) {
-  const auto& blas = placed.blas;
-  auto& shading = compiled.instance_shading[placed.instance];
+  const auto& blas = *object.blas;
+  auto& shading = compiled.instance_shading[object.index];
   shading.first_light = next_index(compiled.lights);
-  shading.first_leaf = blas.first_leaf;
+  shading.first_leaf = blas.first_leaf();
   shading.leaves_per_light = emitter.leaves_per_run;
 
   std::uint32_t first = 0;
   for (const auto& run : emitter.runs) {
-    auto light = box_light(run, placed.instance);
+    auto light = box_light(run, object.index);
     light.kind = emitter.kind;
-    light.first_leaf = blas.first_leaf + first;
-    light.leaf_count = std::min(emitter.leaves_per_run, blas.leaf_count - first);
+    light.first_leaf = blas.first_leaf() + first;
+    light.leaf_count = std::min(emitter.leaves_per_run, blas.leaf_count() - first);
     first += light.leaf_count;
     if (emitter.kind == gpu::LIGHT_TRIANGLES) light.position = glm::vec4(0);
     if (emitter.is_analytic) {
-      const auto exact = shape_bounds(*blas.shape);
+      const auto exact = shape_bounds(*object.shape);
       light.position = {exact.center(), 0};
       light.extent = {exact.size() / 2.0, 0};
       light.color = {run.radiance, 0};
@@ -76,9 +76,9 @@ void add_runs(const BlasInstance& placed, const Emitter& emitter, const Motions&
     }
     // Nothing endless can be sampled.
     if (run.bounds.finite()) {
-      const auto swept_bounds = motions.sweep(run.bounds, placed.placement);
+      const auto swept_bounds = motions.sweep(run.bounds, object.transform);
       // A convex body shows a quarter of its area on average.
-      const double shown = run.area * area_scale(placed.placement, motions) / 4;
+      const double shown = run.area * area_scale(object.transform, motions) / 4;
       leaves.push_back({swept_bounds.center(), glm::length(swept_bounds.size()) / 2, luminance(run.radiance * shown),
                         next_index(compiled.lights)});
     }
@@ -101,19 +101,18 @@ void add_lights(const std::vector<Light>& lights, const std::vector<BlasInstance
         .push_back({light.position, is_sun_disc(light) ? std::sqrt(2 * light.extent.x) : 0, luminance(light.color), i});
   }
 
-  const size_t count = std::ranges::count_if(instances, [](const BlasInstance& placed) { return placed.blas.emits; });
-  std::map<std::pair<std::uint32_t, MaterialId>, Emitter> emitters;
-  for (const auto& [blas, placement, instance] : instances) {
-    if (!blas.emits) continue;
-    const auto [known, is_new] = emitters.try_emplace({blas.root, blas.material});
-    if (is_new) known->second = emitter_of(blas, 1 + kRunBudget / count, compiled);
-    if (known->second.whole.bounds.finite()) compiled.lights.push_back(box_light(known->second.whole, instance));
+  const size_t count = std::ranges::count_if(instances, [](const BlasInstance& object) { return object.emits; });
+  std::map<std::pair<const Blas*, MaterialId>, Emitter> emitters;
+  for (const auto& object : instances) {
+    if (!object.emits) continue;
+    const auto [known, is_new] = emitters.try_emplace({object.blas, object.material});
+    if (is_new) known->second = emitter_of(object, 1 + kRunBudget / count, compiled);
+    if (known->second.whole.bounds.finite()) compiled.lights.push_back(box_light(known->second.whole, object.index));
   }
   compiled.simple_light_count = next_index(compiled.lights);
-  for (const auto& placed : instances) {
-    if (!placed.blas.emits) continue;
-    add_runs(placed, emitters.at({placed.blas.root, placed.blas.material}), motions, compiled,
-             leaves[gpu::LOCAL_LIGHT_TREE]);
+  for (const auto& object : instances) {
+    if (!object.emits) continue;
+    add_runs(object, emitters.at({object.blas, object.material}), motions, compiled, leaves[gpu::LOCAL_LIGHT_TREE]);
   }
 
   compiled.light_nodes.resize(leaves.size());

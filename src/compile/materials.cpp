@@ -66,7 +66,7 @@ void add_materials(const std::vector<Material>& materials, CompiledScene& compil
       const auto [known, is_new] = first_texels.try_emplace(texture->bitmap.get(), next_index(compiled.bitmaps));
       if (is_new && compiled.bitmaps.size() + texels.size() > NO_INDEX)
         fail("the textures have over {} texels", NO_INDEX);
-      if (is_new) compiled.bitmaps.insert(compiled.bitmaps.end(), texels.begin(), texels.end());
+      if (is_new) compiled.bitmaps.append(member_of(texture->bitmap, texels));
       entry = device_texture(*texture, known->second);
     }
   }

@@ -41,13 +41,13 @@ void find_neighbors(const Bounds& box, std::uint32_t node, const CompiledScene& 
   }
 }
 
-void note_neighbors(const Volume& blas, CompiledScene& compiled) {
-  const glm::dvec3 margin(blas.bounds.finite() ? kTouchMargin * max_component(blas.bounds.reach()) : kSceneExtent);
+void note_neighbors(const Volume& volume, CompiledScene& compiled) {
+  const glm::dvec3 margin(volume.bounds.finite() ? kTouchMargin * max_component(volume.bounds.reach()) : kSceneExtent);
   std::vector<Neighbor> neighbors;
-  find_neighbors(blas.bounds.grown(margin), compiled.root, compiled, neighbors);
+  find_neighbors(volume.bounds.grown(margin), compiled.root, compiled, neighbors);
   Bounds touch;
   for (const auto& [instance, shared] : neighbors) {
-    if (instance == blas.instance) continue;
+    if (instance == volume.instance) continue;
     touch.add(shared.grown(margin));
     compiled.has_nesting |= compiled.instance_shading[instance].volume != 0;
   }
@@ -57,26 +57,27 @@ void note_neighbors(const Volume& blas, CompiledScene& compiled) {
   }
   if (touch.empty()) return;
   compiled.has_touching = true;
-  compiled.instance_shading[blas.instance].touch_low = {touch.low, 0};
-  compiled.instance_shading[blas.instance].touch_high = {touch.high, 0};
+  compiled.instance_shading[volume.instance].touch_low = {touch.low, 0};
+  compiled.instance_shading[volume.instance].touch_high = {touch.high, 0};
 }
 
 }  // namespace
 
 void add_volume_priorities(const std::vector<BlasInstance>& instances, const Motions& motions,
                            CompiledScene& compiled) {
-  for (const auto& [blas, placement, instance] : instances) {
-    if (!blas.translucent) continue;
-    const auto bounds = blas.bounds.finite() ? motions.sweep(blas.bounds, placement) : Bounds::everything();
-    const auto sides = abs_linear(motions.at_start(placement)) * blas.bounds.size();
-    auto& shading = compiled.instance_shading[instance];
+  for (const auto& each : instances) {
+    if (!each.translucent) continue;
+    const auto& blas = *each.blas;
+    const auto bounds = blas.bounds.finite() ? motions.sweep(blas.bounds, each.transform) : Bounds::everything();
+    const auto sides = abs_linear(motions.at_start(each.transform)) * blas.bounds.size();
+    auto& shading = compiled.instance_shading[each.index];
     shading.volume = (next_index(compiled.translucent) % kPriorities + 1) << gpu::VOLUME_PRIORITY_SHIFT;
     if (!bounds.finite()) shading.volume |= gpu::VOLUME_UNBOUNDED;
     shading.thickness = static_cast<float>(bounds.finite() ? -max_component(-sides) / 2 : kSceneExtent);
-    compiled.translucent.push_back({instance, bounds});
+    compiled.translucent.push_back({each.index, bounds});
   }
   if (compiled.instances.size() < 2) return;
-  for (const auto& blas : compiled.translucent) note_neighbors(blas, compiled);
+  for (const auto& volume : compiled.translucent) note_neighbors(volume, compiled);
   if (compiled.has_nesting && compiled.translucent.size() > kPriorities) {
     fail("the scene has {} translucent objects, and some may overlap; the limit is {}", compiled.translucent.size(),
          kPriorities);

@@ -7,29 +7,29 @@
 namespace kerf {
 namespace {
 
-FloatBox world_box(const BlasInstance& placed, const Motions& motions) {
-  const auto& transform = placed.placement.transform;
-  // What rounding the transform to floats may move each side by.
-  const auto error = abs_linear(transform) * placed.blas.bounds.reach() + glm::abs(glm::dvec3(transform[3]));
-  return float_box(motions.sweep(placed.blas.bounds, placed.placement).grown(error * double{ROUNDING_ERROR}));
+FloatBox world_box(const BlasInstance& instance, const Motions& motions) {
+  const auto& matrix = instance.transform.matrix;
+  // Rounding the transform to floats may move each side by this much.
+  const auto error = abs_linear(matrix) * instance.blas->bounds.reach() + glm::abs(glm::dvec3(matrix[3]));
+  return float_box(motions.sweep(instance.blas->bounds, instance.transform).grown(error * double{ROUNDING_ERROR}));
 }
 
-void add_instance(BlasInstance& placed, CompiledScene& compiled) {
-  auto& [blas, placement, instance] = placed;
-  instance = next_index(compiled.instances);
-  compiled.instances.push_back({.frame = local_frame_of(placement.transform),
-                                .root = blas.root,
-                                .material = blas.material,
-                                .animated = placement.moves() ? next_index(compiled.animated_instances) : NO_INDEX,
-                                .is_inside_out = static_cast<gpu::uchar>(blas.inside_out),
-                                .is_convex = static_cast<gpu::uchar>(blas.convex),
-                                .is_clipped = static_cast<gpu::uchar>(blas.clipped)});
+void add_instance(BlasInstance& instance, CompiledScene& compiled) {
+  const auto& transform = instance.transform;
+  instance.index = next_index(compiled.instances);
+  compiled.instances.push_back({.frame = local_frame_of(transform.matrix),
+                                .root = instance.blas->root,
+                                .material = instance.material,
+                                .animated = transform.moves() ? next_index(compiled.animated_instances) : NO_INDEX,
+                                .is_inside_out = static_cast<gpu::uchar>(instance.inside_out),
+                                .is_convex = static_cast<gpu::uchar>(instance.convex),
+                                .is_clipped = static_cast<gpu::uchar>(instance.clipped)});
   compiled.instance_shading.push_back(
       {.touch_low = glm::vec4(1), .touch_high = glm::vec4(-1), .first_light = NO_INDEX});
-  if (!placement.moves()) return;
-  auto& animated = compiled.animated_instances.emplace_back(animated_transform(placement, instance));
-  animated.low = {blas.bounds.low, 0};
-  animated.high = {blas.bounds.high, 0};
+  if (!transform.moves()) return;
+  auto& animated = compiled.animated_instances.emplace_back(animated_transform(transform, instance.index));
+  animated.low = {instance.blas->bounds.low, 0};
+  animated.high = {instance.blas->bounds.high, 0};
 }
 
 /// The same tree less one leaf. It shares all nodes but those above that leaf.
@@ -87,14 +87,21 @@ void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground
   std::vector<FloatBox> boxes(instances.size());
   std::ranges::transform(instances, boxes.begin(),
                          [&](const BlasInstance& placed) { return world_box(placed, motions); });
-  const auto bvh = build_bvh(boxes, {.first_leaf = REF_INSTANCE}, compiled.nodes);
-  compiled.root = bvh.root;
-
+  std::vector<gpu::BvhNode> nodes;
+  const auto bvh = build_bvh(boxes, {.first_leaf = REF_INSTANCE}, nodes);
   for (const auto index : bvh.order) add_instance(instances[index], compiled);
-  if (ground) compiled.ground = {*ground, without(REF_INSTANCE | instances.back().instance, bvh.root, compiled.nodes)};
+
+  const auto relocated = [first = next_index(compiled.nodes)](gpu::NodeRef ref) {
+    return ref < REF_TRIANGLES ? first + ref : ref;
+  };
+  compiled.root = relocated(bvh.root);
+  if (ground) compiled.ground = {*ground, relocated(without(REF_INSTANCE | instances.back().index, bvh.root, nodes))};
+  for (auto& node : nodes) node.children = {relocated(node.children.x), relocated(node.children.y)};
+  compiled.nodes.append(std::move(nodes));
+
   if (instances.size() < 2) return;
   RefitPlan plan(compiled);
-  plan.visit(bvh.root, 0);
+  plan.visit(compiled.root, 0);
   plan.write();
 }
 

@@ -100,9 +100,8 @@ class Assembler {
       }
       return static_cast<std::uint32_t>(target < 0 ? ~target : here - target);
     };
-    const auto& halfspace = solid_.halfspaces[index];
-    steps_.emplace_back(halfspace.index * sizeof(gpu::Surface) + halfspace.kind, jump(from_outside) | jump(from_inside)
-                                                                                                          << 16);
+    const auto tagged_surface = index * sizeof(gpu::Surface) + solid_.halfspaces[index].kind;
+    steps_.emplace_back(tagged_surface, jump(from_outside) | jump(from_inside) << 16);
     return here;
   }
 

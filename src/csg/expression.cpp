@@ -1,7 +1,5 @@
 #include "csg/expression.hpp"
 
-#include <string_view>
-
 #include <optional>
 
 namespace kerf {
@@ -87,22 +85,6 @@ class Restriction {
 };
 
 }  // namespace
-
-size_t digest_of(const Solid& solid) {
-  size_t digest = 0;
-  const auto add = [&](const auto&... values) {
-    ((digest = 31 * digest + std::hash<std::string_view>{}({reinterpret_cast<const char*>(&values), sizeof values})),
-     ...);
-  };
-  static_assert(std::has_unique_object_representations_v<Term>);
-  for (const auto& term : solid.expression) add(term);
-  for (const auto& bounds : solid.bounds) add(bounds);
-  for (const auto& each : solid.halfspaces) {
-    add(each.shape, each.tolerance, each.core, each.index, each.kind, each.undecided);
-    if (each.into_frame) add(*each.into_frame);
-  }
-  return digest;
-}
 
 Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region) {
   Expression rest;

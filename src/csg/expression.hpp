@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "bvh/instance_transform.hpp"
 #include "csg/halfspace.hpp"
 #include "scene/bounds.hpp"
 
@@ -38,15 +39,25 @@ void for_each_operand(const Term* term, Visit visit) {
   }
 }
 
+/// A mesh in a boolean. Its surface's `shape` is filled in once the mesh's BVH has its place in the scene.
+struct MeshOperand {
+  std::uint32_t surface;
+  MeshPtr mesh;
+};
+
 /// One object, in its own frame.
 struct Solid {
   Expression expression;
   std::vector<Halfspace> halfspaces;
   std::vector<Bounds> bounds;  ///< Each encloses a term, before negation, at all times.
-};
 
-/// Of all that its cells depend on.
-size_t digest_of(const Solid& solid);
+  // What kernels read, with indices that are local to the solid.
+  std::vector<gpu::Surface> surfaces;  ///< One for each halfspace.
+  std::vector<gpu::LocalFrame> frames;
+  std::vector<gpu::AnimatedTransform> animated_surfaces;
+  Motions motions;
+  std::vector<MeshOperand> meshes;
+};
 
 /// What is left of an expression within `region`, where most halfspaces are simply true or false.
 /// It has no terms if the solid has no surface there.

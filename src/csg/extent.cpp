@@ -113,10 +113,7 @@ Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_te
   stats.add(node);
   if (extent.empty() || !stats.cuts || stats.nodes > kMaxNodes) return extent;
 
-  CompiledScene unused;
-  Motions motions;
-  MeshTrees meshes(unused, nullptr, stop);
-  const auto solid = lower_to_halfspaces(node, glm::inverse(placed), {}, unused, motions, meshes, stop);
+  const auto solid = lower_to_halfspaces(node, glm::inverse(placed), {}, stop);
   // With room around it, so that rounding cannot put a face on its border outside.
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
   for (int i = 0; i < 6; ++i) {

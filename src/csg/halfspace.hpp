@@ -24,7 +24,6 @@ struct Halfspace {
   double tolerance = 0;
   double core = 1;                               ///< A faceted solid holds its round self at this scale.
   std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
-  std::uint32_t index = 0;                       ///< Of the `gpu::Surface`.
   std::uint8_t kind = gpu::SURFACE_PLANE;
   int axis = -1;           ///< Of a plane whose normal is an axis, as most are.
   bool undecided = false;  ///< It moves or is a mesh, so it may cross any region that its bounds touch.

@@ -6,6 +6,7 @@
 #include "csg/surface_table.hpp"
 #include "util/fail.hpp"
 #include "util/overloaded.hpp"
+#include "util/segmented_array.hpp"
 
 namespace kerf {
 namespace {
@@ -22,13 +23,8 @@ struct Context {
 
 class Lowering {
  public:
-  Lowering(Solid& solid, CompiledScene& compiled, Motions& motions, MeshTrees& meshes, const Context& root,
-           const std::stop_token& stop)
-      : solid_(solid),
-        motions_(motions),
-        surfaces_(compiled, motions, meshes, solid.halfspaces),
-        contexts_{root},
-        stop_(stop) {}
+  Lowering(Solid& solid, const Context& root, const std::stop_token& stop)
+      : solid_(solid), surfaces_(solid), contexts_{root}, stop_(stop) {}
 
   /// Appends the term for a node, whose placement and material are already in the context.
   void add_shape(const Node& node) {
@@ -56,9 +52,9 @@ class Lowering {
     auto& context = contexts_.emplace_back(contexts_.back());
     auto& site = context.site;
     if (site.rounding && context.branched)
-      site.rounding = site.rounding->through(site.placement.transform, child.transform);
+      site.rounding = site.rounding->through(site.placement.matrix, child.transform);
     if (child.rounded_to_six_digits && !site.rounding) site.rounding.emplace();
-    site.placement = motions_.enter(site.placement, child);
+    site.placement = solid_.motions.enter(site.placement, child);
     context.cuts |= cuts;
     if (child.material) (context.cuts ? site.material_override : context.body) = *child.material;
   }
@@ -135,15 +131,15 @@ class Lowering {
             [&](Plane) {
               inside(surfaces_.plane(site, {0, 0, 1}, {0, 0, 0}, Bounds::centered(glm::dvec3(0))));
             },
-            [&](const MeshPtr& mesh) { inside(surfaces_.mesh(site, *mesh)); },
+            [&](const MeshPtr& mesh) { inside(surfaces_.mesh(site, mesh)); },
         },
         shape);
     if (std::holds_alternative<Plane>(shape)) return Bounds::everything();
-    return motions_.sweep(extent, site.placement).grown(glm::dvec3(tolerance));
+    return solid_.motions.sweep(extent, site.placement).grown(glm::dvec3(tolerance));
   }
 
   Solid& solid_;
-  Motions& motions_;
+
   SurfaceTable surfaces_;
   std::deque<Context> contexts_;  ///< Of the node and those above it. They are too large for the call stack.
   const std::stop_token& stop_;
@@ -182,11 +178,11 @@ glm::dmat4 build_frame_of(const Node& object) {
 }
 
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
-                          CompiledScene& compiled, Motions& motions, MeshTrees& meshes, const std::stop_token& stop) {
+                          const std::stop_token& stop) {
   Context root{.site = {.placement = {glm::inverse(build_frame)}}, .body = inherited.material};
   if (inherited.rounded_to_six_digits) root.site.rounding.emplace();
   Solid solid;
-  Lowering(solid, compiled, motions, meshes, root, stop).add_shape(object);
+  Lowering(solid, root, stop).add_shape(object);
   return solid;
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "bvh/instance_transform.hpp"
-#include "compile/compiled_scene.hpp"
-#include "compile/mesh_trees.hpp"
+#include <stop_token>
+
 #include "csg/expression.hpp"
-#include "scene/node.hpp"
+#include "scene/scene.hpp"
 
 namespace kerf {
 
@@ -20,8 +19,8 @@ struct Inherited {
 };
 
 /// Writes an object's tree as an expression over halfspaces, in the frame `build_frame`. The object's own transform and
-/// spin are left to its instance. Its surfaces are added to `compiled`.
+/// spin are left to its instance.
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
-                          CompiledScene& compiled, Motions& motions, MeshTrees& meshes, const std::stop_token& stop);
+                          const std::stop_token& stop);
 
 }  // namespace kerf

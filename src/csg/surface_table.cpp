@@ -6,16 +6,14 @@
 #include <numbers>
 #include <span>
 
-#include "util/fail.hpp"
-#include "util/files.hpp"
+#include "util/hash.hpp"
+#include "util/segmented_array.hpp"
 
 namespace kerf {
 namespace {
 
 /// Below this share of the numbers that it came from, a double is what rounding left of zero.
 constexpr double kDoubleEpsilon = 1e-13;
-/// A step names a surface by its offset in bytes.
-constexpr size_t kMaxSurfaces = NO_INDEX / sizeof(gpu::Surface);
 constexpr double kPi = std::numbers::pi;
 
 const Bounds kUnitBox = Bounds::centered(glm::dvec3(1));
@@ -28,14 +26,12 @@ glm::dmat4 scaling(const glm::dvec3& scale) { return glm::scale(glm::dmat4(1), s
 
 /// How far apart rounding may have put this surface and another that was meant to be flush with it, along each axis.
 glm::dvec3 rounding_error(const SurfaceTable::SurfaceContext& site, const Bounds& extent) {
-  return site.rounding ? 2.0 * site.rounding->of(extent, site.placement.transform) : glm::dvec3(0);
+  return site.rounding ? 2.0 * site.rounding->of(extent, site.placement.matrix) : glm::dvec3(0);
 }
 
 }  // namespace
 
-size_t SurfaceTable::KeyHash::operator()(const Key& key) const {
-  return std::hash<std::string_view>{}(bytes_of<std::uint32_t>(key));
-}
+size_t SurfaceTable::KeyHash::operator()(const Key& key) const { return hash_values(0, key); }
 
 SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::dvec3& outward, const glm::dvec3& point,
                                         const Bounds& face) {
@@ -43,7 +39,7 @@ SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::d
   const auto x = glm::normalize(glm::cross(z, std::abs(z.z) < 0.5 ? glm::dvec3(0, 0, 1) : glm::dvec3(1, 0, 0)));
   const auto own = site.placement * glm::dmat4(glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0),
                                                glm::dvec4(point, 1));
-  const auto& m = own.transform;
+  const auto& m = own.matrix;
   auto normal = glm::normalize(glm::cross(glm::dvec3(m[0]), glm::dvec3(m[1])));
   const double error_bound = glm::dot(glm::abs(normal), rounding_error(site, face));
   if (own.moves())
@@ -54,7 +50,7 @@ SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::d
   // Of the two normals, the same plane always gets the same one.
   const double leading = normal.x != 0 ? normal.x : normal.y != 0 ? normal.y : normal.z;
   normal = normal * glm::sign(leading) + 0.0;
-  const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.placement.transform[3]));
+  const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.placement.matrix[3]));
   const double offset = snap_to_zero(glm::dot(normal, glm::dvec3(m[3])), magnitude);
   Halfspace halfspace{.shape = {normal, offset},
                       .tolerance = error_bound + ROUNDING_ERROR / 2 * std::abs(offset) + kDoubleEpsilon * magnitude};
@@ -75,9 +71,9 @@ SurfaceTable::Entry SurfaceTable::sphere(const SurfaceContext& site, const Spher
     const int rings = (sphere.sides + 1) / 2;
     halfspace.kind = gpu::SURFACE_FACETED_SPHERE;
     halfspace.shape = {kPi / rings, 0, 2 * kPi / sphere.sides, sphere.sides};
-  } else if (const auto size = motions_.uniform_scale(own)) {
+  } else if (const auto size = solid_.motions.uniform_scale(own)) {
     halfspace.kind = gpu::SURFACE_SPHERE;
-    halfspace.shape = {glm::dvec3(own.transform[3]), *size};
+    halfspace.shape = {glm::dvec3(own.matrix[3]), *size};
   }
   return add(own, site.material_override, halfspace);
 }
@@ -88,7 +84,7 @@ SurfaceTable::Entry SurfaceTable::cone_side(const SurfaceContext& site, const Co
   const auto own = site.placement * glm::scale(glm::translate(glm::dmat4(1), {0, 0, (cone.top + cone.bottom) / 2}),
                                                {widest, widest, (cone.top - cone.bottom) / 2});
   // Moving a cylinder along its axis does not move its side.
-  const auto axis = glm::normalize(glm::dvec3(own.transform[2]));
+  const auto axis = glm::normalize(glm::dvec3(own.matrix[2]));
   const auto felt = glm::sqrt(glm::max(1.0 - axis * axis, 0.0)) + std::abs(widening) / (cone.top - cone.bottom);
   Halfspace halfspace{.shape = glm::dvec4(cone.top_radius + cone.radius, widening, 0, 0) / (2 * widest),
                       .tolerance = glm::length(rounding_error(site, shape_bounds(cone)) * glm::min(felt, 1.0)) +
@@ -111,59 +107,57 @@ SurfaceTable::Entry SurfaceTable::torus(const SurfaceContext& site, const Torus&
               .kind = gpu::SURFACE_TORUS});
 }
 
-SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const Mesh& mesh) {
-  const double orientation = meshes_.orientation_of(mesh);
-  return add(site.placement, site.material_override,
-             {.shape = {meshes_.tree_of(mesh).root, orientation, 0, 0},
-              .tolerance = max_component(rounding_error(site, mesh.bounds)) + float_error(site.placement, mesh.bounds),
-              .kind = gpu::SURFACE_MESH,
-              .undecided = true});
+SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const MeshPtr& mesh) {
+  // The number only tells one mesh from another.
+  const size_t number = mesh_numbers_.try_emplace(mesh.get(), mesh_numbers_.size()).first->second;
+  const auto entry =
+      add(site.placement, site.material_override,
+          {.shape = {number, 0, 0, 0},
+           .tolerance = max_component(rounding_error(site, mesh->bounds)) + float_error(site.placement, mesh->bounds),
+           .kind = gpu::SURFACE_MESH,
+           .undecided = true});
+  solid_.meshes.push_back({entry.halfspace, mesh});
+  return entry;
 }
 
 SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& placement, std::uint32_t material_override,
                                       Halfspace halfspace) {
   gpu::Surface surface{halfspace.shape, halfspace.kind, NO_INDEX, material_override,
                        static_cast<float>(halfspace.tolerance)};
-  if (halfspace.kind == gpu::SURFACE_MESH) {
-    surface.shape.x = std::bit_cast<float>(static_cast<std::uint32_t>(halfspace.shape.x));
-  }
   const bool has_frame = halfspace.kind != gpu::SURFACE_PLANE && halfspace.kind != gpu::SURFACE_SPHERE;
-  const auto frame = has_frame ? local_frame_of(placement.transform) : gpu::LocalFrame{};
-  halfspace.index = next_index(compiled_.surfaces);
-  if (halfspace.index > kMaxSurfaces) fail("the scene is too large: it has more than {} surfaces", kMaxSurfaces);
-
+  const auto frame = has_frame ? local_frame_of(placement.matrix) : gpu::LocalFrame{};
   if (placement.moves()) {
     halfspace.undecided = true;
-    compiled_.animated_surfaces.push_back(animated_transform(placement, halfspace.index));
+    solid_.animated_surfaces.push_back(animated_transform(placement, next_index(solid_.surfaces)));
   } else {
     Key key{surface.kind, surface.material_override};
     std::memcpy(&key[2], &surface.shape, sizeof surface.shape);
     std::memcpy(&key[6], &frame, sizeof frame);
-    if (const auto [place, is_new] = known_.try_emplace(key, next_index(halfspaces_)); !is_new) {
-      auto& same = halfspaces_[place->second];
+    if (const auto [place, is_new] = known_.try_emplace(key, next_index(solid_.halfspaces)); !is_new) {
+      auto& same = solid_.halfspaces[place->second];
       same.tolerance = std::max(same.tolerance, halfspace.tolerance);
       return {place->second};
     }
   }
 
   if (has_frame) {
-    halfspace.into_frame = std::make_shared<glm::dmat4>(glm::inverse(placement.transform));
-    surface.frame = next_index(compiled_.frames);
-    compiled_.frames.push_back(frame);
+    halfspace.into_frame = std::make_shared<glm::dmat4>(glm::inverse(placement.matrix));
+    surface.frame = next_index(solid_.frames);
+    solid_.frames.push_back(frame);
   }
   if (halfspace.kind == gpu::SURFACE_PYRAMID) halfspace.core = std::cos(halfspace.shape.z / 2);
   if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE) {
     halfspace.core = std::cos(halfspace.shape.z / 2) * std::cos(halfspace.shape.x / 2);
   }
-  compiled_.surfaces.push_back(surface);
-  halfspaces_.push_back(std::move(halfspace));
-  return {next_index(halfspaces_) - 1};
+  solid_.surfaces.push_back(surface);
+  solid_.halfspaces.push_back(std::move(halfspace));
+  return {next_index(solid_.halfspaces) - 1};
 }
 
 double SurfaceTable::float_error(const InstanceTransform& placement, const Bounds& extent) const {
   // The device works out where a moving surface is, in floats.
   const double fraction = placement.moves() ? ROUNDING_ERROR : ROUNDING_ERROR / 2;
-  return fraction * max_component(motions_.sweep(extent, placement).reach());
+  return fraction * max_component(solid_.motions.sweep(extent, placement).reach());
 }
 
 }  // namespace kerf

@@ -6,15 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "bvh/instance_transform.hpp"
-#include "compile/compiled_scene.hpp"
-#include "compile/mesh_trees.hpp"
-#include "csg/halfspace.hpp"
+#include "csg/expression.hpp"
 #include "csg/rounding.hpp"
 
 namespace kerf {
 
-/// Collects the halfspaces of one solid, and adds their surfaces to the flat scene. A surface that several primitives
+/// Collects the halfspaces of one solid, and their surfaces. A surface that several primitives
 /// share is entered once, which is what lets a cell of a sponge, where many bars meet, get by with three planes.
 class SurfaceTable {
  public:
@@ -30,8 +27,7 @@ class SurfaceTable {
     bool outside = false;  ///< What was asked for is the halfspace's complement.
   };
 
-  SurfaceTable(CompiledScene& compiled, const Motions& motions, MeshTrees& meshes, std::vector<Halfspace>& halfspaces)
-      : compiled_(compiled), motions_(motions), meshes_(meshes), halfspaces_(halfspaces) {}
+  explicit SurfaceTable(Solid& solid) : solid_(solid) {}
 
   /// `face` encloses the part of the plane that its primitive uses.
   Entry plane(const SurfaceContext& site, const glm::dvec3& outward, const glm::dvec3& point, const Bounds& face);
@@ -39,7 +35,7 @@ class SurfaceTable {
   /// The endless side of a cone.
   Entry cone_side(const SurfaceContext& site, const Cone& cone);
   Entry torus(const SurfaceContext& site, const Torus& torus);
-  Entry mesh(const SurfaceContext& site, const Mesh& mesh);
+  Entry mesh(const SurfaceContext& site, const MeshPtr& mesh);
 
  private:
   /// The bits of a shape, its frame, its kind and its paint.
@@ -52,10 +48,8 @@ class SurfaceTable {
   /// The error of coordinates as large as those of `extent`, so placed.
   [[nodiscard]] double float_error(const InstanceTransform& placement, const Bounds& extent) const;
 
-  CompiledScene& compiled_;
-  const Motions& motions_;
-  MeshTrees& meshes_;
-  std::vector<Halfspace>& halfspaces_;
+  Solid& solid_;
+  std::unordered_map<const Mesh*, size_t> mesh_numbers_;
   std::unordered_map<Key, std::uint32_t, KeyHash> known_;
 };
 

@@ -37,9 +37,8 @@ class Kernel {
     handle_.setArg(index++, sizeof value, &value);
   }
   template <class T>
-  void set(cl_uint& index, const Buffer<T>& buffer) {
-    handle_.setArg(index++, buffer.handle());
-  }
+  requires requires(T buffer) { buffer.handle(); }
+  void set(cl_uint& index, const T& buffer) { handle_.setArg(index++, buffer.handle()); }
   void set(cl_uint& index, const cl::Image2D& image) { handle_.setArg(index++, image); }
   template <class... Ts>
   void set(cl_uint& index, const std::tuple<Ts...>& several) {

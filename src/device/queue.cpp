@@ -74,6 +74,14 @@ void Queue::clear(const cl::Buffer& buffer, size_t bytes) {
   });
 }
 
+void Queue::copy(const cl::Buffer& from, const cl::Buffer& to, size_t bytes) {
+  if (bytes == 0) return;
+  checked("copying a buffer", [&] {
+    handle_.enqueueCopyBuffer(from, to, 0, 0, bytes);
+    handle_.finish();
+  });
+}
+
 void Queue::flush() {
   checked("starting commands", [&] { handle_.flush(); });
 }

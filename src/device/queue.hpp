@@ -73,6 +73,9 @@ class Queue {
   Event read_rows(const cl::Buffer& buffer, size_t row_bytes, size_t rows, void* destination, size_t pitch,
                   const Events& after);
 
+  /// Copies the first bytes on the device, and waits for that.
+  void copy(const cl::Buffer& from, const cl::Buffer& to, size_t bytes);
+
   /// Fills it with zeros, and waits for that.
   template <class T>
   void clear(const Buffer<T>& buffer) {
@@ -86,6 +89,8 @@ class Queue {
   /// Waits for the commands that have not been taken yet, and returns them.
   std::vector<Launch> take_launches();
   void forget_launches() { log_.clear(); }
+
+  [[nodiscard]] const Device& device() const { return device_; }
 
  private:
   Event read_bytes(const cl::Buffer& buffer, size_t offset, std::span<std::byte> destination, const Events& after);

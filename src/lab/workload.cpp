@@ -9,7 +9,6 @@
 
 #include "compile/defaults.hpp"
 #include "io/loader.hpp"
-#include "util/cache.hpp"
 #include "util/files.hpp"
 
 namespace kerf::lab {
@@ -99,6 +98,11 @@ const std::vector<BuiltIn>& built_ins() {
   return kAll;
 }
 
+/// Not xxHash: result files hold these digests, and `kerf compare` matches runs by them.
+std::string version_digest(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
+}
+
 Workload workload_of(const Scene& scene, const RenderOptions& options) {
   const auto stage = with_defaults(scene, 1.0 * options.size.width / std::max(options.size.height, 1));
   const auto view = view_of(stage, options);
@@ -135,9 +139,10 @@ Workload file_workload(const std::filesystem::path& file, LoadOptions load, cons
   const auto& view = workload.view;
   auto inputs = fmt::format("{} {} {} {} {} {}", fmt::join(load.definitions, "\n"), load.smooth,
                             static_cast<int>(view.mode), view.bounces.value_or(-1), view.denoise, view.time);
-  for (const auto& each : files) inputs += std::filesystem::is_regular_file(each) ? digest(read_file(each)) : "";
+  for (const auto& each : files)
+    inputs += std::filesystem::is_regular_file(each) ? version_digest(read_file(each)) : "";
   workload.name = file.filename();
-  workload.version = digest(inputs);
+  workload.version = version_digest(inputs);
   return workload;
 }
 

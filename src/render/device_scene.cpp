@@ -2,25 +2,18 @@
 
 #include <algorithm>
 
-#include "compile/albedo_table.hpp"
-
 namespace kerf {
 namespace {
 
 constexpr int kTransformGroup = 64;
-
-template <class T>
-cl_uint count(const Buffer<T>& buffer) {
-  return static_cast<cl_uint>(buffer.size());
-}
 
 /// Of the arrays that can be large.
 size_t bytes_if_it_fits(const CompiledScene& compiled, const Device& device) {
   size_t total = 0;
   size_t largest = 0;
   const auto add = [&](const auto&... arrays) {
-    total = (std::span(arrays).size_bytes() + ...);
-    largest = std::max({std::span(arrays).size_bytes()...});
+    total = ((arrays.size() * sizeof arrays[0]) + ...);
+    largest = std::max({arrays.size() * sizeof arrays[0]...});
   };
   add(compiled.nodes, compiled.triangles, compiled.cells, compiled.steps, compiled.surfaces, compiled.frames,
       compiled.instances, compiled.animated_surfaces, compiled.animated_instances, compiled.instance_shading,
@@ -38,40 +31,49 @@ size_t bytes_if_it_fits(const CompiledScene& compiled, const Device& device) {
 
 }  // namespace
 
-DeviceScene::DeviceScene(const Device& device, const CompiledScene& compiled, const DeviceScene* previous)
-    : bytes_(bytes_if_it_fits(compiled, device)),
-      environment_table_(compiled.environments),
-      features_(features_of(compiled)),
-      root_(compiled.root),
-      ground_(compiled.ground),
-      moves_(compiled.moves()),
-      simple_light_count_(compiled.simple_light_count),
-      translucent_(compiled.translucent),
-      nodes_(device, compiled.nodes),
-      triangles_(device, compiled.triangles),
-      cells_(device, compiled.cells),
-      steps_(device, compiled.steps),
-      surfaces_(device, compiled.surfaces),
-      frames_(device, compiled.frames),
-      instances_(device, compiled.instances),
-      motions_(device, compiled.motions),
-      animated_surfaces_(device, compiled.animated_surfaces),
-      animated_instances_(device, compiled.animated_instances),
-      refit_slots_(device, compiled.refit_slots),
-      refit_ends_(device, compiled.refit_ends),
-      instance_shading_(device, compiled.instance_shading),
-      materials_(device, compiled.materials),
-      albedos_(previous != nullptr ? previous->albedos_ : Buffer(device, albedo_table())),
-      textures_(device, compiled.textures),
-      bitmaps_(device, compiled.bitmaps),
-      vertex_uvs_(device, compiled.vertex_uvs),
-      vertex_colors_(device, compiled.vertex_colors),
-      lights_(device, compiled.lights),
-      light_nodes_(device, compiled.light_nodes),
-      environments_(device, compiled.environments->entries) {
-  const bool shares = previous != nullptr && previous->environment_table_ == environment_table_;
-  texels_ = shares ? previous->texels_ : Buffer(device, environment_table_->texels);
-  envmap_cdf_ = shares ? previous->envmap_cdf_ : Buffer(device, environment_table_->envmap_cdf);
+size_t DeviceScene::update(const CompiledScene& compiled) {
+  bytes_ = bytes_if_it_fits(compiled, uploads_.device());
+  size_t sent = 0;
+  const auto send = [&]<class T>(DeviceArray<T>& array, const auto& items, bool is_pristine = true) {
+    sent += array.update(uploads_, SegmentedArray<T>(items), is_pristine);
+  };
+  // `transform_primitives` writes to these arrays.
+  const bool instances_rest = animated_instances_.size() == 0;
+  const bool surfaces_rest = animated_surfaces_.size() == 0;
+  send(nodes_, compiled.nodes, instances_rest);
+  send(instances_, compiled.instances, instances_rest);
+  send(surfaces_, compiled.surfaces, surfaces_rest);
+  send(frames_, compiled.frames, surfaces_rest);
+  send(animated_instances_, compiled.animated_instances);
+  send(animated_surfaces_, compiled.animated_surfaces);
+
+  send(triangles_, compiled.triangles);
+  send(cells_, compiled.cells);
+  send(steps_, compiled.steps);
+  send(motions_, compiled.motions);
+  send(refit_slots_, compiled.refit_slots);
+  send(refit_ends_, compiled.refit_ends);
+  send(instance_shading_, compiled.instance_shading);
+  send(materials_, compiled.materials);
+  send(textures_, compiled.textures);
+  send(bitmaps_, compiled.bitmaps);
+  send(vertex_uvs_, compiled.vertex_uvs);
+  send(vertex_colors_, compiled.vertex_colors);
+  send(lights_, compiled.lights);
+  send(light_nodes_, compiled.light_nodes);
+  const auto& environments = compiled.environments;
+  send(environments_, environments->entries);
+  send(texels_, member_of(environments, environments->texels));
+  send(envmap_cdf_, member_of(environments, environments->envmap_cdf));
+  uploads_.forget_launches();
+
+  features_ = features_of(compiled);
+  root_ = compiled.root;
+  ground_ = compiled.ground;
+  moves_ = compiled.moves();
+  simple_light_count_ = compiled.simple_light_count;
+  translucent_ = compiled.translucent;
+  return sent;
 }
 
 size_t DeviceScene::geometry_bytes() const {
@@ -82,9 +84,9 @@ size_t DeviceScene::geometry_bytes() const {
 Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const {
   if (!moves_) return {};
   const auto coarse = static_cast<float>(time);
-  transform_primitives.with(glm::vec2(coarse, time - coarse), motions_, animated_surfaces_, count(animated_surfaces_),
-                            animated_instances_, count(animated_instances_), refit_slots_, refit_ends_,
-                            count(refit_ends_), surfaces_, frames_, instances_, nodes_);
+  transform_primitives.with(glm::vec2(coarse, time - coarse), motions_, animated_surfaces_, animated_surfaces_.size(),
+                            animated_instances_, animated_instances_.size(), refit_slots_, refit_ends_,
+                            refit_ends_.size(), surfaces_, frames_, instances_, nodes_);
   return queue.run(transform_primitives, {std::max<size_t>(animated_surfaces_.size(), 1)},
                    transform_primitives.fitted({kTransformGroup}), after);
 }

@@ -2,17 +2,24 @@
 
 #include <tuple>
 
+#include "compile/albedo_table.hpp"
 #include "compile/compiled_scene.hpp"
+#include "device/device_array.hpp"
 #include "device/queue.hpp"
 #include "render/features.hpp"
 
 namespace kerf {
 
-/// A flat scene in device memory. It is uploaded once; `move_to` then changes it in place.
+/// A compiled scene in device memory.
 class DeviceScene {
  public:
-  /// It shares environments with an `previous` version. Throws, with both sizes, if it is too large for the device.
-  DeviceScene(const Device& device, const CompiledScene& compiled, const DeviceScene* previous = nullptr);
+  DeviceScene(const Device& device, const CompiledScene& compiled) : uploads_(device, QueueOrder::in_order) {
+    update(compiled);
+  }
+
+  /// Uploads what differs from the scene before, and returns its bytes. No kernel may be using the scene meanwhile.
+  /// Throws, with both sizes, if the scene is too large for the device.
+  size_t update(const CompiledScene& compiled);
 
   [[nodiscard]] Features features() const { return features_; }
 
@@ -39,37 +46,37 @@ class DeviceScene {
   [[nodiscard]] const std::vector<Volume>& translucent() const { return translucent_; }
 
  private:
-  size_t bytes_;
-  std::shared_ptr<const EnvironmentTable> environment_table_;
-  Features features_;
-  std::uint32_t root_;
+  Queue uploads_;
+  size_t bytes_ = 0;
+  Features features_ = 0;
+  gpu::NodeRef root_ = REF_END;
   std::optional<Ground> ground_;
-  bool moves_;
-  std::uint32_t simple_light_count_;
+  bool moves_ = false;
+  std::uint32_t simple_light_count_ = 0;
   std::vector<Volume> translucent_;
-  Buffer<gpu::BvhNode> nodes_;
-  Buffer<gpu::Triangle> triangles_;
-  Buffer<gpu::Cell> cells_;
-  Buffer<gpu::DecisionStep> steps_;
-  Buffer<gpu::Surface> surfaces_;
-  Buffer<gpu::LocalFrame> frames_;
-  Buffer<gpu::Instance> instances_;
-  Buffer<gpu::Motion> motions_;
-  Buffer<gpu::AnimatedTransform> animated_surfaces_;
-  Buffer<gpu::AnimatedTransform> animated_instances_;
-  Buffer<std::uint32_t> refit_slots_;
-  Buffer<std::uint32_t> refit_ends_;
-  Buffer<gpu::InstanceShading> instance_shading_;
-  Buffer<gpu::Material> materials_;
-  Buffer<glm::vec4> albedos_;
-  Buffer<gpu::Texture> textures_;
-  Buffer<glm::u8vec4> bitmaps_;
-  Buffer<glm::vec4> vertex_uvs_, vertex_colors_;
-  Buffer<gpu::Light> lights_;
-  Buffer<gpu::LightNode> light_nodes_;
-  Buffer<gpu::Environment> environments_;
-  Buffer<std::array<std::uint16_t, 4>> texels_;
-  Buffer<gpu::CdfEntry> envmap_cdf_;
+  DeviceArray<gpu::BvhNode> nodes_;
+  DeviceArray<gpu::Triangle> triangles_;
+  DeviceArray<gpu::Cell> cells_;
+  DeviceArray<gpu::DecisionStep> steps_;
+  DeviceArray<gpu::Surface> surfaces_;
+  DeviceArray<gpu::LocalFrame> frames_;
+  DeviceArray<gpu::Instance> instances_;
+  DeviceArray<gpu::Motion> motions_;
+  DeviceArray<gpu::AnimatedTransform> animated_surfaces_;
+  DeviceArray<gpu::AnimatedTransform> animated_instances_;
+  DeviceArray<std::uint32_t> refit_slots_;
+  DeviceArray<std::uint32_t> refit_ends_;
+  DeviceArray<gpu::InstanceShading> instance_shading_;
+  DeviceArray<gpu::Material> materials_;
+  Buffer<glm::vec4> albedos_{uploads_.device(), albedo_table()};
+  DeviceArray<gpu::Texture> textures_;
+  DeviceArray<glm::u8vec4> bitmaps_;
+  DeviceArray<glm::vec4> vertex_uvs_, vertex_colors_;
+  DeviceArray<gpu::Light> lights_;
+  DeviceArray<gpu::LightNode> light_nodes_;
+  DeviceArray<gpu::Environment> environments_;
+  DeviceArray<std::array<std::uint16_t, 4>> texels_;
+  DeviceArray<gpu::CdfEntry> envmap_cdf_;
 };
 
 }  // namespace kerf

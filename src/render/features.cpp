@@ -12,16 +12,17 @@ using std::ranges::any_of;
 
 template <gpu::uint... kKinds>
 bool has_surface(const CompiledScene& compiled) {
-  return any_of(compiled.surfaces, [](const gpu::Surface& surface) { return ((surface.kind == kKinds) || ...); });
+  const auto is_of_kind = [](const gpu::Surface& surface) { return ((surface.kind == kKinds) || ...); };
+  return any_of(compiled.surfaces.segments(), [&](const auto& segment) { return any_of(*segment.items, is_of_kind); });
 }
 
-bool has_haze(const CompiledScene& compiled) {
+bool has_scattering(const CompiledScene& compiled) {
   return any_of(compiled.materials,
                 [](const gpu::Material& m) { return m.transmission > 0 && m.scattering != glm::vec4(0); });
 }
 
-bool has_veils(const CompiledScene& compiled) {
-  return compiled.has_thin_glass || compiled.has_nesting || has_haze(compiled) ||
+bool has_transparent_shadows(const CompiledScene& compiled) {
+  return compiled.has_thin_glass || compiled.has_nesting || has_scattering(compiled) ||
          any_of(compiled.materials, [&](const gpu::Material& m) {
            return m.alpha < 1 || (m.transmission > 0 && m.ior == 1) ||
                   (m.first_texture != NO_INDEX && compiled.textures[m.first_texture + gpu::MAP_ALPHA].width > 0);
@@ -46,8 +47,8 @@ constexpr std::array<Feature, 17> kFeatures{{
     {"HAS_GLASS", [](const CompiledScene& compiled) { return !compiled.translucent.empty(); }},
     {"HAS_NESTING", [](const CompiledScene& compiled) { return compiled.has_nesting; }},
     {"HAS_TOUCHING", [](const CompiledScene& compiled) { return compiled.has_touching; }},
-    {"HAS_SCATTERING", has_haze},
-    {"HAS_TRANSPARENT_SHADOWS", has_veils},
+    {"HAS_SCATTERING", has_scattering},
+    {"HAS_TRANSPARENT_SHADOWS", has_transparent_shadows},
     {"HAS_EMITTERS",
      [](const CompiledScene& compiled) {
        return any_of(compiled.materials, [](const auto& m) { return m.emission != glm::vec4(0); });

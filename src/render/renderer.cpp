@@ -14,12 +14,14 @@ void append(std::vector<float>& values, const glm::vec3& three) {
 Renderer::Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options)
     : tracers_(devices, compiled, options) {}
 
-void Renderer::set_scene(const CompiledScene& compiled, Change change) {
+size_t Renderer::set_scene(const CompiledScene& compiled, Change change) {
+  size_t sent = 0;
   tracers_.for_each([&](Tracer& tracer) {
-    tracer.set_scene(compiled);
+    sent += tracer.set_scene(compiled);
     if (change == Change::other) tracer.forget_sample_times();
   });
   restart();
+  return sent;
 }
 
 void Renderer::set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of) {

@@ -39,7 +39,8 @@ class Renderer {
 
   /// An adjusted scene costs about what it did. Any other may cost far more, so its first launches are small.
   enum class Change { adjusted, other };
-  void set_scene(const CompiledScene& compiled, Change change = Change::other);
+  /// Uploads what has changed to every device, and returns its bytes.
+  size_t set_scene(const CompiledScene& compiled, Change change = Change::other);
 
   /// A change starts the picture again, so that there are frames to time. The next one throws if it is refused.
   void set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of);

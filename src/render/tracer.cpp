@@ -22,10 +22,11 @@ Tracer::Tracer(const Device& device, const CompiledScene& compiled, Tuning tunin
       rays_reading_(device, rays_.bytes()),
       queue_(device, order) {}
 
-void Tracer::set_scene(const CompiledScene& compiled) {
-  scene_ = {device_, compiled, &scene_};
+size_t Tracer::set_scene(const CompiledScene& compiled) {
+  const size_t sent = scene_.update(compiled);
   if ((scene_.features() & ~features_) != 0) kernels_.clear();
   features_ |= scene_.features();
+  return sent;
 }
 
 void Tracer::set_tuning(const Tuning& tuning) {

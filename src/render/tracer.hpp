@@ -19,7 +19,8 @@ class Tracer {
   static Program compile(const Device& device, const BuildConfig& build, Features features, const View& view);
 
   /// Kernels are compiled again only if the scene uses something that none before it did.
-  void set_scene(const CompiledScene& compiled);
+  /// Returns the bytes uploaded.
+  size_t set_scene(const CompiledScene& compiled);
   void set_tuning(const Tuning& tuning);
 
   [[nodiscard]] bool is_ready_for(const View& view) const { return kernels_.contains(variant_of(view)); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "util/hash.hpp"
 #include "util/overloaded.hpp"
 
 namespace kerf {
@@ -72,6 +73,23 @@ Bounds shape_bounds(const Node::Shape& shape) {
                         [&](const Torus& t) { return upright(t.radius + t.tube_radius, t.tube_radius); },
                         [](Plane) { return Bounds::everything(); },
                         [](const MeshPtr& mesh) { return mesh->bounds; },
+                    },
+                    shape);
+}
+
+std::uint64_t hash_shape(const Node::Shape& shape, std::uint64_t seed) {
+  const auto hash = [&](const auto&... values) { return hash_values(seed, shape.index(), values...); };
+  return std::visit(Overloaded{
+                        [&](CsgOp op) { return hash(op); },
+                        [&](const Box& box) { return hash(box); },
+                        [&](const Trapezoid& trapezoid) { return hash(trapezoid); },
+                        [&](const Sphere& sphere) { return hash(sphere.radius, sphere.sides); },
+                        [&](const Cone& c) {
+                          return hash(c.radius, c.top_radius, c.bottom, c.top, c.facets.count, c.facets.degrees);
+                        },
+                        [&](const Torus& torus) { return hash(torus); },
+                        [&](Plane) { return hash(); },
+                        [&](const MeshPtr& mesh) { return hash(mesh->bounds, mesh->triangle_count()); },
                     },
                     shape);
 }

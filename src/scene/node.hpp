@@ -87,6 +87,9 @@ struct Node {
 
 inline NodePtr make_node(Node node) { return std::make_shared<const Node>(std::move(node)); }
 
+/// Of its kind and its dimensions. A mesh is known by its bounds and its number of triangles.
+std::uint64_t hash_shape(const Node::Shape& shape, std::uint64_t seed);
+
 /// Of the shape alone, in its own frame: empty for a `CsgOp`.
 Bounds shape_bounds(const Node::Shape& shape);
 

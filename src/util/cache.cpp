@@ -11,6 +11,7 @@
 
 #include "kerf/error.hpp"
 #include "util/files.hpp"
+#include "util/hash.hpp"
 #include "util/os.hpp"
 
 namespace kerf {
@@ -61,8 +62,6 @@ void note_stored(std::uintmax_t bytes) {
 }
 
 }  // namespace
-
-std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
 
 CacheEntry::CacheEntry(std::string_view kind, std::string_view key) {
   if (const auto folder = os::cache_folder(); !folder.empty()) file_ = folder / kind / (digest(key) + ".bin");

@@ -6,9 +6,6 @@
 
 namespace kerf {
 
-/// A short text that stands for some bytes.
-std::string digest(std::string_view bytes);
-
 /// A place in the user's cache folder for something that is slow to make. `key` must hold all that it depends on.
 class CacheEntry {
  public:

@@ -1,7 +1,7 @@
 // Preloaded in front of OpenCL, to make the driver a worse one. FAILING_DRIVER names a file. While that exists with one
 // of these endings, the driver behaves so:
 //   (none)      launches fail, as on a lost device
-//   .memory     allocations fail
+//   .memory     allocations fail, and so do writes, at which a driver may first back a buffer
 //   .busy       launches wait
 //   .prelude    its text is compiled in front of every program
 //   .small      kernels allow work-groups of 4, and no larger
@@ -51,6 +51,14 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
   if (!is_set(".memory")) return real<decltype(clCreateBuffer)>(__func__)(context, flags, size, host_ptr, errcode_ret);
   *errcode_ret = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return nullptr;
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write, size_t offset,
+                            size_t size, const void* ptr, cl_uint num_events_in_wait_list,
+                            const cl_event* event_wait_list, cl_event* event) {
+  if (is_set(".memory")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return real<decltype(clEnqueueWriteBuffer)>(__func__)(command_queue, buffer, blocking_write, offset, size, ptr,
+                                                        num_events_in_wait_list, event_wait_list, event);
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings, const size_t* lengths,

@@ -228,7 +228,9 @@ TEST(Rebuilding, FromAnEarlierVersionGivesWhatAFreshBuildDoes) {
     const auto again = compile_scene(scene, &first);
     const auto fresh = compile_scene(scene);
     const auto is_same = [&](auto array) {
-      return std::ranges::equal(std::as_bytes(std::span(again.*array)), std::as_bytes(std::span(fresh.*array)));
+      const auto one = (again.*array).copy({0, (again.*array).size()});
+      const auto other_items = (fresh.*array).copy({0, (fresh.*array).size()});
+      return std::ranges::equal(std::as_bytes(std::span(one)), std::as_bytes(std::span(other_items)));
     };
     EXPECT_TRUE(is_same(&CompiledScene::cells) && is_same(&CompiledScene::steps) &&
                 is_same(&CompiledScene::triangles) && is_same(&CompiledScene::nodes));

@@ -13,6 +13,7 @@
 #include "io/scad/trapezoids.hpp"
 #include "util/cache.hpp"
 #include "util/files.hpp"
+#include "util/hash.hpp"
 
 namespace kerf::scad {
 namespace fs = std::filesystem;
