@@ -21,6 +21,15 @@ INLINE uint scan_serially(local uint* values, uint count) {
 // All work-items must call it. Afterwards the sum before value i is `values[i] + starts[i / SCAN_RUN]`.
 INLINE void scan_in_group(local uint* values, local uint* starts, uint count) {
   barrier(CLK_LOCAL_MEM_FENCE);
+  // With one run, both steps below would fall to the first work-item alone, and PoCL 3.1 miscompiles that.
+  if (count <= SCAN_RUN) {
+    if (get_local_id(0) == 0) {
+      scan_serially(values, count);
+      starts[0] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return;
+  }
   for (uint run = get_local_id(0); run < SCAN_RUNS(count); run += get_local_size(0)) {
     local uint* first = values + run * SCAN_RUN;
     // A length that is known lets the loop be unrolled.
