@@ -4,7 +4,7 @@
 #include "film/pixel.cl"
 #include "util/scan.cl"
 
-// One run of a scan, which one work-item sums. 
+// One run of a scan, which one work-item sums.
 enum { TILE_RANKS = SCAN_RUN };
 
 INLINE uint tiles_across(uint width) { return (width + TILE_SIDE - 1) / TILE_SIDE; }

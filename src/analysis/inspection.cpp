@@ -101,9 +101,19 @@ NodePtr grid_under(Scene& scene) {
 
 }  // namespace
 
-bool Inspection::hides(const NodePath& path) const {
+Inspection resolved(const InspectionById& inspection, const NodeIds& ids) {
+  Inspection result{
+      {}, ids.path_of(inspection.isolated).value_or(NodePath()), inspection.ghosts, inspection.grid, inspection.cut};
+  for (const auto id : inspection.hidden) {
+    if (auto path = ids.path_of(id)) result.hidden.push_back(std::move(*path));
+  }
+  return result;
+}
+
+bool is_hidden(const NodePath& path, const Inspection& inspection) {
   const auto is_above = [&](const NodePath& each) { return is_within(path, each); };
-  return std::ranges::any_of(hidden, is_above) || !(is_within(path, isolated) || is_within(isolated, path));
+  return std::ranges::any_of(inspection.hidden, is_above) ||
+         !(is_above(inspection.isolated) || is_within(inspection.isolated, path));
 }
 
 double grid_spacing(const Bounds& subject) {

@@ -25,7 +25,7 @@ class PrimitiveSearch {
 
  private:
   void visit(const Node& node, const glm::dmat4& parent, bool cuts) {
-    if (inspection_.hides(path_)) return;
+    if (is_hidden(path_, inspection_)) return;
     const auto placed = world_transform(parent, node, spot_.time);
     if (!std::holds_alternative<CsgOp>(node.shape)) measure(node.shape, placed, cuts);
     const bool subtracts = node.is(CsgOp::subtract) && path_.size() >= inspection_.isolated.size();

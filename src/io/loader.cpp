@@ -61,8 +61,7 @@ Loader::TreeSize Loader::measure(const fs::path& file, const NodePtr& node) {
   return size;
 }
 
-void Loader::fill(const fs::path& file, const std::string* text) {
-  const auto root = text != nullptr ? read_json(file, *text, {}) : load(file, {});
+void Loader::set_root(const fs::path& file, const NodePtr& root) {
   measure(file, root);
   if (const size_t count = scene_.materials.size() - 1; count > limits::kMaterials)
     fail("{}: the scene has {} materials; the limit is {}", file.string(), count, limits::kMaterials);
@@ -81,7 +80,7 @@ NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position)
   // Each open file adds a level, the group of its objects. Checking before reading protects the stack.
   if (position.depth + std::ssize(open_) > limits::kDepth + kOwnDepth) fail_too_deep(file);
   if (!open_.insert(identity).second) fail("{} includes itself", file.string());
-  const auto objects = read_json(file, read_file(file, limits::kSceneFileBytes), position);
+  const auto objects = read_json(*parse_scene_file(file, options_.stop), position);
   open_.erase(identity);
   node = objects;
   measure(file, node);
@@ -127,21 +126,26 @@ NodePtr Loader::place_model(const fs::path& file, const Scene& model, TreePositi
   return meshes::as_operand(tree);
 }
 
-NodePtr Loader::read_json(const fs::path& file, const std::string& text, TreePosition position) {
-  const JsonFile json(file, text, options_.on_file, options_.stop);
+NodePtr Loader::read_json(const JsonFile& json, TreePosition position) {
   auto objects = read_objects(json, *this, position);
   if (position.depth > 0) return objects;
   read_settings(json.root(), scene_, [&](const std::string& name, const JsonValue& value) {
     throw_if_stopped(options_.stop);
     const auto key = name + value.text();
-    return cache_.environments[key] =
-               earlier_.environments.contains(key) ? earlier_.environments.at(key) : read_environment(name, value);
+    return cache_.environments[key] = earlier_.environments.contains(key)
+                                          ? earlier_.environments.at(key)
+                                          : read_environment(name, value, options_.on_file);
   });
   return objects;
 }
 
 void Loader::warn(const fs::path& file, std::string_view message) {
   scene_.warnings.push_back(fmt::format("{}: {}", file.string(), message));
+}
+
+std::shared_ptr<const JsonFile> parse_scene_file(const fs::path& file, const std::stop_token& stop) {
+  return std::make_shared<const JsonFile>(
+      file, file.empty() ? std::string(embedded_file(kShowcase)) : read_file(file, limits::kSceneFileBytes), stop);
 }
 
 std::string_view defined_name(std::string_view definition) {
@@ -163,8 +167,7 @@ std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions&
 
 std::shared_ptr<const Scene> load_built_in(const std::string& file) {
   auto scene = std::make_shared<Scene>();
-  const std::string text(embedded_file(file));
-  Loader(*scene, {}).fill(file, &text);
+  Loader(*scene, {}).fill(JsonFile(file, std::string(embedded_file(file))));
   return scene;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "io/json/value.hpp"
 #include "scene/scene.hpp"
 
 namespace kerf {
@@ -39,12 +40,16 @@ class Loader {
   /// Makes the first scene's own definitions hold over those of the options, which otherwise do.
   void prefer_scene_definitions() { prefers_scene_definitions_ = true; }
 
-  /// Fills the scene from a file of any format or, if there is a text, from that as a kerf scene in the file's place.
-  void fill(const std::filesystem::path& file, const std::string* text = nullptr);
+  /// Fills the scene from a file of any format, or from a kerf scene that is already parsed.
+  void fill(const std::filesystem::path& file) { set_root(file, load(file, {})); }
+  void fill(const JsonFile& file) { set_root(file.path(), read_json(file, {})); }
 
   /// The objects in a file of any format. The first file also gives the scene its camera, lights and environments.
   NodePtr load(const std::filesystem::path& file, TreePosition position, const ModelOptions& model = {});
 
+  void note_file(const std::filesystem::path& file) const {
+    if (options_.on_file) options_.on_file(file);
+  }
   void warn(const std::filesystem::path& file, std::string_view message);
   [[nodiscard]] const std::stop_token& stop() const { return options_.stop; }
   [[nodiscard]] Scene& scene() { return scene_; }
@@ -60,7 +65,8 @@ class Loader {
   TreeSize measure(const std::filesystem::path& file, const NodePtr& node);
   NodePtr load_included_scene(const std::filesystem::path& file, TreePosition position);
   NodePtr load_model(const std::filesystem::path& file, TreePosition position, const ModelOptions& model);
-  NodePtr read_json(const std::filesystem::path& file, const std::string& text, TreePosition position);
+  void set_root(const std::filesystem::path& file, const NodePtr& root);
+  NodePtr read_json(const JsonFile& json, TreePosition position);
   NodePtr place_model(const std::filesystem::path& file, const Scene& model, TreePosition position);
 
   Scene& scene_;
@@ -71,6 +77,9 @@ class Loader {
   std::map<std::pair<std::string, bool>, NodePtr> loaded_;
   std::unordered_map<NodePtr, TreeSize> sizes_;
 };
+
+/// An empty path stands for the showcase.
+std::shared_ptr<const JsonFile> parse_scene_file(const std::filesystem::path& file, const std::stop_token& stop = {});
 
 /// The NAME of "NAME=VALUE".
 std::string_view defined_name(std::string_view definition);

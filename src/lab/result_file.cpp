@@ -182,7 +182,7 @@ Json to_json(const std::vector<Results>& all) {
 }
 
 std::vector<Results> read_results(const std::filesystem::path& file) {
-  const JsonFile json(file, read_file(file, kLargestFile), {});
+  const JsonFile json(file, read_file(file, kLargestFile));
   const auto root = json.root();
   if (!root.find("runs")) root.fail("this is no result of `kerf bench`: it has no \"runs\"");
   if (number_or_zero(root, "kerf_bench") > kFormat)

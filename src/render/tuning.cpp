@@ -28,7 +28,7 @@ LocalSize read_local_size(const JsonValue& json) {
 }
 
 Tuning stored_tuning(const DeviceInfo& device) try {
-  const JsonFile file(file_for(device), read_file(file_for(device)), {});
+  const JsonFile file(file_for(device), read_file(file_for(device)));
   const auto json = file.root();
   if (json["kerf_tuning"].number() != kFormat) return default_tuning(device);
   Tuning tuning{.build = {.lockstep = json["lockstep"].boolean(),

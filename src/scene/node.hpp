@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "kerf/node.hpp"
 #include "scene/bounds.hpp"
 #include "scene/mesh.hpp"
 
@@ -79,6 +80,7 @@ struct Node {
   std::string name;
   bool rounded_to_six_digits = false;  ///< Numbers here and below were rounded to that, so faces may miss being flush.
   bool clipped = false;                ///< A mesh that ends at the scene's `clip_plane`.
+  SourceSpan source;
 
   [[nodiscard]] bool is(CsgOp combine) const {
     return std::holds_alternative<CsgOp>(shape) && std::get<CsgOp>(shape) == combine;

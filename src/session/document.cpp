@@ -125,9 +125,9 @@ Document::Document(fs::path origin, Json json)
       text_(std::make_shared<const std::string>(compact(*json_))),
       saved_(text_) {}
 
-Document Document::of_scene(const fs::path& file, const std::string& text, Scene scene,
+Document Document::of_scene(const std::shared_ptr<const JsonFile>& file, Scene scene,
                             const std::vector<std::string>& overriding) {
-  auto json = Json::parse(text, nullptr, true, true);
+  auto json = file->root().json();
   for_each_file_node(json["objects"], [&](Json& node) {
     if (!node.contains("define")) return;
     std::erase_if(node["define"].get_ref<Json::array_t&>(), [&](const Json& each) {
@@ -135,8 +135,9 @@ Document Document::of_scene(const fs::path& file, const std::string& text, Scene
     });
   });
   if (add_lights_if_unlit(scene)) write_lighting(scene, json);
-  Document document(file, std::move(json));
-  if (Json::accept(text)) document.save_path_ = file;
+  Document document(file->path(), std::move(json));
+  document.on_disk_ = file;
+  if (!file->has_comments()) document.save_path_ = file->path();
   return document;
 }
 
@@ -193,6 +194,17 @@ std::pair<std::string, NodePath> Document::owner_of(const NodePath& path) const 
   return owner;
 }
 
+SourceSpan Document::span_on_disk(const NodePath& path) const {
+  if (!on_disk_ || on_disk_->path().empty()) return {};
+  const Json* node = &on_disk_->root().json();
+  for (const auto index : path) {
+    const char* list = node->contains("objects") ? "objects" : "children";
+    if (!node->contains(list) || index >= node->at(list).size()) return {};
+    node = &node->at(list)[index];
+  }
+  return JsonValue(*on_disk_, *node).span();
+}
+
 void Document::set(const std::string& pointer, const std::vector<double>& numbers) {
   Json list;
   for (const double number : numbers)
@@ -216,7 +228,7 @@ void Document::set_camera(const Camera& before, const Camera& after) {
 
 std::optional<Camera> Document::camera() const {
   if (!has("/camera")) return std::nullopt;
-  return read_camera(JsonFile(origin_, string("/camera"), {}).root());
+  return read_camera(JsonFile(origin_, string("/camera")).root());
 }
 
 void Document::put(const std::string& pointer, Json value) {
@@ -273,6 +285,7 @@ void Document::save(const fs::path& file, const ViewState& view_state) {
   std::string text;
   pretty_print(json, "", text);
   write_file(file, text + '\n');
+  on_disk_ = std::make_shared<const JsonFile>(file, text);
   end_step();
   saved_ = text_;
   save_path_ = file;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 
+#include "io/json/value.hpp"
 #include "scene/scene.hpp"
 #include "scene/tree.hpp"
 
@@ -24,9 +25,9 @@ class Document {
  public:
   using Text = std::shared_ptr<const std::string>;
 
-  /// `text` is a valid scene file, and `scene` what was read from it. Its `define` entries for the variables of
+  /// `file` is a valid scene, and `scene` what was read from it. Its `define` entries for the variables of
   /// `overriding` are left out.
-  static Document of_scene(const std::filesystem::path& file, const std::string& text, Scene scene,
+  static Document of_scene(const std::shared_ptr<const JsonFile>& file, Scene scene,
                            const std::vector<std::string>& overriding = {});
   /// A scene that refers to a model, and shows it as it shows by itself.
   static Document around_model(const std::filesystem::path& file, Scene model);
@@ -49,6 +50,9 @@ class Document {
 
   /// The place of a node of the tree, or of the file node that it comes from; and the path to that.
   [[nodiscard]] std::pair<std::string, NodePath> owner_of(const NodePath& path) const;
+
+  /// Of a node in the file as it was last read or saved. The path is that of then.
+  [[nodiscard]] SourceSpan span_on_disk(const NodePath& path) const;
 
   /// Numbers keep 15 digits: all that were typed, and none of the noise of arithmetic.
   void set(const std::string& pointer, const std::vector<double>& numbers);
@@ -79,6 +83,7 @@ class Document {
   bool step_history(std::deque<Text>& from, std::deque<Text>& to);
 
   std::filesystem::path origin_, save_path_;
+  std::shared_ptr<const JsonFile> on_disk_;  ///< Null around a model that has not been saved.
   std::shared_ptr<Json> json_;
   Text text_, saved_;
   std::deque<Text> past_, future_;

@@ -4,8 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "scene/limits.hpp"
-#include "util/embedded.hpp"
 #include "util/files.hpp"
 
 namespace kerf::viewer {
@@ -92,26 +90,29 @@ void SceneBuilder::execute(const BuildRequest& request, Stopwatch since_start, c
 
 Scene SceneBuilder::read(const BuildRequest& request, const LoadOptions& options, BuildResult& result) {
   Scene scene;
-  const auto fill = [&](const fs::path& file, const std::string* text) {
+  const auto fill = [&](const auto& file) {
     Loader loader(scene = {}, options, cache_);
     // The document of an open file has lost the definitions that the options override, so any others were set since.
     if (request.text) loader.prefer_scene_definitions();
-    loader.fill(file, text);
+    loader.fill(file);
     cache_ = loader.cache();
   };
+  const auto fill_from_text = [&](const Document::Text& text) {
+    JsonFile file(request.file, *text, options.stop);
+    file.forget_spans();
+    fill(file);
+  };
   if (request.text) {
-    fill(request.file, request.text.get());
+    fill_from_text(request.text);
   } else if (request.file.empty() || extension_of(request.file) == ".json") {
-    const auto text =
-        request.file.empty() ? std::string(embedded_file(kShowcase)) : read_file(request.file, limits::kSceneFileBytes);
-    fill(request.file, &text);
-    result.document = Document::of_scene(request.file, text, scene, options.definitions);
-    if (request.file.empty()) result.document->clear_save_path();
+    const auto file = parse_scene_file(request.file, options.stop);
+    fill(*file);
+    result.document = Document::of_scene(file, scene, options.definitions);
   } else {
     options.on_file(request.file);
-    fill(request.file, nullptr);
+    fill(request.file);
     result.document = Document::around_model(request.file, scene);
-    fill(request.file, result.document->text().get());
+    fill_from_text(result.document->text());
   }
   return scene;
 }
@@ -142,7 +143,10 @@ BuildResult SceneBuilder::load(const BuildRequest& request, Stopwatch since_star
   built->devices = built->read_files ? list_devices() : last_good_->devices;
   built->is_model = scene.kind != Scene::Kind::composed;
   built->tree = scene.root.children.front();
-  built->scene = with_inspection(std::move(scene), request.inspection, aspect_, stop);
+  const bool is_same_tree = !built->read_files && request.text == last_good_->request.text;
+  built->ids = is_same_tree ? last_good_->ids : std::make_shared<const NodeIds>(*built->tree, last_good_->ids.get());
+  built->inspection = resolved(request.inspection, *built->ids);
+  built->scene = with_inspection(std::move(scene), built->inspection, aspect_, stop);
   built->compiled = compile_scene(built->scene, &last_good_->compiled, stop);
   built->build_ms = stopwatch.milliseconds();
   last_good_models_ = cache_.models;

@@ -23,7 +23,7 @@ struct BuildRequest {
   std::filesystem::path file;  ///< Empty: the showcase.
   Document::Text text;         ///< That of its document. Null opens the file, and makes one.
   bool smooth = false;
-  Inspection inspection;
+  InspectionById inspection;
   bool operator==(const BuildRequest&) const = default;
 };
 
@@ -34,8 +34,10 @@ struct BuiltScene {
   BuildRequest request;
   Stopwatch since_start;
   double build_ms = 0;
-  bool read_files = false;  ///< Else it only adjusts what was read before.
-  NodePtr tree;             ///< The group of its objects, as written.
+  bool read_files = false;             ///< Else it only adjusts what was read before.
+  NodePtr tree;                        ///< The group of its objects, as written.
+  std::shared_ptr<const NodeIds> ids;  ///< Of that tree.
+  Inspection inspection;               ///< The request's, in that tree.
   Scene scene;
   CompiledScene compiled;
   std::vector<DeviceInfo> devices;

@@ -25,7 +25,7 @@ void Workspace::open(const fs::path& file) {
   replaceable_text_ = document_ ? document_->text() : nullptr;
   if (!document_) watch(file);
   builder_.place(
-      requested_ = {file, nullptr, smooth_, file == file_ ? inspection : Inspection{.grid = inspection.grid}});
+      requested_ = {file, nullptr, smooth_, file == file_ ? inspection : InspectionById{.grid = inspection.grid}});
 }
 
 void Workspace::save(const fs::path& file, ViewState view_state) {
@@ -34,9 +34,24 @@ void Workspace::save(const fs::path& file, ViewState view_state) {
   }
   view_state.definitions = definitions_;
   document_->save(file, view_state);
+  ids_on_disk_ = built_->ids;
   std::erase(messages, conflict_message());
   watch(file_ = file);
   confirm("Saved " + file.string() + (inspection.cut ? without_section(*inspection.cut) : ""));
+}
+
+SourceSpan Workspace::source_of(const NodePath& path) const {
+  if (const auto& own = node_at(*built_->tree, path)->source; own.file && document_->owner_of(path).second != path)
+    return own;
+  const auto on_disk = ids_on_disk_->path_of(built_->ids->id_of(path));
+  return on_disk ? document_->span_on_disk(*on_disk) : SourceSpan();
+}
+
+void Workspace::forget_missing_nodes() {
+  const auto is_missing = [&](NodeId id) { return !built_->ids->path_of(id); };
+  std::erase_if(inspection.hidden, is_missing);
+  if (is_missing(inspection.isolated)) inspection.isolated = NodeIds::kRoot;
+  if (selection && is_missing(*selection)) selection.reset();
 }
 
 void Workspace::watch(const fs::path& file) {
@@ -96,6 +111,7 @@ Workspace::Update Workspace::take(BuildResult result) {
   const bool is_new = opens && (!document_ || result.request.file != file_);
   if (opens) {
     document_ = std::move(result.document);
+    ids_on_disk_ = built_->ids;
     opening_ = false;
     requested_.text = document_->text();
     builder_.adopt(requested_.text);
@@ -107,7 +123,7 @@ Workspace::Update Workspace::take(BuildResult result) {
     hidden_since.clear();
     messages = load_messages_ = {};
   }
-  if (selected() == nullptr) selection.reset();
+  forget_missing_nodes();
   replace_load_messages(built_->scene.warnings);
   return is_new ? Update::file : Update::scene;
 }

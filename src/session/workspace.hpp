@@ -25,8 +25,15 @@ class Workspace {
   [[nodiscard]] bool is_open() const { return built_ != nullptr; }
   Document& document() { return document_.value(); }
   [[nodiscard]] const std::shared_ptr<const BuiltScene>& built() const { return built_; }
+  /// Where the selection is in the built tree.
+  [[nodiscard]] std::optional<NodePath> selected_path() const {
+    return selection ? built_->ids->path_of(*selection) : std::nullopt;
+  }
   /// Null if there is no selection.
-  [[nodiscard]] const Node* selected() const { return selection ? node_at(*built_->tree, *selection) : nullptr; }
+  [[nodiscard]] const Node* selected() const {
+    return selection ? node_at(*built_->tree, selected_path().value()) : nullptr;
+  }
+  [[nodiscard]] SourceSpan source_of(const NodePath& path) const;
 
   [[nodiscard]] bool is_unsaved() const { return document_ && document_->is_unsaved(); }
   /// That was last opened or saved.
@@ -43,14 +50,15 @@ class Workspace {
   }
   [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
 
-  Inspection inspection;
-  std::map<NodePath, Document::Text> hidden_since;  ///< The document as it was when each was hidden.
-  std::optional<NodePath> selection;
+  InspectionById inspection;
+  std::map<NodeId, Document::Text> hidden_since;  ///< The document as it was when each was hidden.
+  std::optional<NodeId> selection;
   std::vector<glm::dvec3> measured;  ///< Up to two points.
   std::vector<std::string> messages;
 
  private:
   Update take(BuildResult result);
+  void forget_missing_nodes();
   void watch(const std::filesystem::path& file);
   void follow_file();
   [[nodiscard]] std::string conflict_message() const;
@@ -60,6 +68,7 @@ class Workspace {
   std::filesystem::path file_;
   std::optional<Document> document_;
   std::shared_ptr<const BuiltScene> built_;
+  std::shared_ptr<const NodeIds> ids_on_disk_;  ///< When the document was last read or saved.
   std::string failure_, confirmation_;
   Stopwatch since_confirmed_;
   std::vector<std::string> load_messages_;

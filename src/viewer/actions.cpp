@@ -56,12 +56,13 @@ void hide_selection(const ViewerContext& context) {
 
 void isolate_selection(const ViewerContext& context) {
   auto& isolated = context.workspace.inspection.isolated;
-  isolated = context.workspace.selection == isolated ? NodePath() : context.workspace.selection.value_or(NodePath());
+  isolated =
+      context.workspace.selection == isolated ? NodeIds::kRoot : context.workspace.selection.value_or(NodeIds::kRoot);
 }
 
 void show_all(const ViewerContext& context) {
   context.workspace.inspection.hidden.clear();
-  context.workspace.inspection.isolated.clear();
+  context.workspace.inspection.isolated = NodeIds::kRoot;
 }
 
 void toggle_section(const ViewerContext& context) {

@@ -30,7 +30,7 @@ void store(const fs::path& file, const nlohmann::ordered_json& json) try {
 }  // namespace
 
 Preferences load_preferences() try {
-  const JsonFile file(preferences_file(), read_file(preferences_file()), {});
+  const JsonFile file(preferences_file(), read_file(preferences_file()));
   const auto json = file.root();
   Preferences preferences{
       .tree = json["tree"].boolean(), .timings = json["timings"].boolean(), .axes = json["axes"].boolean()};
@@ -54,7 +54,7 @@ void store_preferences(const Preferences& preferences) {
 }
 
 std::vector<fs::path> recent_files() try {
-  const JsonFile file(recent_file(), read_file(recent_file()), {});
+  const JsonFile file(recent_file(), read_file(recent_file()));
   std::vector<fs::path> files;
   for (const auto& item : file.root()["files"].items()) files.emplace_back(item.string());
   return files;

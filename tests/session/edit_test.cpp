@@ -4,6 +4,7 @@
 #include "analysis/picking.hpp"
 #include "analysis/snapping.hpp"
 #include "compile/compiled_scene.hpp"
+#include "io/loader.hpp"
 #include "io/scad/variables.hpp"
 #include "session/edits.hpp"
 #include "session/tree_rows.hpp"
@@ -237,7 +238,7 @@ TEST(Rebuilding, FromAnEarlierVersionGivesWhatAFreshBuildDoes) {
   }
 }
 
-Document document_of(const fs::path& file) { return Document::of_scene(file, read_file(file), *load_scene(file)); }
+Document document_of(const fs::path& file) { return Document::of_scene(parse_scene_file(file), *load_scene(file)); }
 
 TEST(Document, UndoesAStepAtATimeAndKnowsWhenItIsSaved) {
   auto document = document_of(write_scratch(

@@ -177,7 +177,8 @@ class ObjectReader {
     throw_if_stopped(loader_.stop());
     const auto& type = type_of(value);
     value.allow_only(type.keys);
-    auto node = std::make_shared<Node>(Node{.shape = type.read(value), .transform = read_transform(value)});
+    auto node = std::make_shared<Node>(
+        Node{.shape = type.read(value), .transform = read_transform(value), .source = value.span()});
     if (const auto spin = value.find("spin")) node->spin = read_spin(*spin);
     if (const auto name = value.find("name")) node->name = name->string();
     if (const auto material = value.find("material")) {
@@ -190,6 +191,7 @@ class ObjectReader {
 
   [[gnu::noinline]] NodePtr read_included(const JsonValue& node, TreePosition position) {
     const auto path = node["path"].path();
+    loader_.note_file(path);
     const auto options = read_model_options(node, path);
     const bool repaints = is_set(node, "repaint");
     try {

@@ -43,8 +43,9 @@ Light read_light(const JsonValue& value) {
              diameter ? diameter->number({0, 90}) : 0};
 }
 
-Image read_image_at(const JsonValue& value) {
+Image read_image_at(const JsonValue& value, const OnFile& on_file) {
   const auto path = value.path();
+  if (on_file) on_file(path);
   try {
     return read_image(path);
   } catch (const Error& error) {
@@ -52,10 +53,10 @@ Image read_image_at(const JsonValue& value) {
   }
 }
 
-Image read_cubemap(const JsonValue& value) {
+Image read_cubemap(const JsonValue& value, const OnFile& on_file) {
   Image stack;
   for (const auto& item : value.items(6)) {
-    const auto face = read_image_at(item);
+    const auto face = read_image_at(item, on_file);
     if (stack.width == 0) stack.width = face.width;
     if (face.width != stack.width || face.height != stack.width) {
       item.fail(fmt::format("the face is {}x{}; expected {}x{}", face.width, face.height, stack.width, stack.width));
@@ -88,17 +89,17 @@ Camera read_camera(const JsonValue& value) {
   return camera;
 }
 
-Environment read_environment(const std::string& name, const JsonValue& value) {
+Environment read_environment(const std::string& name, const JsonValue& value, const OnFile& on_file) {
   value.allow_only({"color", "cubemap", "image"});
   if (value.members().size() != 1) value.fail(R"(expected exactly one of "color", "cubemap" and "image")");
   if (const auto color = value.find("color")) return plain_environment(name, color->vector_or_number(kAmount));
   if (const auto image = value.find("image")) {
-    return {name, Environment::Layout::panorama, std::make_shared<Image>(read_image_at(*image))};
+    return {name, Environment::Layout::panorama, std::make_shared<Image>(read_image_at(*image, on_file))};
   }
   const auto cubemap = value["cubemap"];
   return {name, Environment::Layout::cubemap,
           cubemap.is_string() ? procedural_sky(sky_names()[cubemap.choice("built-in cubemap", sky_names())]).image
-                              : std::make_shared<Image>(read_cubemap(cubemap))};
+                              : std::make_shared<Image>(read_cubemap(cubemap, on_file))};
 }
 
 Material read_material(const JsonValue& value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "io/json/value.hpp"
 #include "scene/scene.hpp"
 
@@ -8,7 +9,9 @@ namespace kerf {
 Camera read_camera(const JsonValue& value);
 Material read_material(const JsonValue& value);
 
-Environment read_environment(const std::string& name, const JsonValue& value);
+/// `on_file` is told of each image before it is read.
+using OnFile = std::function<void(const std::filesystem::path&)>;
+Environment read_environment(const std::string& name, const JsonValue& value, const OnFile& on_file);
 
 using EnvironmentReader = std::function<Environment(const std::string& name, const JsonValue& value)>;
 

@@ -2,44 +2,61 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <set>
 #include <sstream>
 
+#include <deque>
+#include <map>
 #include "util/fail.hpp"
+#include "util/line_index.hpp"
 #include "util/spelling.hpp"
 
 namespace kerf {
-namespace {
 
-using Json = nlohmann::json;
-
-/// Finds what is wrong with a text, and where, before any of it is stored.
-class SyntaxCheck final : public nlohmann::json_sax<Json> {
+/// Builds the values in one pass, and notes where each object is. Throws with the line and column of a fault.
+class JsonFile::Parser final : public nlohmann::json_sax<nlohmann::ordered_json> {
  public:
-  SyntaxCheck(const std::filesystem::path& file, const std::string& text, const std::stop_token& stop)
-      : file_(file), text_(text), stop_(stop), stream_(text) {}
+  using Json = nlohmann::ordered_json;
 
-  void run() { Json::sax_parse(stream_, this, Json::input_format_t::json, true, true); }
+  Parser(JsonFile& file, const std::string& text, const std::stop_token& stop)
+      : file_(file), text_(text), stop_(stop), lines_(file.path_.string(), text), stream_(text) {}
 
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
+  /// Unless the file is known to have comments, this stops at the first, notes that, and returns false.
+  bool run() { return Json::sax_parse(stream_, this, Json::input_format_t::json, true, file_.has_comments_); }
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(size_t /*size*/) override { return open(); }
   bool start_array(size_t /*size*/) override { return open(); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
+  bool end_array() override { return add(std::move(close().values)); }
+
+  bool end_object() override {
+    auto [start, values, keys] = close();
+    auto object = Json::object();
+    // Inserting by key would search all earlier keys, and growing would copy all earlier values.
+    Json::object_t::Container& members = object.get_ref<Json::object_t&>();
+    members.reserve(values.size());
+    std::vector<const std::string*> names(values.size());
+    for (const auto& [name, index] : keys) names[index] = &name;
+    for (size_t i = 0; i < values.size(); ++i) members.emplace_back(*names[i], std::move(values[i]));
+    file_.spans_[object.get_ptr<Json::object_t*>()] = lines_.span(start - 1, position() - 1);
+    return add(std::move(object));
+  }
 
   bool key(string_t& name) override {
-    if (!keys_.back().insert(name).second) fail_at(position(), fmt::format("the key \"{}\" occurs twice", name));
+    auto& keys = open_.back().keys;
+    if (!keys.try_emplace(name, keys.size()).second)
+      fail_at(position(), fmt::format("the key \"{}\" occurs twice", name));
     return true;
   }
 
   bool parse_error(size_t position, const std::string& /*token*/, const Json::exception& error) override {
     const auto rest = std::string_view(text_).substr(std::min(position - 1, text_.size()));
+    if (rest.starts_with('/') && !std::exchange(file_.has_comments_, true)) return false;
     for (const std::string_view word : {"NaN", "Infinity", "inf", "an"}) {  // The parser takes the n of nan for null.
       if (rest.starts_with(word)) fail_at(position, "NaN and infinity are not allowed; expected a finite number");
     }
@@ -51,35 +68,54 @@ class SyntaxCheck final : public nlohmann::json_sax<Json> {
   }
 
  private:
-  bool open() {
-    throw_if_stopped(stop_);
-    // A node is an object in an array of children.
-    if (std::ssize(keys_) > 2 * limits::kDepth + 8) {
-      fail_at(position(), fmt::format("nested too deeply; the limit is {} nodes", limits::kDepth));
+  struct Container {
+    size_t start;
+    Json::array_t values;
+    std::map<std::string, size_t> keys;
+  };
+
+  bool add(Json value) {
+    if (open_.empty()) {
+      file_.root_ = std::make_shared<const Json>(std::move(value));
+    } else {
+      open_.back().values.push_back(std::move(value));
     }
-    keys_.emplace_back();
     return true;
   }
 
-  bool close() {
-    keys_.pop_back();
+  bool open() {
+    throw_if_stopped(stop_);
+    // A node is an object in an array of children.
+    if (std::ssize(open_) > 2 * limits::kDepth + 8) {
+      fail_at(position(), fmt::format("nested too deeply; the limit is {} nodes", limits::kDepth));
+    }
+    open_.push_back({position()});
     return true;
+  }
+
+  Container close() {
+    auto container = std::move(open_.back());
+    open_.pop_back();
+    return container;
   }
 
   size_t position() { return static_cast<size_t>(stream_.tellg()); }
 
   [[noreturn]] void fail_at(size_t position, std::string_view cause) const {
-    const auto before = std::string_view(text_).substr(0, position - 1);
-    const size_t column = before.size() - (before.rfind('\n') + 1) + 1;
-    fail("{}:{}:{}: {}", file_.string(), std::ranges::count(before, '\n') + 1, column, cause);
+    fail("{}: {}", lines_.location(std::min(position - 1, text_.size())), cause);
   }
 
-  const std::filesystem::path& file_;
+  JsonFile& file_;
   const std::string& text_;
   const std::stop_token& stop_;
+  LineIndex lines_;
   std::istringstream stream_;
-  std::vector<std::set<std::string>> keys_;
+  std::deque<Container> open_;
 };
+
+namespace {
+
+using Json = nlohmann::ordered_json;
 
 bool find_pointer(const Json& within, const Json& value, std::string& pointer) {
   if (&within == &value) return true;
@@ -102,10 +138,9 @@ std::string describe(const Json& json) {
 
 }  // namespace
 
-JsonFile::JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path, const std::stop_token& stop)
-    : path_(std::move(path)), on_path_(std::move(on_path)) {
-  SyntaxCheck(path_, text, stop).run();
-  root_ = std::make_shared<Json>(Json::parse(text, nullptr, true, true));
+JsonFile::JsonFile(std::filesystem::path path, const std::string& text, const std::stop_token& stop)
+    : path_(std::move(path)) {
+  while (!Parser(*this, text, stop).run()) spans_.clear();
 }
 
 std::string JsonFile::pointer_to(const Json& value) const {
@@ -122,6 +157,11 @@ void JsonValue::fail(std::string_view cause) const {
 
 void JsonValue::expect(bool holds, std::string_view expected) const {
   if (!holds) fail(fmt::format("expected {}, found {}", expected, describe(*json_)));
+}
+
+SourceSpan JsonValue::span() const {
+  const auto found = file_->spans_.find(json_->get_ptr<const Json::object_t*>());
+  return found == file_->spans_.end() ? SourceSpan() : found->second;
 }
 
 std::string JsonValue::text() const { return json_->dump(); }
@@ -173,9 +213,7 @@ std::filesystem::path JsonValue::path() const {
   // Scenes that were written on Windows have backslashes.
   auto text = string();
   std::ranges::replace(text, '\\', '/');
-  auto path = file_->path().parent_path() / text;
-  file_->note(path);
-  return path;
+  return file_->path().parent_path() / text;
 }
 
 std::vector<JsonValue> JsonValue::items(std::optional<size_t> count) const {
@@ -191,6 +229,7 @@ std::vector<std::pair<std::string, JsonValue>> JsonValue::members() const {
   expect(json_->is_object(), "an object");
   std::vector<std::pair<std::string, JsonValue>> values;
   for (const auto& member : json_->items()) values.emplace_back(member.key(), JsonValue(*file_, member.value()));
+  std::ranges::sort(values, {}, &std::pair<std::string, JsonValue>::first);
   return values;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <glm/glm.hpp>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
@@ -12,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include <unordered_map>
+#include "kerf/node.hpp"
 #include "scene/limits.hpp"
 
 namespace kerf {
@@ -29,10 +30,13 @@ constexpr Range kLength{1 / limits::kMagnitude, limits::kMagnitude};
 /// A value in a JSON file. Asking for what it does not hold throws an `Error` that names the file and the place.
 class JsonValue {
  public:
-  JsonValue(const JsonFile& file, const nlohmann::json& json) : file_(&file), json_(&json) {}
+  JsonValue(const JsonFile& file, const nlohmann::ordered_json& json) : file_(&file), json_(&json) {}
 
   [[noreturn]] void fail(std::string_view cause) const;
 
+  /// Of an object.
+  [[nodiscard]] SourceSpan span() const;
+  [[nodiscard]] const nlohmann::ordered_json& json() const { return *json_; }
   /// As compact JSON.
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool is_string() const;
@@ -50,6 +54,7 @@ class JsonValue {
   [[nodiscard]] std::filesystem::path path() const;
 
   [[nodiscard]] std::vector<JsonValue> items(std::optional<size_t> count = {}) const;
+  /// In the order of their keys.
   [[nodiscard]] std::vector<std::pair<std::string, JsonValue>> members() const;
   [[nodiscard]] std::optional<JsonValue> find(const std::string& key) const;
   [[nodiscard]] JsonValue operator[](const std::string& key) const;
@@ -59,30 +64,31 @@ class JsonValue {
   void expect(bool holds, std::string_view expected) const;
 
   const JsonFile* file_;
-  const nlohmann::json* json_;
+  const nlohmann::ordered_json* json_;
 };
 
 /// Comments are allowed. A key that occurs twice is not, since one of the two would be lost.
 class JsonFile {
  public:
-  using OnPath = std::function<void(const std::filesystem::path&)>;
+  /// `path` is where the text came from.
+  JsonFile(std::filesystem::path path, const std::string& text, const std::stop_token& stop = {});
 
-  /// `path` is where the text came from. `on_path`, which may be empty, is told of each path that is read from it.
-  JsonFile(std::filesystem::path path, const std::string& text, OnPath on_path, const std::stop_token& stop = {});
-
-  void note(const std::filesystem::path& path) const {
-    if (on_path_) on_path_(path);
-  }
-
+  /// For a text that stands in for the file, but is not what the file holds.
+  void forget_spans() { spans_.clear(); }
+  [[nodiscard]] bool has_comments() const { return has_comments_; }
   [[nodiscard]] JsonValue root() const { return {*this, *root_}; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// The JSON Pointer to a value of this file.
-  [[nodiscard]] std::string pointer_to(const nlohmann::json& value) const;
+  [[nodiscard]] std::string pointer_to(const nlohmann::ordered_json& value) const;
 
  private:
+  friend class JsonValue;
+  class Parser;
+
   std::filesystem::path path_;
-  OnPath on_path_;
-  std::shared_ptr<const nlohmann::json> root_;
+  bool has_comments_ = false;
+  std::unordered_map<const void*, SourceSpan> spans_;  ///< Of each object, by the address of its members.
+  std::shared_ptr<const nlohmann::ordered_json> root_;
 };
 
 /// Indented, and ending with a line break.

@@ -32,7 +32,8 @@ class Converter {
     if (call.dimension == 0) return nothing_;
     if (call.dimension != context.dimension)
       return skip_with_warning(call, "is left out, as OpenSCAD does not mix 2D and 3D");
-    if (const auto found = meshed_.find(&call); found != meshed_.end()) return found->second ? found->second : nothing_;
+    if (const auto found = meshed_.find(&call); found != meshed_.end())
+      return found->second ? with_source(found->second, call) : nothing_;
     if (call.children.empty()) return primitive(call);
 
     const auto node = begin_operation(call, context);
@@ -47,10 +48,17 @@ class Converter {
   }
 
  private:
+  [[nodiscard, gnu::noinline]] NodePtr with_source(const NodePtr& node, const Call& call) const {
+    auto copy = std::make_shared<Node>(*node);
+    copy->source = source_.span_of(call);
+    return copy;
+  }
+
   [[gnu::noinline]] NodePtr primitive(const Call& call) {
     throw_if_stopped(options_.stop);
     const auto node = primitive_of(call.name, Parameters(source_, call), options_);
-    return node ? node : skip_with_warning(call, "is empty, as a size is zero, negative or not finite");
+    return node ? with_source(node, call)
+                : skip_with_warning(call, "is empty, as a size is zero, negative or not finite");
   }
 
   /// The node that will hold the call's children, which get `context` as it is left. Null if nothing comes of them.
@@ -58,6 +66,7 @@ class Converter {
     auto node = std::make_shared<Node>(Node{.shape = call.name == "difference"     ? CsgOp::subtract
                                                      : call.name == "intersection" ? CsgOp::intersect
                                                                                    : CsgOp::unite});
+    node->source = source_.span_of(call);
     if (call.name == "multmatrix") node->transform = matrix_of(Parameters(source_, call), context.dimension == 2);
     if (call.name == "linear_extrude") node->transform = stretch_of(Parameters(source_, call));
     if (call.name == "color" && !context.colored) {
@@ -109,7 +118,8 @@ class Converter {
     const Parameters parameters(source_, call);
     const auto sides_at = [&](double radius) { return sides_of(parameters, radius, options_.smooth); };
     const auto solid = revolved(sheet, arc_of(parameters), sides_at, options_.stop);
-    return solid ? solid : skip_with_warning(call, "is left out, as its shape lies on both sides of the axis");
+    return solid ? with_source(solid, call)
+                 : skip_with_warning(call, "is left out, as its shape lies on both sides of the axis");
   }
 
   [[gnu::noinline]] NodePtr skip_with_warning(const Call& call, std::string_view why) {

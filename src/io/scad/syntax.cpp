@@ -97,6 +97,7 @@ class Parser {
     if (kind.has_children && (kind.dimension == kOfChildren || dimension_of_children(call) == 0)) {
       call.dimension = dimension_of_children(call);
     }
+    call.end = rest_.data();
     if (counts) parent.children.push_back(std::move(call));
   }
 
@@ -238,10 +239,7 @@ class Parser {
 }  // namespace
 
 Source::Source(std::string label, std::string text, const std::stop_token& stop)
-    : label_(std::move(label)), text_(std::move(text)), line_starts_{0} {
-  for (size_t end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
-    line_starts_.push_back(end + 1);
-  }
+    : text_(std::move(text)), lines_(std::move(label), text_) {
   root_ = Parser(*this, text_, false).file(stop);
 }
 
@@ -249,10 +247,12 @@ Arguments Source::arguments_of(const Call& call) const {
   return Parser(*this, std::string_view(text_).substr(call.name.end() - text_.data()), true).arguments(call.name);
 }
 
-std::string Source::location_of(std::string_view part) const {
-  const size_t offset = part.data() - text_.data();
-  const auto next_line = std::ranges::upper_bound(line_starts_, offset);
-  return fmt::format("{}:{}:{}", label_, next_line - line_starts_.begin(), offset - next_line[-1] + 1);
+std::string Source::location_of(std::string_view part) const { return lines_.location(part.data() - text_.data()); }
+
+SourceSpan Source::span_of(const Call& call) const {
+  // The top level is no call in the text.
+  if (call.end == nullptr) return lines_.span(0, std::max<size_t>(text_.size(), 1) - 1);
+  return lines_.span(call.name.data() - text_.data(), call.end - 1 - text_.data());
 }
 
 void Source::fail_at(std::string_view part, std::string_view cause) const { fail("{}: {}", location_of(part), cause); }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include "util/line_index.hpp"
 
 namespace kerf::scad {
 
@@ -30,6 +31,7 @@ struct Call {
   std::string_view name;
   std::vector<Call> children;  ///< Without those that `%` or `*` takes out of the solid.
   int dimension = 0;           ///< 2, 3, or 0 if it holds no geometry.
+  const char* end = nullptr;   ///< Past its semicolon or closing brace.
 };
 
 /// A parsed `.csg` file.
@@ -46,12 +48,12 @@ class Source {
 
   /// "label:line:column" of a part of the text.
   [[nodiscard]] std::string location_of(std::string_view part) const;
+  [[nodiscard]] SourceSpan span_of(const Call& call) const;
   [[noreturn]] void fail_at(std::string_view part, std::string_view cause) const;
 
  private:
-  std::string label_;
   std::string text_;
-  std::vector<size_t> line_starts_;
+  LineIndex lines_;
   Call root_;
 };
 

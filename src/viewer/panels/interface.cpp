@@ -65,7 +65,7 @@ void Interface::draw_status(const std::string& activity, bool is_stalled) {
     offer(workspace.confirmation(), nullptr);
   } else if (context_.settings.measuring) {
     if (offer("Click two points. On a section they snap to its edges.", "Done (Esc)")) toggle_measuring(context_);
-  } else if (!workspace.inspection.hidden.empty() || !workspace.inspection.isolated.empty()) {
+  } else if (!workspace.inspection.hidden.empty() || workspace.inspection.isolated != NodeIds::kRoot) {
     if (offer("Some of the scene is hidden.", "Show all (U)")) show_all(context_);
   } else {
     offer("", nullptr);

@@ -20,7 +20,7 @@ using enum Field::Kind;
 
 /// Empty if there is no node to adjust.
 std::string edited_node_pointer(Workspace& workspace) {
-  if (workspace.selection) return workspace.document().owner_of(*workspace.selection).first;
+  if (workspace.selection) return workspace.document().owner_of(*workspace.selected_path()).first;
   return workspace.built()->tree->children.size() == 1 ? workspace.document().owner_of({0}).first : "";
 }
 
@@ -114,7 +114,8 @@ void draw_node_section(const ViewerContext& context) {
   draw_material(document, node);
   draw_shape(document, node);
   draw_transform(document, node, workspace.built()->scene.subject);
-  if (workspace.selected() != nullptr && document.owner_of(*workspace.selection).second != *workspace.selection)
+  if (workspace.selected() != nullptr &&
+      document.owner_of(*workspace.selected_path()).second != *workspace.selected_path())
     note("These are for the whole file.");
   ImGui::PopID();
 }

@@ -26,42 +26,50 @@ void draw_arrow(ImVec2 corner, bool is_open) {
 
 void Outliner::refresh(const Workspace& workspace) {
   const auto& built = *workspace.built();
+  const auto rows = [&] {
+    std::set<NodePath> paths;
+    for (const auto id : open_) paths.insert(built.ids->path_of(id).value_or(NodePath()));
+    return rows_of(*built.tree, paths);
+  };
   if (!tree_ || origin_ != built.request.file) {
     origin_ = built.request.file;
     open_.clear();
-    // A lone row says little.
+    // Start with the first two levels open where they have a single row.
     for (int level = 0; level < 2; ++level) {
-      const auto rows = rows_of(*built.tree, open_);
-      if (std::ssize(rows) == level + 1) open_.insert(rows.back().path);
+      if (const auto shown = rows(); std::ssize(shown) == level + 1) open_.insert(built.ids->id_of(shown.back().path));
     }
   }
   is_stale_ |= std::exchange(tree_, built.tree) != built.tree;
   const bool reveals = std::exchange(revealed_, workspace.selection) != workspace.selection && workspace.selection;
-  for (size_t length = 1; reveals && length < revealed_->size(); ++length) {
-    is_stale_ |= open_.emplace(revealed_->begin(), revealed_->begin() + static_cast<std::ptrdiff_t>(length)).second;
+  for (auto above = reveals ? *workspace.selected_path() : NodePath(); above.size() > 1;) {
+    above.pop_back();
+    is_stale_ |= open_.insert(built.ids->id_of(above)).second;
   }
-  if (std::exchange(is_stale_, false)) rows_ = rows_of(*tree_, open_);
-  if (reveals) scroll_to_ = std::ranges::find(rows_, *revealed_, &Row::path) - rows_.begin();
+  if (std::exchange(is_stale_, false)) rows_ = rows();
+  if (reveals) scroll_to_ = std::ranges::find(rows_, *workspace.selected_path(), &Row::path) - rows_.begin();
 }
 
 void Outliner::draw_row(const Row& row, Workspace& workspace, int least_depth) {
   const float line = ImGui::GetFontSize();
   const float indent = 0.8F * line * static_cast<float>(std::clamp(row.depth - least_depth, 0, kDeepestIndent));
   const auto corner = ImGui::GetCursorScreenPos();
+  const auto id = workspace.built()->ids->id_of(row.path);
   const bool branches = !row.node->children.empty();
-  if (ImGui::Selectable("##row", workspace.selection == row.path, ImGuiSelectableFlags_AllowDoubleClick)) {
+  if (ImGui::Selectable("##row", workspace.selection == id, ImGuiSelectableFlags_AllowDoubleClick)) {
     const bool on_arrow = ImGui::GetMousePos().x < corner.x + indent + line;
     if (branches && (on_arrow || ImGui::IsMouseDoubleClicked(0))) {
-      if (open_.erase(row.path) == 0) open_.insert(row.path);
+      if (open_.erase(id) == 0) open_.insert(id);
       is_stale_ = true;
     } else {
-      revealed_ = workspace.selection = row.path;
+      revealed_ = workspace.selection = id;
     }
   }
-  if (branches) draw_arrow({corner.x + indent, corner.y}, open_.contains(row.path));
+  if (const auto source = ImGui::IsItemHovered() ? to_string(workspace.source_of(row.path)) : ""; !source.empty())
+    ImGui::SetTooltip("%s", with_glyphs(source.c_str()));
+  if (branches) draw_arrow({corner.x + indent, corner.y}, open_.contains(id));
   ImGui::GetWindowDrawList()->AddText(
       {corner.x + indent + line, corner.y},
-      ImGui::GetColorU32(ImGuiCol_Text, workspace.inspection.hides(row.path) ? 0.35F : 1),
+      ImGui::GetColorU32(ImGuiCol_Text, is_hidden(row.path, workspace.built()->inspection) ? 0.35F : 1),
       with_glyphs(label_of(*row.node).c_str()));
 }
 

@@ -17,10 +17,10 @@ class Outliner {
 
   NodePtr tree_;
   std::filesystem::path origin_;
-  std::set<NodePath> open_;
+  std::set<NodeId> open_;
   std::vector<Row> rows_;
   bool is_stale_ = true;
-  std::optional<NodePath> revealed_;
+  std::optional<NodeId> revealed_;
   std::optional<size_t> scroll_to_;
 };
 

@@ -22,7 +22,7 @@ void add_handle(int axis, const glm::dvec3& base, const glm::dvec3& step, const 
 }
 
 std::string selected_pointer(Workspace& workspace) {
-  return workspace.document().owner_of(workspace.selection.value()).first;
+  return workspace.document().owner_of(*workspace.selected_path()).first;
 }
 
 }  // namespace
@@ -36,9 +36,10 @@ std::vector<Gizmo> gizmos_of(Workspace& workspace, const Projection& projection,
   }
   // What is inside a file is changed there.
   if (workspace.selected() == nullptr ||
-      workspace.document().owner_of(*workspace.selection).second != *workspace.selection)
+      workspace.document().owner_of(*workspace.selected_path()).second != *workspace.selected_path())
     return handles;
-  const NodePath parent(workspace.selection->begin(), workspace.selection->end() - 1);
+  auto parent = *workspace.selected_path();
+  parent.pop_back();
   const auto frame = transform_at(*built.tree, parent, time) * spin_at(*workspace.selected(), time);
   const auto base = frame * glm::dvec4(position_of(workspace.document(), selected_pointer(workspace)), 1);
   for (int axis = 0; axis < 3; ++axis) add_handle(axis, base, frame[axis], projection, handles);

@@ -160,7 +160,7 @@ void Markers::draw(const ViewerContext& context, const Projection& projection, d
   if (const auto* node = workspace.selected()) {
     if (node != outlined_ || tree_ != built.tree) outline_ = outline_of(*node);
     std::tie(outlined_, tree_) = std::pair(node, built.tree);
-    draw_outline(outline_, transform_at(*built.tree, *workspace.selection, time), projection);
+    draw_outline(outline_, transform_at(*built.tree, *workspace.selected_path(), time), projection);
   }
   if (!context.settings.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
   if (context.settings.preferences.axes) {

@@ -125,14 +125,16 @@ PickPoint Mouse::spot_at(const glm::dvec3& point) const {
 
 void Mouse::select(const PickResult& pick) {
   const auto& scene = *frames_.shown()->scene;
-  context_.workspace.selection =
-      pick.point ? primitive_at(*scene.tree, scene.request.inspection, spot_at(*pick.point)) : std::nullopt;
+  const auto path = pick.point ? primitive_at(*scene.tree, scene.inspection, spot_at(*pick.point)) : std::nullopt;
+  // The frame may be of an earlier version, which had nodes that are gone.
+  const auto id = path ? std::optional(scene.ids->id_of(*path)) : std::nullopt;
+  context_.workspace.selection = id && context_.workspace.built()->ids->path_of(*id) ? id : std::nullopt;
 }
 
 /// The click may have missed the cap, so the search starts where its line crosses the cut.
 std::optional<glm::dvec3> Mouse::edge_along(const PickResult& pick) const {
   const auto& scene = *frames_.shown()->scene;
-  const auto& cut = scene.request.inspection.cut;
+  const auto& cut = scene.inspection.cut;
   const auto& [origin, direction] = pick.line;
   const double distance = cut ? -cut->height_of(origin) / glm::dot(cut->normal, direction) : 0;
   if (!(distance > 0 && distance < kSceneExtent)) return std::nullopt;
@@ -140,7 +142,7 @@ std::optional<glm::dvec3> Mouse::edge_along(const PickResult& pick) const {
   const bool is_covered = pick.point && glm::distance(origin, *pick.point) < distance - 3 * spot.reach();
   if (is_covered) return std::nullopt;
   const auto& measured = context_.workspace.measured;
-  return edge_near(scene.tree, scene.request.inspection, spot,
+  return edge_near(scene.tree, scene.inspection, spot,
                    measured.size() == 1 ? std::optional(measured.front()) : std::nullopt);
 }
 
