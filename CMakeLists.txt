@@ -22,7 +22,7 @@ foreach(package OpenCL Threads TBB fmt glm nlohmann_json assimp OpenEXR PkgConfi
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(xxhash REQUIRED libxxhash)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # The kernels, some scenes and the font go into the binary, so that it needs no file beside it.
 file(GLOB embedded_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.* kernels/*/*.* scenes/showcase.json scenes/benchmark.json scenes/cornell.json)
@@ -39,22 +39,37 @@ add_custom_command(
   DEPENDS ${embedded_files} cmake/embed.cmake
   VERBATIM)
 
-# The library.
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(viewer/|cli/|session/frame_scheduler)")
-add_library(kerf_library STATIC ${library_sources} embedded.cpp)
-set_source_files_properties(${PROJECT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_library(kerf::kerf ALIAS kerf_library)
-set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf EXPORT_NAME kerf)
-target_compile_features(kerf_library PUBLIC cxx_std_20)
-target_include_directories(kerf_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-
 # What code inside kerf needs beyond the public headers.
 add_library(kerf_internals INTERFACE)
-target_include_directories(kerf_internals INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src;${PROJECT_SOURCE_DIR}/kernels>")
+target_compile_features(kerf_internals INTERFACE cxx_std_20)
+target_include_directories(kerf_internals INTERFACE
+                           "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/src;${PROJECT_SOURCE_DIR}/kernels>")
 target_compile_definitions(kerf_internals INTERFACE KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_internals INTERFACE OpenCL::OpenCL Threads::Threads fmt::fmt
                       "$<BUILD_INTERFACE:glm::glm;nlohmann_json::nlohmann_json>")
+
+# The layers of the library, from the bottom up. docs/architecture.md has their jobs.
+include(cmake/layers.cmake)
+add_layer(util LINKS PkgConfig::xxhash)
+add_layer(scene USES util LINKS TBB::tbb)
+add_layer(io USES scene LINKS TBB::tbb assimp::assimp OpenEXR::OpenEXR PkgConfig::stb)
+add_layer(bvh USES scene LINKS TBB::tbb)
+add_layer(csg USES bvh LINKS TBB::tbb)
+add_layer(compile USES csg LINKS TBB::tbb)
+add_layer(device USES util)
+add_layer(render USES compile device io)
+add_layer(analysis USES render)
+add_layer(session USES analysis)
+add_layer(lab USES render LINKS TBB::tbb)
+
+add_library(kerf_library STATIC embedded.cpp)
+foreach(layer ${KERF_LAYERS})
+  target_sources(kerf_library PRIVATE $<TARGET_OBJECTS:kerf_${layer}>)
+endforeach()
+add_library(kerf::kerf ALIAS kerf_library)
+set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf EXPORT_NAME kerf UNITY_BUILD OFF)
+target_compile_features(kerf_library PUBLIC cxx_std_20)
+target_include_directories(kerf_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(kerf_library PRIVATE kerf_internals TBB::tbb assimp::assimp OpenEXR::OpenEXR PkgConfig::stb)
 
 if(KERF_PROGRAM)

@@ -10,10 +10,9 @@ find_file(KERF_IMGUI_RENDERER NAMES imgui_impl_sdlrenderer2.cpp imgui_impl_sdlre
 set_source_files_properties(${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER} PROPERTIES COMPILE_OPTIONS -w
                             SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/viewer/platform/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS src/viewer/*.cpp src/session/frame_scheduler.cpp)
-add_library(kerf_viewer STATIC ${viewer_sources} ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
+add_layer(viewer USES session lab LINKS SDL2::SDL2 PkgConfig::imgui Fontconfig::Fontconfig)
+target_sources(kerf_viewer PRIVATE ${KERF_IMGUI_PLATFORM} ${KERF_IMGUI_RENDERER})
 target_include_directories(kerf_viewer SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
-target_link_libraries(kerf_viewer PUBLIC kerf_library kerf_internals PRIVATE SDL2::SDL2 PkgConfig::imgui Fontconfig::Fontconfig)
 find_package(X11)
 if(X11_FOUND)
   target_compile_definitions(kerf_viewer PRIVATE KERF_HAS_X11)
@@ -21,10 +20,10 @@ if(X11_FOUND)
 endif()
 
 # The program.
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(kerf ${cli_sources})
-target_link_libraries(kerf PRIVATE kerf_viewer CLI11::CLI11)
+add_layer(cli USES viewer LINKS CLI11::CLI11)
+add_executable(kerf)
+target_link_libraries(kerf PRIVATE kerf_cli kerf_viewer kerf_library)
 
 # Neither has an inner loop, and optimizing them in full would take a third of the build's time.
 target_compile_options(kerf_viewer PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(kerf PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(kerf_cli PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -14,7 +14,7 @@ target_include_directories(kerf_tests PRIVATE .)
 target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            KERF_FAILING_DRIVER="$<TARGET_FILE:failing_driver>")
 target_compile_options(kerf_tests PRIVATE -O1)
-target_link_libraries(kerf_tests PRIVATE kerf_viewer assimp::assimp OpenEXR::OpenEXR X11::X11 GTest::gmock GTest::gtest_main)
+target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR X11::X11 GTest::gmock GTest::gtest_main)
 
 # For tests/drivers/run.
 add_executable(offline_tool EXCLUDE_FROM_ALL drivers/offline_tool.cpp)

@@ -11,3 +11,4 @@
 #include "kerf/picture.hpp"
 #include "kerf/render.hpp"
 #include "kerf/scene.hpp"
+#include "kerf/session.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "device/cost_estimate.hpp"
 #include "io/rays.hpp"
 #include "render/device_scene.hpp"
 #include "util/timing.hpp"
@@ -10,7 +11,7 @@ namespace kerf {
 namespace {
 
 constexpr LocalSize kDefaultLocalSize{64};
-/// Keeps a launch too short for a display driver to end it.
+/// The most in a launch. Rays come in any order, so cheap ones say nothing of those that follow.
 constexpr size_t kRaysPerComputeUnit = size_t{1} << 17;
 
 }  // namespace
@@ -32,19 +33,21 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   const Buffer<float> distances(device, rays.size());
   auto transform_primitives = program.kernel("transform_primitives");
   auto kernel = program.kernel("cast");
-  const size_t batch = kRaysPerComputeUnit * std::max(device.info().compute_units, 1);
+  const size_t max_batch = kRaysPerComputeUnit * std::max(device.info().compute_units, 1);
 
   Queue queue(device, options.device.queue_order);
   Event last = geometry.move_to(options.time, transform_primitives, queue, {});
   std::vector<double> times;
+  CostEstimate cost;
   for (int i = 0; i < options.repeats; ++i) {
     times.push_back(0);
-    for (size_t first = 0; first < rays.size(); first += batch) {
-      const size_t count = std::min(batch, rays.size() - first);
+    for (size_t first = 0, count = 0; first < rays.size(); first += count) {
+      count = cost.count_within(kLaunchMilliseconds, max_batch, std::min(max_batch, rays.size() - first));
       kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(first + count), distances);
       last = queue.run(kernel, {count, 1, first}, options.device.local_size.value_or(kernel.fitted(kDefaultLocalSize)),
                        {last});
       times.back() += last.milliseconds();
+      cost.record(static_cast<double>(count), last.milliseconds());
     }
     queue.forget_launches();
   }

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "device/cost_estimate.hpp"
 #include "render/picker.hpp"
 
 namespace kerf {
 namespace {
 
 constexpr LocalSize kPhotonGroup{64};
-/// Launches grow until they take this long.
-constexpr double kLaunchMilliseconds = 60;
 /// In which tracks are summed, along a voxel's longest side.
 constexpr double kUnitsPerVoxel = 1 << 22;
 
@@ -93,6 +92,7 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
                  options.seed, 8};
 
   double milliseconds = 0;
+  CostEstimate cost;
   for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
     beam.end = std::min<size_t>(options.count, beam.first + tallies.size() * beam.per_item);
     follow_photons.with(world.world(), beam, grid, voxels, device_tallies, next_index(tallies));
@@ -105,7 +105,9 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
       result.unfinished += double{unfinished} / options.count;
     }
     milliseconds += last.milliseconds();
-    if (last.milliseconds() < kLaunchMilliseconds) beam.per_item *= 2;
+    cost.record(beam.per_item, last.milliseconds());
+    // Paths vary in length, so a short launch says little about one that is many times as long.
+    beam.per_item = cost.count_within(kLaunchMilliseconds, beam.per_item, 2 * beam.per_item);
     if (options.on_progress) options.on_progress(static_cast<int>(beam.end), options.count);
   }
 

@@ -9,7 +9,8 @@
 #include "cli/console.hpp"
 #include "compile/defaults.hpp"
 #include "io/image/images.hpp"
-#include "render/still.hpp"
+#include "kerf/session.hpp"
+#include "render/view.hpp"
 #include "util/files.hpp"
 
 namespace kerf::cli {
@@ -59,34 +60,37 @@ class AnimatedScene {
 
   [[nodiscard]] bool changes() const { return changes_; }
 
-  [[nodiscard]] View view_at(int frame) const {
-    auto view = view_;
-    view.time = time_of(frame);
+  [[nodiscard]] RenderOptions options_at(int frame) const {
+    auto options = command_.options;
+    options.time = time_of(frame);
+    options.section.reset();  // It is part of the scene, so that it does not turn with the camera.
     if (command_.animation.turntable) {
-      auto& camera = view.camera;
-      camera.eye = camera.target + glm::angleAxis(glm::radians(360 * phase_of(frame)), glm::normalize(camera.up)) *
-                                       (camera.eye - camera.target);
+      const auto& camera = view_.camera;
+      const auto eye = camera.target + glm::angleAxis(glm::radians(360 * phase_of(frame)), glm::normalize(camera.up)) *
+                                           (camera.eye - camera.target);
+      options.viewpoint = {{eye.x, eye.y, eye.z}, {camera.target.x, camera.target.y, camera.target.z}};
     }
-    return view;
+    return options;
   }
 
-  CompiledScene scene_at(int frame) {
+  Scene scene_at(int frame) {
     auto scene = first_frame_;
     if (changes_) {
       scene = load(command_.load, phase_of(frame));
       scene.subject = first_frame_.subject;
       scene = prepare(scene);
+      scene.camera = first_frame_.camera;
     }
     if (const auto& section = command_.options.section)
       apply_section(scene, section_plane(*section, first_frame_, view_.camera));
     for (const auto& warning : scene.warnings) {
       if (warnings_.insert(warning).second) print_warning(warning);
     }
-    return compile_scene(scene);
+    return scene;
   }
 
  private:
-  [[nodiscard]] double aspect() const { return 1.0 * command_.options.size.width / command_.options.size.height; }
+  [[nodiscard]] double aspect() const { return aspect_of(command_.options.size); }
   [[nodiscard]] Scene prepare(const Scene& scene) const { return with_defaults(scene, aspect()); }
   [[nodiscard]] double time_of(int frame) const {
     return command_.options.time + frame / command_.animation.frames_per_second;
@@ -112,8 +116,7 @@ void render_frames(const RenderCommand& command) {
   const auto [first, last] = command.animation.frames.value();
   if (command.output.has_parent_path()) create_folder(command.output.parent_path());
   std::optional<AnimatedScene> animated;
-  std::vector<Device> devices;
-  std::optional<Renderer> renderer;
+  std::optional<Session> session;
   int skipped = 0;
   for (int frame = first; frame <= last; ++frame) {
     const Stopwatch stopwatch;
@@ -127,10 +130,12 @@ void render_frames(const RenderCommand& command) {
     if (!animated) {
       animated.emplace(command);
       print_driver_warnings(options.device.choice);
-      devices = open_devices(options.device.choice);
+      session.emplace(animated->scene_at(frame), SessionOptions{.render = animated->options_at(frame)});
+    } else {
+      session->set_options(animated->options_at(frame));
+      if (animated->changes()) session->set_scene(animated->scene_at(frame));
     }
-    if (!renderer || animated->changes()) renderer.emplace(devices, animated->scene_at(frame), options.device);
-    save_picture(render_still(*renderer, animated->view_at(frame), options), file);
+    save_picture(session->render(), file);
     print_to_stderr("wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
   }
   if (skipped > 0)

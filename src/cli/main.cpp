@@ -107,9 +107,9 @@ void add_view(CLI::App& parent) {
   auto [app, command] = add_command<ViewCommand>(parent, "view", "Open the window (the default command)");
   auto& options = command.options;
   app.add_option("FILE", options.file, std::string(kFileHelp) + "; with none, the showcase");
-  add_load_options(app, options.load);
+  add_load_options(app, options.session.load);
   add_mode(app, options.mode, "Default: preview for a scene; for a model, path whenever it stands still");
-  add_picture_options(app, options.picture);
+  add_picture_options(app, options.session.render);
   app.get_option("--size")->each([&options](const std::string& /*text*/) { options.keeps_size = false; });
   app.add_flag_function(
       "--denoise,!--no-denoise", [&options](std::int64_t votes) { options.denoise = votes > 0; },

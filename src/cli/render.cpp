@@ -17,18 +17,15 @@ void run(const RenderCommand& command) {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
   TimelineFile timeline(command.timeline);
-  const auto load = Outputs({command.output, command.timeline}).protecting(command.load);
-  auto options = command.options;
+  auto prepared = command;
+  prepared.load = Outputs({command.output, command.timeline}).protecting(command.load);
+  auto& options = prepared.options;
   options.on_launch = timeline.recorder();
   if (command.animation.frames) {
-    render_frames({.file = command.file,
-                   .output = command.output,
-                   .load = load,
-                   .options = options,
-                   .animation = command.animation});
+    render_frames(prepared);
     return timeline.save();
   }
-  const auto scene = load_scene(command.file, load);
+  const auto scene = load_scene(command.file, prepared.load);
   print_warnings(*scene);
 
   ProgressBar bar("samples");

@@ -13,7 +13,8 @@ namespace {
 
 nlohmann::ordered_json to_json(const viewer::Summary& summary) {
   const auto timed = [](double median) { return nlohmann::ordered_json{{"median_ms", median}}; };
-  const auto& times = summary.medians;
+  const auto& stats = summary.stats;
+  const auto time_of = [&](auto stage) { return timed(stats.frames.median(stage)); };
   const auto point = [](const glm::dvec3& p) { return std::array{p.x, p.y, p.z}; };
   auto shares = nlohmann::ordered_json::array();
   for (const auto& [name, fraction] : summary.shares) {
@@ -29,29 +30,31 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
             {"orthographic", summary.camera.orthographic}}},
           {"frames", summary.frames},
           {"samples", summary.samples},
-          {"rays_per_frame", times.rays},
+          {"rays_per_frame", stats.frames.median(&FrameStats::rays)},
           {"kernels",
-           {{"transform_primitives", timed(times.transform_primitives)},
-            {"trace", timed(times.trace)},
-            {"denoise", timed(times.denoise)},
-            {"post_process", timed(times.post_process)}}},
-          {"all_kernels", timed(times.kernels)},
-          {"readback", timed(times.readback)},
-          {"host", timed(times.host)},
-          {"blit", timed(times.blit)},
-          {"frame", timed(times.interval)},
-          {"loads", summary.loads},
-          {"kernel_reloads", summary.kernel_reloads},
-          {"last_load_ms", summary.last_load_ms},
-          {"first_picture_ms", summary.first_picture_ms},
+           {{"transform_primitives", time_of(&FrameStats::transform_primitives)},
+            {"trace", time_of(&FrameStats::trace)},
+            {"denoise", time_of(&FrameStats::denoise)},
+            {"post_process", time_of(&FrameStats::post_process)}}},
+          {"all_kernels", time_of(&FrameStats::kernels)},
+          {"readback", time_of(&FrameStats::readback)},
+          {"host", time_of(&FrameStats::host)},
+          {"blit", time_of(&FrameStats::blit)},
+          {"frame", time_of(&FrameStats::interval)},
+          {"loads", stats.loads},
+          {"kernel_reloads", stats.kernel_reloads},
+          {"last_load_ms", stats.last_load_ms},
+          {"first_picture_ms", stats.first_picture_ms},
           {"messages", summary.messages},
           {"file", summary.file.string()},
           {"selection", summary.selection},
+          {"selection_source", to_string(summary.selection_source)},
           {"measured", summary.measured ? nlohmann::ordered_json(point(*summary.measured)) : nullptr},
           {"compiles", summary.compiles},
-          {"edit_to_picture", timed(summary.edit_ms)},
-          {"rebuild", timed(summary.rebuild_ms)},
-          {"panels", timed(summary.panels_ms)}};
+          {"edit_to_picture", timed(stats.edits.median(&EditStats::to_picture_ms))},
+          {"rebuild", timed(stats.edits.median(&EditStats::rebuild_ms))},
+          {"edit_upload_bytes", stats.edits.median(&EditStats::uploaded_bytes)},
+          {"panels", timed(summary.panels_ms.median())}};
 }
 
 }  // namespace
@@ -62,23 +65,26 @@ void run(const ViewCommand& command) {
   auto options = command.options;
   const Outputs outputs({options.screenshot, command.timeline});
   outputs.protect(options.file);
-  options.load = outputs.protecting(options.load);
-  options.picture.on_launch = timeline.recorder();
+  options.session.load = outputs.protecting(options.session.load);
+  options.session.render.on_launch = timeline.recorder();
   const auto summary = viewer::run(options);
   timeline.save();
   for (const auto& message : summary.messages) print_to_stderr("kerf: {}\n", message);
   if (command.json) return print_json(to_json(summary));
   if (!command.options.frame_limit) return;
-  const auto& times = summary.medians;
+  const auto& stats = summary.stats;
+  const auto median = [&](auto field) { return stats.frames.median(field); };
+  using S = FrameStats;
   fmt::print(
       "{} frames of {}x{} on {}; medians in ms:\n"
       "transform_primitives {:.3f} + trace {:.3f} + denoise {:.3f} + post_process {:.3f} = kernels {:.3f}, {:.0f} "
       "rays\n"
       "readback {:.3f}, host {:.3f}, blit {:.3f}, frame to frame {:.3f}\n"
       "first picture {:.0f} ms after the device was open; latest load to picture {:.0f} ms\n",
-      summary.frames, summary.size.width, summary.size.height, summary.device, times.transform_primitives, times.trace,
-      times.denoise, times.post_process, times.kernels, times.rays, times.readback, times.host, times.blit,
-      times.interval, summary.first_picture_ms, summary.last_load_ms);
+      summary.frames, summary.size.width, summary.size.height, summary.device, median(&S::transform_primitives),
+      median(&S::trace), median(&S::denoise), median(&S::post_process), median(&S::kernels), median(&S::rays),
+      median(&S::readback), median(&S::host), median(&S::blit), median(&S::interval), stats.first_picture_ms,
+      stats.last_load_ms);
 }
 
 }  // namespace kerf::cli

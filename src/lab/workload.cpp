@@ -104,7 +104,7 @@ std::string version_digest(std::string_view bytes) {
 }
 
 Workload workload_of(const Scene& scene, const RenderOptions& options) {
-  const auto stage = with_defaults(scene, 1.0 * options.size.width / std::max(options.size.height, 1));
+  const auto stage = with_defaults(scene, aspect_of(options.size));
   const auto view = view_of(stage, options);
   if (options.on_warning) std::ranges::for_each(stage.warnings, options.on_warning);
   return {.compiled = std::make_shared<const CompiledScene>(compile_scene(stage)), .view = view, .look = options.look};

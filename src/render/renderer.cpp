@@ -88,7 +88,9 @@ std::optional<FrameReport> Renderer::draw(const View& view, const SampleBatch& b
   const auto read = read_back(target, shown);
 
   // In the order in which they end, so that asking for one's time overlaps the next.
-  FrameReport report{.transform_primitives = moved.milliseconds(), .new_samples = added, .samples = samples_};
+  FrameReport report{{moved.milliseconds()}};
+  report.new_samples = added;
+  report.samples = samples_;
   if (added > 0) report.shares = tracers_.finish();
   for (const auto& fraction : report.shares) report.trace = std::max(report.trace, fraction.milliseconds);
   report.denoise = total_milliseconds(cleaned);

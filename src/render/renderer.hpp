@@ -4,32 +4,30 @@
 #include <optional>
 #include <vector>
 
+#include "kerf/session.hpp"
 #include "render/denoiser.hpp"
 #include "render/multi_device_tracer.hpp"
 #include "render/post_processor.hpp"
 
 namespace kerf {
 
-/// Host memory for RGBA pixels.
-struct PixelTarget {
-  std::byte* pixels = nullptr;
-  size_t pitch = 0;  ///< Bytes from one row to the next.
-};
-
 /// Times are on the device, from profiling events, in milliseconds.
-struct FrameReport {
+struct FrameTimes {
   double transform_primitives = 0;
   double trace = 0;  ///< On the device that took the longest.
   double denoise = 0;
   double post_process = 0;
   double readback = 0;
+
+  [[nodiscard]] double kernels() const { return transform_primitives + trace + denoise + post_process; }
+};
+
+struct FrameReport : FrameTimes {
   std::uint64_t rays = 0;  ///< Camera, bounce and shadow rays, of the new samples.
   int new_samples = 0;
   int samples = 0;  ///< In the picture so far.
   std::vector<DeviceLoad> shares;
   std::vector<Launch> launches;
-
-  [[nodiscard]] double kernels() const { return transform_primitives + trace + denoise + post_process; }
 };
 
 /// Draws one scene. The devices share the tracing, and the first does the rest. It belongs to one thread.
@@ -45,6 +43,7 @@ class Renderer {
   /// A change starts the picture again, so that there are frames to time. The next one throws if it is refused.
   void set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of);
   [[nodiscard]] const Tuning& tuning() const { return tracers_.primary().tuning(); }
+  [[nodiscard]] size_t scene_bytes() const { return tracers_.primary().scene().bytes(); }
   [[nodiscard]] const Device& device() const { return tracers_.primary().device(); }
 
   /// Whether drawing that view needs no kernels to be built first.

@@ -10,8 +10,6 @@ namespace kerf {
 namespace {
 
 constexpr int kDefaultPathSamples = 256;
-/// How often progress is worth reporting.
-constexpr double kBatchMilliseconds = 50;
 constexpr int kDenoiserReach = 40;
 /// The exposure of a picture in strips is that of a small one of the whole.
 constexpr double kMeteredPixels = 512 * 512;
@@ -22,12 +20,13 @@ Picture render_whole(Renderer& renderer, const View& view, int samples, const Re
     if (options.on_launch) std::ranges::for_each(launches, options.on_launch);
   };
   renderer.restart();
-  for (int done = 0, batch = 1; done < samples;) {
+  CostEstimate cost;
+  for (int done = 0; done < samples;) {
     const Stopwatch stopwatch;
-    batch = std::min(batch, samples - done);
+    const int batch = cost.count_within(kLaunchMilliseconds, 1, samples - done);
     report(renderer.accumulate(view, {.samples = batch, .stop = options.stop}));
+    cost.record(batch, stopwatch.milliseconds());
     done += batch;
-    if (stopwatch.milliseconds() < kBatchMilliseconds) batch *= 2;
     if (options.on_progress) options.on_progress(done, samples);
   }
 

@@ -6,8 +6,6 @@
 namespace kerf {
 namespace {
 
-/// A display driver ends a launch after two seconds, and the costliest tiles take ten times as long as the mean.
-constexpr double kLaunchMilliseconds = 100;
 constexpr double kUntimedLaunchPixels = 65536;
 
 }  // namespace
@@ -71,17 +69,16 @@ void Tracer::set_band(RowRange band) {
 
 int Tracer::parts_needed() const {
   const double pixels = 1.0 * tiles_.grid().width * tiles_.grid().height;
-  const double rate = kernels_.at(variant_of(view_)).milliseconds_per_pixel;
-  return static_cast<int>(std::ceil(rate > 0 ? pixels * rate / kLaunchMilliseconds : pixels / kUntimedLaunchPixels));
+  const auto& cost = kernels_.at(variant_of(view_)).pixel_cost;
+  return static_cast<int>(std::ceil(pixels / cost.work_within(kLaunchMilliseconds, kUntimedLaunchPixels)));
 }
 
 void Tracer::note_sample_time(double milliseconds) {
-  kernels_for(view_).milliseconds_per_pixel =
-      milliseconds / static_cast<double>(tiles_.grid().width * tiles_.grid().height);
+  kernels_for(view_).pixel_cost.record(static_cast<double>(tiles_.grid().width * tiles_.grid().height), milliseconds);
 }
 
 void Tracer::forget_sample_times() {
-  for (auto& [variant, kernels] : kernels_) kernels.milliseconds_per_pixel = 0;
+  for (auto& [variant, kernels] : kernels_) kernels.pixel_cost.forget();
 }
 
 Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts) {

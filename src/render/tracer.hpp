@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "device/cost_estimate.hpp"
 #include "render/device_scene.hpp"
 #include "render/film.hpp"
 #include "render/picker.hpp"
@@ -67,7 +68,7 @@ class Tracer {
     Kernel transform_primitives = program.kernel("transform_primitives");
     Kernel trace = program.kernel("trace");
     Kernel rank_tiles = program.kernel("rank_tiles");
-    double milliseconds_per_pixel = 0;  ///< Zero until it is known.
+    CostEstimate pixel_cost{0};
   };
   /// The mode, and whether work is counted and guides are kept.
   using Variant = std::tuple<Mode, bool, bool>;

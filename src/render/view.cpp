@@ -17,7 +17,7 @@ View view_of(const Scene& scene, const RenderOptions& options) {
   view.camera.aperture = options.aperture.value_or(view.camera.aperture);
   if (options.focus_distance) view.camera.focus_distance = options.focus_distance;
   if (options.side) {
-    const double aspect = 1.0 * options.size.width / std::max(options.size.height, 1);
+    const double aspect = aspect_of(options.size);
     view.camera = framing(seen_from(view.camera, *options.side), scene.subject, aspect);
   }
   if (options.viewpoint) {

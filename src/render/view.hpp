@@ -31,6 +31,8 @@ struct View {
   [[nodiscard]] bool keeps_guides() const { return guides || is_denoised(); }
 };
 
+inline double aspect_of(Size size) { return 1.0 * size.width / std::max(size.height, 1); }
+
 /// The view that the options ask for, of a staged scene.
 View view_of(const Scene& scene, const RenderOptions& options);
 

@@ -173,6 +173,8 @@ std::string Document::string(const std::string& pointer) const {
   return json == nullptr ? "" : json->is_string() ? json->get<std::string>() : compact(*json);
 }
 
+std::string Document::json(const std::string& pointer) const { return has(pointer) ? compact(*find(pointer)) : ""; }
+
 std::vector<std::string> Document::children_of(const std::string& pointer) const {
   std::vector<std::string> found;
   if (const auto* json = find(pointer)) {
@@ -214,7 +216,9 @@ void Document::set(const std::string& pointer, const std::vector<double>& number
 
 void Document::set(const std::string& pointer, const std::string& string) { put(pointer, string); }
 
-void Document::set_json(const std::string& pointer, const std::string& json) { put(pointer, Json::parse(json)); }
+void Document::set_json(const std::string& pointer, const std::string& json) {
+  put(pointer, JsonFile(pointer, json).root().json());
+}
 
 void Document::set_camera(const Camera& before, const Camera& after) {
   if (!step_is_open_) {
@@ -234,9 +238,16 @@ std::optional<Camera> Document::camera() const {
 void Document::put(const std::string& pointer, Json value) {
   // A new member with a number for a name would make a list of its parent.
   const Json::json_pointer parsed(pointer);
-  auto& parent = (*json_)[parsed.parent_pointer()];
-  if (parent.is_null()) parent = parsed.back() == "-" ? Json::array() : Json::object();
-  (*json_)[parsed] = std::move(value);
+  try {
+    auto& parent = (*json_)[parsed.parent_pointer()];
+    if (parent.is_null()) parent = parsed.back() == "-" ? Json::array() : Json::object();
+    // The library would fill a list with nulls up to any index.
+    if (parent.is_array() && parsed.back() != "-") std::ignore = json_->at(parsed);
+    (*json_)[parsed] = std::move(value);
+  } catch (const Json::exception&) {
+    *json_ = Json::parse(*text_);
+    throw;
+  }
   note_change();
 }
 

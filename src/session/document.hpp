@@ -42,9 +42,10 @@ class Document {
   [[nodiscard]] bool is_unsaved() const { return text_ != saved_; }
 
   [[nodiscard]] bool has(const std::string& pointer) const;
-  /// A number or a list of them. Like the next two, it is empty if the place is.
+  /// A number or a list of them. Like the next three, it is empty if the place is.
   [[nodiscard]] std::vector<double> numbers(const std::string& pointer) const;
   [[nodiscard]] std::string string(const std::string& pointer) const;
+  [[nodiscard]] std::string json(const std::string& pointer) const;
   /// The places of the items of a list, or the keys of an object.
   [[nodiscard]] std::vector<std::string> children_of(const std::string& pointer) const;
 

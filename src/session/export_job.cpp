@@ -2,20 +2,20 @@
 
 #include "render/still.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
-ExportJob::ExportJob(std::shared_ptr<const BuiltScene> built, const View& view, RenderOptions options,
-                     std::filesystem::path file) {
-  options.stop = stop_.get_token();
-  options.on_progress = [this](int done, int total) {
-    progress_ = static_cast<float>(done) / static_cast<float>(total);
-  };
-  written_ = std::async(std::launch::async,
-                        [built = std::move(built), view, options = std::move(options), file = std::move(file)] {
-                          Renderer renderer(open_devices(options.device.choice), built->compiled, options.device);
-                          save_picture(render_still(renderer, view, options), file);
-                          return file;
-                        });
-}
+ExportJob::ExportJob(const FrameRequest& request, std::filesystem::path file)
+    : written_(std::async(std::launch::async, [this, request, file = std::move(file)] {
+        const auto note_progress = [this](int done, int total) {
+          progress_ = static_cast<float>(done) / static_cast<float>(total);
+        };
+        Renderer renderer(open_devices(request.device.choice), request.scene->compiled, request.device);
+        const RenderOptions options{.samples = request.batch.samples,
+                                    .look = request.look,
+                                    .on_progress = note_progress,
+                                    .stop = stop_.get_token()};
+        save_picture(render_still(renderer, request.view, options), file);
+        return file;
+      })) {}
 
-}  // namespace kerf::viewer
+}  // namespace kerf

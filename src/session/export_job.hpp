@@ -3,16 +3,14 @@
 #include <atomic>
 #include <future>
 
-#include "render/view.hpp"
-#include "session/scene_builder.hpp"
+#include "session/render_thread.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
 /// Renders a picture to a file in the background. Destroying it cancels that, and no file is written.
 class ExportJob {
  public:
-  ExportJob(std::shared_ptr<const BuiltScene> built, const View& view, RenderOptions options,
-            std::filesystem::path file);
+  ExportJob(const FrameRequest& request, std::filesystem::path file);
   ~ExportJob() { cancel(); }
   ExportJob(const ExportJob&) = delete;
   ExportJob& operator=(const ExportJob&) = delete;
@@ -30,4 +28,4 @@ class ExportJob {
   std::future<std::filesystem::path> written_;
 };
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace kerf::viewer {
+namespace kerf {
 
 FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
   // A missing file has a stamp too.
@@ -34,4 +34,4 @@ bool FileWatch::poll() {
   return std::exchange(changing_, changed) && !changed;
 }
 
-}  // namespace kerf::viewer
+}  // namespace kerf

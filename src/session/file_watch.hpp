@@ -5,12 +5,13 @@
 #include <map>
 #include <mutex>
 
-namespace kerf::viewer {
+namespace kerf {
 
 /// Notices changes to files by their names, so that it follows an editor that saves by renaming, sees a missing file
 /// appear, and works on network drives. It may be used from several threads.
 class FileWatch {
  public:
+  static constexpr std::chrono::milliseconds kPollingInterval{25};
   using Time = std::filesystem::file_time_type;
 
   /// `read_at` is a time before the file was read: it may have changed again since.
@@ -34,4 +35,4 @@ class FileWatch {
   bool changing_ = false;
 };
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace kerf::viewer {
+namespace kerf {
 namespace {
 
 /// A preview's later samples only smooth its edges.
@@ -11,6 +11,21 @@ constexpr int kPreviewSamples = 16;
 constexpr int kPathSamples = 4096;
 /// A view that changed less long ago is still in motion: mouse events do not come with every frame.
 constexpr double kSettlingMilliseconds = 200;
+constexpr double kSlowestMotionMilliseconds = 50;
+/// A frame of a view at rest has as many samples as fit into one refresh of the screen.
+constexpr double kRefreshMilliseconds = 14;
+constexpr int kMaxSamplesPerFrame = 32;
+constexpr int kCoarsestDivisor = 8;
+
+double pixels_of(Size size) { return 1.0 * size.width * size.height; }
+
+Size size_in_motion(Size full, const CostEstimate& pixel_cost) {
+  const double affordable = pixel_cost.work_within(kSlowestMotionMilliseconds, pixels_of(full));
+  for (int divisor = 1;; ++divisor) {
+    const Size size{(full.width + divisor - 1) / divisor, (full.height + divisor - 1) / divisor};
+    if (divisor == kCoarsestDivisor || pixels_of(size) <= affordable) return size;
+  }
+}
 
 }  // namespace
 
@@ -25,81 +40,80 @@ void FrameScheduler::note_change() {
   if (in_flight_ && may_stop_) in_flight_->stop.request_stop();
 }
 
-std::optional<FrameRequest> FrameScheduler::next_request(const Settings& settings) {
-  FrameRequest next{.scene = scene_,
-                    .view = settings.view,
-                    .look = settings.look,
-                    .device = settings.device,
-                    .tuning_generation = settings.tuning_generation,
-                    .kernel_generation = settings.kernel_generation,
-                    .device_generation = settings.device_generation};
+std::optional<FrameRequest> FrameScheduler::next_request() {
+  FrameRequest next{settings_, scene_};
+  auto& view = next.view;
   const bool in_motion = std::exchange(changed_, false) || since_change_.milliseconds() < kSettlingMilliseconds;
-  const bool keeps_up = settings.view.denoise && pacing_[Mode::path].keeps_up(settings.view.size);
-  if (in_motion && settings.preview_in_motion && !keeps_up) next.view.mode = Mode::preview;
-  const auto& pacing = pacing_[next.view.mode];
-  if (in_motion && settings.adaptive_resolution) next.view.size = pacing.size_in_motion(settings.view.size);
-  const bool reduced = next.view != settings.view;
-  // Were frames in motion stopped too, none would ever be shown.
-  may_stop_ = !in_motion && settings.adaptive_resolution;
-
+  const bool path_keeps_up =
+      view.denoise && pixel_cost(Mode::path).work_within(kSlowestMotionMilliseconds, 0) >= pixels_of(view.size);
+  if (in_motion && settings_.preview_in_motion && !path_keeps_up) view.mode = Mode::preview;
+  if (in_motion && settings_.adaptive_resolution) view.size = size_in_motion(view.size, pixel_cost(view.mode));
+  const bool is_reduced = view != settings_.view;
+  // If frames in motion were stopped too, none would ever be shown.
+  may_stop_ = !in_motion && settings_.adaptive_resolution;
   at_rest_ = false;
-  if (!shown_ || next.scene != shown_->scene || next.view != shown_->view || next.device != shown_->device ||
-      next.tuning_generation != shown_->tuning_generation || next.kernel_generation != shown_->kernel_generation ||
-      next.device_generation != shown_->device_generation) {
-    return next;
-  }
-  const int limit = sample_limit_.value_or(next.view.mode == Mode::path ? kPathSamples : kPreviewSamples);
-  next.batch.samples = reduced ? 0 : std::clamp(limit - samples_, 0, pacing.samples_at_rest(next.view.size));
+
+  // Only a change of look keeps the samples.
+  FrameSettings traced = next;
+  if (shown_) traced.look = shown_->look;
+  if (!shown_ || scene_ != shown_->scene || traced != *shown_) return next;
+
+  const int limit = settings_.sample_limit.value_or(view.mode == Mode::path ? kPathSamples : kPreviewSamples);
+  const int fitting =
+      pixel_cost(view.mode).count_within(kRefreshMilliseconds / pixels_of(view.size), 1, kMaxSamplesPerFrame);
+  next.batch.samples = is_reduced ? 0 : std::clamp(limit - samples_, 0, fitting);
   if (next.batch.samples > 0 || next.look != shown_->look) return next;
-  at_rest_ = !reduced;
+  at_rest_ = !is_reduced;
+  shown_settings_ = settings_;
   return std::nullopt;
 }
 
-void FrameScheduler::request(const Settings& settings) {
-  if (std::exchange(latest_view_, settings.view) != settings.view) note_change();
-  auto next = busy() ? std::nullopt : next_request(settings);
+void FrameScheduler::request() {
+  if (std::exchange(latest_view_, settings_.view) != settings_.view) note_change();
+  auto next = busy() ? std::nullopt : next_request();
   if (!next) return;
   const std::stop_source stop;
-  const auto slot = display_.acquire(next->view.size, settings.readback == Readback::texture);
-  next->target = slot.target;
-  next->batch.lists_launches = lists_launches_;
+  next->target = display_.begin_frame(next->view.size);
+  next->batch.lists_launches = settings_.lists_launches;
   next->batch.stop = stop.get_token();
-  in_flight_ = {*next, slot, stop};
-
+  in_flight_ = {*next, settings_, stop};
   thread_.draw(*next);
 }
 
-void FrameScheduler::receive(const FrameReady& frame, const Settings& settings) {
-  const auto [request_made, slot, stop] = *std::exchange(in_flight_, std::nullopt);
+void FrameScheduler::receive(const FrameReady& frame) {
+  shown_ = in_flight_->request;
+  shown_settings_ = std::exchange(in_flight_, std::nullopt)->settings;
   const auto& report = frame.report;
-  const double interval = request_made.since_asked.milliseconds();
-  shown_ = request_made;
+  const auto size = shown_->view.size;
+  const double interval = shown_->since_asked.milliseconds();
   samples_ = report.samples;
   local_size_ = frame.local_size;
-  if (report.new_samples > 0) shares_ = report.shares;
   ++frames_;
-  pacing_[request_made.view.mode].record(slot.size, report);
-  request(settings);
+  if (report.new_samples > 0) {
+    shares_ = report.shares;
+    pixel_cost(shown_->view.mode)
+        .record(pixels_of(size), report.trace / report.new_samples + report.denoise + report.post_process);
+  }
+  try {
+    request();
+  } catch (const Error&) {
+    // The next call fails again. This frame must be ended first.
+  }
 
-  const Stopwatch upload;
-  display_.show(slot, frame.pinned ? frame.pinned->bytes() : std::span<std::byte>());
+  const Stopwatch blit;
+  display_.end_frame(
+      size, frame.pinned ? frame.pinned->bytes().first(size_t{4} * size.width * size.height) : std::span<std::byte>());
   if (report.new_samples == 0) return;
-  unpresented_ = {.transform_primitives = report.transform_primitives,
-                  .trace = report.trace,
-                  .denoise = report.denoise,
-                  .post_process = report.post_process,
-                  .kernels = report.kernels(),
-                  .readback = report.readback,
-                  .host = frame.host_ms,
-                  .blit = upload.milliseconds(),
-                  .interval = interval,
-                  .rays = static_cast<double>(report.rays),
-                  .samples = static_cast<double>(report.new_samples)};
+  unpresented_ = {report,
+                  frame.host_ms,
+                  blit.milliseconds(),
+                  interval,
+                  static_cast<double>(report.rays),
+                  static_cast<double>(report.new_samples)};
 }
 
 void FrameScheduler::abandon() {
-  display_.discard(in_flight_->slot);
-  in_flight_.reset();
+  if (std::exchange(in_flight_, std::nullopt)) display_.cancel_frame();
   samples_ = 0;
 }
 
@@ -109,4 +123,4 @@ void FrameScheduler::presented(double milliseconds) {
   history_.add(*std::exchange(unpresented_, std::nullopt));
 }
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -4,71 +4,76 @@
 #include <optional>
 
 #include "session/history.hpp"
-#include "session/pacing.hpp"
 #include "session/render_thread.hpp"
-#include "util/timing.hpp"
-#include "viewer/platform/texture_display.hpp"
-#include "viewer/settings.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
-/// Keeps the render thread drawing the settings, one frame in flight, until the picture has converged.
+/// All that a session's client may change, but for the scene.
+struct SessionSettings : FrameSettings {
+  std::optional<int> sample_limit;  ///< Where a picture has converged. Unset: by the mode.
+  bool lists_launches = false;
+  bool adaptive_resolution = false;
+  bool preview_in_motion = false;  ///< Where path tracing is too slow for that.
+  bool smooth = false;
+};
+
+/// Keeps one frame in flight until the picture has converged, and sizes each by what the last ones cost.
 class FrameScheduler {
  public:
-  /// `sample_limit` is where a picture has converged; unset, that depends on the mode.
-  FrameScheduler(RenderThread& thread, SDL_Renderer* renderer, std::optional<int> sample_limit, bool lists_launches)
-      : thread_(thread), display_(renderer), sample_limit_(sample_limit), lists_launches_(lists_launches) {}
+  FrameScheduler(RenderThread& thread, DisplayDriver& display, const SessionSettings& settings,
+                 History<FrameStats>& history)
+      : thread_(thread), display_(display), settings_(settings), history_(history) {}
 
   /// Frames from now on show this scene.
   void set_scene(std::shared_ptr<const BuiltScene> scene);
-
   /// Something moves, or is about to: a slow frame is stopped, and the next ones are quick.
   void note_change();
 
   /// Requests a frame, unless one is in flight or the picture is finished.
-  void request(const Settings& settings);
-
-  /// Requests the next frame, and only then uploads this one, so that the blit overlaps the kernels.
-  void receive(const FrameReady& frame, const Settings& settings);
-
-  /// The frame in flight has failed or was stopped.
+  void request();
+  /// Requests the next frame, and only then displays this one, so that the blit overlaps the kernels.
+  void receive(const FrameReady& frame);
+  /// The frame in flight, if any, has failed or is not wanted. The picture starts again.
   void abandon();
-
-  /// The window has been presented; `milliseconds` is what that took.
+  /// The client has presented the latest frame, which took that long.
   void presented(double milliseconds);
 
-  [[nodiscard]] SDL_Texture* texture() const { return display_.texture(); }
-  [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] const std::shared_ptr<const BuiltScene>& scene() const { return scene_; }
   [[nodiscard]] int frames() const { return frames_; }
+  [[nodiscard]] bool busy() const { return in_flight_.has_value(); }
+  [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
+  /// Whether the latest frame is of the scene and the settings as they are now.
+  [[nodiscard]] bool is_current() const { return shown_ && shown_->scene == scene_ && shown_settings_ == settings_; }
+  /// What the latest frame was asked to be, and what it came to.
+  [[nodiscard]] const std::optional<FrameRequest>& shown() const { return shown_; }
   [[nodiscard]] int samples() const { return samples_; }
   [[nodiscard]] LocalSize local_size() const { return local_size_; }
   [[nodiscard]] const std::vector<DeviceLoad>& shares() const { return shares_; }
-  [[nodiscard]] bool busy() const { return in_flight_.has_value(); }
-  [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
-  /// The frame that is on the screen.
-  [[nodiscard]] const std::optional<FrameRequest>& shown() const { return shown_; }
 
  private:
   struct InFlight {
     FrameRequest request;
-    TextureDisplay::Slot slot;
+    FrameSettings settings;  ///< Before they were reduced for motion.
     std::stop_source stop;
   };
 
   /// None if it would show nothing new.
-  std::optional<FrameRequest> next_request(const Settings& settings);
+  std::optional<FrameRequest> next_request();
+  CostEstimate& pixel_cost(Mode mode) { return pixel_costs_.try_emplace(mode, kCostInertia).first->second; }
+
+  /// Keeps the size from flickering between two steps.
+  static constexpr double kCostInertia = 0.7;
 
   RenderThread& thread_;
-  TextureDisplay display_;
-  std::optional<int> sample_limit_;
-  bool lists_launches_;
+  DisplayDriver& display_;
+  const SessionSettings& settings_;
+  History<FrameStats>& history_;
   std::shared_ptr<const BuiltScene> scene_;
-  std::map<Mode, Pacing> pacing_;
-  History history_;
-
+  std::map<Mode, CostEstimate> pixel_costs_;
   std::optional<InFlight> in_flight_;
   std::optional<FrameRequest> shown_;
-  std::optional<FrameTimes> unpresented_;
+  FrameSettings shown_settings_;
+  std::optional<FrameStats> unpresented_;
   View latest_view_;
   Stopwatch since_change_;
   bool changed_ = false;   ///< Since the last request.
@@ -80,4 +85,4 @@ class FrameScheduler {
   int frames_ = 0;
 };
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <utility>
+#include "render/still.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
 RenderThread::RenderThread(FairMutex& device_mutex, std::function<void()> wake)
     : device_mutex_(device_mutex),
@@ -28,6 +29,7 @@ std::vector<PickResult> RenderThread::take_picks() {
 }
 
 PickResult RenderThread::pick_now(const PickRay& line) try {
+  const std::scoped_lock lock(renderer_mutex_);
   const double distance = renderer_ ? renderer_->distance_along(line.origin, line.direction) : INFINITY;
   return {line, std::isfinite(distance) ? std::optional(line.origin + distance * line.direction) : std::nullopt};
 } catch (const std::exception&) {
@@ -107,12 +109,13 @@ void RenderThread::set_up(const FrameRequest& request) {
     auto renderer = std::make_unique<Renderer>(devices, request.scene->compiled, options);
     compile(*renderer, request.view);
     renderer_ = std::move(renderer);
+    uploaded_bytes_ = renderer_->scene_bytes();
     devices_ = std::move(devices);
     filling_ = showing_ = nullptr;
   } else {
     if (request.scene != before.scene)
-      renderer_->set_scene(request.scene->compiled,
-                           request.scene->read_files ? Renderer::Change::other : Renderer::Change::adjusted);
+      uploaded_bytes_ = renderer_->set_scene(
+          request.scene->compiled, request.scene->read_files ? Renderer::Change::other : Renderer::Change::adjusted);
     if (options != before.device || request.tuning_generation != before.tuning_generation) {
       renderer_->set_tuning([&](const DeviceInfo& device) { return tuning_for(device, options); });
     }
@@ -121,9 +124,10 @@ void RenderThread::set_up(const FrameRequest& request) {
 }
 
 Reply RenderThread::draw_now(const FrameRequest& request) {
+  const std::scoped_lock lock(renderer_mutex_);
   set_up(request);
   if (!renderer_->is_ready_for(request.view)) compile(*renderer_, request.view);
-  const std::scoped_lock turn(device_mutex_);
+  const std::scoped_lock device_lock(device_mutex_);
   const bool pinned = request.target.pixels == nullptr;
   const auto report = renderer_->draw(request.view, request.batch, request.look,
                                       pinned ? pinned_target(request.view.size) : request.target);
@@ -134,7 +138,18 @@ Reply RenderThread::draw_now(const FrameRequest& request) {
                     request.since_asked.milliseconds() - report->kernels() - report->readback,
                     since_opened_.milliseconds(),
                     renderer_->tuning().local_size_of("trace"),
-                    std::exchange(warnings_, {})};
+                    std::exchange(warnings_, {}),
+                    uploaded_bytes_};
+}
+
+Picture RenderThread::render_now(const FrameRequest& request, const RenderOptions& options) {
+  const std::scoped_lock lock(renderer_mutex_);
+  set_up(request);
+  announce("");
+  if (options.on_warning) std::ranges::for_each(std::exchange(warnings_, {}), options.on_warning);
+  auto picture = render_still(*renderer_, request.view, options);
+  renderer_->restart();
+  return picture;
 }
 
 PixelTarget RenderThread::pinned_target(Size size) {
@@ -145,4 +160,4 @@ PixelTarget RenderThread::pinned_target(Size size) {
   return {filling_->bytes().data(), pitch};
 }
 
-}  // namespace kerf::viewer
+}  // namespace kerf

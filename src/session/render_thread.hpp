@@ -15,17 +15,24 @@
 #include "session/scene_builder.hpp"
 #include "util/fair_mutex.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
-struct FrameRequest {
-  std::shared_ptr<const BuiltScene> scene;
+/// All that decides a frame, but for the scene.
+struct FrameSettings {
   View view;
   Look look;
-  SampleBatch batch;
   DeviceOptions device;
+  // Raised to read the stored tuning again, to compile the kernels again, and to open the devices again.
   int tuning_generation = 0;
   int kernel_generation = 0;
   int device_generation = 0;
+
+  bool operator==(const FrameSettings&) const = default;
+};
+
+struct FrameRequest : FrameSettings {
+  std::shared_ptr<const BuiltScene> scene;
+  SampleBatch batch;
   PixelTarget target;  ///< With no pixels, the frame goes to pinned memory.
   Stopwatch since_asked;
 };
@@ -37,6 +44,7 @@ struct FrameReady {
   double device_open_ms = 0;          ///< For how long the device has been open.
   LocalSize local_size;               ///< Of `trace`.
   std::vector<std::string> warnings;  ///< Of the drivers, after devices have been opened.
+  size_t uploaded_bytes = 0;          ///< For the latest change to the scene.
 };
 
 struct PickRay {
@@ -54,13 +62,16 @@ struct Stopped {};
 
 using Reply = std::variant<FrameReady, Stopped, Failure>;
 
-/// Compiles and draws, so that the window never waits. It takes one request at a time, and each gets one reply.
+/// Compiles and draws, so that the client never waits. It takes one request at a time, and each gets one reply.
 class RenderThread {
  public:
   /// `wake` is called from the thread when there is a reply. Each frame takes one of the `device_mutex`.
   RenderThread(FairMutex& device_mutex, std::function<void()> wake);
 
   void draw(const FrameRequest& request);
+
+  /// On the calling thread, with the same renderer. No request may be in flight.
+  Picture render_now(const FrameRequest& request, const RenderOptions& options);
 
   /// Between two frames. Each line gets an answer, in turn.
   void request_pick(const PickRay& line);
@@ -85,7 +96,7 @@ class RenderThread {
   void compile(Renderer& renderer, const View& view);
   void set_up(const FrameRequest& request);
 
-  // Shared with the window's thread.
+  // Shared with the client's thread.
   FairMutex& device_mutex_;
   std::function<void()> wake_;
   mutable std::mutex mutex_;
@@ -97,9 +108,10 @@ class RenderThread {
   std::string activity_;
   std::atomic<int> compiles_ = 0;
 
-  // The thread's own.
+  std::mutex renderer_mutex_;  ///< Guards all below.
   FrameRequest set_up_for_;
   Stopwatch since_opened_;
+  size_t uploaded_bytes_ = 0;
   std::vector<Device> devices_;
   std::vector<std::string> warnings_;
   std::unique_ptr<Renderer> renderer_;
@@ -108,4 +120,4 @@ class RenderThread {
   std::jthread thread_;
 };
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -6,11 +6,10 @@
 
 #include "util/files.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::chrono::milliseconds kPollingInterval(25);
 constexpr double kNoticeableMilliseconds = 200;
 
 VariablesByFile variables_in(const std::set<fs::path>& files) {
@@ -53,7 +52,7 @@ void SceneBuilder::supervise(const std::stop_token& stop) {
     if (changed) cache_ = {};
     std::unique_lock lock(mutex_);
     if (changed) due_since_.emplace();
-    if (!requested_.wait_for(lock, stop, kPollingInterval, [&] { return due_since_.has_value(); })) continue;
+    if (!requested_.wait_for(lock, stop, FileWatch::kPollingInterval, [&] { return due_since_.has_value(); })) continue;
     const auto request = request_.value();
     const auto since_start = *std::exchange(due_since_, std::nullopt);
     lock.unlock();
@@ -67,7 +66,7 @@ void SceneBuilder::execute(const BuildRequest& request, Stopwatch since_start, c
   bool superseded = false;
   std::stop_source stop_load;
   auto loading = std::async(std::launch::async, [&] { return load(request, since_start, stop_load.get_token()); });
-  while (loading.wait_for(kPollingInterval) != std::future_status::ready) {
+  while (loading.wait_for(FileWatch::kPollingInterval) != std::future_status::ready) {
     files_changed |= watch_.poll();
     const std::scoped_lock lock(mutex_);
     superseded |= std::tie(request.file, request.text, request.smooth) !=
@@ -156,4 +155,4 @@ BuildResult SceneBuilder::load(const BuildRequest& request, Stopwatch since_star
   return {request, Failure{stop.stop_requested() ? request.file.string() + ": cancelled" : error.what()}};
 }
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -16,7 +16,7 @@
 #include "session/file_watch.hpp"
 #include "util/timing.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
 /// What to build.
 struct BuildRequest {
@@ -99,4 +99,4 @@ class SceneBuilder {
   std::jthread thread_;
 };
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -5,12 +5,11 @@
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr double kConfirmingMilliseconds = 8000;
-constexpr double kPollingMilliseconds = 25;
 
 std::string without_section(const SectionPlane& cut) {
   const auto plane = glm::dvec4(cut.normal, cut.offset) + 0.0;
@@ -21,19 +20,18 @@ std::string without_section(const SectionPlane& cut) {
 }  // namespace
 
 void Workspace::open(const fs::path& file) {
-  opening_ = true;
+  opening_ = is_building_ = true;
   replaceable_text_ = document_ ? document_->text() : nullptr;
   if (!document_) watch(file);
   builder_.place(
       requested_ = {file, nullptr, smooth_, file == file_ ? inspection : InspectionById{.grid = inspection.grid}});
 }
 
-void Workspace::save(const fs::path& file, ViewState view_state) {
+void Workspace::save(const fs::path& file, const View& view) {
   if (!failure_.empty() && fs::exists(file)) {
     fail("{}: the scene does not load just now, so it replaces no file. Undo, or choose a new name", file.string());
   }
-  view_state.definitions = definitions_;
-  document_->save(file, view_state);
+  document_->save(file, {view.camera, built_->scene.environments.at(view.environment).name, smooth_, definitions_});
   ids_on_disk_ = built_->ids;
   std::erase(messages, conflict_message());
   watch(file_ = file);
@@ -65,7 +63,7 @@ std::string Workspace::conflict_message() const {
 }
 
 void Workspace::follow_file() {
-  if (since_poll_.milliseconds() < kPollingMilliseconds) return;
+  if (since_poll_.milliseconds() < FileWatch::kPollingInterval.count()) return;
   since_poll_.lap();
   if (!watch_.poll()) return;
   // Even if it cannot be read just now, what is there must not be saved over.
@@ -83,8 +81,10 @@ Workspace::Update Workspace::update(bool smooth) {
   auto result = builder_.take_result();
   const auto outcome = result ? take(std::move(*result)) : Update::none;
   if (document_ && !opening_) {
-    if (BuildRequest request{document_->origin(), document_->text(), smooth, inspection}; request != requested_)
+    if (BuildRequest request{document_->origin(), document_->text(), smooth, inspection}; request != requested_) {
       builder_.place(requested_ = std::move(request));
+      is_building_ = true;
+    }
   }
   return outcome;
 }
@@ -94,6 +94,7 @@ Workspace::Update Workspace::take(BuildResult result) {
   // A file changed just as it had been opened.
   if (opens && !opening_) requested_ = {};
   if (opens != opening_ || result.request.file != requested_.file) return Update::none;
+  is_building_ = result.request != requested_;
   if (const auto* failure = std::get_if<Failure>(&result.outcome)) {
     failure_ = failure->message;
     if (opens && document_ && result.request.file != file_) {
@@ -135,4 +136,4 @@ void Workspace::replace_load_messages(const std::vector<std::string>& latest) {
   messages.insert(messages.end(), latest.begin(), latest.end());
 }
 
-}  // namespace kerf::viewer
+}  // namespace kerf

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "render/view.hpp"
 #include "session/scene_builder.hpp"
 
-namespace kerf::viewer {
+namespace kerf {
 
 /// The open document, what the user is looking at in it, and the scene that was last built from the two.
 class Workspace {
@@ -12,7 +13,7 @@ class Workspace {
 
   /// In the background. What is open stays until that has worked, or if it is changed meanwhile.
   void open(const std::filesystem::path& file);
-  void save(const std::filesystem::path& file, ViewState view_state);
+  void save(const std::filesystem::path& file, const View& view);
 
   enum class Update { none, failure, scene, file };
   /// Has any change built, and takes what is ready.
@@ -20,6 +21,9 @@ class Workspace {
 
   void cancel_load() { builder_.cancel(); }
   [[nodiscard]] bool is_loading() const { return builder_.is_loading(); }
+
+  /// Whether the result of the latest request is still to come.
+  [[nodiscard]] bool is_building() const { return is_building_; }
 
   /// The next three need an open file.
   [[nodiscard]] bool is_open() const { return built_ != nullptr; }
@@ -76,10 +80,11 @@ class Workspace {
   BuildRequest requested_;
   bool smooth_;
   bool opening_ = false;
+  bool is_building_ = false;
   Document::Text replaceable_text_;  ///< The text that opening another file may replace.
   FileWatch watch_;                  ///< Of the scene file itself.
   Stopwatch since_poll_;
   SceneBuilder builder_;
 };
 
-}  // namespace kerf::viewer
+}  // namespace kerf

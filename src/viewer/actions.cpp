@@ -35,7 +35,7 @@ void redo(const ViewerContext& context) { travel(&Document::redo, context); }
 void frame_all(const ViewerContext& context) {
   auto& view = context.settings.view;
   const auto window = ImGui::GetIO().DisplaySize;
-  const double aspect = context.settings.show_panels
+  const double aspect = context.ui.show_panels
                             ? aspect_between_panels({static_cast<int>(window.x), static_cast<int>(window.y)})
                             : window.x / window.y;
   view.camera = framing(view.camera, context.workspace.built()->scene.subject, aspect);
@@ -81,7 +81,7 @@ void move_section(int steps, const ViewerContext& context) {
 }
 
 void toggle_measuring(const ViewerContext& context) {
-  context.settings.measuring = !context.settings.measuring;
+  context.ui.measuring = !context.ui.measuring;
   context.workspace.measured.clear();
 }
 
@@ -96,8 +96,8 @@ void escape(const ViewerContext& context) {
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
   if (context.workspace.is_loading()) return context.workspace.cancel_load();
   if (context.files.is_rendering()) return context.files.cancel_render();
-  if (std::exchange(context.settings.show_keys, false)) return;
-  if (context.settings.measuring) return toggle_measuring(context);
+  if (std::exchange(context.ui.show_keys, false)) return;
+  if (context.ui.measuring) return toggle_measuring(context);
   context.workspace.selection.reset();
 }
 

@@ -1,17 +1,32 @@
 #pragma once
 
-#include "session/workspace.hpp"
-#include "viewer/settings.hpp"
+#include "session/session_impl.hpp"
+#include "viewer/preferences.hpp"
 
 namespace kerf::viewer {
 
 class FileActions;
+class TextureDisplay;
 
-/// What the panels, the keys and the pointer act on.
+/// What the user can change in the window, and that the session does not hold.
+struct UiState {
+  Preferences preferences;
+  bool paused = false;
+  float speed = 1;
+  bool show_panels = true;
+  bool show_lab = false;
+  bool show_keys = false;
+  bool measuring = false;
+  bool type_local_size = false;  ///< Asks the panel to put the cursor there.
+};
+
+/// State shared by the viewer's panels and input handlers.
 struct ViewerContext {
   Workspace& workspace;
-  Settings& settings;
+  SessionSettings& settings;
+  UiState& ui;
   FileActions& files;
+  TextureDisplay& display;
 };
 
 }  // namespace kerf::viewer

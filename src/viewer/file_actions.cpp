@@ -61,9 +61,7 @@ void FileActions::once_saved(const std::function<void()>& then) {
 }
 
 void FileActions::save_to(const fs::path& file) {
-  const auto& view = settings_.view;
-  workspace_.save(file,
-                  {view.camera, workspace_.built()->scene.environments.at(view.environment).name, settings_.smooth});
+  workspace_.save(file, settings_.view);
   note_recent(file);
 }
 
@@ -127,11 +125,10 @@ void FileActions::ask_to_render() {
       .use =
           [this](const fs::path& file) {
             require_savable(file);
-            auto view = settings_.view;
+            FrameRequest request{settings_, workspace_.built(), {.samples = *render_.samples}};
+            auto& view = request.view;
             std::tie(view.size, view.mode, view.denoise) = std::tuple(render_.size, Mode::path, render_.denoise);
-            job_.emplace(workspace_.built(), view,
-                         RenderOptions{.samples = render_.samples, .look = settings_.look, .device = settings_.device},
-                         file);
+            job_.emplace(request, file);
           },
       .extension = ".png",
       .draw_more = [this] { draw_render_options(); }});

@@ -6,15 +6,15 @@
 
 #include "session/export_job.hpp"
 #include "session/workspace.hpp"
+#include "viewer/context.hpp"
 #include "viewer/panels/file_dialog.hpp"
-#include "viewer/settings.hpp"
 
 namespace kerf::viewer {
 
 /// Opening, saving, exporting and closing, with the dialogs that they need. Nothing here drops a change unasked.
 class FileActions {
  public:
-  FileActions(Workspace& workspace, Settings& settings) : workspace_(workspace), settings_(settings) {}
+  FileActions(Workspace& workspace, SessionSettings& settings) : workspace_(workspace), settings_(settings) {}
 
   void ask_to_open();
   /// A scene or model; or an image, which becomes the environment.
@@ -47,7 +47,7 @@ class FileActions {
   void draw_progress();
 
   Workspace& workspace_;
-  Settings& settings_;
+  SessionSettings& settings_;
   std::shared_ptr<FileDialog> dialog_;
   std::function<void()> after_question_;
   std::optional<ExportJob> job_;

@@ -11,13 +11,14 @@
 #include "viewer/panels/node_sections.hpp"
 #include "viewer/panels/scene_sections.hpp"
 #include "viewer/panels/widgets.hpp"
+#include "viewer/platform/texture_display.hpp"
 
 namespace kerf::viewer {
 namespace {
 
 constexpr int kMaxBounces = 16;
 
-void draw_render_settings(const BuiltScene& built, Settings& settings) {
+void draw_render_settings(const BuiltScene& built, SessionSettings& settings, UiState& ui) {
   auto& view = settings.view;
   choose_enum("Mode", view.mode, {"preview", "path"});
   int bounces = view.bounces.value_or(kMaxBounces + 1);
@@ -29,8 +30,8 @@ void draw_render_settings(const BuiltScene& built, Settings& settings) {
   if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
   if (!built.variables.empty()) ImGui::Checkbox("Smooth round things", &settings.smooth);
   if (built.compiled.moves()) {
-    ImGui::SliderFloat("Speed", &settings.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
-    ImGui::Checkbox("Pause", &settings.paused);
+    ImGui::SliderFloat("Speed", &ui.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::Checkbox("Pause", &ui.paused);
   }
 }
 
@@ -71,30 +72,30 @@ void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
   constexpr float kLinesAcross = 19.4F;
   const auto& built = *context.workspace.built();
   auto& settings = context.settings;
-  begin_panel("controls", 1, 0, settings.preferences.axes ? kLinesForAxes : 0, kLinesAcross);
+  auto& ui = context.ui;
+  begin_panel("controls", 1, 0, ui.preferences.axes ? kLinesForAxes : 0, kLinesAcross);
   ImGui::PushItemWidth(11 * ImGui::GetFontSize());
   draw_node_section(context);
   draw_cut_section(context);
   draw_variables_section(context);
   draw_light_section(context);
   draw_camera_section(context);
-  if (section("Drawing", false, settings.preferences)) draw_render_settings(built, settings);
-  if (section("Look", false, settings.preferences)) draw_post_settings(settings.look);
-  if (settings.type_local_size) settings.preferences.open_sections["Device"] = true;
-  if (section("Device", false, settings.preferences))
-    draw_device(built, local_size, settings, context.workspace.messages);
+  if (section("Drawing", false, ui.preferences)) draw_render_settings(built, settings, ui);
+  if (section("Look", false, ui.preferences)) draw_post_settings(settings.look);
+  if (ui.type_local_size) ui.preferences.open_sections["Device"] = true;
+  if (section("Device", false, ui.preferences)) draw_device(context, local_size);
   ImGui::PopItemWidth();
   ImGui::End();
 }
 
-void ControlPanel::draw_device(const BuiltScene& built, LocalSize local_size, Settings& settings,
-                               std::vector<std::string>& messages) {
+void ControlPanel::draw_device(const ViewerContext& context, LocalSize local_size) {
+  auto& [workspace, settings, ui, files, display] = context;
   auto& options = settings.device;
-  draw_device_choice(built.devices, options.choice);
-  if (std::exchange(settings.type_local_size, false)) ImGui::SetKeyboardFocusHere();
-  draw_local_size(local_size, options.local_size, messages);
+  draw_device_choice(workspace.built()->devices, options.choice);
+  if (std::exchange(ui.type_local_size, false)) ImGui::SetKeyboardFocusHere();
+  draw_local_size(local_size, options.local_size, workspace.messages);
   choose_enum("Queue", options.queue_order, {"in order", "out of order"});
-  choose_enum("Readback", settings.readback, {"pinned memory", "into the texture"});
+  choose_enum("Readback", display.readback, {"pinned memory", "into the texture"});
   ImGui::Checkbox("Lower resolution in motion", &settings.adaptive_resolution);
   ImGui::Checkbox("Preview in motion, if slow", &settings.preview_in_motion);
 }

@@ -15,8 +15,7 @@ class ControlPanel {
   void draw(const ViewerContext& context, LocalSize local_size);
 
  private:
-  void draw_device(const BuiltScene& built, LocalSize local_size, Settings& settings,
-                   std::vector<std::string>& messages);
+  void draw_device(const ViewerContext& context, LocalSize local_size);
   void draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, std::vector<std::string>& messages);
 
   std::array<char, 24> local_size_text_{};

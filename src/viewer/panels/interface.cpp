@@ -22,33 +22,33 @@ Projection projection_of(const FrameScheduler& frames) {
   return {frames.shown().value().view.camera, glm::max(glm::dvec2(window.x, window.y), 1.0)};
 }
 
-void Interface::draw(const std::string& activity, bool is_stalled, bool for_screenshot) {
-  auto& settings = context_.settings;
-  const bool has_panels = settings.show_panels && !for_screenshot;
+void Interface::draw(const std::string& activity, bool for_screenshot) {
+  auto& ui = context_.ui;
+  const bool has_panels = ui.show_panels && !for_screenshot;
   if (frames_.shown()) markers_.draw(context_, projection_of(frames_), frames_.shown()->view.time, has_panels);
   if (for_screenshot) return;
   if (has_panels) draw_panels();
-  if (settings.show_keys) draw_shortcut_sheet();
-  draw_status(activity, is_stalled);
+  if (ui.show_keys) draw_shortcut_sheet();
+  draw_status(activity);
   context_.files.draw();
 }
 
 void Interface::draw_panels() {
-  auto& [workspace, settings, files] = context_;
+  auto& workspace = context_.workspace;
+  auto& ui = context_.ui;
   const float top = draw_menus(context_);
   if (!workspace.is_open()) return;
   float bottom = ImGui::GetIO().DisplaySize.y;
-  if (const auto& shown = frames_.shown(); shown && settings.preferences.timings) {
-    bottom = draw_timings(frames_.history(), {shares_of(frames_), shown->view.size, frames_.samples(),
-                                              frames_.converged(), shown->view.heat});
+  if (const auto& shown = frames_.shown(); shown && ui.preferences.timings) {
+    bottom = draw_timings(session_.stats.frames, {shares_of(frames_), shown->view.size, frames_.samples(),
+                                                  frames_.converged(), shown->view.heat});
   }
-  if (settings.preferences.tree) outliner_.draw(workspace, top, bottom);
-  settings.show_lab &= !settings.type_local_size;
-  settings.show_lab ? lab_.draw(workspace.built(), frames_.local_size(), settings)
-                    : controls_.draw(context_, frames_.local_size());
+  if (ui.preferences.tree) outliner_.draw(workspace, top, bottom);
+  ui.show_lab &= !ui.type_local_size;
+  ui.show_lab ? lab_.draw(context_, frames_.local_size()) : controls_.draw(context_, frames_.local_size());
 }
 
-void Interface::draw_status(const std::string& activity, bool is_stalled) {
+void Interface::draw_status(const std::string& activity) {
   auto& workspace = context_.workspace;
   const auto offer = [&](const std::string& status, const char* action) {
     return draw_notices(status, action, workspace.messages);
@@ -58,12 +58,12 @@ void Interface::draw_status(const std::string& activity, bool is_stalled) {
       workspace.cancel_load();
   } else if (!activity.empty()) {
     offer(activity + "...", nullptr);
-  } else if (is_stalled) {
+  } else if (!session_.stall().empty()) {
     if (offer("The device has stopped drawing. Your scene is safe, and can be saved.", "Try again (F5)"))
       ++context_.settings.device_generation;
   } else if (!workspace.confirmation().empty()) {
     offer(workspace.confirmation(), nullptr);
-  } else if (context_.settings.measuring) {
+  } else if (context_.ui.measuring) {
     if (offer("Click two points. On a section they snap to its edges.", "Done (Esc)")) toggle_measuring(context_);
   } else if (!workspace.inspection.hidden.empty() || workspace.inspection.isolated != NodeIds::kRoot) {
     if (offer("Some of the scene is hidden.", "Show all (U)")) show_all(context_);

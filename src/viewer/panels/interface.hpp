@@ -11,18 +11,19 @@ namespace kerf::viewer {
 /// All that is drawn over the picture.
 class Interface {
  public:
-  Interface(ViewerContext context, const FrameScheduler& frames, FairMutex& device_mutex, std::function<void()> wake)
-      : context_(context), frames_(frames), lab_(device_mutex, std::move(wake)) {}
+  Interface(ViewerContext context, Session::Impl& session, std::function<void()> wake)
+      : context_(context), session_(session), lab_(session.device_mutex, std::move(wake)) {}
 
   /// `activity` is the render thread's. For a screenshot there are no panels.
-  void draw(const std::string& activity, bool is_stalled, bool for_screenshot);
+  void draw(const std::string& activity, bool for_screenshot);
 
  private:
   void draw_panels();
-  void draw_status(const std::string& activity, bool is_stalled);
+  void draw_status(const std::string& activity);
 
   ViewerContext context_;
-  const FrameScheduler& frames_;
+  const Session::Impl& session_;
+  const FrameScheduler& frames_ = session_.frames;
   Markers markers_;
   Outliner outliner_;
   ControlPanel controls_;

@@ -54,7 +54,7 @@ bool draw_cell(const LabFindings& findings, LocalSize size, bool in_use) {
   return clicked && works;
 }
 
-void draw_heat_map(const LabFindings& findings, LocalSize in_use, Settings& settings) {
+void draw_heat_map(const LabFindings& findings, LocalSize in_use, SessionSettings& settings) {
   const auto sizes = lab::local_sizes_for(findings.swept_device);
   const auto column_at = [](int x) {
     return (3.8F * std::log2(static_cast<float>(std::max(x, 4))) - 3.2F) * ImGui::GetFontSize();
@@ -75,7 +75,7 @@ void draw_heat_map(const LabFindings& findings, LocalSize in_use, Settings& sett
   }
 }
 
-void draw_sweep(LabFindings& findings, LocalSize in_use, Settings& settings) {
+void draw_sweep(LabFindings& findings, LocalSize in_use, SessionSettings& settings) {
   if (findings.sweep.empty()) return ImGui::TextDisabled("Sweep times this view with every local size.");
   ImGui::TextDisabled("The time of trace, in ms. Click a cell to use its size.");
   draw_heat_map(findings, in_use, settings);
@@ -130,7 +130,9 @@ void draw_results(const LabFindings& findings) {
 
 }  // namespace
 
-void LabPanel::draw(const std::shared_ptr<const BuiltScene>& built, LocalSize local_size, Settings& settings) {
+void LabPanel::draw(const ViewerContext& context, LocalSize local_size) {
+  const auto& built = context.workspace.built();
+  auto& settings = context.settings;
   const float width = kWidthInLines * ImGui::GetFontSize();
   begin_panel("lab", 1, 0);
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
@@ -149,7 +151,7 @@ void LabPanel::draw(const std::shared_ptr<const BuiltScene>& built, LocalSize lo
   if (starts("Sweep", Page::sweep)) job_.sweep(workload, settings.device);
   if (starts("Explain", Page::explain)) job_.explain(workload, settings.device);
   if (starts("Benchmark", Page::bench)) job_.bench(settings.device);
-  if (ImGui::Button("Close", button)) settings.show_lab = false;
+  if (ImGui::Button("Close", button)) context.ui.show_lab = false;
 
   job_.with_findings([&](LabFindings& findings) {
     if (page_ == Page::sweep) draw_sweep(findings, local_size, settings);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "session/scene_builder.hpp"
+#include "viewer/context.hpp"
 #include "viewer/lab_job.hpp"
-#include "viewer/settings.hpp"
 
 namespace kerf::viewer {
 
@@ -12,7 +12,7 @@ class LabPanel {
   LabPanel(FairMutex& device_mutex, std::function<void()> wake) : job_(device_mutex, std::move(wake)) {}
 
   /// `local_size` is the one in use.
-  void draw(const std::shared_ptr<const BuiltScene>& built, LocalSize local_size, Settings& settings);
+  void draw(const ViewerContext& context, LocalSize local_size);
 
  private:
   enum class Page { sweep, explain, bench };

@@ -108,7 +108,7 @@ std::optional<std::string> edit_variable(const scad::Variable& variable, const s
 void draw_node_section(const ViewerContext& context) {
   auto& workspace = context.workspace;
   const auto node = edited_node_pointer(workspace);
-  if (node.empty() || !section("Object", true, context.settings.preferences)) return;
+  if (node.empty() || !section("Object", true, context.ui.preferences)) return;
   auto& document = workspace.document();
   ImGui::PushID(node.c_str());
   draw_material(document, node);
@@ -126,7 +126,7 @@ void draw_variables_section(const ViewerContext& context) {
   const auto node = edited_node_pointer(workspace);
   const auto& files = workspace.built()->variables;
   const auto file = files.find(document.origin().parent_path() / document.string(node + "/path"));
-  if (file == files.end() || file->second.empty() || !section("Parameters", true, context.settings.preferences)) return;
+  if (file == files.end() || file->second.empty() || !section("Parameters", true, context.ui.preferences)) return;
   const auto own = definitions_of(document, node);
   ImGui::PushID("variables");
   ImGui::PushItemWidth(7.5F * ImGui::GetFontSize());

@@ -20,17 +20,17 @@ constexpr size_t kMaxMessages = 6;
 
 struct Stage {
   const char* name;
-  double FrameTimes::*time;
+  double FrameStats::*time;
   ImU32 color;
 };
 
 constexpr std::array<Stage, 6> kStages{{
-    {"transform_primitives", &FrameTimes::transform_primitives, IM_COL32(190, 140, 245, 255)},
-    {"trace", &FrameTimes::trace, IM_COL32(245, 158, 61, 255)},
-    {"denoise", &FrameTimes::denoise, IM_COL32(235, 110, 130, 255)},
-    {"post_process", &FrameTimes::post_process, IM_COL32(90, 200, 160, 255)},
-    {"readback", &FrameTimes::readback, IM_COL32(95, 165, 245, 255)},
-    {"blit", &FrameTimes::blit, IM_COL32(120, 126, 140, 255)},
+    {"transform_primitives", &FrameStats::transform_primitives, IM_COL32(190, 140, 245, 255)},
+    {"trace", &FrameStats::trace, IM_COL32(245, 158, 61, 255)},
+    {"denoise", &FrameStats::denoise, IM_COL32(235, 110, 130, 255)},
+    {"post_process", &FrameStats::post_process, IM_COL32(90, 200, 160, 255)},
+    {"readback", &FrameStats::readback, IM_COL32(95, 165, 245, 255)},
+    {"blit", &FrameStats::blit, IM_COL32(120, 126, 140, 255)},
 }};
 
 void text_at_right(const std::string& value) {
@@ -38,22 +38,23 @@ void text_at_right(const std::string& value) {
   text(value);
 }
 
-void draw_stage(const Stage& stage, const FrameTimes& times) {
+void draw_stage(const Stage& stage, const History<FrameStats>& history) {
+  const double samples = history.median(&FrameStats::samples, kSteadyFrames);
   const float line = ImGui::GetFontSize();
   const auto corner = ImGui::GetCursorScreenPos();
   ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + 0.2F * line},
                                             {corner.x + 0.6F * line, corner.y + 0.8F * line}, stage.color);
   ImGui::SetCursorScreenPos({corner.x + line, corner.y});
-  text(stage.time == &FrameTimes::trace && times.samples > 1 ? fmt::format("trace, {:.0f} samples", times.samples)
-                                                             : stage.name);
-  text_at_right(fmt::format("{:.2f} ms", times.*stage.time));
+  text(std::string_view(stage.name) == "trace" && samples > 1 ? fmt::format("trace, {:.0f} samples", samples)
+                                                              : stage.name);
+  text_at_right(fmt::format("{:.2f} ms", history.median(stage.time, kSteadyFrames)));
 }
 
-double total_of(const FrameTimes& frame) { return frame.kernels + frame.readback + frame.blit; }
+double total_of(const FrameStats& frame) { return frame.kernels() + frame.readback + frame.blit; }
 
 /// One stacked bar a frame, the newest at the right.
-void draw_plot(const History& history) {
-  const auto& frames = history.frames();
+void draw_plot(const History<FrameStats>& history) {
+  const auto& frames = history.values();
   const auto first = frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), kPlottedFrames));
   const ImVec2 size(column_width(), 4 * ImGui::GetFontSize());
   const auto corner = ImGui::GetCursorScreenPos();
@@ -62,7 +63,7 @@ void draw_plot(const History& history) {
   drawing.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_Header));
   if (frames.empty()) return;
 
-  const double top = std::max(1.6 * total_of(history.medians(kPlottedFrames)), 1e-3);
+  const double top = std::max(1.6 * history.median(total_of, kPlottedFrames), 1e-3);
   const float step = size.x / kPlottedFrames;
   for (auto frame = first; frame != frames.end(); ++frame) {
     const float left = corner.x + size.x - step * static_cast<float>(frames.end() - frame);
@@ -122,17 +123,18 @@ std::uint32_t heat_color(float fraction) {
   return IM_COL32(color.r, color.g, color.b, 255);
 }
 
-float draw_timings(const History& history, const FrameStatus& progress) {
-  const auto times = history.medians(kSteadyFrames);
+float draw_timings(const History<FrameStats>& history, const FrameStatus& progress) {
+  const double interval = history.median(&FrameStats::interval, kSteadyFrames);
+  const double trace = history.median(&FrameStats::trace, kSteadyFrames);
   begin_panel("timings", 0, 1);
   draw_devices(progress.devices);
   ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
   text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
   ImGui::Separator();
-  for (const auto& stage : kStages) draw_stage(stage, times);
+  for (const auto& stage : kStages) draw_stage(stage, history);
   draw_plot(history);
-  text(fmt::format("{:.1f} frames/s", times.interval > 0 ? 1e3 / times.interval : 0));
-  const double mrays = times.trace > 0 ? 1e-3 * times.rays / times.trace : 0;
+  text(fmt::format("{:.1f} frames/s", interval > 0 ? 1e3 / interval : 0));
+  const double mrays = trace > 0 ? 1e-3 * history.median(&FrameStats::rays, kSteadyFrames) / trace : 0;
   text_at_right(fmt::format("{:.{}f} Mrays/s", mrays, mrays < 100 ? 1 : 0));
   if (progress.heat != Heat::none) draw_legend(progress.heat);
   const float top = ImGui::GetWindowPos().y;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "session/history.hpp"
+#include "viewer/viewer.hpp"
 
 namespace kerf::viewer {
 
@@ -17,7 +18,7 @@ struct FrameStatus {
 };
 
 /// Bottom left: where each frame's time goes. Returns the place of its top.
-float draw_timings(const History& history, const FrameStatus& progress);
+float draw_timings(const History<FrameStats>& history, const FrameStatus& progress);
 
 /// Bottom center: what is being waited for, and messages, which a click clears. Returns whether the button
 /// `action`, which may be null, was pressed.

@@ -47,7 +47,7 @@ void add_light(Document& document, const Camera& camera, bool is_sun) {
 
 void draw_cut_section(const ViewerContext& context) {
   auto& cut = context.workspace.inspection.cut;
-  if (!cut || !section("Section", true, context.settings.preferences)) return;
+  if (!cut || !section("Section", true, context.ui.preferences)) return;
   const auto& subject = context.workspace.built()->scene.subject;
   const auto& camera = context.settings.view.camera;
   double sign = 1;
@@ -65,7 +65,7 @@ void draw_cut_section(const ViewerContext& context) {
 }
 
 void draw_light_section(const ViewerContext& context) {
-  if (!section("Light", false, context.settings.preferences)) return;
+  if (!section("Light", false, context.ui.preferences)) return;
   auto& document = context.workspace.document();
   const auto& scene = context.workspace.built()->scene;
   std::vector<std::string> names(scene.environments.size());
@@ -87,7 +87,7 @@ void draw_light_section(const ViewerContext& context) {
 
 void draw_camera_section(const ViewerContext& context) {
   constexpr double kWidestPercent = 10;
-  if (!section("Camera", false, context.settings.preferences)) return;
+  if (!section("Camera", false, context.ui.preferences)) return;
   auto camera = context.settings.view.camera;
   const double distance = glm::distance(camera.eye, camera.target);
   for (auto* point : {&camera.eye, &camera.target}) {

@@ -4,45 +4,37 @@
 
 #include <array>
 #include <memory>
-#include <span>
 
-#include "render/renderer.hpp"
+#include "kerf/session.hpp"
+#include "viewer/viewer.hpp"
 
 namespace kerf::viewer {
 
 /// The picture behind the interface. It has two textures, so that the device can write to one while the other is shown.
-class TextureDisplay {
+class TextureDisplay : public DisplayDriver {
  public:
-  explicit TextureDisplay(SDL_Renderer* renderer) : renderer_(renderer) {}
+  TextureDisplay(SDL_Renderer* renderer, Readback first) : readback(first), renderer_(renderer) {}
 
-  /// A frame's place, from when it is requested until it is shown.
-  struct Slot {
-    int texture = 0;
-    Size size;
-    PixelTarget target;  ///< The locked texture, if it was asked for.
-  };
-
-  /// For the frame that is about to be requested. With `lock`, the device is to write straight into the texture.
-  Slot acquire(Size size, bool lock);
-
-  /// The frame has arrived: in the locked texture, or else in `pixels`.
-  void show(const Slot& slot, std::span<const std::byte> pixels);
-  /// The frame will not arrive.
-  void discard(const Slot& slot);
+  PixelTarget begin_frame(Size size) override;
+  void end_frame(Size size, std::span<const std::byte> pixels) override;
+  void cancel_frame() override;
 
   /// Null before the first frame.
   [[nodiscard]] SDL_Texture* texture() const { return shown_; }
+
+  Readback readback;
 
  private:
   struct Texture {
     std::unique_ptr<SDL_Texture, void (*)(SDL_Texture*)> handle{nullptr, SDL_DestroyTexture};
     Size size;
+    bool is_locked = false;
   };
 
   SDL_Renderer* renderer_;
   std::array<Texture, 2> textures_;
   SDL_Texture* shown_ = nullptr;
-  int next_ = 0;
+  size_t begun_ = 0, ended_ = 0;  ///< Frames take the textures in turn.
 };
 
 }  // namespace kerf::viewer

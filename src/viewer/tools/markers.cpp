@@ -162,8 +162,8 @@ void Markers::draw(const ViewerContext& context, const Projection& projection, d
     std::tie(outlined_, tree_) = std::pair(node, built.tree);
     draw_outline(outline_, transform_at(*built.tree, *workspace.selected_path(), time), projection);
   }
-  if (!context.settings.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
-  if (context.settings.preferences.axes) {
+  if (!context.ui.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
+  if (context.ui.preferences.axes) {
     draw_axes_and_scale(projection,
                         workspace.inspection.grid ? std::optional(grid_spacing(built.scene.subject)) : std::nullopt);
   }

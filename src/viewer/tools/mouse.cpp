@@ -52,7 +52,7 @@ void Mouse::apply(const SDL_Event& event) {
 
 void Mouse::press(const glm::dvec2& position) {
   const auto seen = projection_of(frames_);
-  const auto handles = context_.settings.measuring || !context_.settings.show_panels
+  const auto handles = context_.ui.measuring || !context_.ui.show_panels
                            ? std::vector<Gizmo>()
                            : gizmos_of(context_.workspace, seen, frames_.shown()->view.time);
   const auto nearest =
@@ -63,7 +63,7 @@ void Mouse::press(const glm::dvec2& position) {
   }
   const auto origin = seen.unproject(position + 0.5, 0);
   const auto ahead = seen.unproject(position + 0.5, glm::distance(seen.camera.eye, seen.camera.target));
-  presses_.push_back({{origin, glm::normalize(ahead - origin)}, context_.settings.measuring});
+  presses_.push_back({{origin, glm::normalize(ahead - origin)}, context_.ui.measuring});
   thread_.request_pick(presses_.back().line);
 }
 

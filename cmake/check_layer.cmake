@@ -1,0 +1,11 @@
+# Fails if a file in FOLDER includes one from a layer that is not in ALLOWED, a comma-separated list.
+string(REPLACE "," "|" pattern "kerf,${ALLOWED}")
+file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.hpp)
+foreach(file ${files})
+  file(STRINGS ${file} includes REGEX "^ *# *include *\"[^\"]*/")
+  foreach(include ${includes})
+    if(NOT include MATCHES "\"(${pattern})/[a-z0-9_/]+\\.hpp\"")
+      message(FATAL_ERROR "${file}: ${include} points out of its layer, which may use only: ${ALLOWED}")
+    endif()
+  endforeach()
+endforeach()

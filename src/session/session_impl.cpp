@@ -1,0 +1,198 @@
+#include "session/session_impl.hpp"
+
+#include "compile/defaults.hpp"
+#include "render/look.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+
+namespace kerf {
+
+Session::Impl::Impl(SessionOptions options)
+    : options_(std::move(options)),
+      workspace(options_.load, options_.framing_aspect.value_or(aspect_of(options_.render.size)), [this] { wake(); }),
+      thread(device_mutex, [this] { wake(); }),
+      frames(thread, options_.display != nullptr ? *options_.display : static_cast<DisplayDriver&>(*this), settings,
+             stats.frames) {
+  validate(options_.render.look);
+  settings.adaptive_resolution = options_.adaptive_resolution;
+  settings.smooth = options_.load.smooth;
+  std::error_code ignored;  // The first frame says what is wrong with the folder.
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(options_.render.device.kernel_folder, ignored)) {
+    const auto extension = extension_of(entry);
+    if (extension == ".cl" || extension == ".h") kernel_watch_.add(entry, FileWatch::Time::clock::now());
+  }
+}
+
+void Session::Impl::wake() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_woken_ = true;
+  }
+  woken_.notify_one();
+  if (options_.on_update) options_.on_update();
+}
+
+void Session::Impl::await_update() {
+  std::unique_lock lock(mutex_);
+  woken_.wait_for(lock, FileWatch::kPollingInterval, [&] { return std::exchange(is_woken_, false); });
+}
+
+void Session::Impl::end_frame(Size size, std::span<const std::byte> pixels) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(pixels.data());
+  frame.picture.size = size;
+  frame.picture.pixels.assign(first, first + pixels.size());
+}
+
+void Session::Impl::apply_options(const Scene& scene) {
+  const auto& render = options_.render;
+  settings.view = view_of(scene, render);
+  settings.look = render.look;
+  settings.device = render.device;
+  settings.sample_limit = render.samples;
+  settings.lists_launches = render.on_launch != nullptr;
+}
+
+void Session::Impl::set_scene(const Scene& scene) {
+  if (workspace.is_open() || workspace.is_building()) fail("a session that has opened a file takes no other scene");
+  const auto& render = options_.render;
+  const auto built = std::make_shared<BuiltScene>(BuiltScene{.read_files = true});
+  built->scene = with_defaults(scene, options_.framing_aspect.value_or(aspect_of(render.size)), render.stop);
+  apply_options(built->scene);
+  if (render.section) apply_section(built->scene, section_plane(*render.section, built->scene, settings.view.camera));
+  workspace.messages = built->scene.warnings;
+  if (render.on_warning)
+    std::for_each(workspace.messages.begin() + std::ssize(scene.warnings), workspace.messages.end(), render.on_warning);
+  pick_devices(render.device.choice);  // Fails before the long part.
+  built->compiled = compile_scene(built->scene, frames.scene() ? &frames.scene()->compiled : nullptr, render.stop);
+  frames.set_scene(built);
+  fixed_scene_ = scene;
+  // Kernels that were compiled for an earlier scene's features might round differently.
+  settings.kernel_generation = ++kernel_edits_;
+}
+
+void Session::Impl::set_options(const RenderOptions& options) {
+  validate(options.look);
+  await_scene();
+  const auto view = view_of(frames.scene()->scene, options);
+  const auto cut = options.section ? std::optional(section_plane(*options.section, frames.scene()->scene, view.camera))
+                                   : std::nullopt;
+  const bool had_section = std::exchange(options_.render, options).section.has_value();
+  if (fixed_scene_ && (had_section || cut)) return set_scene(Scene(*fixed_scene_));
+  apply_options(frames.scene()->scene);
+  workspace.inspection.cut = cut;
+}
+
+/// The options' view is for the first file. A later one keeps only how it is drawn.
+void Session::Impl::start_view(const Scene& scene) {
+  if (const auto& view = settings.view; frames.scene()) {
+    settings.view =
+        view_of(scene, {.size = view.size, .mode = view.mode, .bounces = view.bounces, .denoise = view.denoise});
+    return;
+  }
+  apply_options(scene);
+  if (!options_.render.section) return;
+  workspace.inspection.cut = section_plane(*options_.render.section, scene, settings.view.camera);
+  awaits_section_ = true;
+}
+
+/// A reload keeps the camera, and the environment unless the scene now chooses another.
+void Session::Impl::carry_view_over(const Scene& before, const Scene& after) {
+  if (before.subject.empty() && workspace.built()->read_files && !options_.render.viewpoint)
+    settings.view.camera = *after.camera;
+  const auto& all = after.environments;
+  const bool same_choice = before.environments[before.environment].name == all[after.environment].name;
+  const auto kept = std::ranges::find(all, before.environments.at(settings.view.environment).name, &Environment::name);
+  settings.view.environment = same_choice && kept != all.end() ? kept - all.begin() : after.environment;
+}
+
+Workspace::Update Session::Impl::update_scene() {
+  using enum Workspace::Update;
+  const auto update = workspace.update(settings.smooth);
+  if (update != none) awaits_section_ = false;
+  if (update == none || update == failure) return update;
+  const auto& built = workspace.built();
+  frames.scene() && update == scene ? carry_view_over(frames.scene()->scene, built->scene) : start_view(built->scene);
+  frames.set_scene(built);
+  return update;
+}
+
+void Session::Impl::await_scene() {
+  for (update_scene(); workspace.is_building() || awaits_section_; update_scene()) await_update();
+  if (!workspace.failure().empty()) throw Error(workspace.failure());
+  // The options did not suit the file, and that has been thrown once already.
+  if (!frames.scene()) apply_options(workspace.built()->scene);
+}
+
+bool Session::Impl::update_frames() {
+  const int before = frames.frames();
+  if (const auto reply = thread.take_reply()) std::visit([&](const auto& each) { receive(each); }, *reply);
+  if (kernel_watch_.poll()) settings.kernel_generation = ++kernel_edits_;
+  if (stalled_at_ && *stalled_at_ != circumstances()) {
+    stalled_at_.reset();
+    ++settings.device_generation;
+  }
+  try {
+    if (frames.scene() && !stalled_at_ && !awaits_section_) frames.request();
+  } catch (const Error& error) {
+    stalled_at_ = circumstances();
+    report(error.what());
+  }
+  frame.converged = frames.converged();
+  return frames.frames() > before;
+}
+
+void Session::Impl::receive(const FrameReady& ready) {
+  const auto before = frames.shown();
+  frames.receive(ready);
+  const auto& shown = *frames.shown();
+  frame.samples = ready.report.samples;
+  frame.uploaded_bytes = ready.uploaded_bytes;
+  std::ranges::copy(ready.warnings, std::back_inserter(workspace.messages));
+  if (const auto& on_launch = options_.render.on_launch) std::ranges::for_each(ready.report.launches, on_launch);
+
+  if (!before) stats.first_picture_ms = ready.device_open_ms;
+  const bool has_new_kernels = before && shown.kernel_generation != before->kernel_generation;
+  stats.kernel_reloads += has_new_kernels ? 1 : 0;
+  if (has_new_kernels || (before && shown.device_generation != before->device_generation))
+    std::erase(workspace.messages, device_message_);
+  if (before && shown.scene == before->scene) return;
+  const double waited = shown.scene->since_start.milliseconds();
+  if (shown.scene->read_files) {
+    stats.last_load_ms = waited;
+    ++stats.loads;
+  } else {
+    stats.edits.add({waited, shown.scene->build_ms, static_cast<double>(ready.uploaded_bytes)});
+  }
+}
+
+/// Goes back to the settings that last worked, if there are others.
+void Session::Impl::receive(const Failure& failure) {
+  frames.abandon();
+  const auto& working = frames.shown();
+  const auto device_of = [](auto& each) { return std::tie(each.device, each.kernel_generation); };
+  const auto drawing_of = [](auto& each) { return std::tie(each.view.mode, each.view.denoise, each.view.heat); };
+  const bool is_same_scene = working && working->scene == frames.scene();
+  if (working && (is_same_scene || !fixed_scene_) && device_of(*working) != device_of(settings)) {
+    device_of(settings) = device_of(*working);
+  } else if (is_same_scene && drawing_of(*working) != drawing_of(settings)) {
+    drawing_of(settings) = drawing_of(*working);
+  } else {
+    stalled_at_ = circumstances();
+  }
+  report(failure.message);
+}
+
+void Session::Impl::report(const std::string& message) {
+  std::erase(workspace.messages, std::exchange(device_message_, message));
+  workspace.messages.push_back(message);
+}
+
+Picture Session::Impl::render() {
+  await_scene();
+  while (frames.busy() && !thread.take_reply()) await_update();
+  frames.abandon();
+  return thread.render_now({settings, frames.scene()}, options_.render);
+}
+
+}  // namespace kerf
