@@ -13,7 +13,8 @@ typedef struct {
 INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray ray, float t, float tmax, uint crossed) {
   Segment segment = {0, INFINITY, NO_INDEX, NO_INDEX};
   uint at = first_step, jump = 0;
-  do {
+  // Not a do-while: Mesa 22.3 loses values that leave a loop from its last iteration.
+  while (jump < TERMINAL) {
     if (COUNT_TRAVERSAL) ++geometry->counts->surfaces;
     at -= jump;
     const DecisionStep step = geometry->steps[at];
@@ -24,7 +25,7 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
       if (HAS_MESH_OPERANDS) segment.triangle = side.triangle;
     }
     jump = side.inside ? step.y >> 16 : step.y & 0xFFFF;
-  } while (jump < TERMINAL);
+  }
   segment.terminal = jump;
   return segment;
 }

@@ -6,6 +6,7 @@
 //   .prelude    its text is compiled in front of every program
 //   .small      kernels allow work-groups of 4, and no larger
 //   .narrow     the device allows work-groups of 64, and no larger
+//   .cramped    the device has 1024 MiB, of which a buffer may take 256
 //   .untimed    profiling events say 0
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -84,6 +85,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                                                                   param_value_size_ret);
   if (param_name == CL_DEVICE_MAX_WORK_GROUP_SIZE && is_set(".narrow"))
     *static_cast<size_t*>(param_value) = kNarrowGroup;
+  if (param_name == CL_DEVICE_GLOBAL_MEM_SIZE && is_set(".cramped")) *static_cast<cl_ulong*>(param_value) = 1 << 30;
+  if (param_name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && is_set(".cramped")) *static_cast<cl_ulong*>(param_value) = 1 << 28;
   return status;
 }
 

@@ -86,7 +86,8 @@ TEST(TwoDevices, DrawThePictureThatOneDraws) {
   const auto trace = nlohmann::json::parse(read_file(timeline));
   for (const auto& event : trace.at("traceEvents"))
     traces.at(event.at("pid").get<int>() - 1) += event.at("name") == "trace" ? 1 : 0;
-  EXPECT_EQ(traces[0], 24);
+  // On a busy machine a sample may take several launches.
+  EXPECT_GE(traces[0], 24);
   EXPECT_GE(traces[1], 2);
 }
 

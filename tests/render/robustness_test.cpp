@@ -36,12 +36,11 @@ TEST(Strips, JoinWithoutASeamFromTheMaskOrTheExposure) {
 }
 
 TEST(SmallDevice, DrawsALargePictureInStripsAndRefusesALargeSceneWithBothSizes) {
-  // PoCL, or Intel's runtime, then has 1024 MiB, of which a buffer may take 256.
+  write_scratch("fail.cramped", "");
   const auto on_small_device = [](const std::string& scene, const std::string& size) {
-    return Process({"env", "POCL_MEMORY_LIMIT=1", "CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE=1GB",
-                    "CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE=256MB", KERF_PROGRAM, "render", scene, "--device", "cpu",
-                    "--size", size, "--mode", "preview", "--mask", "none", "-o", scratch() / "out.jpg"})
-        .wait();
+    return run_kerf(
+        {"render", scene, "--size", size, "--mode", "preview", "--mask", "none", "-o", scratch() / "out.jpg"},
+        failing_driver());
   };
   const auto large = on_small_device(
       write_scratch("empty.json", scene_text("", R"("environments": {"gray": {"color": 0.5}},)")), "4200x4200");
