@@ -58,6 +58,8 @@ struct DevicesCommand {
   bool json = false;
 };
 
+struct SchemaCommand {};
+
 // Each throws `Error`.
 void run(const ViewCommand& command);
 void run(const RenderCommand& command);
@@ -65,5 +67,6 @@ void render_frames(const RenderCommand& command);
 void run(const CastCommand& command);
 void run(const PhotonCommand& command);
 void run(const DevicesCommand& command);
+void run(const SchemaCommand& command);
 
 }  // namespace kerf::cli

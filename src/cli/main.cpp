@@ -224,6 +224,7 @@ int run_command_line(std::vector<std::string> words) {
   app.require_subcommand(1);
   app.option_defaults()->take_last();
   for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices, add_lab_commands}) add(app);
+  add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of the scene format");
   try {
     supply_default_command(app, words);
     clean_up_on_signals(words.front() == "view");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "scene/fields.hpp"
 #include "util/fail.hpp"
 
 namespace kerf {
@@ -13,22 +14,19 @@ constexpr size_t kMaxMaterials = gpu::TERMINAL_EMPTY - gpu::TERMINAL;
 /// At 1 the phase function is no function any more.
 constexpr float kMaxAnisotropy = 0.9999F;
 
-gpu::Material device_material(const Material& m) {
-  return {.color = {m.color, 0},
-          .emission = {m.emission, 0},
-          .absorption = {m.medium.absorption, 0},
-          .scattering = {m.medium.scattering, 0},
-          .metallic = m.metallic,
-          .roughness = m.roughness,
-          .specular = m.specular,
-          .transmission = m.transmission,
-          .ior = m.ior,
-          .anisotropy = std::clamp(m.medium.anisotropy, -kMaxAnisotropy, kMaxAnisotropy),
-          .alpha = m.alpha,
-          .alpha_cutoff = m.alpha_cutoff,
-          .normal_scale = m.normal_scale,
-          .first_texture = NO_INDEX,
-          .has_vertex_colors = m.vertex_colors ? 1U : 0U};
+float widened(float value) { return value; }
+glm::vec4 widened(const glm::vec3& value) { return {value, 0}; }
+
+gpu::Material device_material(const Material& material) {
+  gpu::Material device{.alpha_cutoff = material.alpha_cutoff,
+                       .normal_scale = material.normal_scale,
+                       .first_texture = NO_INDEX,
+                       .has_vertex_colors = material.vertex_colors ? 1U : 0U};
+  const auto copy = [&](const Field& /*field*/, const auto& value, auto member) { device.*member = widened(value); };
+  for_each_field(material, copy);
+  for_each_medium_field(material.medium, copy);
+  device.anisotropy = std::clamp(device.anisotropy, -kMaxAnisotropy, kMaxAnisotropy);
+  return device;
 }
 
 gpu::Texture device_texture(const Texture& texture, std::uint32_t first_texel) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "device/local_size.hpp"
+#include "io/json/value.hpp"
 #include "util/files.hpp"
 
 namespace kerf::lab {
@@ -42,8 +43,7 @@ void Timeline::save(const std::filesystem::path& file) const {
     name("thread_name", 1, "kernels");
     name("thread_name", 2, "copies");
   }
-  write_file(file, Json{{"displayTimeUnit", "ms"}, {"traceEvents", events}}.dump(-1, ' ', false,
-                                                                                 Json::error_handler_t::replace));
+  write_file(file, compact_json(Json{{"displayTimeUnit", "ms"}, {"traceEvents", events}}));
 }
 
 }  // namespace kerf::lab

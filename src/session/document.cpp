@@ -17,9 +17,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr size_t kMaxHistoryBytes = size_t{256} << 20;
-constexpr size_t kLongestLine = 110;
-
-std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 Json rounded(double number, int digits = 6) { return Json::parse(fmt::format("{:.{}g}", number + 0.0, digits)); }
 
@@ -90,24 +87,6 @@ void move_paths(Json& scene, const fs::path& from, const fs::path& to) {
   }
 }
 
-/// As people write scenes: what holds no nodes and fits on a line goes on one.
-void pretty_print(const Json& json, const std::string& indent, std::string& text) {
-  if (!json.is_structured() || json.empty()) return void(text += compact(json));
-  const bool holds_nodes =
-      json.contains("children") || json.contains("objects") || (json.is_array() && json[0].is_object());
-  const bool is_short = !holds_nodes && compact(json).size() <= kLongestLine;
-  const auto inner = indent.size() < kLongestLine ? indent + "  " : indent;
-  text += json.is_object() ? '{' : '[';
-  for (auto item = json.begin(); item != json.end(); ++item) {
-    if (item != json.begin()) text += is_short ? ", " : ",";
-    if (!is_short) text += '\n' + inner;
-    if (json.is_object()) text += compact(item.key()) + ": ";
-    pretty_print(*item, inner, text);
-  }
-  if (!is_short) text += '\n' + indent;
-  text += json.is_object() ? '}' : ']';
-}
-
 void require_replaceable(const fs::path& file) {
   if (extension_of(file) != ".json") fail("{}: a scene is saved as .json", file.string());
   require_writable(file);
@@ -122,7 +101,7 @@ void require_replaceable(const fs::path& file) {
 Document::Document(fs::path origin, Json json)
     : origin_(std::move(origin)),
       json_(std::make_shared<Json>(std::move(json))),
-      text_(std::make_shared<const std::string>(compact(*json_))),
+      text_(std::make_shared<const std::string>(compact_json(*json_))),
       saved_(text_) {}
 
 Document Document::of_scene(const std::shared_ptr<const JsonFile>& file, Scene scene,
@@ -170,10 +149,12 @@ std::vector<double> Document::numbers(const std::string& pointer) const {
 
 std::string Document::string(const std::string& pointer) const {
   const auto* json = find(pointer);
-  return json == nullptr ? "" : json->is_string() ? json->get<std::string>() : compact(*json);
+  return json == nullptr ? "" : json->is_string() ? json->get<std::string>() : compact_json(*json);
 }
 
-std::string Document::json(const std::string& pointer) const { return has(pointer) ? compact(*find(pointer)) : ""; }
+std::string Document::json(const std::string& pointer) const {
+  return has(pointer) ? compact_json(*find(pointer)) : "";
+}
 
 std::vector<std::string> Document::children_of(const std::string& pointer) const {
   std::vector<std::string> found;
@@ -224,7 +205,7 @@ void Document::set_camera(const Camera& before, const Camera& after) {
   if (!step_is_open_) {
     const bool was_saved = !is_unsaved();
     (*json_)["camera"] = json_of(before);
-    text_ = std::make_shared<const std::string>(compact(*json_));
+    text_ = std::make_shared<const std::string>(compact_json(*json_));
     if (was_saved) saved_ = text_;
   }
   put("/camera", json_of(after));
@@ -260,7 +241,7 @@ void Document::erase(const std::string& pointer) {
 }
 
 void Document::note_change() {
-  auto text = compact(*json_);
+  auto text = compact_json(*json_);
   if (text == *text_) return;
   if (!std::exchange(step_is_open_, true)) past_.push_back(text_);
   while (past_.size() > 1 && past_.size() * text.size() > kMaxHistoryBytes) past_.pop_front();
@@ -293,9 +274,8 @@ void Document::save(const fs::path& file, const ViewState& view_state) {
     node["define"] = all;
   });
   move_paths(json, origin_.parent_path(), file.parent_path());
-  std::string text;
-  pretty_print(json, "", text);
-  write_file(file, text + '\n');
+  const auto text = pretty_json(json);
+  write_file(file, text);
   on_disk_ = std::make_shared<const JsonFile>(file, text);
   end_step();
   saved_ = text_;

@@ -35,7 +35,7 @@ fs::path FileActions::suggestion(const std::string& ending) const {
 
 void FileActions::ask_to_open() {
   dialog_ = std::make_shared<FileDialog>(
-      FileDialog::Request{.title = "Open a model or a scene, or a panorama for the sky",
+      FileDialog::Request{.title = "Open a model or a scene, or a panorama for the environment",
                           .start = folder_of(workspace_.file()) / "",
                           .lists = [](const fs::path& file) { return is_scene_file(file) || is_image(file); },
                           .use =

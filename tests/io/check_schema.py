@@ -98,6 +98,8 @@ def main():
     for file in (ROOT / "scenes").glob("*.json"):
         validator.validate(json.loads(re.sub(r"//.*", "", file.read_text())))
     faults = []
+    if json.loads(subprocess.run([sys.argv[1], "schema"], capture_output=True, check=True).stdout) != SCHEMA:
+        faults.append("The schema is out of date: kerf schema > docs/scene.schema.json")
     with tempfile.TemporaryDirectory() as name:
         file = Path(name) / "scene.json"
         (file.parent / "part.csg").write_text("cube(size = [1, 1, 1]);")

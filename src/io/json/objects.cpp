@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 
+#include "io/json/format.hpp"
 #include "io/json/settings.hpp"
 #include "kerf/error.hpp"
 #include "scene/tree.hpp"
@@ -18,65 +19,6 @@ namespace {
 constexpr int kFormatVersion = 1;
 
 constexpr size_t kLongestChainText = 400;
-constexpr Range kLengthOrZero{0, limits::kMagnitude};
-
-struct NodeType {
-  std::vector<std::string> keys;
-  Node::Shape (*read)(const JsonValue&);
-};
-
-Node::Shape read_box(const JsonValue& value) {
-  const auto half = value["size"].vector_or_number(kLength) / 2.0;
-  return Box{-half, half};
-}
-
-Cone centered_cone(double radius, double top_radius, const JsonValue& value) {
-  const double half = value["height"].number(kLength) / 2;
-  return {radius, top_radius, -half, half};
-}
-
-Node::Shape read_cone(const JsonValue& value) {
-  const double radius = value["radius"].number(kLengthOrZero);
-  const auto top = radius == 0 ? value["top_radius"] : value.find("top_radius");
-  return centered_cone(radius, top ? top->number(radius == 0 ? kLength : kLengthOrZero) : 0, value);
-}
-
-Node::Shape read_cylinder(const JsonValue& value) {
-  const double radius = value["radius"].number(kLength);
-  return centered_cone(radius, radius, value);
-}
-
-Node::Shape read_torus(const JsonValue& value) {
-  return Torus{value["radius"].number(kLength), value["tube_radius"].number(kLength)};
-}
-
-template <CsgOp kCombine>
-Node::Shape combining(const JsonValue& /*value*/) {
-  return kCombine;
-}
-
-const NodeType& type_of(const JsonValue& node) {
-  static const auto table = [] {
-    std::pair<std::vector<std::string>, std::vector<NodeType>> entries;
-    const auto add = [&](const char* name, std::vector<std::string> keys, decltype(NodeType::read) read) {
-      keys.insert(keys.end(), {"type", "name", "material", "scale", "rotate", "translate", "matrix", "spin"});
-      entries.first.emplace_back(name);
-      entries.second.push_back({std::move(keys), read});
-    };
-    add("box", {"size"}, read_box);
-    add("sphere", {"radius"}, [](const JsonValue& v) -> Node::Shape { return Sphere{v["radius"].number(kLength)}; });
-    add("cylinder", {"radius", "height"}, read_cylinder);
-    add("cone", {"radius", "top_radius", "height"}, read_cone);
-    add("torus", {"radius", "tube_radius"}, read_torus);
-    add("plane", {}, [](const JsonValue&) -> Node::Shape { return Plane{}; });
-    add("file", {"path", "define", "smooth", "repaint"}, combining<CsgOp::group>);
-    add("union", {"children"}, combining<CsgOp::unite>);
-    add("intersection", {"children"}, combining<CsgOp::intersect>);
-    add("difference", {"children"}, combining<CsgOp::subtract>);
-    return entries;
-  }();
-  return table.second[node["type"].choice("type", table.first)];
-}
 
 glm::dmat4 read_matrix(const JsonValue& value) {
   glm::dmat4 matrix(1);
@@ -90,43 +32,24 @@ glm::dmat4 read_matrix(const JsonValue& value) {
   return matrix;
 }
 
-glm::dmat4 read_transform(const JsonValue& node) {
-  const auto scale = node.find("scale");
-  const auto rotate = node.find("rotate");
-  const auto translate = node.find("translate");
-  if (const auto matrix = node.find("matrix")) {
-    if (scale || rotate || translate) matrix->fail(R"(give either "matrix" or "scale", "rotate" and "translate")");
+glm::dmat4 read_transform(const JsonObject& node) {
+  if (const auto matrix = node.value.find("matrix")) {
+    if (node.has("scale") || node.has("rotate") || node.has("translate"))
+      matrix->fail(R"(give either "matrix" or "scale", "rotate" and "translate")");
     return read_matrix(*matrix);
   }
-  glm::dmat4 transform(1);
-  if (translate) transform = glm::translate(transform, translate->vector());
-  if (rotate) {
-    const auto angles = glm::radians(rotate->vector());
-    for (int axis = 2; axis >= 0; --axis) transform = glm::rotate(transform, angles[axis], glm::dmat3(1)[axis]);
-  }
-  if (scale) {
-    const auto factors = scale->vector_or_number();
-    if (max_component(-glm::abs(factors)) > -kLength.low) scale->fail("a scale must not be zero");
-    transform = glm::scale(transform, factors);
-  }
-  return transform;
+  auto transform = glm::translate(glm::dmat4(1), node.numbers("translate"));
+  const auto angles = glm::radians(node.numbers("rotate"));
+  for (int axis = 2; axis >= 0 && node.has("rotate"); --axis)
+    transform = glm::rotate(transform, angles[axis], glm::dmat3(1)[axis]);
+  const auto scale = node.numbers("scale");
+  if (max_component(-glm::abs(scale)) > -kLength.low) node.value["scale"].fail("a scale must not be zero");
+  return glm::scale(transform, scale);
 }
 
-Spin read_spin(const JsonValue& value) {
-  value.allow_only({"axis", "degrees_per_second"});
-  Spin spin{.degrees_per_second = value["degrees_per_second"].number()};
-  if (const auto axis = value.find("axis")) spin.axis = axis->direction();
-  return spin;
-}
-
-bool is_set(const JsonValue& object, const std::string& key) {
-  const auto value = object.find(key);
-  return value && value->boolean();
-}
-
-ModelOptions read_model_options(const JsonValue& node, const std::filesystem::path& path) {
-  ModelOptions options{.smooth = is_set(node, "smooth")};
-  const auto list = node.find("define");
+ModelOptions read_model_options(const JsonObject& node, const std::filesystem::path& path) {
+  ModelOptions options{.smooth = node.is_set("smooth")};
+  const auto list = node.value.find("define");
   if (!list) return options;
   if (extension_of(path) != ".scad") list->fail("only a .scad file has variables");
   for (const auto& item : list->items()) {
@@ -175,11 +98,11 @@ class ObjectReader {
   /// Kept out of `read`, whose stack frame is repeated for each level of nesting.
   [[nodiscard, gnu::noinline]] std::shared_ptr<Node> read_own(const JsonValue& value) const {
     throw_if_stopped(loader_.stop());
-    const auto& type = type_of(value);
-    value.allow_only(type.keys);
+    const auto [type, object] = node_types().open(value, "type");
     auto node = std::make_shared<Node>(
-        Node{.shape = type.read(value), .transform = read_transform(value), .source = value.span()});
-    if (const auto spin = value.find("spin")) node->spin = read_spin(*spin);
+        Node{.shape = type.make(object), .transform = read_transform(object), .source = value.span()});
+    if (const auto spin = object.object("spin"))
+      node->spin = {spin->numbers("axis"), spin->number("degrees_per_second")};
     if (const auto name = value.find("name")) node->name = name->string();
     if (const auto material = value.find("material")) {
       const auto known = materials_.find(material->string());
@@ -192,8 +115,9 @@ class ObjectReader {
   [[gnu::noinline]] NodePtr read_included(const JsonValue& node, TreePosition position) {
     const auto path = node["path"].path();
     loader_.note_file(path);
-    const auto options = read_model_options(node, path);
-    const bool repaints = is_set(node, "repaint");
+    const auto object = node_types().open(node, "type").second;
+    const auto options = read_model_options(object, path);
+    const bool repaints = object.is_set("repaint");
     try {
       const auto tree = loader_.load(path, position, options);
       return repaints ? without_materials(tree) : tree;
@@ -223,9 +147,8 @@ NodePtr read_objects(const JsonFile& file, Loader& loader, TreePosition position
   if (const auto version = document["kerf"]; version.number() != kFormatVersion) {
     version.fail(fmt::format("format version {} is unknown; this kerf reads {}", version.number(), kFormatVersion));
   }
-  document.allow_only(
-      {"kerf", "camera", "environments", "environment", "materials", "lights", "ground", "objects", "$schema"});
-  return make_node({.children = ObjectReader(file, loader).read_all(document["objects"], position)});
+  const JsonObject scene(document, scene_fields());
+  return make_node({.children = ObjectReader(file, loader).read_all(scene.value["objects"], position)});
 }
 
 }  // namespace kerf

@@ -3,44 +3,27 @@
 #include <fmt/core.h>
 
 #include "io/image/images.hpp"
+#include "io/json/format.hpp"
 #include "kerf/error.hpp"
 #include "scene/skies.hpp"
 
 namespace kerf {
 namespace {
 
-constexpr Range kShare{0, 1};
-
-constexpr Range kAmount{0, limits::kMagnitude};
-
-void read_into(float& field, const JsonValue& object, const std::string& key, Range range) {
-  if (const auto value = object.find(key)) field = static_cast<float>(value->number(range));
-}
-
-void read_into(glm::vec3& field, const JsonValue& object, const std::string& key, Range range) {
-  if (const auto value = object.find(key)) field = value->vector_or_number(range);
-}
-
-Spot read_spot(const JsonValue& value) {
-  value.allow_only({"direction", "inner_angle", "outer_angle"});
-  Spot spot{value["direction"].direction()};
-  if (const auto outer = value.find("outer_angle")) spot.outer_angle = outer->number({0.5, 180});
-  if (const auto inner = value.find("inner_angle")) spot.inner_angle = inner->number({0, spot.outer_angle});
-  return spot;
-}
+void assign(float& member, const glm::dvec3& numbers) { member = static_cast<float>(numbers.x); }
+void assign(glm::vec3& member, const glm::dvec3& numbers) { member = numbers; }
 
 Light read_light(const JsonValue& value) {
-  if (const auto name = value.find("name"); name && !name->is_string()) name->fail("expected a string");
-  if (value["type"].choice("light type", {"point", "sun"}) == 0) {
-    value.allow_only({"type", "name", "position", "intensity", "spot"});
-    PointLight point{value["position"].vector(), value["intensity"].vector_or_number({0, 1e18})};
-    if (const auto spot = value.find("spot")) point.spot = read_spot(*spot);
-    return point;
+  const auto [type, light] = light_types().open(value, "light type");
+  if (light.has("name") && !value["name"].is_string()) value["name"].fail("expected a string");
+  if (type.name == "sun") return Sun{light.numbers("direction"), light.numbers("irradiance"), light.number("diameter")};
+  PointLight point{light.numbers("position"), light.numbers("intensity")};
+  if (const auto spot = light.object("spot")) {
+    const double outer = spot->number("outer_angle");
+    point.spot = {spot->numbers("direction"),
+                  spot->has("inner_angle") ? spot->value["inner_angle"].number({0, outer}) : 0, outer};
   }
-  value.allow_only({"type", "name", "direction", "irradiance", "diameter"});
-  const auto diameter = value.find("diameter");
-  return Sun{value["direction"].direction(), value["irradiance"].vector_or_number(kAmount),
-             diameter ? diameter->number({0, 90}) : 0};
+  return point;
 }
 
 Image read_image_at(const JsonValue& value, const OnFile& on_file) {
@@ -70,29 +53,24 @@ Image read_cubemap(const JsonValue& value, const OnFile& on_file) {
 }  // namespace
 
 Camera read_camera(const JsonValue& value) {
-  value.allow_only({"eye", "target", "up", "fov", "projection", "height", "aperture", "focus_distance"});
-  Camera camera{.eye = value["eye"].vector()};
-  if (const auto target = value.find("target")) camera.target = target->vector();
-  if (const auto up = value.find("up")) camera.up = up->direction();
-  if (const auto fov = value.find("fov")) camera.fov = fov->number({0.001, 179});
+  const JsonObject object(value, camera_fields());
+  Camera camera{object.numbers("eye"), object.numbers("target"), object.numbers("up"), object.number("fov")};
   const double distance = glm::distance(camera.eye, camera.target);
   if (distance < kLength.low) value.fail("the eye is at the target");
   if (const auto projection = value.find("projection")) {
     camera.orthographic = projection->choice("projection", {"perspective", "orthographic"}) == 1;
   }
-  if (const auto height = value.find("height")) {
-    if (value.find("fov")) height->fail(R"(give either "height" or "fov")");
-    camera.fov = fov_showing(height->number(kLength), distance);
-  }
-  if (const auto aperture = value.find("aperture")) camera.aperture = aperture->number(kAmount);
-  if (const auto focus = value.find("focus_distance")) camera.focus_distance = focus->number(kLength);
+  if (object.has("height") && object.has("fov")) value["height"].fail(R"(give either "height" or "fov")");
+  if (object.has("height")) camera.fov = fov_showing(object.number("height"), distance);
+  camera.aperture = object.number("aperture");
+  if (object.has("focus_distance")) camera.focus_distance = object.number("focus_distance");
   return camera;
 }
 
 Environment read_environment(const std::string& name, const JsonValue& value, const OnFile& on_file) {
-  value.allow_only({"color", "cubemap", "image"});
+  const JsonObject object(value, environment_fields());
   if (value.members().size() != 1) value.fail(R"(expected exactly one of "color", "cubemap" and "image")");
-  if (const auto color = value.find("color")) return plain_environment(name, color->vector_or_number(kAmount));
+  if (object.has("color")) return plain_environment(name, object.numbers("color"));
   if (const auto image = value.find("image")) {
     return {name, Environment::Layout::panorama, std::make_shared<Image>(read_image_at(*image, on_file))};
   }
@@ -103,23 +81,13 @@ Environment read_environment(const std::string& name, const JsonValue& value, co
 }
 
 Material read_material(const JsonValue& value) {
-  value.allow_only(
-      {"color", "metallic", "roughness", "specular", "transmission", "ior", "alpha", "emission", "medium"});
+  const auto read_from = [](const JsonObject& object) {
+    return [&object](const Field& field, auto& member, auto /*device*/) { assign(member, object.numbers(field.key)); };
+  };
   Material material;
-  read_into(material.color, value, "color", kShare);
-  read_into(material.metallic, value, "metallic", kShare);
-  read_into(material.roughness, value, "roughness", kShare);
-  read_into(material.specular, value, "specular", kShare);
-  read_into(material.transmission, value, "transmission", kShare);
-  read_into(material.ior, value, "ior", {0.1, 10});
-  read_into(material.alpha, value, "alpha", kShare);
-  read_into(material.emission, value, "emission", kAmount);
-  if (const auto medium = value.find("medium")) {
-    medium->allow_only({"absorption", "scattering", "anisotropy"});
-    read_into(material.medium.absorption, *medium, "absorption", kAmount);
-    read_into(material.medium.scattering, *medium, "scattering", kAmount);
-    read_into(material.medium.anisotropy, *medium, "anisotropy", {-1, 1});
-  }
+  const JsonObject object(value, material_fields());
+  for_each_field(material, read_from(object));
+  if (const auto medium = object.object("medium")) for_each_medium_field(material.medium, read_from(*medium));
   return material;
 }
 

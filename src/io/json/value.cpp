@@ -128,6 +128,24 @@ bool find_pointer(const Json& within, const Json& value, std::string& pointer) {
   return false;
 }
 
+void pretty_print(const Json& json, const std::string& indent, std::string& text) {
+  constexpr size_t kLongestLine = 110;
+  if (!json.is_structured() || json.empty()) return void(text += compact_json(json));
+  const bool holds_nodes =
+      json.contains("children") || json.contains("objects") || (json.is_array() && json[0].is_object());
+  const bool is_short = !holds_nodes && compact_json(json).size() <= kLongestLine;
+  const auto inner = indent.size() < kLongestLine ? indent + "  " : indent;
+  text += json.is_object() ? '{' : '[';
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    if (item != json.begin()) text += is_short ? ", " : ",";
+    if (!is_short) text += '\n' + inner;
+    if (json.is_object()) text += compact_json(item.key()) + ": ";
+    pretty_print(*item, inner, text);
+  }
+  if (!is_short) text += '\n' + indent;
+  text += json.is_object() ? '}' : ']';
+}
+
 std::string describe(const Json& json) {
   constexpr size_t kLongest = 40;
   if (json.is_array()) return fmt::format("a list of {}", json.size());
@@ -245,10 +263,39 @@ JsonValue JsonValue::operator[](const std::string& key) const {
   return *member;
 }
 
-void JsonValue::allow_only(const std::vector<std::string>& keys) const {
-  for (const auto& [key, value] : members()) {
-    if (std::ranges::find(keys, key) == keys.end()) value.fail(unknown_name("key", key, keys));
+JsonObject::JsonObject(const JsonValue& object, const Fields& fields, const Fields* more) : value(object) {
+  for (const auto& field : fields) fields_.push_back(&field);
+  for (size_t i = 0; more != nullptr && i < more->size(); ++i) fields_.push_back(&(*more)[i]);
+  for (const auto& [key, member] : value.members()) {
+    if (std::ranges::count(fields_, key, &Field::key) > 0) continue;
+    std::vector<std::string> keys(fields_.size());
+    std::ranges::transform(fields_, keys.begin(), &Field::key);
+    member.fail(unknown_name("key", key, keys));
   }
+}
+
+glm::dvec3 JsonObject::numbers(const std::string& key) const {
+  const Field& field = **std::ranges::find(fields_, key, &Field::key);
+  if (!field.is_required && !has(key)) return field.fallback;
+  switch (field.type) {
+    case Field::Type::number: return glm::dvec3(value[key].number(field.range));
+    case Field::Type::vector: return value[key].vector(field.range);
+    case Field::Type::direction: return value[key].direction();
+    default: return value[key].vector_or_number(field.range);
+  }
+}
+
+std::optional<JsonObject> JsonObject::object(const std::string& key) const {
+  if (!has(key)) return std::nullopt;
+  return JsonObject(value[key], (*std::ranges::find(fields_, key, &Field::key))->members);
+}
+
+std::string compact_json(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string pretty_json(const Json& json) {
+  std::string text;
+  pretty_print(json, "", text);
+  return text + '\n';
 }
 
 std::string json_text(const nlohmann::ordered_json& json) {

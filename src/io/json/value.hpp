@@ -13,19 +13,11 @@
 
 #include <unordered_map>
 #include "kerf/node.hpp"
-#include "scene/limits.hpp"
+#include "scene/fields.hpp"
 
 namespace kerf {
 
 class JsonFile;
-
-/// The numbers that are allowed somewhere, both ends included.
-struct Range {
-  double low = -limits::kMagnitude;
-  double high = limits::kMagnitude;
-};
-
-constexpr Range kLength{1 / limits::kMagnitude, limits::kMagnitude};
 
 /// A value in a JSON file. Asking for what it does not hold throws an `Error` that names the file and the place.
 class JsonValue {
@@ -58,13 +50,30 @@ class JsonValue {
   [[nodiscard]] std::vector<std::pair<std::string, JsonValue>> members() const;
   [[nodiscard]] std::optional<JsonValue> find(const std::string& key) const;
   [[nodiscard]] JsonValue operator[](const std::string& key) const;
-  void allow_only(const std::vector<std::string>& keys) const;
 
  private:
   void expect(bool holds, std::string_view expected) const;
 
   const JsonFile* file_;
   const nlohmann::ordered_json* json_;
+};
+
+/// An object, read by a table of its fields. Any other key is an error.
+class JsonObject {
+ public:
+  JsonObject(const JsonValue& object, const Fields& fields, const Fields* more = nullptr);
+
+  /// The key's value or fallback. One number fills all three.
+  [[nodiscard]] glm::dvec3 numbers(const std::string& key) const;
+  [[nodiscard]] double number(const std::string& key) const { return numbers(key).x; }
+  [[nodiscard]] bool has(const std::string& key) const { return value.find(key).has_value(); }
+  [[nodiscard]] bool is_set(const std::string& key) const { return has(key) && value[key].boolean(); }
+  [[nodiscard]] std::optional<JsonObject> object(const std::string& key) const;
+
+  JsonValue value;
+
+ private:
+  std::vector<const Field*> fields_;
 };
 
 /// Comments are allowed. A key that occurs twice is not, since one of the two would be lost.
@@ -91,6 +100,9 @@ class JsonFile {
   std::shared_ptr<const nlohmann::ordered_json> root_;
 };
 
+/// As people write scenes: what holds no nodes and fits on a line goes on one.
+std::string pretty_json(const nlohmann::ordered_json& json);
+std::string compact_json(const nlohmann::ordered_json& json);
 /// Indented, and ending with a line break.
 std::string json_text(const nlohmann::ordered_json& json);
 

@@ -26,9 +26,9 @@ void draw_render_settings(const BuiltScene& built, SessionSettings& settings, Ui
                        ImGuiSliderFlags_AlwaysClamp)) {
     view.bounces = bounces <= kMaxBounces ? std::optional(bounces) : std::nullopt;
   }
-  choose_enum("Show", view.heat, {"light", "BVH steps", "primitive tests"});
+  choose_enum("Heat map", view.heat, {"none", "BVH steps", "primitive tests"});
   if (view.mode == Mode::path) ImGui::Checkbox("Denoise", &view.denoise);
-  if (!built.variables.empty()) ImGui::Checkbox("Smooth round things", &settings.smooth);
+  if (!built.variables.empty()) ImGui::Checkbox("Smooth surfaces", &settings.smooth);
   if (built.compiled.moves()) {
     ImGui::SliderFloat("Speed", &ui.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Pause", &ui.paused);
@@ -80,7 +80,7 @@ void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
   draw_variables_section(context);
   draw_light_section(context);
   draw_camera_section(context);
-  if (section("Drawing", false, ui.preferences)) draw_render_settings(built, settings, ui);
+  if (section("Drawing", false, ui.preferences, "Rendering")) draw_render_settings(built, settings, ui);
   if (section("Look", false, ui.preferences)) draw_post_settings(settings.look);
   if (ui.type_local_size) ui.preferences.open_sections["Device"] = true;
   if (section("Device", false, ui.preferences)) draw_device(context, local_size);

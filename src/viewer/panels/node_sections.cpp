@@ -7,6 +7,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "io/json/format.hpp"
 #include "scene/limits.hpp"
 #include "session/edits.hpp"
 #include "session/tree_rows.hpp"
@@ -16,34 +17,21 @@
 namespace kerf::viewer {
 namespace {
 
-using enum Field::Kind;
-
 /// Empty if there is no node to adjust.
 std::string edited_node_pointer(Workspace& workspace) {
   if (workspace.selection) return workspace.document().owner_of(*workspace.selected_path()).first;
   return workspace.built()->tree->children.size() == 1 ? workspace.document().owner_of({0}).first : "";
 }
 
-void draw_shape(Document& document, const std::string& node) {
-  static const std::array<Field, 5> kSizes{{{"Size", "size", {1, 1, 1}, length},
-                                            {"Radius", "radius", {1}, length},
-                                            {"Top radius", "top_radius", {0}, amount},
-                                            {"Tube radius", "tube_radius", {1}, length},
-                                            {"Height", "height", {1}, length}}};
-  for (const auto& field : kSizes) {
-    if (document.has(node + "/" + field.key) || (field.kind == amount && document.string(node + "/type") == "cone"))
-      draw_field(document, node, field);
-  }
-}
-
 void draw_transform(Document& document, const std::string& node, const Bounds& subject) {
   const auto position = position_of(document, node);
   std::vector values{position.x, position.y, position.z};
-  if (drag("Place", values, -limits::kMagnitude, limits::kMagnitude, grid_spacing(subject) / 100))
+  if (drag("Position", values, -limits::kMagnitude, limits::kMagnitude, grid_spacing(subject) / 100))
     move_to(document, node, {values[0], values[1], values[2]});
   if (document.has(node + "/matrix")) return;
-  draw_field(document, node, {"Turn", "rotate", {0, 0, 0}, number, 1});
-  draw_field(document, node, {"Scale", "scale", {1, 1, 1}, factor});
+  auto fields = node_types().common;
+  std::erase_if(fields, [](const Field& field) { return field.key == "translate"; });
+  draw_fields(document, node, fields);
 }
 
 void draw_material(Document& document, const std::string& node) {
@@ -54,13 +42,14 @@ void draw_material(Document& document, const std::string& node) {
   if (choose("Material", chosen, names)) set_material(document, node, chosen == 0 ? "" : names[chosen]);
   if (!document.has(node + "/material")) return;
   const auto material = member_pointer("/materials", document.string(node + "/material"));
-  for (const auto& field : std::array<Field, 5>{{{"Color", "color", {1, 1, 1}, color},
-                                                 {"Metallic", "metallic", {0}, fraction},
-                                                 {"Roughness", "roughness", {0.5}, fraction},
-                                                 {"Clear", "transmission", {0}, fraction},
-                                                 {"Glow", "emission", {0, 0, 0}, amount}}}) {
-    draw_field(document, material, field);
+  ImGui::SameLine();
+  if (ImGui::SmallButton("...")) ImGui::OpenPopup("advanced");
+  if (ImGui::BeginPopup("advanced")) {
+    ImGui::PushItemWidth(11 * ImGui::GetFontSize());
+    draw_fields(document, material, material_fields(), 0, true);
+    ImGui::EndPopup();
   }
+  draw_fields(document, material, material_fields());
 }
 
 std::optional<std::string> edit_text(const std::string& literal) {
@@ -112,7 +101,9 @@ void draw_node_section(const ViewerContext& context) {
   auto& document = workspace.document();
   ImGui::PushID(node.c_str());
   draw_material(document, node);
-  draw_shape(document, node);
+  for (const auto& type : node_types().types) {
+    if (type.name == document.string(node + "/type")) draw_fields(document, node, type.fields);
+  }
   draw_transform(document, node, workspace.built()->scene.subject);
   if (workspace.selected() != nullptr &&
       document.owner_of(*workspace.selected_path()).second != *workspace.selected_path())

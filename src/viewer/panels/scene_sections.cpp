@@ -5,27 +5,20 @@
 
 #include <algorithm>
 
+#include "io/json/format.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
-
-using enum Field::Kind;
 
 constexpr size_t kMaxLightsShown = 32;
 
 void draw_light(Document& document, const std::string& light, const Bounds& subject) {
   ImGui::PushID(light.c_str());
   ImGui::Separator();
-  if (document.string(light + "/type") == "sun") {
-    draw_field(document, light, {"Sun's way", "direction", {0, 0, -1}, direction, 0.01});
-    draw_field(document, light, {"Strength", "irradiance", {1, 1, 1}, amount});
-    std::vector diameter{document.has(light + "/diameter") ? document.numbers(light + "/diameter").front() : 0};
-    if (drag("Softness", diameter, 0, 90, 0.1)) document.set(light + "/diameter", diameter);
-    if (ImGui::IsItemHovered()) ImGui::SetTooltip("The sun's width in degrees. A preview's shadows stay hard");
-  } else {
-    draw_field(document, light, {"Lamp at", "position", {0, 0, 0}, number, grid_spacing(subject) / 50});
-    draw_field(document, light, {"Strength", "intensity", {1, 1, 1}, amount});
+  for (const auto& type : light_types().types) {
+    if (type.name == document.string(light + "/type"))
+      draw_fields(document, light, type.fields, grid_spacing(subject) / 50);
   }
   if (ImGui::SmallButton("Remove")) document.erase(light);
   ImGui::PopID();
@@ -71,7 +64,7 @@ void draw_light_section(const ViewerContext& context) {
   std::vector<std::string> names(scene.environments.size());
   std::ranges::transform(scene.environments, names.begin(), &Environment::name);
   auto& chosen = context.settings.view.environment;
-  if (choose("Sky", chosen, names) && document.has(member_pointer("/environments", names[chosen])))
+  if (choose("Environment", chosen, names) && document.has(member_pointer("/environments", names[chosen])))
     document.set("/environment", names[chosen]);
   const auto lights = document.children_of("/lights");
   for (size_t i = 0; i < std::min(lights.size(), kMaxLightsShown) && document.has(lights[i]); ++i)
@@ -81,7 +74,7 @@ void draw_light_section(const ViewerContext& context) {
   note("Add, from the eye:");
   for (const bool is_sun : {true, false}) {
     ImGui::SameLine();
-    if (ImGui::SmallButton(is_sun ? "Sun" : "Lamp")) add_light(document, context.settings.view.camera, is_sun);
+    if (ImGui::SmallButton(is_sun ? "Sun" : "Point")) add_light(document, context.settings.view.camera, is_sun);
   }
 }
 

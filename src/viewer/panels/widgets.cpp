@@ -20,6 +20,15 @@ double on_grid(double value, double origin, double step) {
   return std::round((origin + std::round((value - origin) / step) * step) * per_unit) / per_unit + 0.0;
 }
 
+std::string label_of(const Field& field) {
+  if (field.key == "rotate") return "Rotation";
+  if (field.key == "ior") return "IOR";
+  auto label = field.key;
+  std::ranges::replace(label, '_', ' ');
+  label[0] = static_cast<char>(std::toupper(label[0]));
+  return label;
+}
+
 bool pick_color(const char* label, std::vector<double>& linear) {
   auto shown = glm::convertLinearToSRGB(glm::vec3(linear[0], linear[1], linear[2]));
   if (!ImGui::ColorEdit3(label, &shown.x)) return false;
@@ -63,10 +72,10 @@ bool selectable(const std::string& label, bool is_selected, int flags) {
   return clicked;
 }
 
-bool section(const char* name, bool open_at_first, Preferences& preferences) {
+bool section(const char* name, bool open_at_first, Preferences& preferences, const char* label) {
   bool& open = preferences.open_sections.try_emplace(name, open_at_first).first->second;
   ImGui::SetNextItemOpen(open);
-  return open = ImGui::CollapsingHeader(name);
+  return open = ImGui::CollapsingHeader(label != nullptr ? label : name);
 }
 
 bool begin_combo(const char* label, const std::string& shown) {
@@ -120,18 +129,32 @@ bool drag(const char* label, std::vector<double>& values, double low, double hig
   return values != before;
 }
 
-void draw_field(Document& document, const std::string& object, const Field& field) {
-  using enum Field::Kind;
-  const auto pointer = object + "/" + field.key;
-  auto values = document.has(pointer) ? document.numbers(pointer) : field.fallback;
-  values.resize(field.fallback.size(), values.front());
-  const double low = field.kind == length ? 1e-6 : field.kind == amount ? 0 : -limits::kMagnitude;
-  const bool changed = field.kind == color      ? pick_color(field.label, values)
-                       : field.kind == fraction ? drag(field.label, values, 0, 1, 0.005)
-                                                : drag(field.label, values, low, limits::kMagnitude, field.step);
-  const auto zeros = std::ranges::count_if(values, [](double each) { return std::abs(each) < 1e-6; });
-  const bool is_void = (field.kind == factor && zeros > 0) || (field.kind == direction && zeros == 3);
-  if (changed && !is_void) document.set(pointer, values);
+void draw_fields(Document& document, const std::string& object, const Fields& fields, double position_speed,
+                 bool advanced) {
+  using Type = Field::Type;
+  for (const auto& field : fields) {
+    const auto pointer = object + "/" + field.key;
+    if (field.type == Type::object && advanced) draw_fields(document, pointer, field.members);
+    if (!field.is_numeric() || field.is_advanced != advanced) continue;
+    auto values = document.has(pointer) ? document.numbers(pointer)
+                                        : std::vector{field.fallback.x, field.fallback.y, field.fallback.z};
+    values.resize(field.type == Type::number ? 1 : 3, values.front());
+    const auto [low, high] = field.range;
+    const double speed = field.key == "rotate"           ? 1
+                         : field.type == Type::vector    ? position_speed
+                         : field.type == Type::direction ? 0.01
+                         : high < limits::kMagnitude     ? (high - low) / 200
+                                                         : 0;
+    const auto label = label_of(field);
+    const bool changed = field.type == Type::color
+                             ? pick_color(label.c_str(), values)
+                             : drag(label.c_str(), values, low == kLength.low ? 1e-6 : low, high, speed);
+    if (ImGui::IsItemHovered() && !ImGui::IsItemActive() && !field.description.empty())
+      ImGui::SetTooltip("%s", field.description.c_str());
+    const auto zeros = std::ranges::count_if(values, [](double each) { return std::abs(each) < 1e-6; });
+    const bool is_degenerate = (field.key == "scale" && zeros > 0) || (field.type == Type::direction && zeros == 3);
+    if (changed && !is_degenerate) document.set(pointer, values);
+  }
 }
 
 }  // namespace kerf::viewer

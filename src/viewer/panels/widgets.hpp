@@ -27,7 +27,7 @@ void note(const std::string& line);
 bool selectable(const std::string& label, bool is_selected = false, int flags = 0);
 
 /// A heading that folds, and is remembered. Returns whether it is open.
-bool section(const char* name, bool open_at_first, Preferences& preferences);
+bool section(const char* name, bool open_at_first, Preferences& preferences, const char* label = nullptr);
 
 /// As `ImGui::BeginCombo`, but `shown` is drawn as it is.
 bool begin_combo(const char* label, const std::string& shown);
@@ -46,17 +46,9 @@ void choose_enum(const char* label, Enum& value, const std::vector<std::string>&
 bool drag(const char* label, std::vector<double>& values, double low, double high, double speed = 0,
           const char* format = "%.5g", double step = 0);
 
-/// A member of an object in a document.
-struct Field {
-  enum class Kind { number, factor, direction, length, amount, fraction, color };
-
-  const char* label;
-  const char* key;
-  std::vector<double> fallback;
-  Kind kind = Kind::number;
-  double step = 0;
-};
-
-void draw_field(Document& document, const std::string& object, const Field& field);
+/// The numeric fields of an object in a document that are, or are not, advanced. They are labelled by their keys.
+/// `position_speed` is for dragging a position.
+void draw_fields(Document& document, const std::string& object, const Fields& fields, double position_speed = 0,
+                 bool advanced = false);
 
 }  // namespace kerf::viewer
