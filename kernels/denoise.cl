@@ -1,13 +1,15 @@
-// The denoiser's program, after spatiotemporal variance-guided filtering (Schied et al. 2017).
+// The denoiser: spatiotemporal variance-guided filtering (SVGF, Schied et al. 2017).
 //
-// It filters the light that reaches each surface. What the surface emits is set aside and its albedo divided out, so
-// lamps and textures stay sharp. In order: describe_pixels, recall_history, blend_history, estimate_variance,
-// smooth_light at doubling strides, and restore_color.
+// It filters demodulated illumination: emission is subtracted and albedo divided out, so emitters and textures stay
+// sharp. The passes, in order: describe_pixels (G-buffer), recall_history (reprojection), blend_history (temporal
+// accumulation), estimate_variance, smooth_light (à-trous filter) at doubling strides, and restore_color
+// (remodulation).
 #include "film/reprojection.cl"
 
 #define MIN_ALBEDO 0.02f
-#define LIGHT_SIGMA 2.5f        // Pixels blend if their luminances lie within about this many standard errors.
-#define EDGE_PIXEL_WEIGHT 0.1f  // A pixel on an edge is like none of its neighbors, and would keep its noise.
+#define LIGHT_SIGMA 2.5f  // Pixels blend if their luminances lie within about this many standard errors.
+#define EDGE_PIXEL_WEIGHT \
+  0.1f                // Weakens edge stopping at an edge pixel, which matches no neighbor and would stay noisy.
 #define OVERLAP 1.3f  // Blended pixels share samples, so their variance falls this much less than if they did not.
 
 INLINE float3 albedo_of(const global Guides* guides, const DenoiseParams* params) {
@@ -15,13 +17,13 @@ INLINE float3 albedo_of(const global Guides* guides, const DenoiseParams* params
   return albedo + max(MIN_ALBEDO - max3(albedo), 0.0f);
 }
 
-// A pure red surface tells nothing of the blue light that its neighbors will want from it. That is taken to be gray.
+// Divides out the albedo. In a channel where that is near zero the illumination is unknown, and is taken to be gray.
 INLINE float3 demodulate(float3 albedo, float3 reflected) {
   const float3 blind = max(MIN_ALBEDO * max3(albedo) - albedo, 0.0f);
   return approx_divide(reflected + blind * fast_div(dot3(reflected, 1), dot3(albedo, 1)), albedo + blind);
 }
 
-// `lights` gets the mean of the light, and in w that of its luminance squared.
+// Builds the G-buffer. `lights` gets the mean illumination, and in w the second moment of its luminance.
 kernel void describe_pixels(DenoiseParams params, const global float4* restrict sums,
                             const global Guides* restrict guides, global GBufferSample* restrict gbuffer,
                             global float4* restrict lights) {
@@ -44,8 +46,8 @@ kernel void describe_pixels(DenoiseParams params, const global float4* restrict 
   lights[index] = isfinite(moments.w) ? moments : 0;
 }
 
-// The variance of each pixel's mean, from its neighborhood. Two estimates both tend to be too high: the spread of a
-// pixel's samples, which are better than independent, and that between pixels, which includes the picture itself.
+// The variance of each pixel's mean, from its neighborhood. It takes the lesser of two overestimates: the sample
+// variance, which ignores stratification, and the spatial variance, which includes image detail.
 kernel void estimate_variance(DenoiseParams params, const global GBufferSample* restrict gbuffer,
                               const global float4* restrict history, const global float* restrict counts,
                               global float4* restrict lights) {
@@ -65,12 +67,12 @@ kernel void estimate_variance(DenoiseParams params, const global GBufferSample* 
   }
   sum *= fast_rcp(sum.w);
   const float between = sum.y - square(sum.x), within = fast_div(sum.z - sum.y, counts[index] - 1);
-  // A speck is as uncertain as it is bright.
+  // A firefly's standard error is taken to be its excess over its neighbors.
   const float firefly = square(max(luminance(history[index].xyz) - sum.x, 0.0f));
   lights[index] = (float4)(history[index].xyz, max(counts[index] < 3 ? between : min(between, within), firefly));
 }
 
-// One level of the à-trous wavelet transform, which stops at edges (Dammertz et al. 2010). w is the variance.
+// One level of the edge-avoiding à-trous wavelet transform (Dammertz et al. 2010). w is the variance.
 kernel void smooth_light(DenoiseParams params, int stride, const global GBufferSample* restrict gbuffer,
                          const global float4* restrict lights, global float4* restrict smoothed) {
   const int2 pixel = convert_int2(work_item_pixel(params.width));
@@ -89,7 +91,7 @@ kernel void smooth_light(DenoiseParams params, int stride, const global GBufferS
       const int2 at = pixel + stride * (int2)(x, y);
       const int other = is_within(&params, at) ? index_of(&params, at) : index;
       const float4 light = lights[other];
-      // With both variances the weight is the same both ways, so a bright speck is spread out rather than lost.
+      // Using both variances makes the weight symmetric, so a firefly's energy is spread out rather than lost.
       const float luminance_distance = fast_div(square(luminance(light.xyz) - luminance(own.xyz)),
                                                 square(LIGHT_SIGMA) * (own.w + light.w) + FLT_MIN);
       const float weight = other == index ? 0
@@ -103,7 +105,7 @@ kernel void smooth_light(DenoiseParams params, int stride, const global GBufferS
   smoothed[index] = (float4)(sum.xyz * fraction, sum.w * square(fraction) * OVERLAP);
 }
 
-// `lights` becomes what `sums` would be without its noise.
+// Multiplies the albedo back in and adds the emission: `lights` becomes a denoised `sums`.
 kernel void restore_color(DenoiseParams params, const global float4* restrict sums,
                           const global Guides* restrict guides, global float4* restrict lights) {
   const int2 pixel = convert_int2(work_item_pixel(params.width));

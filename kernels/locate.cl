@@ -1,8 +1,8 @@
-// The program that finds the objects that a point is inside: the eye, or the start of a beam.
+// Initializes the volume stack: finds the instances that contain the eye, or the start of a beam.
 #include "shading/volume_stack.cl"
 
-// One work-item asks one instance. The point is inside if the ray's first hit leaves it. Only something endless may
-// hold a point and have no surface ahead of it.
+// One work-item tests one instance. The point is inside if the ray's first hit is an exit. Only an unbounded solid may
+// contain a point and have no surface ahead of it, so it gets three directions.
 kernel void locate(SCENE_PARAMETERS, float4 point, float4 direction, const global uint* restrict candidates, uint count,
                    global uint* restrict stack_entries) {
   const uint i = get_global_id(0);

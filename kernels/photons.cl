@@ -5,7 +5,7 @@
 #include "geometry/transform.cl"
 #include "integrator/random_walk.cl"
 
-// Some walks never end: in an endless medium that does not absorb, or between mirrors.
+// Some paths never end: in an unbounded medium that does not absorb, or between mirrors.
 enum { MAX_PHOTON_STEPS = 1 << 18 };
 
 INLINE void scatter_photon(const SceneData* scene, PathState* path, PathSegment segment, Sampler* sampler) {
@@ -19,12 +19,12 @@ INLINE void scatter_photon(const SceneData* scene, PathState* path, PathSegment 
   }
   const float pick = is_phase_function(&vertex.bsdf) ? 0 : next_1d(sampler);
   scatter_path(path, &vertex, sample_bsdf(&vertex.bsdf, vertex.wo, next_2d(sampler), pick));
-  // Textures and the colors of corners are not gray.
+  // Textures and vertex colors are not monochrome.
   path->throughput = path->throughput.x;
   russian_roulette(path, 1, sampler);
 }
 
-// A work-item starts its next photon as soon as one ends, so those in lockstep do not wait for the longest walk.
+// Path regeneration: a work-item starts its next photon as soon as one ends, so none waits for the longest path.
 kernel void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
                            global PhotonTally* restrict tallies, uint item_count) {
   const uint item = get_global_id(0);

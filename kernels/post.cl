@@ -1,5 +1,5 @@
-// The program that makes pixels of summed radiance. `post_process` does it, after two passes that feed it:
-// `meter_frame` finds the exposure, and `blur_rows` does the first half of the mask, which is separable.
+// Post-processing: exposure, convolution, tone mapping and sRGB. `meter_frame` finds the exposure, `blur_rows` does the
+// first pass of the separable Gaussian, and `post_process` the rest.
 #include "film/pixel.cl"
 
 enum { METER_SIDE = 16, METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
@@ -23,14 +23,14 @@ kernel void meter_frame(const global float4* restrict sums, PostParams params, g
   local float zones[METER_ZONES];
 
   for (uint i = get_local_id(0); i < METER_ZONES; i += get_local_size(0)) {
-    // Averaging cube roots keeps a lamp from darkening the room, as logarithms would, but copes with black.
+    // A mean of cube roots resists bright emitters as a log-average does, and is defined for black.
     zones[i] = cbrt(zone_luminance(sums, &params, i));
   }
 
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) != 0) return;
 
-  // Weighing by the root as well lets a subject on black be exposed for itself.
+  // Weighting zones by the root as well keeps a black background from overexposing the subject.
   float total = 0, weight = 0;
   for (uint i = 0; i < METER_ZONES; ++i) {
     total += square(zones[i]);

@@ -32,8 +32,8 @@ typedef struct {
 } LocalFrame;
 ASSERT_SIZE(LocalFrame, 48);
 
-// A link names a BVH node or a leaf: its kind is in the top two bits. A run of triangles keeps its length less one
-// above its first index.
+// Names a BVH node or a leaf: its kind is in the top two bits. A run of triangles keeps its length less one above its
+// first index.
 typedef uint NodeRef;
 #define REF_TRIANGLES 0x40000000U
 #define REF_CELL 0x80000000U
@@ -66,39 +66,39 @@ enum {
   SURFACE_PYRAMID,  // a, b, the angle of a facet, their number: a cone of radius a + b z with facets, in its frame
   SURFACE_FACETED_SPHERE,  // the angle between rings, unused, then as for a pyramid: the unit sphere with facets
   SURFACE_TORUS,           // radius and tube radius in its frame
-  SURFACE_MESH             // the bits of the link to its BVH; 1, or -1 if it is inside out
+  SURFACE_MESH             // the bits of the NodeRef to its BVH; 1, or -1 if it is inside out
 };
 typedef struct {
   float4 shape;
   uint kind;
   uint frame;
-  uint material_override;  // The material that it shows, or NO_INDEX for that of the body behind it.
-  float tolerance;         // How far from its true place it may lie.
+  uint material_override;  // Or NO_INDEX, for the material of the solid behind it.
+  float tolerance;         // Bounds the error of its position.
 } Surface;
 ASSERT_SIZE(Surface, 32);
 
-// One step of a cell's decision program. x: a surface's offset in bytes, plus its kind. y: where to go from outside it
-// (low half) and from inside it (high half). That is a number of steps back, or a verdict: empty, or TERMINAL plus
-// a body's material.
+// One node of a cell's decision program, a binary decision diagram. x: a surface's offset in bytes, plus its kind. y:
+// the successor outside it (low half) and inside it (high half). That is a number of steps back, or a terminal:
+// TERMINAL_EMPTY, or TERMINAL plus a material.
 typedef uint2 DecisionStep;
 enum { STEP_KIND_MASK = sizeof(Surface) - 1 };
 enum { TERMINAL = 0x7FE0, TERMINAL_EMPTY = 0xFFFF };
 
-// A box in which a solid comes down to a few surfaces. low.w: their tolerance, or zero if no two of them may be flush.
+// A box in which a solid reduces to a few surfaces. low.w: their tolerance, or zero if no two of them may be flush.
 // high.w: the bits of the first step.
 typedef struct {
   float4 low, high;
 } Cell;
 ASSERT_SIZE(Cell, 32);
 
-// A placed mesh or solid.
+// An instance of a BLAS.
 typedef struct {
   LocalFrame frame;
   NodeRef root;
   uint material;  // Of a mesh.
   uint animated;  // Or NO_INDEX.
   uchar is_inside_out, is_convex;
-  uchar is_clipped;  // A mesh of which only the part inside the first surface, a plane in the world, is there.
+  uchar is_clipped;  // A mesh that is clipped by the first surface, a plane in world space.
   uchar unused;
 } Instance;
 ASSERT_SIZE(Instance, 64);
@@ -119,9 +119,9 @@ typedef struct {
 } Motion;
 ASSERT_SIZE(Motion, 80);
 
-// A surface or an instance that lies at `rest` within a motion.
+// A surface or an instance whose transform is `rest`, followed by a motion.
 typedef struct {
-  LocalFrame previous;  // Where an instance was before its latest move.
+  LocalFrame previous;  // An instance's transform in the previous frame, for reprojection.
   Affine rest;
   float4 low, high;  // An instance's own bounds.
   uint motion;
@@ -149,33 +149,33 @@ ASSERT_SIZE(Material, 112);
 
 enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
 
-// A corner has two sets of coordinates in one float4. Its place in the bitmap is their dot product with `u_row` and
-// `down`, plus `offset`.
+// A vertex has two UV sets in one float4. Its texture coordinates are the dot products of that with `u_row` and
+// `v_row`, plus `offset`.
 typedef struct {
   float4 u_row, v_row;
   float2 offset;
   uint first_texel;
   uint width, height;  // Zero if the material has no such texture.
   uchar wrap_u, wrap_v, is_nearest;
-  uchar channel;  // That holds a single number.
+  uchar channel;  // For a scalar texture.
   uint unused[2];
 } Texture;
 ASSERT_SIZE(Texture, 64);
 
-// What a GGX surface sends on after one bounce. The table runs over the root of the cosine, then the roughness, then
-// the signed root of (eta - 1) / (eta + 1). x: a white mirror. y: a dielectric's reflection. z, w: glass, both ways,
-// with `specular` 0 and 1.
+// The directional albedo of single-scattering GGX. The table runs over the root of the cosine, then the roughness, then
+// the signed root of (eta - 1) / (eta + 1). x: a white conductor. y: a dielectric's reflection. z, w: its reflection
+// plus transmission, with `specular` 0 and 1.
 enum { ALBEDO_COSINES = 32, ALBEDO_ROUGHNESSES = 17, ALBEDO_ETAS = 33 };
 
-// A layer names the inside of a translucent instance: its rank, whether it is endless, and its material. Where two
-// overlap, the higher rank holds. Zero is the open air.
+// An entry of the volume stack: a translucent instance's priority, whether it is unbounded, and its material. Zero is
+// air.
 enum { VOLUME_PRIORITY_SHIFT = 16, VOLUME_UNBOUNDED = 0x8000, VOLUME_MATERIAL_MASK = 0x7FFF };
 
-// What shading knows about an instance.
+// The data of an instance that traversal does not need.
 typedef struct {
-  float4 touch_low, touch_high;  // Encloses wherever it may touch another, if it is translucent.
-  uint volume;                   // With no material. Zero if light never gets inside, or if it is a thin sheet.
-  float thickness;               // Roughly.
+  float4 touch_low, touch_high;  // For a translucent instance: bounds where it may touch another.
+  uint volume;                   // With no material. Zero if it is opaque or thin.
+  float thickness;               // An estimate.
   uint first_light;              // Or NO_INDEX. Each of its lights is a run of its triangles or cells.
   uint first_leaf, leaves_per_light;
   uint unused[3];
@@ -186,8 +186,8 @@ ASSERT_SIZE(InstanceShading, 64);
 
 // What `position` and `extent` hold. Emitters are in their instance's frame.
 enum {
-  LIGHT_POINT,     // position; a spot's light is scaled by the square of dot(reach.xyz, its direction) + reach.w
-  LIGHT_SUN,       // the way to it; x is one less the cosine of its radius
+  LIGHT_POINT,     // position; a spot's falloff is the square of dot(extent.xyz, its direction) + extent.w
+  LIGHT_SUN,       // the direction to it; x is one minus the cosine of its radius
   LIGHT_BOX,       // the center of a box around some of an emitter's cells; half its size
   LIGHT_SPHERE,    // the center of an emitting sphere; x is its radius
   LIGHT_TRIANGLES  // unused
@@ -199,7 +199,7 @@ typedef struct {
   uint instance;
   uint first_leaf, leaf_count;
   uint order;        // Among the leaves of its tree, or NO_INDEX if it is never picked.
-  uint is_analytic;  // The box or ball is the emitter itself, opaque and all of that color.
+  uint is_analytic;  // The box or sphere is the emitter itself, opaque and of uniform radiance.
   uint unused[2];
 } Light;
 ASSERT_SIZE(Light, 80);
@@ -218,23 +218,21 @@ ASSERT_SIZE(LightNode, 32);
 // The roots of the two trees. An empty tree has no power.
 enum { DISTANT_LIGHT_TREE, LOCAL_LIGHT_TREE };
 
-// A texel's fourth half is in proportion to the density with which it is sampled: by solid angle in a panorama, by area
-// in a cubemap.
+// A texel is four halves. The fourth is proportional to its pdf: by solid angle in a panorama, by area in a cubemap.
 typedef struct {
-  float4 irradiance_sh[9];  // What a white matte surface sends back, as coefficients of 1, x, y, z, xy, yz, zx, xx-yy,
-                            // 3zz-1.
-  LightNode importance;     // The part of it that is sampled.
+  float4 irradiance_sh[9];  // Over pi, as coefficients of 1, x, y, z, xy, yz, zx, xx-yy, 3zz-1.
+  LightNode importance;     // Bounds the part that is importance sampled.
   uint first_texel;
   uint width, height;
   uint is_cubemap;
   float scale;    // Texels are halves, so a very bright image is stored dimmed.
-  float density;  // For a fourth half of 1.
+  float density;  // The pdf of a texel whose fourth half is 1.
   uint first_cdf_entry, cdf_size;
 } Environment;
 ASSERT_SIZE(Environment, 208);
 
 typedef struct {
-  float cdf;  // The chance of sampling this texel or an earlier one.
+  float cdf;  // Up to and including this texel.
   uint texel;
 } CdfEntry;
 ASSERT_SIZE(CdfEntry, 8);
@@ -244,38 +242,39 @@ ASSERT_SIZE(CdfEntry, 8);
 typedef struct {
   float4 eye, forward;
   float4 corner, right, down;  // The picture's top left corner at distance 1, and the steps of one pixel.
-  float ortho_distance;        // If not zero, rays are parallel, and see what a perspective would at this distance.
-  float lens_radius;           // In steps of one pixel.
+  float
+      ortho_distance;  // If not zero, the camera is orthographic, and frames what a perspective would at this distance.
+  float lens_radius;   // In steps of one pixel.
   float focus_distance;
   uint unused;
 } Camera;
 ASSERT_SIZE(Camera, 96);
 
-// One sample for every pixel of a band.
+// The arguments of `trace`: one sample for every pixel of some rows.
 typedef struct {
   Camera camera;
-  uint4 volumes;                                 // The layers that the eye is in.
-  uint4 sobol_first, sobol_second, sobol_third;  // Sobol's numbers for those turns: xy for the light, zw for the BSDF.
-  uint2 sobol_pixel;                             // And for the place in the pixel.
+  uint4 volumes;                                 // The volume stack at the eye.
+  uint4 sobol_first, sobol_second, sobol_third;  // The Sobol point at each vertex: xy for the light, zw for the BSDF.
+  uint2 sobol_pixel;                             // And for the pixel jitter.
   uint width, height;
   uint sample, reversed_sample;  // The second is the first with its bits in reverse.
   uint seed;
   uint bounces;
   uint simple_light_count;  // The first lights: the points, the suns, and a box around each emitter.
   uint environment;
-  uint first_row, end_row;  // The band of the picture that this launch draws.
+  uint first_row, end_row;  // The rows that this launch traces.
 } TraceParams;
 ASSERT_SIZE(TraceParams, 208);
 
-// What the samples of a pixel have seen first, summed.
+// A pixel's first-hit AOVs, summed over its samples.
 typedef struct {
-  float4 albedo;    // w: how many saw a surface.
+  float4 albedo;    // w: the number of samples that hit a surface.
   float4 normal;    // w: depth, along the camera's axis.
   float4 emission;  // Of that surface or of the sky. w: the bits of the instance that the first sample saw.
 } Guides;
 ASSERT_SIZE(Guides, 48);
 
-// A picture for the denoiser.
+// The arguments of the denoiser's passes.
 typedef struct {
   Camera camera;
   uint width, height;
@@ -295,11 +294,11 @@ typedef struct {
 } PostParams;
 ASSERT_SIZE(PostParams, 32);
 
-// The rays that a square of the picture has cast.
+// The rays traced for one tile.
 enum { TILE_SIDE = 32 };
 typedef struct {
   uint rays;
-  uint most;  // Of one path.
+  uint most;  // The most of any one path.
 } TileStats;
 ASSERT_SIZE(TileStats, 8);
 
@@ -326,7 +325,7 @@ typedef struct {
 } VoxelGrid;
 ASSERT_SIZE(VoxelGrid, 48);
 
-// The weight of some photons, by how they ended. The rest was absorbed.
+// The weight of some photons, by how they escaped. The rest was absorbed.
 typedef struct {
   float back, forward, unfinished;
 } PhotonTally;

@@ -1,9 +1,9 @@
-// Notes what a pixel's samples see first, for the denoiser and for the layers of an EXR.
+// Accumulates the first-hit AOVs (albedo, normal, depth, emission) that guide the denoiser and fill an EXR's layers.
 #include "shading/boundary.cl"
 
 typedef struct {
   global Guides* sums;
-  bool is_pending;  // Until something has been noted.
+  bool is_pending;  // This sample has not written its guides yet.
   bool is_first_sample;
 } GuideWriter;
 
@@ -28,7 +28,7 @@ INLINE void write_medium_guides(GuideWriter* guide_writer) {
   if (guide_writer->is_pending) write_guides(guide_writer, (float4)(1, 1, 1, 0), 0, 0, NO_INDEX);
 }
 
-// A surface that stops any light counts, whether or not it stops this sample.
+// Any surface of nonzero opacity is recorded, even if this sample passes through it.
 INLINE void write_surface_guides(GuideWriter* guide_writer, const Interface* interface, float3 eye, float3 forward,
                                  float3 emission) {
   if (!guide_writer->is_pending || opacity(interface) == 0) return;

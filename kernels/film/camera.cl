@@ -1,13 +1,13 @@
-// From places in the picture, in pixels from its top left corner, to the world and back.
+// Between raster coordinates, in pixels from the top left corner, and world space.
 #include "util/sampler.cl"
 
-// From the eye to what a place shows at some depth along the camera's axis.
+// The offset from the eye of a raster position, at a depth along the camera's axis.
 INLINE float3 unproject(const Camera* camera, float2 raster, float depth) {
   const float3 aside = (camera->corner - camera->forward + raster.x * camera->right + raster.y * camera->down).xyz;
   return depth * camera->forward.xyz + (camera->ortho_distance > 0 ? camera->ortho_distance : depth) * aside;
 }
 
-// The reverse. Behind the camera it is outside any picture.
+// The inverse. A point behind the camera lands outside any picture.
 INLINE float2 project_to_pixel(const Camera* camera, float3 offset) {
   const float3 right = camera->right.xyz, down = camera->down.xyz;
   const float depth = dot3(offset, camera->forward.xyz);

@@ -1,4 +1,4 @@
-// Fluence by the lengths of tracks: a voxel's sum of weight times length, over its volume.
+// The track-length estimator of fluence: a voxel's sum of weight times length, over its volume.
 #include "geometry/bvh.cl"
 
 // OpenCL 1.2 has atomics for 32-bit integers only. Whole numbers also sum to the same in any order.
@@ -12,7 +12,7 @@ INLINE float mean_decay(float depth) {
   return depth < 0.01f ? 1 - 0.5f * depth : fast_div(1 - approx_exp(-depth), depth);
 }
 
-// Walks the voxels that the ray meets before `length` (Amanatides and Woo 1987).
+// 3D DDA through the voxels along the ray, up to `length` (Amanatides and Woo 1987).
 INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, Ray ray, float length, float weight,
                       float absorption) {
   const int3 counts = convert_int3(grid->counts.xyz);

@@ -1,11 +1,11 @@
-// The piece of surface that a pixel shows, and how much two of them differ.
+// The denoiser's G-buffer, and its geometric edge-stopping function.
 #include "film/camera.cl"
 #include "film/pixel.cl"
 
-// Its offset from the eye, and in w the bits of its normal. Where there is no surface the normal is zero.
+// The position relative to the eye, and in w the packed normal, which is zero for the background.
 typedef float4 GBufferSample;
 
-// A pixel on an edge shows parts of several surfaces, whose normals do not add up to a whole one.
+// A mean normal of less than unit length marks a pixel that covers several surfaces.
 INLINE GBufferSample pack_gbuffer(float3 offset, float3 mean_normal) {
   const float whole = dot3(mean_normal, mean_normal);
   const bool is_mixed = whole > 0 && whole < 0.96f;
@@ -27,12 +27,12 @@ INLINE int2 nearest_within(const DenoiseParams* params, int2 pixel) {
 INLINE int index_of(const DenoiseParams* params, int2 pixel) { return pixel.y * params->width + pixel.x; }
 
 #define NORMAL_SIGMA 0.3f  // In radians.
-#define PLANE_SIGMA 0.2f   // The angle at which a patch may lie off the other's plane.
+#define PLANE_SIGMA 0.2f   // The tolerated angle between a sample's tangent plane and the way to another sample.
 
-// A patch, prepared for comparing others with.
+// The filter's center sample, unpacked.
 typedef struct {
   float3 offset, normal;
-  float blur;  // The square of how far off its samples may lie, since they fall anywhere in the pixel.
+  float blur;  // The squared pixel footprint: the tolerance for jitter within the pixel.
 } EdgeStop;
 
 INLINE EdgeStop edge_stop_at(const DenoiseParams* params, float3 offset, float3 normal) {
@@ -45,7 +45,7 @@ INLINE EdgeStop edge_stop_from(const DenoiseParams* params, GBufferSample texel)
   return edge_stop_at(params, texel.xyz, normal_of(texel));
 }
 
-// Zero for two patches of one plane. A weight halves for each 1.
+// Zero for coplanar samples. The filter weight is exp2 of its negative.
 INLINE float geometry_distance(const EdgeStop* center, GBufferSample other) {
   const float3 bend = normal_of(other) - center->normal, step = other.xyz - center->offset;
   return dot3(bend, bend) * (1 / square(NORMAL_SIGMA)) +

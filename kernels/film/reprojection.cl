@@ -1,10 +1,10 @@
-// Carries the light of the last picture over to a new view, where it counts as some more samples.
+// Temporal reprojection: the last frame's illumination counts as extra samples of the new view.
 #include "film/gbuffer.cl"
 
-#define MAX_HISTORY_SAMPLES 24.0f  // Samples. More would make moving shadows trail.
-#define STALE_SIGMA 2.5f           // Light that is off by this many standard errors has changed.
+#define MAX_HISTORY_SAMPLES 24.0f  // More would leave ghosts behind moving shadows.
+#define STALE_SIGMA 2.5f           // History is rejected at about this many standard errors from the new samples.
 
-// Where a patch was, from the earlier eye.
+// A G-buffer sample, moved back to its place in the previous frame.
 INLINE EdgeStop previous_edge_stop(const DenoiseParams* params, const DenoiseParams* previous, GBufferSample texel,
                                    const global Instance* instance,
                                    const global AnimatedTransform* animated_instances) {
@@ -18,7 +18,7 @@ INLINE EdgeStop previous_edge_stop(const DenoiseParams* params, const DenoisePar
   return edge_stop_at(previous, offset, normal);
 }
 
-// The luminance of the new light around a pixel.
+// Of the current frame's luminance around a pixel.
 typedef struct {
   float mean, variance, count;
 } LuminanceMoments;
@@ -39,7 +39,7 @@ INLINE LuminanceMoments local_moments(const DenoiseParams* params, int2 pixel, c
   return moments;
 }
 
-// An `previous` shot of no width leaves nothing recalled.
+// If `previous` has no width there is no history.
 kernel void recall_history(DenoiseParams params, DenoiseParams previous, const global Instance* restrict instances,
                            const global AnimatedTransform* restrict animated_instances,
                            const global Guides* restrict guides, const global GBufferSample* restrict gbuffer,
@@ -74,7 +74,7 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
   if (!(total > 0.01f)) return;
   sum *= fast_rcp(total);
 
-  // A shadow or a reflection that has moved shows as new light that noise cannot explain.
+  // Rejects history that differs from the new samples by more than noise, as where a shadow has moved.
   const LuminanceMoments now = local_moments(&params, pixel, gbuffer, lights);
   const float then = luminance(sum.xyz), noise = max(max(sum.w - square(then), 0.0f), now.variance);
   const float error = noise * (fast_rcp(now.count) + fast_rcp(count)) + square(0.02f * then) + FLT_MIN;
@@ -83,7 +83,7 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
   reprojected_counts[index] = min(count, MAX_HISTORY_SAMPLES) * approx_exp2(-square(luminance_distance));
 }
 
-// What was recalled fades as the new view gets samples of its own.
+// Temporal accumulation. The history's weight fades as the new view gathers samples.
 kernel void blend_history(DenoiseParams params, const global float4* restrict lights,
                           const global float4* restrict reprojected, const global float* restrict reprojected_counts,
                           global float4* restrict history, global float* restrict counts) {

@@ -1,17 +1,17 @@
-// The order in which a picture's tiles are traced: the costliest first.
+// Tile scheduling: the costliest tiles are traced first.
 //
-// A tile full of glass takes ten times as long as most. If it came last, it would have the whole device to itself.
+// A tile of glass takes ten times the mean. Launched last, it would run alone while the rest of the device idles.
 #include "film/pixel.cl"
 #include "util/scan.cl"
 
-// One run of a scan, which one work-item sums.
+// The number of buckets: as many as one work-item scans.
 enum { TILE_RANKS = SCAN_RUN };
 
 INLINE uint tiles_across(uint width) { return (width + TILE_SIDE - 1) / TILE_SIDE; }
 
 INLINE uint tile_of(uint2 pixel, uint width) { return pixel.y / TILE_SIDE * tiles_across(width) + pixel.x / TILE_SIDE; }
 
-// The pixel that is traced in the place of this one. `order` holds each tile's column and row.
+// Maps a pixel of the launch to one of the picture. `order` holds each tile's column and row.
 INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
   return order[tile_of(pixel, width)] * TILE_SIDE + pixel % TILE_SIDE;
 }
@@ -19,7 +19,7 @@ INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
 // Work-items in lockstep take as long as the longest path among them.
 INLINE uint rank_of(TileStats stats) { return TILE_RANKS - 1 - min(stats.most, TILE_RANKS - 1u); }
 
-// A counting sort of a band's tiles, in one work-group of any size. It also totals their tallies, and clears them.
+// A counting sort of the tiles by cost, in one work-group of any size. It also totals and clears their ray counts.
 kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global TileStats* restrict tile_stats,
                        global uint2* restrict order, global ulong* restrict total_rays) {
   local uint offsets[TILE_RANKS], low_sum, high_sum;

@@ -1,15 +1,14 @@
-// One step down a binary BVH. Objects, triangles and CSG cells all hang from the same kind of node.
+// Ray-box tests and one step of BVH traversal. Instances, triangles and CSG cells share one kind of binary node.
 #include "geometry/geometry.cl"
 
-// A ray prepared for boxes. Along each axis one of `forward` and `backward` is the reciprocal of its direction and the
-// other is zero, so multiply-adds alone tell a box's near side from its far one. GPUs have half as many units for
-// minima and maxima.
+// A ray prepared for the slab test. On each axis one of `forward` and `backward` is the reciprocal direction and the
+// other zero, so multiply-adds select the near and far planes. GPUs have half as many units for min and max.
 typedef struct {
   float3 forward, backward, to_near, to_far;
 } SlabRay;
 
-// Every box is widened by the rounding error of the ray's origin, at no cost per box, so a ray that touches a
-// primitive never misses its box. The host has already widened boxes by the error of their own coordinates.
+// Conservative traversal: the slabs are widened by the rounding error of the origin, at no cost per box. The host has
+// already widened each box by the error of its own coordinates.
 INLINE SlabRay slab_ray(Ray ray) {
   const float3 d = ray.direction;
   const float3 inverse = clamp((float3)(fast_rcp(d.x), fast_rcp(d.y), fast_rcp(d.z)), -1e20f, 1e20f);
@@ -26,13 +25,13 @@ INLINE float2 intersect_box(const SlabRay* slabs, float3 low, float3 high, float
   return (float2)(max(max3(near), tmin), min(min3(far), tmax));
 }
 
-// Where the ray enters and leaves a node's two boxes along one axis, as bits. Some GPUs compare three integers at once;
-// and integers, which order negative distances backwards, can only make a box seem larger.
+// The entry and exit distances of both children on one axis, as integers. Some GPUs have a three-way integer min and
+// max; integers order negative floats backwards, which can only enlarge a box.
 INLINE int4 slab_distances(float4 spans, float forward, float backward, float to_near, float to_far) {
   return as_int4(madd(spans, forward, madd(spans.yxwz, backward, (float4)(to_near, to_far, to_near, to_far))));
 }
 
-// The links that wait their turn. The builder bounds the depth of a tree, so it cannot overflow.
+// The traversal stack. The builder bounds a tree's depth, so it cannot overflow.
 typedef struct {
   NodeRef* refs;
   size_t bytes;
@@ -52,7 +51,8 @@ INLINE NodeRef pop(Stack* stack) {
 
 INLINE bool is_node(NodeRef ref) { return ref < REF_TRIANGLES; }
 
-// A CPU has no other work-item to run while it waits for memory, so it asks early. The first child follows its parent.
+// Software prefetch, for a CPU, which has no other work-item to hide memory latency. The first child follows its
+// parent.
 INLINE void prefetch_children(const Geometry* geometry, const global BvhNode* node) {
 #if defined(__x86_64__) || defined(__aarch64__)
   const NodeRef second = node->children.y;
@@ -66,7 +66,7 @@ INLINE void prefetch_children(const Geometry* geometry, const global BvhNode* no
 #endif
 }
 
-// Returns the nearer child that the ray meets and pushes the farther one; pops if it meets neither.
+// Returns the nearer child that the ray hits and pushes the farther one; pops if it hits neither.
 INLINE NodeRef traverse_node(const Geometry* geometry, NodeRef ref, const SlabRay* s, float tmin, float tmax,
                              Stack* stack) {
   if (COUNT_TRAVERSAL) ++geometry->counts->steps;
@@ -80,7 +80,7 @@ INLINE NodeRef traverse_node(const Geometry* geometry, NodeRef ref, const SlabRa
   const float4 far = as_float4(min(min(min(x, y), z), as_int(tmax)));
   const bool hits_first = near.x <= far.y, hits_second = near.z <= far.w;
 
-  // Work-items in lockstep pay for every branch that any of them takes; a CPU guesses its way and runs ahead.
+  // Branchless on a GPU, where divergence is costly; branching on a CPU, which predicts and speculates.
   if (LOCKSTEP) {
     const bool second_is_nearer = !hits_first | (hits_second & (near.z < near.x));
     if (hits_first & hits_second) push(stack, second_is_nearer ? children.x : children.y);

@@ -1,15 +1,15 @@
-// Rays against a CSG solid, one cell at a time. docs/architecture.md explains the design.
+// Ray intersection with a CSG solid, one cell at a time. docs/architecture.md explains the design.
 #include "geometry/surface.cl"
 
-// A stretch of a ray over which a cell's verdict stands.
+// An interval of a ray over which the cell's decision program gives one terminal.
 typedef struct {
   uint terminal;
   float t_next;
-  uint surface, triangle;  // What is crossed there.
+  uint surface, triangle;  // What the ray crosses at its end.
 } Segment;
 
 // Runs the cell's decision program for the point at t, where the ray has just crossed the surface `crossed`. The
-// verdict cannot change before the ray crosses a surface that the program has asked about, so no other state is needed.
+// terminal cannot change before the ray crosses a surface that the program has tested, so no other state is needed.
 INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray ray, float t, float tmax, uint crossed) {
   Segment segment = {0, INFINITY, NO_INDEX, NO_INDEX};
   uint at = first_step, jump = 0;
@@ -30,9 +30,9 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
   return segment;
 }
 
-// How far the ray travels while it is within a cell's tolerance of the surface that ends a stretch. That is measured
-// along the normal, so that a grazing ray sees no more skin than one that comes head on. Where no faces are flush,
-// only the ray's own rounding is allowed for, so that corners stay sharp.
+// The length of ray that lies within the cell's tolerance of the surface that ends a segment. The tolerance is along
+// the normal, so grazing rays see no zero-thickness skin either. Where no faces are coincident, only the ray's own
+// rounding error counts, so edges stay sharp.
 INLINE float crossing_tolerance(const Geometry* geometry, Segment segment, Ray ray, float tolerance) {
   const float3 point = point_at(ray, segment.t_next);
   float speed = max_abs(ray.direction);
@@ -45,13 +45,13 @@ INLINE float crossing_tolerance(const Geometry* geometry, Segment segment, Ray r
   return fast_div(tolerance + 0.5f * ROUNDING_ERROR * (max_abs(ray.origin) + max_abs(point)), speed);
 }
 
-// As a slack: the ray is on the side that it was last known to stay on.
+// As `min_thickness`: no crossing is waiting to be confirmed.
 #define NO_CHANGE -1.0f
 
 INLINE bool is_solid(uint terminal) { return terminal != TERMINAL_EMPTY; }
 
-// Shortens the hit to the first place in the cell where the ray passes into or out of the solid and stays there for
-// longer than the tolerance. That one rule removes the skin of a flush cutter and the seam between touching solids.
+// Finds the first entry or exit after which the ray stays on its new side for longer than the tolerance. That one rule
+// regularizes the booleans: it removes the skin of a flush cutter and the seam between touching solids.
 INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const SlabRay* slabs, float tmin, Hit* hit) {
   const Cell cell = geometry->cells[ref & REF_INDEX_MASK];
   const float2 range = intersect_box(slabs, cell.low.xyz, cell.high.xyz, tmin, hit->t);
@@ -75,7 +75,7 @@ INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const
 
     if (min_thickness != NO_CHANGE && next.t_next > change.t_next + min_thickness) {
       if (change.t_next - min_thickness < range.x && !backed_up) {
-        // The walk may have begun inside a skin. Begin again from before it.
+        // The search may have started inside such a skin, so restart before it.
         backed_up = true;
         before.t_next = change.t_next - 2 * min_thickness;
         before.surface = NO_INDEX;
@@ -85,7 +85,7 @@ INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const
       }
       min_thickness = NO_CHANGE;
     }
-    // A change that began in the cell is followed out of it, until it has lasted or is undone.
+    // An unconfirmed crossing is followed beyond the cell, until it is confirmed or reversed.
   } while (!found && before.t_next <= (min_thickness == NO_CHANGE ? range.y : FLT_MAX));
 
   if (found) {

@@ -2,8 +2,8 @@
 // its angles, so they cost the same whatever the number of facets.
 #include "util/ray.cl"
 
-// The plane of the facet that a point looks at from the axis. The point is outside the solid exactly if it is outside
-// that plane. Its normal is not of unit length.
+// The plane of the facet in a point's direction from the axis. The point is outside the solid exactly if it is outside
+// that plane. The normal is not of unit length.
 INLINE float4 facet_toward(float4 shape, bool is_sphere, float3 point) {
   const float step = shape.z, count = shape.w;
   float angle = atan2(point.y, point.x);

@@ -1,11 +1,10 @@
-// The scene's geometry as kernels receive it, and what a ray finds there.
+// The scene's geometry as kernels receive it, and the hit record.
 //
-// The host defines each of these as 0 or 1, so that what a scene does not use is compiled out:
-// HAS_TRIANGLES, HAS_SOLIDS, HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES,
-// HAS_CLIPPING.
+// The host defines each of these as 0 or 1, so that unused features are compiled out: HAS_TRIANGLES, HAS_SOLIDS,
+// HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_CLIPPING.
 #include "util/ray.cl"
 
-// A build that counts its work defines this as 1.
+// Defined as 1 for the heat map's counts of nodes and primitives.
 #ifndef COUNT_TRAVERSAL
 #define COUNT_TRAVERSAL 0
 #endif
@@ -36,12 +35,12 @@ typedef struct {
 enum { HIT_EXITING = 0x10000 };
 
 typedef struct {
-  float t;        // While searching: how far to look.
+  float t;        // During traversal, tmax.
   uint instance;  // NO_INDEX for a miss.
   uint triangle;  // Of a mesh or a mesh operand.
   uint surface;   // NO_INDEX on a mesh.
   uint cell;
-  uint solid;  // The verdict of the solid that is entered, or that with HIT_EXITING.
+  uint solid;  // The terminal of the solid that is entered or, with HIT_EXITING, left.
 } Hit;
 
 INLINE Hit no_hit(float tmax) {

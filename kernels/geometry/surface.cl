@@ -1,7 +1,6 @@
-// The surfaces that bound solids. Each answers one question: is the ray inside at t, and when does that next change?
-//
-// At a t that a surface has itself reported, the answer is the one for just after that crossing. Closed forms get this
-// for free, because the same ray gives the same roots again.
+// Ray classification against the halfspaces of CSG solids: is the ray inside at t, and where does it next cross?  At a
+// t that a surface has itself reported, the answer is that for just after the crossing. Closed forms need no care for
+// this, since the same ray gives the same roots again.
 #include "geometry/facets.cl"
 #include "geometry/triangle.cl"
 
@@ -10,10 +9,10 @@
 typedef struct {
   bool inside;
   float t_next;   // INFINITY if it never changes.
-  uint triangle;  // The one that a mesh is next crossed in.
+  uint triangle;  // For a mesh: the triangle at `t_next`.
 } Classification;
 
-// The side of something that is inside for enter <= t < leave.
+// For a halfspace that holds the ray where enter <= t < leave.
 INLINE Classification classify_interval(float enter, float leave, float t) {
   const Classification side = {enter <= t && t < leave, t < enter ? enter : t < leave ? leave : INFINITY, NO_INDEX};
   return side;
@@ -29,8 +28,7 @@ INLINE Classification classify_plane(float4 plane, Ray ray, float t) {
   return side;
 }
 
-// The t at which a ray is nearest to the origin. Roots that are measured from there keep their digits however far away
-// the ray starts.
+// The t of closest approach to the origin. Solving from there avoids cancellation for a distant ray origin.
 INLINE float nearest_approach(Ray ray) {
   return -fast_div(dot3(ray.origin, ray.direction), dot3(ray.direction, ray.direction));
 }
@@ -50,7 +48,7 @@ INLINE Classification classify_quadric(float4 shape, Ray ray, float t) {
   const float middle = nearest_approach(ray);
   const float3 p = point_at(ray, middle), d = ray.direction, weights = (float3)(1, 1, shape.z);
   const float radius = shape.x + shape.y * p.z, widening = shape.y * d.z;
-  // Inside is a s^2 + 2 b s + c < 0. A ray along the surface has no s^2 term; the least of one does no harm.
+  // Inside is a s^2 + 2 b s + c < 0. For a ray parallel to the surface a is zero; a tiny one avoids a special case.
   const float exact_a = dot3(d * weights, d) - square(widening), a = exact_a == 0 ? 1e-18f * dot3(d, d) : exact_a;
   const float b = dot3(p * weights, d) - radius * widening, c = dot3(p * weights, p) - square(radius);
   const float q = -(b + copysign(fast_sqrt(b * b - a * c), b));
@@ -62,8 +60,8 @@ INLINE Classification classify_quadric(float4 shape, Ray ray, float t) {
 
 enum { MAX_FACET_STEPS = 64, MAX_TORUS_STEPS = 64 };
 
-// Newton's method, on a convex solid: the plane of the facet that a point outside looks at lies between it and the
-// solid. So stepping from plane to plane finds the way in from t, or the way out backwards from tmax.
+// Newton's method on a convex solid: the facet plane in the direction of an outside point separates it from the solid.
+// Stepping from plane to plane finds the entry forwards from t, or the exit backwards from tmax.
 INLINE Classification classify_faceted(float4 shape, bool is_sphere, Ray ray, float t, float tmax) {
   Classification side = classify_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
   const float way = side.inside ? -1 : 1, end = max(t, tmax);
@@ -73,7 +71,7 @@ INLINE Classification classify_faceted(float4 shape, bool is_sphere, Ray ray, fl
     const float d_dot_n = dot3(facet.xyz, ray.direction), depth = facet.w - dot3(facet.xyz, ray.origin);
     const float root = fast_div(depth, d_dot_n);
     if (way * d_dot_n >= 0) {
-      // No step leads to this facet. A ray that is outside it has missed.
+      // The ray is not approaching this facet, so it misses if it is outside it.
       if (!side.inside && !classify_plane(facet, ray, at).inside) at = INFINITY;
       break;
     }
@@ -140,8 +138,8 @@ INLINE Classification classify_mesh(const Geometry* geometry, float4 shape, Ray 
   return side;
 }
 
-// `tagged` names a surface as a step does. Crossings beyond tmax may go unreported. `on_surface` says that t is
-// this surface's own crossing.
+// `tagged` is a surface's byte offset plus its kind, as in a `DecisionStep`. Crossings beyond tmax may go unreported.
+// `on_surface` says that t is this surface's own crossing.
 INLINE Classification classify_surface(const Geometry* geometry, uint tagged, Ray ray, float t, float tmax,
                                        bool on_surface) {
   const global Surface* surface =

@@ -1,18 +1,18 @@
-// From a hit to all that shading needs to know about the place.
+// From a hit to the surface's local geometry, and spawning rays from there.
 #include "geometry/traverse.cl"
 
 typedef struct {
   float3 position;
-  float3 normal;          // Of the true surface, on the side that the ray came from.
+  float3 normal;          // The geometric normal, on the side that the ray came from.
   float3 shading_normal;  // On the same side.
-  float ray_offset;       // A point this far off the surface is surely off it.
-  uint material;          // What the surface shows.
+  float ray_offset;       // Bounds the position's error. Spawned rays start this far along the normal.
+  uint material;          // Of the surface, which may differ from that of the solid behind it.
   uint convex;            // The instance, if that is convex and the ray came from outside it; else NO_INDEX.
 } SurfacePoint;
 
 INLINE bool is_on_mesh(Hit hit) { return !HAS_SOLIDS || (HAS_TRIANGLES && hit.surface == NO_INDEX); }
 
-// What lies behind the surface: a cutter may paint a face, but never changes that.
+// The material of the solid's interior. A cutter may override a face's material, but never this.
 INLINE uint solid_material(const Geometry* geometry, Hit hit) {
   return is_on_mesh(hit) ? geometry->instances[hit.instance].material : (hit.solid & ~HIT_EXITING) - TERMINAL;
 }
@@ -62,18 +62,18 @@ INLINE SurfacePoint surface_point(const Geometry* geometry, Ray ray, Hit hit) {
   surface.ray_offset =
       tolerance * scale + ROUNDING_ERROR * (max_abs(ray.origin) + hit.t + max_abs(frame_origin(frame)));
   surface.material = surface_material(geometry, hit);
-  // In lockstep, looking out for it costs more than the few steps that it saves.
+  // On a GPU the test for this instance costs more than the few steps that it saves.
   const bool skips = !LOCKSTEP && geometry->instances[hit.instance].is_convex && !(hit.solid & HIT_EXITING);
   surface.convex = skips ? hit.instance : NO_INDEX;
 
-  // An interpolated normal can face away from the ray near an outline. The true one then serves.
+  // Near a silhouette the interpolated normal can face away from the ray; the geometric one replaces it.
   smooth = face_forward(normalized(normal_to_world(frame, smooth)), surface.normal);
   surface.shading_normal =
       (HAS_TRIANGLES || HAS_MESH_OPERANDS) && dot3(smooth, ray.direction) < 0 ? smooth : surface.normal;
   return surface;
 }
 
-// A ray that starts just off the surface, on the side that it heads for.
+// A ray whose origin is offset to the side that it leaves on, so that it cannot hit the same surface.
 INLINE Ray spawn_ray(const SurfacePoint* surface, float3 direction) {
   const Ray ray = {surface->position + surface->ray_offset * face_forward(surface->normal, direction), direction};
   return ray;

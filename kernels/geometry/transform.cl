@@ -1,4 +1,4 @@
-// Moves everything that spins to where it is at a given time, and refits the top-level BVH around it.
+// Animation on the device: updates every spinning surface and instance for a given time, and refits the TLAS.
 #include "util/ray.cl"
 
 #define SCENE_EXTENT 1e12f
@@ -88,7 +88,7 @@ kernel void transform_primitives(float2 time, const global Motion* motions,
     update_surface(surfaces + animated->target, frames, local_frame_of(transform_at(animated, motions, time)));
   }
 
-  // Only a work-group can wait for itself, so the first one does all that the BVH depends on.
+  // Barriers work only within a group, so the first group does the whole refit.
   const bool leads = get_group_id(0) == 0;
   const uint first = get_local_id(0), stride = get_local_size(0);
   for (uint i = first; leads && i < instance_count; i += stride) {

@@ -1,9 +1,9 @@
-// The one walk through the scene that every ray takes: camera, shadow, bounce and `cast`.
+// Two-level BVH traversal, the same for every ray: camera, shadow, bounce and `cast`.
 #include "geometry/csg.cl"
 
 typedef enum { CLOSEST_HIT, ANY_HIT } Query;
 
-// The ray in the frame that the walk is in: the world's, or an instance's.
+// The ray in the current space: the world's, or an instance's.
 typedef struct {
   Ray ray;
   SlabRay slabs;
@@ -15,15 +15,15 @@ INLINE TraversalState traversal_state(uint instance, Ray ray) {
   return state;
 }
 
-// Returns the link to the instance's own tree.
+// Returns the root of the instance's BLAS.
 INLINE NodeRef enter_instance(const Geometry* geometry, NodeRef ref, Ray world_ray, TraversalState* state) {
   const uint index = ref & REF_INDEX_MASK;
   *state = traversal_state(index, ray_to_local(geometry->instances[index].frame, world_ray));
   return geometry->instances[index].root;
 }
 
-// Work-items that run in lockstep wait for each other to reach a leaf, and then test their leaves together. A cell is
-// worth any wait; a few triangles are worth PATIENCE steps, which the host defines.
+// While-while traversal (Aila and Laine 2009): work-items in lockstep all reach a leaf before any tests one. Among
+// triangles, which are cheap, they wait for at most PATIENCE steps.
 INLINE NodeRef traverse_inner_nodes(const Geometry* geometry, NodeRef ref, const TraversalState* state, float tmin,
                                     float tmax, Stack* stack) {
 #pragma unroll 1
@@ -50,7 +50,7 @@ INLINE bool intersect_leaf(const Geometry* geometry, NodeRef ref, const Traversa
   return true;
 }
 
-// A section cannot be subtracted from a mesh that has no inside, so it shortens the ray instead.
+// A section plane cannot be subtracted from an open mesh, so it clips the ray's range instead.
 INLINE bool intersect_clipped_leaf(const Geometry* geometry, NodeRef ref, const TraversalState* state, Ray world_ray,
                                    float tmin, Hit* hit) {
   const float tmax = hit->t;
@@ -64,7 +64,7 @@ INLINE bool intersect_clipped_leaf(const Geometry* geometry, NodeRef ref, const 
   return found;
 }
 
-// Keeps the compiler from holding on to what it once worked out from the ray. Under a register cap, that would spill.
+// Makes the compiler recompute values derived from the ray. Under a register cap, keeping them would spill.
 INLINE Ray rematerialized(Ray ray) {
 #if INLINE_PTX && defined(CAPS_REGISTERS)
   float x = ray.direction.x, y = ray.direction.y, z = ray.direction.z;
@@ -74,8 +74,8 @@ INLINE Ray rematerialized(Ray ray) {
   return ray;
 }
 
-// `skipped` holds instances that the ray need not look at, or NO_INDEX. x is the convex one that it leaves, which only
-// a build without LOCKSTEP skips; y is any other.
+// `skipped` holds two instances to ignore, or NO_INDEX. x is the convex one that the ray leaves, which only a build
+// without LOCKSTEP skips; y is any other.
 INLINE Hit intersect_scene(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint2 skipped) {
   NodeRef refs[2 * MAX_BVH_DEPTH + 2];
   Stack stack = {refs, 0};

@@ -1,7 +1,7 @@
-// Watertight ray-triangle intersection.
+// Watertight ray-triangle intersection, in the manner of Woop, Benthin and Wald (2013).
 //
-// Corners are projected along the ray, where it is the origin of a plane. A corner that triangles share projects to
-// the same bits in each, and so an edge that they share puts the ray on one side or the other, never on neither.
+// Vertices are projected onto the plane across the ray. A shared vertex projects to the same bits in each triangle, so
+// the edge functions of a shared edge agree, and no ray slips between.
 #include "geometry/bvh.cl"
 
 // Two axes across the ray, and one along it that measures t.
@@ -27,7 +27,7 @@ INLINE float4 intersect_triangle(const global Triangle* triangle, float3 origin,
   return (float4)(weights, dot3(weights, (float3)(a.z, b.z, c.z)));
 }
 
-// Shortens the hit to the nearest triangle of a leaf beyond tmin, if there is one.
+// Updates the hit with the closest triangle of a leaf beyond tmin, if there is one.
 INLINE bool intersect_triangles(const Geometry* geometry, NodeRef ref, Ray ray, float tmin, Hit* hit) {
   const Basis projection = ray_space(ray.direction);
   uint index = ref & REF_INDEX_MASK;
@@ -57,7 +57,7 @@ INLINE float3 unpack_normal(float bits) {
   return normalized((float3)(p - copysign((float2)(max(-z, 0.0f)), p), z));
 }
 
-// The barycentric coordinates of the place where the ray meets the triangle.
+// Of the ray's intersection with the triangle.
 INLINE float3 barycentrics(const global Triangle* triangle, Ray ray) {
   return intersect_triangle(triangle, ray.origin, ray_space(ray.direction)).xyz;
 }

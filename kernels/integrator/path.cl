@@ -1,18 +1,18 @@
-// The `path` mode: a path tracer that samples one light at every turn.
+// The `path` integrator: unidirectional path tracing with next-event estimation and MIS.
 #include "film/aov.cl"
 #include "lights/direct.cl"
 
 enum { ROULETTE_MIN_DEPTH = 2, FULL_SURVIVAL_DEPTH = 8, FULL_SURVIVAL_DEPTH_IN_MEDIUM = 1024 };
 #define MAX_SURVIVAL 0.95f
 
-// After its free turns even a bright path may end. Light turns hundreds of times in wax, and ending such paths early
-// would leave a few very bright ones.
+// The cap on the survival probability. Paths scatter hundreds of times in a dense medium, where an early cap would
+// leave fireflies.
 INLINE float max_survival(const PathState* path, bool was_in_medium) {
   if (!HAS_SCATTERING || !was_in_medium) return path->depth < FULL_SURVIVAL_DEPTH ? 1 : MAX_SURVIVAL;
   return path->depth < FULL_SURVIVAL_DEPTH_IN_MEDIUM ? 1 : 0.998f;
 }
 
-// The numbers that one vertex spends.
+// The sample dimensions that one path vertex consumes.
 typedef struct {
   float light_pick, lobe_pick;
   float2 on_light, direction;
@@ -25,7 +25,8 @@ INLINE VertexSamples vertex_samples(uint vertex, const TraceParams* pass, Sample
   return samples;
 }
 
-// Turns the walk, and returns the light that may reach it there. After its last turn it can only go straight on.
+// Samples a light and the BSDF, and returns the shadow ray. At the `last` vertex only null scattering continues the
+// path.
 INLINE ShadowRay scatter(const SceneData* scene, PathState* path, const Vertex* vertex, bool last,
                          VertexSamples samples, PreviousVertex* from, EmitterSample* emitter_sample, Sampler* sampler) {
   ShadowRay shadow = no_shadow();
@@ -54,8 +55,9 @@ INLINE float3 emitted_radiance(const SceneData* scene, const PathState* path, co
                     emitter_mis_weight(scene, from, path->ray.direction, interface->hit));
 }
 
-// Rounds alternate between the walk's ray and the shadow ray, even if there is none, so that work-items in lockstep
-// shade together. Both are cast from one place: a GPU is a sixth faster with one copy of the traversal than with two.
+// Iterations alternate between the path's ray and the shadow ray, even if there is none, so that work-items in lockstep
+// shade together. Both are traced from one call: a GPU is a sixth faster with one inlined copy of the traversal than
+// with two.
 INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* guide_writer,
                         Sampler* sampler) {
   PathState path = {ray, (float3)(square(current_ior(scene, pass->volumes))), pass->volumes, 0, NO_INDEX};
@@ -65,7 +67,7 @@ INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, Guid
   float3 radiance = 0;
   bool for_shadow = false;
   for (uint vertices = 0; shadow.distance > 0 || max3(path.throughput) > 0;) {
-    // The last ray can only bring light, and it may be that only the sky has any.
+    // The last ray only gathers emission. With no emitters, an any-hit query against the environment is enough.
     const bool last = path.depth == pass->bounces, needs_only_sky = last && !HAS_EMITTERS && !HAS_TRANSPARENT_SHADOWS;
     const FreeFlight range = for_shadow ? no_free_flight() : sample_free_flight(scene, &path, sampler);
     const Ray cast = for_shadow ? shadow.ray : path.ray;
@@ -105,7 +107,7 @@ INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, Guid
     shadow = scatter(scene, &path, &vertex, HAS_TRANSPARENT_SHADOWS && last, samples, &from, &emitter_sample, sampler);
     for_shadow = true;
   }
-  // Out here, work-items in lockstep look at the sky together.
+  // Outside the loop, so that work-items in lockstep look up the environment together.
   const float3 sky = max3(path.throughput) > 0 ? path.throughput * escaped_radiance(scene, &from, path.ray.direction,
                                                                                     pass->simple_light_count)
                                                : 0;

@@ -1,16 +1,16 @@
-// The `preview` mode: no random numbers, so one pass is a finished picture.
+// The `preview` integrator: Whitted-style ray tracing with no random numbers, so one pass is a finished picture.
 #include "film/aov.cl"
 #include "lights/envmap.cl"
 #include "lights/light.cl"
 #include "lights/shadow.cl"
 
 enum { MAX_PREVIEW_BOUNCES = 8 };
-#define MIN_THROUGHPUT 0.03f        // A ray is followed if it carries more than this for each bounce that it has made.
-#define MIN_SHADOWED_WEIGHT 0.008f  // A light is tested for shadow if more than this share of it would be seen.
-#define MIN_HIGHLIGHT_ALPHA 0.02f   // The least GGX width for lights, so that they glint in mirrors.
-#define MAX_MIRROR_ROUGHNESS 0.45f  // Reflections fade into a blur of the environment as roughness rises to this.
+#define MIN_THROUGHPUT 0.03f        // A ray is traced if its throughput exceeds this times its depth.
+#define MIN_SHADOWED_WEIGHT 0.008f  // A light that contributes less gets no shadow ray.
+#define MIN_HIGHLIGHT_ALPHA 0.02f   // The least GGX alpha for direct light, so that mirrors show highlights.
+#define MAX_MIRROR_ROUGHNESS 0.45f  // At this roughness a reflection has faded into the environment's irradiance.
 
-// A point whose lights are being tested, one at a time.
+// A surface point whose shadow rays are being traced, one light at a time.
 typedef struct {
   float3 origin, normal, wo, throughput;
   uint material;
@@ -25,8 +25,8 @@ INLINE bool should_trace(const PathState* branch, uint max_bounces) {
   return max3(branch->throughput) > MIN_THROUGHPUT * branch->depth && branch->depth < max_bounces;
 }
 
-// Glass that scatters most of the light that enters it is drawn as a matte surface, of the color that an endless depth
-// of it would have (van de Hulst's fit). Returns whether the surface is still glass.
+// Shades optically thick scattering glass as diffuse, with the albedo of a semi-infinite medium (van de Hulst's fit).
+// Returns whether the surface is still glass.
 INLINE bool approximate_subsurface(const SceneData* scene, Interface* interface) {
   if (transmission_weight(interface->shader) <= 0.5f) return false;
   if (interface->is_thin || interface->after.x <= interface->before.x || !is_scattering(scene, interface->after))
@@ -56,7 +56,7 @@ INLINE ShadingPoint shading_point(const SceneData* scene, const Interface* inter
   return point;
 }
 
-// The hard shadow of the next light that is worth a ray. An emitter shines from its center.
+// The shadow ray of the next light that contributes enough. An area light is treated as a point at its center.
 INLINE ShadowRay next_shadow(const SceneData* scene, ShadingPoint* point, uint simple_light_count, float3* radiance) {
   ShadowRay shadow = {{point->origin, point->normal},
                       0,
@@ -88,8 +88,8 @@ INLINE ShadowRay next_shadow(const SceneData* scene, ShadingPoint* point, uint s
   return shadow;
 }
 
-// Returns the light that leaves a surface, but for that of the lights, and turns the branch. Where glass splits it, the
-// weaker half goes to `fork` if that is free; any other ray that is not followed sees the environment.
+// Returns emission and environment lighting, and continues the branch. Where glass splits the ray, the weaker one goes
+// to `fork` if that is free; any ray that is not traced samples the environment directly.
 INLINE float3 shade(const SceneData* scene, const Interface* interface, bool is_glass, PathState* branch,
                     PathState* fork, uint max_bounces) {
   const SurfacePoint* surface = &interface->surface;
@@ -134,7 +134,7 @@ INLINE float3 shade(const SceneData* scene, const Interface* interface, bool is_
   return radiance;
 }
 
-// Each round casts one ray, of whichever kind is due, so work-items in lockstep never wait for each other's kind.
+// Each iteration traces one ray of either kind, so work-items in lockstep do not diverge by kind.
 INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* unused_guides,
                         Sampler* unused_sampler) {
   const uint max_bounces = min(pass->bounces, (uint)MAX_PREVIEW_BOUNCES);

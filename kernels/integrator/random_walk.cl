@@ -1,31 +1,32 @@
-// One step of a random walk: a flight to the next surface or particle, and a turn there. Paths from the camera and
-// photons both walk this way.
+// One step of a random walk, for camera paths and photons alike: free flight to the next surface or medium vertex, and
+// scattering there.
 //
-// Radiance grows with the square of the index of refraction. Steps leave that out, so a photon keeps its weight and
-// the roulette is fair; `path` applies it where it finds light.
+// Steps leave out the scaling of radiance by the square of the index of refraction, so that photons keep their weight
+// and Russian roulette sees true throughput. The path integrator applies it where it finds light.
 #include "shading/boundary.cl"
 #include "shading/bsdf.cl"
 #include "shading/medium.cl"
 
 typedef struct {
   Ray ray;
-  float3 throughput;  // Zero once the walk has ended.
+  float3 throughput;  // Zero once the path has ended.
   VolumeStack volumes;
   uint depth;
-  uint convex_instance;  // A convex instance that the ray has just bounced off, and so cannot hit; or NO_INDEX.
+  uint convex_instance;  // The convex instance that the ray has just been reflected from, and so cannot hit; or
+                         // NO_INDEX.
 } PathState;
 
 typedef struct {
-  Hit hit;  // Its t is the length of the flight, however that ended.
+  Hit hit;  // Its t is the segment's length, whether or not that ends on a surface.
   bool scatters;
 } PathSegment;
 
-// A walk can leave a mesh through a hole. So often it looks whether there still is a surface ahead.
+// A path can leave a mesh's medium through a hole. This often it checks that a surface is still ahead.
 enum { BOUNCES_BETWEEN_LEAK_CHECKS = 32 };
 
 INLINE bool escapes(PathSegment segment) { return !segment.scatters && !is_hit(segment.hit); }
 
-// How far a walk would get if it met no surface, and how far to look for one.
+// The sampled distance in a medium; that plus a rounding margin; and the ray's tmax.
 typedef struct {
   float free_path, reach, limit;
 } FreeFlight;
@@ -41,13 +42,13 @@ INLINE FreeFlight sample_free_flight(const SceneData* scene, const PathState* pa
   if (!is_scattering(scene, path->volumes)) return range;
   range.free_path = sample_free_path(channels_of(current_medium(scene, path->volumes)->scattering), path->throughput,
                                      next_2d(sampler));
-  // A particle that lay within rounding of the surface might be taken for one outside it.
+  // A medium vertex within rounding error of the surface might end up outside it.
   range.reach = min(range.free_path + 4 * ROUNDING_ERROR * (max_abs(path->ray.origin) + range.free_path), FLT_MAX);
   if (path->depth % BOUNCES_BETWEEN_LEAK_CHECKS != BOUNCES_BETWEEN_LEAK_CHECKS - 1) range.limit = range.reach;
   return range;
 }
 
-// `hit` is what the walk's ray has found within the limit.
+// Applies the medium along the segment. `hit` is the result of tracing the path's ray up to `range.limit`.
 INLINE PathSegment advance_path(const SceneData* scene, PathState* path, FreeFlight range, Hit hit) {
   PathSegment segment = {hit, false};
   if (!is_hit(hit) && range.limit == FLT_MAX && !is_unbounded(path->volumes)) {
@@ -64,7 +65,7 @@ INLINE PathSegment advance_path(const SceneData* scene, PathState* path, FreeFli
   return segment;
 }
 
-// Where a walk turns.
+// A path vertex, on a surface or in a medium.
 typedef struct {
   SurfacePoint surface;
   Bsdf bsdf;
@@ -89,7 +90,7 @@ INLINE Bsdf interface_bsdf(const SceneData* scene, const Interface* interface, b
   return bsdf_of(interface->shader, lobes, eta_of(scene, interface, is_glass), cosine);
 }
 
-// Decides by chance, and spends no number on a certainty.
+// Consumes no sample if the outcome is certain.
 INLINE bool bernoulli(float probability, Sampler* sampler) {
   return probability >= 1 || (probability > 0 && next_1d(sampler) < probability);
 }
@@ -108,7 +109,7 @@ INLINE Vertex surface_vertex(const SceneData* scene, const PathState* path, cons
   return vertex;
 }
 
-// Takes the walk through a surface that does not stop it, and returns whether it did.
+// Stochastic alpha: continues the ray through the surface, and returns whether it did.
 INLINE bool pass_if_transparent(PathState* path, const Interface* interface, Sampler* sampler) {
   if (!HAS_TRANSPARENT_SHADOWS || bernoulli(opacity(interface), sampler)) return false;
   path->ray = spawn_ray(&interface->surface, path->ray.direction);
@@ -116,7 +117,7 @@ INLINE bool pass_if_transparent(PathState* path, const Interface* interface, Sam
   return true;
 }
 
-// Going straight through clear glass is no turn: shadow rays do it too.
+// Unrefracted transmission does not count as a bounce, since shadow rays pass too.
 INLINE bool is_null_scattering(const Vertex* vertex, BsdfSample scattering) {
   return is_null_interface(&vertex->bsdf) && scattering.direction.z < 0;
 }
@@ -124,7 +125,7 @@ INLINE bool is_null_scattering(const Vertex* vertex, BsdfSample scattering) {
 INLINE void scatter_path(PathState* path, const Vertex* vertex, BsdfSample scattering) {
   float3 direction = normalized(from_local(&vertex->basis, scattering.direction));
   const bool transmits = scattering.direction.z < 0;
-  // A shading normal can send a ray to the wrong side of the true surface. Its mirror image keeps the energy.
+  // A shading normal can send a ray to the wrong side of the geometric surface. Mirroring it conserves energy.
   const float d_dot_n = dot3(direction, vertex->surface.normal);
   if (transmits != (d_dot_n < 0)) direction -= 2 * d_dot_n * vertex->surface.normal;
   path->ray = spawn_ray(&vertex->surface, direction);
@@ -136,7 +137,7 @@ INLINE void scatter_path(PathState* path, const Vertex* vertex, BsdfSample scatt
 
 #define ROULETTE_WEIGHT 0.4f
 
-// Ends a faint walk by chance, or makes it that bright again. `most` is below 1 to end one that nothing dims.
+// `most` caps the survival probability, so that a path which nothing attenuates ends too.
 INLINE void russian_roulette(PathState* path, float most, Sampler* sampler) {
   const float survival = min(max3(path->throughput) * (1 / ROULETTE_WEIGHT), most);
   if (survival == 1) return;

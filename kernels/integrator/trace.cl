@@ -1,6 +1,6 @@
 // Adds one sample to every pixel. The host defines PATH_MODE and WRITE_GUIDES as 0 or 1.
 //
-// A file is included only where it is first named, so all that the two modes share is named before the choice.
+// A file is included only where it is first named, so all that the two integrators share comes before the #if.
 #include "film/aov.cl"
 #include "film/camera.cl"
 #include "film/tiles.cl"

@@ -1,8 +1,8 @@
-// Aims rays at things that glow. An emitter is sampled in its own frame, so it may be stretched, and may move.
+// Area light sampling, in the emitter's local space, so that it may be scaled and animated.
 //
-// A solid has no list of faces to pick from. So a ray is aimed at a box around some of its cells, and takes the
-// emission of what it hits in those cells. That serves any CSG result, and is exact for a box. A lone sphere gets its
-// own cone.
+// A CSG solid has no list of faces. So a direction is sampled towards a box around some of its cells, and the shadow
+// ray takes the emission of what it hits in those cells. That works for any boolean, and is exact for a box. A lone
+// sphere is sampled by its cone.
 #include "shading/scene.cl"
 #include "util/sampler.cl"
 
@@ -33,7 +33,7 @@ INLINE float box_pdf(float3 extent, float3 from, float3 direction) {
   return total > 0 ? fast_div(t * t * t, total) : 0;
 }
 
-// One less the cosine of the cone that a ball fills; zero from inside it.
+// One minus the cosine of the cone that a sphere subtends; zero from inside it.
 INLINE float sphere_cone_height(float radius, float3 from) {
   const float sine2 = fast_div(square(radius), dot3(from, from));
   return sine2 < 1 ? fast_div(sine2, 1 + fast_sqrt(1 - sine2)) : 0;
@@ -70,7 +70,7 @@ INLINE bool is_triangles(const global Light* light) {
   return !HAS_SOLIDS || (HAS_TRIANGLES && light->kind == LIGHT_TRIANGLES);
 }
 
-// In the light's frame, from its place, for a unit direction that meets it: in that triangle, if it is of a mesh.
+// The solid-angle pdf in the light's local space. `from` is relative to its position; `triangle` is for a mesh.
 INLINE float local_pdf(const Geometry* geometry, const global Light* light, uint triangle, float3 from,
                        float3 direction) {
   if (is_triangles(light))
@@ -79,12 +79,12 @@ INLINE float local_pdf(const Geometry* geometry, const global Light* light, uint
                                      : box_pdf(light->extent.xyz, from, direction);
 }
 
-// Brings a density by solid angle out of a frame, along a direction that is `stretch` times as long in the world.
+// Converts a solid-angle pdf to world space, along a direction that is `stretch` times as long there.
 INLINE float pdf_to_world(LocalFrame frame, float pdf, float stretch) {
   return pdf * fabs(frame_determinant(frame)) * stretch * square(stretch);
 }
 
-// The density with which `sample_emitter` picks a ray that meets the light.
+// The pdf with which `sample_emitter` returns a ray that hits the light.
 INLINE float emitter_pdf(const Geometry* geometry, const global Light* light, uint triangle, Ray ray) {
   const LocalFrame frame = geometry->instances[light->instance].frame;
   const Ray own = ray_to_local(frame, ray);
@@ -95,9 +95,9 @@ INLINE float emitter_pdf(const Geometry* geometry, const global Light* light, ui
 
 typedef struct {
   float3 direction;
-  float distance;  // To the box, ball or triangle.
+  float distance;  // To the box, sphere or triangle.
   float pdf;
-  uint first_leaf, leaf_count;  // The cells, or the one triangle, that it is aimed at.
+  uint first_leaf, leaf_count;  // The cells, or the one triangle, that were sampled.
 } EmitterSample;
 
 INLINE EmitterSample sample_emitter(const Geometry* geometry, const global Light* light, float3 origin, float2 u) {

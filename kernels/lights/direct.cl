@@ -1,14 +1,14 @@
-// Light straight from its source. A vertex samples one light, its BSDF finds others by chance, and multiple importance
-// sampling shares each direction between the two.
+// Next-event estimation: each vertex samples one light, and is combined with BSDF sampling by multiple importance
+// sampling (MIS).
 #include "lights/envmap.cl"
 #include "lights/light.cl"
 #include "lights/light_tree.cl"
 #include "lights/shadow.cl"
 
-// The power heuristic: the share of a sample that goes to the strategy with the first density.
+// The power heuristic, for the strategy with the first pdf.
 INLINE float mis_weight(float pdf, float other_pdf) { return fast_rcp(1 + square(fast_div(other_pdf, pdf))); }
 
-// The chances of sampling a sun, a point or an emitter, and the environment; zeros if none shines on the receiver.
+// The probabilities of sampling a distant light, a local light and the environment; zeros if none reaches the receiver.
 INLINE float3 light_type_probabilities(const SceneData* scene, Receiver receiver) {
   const float3 importances =
       (float3)(light_importance(scene->light_nodes + DISTANT_LIGHT_TREE, receiver, true),
@@ -18,10 +18,10 @@ INLINE float3 light_type_probabilities(const SceneData* scene, Receiver receiver
 }
 
 typedef struct {
-  // Its irradiance is the radiance over the density. Unless an emitter is plain, that leaves out the emission, and the
-  // distance is FLT_MAX: only a ray can tell them.
+  // Its irradiance is the radiance over the pdf. For an emitter that is not analytic, that lacks the emission and the
+  // distance is FLT_MAX: the shadow ray finds both.
   LightIncidence incidence;
-  float pdf;  // INFINITY for a light that has no extent; zero for no light.
+  float pdf;  // INFINITY for a delta light; zero for no light.
   uint emitter;
   EmitterSample emitter_sample;
   bool is_delta;  // A point or a sun.
@@ -67,11 +67,11 @@ INLINE LightSample sample_light(const SceneData* scene, Receiver receiver, float
   return sample;
 }
 
-// The latest vertex of a path, for sharing what its ray finds with the lights that it might have sampled.
+// What MIS needs of the previous path vertex.
 typedef struct {
   Receiver receiver;
-  float pdf;         // Of the ray's direction; zero if sampling a light could not have found it.
-  bool left_medium;  // Then suns are left to their shadow rays.
+  float pdf;         // Of the BSDF sample; zero for a delta lobe.
+  bool left_medium;  // The ray has left a scattering medium. Shadow rays have then counted suns in full.
 } PreviousVertex;
 
 INLINE Receiver receiver_at(const Vertex* vertex) {
@@ -82,7 +82,7 @@ INLINE Receiver receiver_at(const Vertex* vertex) {
 
 INLINE bool has_non_delta_lobe(const Bsdf* bsdf) { return !is_specular(bsdf) || max3(diffuse_albedo(bsdf)) > 0; }
 
-// The shadow ray of one light.
+// Samples one light, and returns its shadow ray with the unoccluded, MIS-weighted contribution.
 INLINE ShadowRay sample_direct_light(const SceneData* scene, const Vertex* vertex, float pick, float2 u,
                                      EmitterSample* emitter_sample) {
   ShadowRay shadow = no_shadow();
@@ -107,8 +107,8 @@ INLINE ShadowRay sample_direct_light(const SceneData* scene, const Vertex* verte
   return shadow;
 }
 
-// The light that a shadow ray brings, given what it has hit. The ray goes on only if that is a veil.
-// An emitter's light is known only once the ray has found which of its surfaces show.
+// A shadow ray's contribution, given its hit. The ray continues only through a transparent surface. An area light's
+// emission is known only once the ray has hit it.
 INLINE float3 shadow_ray_radiance(const SceneData* scene, ShadowRay* shadow, EmitterSample emitter_sample, Hit hit) {
   const bool from_emitter = HAS_EMITTERS && shadow->emitter != NO_INDEX;
   attenuate_by_medium(scene, shadow, hit);
@@ -127,7 +127,7 @@ INLINE float3 shadow_ray_radiance(const SceneData* scene, ShadowRay* shadow, Emi
   return emitted;
 }
 
-// The BSDF's share of an emitter that its ray has hit.
+// The MIS weight of a BSDF sample that has hit an emitter.
 INLINE float emitter_mis_weight(const SceneData* scene, const PreviousVertex* from, float3 direction, Hit hit) {
   const uint index = from->pdf > 0 ? light_of(scene, hit) : NO_INDEX;
   if (index == NO_INDEX) return 1;
@@ -138,8 +138,7 @@ INLINE float emitter_mis_weight(const SceneData* scene, const PreviousVertex* fr
                                    emitter_pdf(&scene->geometry, light, hit.triangle, ray));
 }
 
-// What a ray that hits nothing brings back: its share of the environment, and of the discs of suns. Those are the
-// first lights.
+// The MIS-weighted radiance of the environment and of sun discs, which are the first lights.
 INLINE float3 escaped_radiance(const SceneData* scene, const PreviousVertex* from, float3 direction,
                                uint simple_light_count) {
   float3 radiance = environment_radiance(scene, direction);

@@ -1,4 +1,4 @@
-// Light from infinitely far away. Images are made for Y up: world (x, y, z) looks up (x, z, -y).
+// The environment map: lookup and importance sampling. Images are made for Y up: world (x, y, z) looks up (x, z, -y).
 #include "shading/scene.cl"
 #include "util/sampler.cl"
 
@@ -42,7 +42,7 @@ INLINE float3 environment_radiance(const SceneData* scene, float3 direction) {
   return environment->scale * lerp(upper, lower, blend.y).xyz;
 }
 
-// The density, by solid angle, with which `sample_environment` picks a direction.
+// By solid angle, of `sample_environment`.
 INLINE float environment_pdf(const SceneData* scene, float3 direction) {
   const global Environment* environment = scene->environment;
   if (environment->cdf_size == 0) return 0;
@@ -82,7 +82,7 @@ INLINE float3 sample_environment(const SceneData* scene, float2 u) {
   return spherical_direction(2 * lerp(square(edges.x), square(edges.y), u.y), across).yxz;
 }
 
-// The radiance of a white matte surface with that normal, if nothing shades it.
+// Unshadowed irradiance over pi, from spherical harmonics (Ramamoorthi and Hanrahan 2001).
 INLINE float3 environment_irradiance(const global Environment* environment, float3 n) {
   const global float4* c = environment->irradiance_sh;
   const float4 sum = c[0] + c[1] * n.x + c[2] * n.y + c[3] * n.z + c[4] * (n.x * n.y) + c[5] * (n.y * n.z) +

@@ -1,11 +1,11 @@
-// Each kind of light, as if all of it came from its center.
+// Incident light from delta lights, and a point approximation of area lights.
 #include "lights/area_light.cl"
 
 // A light as seen from a point.
 typedef struct {
   float3 direction;
   float distance;
-  float3 irradiance;  // On a surface that faces it.
+  float3 irradiance;  // At normal incidence.
 } LightIncidence;
 
 INLINE bool is_emitter(const global Light* light) { return HAS_EMITTERS && light->kind >= LIGHT_BOX; }
@@ -23,7 +23,7 @@ INLINE LightIncidence delta_light_incidence(const global Light* light, float3 po
   return incidence;
 }
 
-// An estimate.
+// Approximates the box by a point at its center.
 INLINE LightIncidence box_light_incidence(const Geometry* geometry, const global Light* light, float3 point) {
   const LocalFrame frame = geometry->instances[light->instance].frame;
   const float3 local_point = point_to_local(frame, point) - light->position.xyz,
@@ -35,7 +35,7 @@ INLINE LightIncidence box_light_incidence(const Geometry* geometry, const global
   return incidence;
 }
 
-// A disc of even radiance whose irradiance is the sun's.
+// That of a uniform disc with the sun's irradiance.
 INLINE float3 sun_radiance(const global Light* sun) {
   return sun->color.xyz * fast_rcp(PI * sun->extent.x * (2 - sun->extent.x));
 }

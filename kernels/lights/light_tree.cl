@@ -1,13 +1,13 @@
-// Picks one of any number of lights, by walking down a tree towards those that promise the most (Conty and Kulla 2018).
+// Many-light sampling: stochastic traversal of a light BVH by estimated importance (Conty and Kulla 2018).
 #include "util/sampler.cl"
 
-// A point that light may arrive at.
+// The point that lights are sampled for.
 typedef struct {
   float3 position;
   float3 normal;  // Zero if light from any side counts.
 } Receiver;
 
-// What a node's lights would give with nothing in the way; zero only if they are all below the horizon.
+// An estimate of a node's unoccluded contribution; zero only if all its lights are below the horizon.
 INLINE float light_importance(const global LightNode* node, Receiver receiver, bool is_distant) {
   const float4 sphere = node->sphere;
   const float3 offset = is_distant ? sphere.xyz : sphere.xyz - receiver.position;
@@ -39,7 +39,7 @@ INLINE SampledLight sample_light_tree(const global LightNode* nodes, uint tree, 
   return pick;
 }
 
-// The chance that `sample_light_tree` ends at the leaf of that order.
+// The probability that `sample_light_tree` returns the leaf of that order.
 INLINE float light_tree_pmf(const global LightNode* nodes, uint tree, Receiver receiver, uint order) {
   float product = 1;
   for (uint ref = nodes[tree].ref; ref < LIGHT_LEAF;) {

@@ -1,7 +1,7 @@
-// Rays towards lights, and what they may pass on their way.
+// Shadow rays, and transparent shadows.
 #include "integrator/random_walk.cl"
 
-// Light that arrives if its ray gets through.
+// A shadow ray, and its contribution if it is not occluded.
 typedef struct {
   Ray ray;
   float distance;  // Zero if there is none.
@@ -9,8 +9,8 @@ typedef struct {
   VolumeStack volumes;
   uint emitter;   // The instance that the light comes from, or NO_INDEX.
   uint2 skipped;  // As for `intersect_scene`.
-  // No walk out of smooth wax can find a point or a sun, so their rays leave it unbent. That gets the flux right, and
-  // the scattering soon forgets the direction.
+  // No path can hit a delta light through a smooth boundary, so shadow rays leave a scattering medium unrefracted. That
+  // keeps the flux, and multiple scattering hides the error in direction.
   bool leaves_medium;
 } ShadowRay;
 
@@ -29,13 +29,13 @@ INLINE void attenuate_by_medium(const SceneData* scene, ShadowRay* shadow, Hit h
     shadow->radiance *= transmittance(scene, shadow->volumes, hit.t);
 }
 
-// Takes the ray through a surface, with the share of its light that goes straight on.
+// Continues the shadow ray through a surface, attenuated by its unrefracted transmission.
 INLINE void pass_transparent_surface(const SceneData* scene, ShadowRay* shadow, const Interface* interface) {
   const float cosine = saturate(-dot3(shadow->ray.direction, interface->surface.shading_normal));
   Bsdf glass = interface_bsdf(scene, interface, true, cosine);
   const bool leaves =
       HAS_SCATTERING && shadow->leaves_medium && is_specular(&glass) && interface->after.x < interface->before.x;
-  // That light comes from outside.
+  // The light travels inwards.
   if (leaves) glass.eta = fast_rcp(glass.eta);
   const float passed = leaves || is_null_interface(&glass)
                            ? transmission_weight(interface->shader) * (1 - fresnel_dielectric(&glass, cosine))

@@ -1,2 +1,2 @@
-// As near to empty as a kernel can be that leaves proof of having run.
+// The smallest kernel whose run can be verified.
 kernel void count_launch(global uint* count) { ++*count; }

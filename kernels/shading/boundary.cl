@@ -1,4 +1,5 @@
-// What a ray finds at a hit: the surface that counts there, and what lies on either side of it.
+// The interface at a hit: its surface, and the volumes on either side. Nested dielectrics are resolved by priority
+// (Schmidt and Budge 2002).
 #include "shading/texture.cl"
 #include "shading/volume_stack.cl"
 
@@ -7,14 +8,14 @@ typedef struct {
   SurfacePoint surface;
   MaterialPoint shader;
   VolumeStack before, after;
-  bool is_thin;       // A sheet, with no inside.
-  bool is_false_hit;  // Translucent, and within an object of a higher rank. Light passes as if it were not there.
+  bool is_thin;       // A thin surface, with no interior.
+  bool is_false_hit;  // It lies within a volume of higher priority, so rays ignore it.
 } Interface;
 
-// Surfaces that lie within this many clearances of each other touch.
+// Surfaces within this many ray offsets of each other are coincident.
 #define COINCIDENT_OFFSETS 3.0f
 
-// A ray that leaves something must have been inside, whatever it knew.
+// An exit implies that the ray was inside, even if its stack says otherwise.
 INLINE void cross_volume(uint volume, bool entering, Interface* interface) {
   if (volume == 0) return;
   if (!entering) interface->before = push_volume(interface->before, volume);
@@ -25,8 +26,8 @@ INLINE bool may_touch(const global InstanceShading* shading, float3 point) {
   return min3(min(point - shading->touch_low.xyz, shading->touch_high.xyz - point)) >= 0;
 }
 
-// Which of two coincident faces a ray meets first is down to rounding. So a short ray across the one looks for the
-// other, and they are passed as one: water in a glass has no film of air around it, and a glass no hole in its table.
+// Rounding decides which of two coincident faces a ray hits first. So a short probe ray looks for the other, and the
+// two are crossed as one: there is no air gap between a drink and its glass.
 INLINE void merge_coincident(const SceneData* scene, Ray ray, uint volume, Interface* interface) {
   SurfacePoint* surface = &interface->surface;
   const float reach = COINCIDENT_OFFSETS * surface->ray_offset;
@@ -65,10 +66,10 @@ INLINE Interface interface_at(const SceneData* scene, Ray ray, Hit hit, VolumeSt
   return interface;
 }
 
-// The share of light that the surface stops.
+// Alpha, or zero for a false hit.
 INLINE float opacity(const Interface* interface) { return interface->is_false_hit ? 0 : alpha_of(interface->shader); }
 
-// The index of refraction behind the surface over that in front of it.
+// The relative index of refraction.
 INLINE float eta_of(const SceneData* scene, const Interface* interface, bool is_glass) {
   const float behind =
       is_glass && !interface->is_thin ? current_ior(scene, interface->after) : interface->shader.material->ior;

@@ -1,11 +1,12 @@
-// How light scatters: glTF's metallic-roughness model, a GGX reflection over either a matte base or glass; and the
-// Henyey-Greenstein phase function of a particle.
+// The BSDF: glTF's metallic-roughness model, a GGX reflection over either a diffuse base or a dielectric; and the
+// Henyey-Greenstein phase function.
 //
-// Directions are in a frame whose z is the shading normal, and point away from the surface. A particle faces the ray.
+// Directions are in the shading frame, whose z is the normal, and point away from the surface. In a medium z faces the
+// incoming ray.
 #include "shading/texture.cl"
 #include "util/sampler.cl"
 
-// Below this GGX width a surface is a perfect mirror.
+// Below this a lobe is perfectly specular.
 #define MIN_GGX_ALPHA 1e-3f
 
 typedef enum { OPAQUE, GLASS, THIN_GLASS, PHASE_FUNCTION } Lobes;
@@ -15,21 +16,21 @@ typedef struct {
   Lobes lobes;
   float3 color;
   float metallic, specular;
-  float alpha;  // The GGX width, or a particle's anisotropy.
-  float eta;    // The index of refraction behind the surface over that in front.
-  float coat;   // The share of light that never reaches the matte base.
-  float gain;   // What bounces between facets add, as a share of the first bounce.
+  float alpha;  // GGX alpha, or the phase function's g.
+  float eta;    // The relative index of refraction.
+  float coat;   // The specular layer's albedo, which the diffuse base does not receive.
+  float gain;   // Multiple scattering, as a fraction of single scattering.
 } Bsdf;
 
 typedef struct {
   float3 value;  // The BSDF times the cosine.
-  float pdf;     // Of `sample_bsdf` picking that direction.
+  float pdf;     // Of `sample_bsdf`.
 } BsdfEval;
 
 typedef struct {
   float3 direction;
   float3 weight;  // Zero ends the path.
-  float pdf;      // Zero where sampling a light could not have found the direction.
+  float pdf;      // Zero for a delta lobe.
 } BsdfSample;
 
 INLINE bool is_phase_function(const Bsdf* bsdf) { return HAS_SCATTERING && bsdf->lobes == PHASE_FUNCTION; }
@@ -37,7 +38,7 @@ INLINE bool is_thin_glass(const Bsdf* bsdf) { return HAS_TRANSPARENT_SHADOWS && 
 INLINE bool is_opaque(const Bsdf* bsdf) { return !(HAS_GLASS || HAS_TRANSPARENT_SHADOWS) || bsdf->lobes == OPAQUE; }
 INLINE bool is_specular(const Bsdf* bsdf) { return !is_phase_function(bsdf) && bsdf->alpha < MIN_GGX_ALPHA; }
 
-// Whether what passes through goes straight on.
+// Whether transmission leaves the direction unchanged.
 INLINE bool is_null_interface(const Bsdf* bsdf) {
   return HAS_TRANSPARENT_SHADOWS && !is_opaque(bsdf) && is_specular(bsdf) && (is_thin_glass(bsdf) || bsdf->eta == 1);
 }
@@ -55,12 +56,12 @@ INLINE float fresnel_dielectric(const Bsdf* bsdf, float cosine) {
   return bsdf->specular * 0.5f * (s * s + p * p);
 }
 
-// With one bounce on the facets, and an estimate of the coat: `compensate_energy` puts both right.
+// Single scattering only, with an estimate of `coat`. `compensate_energy` corrects both.
 INLINE Bsdf bsdf_of(MaterialPoint shader, Lobes lobes, float eta, float cosine) {
-  // What is not glass holds all of the metal.
+  // The opaque lobe is chosen with probability 1 - transmission, so its metallic fraction is renormalized.
   const float metallic =
       lobes != OPAQUE ? 0 : fast_div(metallic_of(shader), max(1 - transmission_weight(shader), 1e-6f));
-  // Facets between equal indices bend nothing.
+  // An index-matched interface does not scatter.
   const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(shader);
   Bsdf bsdf = {lobes, color_of(shader), metallic, shader.material->specular, square(roughness), eta, 0, 0};
   // A rough surface does not turn into a mirror at a grazing angle.
@@ -87,8 +88,7 @@ INLINE float4 tabulated_albedos(const global float4* table, float cosine, float 
               lerp(lerp(b[0], b[1], blend.x), lerp(b[row], b[row + 1], blend.x), blend.y), blend.z);
 }
 
-// Gives back the light that bounces between facets by scaling the first bounce (Turquin 2019), and leaves the base
-// just what the coat does not reflect.
+// Multiple-scattering compensation by scaling single scattering (Turquin 2019), and albedo scaling of the base.
 INLINE void compensate_energy(Bsdf* bsdf, const global float4* table, float cosine) {
   if (is_specular(bsdf) || (is_opaque(bsdf) && bsdf->specular == 0 && bsdf->metallic == 0)) return;
   const float4 albedos = tabulated_albedos(table, cosine, bsdf->alpha, bsdf->eta);
@@ -96,7 +96,7 @@ INLINE void compensate_energy(Bsdf* bsdf, const global float4* table, float cosi
   bsdf->gain = fast_rcp(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
 }
 
-// What a facet reflects, given what it would as a dielectric. Metal follows Schlick's approximation.
+// Blends the dielectric Fresnel term with Schlick's approximation for metal.
 INLINE float3 microfacet_fresnel(const Bsdf* bsdf, float cosine, float dielectric) {
   if (!is_opaque(bsdf)) return dielectric * (1 + bsdf->gain);
   const float grazing = square(square(1 - cosine)) * (1 - cosine);
@@ -121,38 +121,38 @@ INLINE float ggx_d(float alpha, float3 facet) {
   return fast_div(square(alpha), PI * square(square(facet.x) + square(facet.y) + square(alpha * facet.z)));
 }
 
-// Smith's Lambda: the facet area that is hidden from a direction, over the area that it sees.
+// Smith's Lambda.
 INLINE float ggx_lambda(float alpha, float3 v) {
   const float tangent2 = fast_div(square(v.x) + square(v.y), max(square(v.z), 1e-12f));
   return 0.5f * (fast_sqrt(1 + square(alpha) * tangent2) - 1);
 }
 
-// The share of the cap's lower part that is worth sampling. The rest only reflects into the surface, which at full
-// roughness would end most paths (Eto and Tokuyoshi 2023).
+// Bounded VNDF sampling (Eto and Tokuyoshi 2023): leaves out the part of the cap that only reflects into the surface,
+// which at full roughness would end most paths.
 INLINE float vndf_cap_bound(const Bsdf* bsdf, float3 wo) {
   const float width2 = square(bsdf->alpha), s2 = square(1 + fast_sqrt(square(wo.x) + square(wo.y)));
   return is_opaque(bsdf) ? fast_div((1 - width2) * s2, s2 + width2 * square(wo.z)) : 1;
 }
 
-// A facet normal as seen from `wo`, by sampling a spherical cap (Dupuy and Benyoub 2023).
+// Samples a visible normal by spherical caps (Dupuy and Benyoub 2023).
 INLINE float3 sample_ggx_vndf(const Bsdf* bsdf, float3 wo, float2 u) {
   const float3 stretch = (float3)(bsdf->alpha, bsdf->alpha, 1), view = normalized(wo * stretch);
   return normalized((spherical_direction(u.x * (1 + vndf_cap_bound(bsdf, wo) * view.z), u.y) + view) * stretch);
 }
 
-// Light goes on along -z.
+// Forward scattering is along -z.
 INLINE float henyey_greenstein(float g, float3 wi) {
   const float spread = square(wi.x) + square(wi.y) + square(wi.z + g);
   return fast_div(1 - g * g, 4 * PI * spread * fast_sqrt(spread));
 }
 
-// The usual inverse of the distribution divides by g. This is the same with that multiplied out.
+// The usual inverse CDF divides by g. This form is the same, and holds at g = 0.
 INLINE float3 sample_henyey_greenstein(float g, float2 u) {
   const float root = fast_div(1 - g, 1 + g - 2 * g * u.x);
   return flipped(spherical_direction(2 * u.x * square(root) * (1 + g - g * u.x), u.y));
 }
 
-// How often an opaque surface samples its reflection rather than its base.
+// The probability that an opaque surface samples its specular lobe.
 INLINE float specular_probability(const Bsdf* bsdf) {
   const float specular_weight = lerp(bsdf->coat, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
   const float diffuse_weight = luminance(diffuse_albedo(bsdf));
@@ -161,7 +161,7 @@ INLINE float specular_probability(const Bsdf* bsdf) {
                                 : clamp(fast_div(specular_weight, specular_weight + diffuse_weight), 0.1f, 0.9f);
 }
 
-// For light that arrives from `wi`, on either side. A perfectly smooth surface adds nothing but its base.
+// `wi` may be on either side. Delta lobes contribute nothing.
 INLINE BsdfEval evaluate_bsdf(const Bsdf* bsdf, float3 wo, float3 wi) {
   if (is_phase_function(bsdf)) {
     const BsdfEval phase = {(float3)(henyey_greenstein(bsdf->alpha, wi)), henyey_greenstein(bsdf->alpha, wi)};
@@ -172,7 +172,7 @@ INLINE BsdfEval evaluate_bsdf(const Bsdf* bsdf, float3 wo, float3 wi) {
   const bool transmits = !is_opaque(bsdf) && wi.z < 0, refracts = transmits && !is_thin_glass(bsdf);
   if (is_specular(bsdf) || probability == 0 || (wi.z <= 0 && !transmits)) return eval;
 
-  // A thin sheet sends on the mirror image of what it reflects.
+  // Thin transmission is the mirror image of reflection.
   const float3 halfway = wo + (refracts ? bsdf->eta * wi : transmits ? flipped(wi) : wi);
   const float3 facet = normalized(halfway.z < 0 ? -halfway : halfway);
   const float cosine = dot3(wo, facet), inner = -dot3(wi, facet);
@@ -189,7 +189,7 @@ INLINE BsdfEval evaluate_bsdf(const Bsdf* bsdf, float3 wo, float3 wi) {
   return eval;
 }
 
-// `pick` chooses between the reflection and the rest.
+// `pick` chooses the lobe.
 INLINE BsdfSample sample_bsdf(const Bsdf* bsdf, float3 wo, float2 u, float pick) {
   if (is_phase_function(bsdf)) {
     const float3 wi = sample_henyey_greenstein(bsdf->alpha, u);
@@ -207,7 +207,7 @@ INLINE BsdfSample sample_bsdf(const Bsdf* bsdf, float3 wo, float2 u, float pick)
     scattering.direction = !transmits            ? reflect(wo, facet)
                            : is_thin_glass(bsdf) ? flipped(reflect(wo, facet))
                                                  : refract(wo, facet, bsdf->eta);
-    // This light meets another facet, and `gain` stands for it.
+    // The sample is on the wrong side. `gain` accounts for its energy.
     if (transmits != (scattering.direction.z < 0)) return scattering;
     if (is_specular(bsdf)) {
       scattering.weight = transmits ? bsdf->color : 1;
@@ -221,7 +221,7 @@ INLINE BsdfSample sample_bsdf(const Bsdf* bsdf, float3 wo, float2 u, float pick)
   return scattering;
 }
 
-// The direction back along the ray, in the shading frame. Rounding must not put it under the surface.
+// `wo` in the shading frame, clamped to the upper hemisphere against rounding.
 INLINE float3 outgoing(Basis basis, float3 direction) {
   const float3 wo = to_local(basis, -direction);
   return (float3)(wo.xy, clamp(wo.z, 1e-6f, 1.0f));

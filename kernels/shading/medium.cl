@@ -1,4 +1,4 @@
-// What fills an object: it absorbs light, and it may scatter it.
+// Homogeneous media: absorption, and free-flight sampling.
 #include "shading/volume_stack.cl"
 #include "util/sampler.cl"
 
@@ -6,7 +6,7 @@
 #define MONOCHROME 0
 #endif
 
-// Tells the compiler where one channel stands for all.
+// In a monochrome build this lets the compiler drop two channels.
 INLINE float3 channels_of(float4 color) { return MONOCHROME ? (float3)(color.x) : color.xyz; }
 
 INLINE bool is_scattering(const SceneData* scene, VolumeStack volumes) {
@@ -21,14 +21,14 @@ INLINE float3 absorption_transmittance(const SceneData* scene, VolumeStack volum
   return is_inside(volumes) ? beer_lambert(channels_of(current_medium(scene, volumes)->absorption), distance) : 1;
 }
 
-// What is left of a beam.
+// By absorption and out-scattering.
 INLINE float3 transmittance(const SceneData* scene, VolumeStack volumes, float distance) {
   const float3 left = absorption_transmittance(scene, volumes, distance);
   return is_scattering(scene, volumes) ? left * beer_lambert(current_medium(scene, volumes)->scattering.xyz, distance)
                                        : left;
 }
 
-// How far light goes before it scatters, by the coefficient of a channel that is picked by its throughput.
+// Samples a distance with one channel's coefficient, chosen in proportion to throughput.
 INLINE float sample_free_path(float3 scattering, float3 throughput, float2 u) {
   const float pick = u.y * (throughput.x + throughput.y + throughput.z);
   const float coefficient = pick < throughput.x                  ? scattering.x
@@ -37,7 +37,7 @@ INLINE float sample_free_path(float3 scattering, float3 throughput, float2 u) {
   return coefficient > 0 ? min(fast_div(-approx_log(1 - u.x), coefficient), FLT_MAX) : FLT_MAX;
 }
 
-// The weight of such a sample for each channel, whichever was picked: the balance heuristic.
+// Spectral MIS over the three channels, by the balance heuristic.
 INLINE float3 free_path_weight(float3 scattering, float3 throughput, float distance, bool scatters) {
   if (MONOCHROME) return 1;
   const float3 density = beer_lambert(scattering, distance) * (scatters ? scattering : 1);

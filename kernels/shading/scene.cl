@@ -1,12 +1,13 @@
-// Everything that an integrator can see.
+// The scene as integrators receive it.
 //
 // As for geometry, the host defines each of these as 0 or 1:
-//   HAS_GLASS       light gets inside something
-//   HAS_NESTING     two such insides may overlap
-//   HAS_TOUCHING    one may touch another object
-//   HAS_SCATTERING        one scatters light
-//   HAS_TRANSPARENT_SHADOWS       a shadow ray may pass through some surface
-//   HAS_EMITTERS, HAS_TEXTURES, HAS_SUN_DISCS, HAS_ENVMAP_SAMPLING (an environment with a part that is worth sampling)
+//   HAS_GLASS                 some object has a translucent interior
+//   HAS_NESTING               two such interiors may overlap
+//   HAS_TOUCHING              one may touch another object
+//   HAS_SCATTERING            one has a scattering medium
+//   HAS_TRANSPARENT_SHADOWS   a shadow ray may pass through some surface
+//   HAS_ENVMAP_SAMPLING       an environment is importance sampled
+//   HAS_EMITTERS, HAS_TEXTURES, HAS_SUN_DISCS
 #include "geometry/surface_point.cl"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
   const global float4* albedos;
   const global Texture* textures;
   const global uchar4* bitmaps;
-  const global float4* vertex_uvs;  // In textures; three a triangle.
+  const global float4* vertex_uvs;  // Three a triangle.
   const global float4* vertex_colors;
   const global Light* lights;
   const global LightNode* light_nodes;

@@ -1,4 +1,4 @@
-// What a material is like at one point: its factors, times its textures and the colors of a mesh's corners.
+// A material at one point: its factors times its textures and vertex colors.
 #include "shading/scene.cl"
 
 // The products of the textures alone. In a scene with none they are constants, and take no registers.
@@ -30,12 +30,12 @@ INLINE float3 emission_of(MaterialPoint f) {
   return HAS_EMITTERS ? f.material->emission.xyz * f.textures.emission * alpha_of(f) : 0;
 }
 
-// Brings a texel's number, which is at most one bitmap too far to either side, into the bitmap.
+// Wraps a texel index that is at most one bitmap out of range.
 INLINE int wrap_texel(int at, int count, uchar wrap) {
   return wrap == WRAP_REPEAT ? (at < 0 ? at + count : at >= count ? at - count : at) : clamp(at, 0, count - 1);
 }
 
-// In [0, 1], whatever the place: a NaN becomes 0.
+// Into [0, 1]. A NaN becomes 0.
 INLINE float wrap_uv(float uv, uchar wrap) {
   const float mirrored = fabs(uv - 2 * floor(0.5f * uv + 0.5f));
   return fmin(fmax(wrap == WRAP_REPEAT ? uv - floor(uv) : wrap == WRAP_MIRROR ? mirrored : uv, 0.0f), 1.0f);
@@ -48,7 +48,7 @@ INLINE float2 transform_uv(const global Texture* texture, float4 uvs) {
 // Within 0.002 of sRGB's curve, and exact at both ends.
 INLINE float4 srgb_to_linear(float4 c) { return c * (c * (c * 0.305306f + 0.682171f) + 0.012523f); }
 
-// Colors are blended as light, not as codes.
+// Bilinear filtering. Colors are decoded from sRGB first.
 INLINE float4 sample_texture(const SceneData* scene, const global Texture* texture, float4 uvs, bool is_color) {
   if (texture->width == 0) return 1;
   const int2 size = (int2)(texture->width, texture->height);
@@ -101,7 +101,7 @@ INLINE MaterialPoint material_at(const SceneData* scene, Ray ray, Hit hit) {
   return shader;
 }
 
-// Tilts the shading normal by the material's normal map, whose red runs across the bitmap and whose green runs up it.
+// Tangent-space normal mapping: red runs along the bitmap's rows, and green up its columns.
 INLINE void apply_normal_map(const SceneData* scene, Ray ray, Hit hit, SurfacePoint* surface) {
   const global Material* material = scene->materials + surface->material;
   if (!HAS_TEXTURES || !is_on_mesh(hit) || material->first_texture == NO_INDEX) return;
@@ -122,7 +122,7 @@ INLINE void apply_normal_map(const SceneData* scene, Ray ray, Hit hit, SurfacePo
   const float3 weights = barycentrics(triangle, ray_to_local(frame, ray));
   const float3 tilt =
       2 * sample_texture(scene, map, interpolated(scene->vertex_uvs, hit.triangle, weights), false).xyz - 1;
-  // What is a bump from the front is a dent from behind.
+  // The perturbation flips on a back face.
   const float depth =
       is_entering(&scene->geometry, ray.direction, hit) ? material->normal_scale : -material->normal_scale;
   const float3 tilted =

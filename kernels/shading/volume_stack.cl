@@ -1,7 +1,7 @@
-// The translucent objects that a ray is inside.
+// The volume stack: the translucent objects that a ray is inside.
 #include "shading/scene.cl"
 
-// Up to four layers, from the highest rank down, and then zeros. The first is the one that holds.
+// Up to four volumes in falling priority, then zeros. The first is the current medium.
 typedef uint4 VolumeStack;
 
 INLINE bool is_inside(VolumeStack volumes) { return HAS_GLASS && volumes.x != 0; }
@@ -16,7 +16,7 @@ INLINE float current_ior(const SceneData* scene, VolumeStack volumes) {
   return is_inside(volumes) ? current_medium(scene, volumes)->ior : 1;
 }
 
-// Radiance is in proportion to the square of the index of refraction. Paths carry it as it would be in air.
+// Paths carry radiance divided by the square of the index of refraction. This is that factor.
 INLINE float radiance_scale(const SceneData* scene, VolumeStack volumes) {
   return is_inside(volumes) ? fast_rcp(square(current_ior(scene, volumes))) : 1;
 }
@@ -34,10 +34,10 @@ INLINE VolumeStack push_volume(VolumeStack volumes, uint volume) {
   return clamp((uint4)(volume), others, (uint4)(UINT_MAX, others.xyz));
 }
 
-// Materials beyond the mask are kerf's own, which let no light in.
+// Materials beyond the mask are kerf's own, which are opaque.
 INLINE uint volume_with_material(uint volume, uint material) { return volume | (material & VOLUME_MATERIAL_MASK); }
 
-// The layer behind a surface, or zero.
+// The volume behind a surface, or zero.
 INLINE uint volume_behind(const SceneData* scene, Hit hit) {
   const uint volume = HAS_GLASS ? scene->instance_shading[hit.instance].volume : 0;
   return volume == 0 ? 0 : volume_with_material(volume, solid_material(&scene->geometry, hit));

@@ -2,9 +2,9 @@
 
 // The host defines LOCKSTEP, which is 0 on a CPU, and INLINE_PTX, which is 1 for NVIDIA's compiler.
 
-// Three habits of all kernels are for NVIDIA's compiler. No loop changes a pointer, or it may never finish working out
-// what that points to. And a large struct gets no constant initializer, or it may stay out of registers. And one
-// that either of two branches has filled is not copied by value, or each of its bytes may take a register.
+// Three rules work around NVIDIA's compiler. No loop changes a pointer, or its alias analysis may not terminate. A
+// large struct gets no constant initializer, or it may stay out of registers. And a struct that either of two branches
+// has filled is not copied by value, or each of its bytes may take a register.
 
 // Helpers take pointers to their callers' private state. A real call would move that state out of registers.
 #define INLINE static inline __attribute__((always_inline))

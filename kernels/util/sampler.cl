@@ -1,9 +1,9 @@
-// Low-discrepancy numbers that depend on the pixel, the sample and the seed, and on nothing else.
+// The sampler: padded, scrambled Sobol points that depend only on the pixel, the sample and the seed.
 //
-// Every pair of numbers is a point of Sobol's sequence in two dimensions. Each pair visits the points in an order of
-// its own, which keeps the pairs independent (Burley 2020), and flips bits of its own, which makes a point uniform.
-// The leading pairs, which decide most of a picture, are instead one point in many dimensions, so that they are even
-// together too. The host computes it for each sample, and each pixel flips its bits.
+// Each 2D sample is a point of the first two Sobol dimensions, with its own shuffle of the index, which decorrelates
+// the pairs (Burley 2020), and its own random digit scrambling. The leading pairs, which matter most, instead come from
+// one high-dimensional Sobol point, so that they are stratified jointly. The host computes that point, and each pixel
+// scrambles it.
 #include "util/ray.cl"
 
 typedef struct {
@@ -41,7 +41,7 @@ INLINE uint sobol_dimension_1(uint bits) {
 
 INLINE float to_unit_interval(uint bits) { return convert_int(bits >> 8) * 0x1p-24f; }
 
-// In [0, 1) squared. If the pair `leads`, `point` is its part of the sample's point.
+// In [0, 1) squared. If the pair `leads`, `point` is its part of the host's Sobol point.
 INLINE float2 sample_2d(Sampler* sampler, bool leads, uint2 point) {
   sampler->state = sampler->state * 747796405u + 2891336453u;
   const uint key = pcg_hash(sampler->state),
@@ -54,14 +54,15 @@ INLINE float2 next_2d(Sampler* sampler) { return sample_2d(sampler, false, 0); }
 
 INLINE float next_1d(Sampler* sampler) { return next_2d(sampler).x; }
 
-// Decides by `u`, and stretches what is left of it over [0, 1) again.
+// Makes a binary choice by `u`, and remaps `u` to [0, 1) for reuse.
 INLINE bool choose_and_remap(float probability, float* u) {
   const bool does = *u < probability;
   *u = min(does ? fast_div(*u, probability) : fast_div(*u - probability, 1 - probability), 0x1.fffffep-1f);
   return does;
 }
 
-// It starts at (-1, 0). A CPU has no quick sine, so there it is Taylor's series for half the angle, then doubled.
+// A point of the unit circle, from (-1, 0). A CPU has no fast sine, so there it is a Taylor series for half the angle,
+// then doubled.
 INLINE float2 on_circle(float turns) {
   const float angle = 2 * PI * (turns - 0.5f);
   if (LOCKSTEP) return (float2)(approx_cos(angle), approx_sin(angle));
@@ -73,7 +74,7 @@ INLINE float2 on_circle(float turns) {
   return (float2)((halved.x - halved.y) * (halved.x + halved.y), 2 * halved.x * halved.y);
 }
 
-// A point of the unit sphere that lies `one_minus_cos` below its top.
+// The unit vector with that polar angle from +z, and an azimuth in turns.
 INLINE float3 spherical_direction(float one_minus_cos, float turns) {
   return (float3)(fast_sqrt(max(one_minus_cos * (2 - one_minus_cos), 0.0f)) * on_circle(turns), 1 - one_minus_cos);
 }
