@@ -33,6 +33,16 @@ target_link_libraries(released_client PRIVATE kerf::kerf)
 add_test(NAME Released.ClientWorks COMMAND released_client ${CMAKE_CURRENT_SOURCE_DIR}/released/1ef9fbb/scene.json)
 set_tests_properties(Released.ClientWorks PROPERTIES ${properties})
 
+add_executable(live_scene ../examples/live_scene.cpp)
+target_link_libraries(live_scene PRIVATE kerf::kerf)
+add_test(NAME Session.ExampleRuns COMMAND live_scene ${PROJECT_SOURCE_DIR}/scenes/cornell.json ${CMAKE_CURRENT_BINARY_DIR})
+set_tests_properties(Session.ExampleRuns PROPERTIES ${properties} PASS_REGULAR_EXPRESSION "after.png: 16 samples")
+
+# The check of each layer, as if session were allowed only util.
+add_test(NAME Layers.IncludeThatPointsUpIsRefused COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/session
+         -DALLOWED=session,util -P ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake)
+set_tests_properties(Layers.IncludeThatPointsUpIsRefused PROPERTIES PASS_REGULAR_EXPRESSION "points[ \n]+out")
+
 file(GLOB openscad_cases CONFIGURE_DEPENDS openscad/cases/*.scad)
 foreach(model ${openscad_cases})
   get_filename_component(name ${model} NAME_WE)

@@ -1,0 +1,118 @@
+// kerf::Session through its public interface.
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "support/scratch.hpp"
+#include "support/shapes.hpp"
+#include "util/files.hpp"
+
+namespace kerf::test {
+namespace {
+
+using testing::HasSubstr;
+
+const RenderOptions kLiveFrames{
+    .size = {40, 20}, .mode = Mode::preview, .samples = 3, .look = {.mask = Mask::none, .auto_exposure = false}};
+
+/// Glowing objects before a black sky. Ten pixels are a unit, and the origin is in the middle.
+std::filesystem::path glowing(const std::string& objects) {
+  return write_scratch("live.json",
+                       R"({"kerf": 1, "camera": {"eye": [0, -9, 0], "projection": "orthographic", "height": 2},
+      "environments": {"black": {"color": 0}}, "lights": [{"type": "point", "position": [0, -9, 0], "intensity": 0}],
+      "materials": {"green": {"color": 0, "emission": [0, 1, 0]}, "red": {"color": 0, "emission": [1, 0, 0]}},
+      "objects": [)" + objects +
+                           "]}");
+}
+
+std::string ball_at(double x, const std::string& material) {
+  return fmt::format(
+      "\n"
+      R"({{"type": "sphere", "radius": 0.4, "translate": [{}, 0, 0], "material": "{}"}})",
+      x, material);
+}
+
+/// The strongest channel at x = -1, 0 and 1, or a dot for black.
+std::string colors_in(const Picture& picture) {
+  std::string colors;
+  for (const ptrdiff_t column : {10, 20, 30}) {
+    const auto pixel = picture.pixels.begin() + 4 * (ptrdiff_t{10} * picture.size.width + column);
+    const auto strongest = std::max_element(pixel, pixel + 3);
+    colors += *strongest > 100 ? "rgb"[strongest - pixel] : '.';
+  }
+  return colors;
+}
+
+TEST(Session, NextFrameShowsEachEditAndThenConverges) {
+  Session session(glowing(ball_at(-1, "red") + "," + ball_at(0, "green")), {.render = kLiveFrames});
+  const auto shown = [&] { return colors_in(session.next_frame().picture); };
+  EXPECT_EQ(shown(), "rg.");
+  session.set("/materials/red/emission", "[0, 0, 1]");
+  EXPECT_EQ(shown(), "bg.");
+  session.set("/objects/0/translate/0", "1");
+  EXPECT_EQ(shown(), ".gb");
+  session.set_camera({{1, -9, 0}, {1, 0, 0}});
+  EXPECT_EQ(shown(), "gb.");
+  EXPECT_TRUE(session.undo());
+  EXPECT_EQ(session.get("/objects/0/translate"), "[-1,0,0]");
+  EXPECT_EQ(session.next_frame().samples, 1);
+  while (!session.next_frame().converged) continue;
+  const auto frame = session.next_frame();
+  EXPECT_EQ(frame.samples, 3);
+  EXPECT_EQ(frame.picture.pixels, session.render().pixels);
+  session.save(scratch() / "saved.json");
+  EXPECT_EQ(frame.picture.pixels, render(*load_scene(scratch() / "saved.json"), kLiveFrames).pixels);
+}
+
+TEST(Session, BadEditIsNamedAndCanBeUndone) {
+  Session session(glowing(ball_at(0, "red")), {.render = kLiveFrames});
+  EXPECT_THAT(error_of([&] { session.set("/objects/0/radius", "[1,"); }), HasSubstr("/objects/0/radius:1:4"));
+  for (const auto* pointer : {"radius", "/objects/99999999999/radius", "/objects/0/radius/x/y", ""}) {
+    EXPECT_NE(error_of([&] { session.set(pointer, "1"); }), "") << pointer;
+  }
+  EXPECT_FALSE(session.undo());
+  session.set("/objects/0/radius", "-1");
+  EXPECT_THAT(error_of([&] { session.next_frame(); }), HasSubstr("/objects/0/radius: expected a positive number"));
+  session.undo();
+  EXPECT_EQ(colors_in(session.next_frame().picture), ".r.");
+  EXPECT_THAT(error_of([] { Session(scratch() / "gone.json").next_frame(); }), HasSubstr("gone.json: cannot read"));
+}
+
+TEST(Session, HiddenNodeStaysHiddenWhenItsFileGainsALine) {
+  Session session(glowing(ball_at(0, "red") + "," + ball_at(1, "red")), {.render = kLiveFrames});
+  const auto hidden = session.nodes().at(0);
+  EXPECT_EQ(hidden.source.line, 5);
+  session.set_hidden(hidden.id, true);
+  EXPECT_EQ(colors_in(session.next_frame().picture), "..r");
+  glowing(ball_at(-1, "green") + "," + ball_at(0, "red") + "," + ball_at(1, "red"));
+  for (int i = 0; i < 1000 && session.nodes().size() < 3; ++i)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  EXPECT_EQ(colors_in(session.next_frame().picture), "g.r");
+  // An edit that is not saved moves nothing in the file.
+  session.erase("/objects/0");
+  EXPECT_EQ(session.nodes().at(0).id, hidden.id);
+  EXPECT_EQ(session.nodes().at(0).source.line, 6);
+}
+
+TEST(Session, EditsBesideALargeMeshUploadOnlyThemselves) {
+  write_scratch("large.stl", binary_stl(cube_corners(60)));
+  Session session(glowing(R"({"type": "difference", "translate": [-1, 0, 0], "material": "red", "children": [
+      {"type": "box", "size": 0.8}, {"type": "sphere", "radius": 0.3, "translate": [0.4, 0, 0]}]},
+      {"type": "file", "path": "large.stl", "scale": 0.4, "material": "green"})"),
+                  {.render = kLiveFrames});
+  EXPECT_GT(session.next_frame().uploaded_bytes, 12 * 60 * 60 * 48) << "A triangle is 48 bytes";
+  for (const auto& [pointer, json] : {std::pair("/materials/red/emission", "[0, 0, 1]"),
+                                      {"/lights/0/intensity", "0.5"},
+                                      {"/objects/1/translate", "[1, 0, 0]"},
+                                      {"/objects/0/children/1/translate", "[0.4, 0.4, 0.4]"},
+                                      {"/materials/a", "{}"}}) {
+    session.set(pointer, json);
+    // An emitter that moves changes the light tree, of up to 8,192 leaves.
+    EXPECT_LT(session.next_frame().uploaded_bytes, pointer == std::string("/objects/1/translate") ? 600'000 : 100'000)
+        << pointer;
+  }
+  EXPECT_EQ(colors_in(session.next_frame().picture), "b.g");
+}
+
+}  // namespace
+}  // namespace kerf::test
