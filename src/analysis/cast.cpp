@@ -11,7 +11,7 @@ namespace kerf {
 namespace {
 
 constexpr LocalSize kDefaultLocalSize{64};
-/// The most in a launch. Rays come in any order, so cheap ones say nothing of those that follow.
+/// Rays per launch. Rays come in any order, so the time of one launch does not predict the next.
 constexpr size_t kRaysPerComputeUnit = size_t{1} << 17;
 
 }  // namespace

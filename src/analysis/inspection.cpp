@@ -12,12 +12,12 @@ namespace {
 using Steps = std::span<const std::uint32_t>;
 
 const Material kGhost{.color = {0.9F, 0.1F, 0.25F}, .specular = 0, .alpha = 0.15F};
-/// A ghost is a little smaller than its cutter, or it would share the faces that that has cut.
+/// A cutter's ghost is drawn slightly smaller than the cutter, so that it is not coplanar with the faces it cut.
 constexpr double kGhostScale = 0.99;
 
 bool is_union(const Node& node) { return node.is(CsgOp::unite) || node.is(CsgOp::group); }
 
-/// Null if nothing is left. A hidden cutter cuts nothing, and with its body a difference is gone.
+/// Null if nothing is left. A hidden cutter cuts nothing, and hiding its first operand removes a difference.
 NodePtr without(const NodePtr& node, const std::vector<Steps>& hidden) {
   if (hidden.empty()) return node;
   if (std::ranges::any_of(hidden, &Steps::empty)) return nullptr;
@@ -35,7 +35,7 @@ NodePtr without(const NodePtr& node, const std::vector<Steps>& hidden) {
   return rest->children.empty() ? nullptr : rest;
 }
 
-/// What is left of the end of the path, where the nodes above put it, and with no part in their booleans.
+/// The visible part of the node at `path`, with its ancestors' transforms but without their booleans.
 NodePtr isolate(const NodePtr& node, Steps path, const std::vector<Steps>& hidden) {
   if (path.empty() || path.front() >= node->children.size()) return without(node, hidden);
   std::vector<Steps> below;
@@ -77,7 +77,7 @@ NodePtr ghosts_in(const NodePtr& node, bool cuts) {
   return group;
 }
 
-/// Thin bars under the subject, so that it hides them as it should. Those along the axes are red and green.
+/// The grid lines are thin boxes, so that the model occludes them. Those along the axes are red and green.
 NodePtr grid_under(Scene& scene) {
   const double spacing = grid_spacing(scene.subject);
   const double extent = max_component(scene.subject.size());
@@ -125,7 +125,7 @@ NodePtr visible_tree(const NodePtr& tree, const Inspection& inspection) {
 }
 
 Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop) {
-  // Before anything is hidden, so that hiding the only lamp leaves the scene dark.
+  // Before anything is hidden, so that hiding the only emitter leaves the scene dark.
   if (scene.kind == Scene::Kind::composed) add_default_lighting(scene);
   const auto shown = visible_tree(scene.root.children.front(), inspection);
   scene.root.children = {shown ? shown : make_node({})};

@@ -6,18 +6,18 @@
 
 namespace kerf {
 
-/// What is done to a scene only to look into it. `NodeName` names a node below the group of its objects.
+/// Changes that only affect how a scene is viewed: hiding, isolating, sections, cutters' ghosts and the grid.
 template <class NodeName>
 struct BasicInspection {
   std::vector<NodeName> hidden;
-  NodeName isolated{};  ///< All that is not within it is hidden. By default, the root.
+  NodeName isolated{};  ///< Everything outside this node is hidden. By default, the root.
   bool ghosts = false;
   bool grid = false;
   std::optional<SectionPlane> cut;
 
   bool operator==(const BasicInspection&) const = default;
 };
-/// As it is kept from one version of a scene to the next, and as it applies to one version.
+/// Nodes are stored by id, which survives edits, and applied by path, which is valid for one version of the scene.
 using InspectionById = BasicInspection<NodeId>;
 using Inspection = BasicInspection<NodePath>;
 
@@ -25,10 +25,10 @@ using Inspection = BasicInspection<NodePath>;
 Inspection resolved(const InspectionById& inspection, const NodeIds& ids);
 bool is_hidden(const NodePath& path, const Inspection& inspection);
 
-/// What is neither hidden nor left out by isolating. Null if that is nothing.
+/// The nodes that are neither hidden nor outside the isolated one. Null if there are none.
 NodePtr visible_tree(const NodePtr& tree, const Inspection& inspection);
 
-/// The scene, staged, as the inspection shows it.
+/// The scene with its defaults and the inspection applied.
 Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop = {});
 
 /// The distance between the grid's lines: a power of ten.

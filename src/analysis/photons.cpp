@@ -10,7 +10,7 @@ namespace kerf {
 namespace {
 
 constexpr LocalSize kPhotonGroup{64};
-/// In which tracks are summed, along a voxel's longest side.
+/// Fixed-point units of track length along a voxel's longest side.
 constexpr double kUnitsPerVoxel = 1 << 22;
 
 void validate(const PhotonOptions& options) {
@@ -60,7 +60,7 @@ gpu::VoxelGrid grid_of(const Fluence& fluence) {
           .counts = {glm::make_vec3(fluence.counts.data()), 0}};
 }
 
-/// Enough to fill the device, and few enough that each follows many photons.
+/// Work-items: enough to fill the device, and few enough that each traces many photons.
 size_t work_items_for(const DeviceInfo& device) {
   return device.compute_units * size_t{device.type == DeviceType::cpu ? 256U : 1024U};
 }

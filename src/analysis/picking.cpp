@@ -7,10 +7,10 @@ namespace {
 
 constexpr double kOnCapPixels = 0.05;
 
-/// A primitive that holds a point, or nearly does.
+/// A primitive that contains a point, or nearly does.
 struct Nearby {
   NodePath path;
-  double height;  ///< Of the point over its surface, in the world.
+  double height;  ///< Signed distance from its surface, in world units.
   bool cuts;
 };
 

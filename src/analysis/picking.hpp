@@ -1,4 +1,4 @@
-// From a point that a ray has hit to the primitive that made the surface there.
+// Maps a hit point to the primitive that made the surface there.
 #pragma once
 
 #include "analysis/inspection.hpp"
@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// The shown primitive whose surface is at the spot or, on a section's cap, the body that is cut there.
+/// The visible primitive whose surface is at the point or, on a section's cap, the primitive that is cut there.
 std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& spot);
 
 }  // namespace kerf

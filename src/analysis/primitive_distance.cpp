@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kPi = std::numbers::pi;
 
-/// How far a point is from the axis, where round is a polygon with its corners at that distance.
+/// Distance from the axis in the polygon's norm: the circumradius of the regular polygon through the point.
 double radius_of(const glm::dvec3& p, const Facets& facets) {
   const double radius = glm::length(glm::dvec2(p));
   if (facets.count == 0) return radius;
@@ -27,7 +27,7 @@ double implicit_value(const Sphere& sphere, const glm::dvec3& p) {
   return glm::length(profile) * std::cos(off_facet) - sphere.radius * std::cos(kPi / rings / 2);
 }
 
-/// The height over the nearest of the triangles that are about the point. With none, it counts as deep inside.
+/// Signed distance to the nearest triangle that the point projects into. With none, it counts as deep inside.
 double implicit_value(const Mesh& mesh, const glm::dvec3& p, double reach) {
   double level = -2 * reach;
   for (size_t i = 0; i < mesh.corners.size(); i += 3) {
@@ -71,7 +71,7 @@ double implicit_value(const Node::Shape& shape, const glm::dvec3& p, double reac
       shape);
 }
 
-/// The solid angle of all triangles, in whole spheres (Van Oosterom and Strackee, 1983).
+/// Generalized winding number: the triangles' solid angle over 4 pi (Van Oosterom and Strackee 1983).
 double winding_number(const Mesh& mesh, const glm::dvec3& p) {
   double half_angles = 0;
   for (size_t i = 0; i < mesh.corners.size(); i += 3) {

@@ -1,4 +1,4 @@
-// Where a point is, as seen from a primitive.
+// Approximate signed distance from a point to a primitive.
 #pragma once
 
 #include "scene/node.hpp"
@@ -16,17 +16,17 @@ struct PickPoint {
   [[nodiscard]] double reach() const { return kReachInPixels * pixel; }
 };
 
-/// In the world, and true only near the surface.
+/// In world space; accurate only near the surface.
 struct SurfaceDistance {
-  double height;  ///< Of the point over the surface.
+  double height;  ///< Signed distance from the surface.
   glm::dvec3 normal;
 };
 
-/// None if the primitive's box is out of reach.
+/// None if the primitive's bounds are beyond the search radius.
 std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& placed,
                                                      const PickPoint& spot);
 
-/// The point is in the primitive's own frame.
+/// The point is in object space.
 bool is_inside(const Node::Shape& shape, const glm::dvec3& point);
 
 }  // namespace kerf

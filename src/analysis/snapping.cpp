@@ -7,7 +7,7 @@ namespace kerf {
 namespace {
 
 constexpr int kNewtonSteps = 4;
-/// Each may cost a few walks through the whole tree.
+/// Each may cost a few traversals of the whole tree.
 constexpr size_t kMaxCrossings = 16;
 constexpr int kSides = 6;
 constexpr double kOnSurfacePixels = 1e-3;
@@ -64,7 +64,7 @@ class EdgeSearch {
     if (!nearest || std::abs(nearest->height) > spot_.reach()) return;
     const Crossing start{object, {&primitive, placed}, spot_.point};
     if (auto crossing = start; project_to_surface(crossing)) return found_.push_back(crossing);
-    // The nearest face runs along the cut, as a thin plate's does. From beside the spot, a side may be nearer.
+    // The nearest face is parallel to the section plane, as in a thin plate. A nearby point may find a side face.
     const auto across = across_cut();
     for (int side = 0; side < kSides; ++side) {
       auto crossing = start;
@@ -80,12 +80,12 @@ class EdgeSearch {
         glm::cross(cut_.normal, std::abs(cut_.normal.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
   }
 
-  /// In the cut, toward one of `kSides` sides. None is along or square with `way`.
+  /// A direction in the section plane, one of `kSides`. None is parallel or perpendicular to `way`.
   [[nodiscard]] glm::dvec3 turned(const glm::dvec3& way, int side) const {
     return glm::angleAxis(glm::radians(15 + 360.0 * side / kSides), cut_.normal) * way;
   }
 
-  /// Slides it along the cut onto its surface, and returns whether that is in reach.
+  /// Projects the point on its surface within the section plane, and returns whether that is within the radius.
   bool project_to_surface(Crossing& crossing) const {
     auto& [object, primitive, point, outward] = crossing;
     for (int step = 0; step < kNewtonSteps; ++step) {
@@ -119,7 +119,7 @@ class EdgeSearch {
     found_.resize(std::min(found_.size(), kMaxCrossings));
   }
 
-  /// Whether the object is on some sides of the point and not on all. Six sides find a corner too.
+  /// Whether the point is on the object's boundary: some, but not all, of its neighbors are inside.
   [[nodiscard]] bool is_edge(const Crossing& crossing) const {
     const auto inward = glm::inverse(crossing.object.transform);
     int inside = 0;

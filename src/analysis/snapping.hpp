@@ -1,4 +1,4 @@
-// From a click near the edge of a section's cap to a point on that edge.
+// Snaps a click near the edge of a section's cap to that edge.
 #pragma once
 
 #include "analysis/inspection.hpp"

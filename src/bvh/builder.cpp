@@ -12,13 +12,13 @@
 namespace kerf {
 namespace {
 
-// Items are binned by their center along three axes and by their size along a fourth. That one parts a floor or the
-// walls of a room from the small things that they overlap, which no plane can.
+// Binned SAH on four axes: the centroid's three, and the primitive's size. Splitting by size separates a floor or walls
+// from the small primitives that they overlap, which no plane can.
 constexpr int kAxes = 4;
 constexpr int kMaxBins = 16;
 constexpr size_t kParallelItems = 4096;
 constexpr size_t kParallelBinning = 1 << 16;
-/// From this depth on, halving the count is sure to end within the limit.
+/// From this depth on, median splits guarantee the depth limit.
 constexpr int kLastSahDepth = int{gpu::MAX_BVH_DEPTH} - gpu::REF_COUNT_SHIFT;
 
 /// Four lanes, so that it compiles to vector instructions.
@@ -36,7 +36,7 @@ struct Box4 {
   }
 };
 
-/// The fourth lane of the box holds the item's size, so that the sum of its corners is the item's key on every axis.
+/// The fourth lane holds the primitive's size, so that min + max is its binning key on all four axes.
 struct Item {
   Box4 box;
   std::uint32_t index = 0;
@@ -115,7 +115,7 @@ class Binning {
 
 struct Split {
   int axis = 0;
-  int first_right_bin = 0;  ///< Zero if the items cannot be told apart.
+  int first_right_bin = 0;  ///< Zero if all keys are equal.
   float cost = std::numeric_limits<float>::infinity();
 };
 
@@ -144,8 +144,8 @@ class Builder {
   Builder(std::span<Item> items, const BvhConfig& config)
       : items_(items), config_(config), scratch_nodes_(std::make_unique_for_overwrite<ScratchNodes>(items.size())) {}
 
-  /// A node is drafted under the position at which it splits its items. No other node has that, so threads need not
-  /// agree on anything, and the tree is the same on every run.
+  /// A node is stored at the index of its split position. That index is unique, so threads need no synchronization and
+  /// the tree is deterministic.
   std::uint32_t build(const Range& range, int depth) {
     const auto first = static_cast<std::uint32_t>(range.items.data() - items_.data());
     const auto left_count = partition(range, depth);
@@ -170,7 +170,7 @@ class Builder {
     return first + left_count;
   }
 
-  /// Copies a drafted subtree out, depth first, and returns its new link.
+  /// Copies a built subtree to the output in depth-first order, and returns its new `NodeRef`.
   std::uint32_t compact(std::uint32_t ref, std::vector<gpu::BvhNode>& nodes) const {
     if (ref >= REF_TRIANGLES) return ref;
     const auto index = static_cast<std::uint32_t>(nodes.size());
@@ -186,7 +186,7 @@ class Builder {
  private:
   using ScratchNodes = gpu::BvhNode[];  // NOLINT(modernize-avoid-c-arrays): a vector would write every page up front.
 
-  /// Moves the left child's items to the front and returns their number; zero makes a leaf.
+  /// Partitions the primitives and returns the size of the left part; zero makes a leaf.
   [[nodiscard]] std::uint32_t partition(const Range& range, int depth) const {
     const auto count = static_cast<std::uint32_t>(range.items.size());
     if (count == 1 || config_.stop.stop_requested()) return 0;

@@ -19,9 +19,9 @@ struct FloatBox {
 FloatBox float_box(const Bounds& bounds);
 
 struct BvhConfig {
-  std::uint32_t first_leaf;  ///< The link to the item that ends up first. Later items follow it in `Bvh::order`.
+  std::uint32_t first_leaf;  ///< The `NodeRef` of the first primitive in `Bvh::order`; the others follow it.
   int max_leaf_size = 1;
-  float step_cost = 1;  ///< Of visiting a node, in tests of one item.
+  float step_cost = 1;  ///< The SAH cost of a node, relative to one primitive test.
   std::stop_token stop;
 };
 

@@ -9,7 +9,7 @@
 
 namespace kerf {
 
-/// Where something is: at `matrix` within a motion, or simply there if it has none.
+/// An instance's transform: `matrix`, inside an animated rotation if it has one.
 struct InstanceTransform {
   glm::dmat4 matrix{1};
   std::uint32_t motion = NO_INDEX;
@@ -18,19 +18,19 @@ struct InstanceTransform {
   [[nodiscard]] InstanceTransform operator*(const glm::dmat4& inner) const { return {matrix * inner, motion}; }
 };
 
-/// The spins of a scene, each inside the one above it.
+/// The animated rotations of a scene. Each is relative to its parent.
 class Motions {
  public:
-  /// The placement of a node whose parent is at `parent`.
+  /// The transform of a child of `parent`.
   InstanceTransform enter(const InstanceTransform& parent, const Node& node);
 
-  /// Encloses `bounds`, so placed, at all times.
+  /// The swept bounds: they enclose the transformed `bounds` at all times.
   [[nodiscard]] Bounds sweep(const Bounds& bounds, const InstanceTransform& placement) const;
 
-  /// The whole transform, before anything has turned.
+  /// The object-to-world matrix at time zero.
   [[nodiscard]] glm::dmat4 at_start(const InstanceTransform& placement) const;
 
-  /// Whether lengths in all directions are scaled alike, at all times; if so, by how much.
+  /// The scale factor, if the transform scales uniformly at all times.
   [[nodiscard]] std::optional<double> uniform_scale(const InstanceTransform& placement) const;
 
   [[nodiscard]] std::vector<gpu::Motion> for_device() const;
@@ -43,7 +43,7 @@ class Motions {
   std::vector<Motion> motions_;
 };
 
-/// The frame that undoes `transform`.
+/// The inverse of `transform`, as the kernels store it.
 gpu::LocalFrame local_frame_of(const glm::dmat4& transform);
 
 gpu::AnimatedTransform animated_transform(const InstanceTransform& placement, std::uint32_t target);

@@ -12,7 +12,7 @@
 
 namespace kerf::cli {
 
-/// Standard error may be closed or full. That loses the message, and must not fail the command.
+/// Standard error may be closed or full. The message is then lost, but the command must not fail.
 template <class... Args>
 void print_to_stderr(fmt::format_string<Args...> format, Args&&... args) {
   std::fputs(fmt::format(format, std::forward<Args>(args)...).c_str(), stderr);
@@ -20,21 +20,21 @@ void print_to_stderr(fmt::format_string<Args...> format, Args&&... args) {
 
 void print_warning(const std::string& warning);
 void print_warnings(const Scene& scene);
-/// Those of `driver_warnings`, for the devices that `choice` names.
+/// Prints `driver_warnings` for the devices that `choice` names.
 void print_driver_warnings(const std::string& choice);
 
 void print_json(const nlohmann::ordered_json& object);
 /// The first device's report, with those of any more as its `other_devices`.
 void print_json_by_device(const nlohmann::ordered_json& reports);
 
-/// In columns. A row's last cell takes no part in their widths, and control characters become spaces.
+/// Prints aligned columns. A row's last cell does not affect the widths, and control characters become spaces.
 using Rows = std::vector<std::vector<std::string>>;
 void print_table(const Rows& rows, int indent = 2);
 
 /// What a long command is doing, on standard error.
 void print_activity(const std::string& activity);
 
-/// What `--timeline` names, which may be nothing.
+/// The output of `--timeline`, if it was given.
 class TimelineFile {
  public:
   /// Throws if it could not be written.

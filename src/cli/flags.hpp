@@ -1,4 +1,4 @@
-// Kinds of flag, and the flags that several commands share.
+// Option parsers, and the flags that several commands share.
 #pragma once
 
 #include <fmt/core.h>

@@ -29,7 +29,7 @@ fs::path numbered(const fs::path& pattern, int frame) {
   return pattern.parent_path() / fmt::format("{}{:0{}}{}", mark.prefix().str(), frame, digits, mark.suffix().str());
 }
 
-/// The scene through time. The camera and the ground stand still, even if the model changes with `$t`.
+/// The scene as a function of time. The camera and the ground are fixed, even if the model changes with `$t`.
 class AnimatedScene {
  public:
   explicit AnimatedScene(const RenderCommand& command) : command_(command) {
@@ -50,7 +50,7 @@ class AnimatedScene {
     if (command.animation.turntable && !has_camera && !first_frame_.subject.empty()) {
       const double radius = glm::length(glm::dvec2(first_frame_.subject.size())) / 2;
       const auto middle = first_frame_.subject.center();
-      // The box around that circle is wider than the model ever shows.
+      // The bounding box of that circle is wider than the model ever appears.
       const auto turning =
           Bounds{middle, middle}.grown({0.85 * radius, 0.85 * radius, first_frame_.subject.size().z / 2});
       first_frame_.camera = framing(*first_frame_.camera, turning, aspect());
@@ -121,7 +121,7 @@ void render_frames(const RenderCommand& command) {
   for (int frame = first; frame <= last; ++frame) {
     const Stopwatch stopwatch;
     const auto file = numbered(command.output, frame);
-    // Files appear whole or not at all.
+    // Files are written atomically.
     if (fs::is_regular_file(file) && fs::file_size(file) > 0) {
       ++skipped;
       continue;

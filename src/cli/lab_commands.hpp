@@ -59,7 +59,7 @@ struct ProbeCommand {
   bool json = false;
 };
 
-/// Warns of each that the driver refused.
+/// Warns about each probe that the driver refused.
 void print_refusals(const std::vector<lab::Probe>& probes);
 
 // Each throws `Error`.

@@ -13,9 +13,9 @@ class Outputs {
   /// Empty paths are left out. Throws if two are the same file.
   explicit Outputs(std::vector<std::filesystem::path> files);
 
-  /// Throws if it is one of them, under any name.
+  /// Throws if it is one of the outputs, under any name.
   void protect(const std::filesystem::path& input) const;
-  /// Options under which a load fails as soon as it comes to one of them.
+  /// Load options that fail as soon as an output would be read.
   [[nodiscard]] LoadOptions protecting(LoadOptions options) const;
 
  private:

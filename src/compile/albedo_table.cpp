@@ -22,7 +22,7 @@ float eta_of_slice(int slice) {
   return (1 + contrast) / (1 - contrast);
 }
 
-/// Integrates over the facets that one direction sees, for every eta at once.
+/// Integrates over the visible normals of one direction, for every eta at once.
 void fill_column(float cosine, float alpha, glm::vec4* column) {
   const glm::vec3 out(std::sqrt(1 - square(cosine)), 0, cosine);
   const glm::vec3 stretch(alpha, alpha, 1);
@@ -32,7 +32,7 @@ void fill_column(float cosine, float alpha, glm::vec4* column) {
   const auto masking_ratio = [&](float z) { return z > 0 ? seen / (seen + smith_lambda(std::min(z, 1.0F))) : 0; };
 
   for (int i = 0; i < kFacets; ++i) {
-    // A spiral over the spherical cap. It is denser at the rim, where the steep facets are that lose the light.
+    // A spiral over the spherical cap, denser at the rim, where steep microfacets lose the most energy.
     const float t = (static_cast<float>(i) + 0.5F) / kFacets;
     const float z = 1 - (1 - t * t) * (1 + view.z);
     const float angle = 2 * std::numbers::pi_v<float> * std::numbers::phi_v<float> * static_cast<float>(i);

@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// What a GGX surface sends on after one bounce, laid out as `kernels/types.h` says. It is worked out once.
+/// The directional albedo of single-scattering GGX, for energy compensation. `kernels/types.h` gives the layout.
 const std::vector<glm::vec4>& albedo_table();
 
 }  // namespace kerf

@@ -51,7 +51,7 @@ struct BlasInstance {
   const Node::Shape* shape = nullptr;
   MaterialId material = 0;
   bool emits = false;        ///< Some of it may.
-  bool translucent = false;  ///< It has an inside that light enters.
+  bool translucent = false;  ///< It is transmissive, with an interior.
   bool inside_out = false;
   bool convex = false;
   bool clipped = false;

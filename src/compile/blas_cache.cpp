@@ -150,7 +150,7 @@ void BlasCache::link(CompiledScene& compiled) {
   for (Slot* slot : used_) {
     const auto offsets = next;
     advance(next, **slot);
-    // A mesh has no part in the solids' arrays, nor a solid in the triangles, so neither is moved by those.
+    // Meshes and solids use separate arrays, so a change to one kind does not relocate the other.
     const auto own =
         (*slot)->triangles
             ? Blas::Offsets{offsets.nodes, offsets.triangles}

@@ -12,7 +12,7 @@
 namespace kerf {
 namespace {
 
-/// Walks the groups of a scene, and makes an instance of each object that they hold.
+/// Flattens a scene's groups into one instance per object.
 class SceneCompiler {
  public:
   SceneCompiler(const Scene& scene, CompiledScene& compiled, BlasCache& blases, const std::stop_token& stop)

@@ -11,13 +11,13 @@
 
 namespace kerf {
 
-/// An instance that light can get into.
+/// An instance with a transmissive interior.
 struct Volume {
   std::uint32_t instance;
   Bounds bounds;  ///< At all times.
 };
 
-/// The ground that a bare model stands on. It is gone for an eye below it.
+/// The ground plane under a bare model. It is invisible from below.
 struct Ground {
   double height;
   std::uint32_t root_without;

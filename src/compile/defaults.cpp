@@ -12,7 +12,7 @@ namespace kerf {
 namespace {
 
 void add_ground(Scene& scene, const std::stop_token& stop) {
-  // What lies inside a translucent part should show through it, though their union has no surface there.
+  // Parts inside a transmissive part should be visible through it, though their union has no surface there.
   Node model{.children = {split_from_unions(make_node(scene.root), [&](const Node& node) {
                return node.material && scene.materials[*node.material].alpha < 1;
              })}};

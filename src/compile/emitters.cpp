@@ -10,7 +10,7 @@
 namespace kerf {
 namespace {
 
-/// A solid is cut into more boxes only if that leaves less than this share of their area for rays to miss in.
+/// A solid emitter is split into more boxes only if that cuts their total area below this fraction.
 constexpr double kWorthwhileArea = 0.6;
 constexpr int kProbesAlongEdge = 4;
 
@@ -19,7 +19,7 @@ double area_of(const Bounds& box) {
   return box.empty() ? 0 : 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
 }
 
-/// Roughly. Light that this overlooks is still found by chance.
+/// An estimate. Emission that it misses is still found by BSDF sampling.
 glm::dvec3 mean_of_map(const gpu::Texture& map, std::uint32_t triangle, const CompiledScene& compiled) {
   const auto* uvs = &compiled.vertex_uvs[size_t{3} * triangle];
   glm::dvec3 sum(0);
@@ -48,7 +48,7 @@ EmissiveRegion triangle_emission(std::uint32_t index, const gpu::Material& mater
   return region;
 }
 
-/// By the brightest material that the cell's decision program names.
+/// Estimated from the brightest material in the cell's decision program.
 EmissiveRegion cell_emission(const gpu::Cell& cell, const CompiledScene& compiled) {
   EmissiveRegion region{.bounds = {cell.low, cell.high}};
   region.area = area_of(region.bounds);

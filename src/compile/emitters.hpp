@@ -7,14 +7,14 @@
 
 namespace kerf {
 
-/// Some of a body's triangles or cells, in its own frame.
+/// A range of an emitter's triangles or cells, in object space.
 struct EmissiveRegion {
   Bounds bounds;  ///< Of those that emit.
   double area = 0;
   glm::dvec3 radiance{0};  ///< The mean over that area.
 };
 
-/// A body that emits, cut into runs of triangles or cells that are each sampled as one light.
+/// An emissive BLAS, split into ranges of triangles or cells that are each sampled as one light.
 struct Emitter {
   gpu::uint kind;
   std::uint32_t leaves_per_run;

@@ -11,7 +11,7 @@
 namespace kerf {
 namespace {
 
-/// Glare begins at this many times the mean.
+/// Only radiance above this multiple of the mean is importance-sampled (MIS compensation).
 constexpr float kCompensationFactor = 2;
 /// Of all the light.
 constexpr double kMinSampledPower = 0.05;
@@ -39,7 +39,7 @@ float filtered_luminance(const Environment& environment, int column, int row) {
 
 struct WeightedTexel {
   std::uint32_t texel;
-  float density;  ///< By the measure that the kernel samples evenly.
+  float density;  ///< In the measure that the kernel samples uniformly.
   float measure;  ///< Of the texel.
   glm::vec3 direction;
 };
@@ -82,7 +82,7 @@ void build_sampling_cdf(const Environment& environment, EnvironmentTable& table)
   pull /= power;
   entry.importance = {.sphere = {pull, 0.05 + 0.3 * (1 - glm::length(pull))}, .power = static_cast<float>(power)};
 
-  // The chances are those of the halves that the kernel will read.
+  // Probabilities are computed from the half-precision values that the kernel reads.
   std::erase_if(bright,
                 [&](const WeightedTexel& texel) { return texel.density / densest < kSmallestHalf / kLargestWeight; });
   std::vector<double> sums{0};

@@ -4,10 +4,9 @@
 
 namespace kerf {
 
-/// Prepares the table's last environment for sampling its glare: what stands out from the rest.
+/// Builds the sampling distribution of the last environment, with MIS compensation (Karlik et al. 2019).
 ///
-/// A BSDF's own samples find an even sky better than any others, so only the excess over that is sampled as a light
-/// (Karlík et al. 2019), and nothing if there is little.
+/// BSDF sampling handles a uniform sky well, so only the radiance above a threshold is sampled as a light.
 void build_sampling_cdf(const Environment& environment, EnvironmentTable& table);
 
 }  // namespace kerf

@@ -5,10 +5,10 @@
 namespace kerf {
 namespace {
 
-/// Below this depth a node is cut into equal halves, which bounds the depth of any tree.
+/// Below this depth nodes are split at the median, which bounds the depth of the tree.
 constexpr int kDeepestSpatialCut = 24;
 
-/// Returns how many leaves go first.
+/// Partitions the leaves, and returns the size of the left part.
 size_t split(std::span<LightLeaf> leaves, const Bounds& centers, int depth) {
   const auto size = centers.size();
   const int axis = size.x == max_component(size) ? 0 : size.y == max_component(size) ? 1 : 2;

@@ -9,7 +9,7 @@
 namespace kerf {
 namespace {
 
-/// Shared among all emitters. Each doubling costs a step in the tree.
+/// The budget for all emitters together. Each doubling adds a level to the light tree.
 constexpr size_t kRunBudget = 8192;
 
 gpu::Light device_light(const Sun& sun) {
@@ -46,7 +46,7 @@ gpu::Light box_light(const EmissiveRegion& region, std::uint32_t instance) {
           .order = NO_INDEX};
 }
 
-/// By how much a placement scales areas, on average.
+/// The mean factor by which a transform scales areas.
 double area_scale(const InstanceTransform& placement, const Motions& motions) {
   return std::pow(std::abs(glm::determinant(motions.at_start(placement))), 2.0 / 3);
 }
@@ -74,10 +74,10 @@ void add_runs(const BlasInstance& object, const Emitter& emitter, const Motions&
       light.color = {run.radiance, 0};
       light.is_analytic = 1;
     }
-    // Nothing endless can be sampled.
+    // Unbounded emitters cannot be sampled.
     if (run.bounds.finite()) {
       const auto swept_bounds = motions.sweep(run.bounds, object.transform);
-      // A convex body shows a quarter of its area on average.
+      // The mean projected area of a convex solid is a quarter of its surface area (Cauchy).
       const double shown = run.area * area_scale(object.transform, motions) / 4;
       leaves.push_back({swept_bounds.center(), glm::length(swept_bounds.size()) / 2, luminance(run.radiance * shown),
                         next_index(compiled.lights)});

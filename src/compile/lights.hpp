@@ -7,7 +7,7 @@
 
 namespace kerf {
 
-/// Adds the scene's own lights, those that stand for the bodies that emit, and the trees that pick among them.
+/// Adds the scene's lights, area lights for its emitters, and the light trees over them.
 void add_lights(const std::vector<Light>& lights, const std::vector<BlasInstance>& instances, const Motions& motions,
                 CompiledScene& compiled);
 

@@ -9,9 +9,9 @@
 namespace kerf {
 namespace {
 
-/// With kerf's own. The loader has refused more than its limit of the user's.
+/// Includes kerf's built-in materials. The reader enforces the limit on the user's.
 constexpr size_t kMaxMaterials = gpu::TERMINAL_EMPTY - gpu::TERMINAL;
-/// At 1 the phase function is no function any more.
+/// At |g| = 1 the phase function is a delta distribution.
 constexpr float kMaxAnisotropy = 0.9999F;
 
 float widened(float value) { return value; }

@@ -8,9 +8,9 @@ namespace kerf {
 namespace {
 
 constexpr std::uint32_t kPriorities = NO_INDEX >> gpu::VOLUME_PRIORITY_SHIFT;
-/// As a share of a body's coordinates; a few times the kernel's clearance for a ray that comes from afar.
+/// Relative to an instance's coordinates: a few times the kernel's ray offset for a distant origin.
 constexpr double kTouchMargin = 1e-4;
-/// A body among more than this many others may touch anywhere.
+/// An instance with more neighbors than this is assumed to touch them anywhere.
 constexpr size_t kMaxNeighbors = 64;
 
 Bounds child_box(const gpu::BvhNode& node, int child) {

@@ -7,7 +7,8 @@
 
 namespace kerf {
 
-/// Ranks the translucent bodies in their order, and notes where each may touch or overlap another body.
+/// Gives the transmissive instances their priorities (Schmidt and Budge 2002), and records the region in which each may
+/// touch or overlap another instance.
 void add_volume_priorities(const std::vector<BlasInstance>& instances, const Motions& motions, CompiledScene& compiled);
 
 }  // namespace kerf

@@ -47,7 +47,7 @@ class RefitPlan {
  public:
   explicit RefitPlan(CompiledScene& compiled) : compiled_(compiled) {}
 
-  /// Notes the boxes below a node that must follow a moving instance, and returns whether there are any.
+  /// Lists the boxes below a node that need a refit when instances move, and returns whether there are any.
   bool visit(std::uint32_t node, size_t depth) {
     bool any = false;
     for (int child = 0; child < 2; ++child) {
@@ -83,7 +83,7 @@ class RefitPlan {
 
 void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground, const Motions& motions,
               CompiledScene& compiled) {
-  // The tree is shaped by all the space that each body will ever sweep, so refitting can only improve it.
+  // The tree is built over swept bounds, so a refit can only tighten it.
   std::vector<FloatBox> boxes(instances.size());
   std::ranges::transform(instances, boxes.begin(),
                          [&](const BlasInstance& placed) { return world_box(placed, motions); });

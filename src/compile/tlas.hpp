@@ -8,8 +8,8 @@
 
 namespace kerf {
 
-/// Gives each body its instance, and adds the BVH over them and the plan by which the device refits it.
-/// `ground` is the height of the last body, if that is a `Ground`.
+/// Adds the instances, the top-level BVH over them, and the schedule for its device-side refit. `ground` is the height
+/// of the last instance, if that is a ground plane.
 void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground, const Motions& motions,
               CompiledScene& compiled);
 

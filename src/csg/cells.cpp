@@ -12,30 +12,30 @@
 namespace kerf {
 namespace {
 
-/// Where many surfaces meet along a line, no split ever parts them. A budget of cells, shared out among the pieces by
-/// the size of their expressions, keeps the work in proportion to the input.
+/// Where many surfaces meet along a line, no split separates them. A cell budget, divided among the pieces by the size
+/// of their expressions, keeps the work linear in the input.
 constexpr double kCellsPerTerm = 128;
 constexpr size_t kParallelTerms = 500;
 /// In margins.
 constexpr double kSmallestCell = 64;
-/// A cell may have as many surfaces as a truth table has inputs. A small solid can afford fewer, and to try out cuts,
-/// which makes rays 5% faster and building several times slower.
+/// A cell may have as many surfaces as a truth table has inputs. A small solid can afford smaller cells and a search
+/// for the best split, which makes rays 5% faster and building several times slower.
 constexpr size_t kMaxTermsOfASmallSolid = 1000;
 constexpr size_t kSurfacesPerSmallCell = 5;
 
-/// A box, and the solid within `margin` of it.
+/// A box, and the expression pruned to within `margin` of it.
 struct PendingCell {
   Bounds box;
   Expression expression;
   double tolerance = 0;
 
-  /// Rays see a cell this far beyond its box, so that they enter it before they reach a surface on its border.
+  /// A cell's bounds are padded by this much, so that rays enter it before they reach a surface on its border.
   [[nodiscard]] double margin() const {
     return 2 * (tolerance + ROUNDING_ERROR * max_component(glm::max(glm::max(box.low, -box.high), 0.0)));
   }
 };
 
-/// The part of a piece in which one term may put a surface.
+/// Bounds the surface of one term within a piece.
 struct Face {
   Bounds box;
   std::uint32_t halfspace;
@@ -53,8 +53,8 @@ double half_area(const Bounds& box) {
   return box.empty() ? 0 : size.x * (size.y + size.z) + size.y * size.z;
 }
 
-/// How far a cut can move on before it is halfway to the next face. Rays from afar see a cell somewhat beyond its
-/// margin, where its expression may be wrong about a face that lies just outside; so cuts keep well clear of faces.
+/// The distance from a split to halfway to the next face. Rays from a distant origin may test a cell slightly beyond
+/// its margin, where its pruned expression can be wrong, so splits stay well clear of faces.
 double face_clearance(const PendingCell& cell, const std::vector<Face>& faces, const SplitPlane& cut, double away) {
   constexpr double kMaxShare = 0.04;
   double room = kMaxShare * std::min(cut.position - cell.box.low[cut.axis], cell.box.high[cut.axis] - cut.position);
@@ -66,8 +66,8 @@ double face_clearance(const PendingCell& cell, const std::vector<Face>& faces, c
   return room;
 }
 
-/// Cuts beside the face that has the most volume behind it, which prefers large faces and even halves.
-/// Cutting beside a face, not on it, keeps it out of one of the halves.
+/// Splits beside the face with the most volume behind it, which favors large faces and even halves. Splitting beside a
+/// face, not on it, keeps it out of one half.
 SplitPlane choose_cut(const PendingCell& cell, const std::vector<Face>& faces) {
   constexpr double kThinnestSlice = 0.08;
   const double gap = 3 * cell.margin();
@@ -95,7 +95,7 @@ SplitPlane choose_cut(const PendingCell& cell, const std::vector<Face>& faces) {
   return best;
 }
 
-/// What threads made side by side, in an order that does not depend on them.
+/// Joins the results of parallel tasks in a deterministic order.
 using Batches = std::list<Cells>;
 
 Cells joined(Batches batches) {
@@ -142,7 +142,7 @@ class CellBuilder {
     if (terms == 0) return;
     cell.expression = Expression();
 
-    // A cut that leaves one half empty pays for itself too, or a run of them would have no end.
+    // A split that leaves one half empty also uses up budget, or a run of them would never end.
     const double per_term = (budget - 1) / static_cast<double>(terms);
     const auto descend = [&](PendingCell& half, Batches& into) {
       const double fraction = per_term * static_cast<double>(half.expression.size());
@@ -158,7 +158,7 @@ class CellBuilder {
   }
 
  private:
-  /// Shrinks the piece around its surfaces, to nothing if it has none, and says where to cut it if it needs that.
+  /// Shrinks the piece to its surfaces, or to nothing if it has none, and returns a split if it needs one.
   std::optional<SplitPlane> tighten_and_cut(PendingCell& cell, bool may_cut) const {
     const auto faces = faces_of(cell);
     const double old_volume = volume(cell.box.size());
@@ -174,7 +174,7 @@ class CellBuilder {
     return may_cut && is_small_ ? sah_split(cell) : std::nullopt;
   }
 
-  /// The halving after which the fewest rays meet a cell, if that saves more than a step down the BVH costs.
+  /// The median split with the lowest SAH cost, if it saves more than a traversal step costs.
   [[nodiscard]] std::optional<SplitPlane> sah_split(const PendingCell& cell) const {
     constexpr double kWorthwhile = 0.8;
     // Off the middle, where a symmetric part is apt to have a face.
@@ -227,7 +227,7 @@ class CellBuilder {
     });
   }
 
-  /// An undecided surface that may be anywhere in the piece does not count: no cut would be rid of it.
+  /// A surface that may be anywhere in the piece does not count: no split could remove it.
   [[nodiscard]] bool has_too_many_surfaces(const PendingCell& cell, const std::vector<Face>& faces) const {
     std::array<std::uint32_t, TruthTable::kMaxInputs> seen{};
     size_t count = 0;

@@ -20,7 +20,8 @@ struct Cells {
   std::vector<gpu::DecisionStep> steps;
 };
 
-/// Splits space until few surfaces pass through each piece, and keeps the pieces that the solid's surface does.
+/// Spatial subdivision with tree pruning: splits space until few surfaces cross each cell, and keeps the cells that the
+/// solid's surface crosses.
 Cells split_into_cells(const Solid& solid, const std::stop_token& stop);
 
 }  // namespace kerf

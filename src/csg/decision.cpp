@@ -9,7 +9,7 @@ namespace kerf {
 namespace {
 
 constexpr std::uint64_t kAlways = ~std::uint64_t{0};
-/// The table of each input by itself.
+/// The truth table of each input by itself.
 constexpr std::array<std::uint64_t, TruthTable::kMaxInputs> kInputTables{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
                                                                          0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
                                                                          0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
@@ -36,20 +36,20 @@ std::uint64_t tabulate(const TruthTable& table, const Term* term) {
   return term->negated ? ~values : values;
 }
 
-/// Writes a program back to front, so that wherever a step leads is already known.
+/// Writes a program back to front, so that every jump target is already known.
 class Assembler {
  public:
-  /// A step's position or, if negative, the complement of a verdict.
+  /// A step's index or, if negative, the complement of a result.
   using Target = std::int64_t;
   static constexpr Target kEmpty = ~Target{gpu::TERMINAL_EMPTY};
-  /// The body of whichever term is being compiled.
+  /// The material of the term being compiled.
   static constexpr Target kOwnMaterial = ~Target{0};
 
   Assembler(const Solid& solid, std::vector<gpu::DecisionStep>& steps) : solid_(solid), steps_(steps) {}
 
   static Target body(Label label) { return ~Target{gpu::TERMINAL + label}; }
 
-  /// A reduced decision diagram: no way through it tests a halfspace twice, or one that does not matter.
+  /// A reduced binary decision diagram: no path tests a halfspace twice, or one that does not matter.
   Target add_table(const TruthTable& table, std::uint64_t values, int input, Target yes) {
     if (values == 0) return kEmpty;
     if (values == kAlways) return yes;
@@ -74,7 +74,7 @@ class Assembler {
     std::vector<const Term*> operands;
     for_each_operand(term, [&](const Term* operand) { return operands.emplace_back(operand) != nullptr; });
     const bool all = term->op == Term::Op::all;
-    // The operand that names an intersection's material has to be the last one asked.
+    // The operand that gives an intersection its material must be evaluated last.
     if (!(all && yes == kOwnMaterial)) std::ranges::reverse(operands);
     Target next = all ? yes : no;
     for (const Term* operand : operands) next = all ? add_term(operand, next, no) : add_term(operand, yes, next);

@@ -10,8 +10,8 @@
 
 namespace kerf {
 
-/// An expression over few halfspaces, as its value for each way of being inside and outside them.
-/// It shows what the terms hide: a cutter that is flush with a face leaves "inside and not inside", which is never.
+/// An expression over few halfspaces, as a truth table. It exposes what the terms hide: a cutter that is flush with a
+/// face leaves "inside and not inside", which is never.
 struct TruthTable {
   static constexpr int kMaxInputs = 6;
 

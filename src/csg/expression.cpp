@@ -63,7 +63,7 @@ class Restriction {
     return {containment, term->label == kMixed ? label.value_or(0) : term->label};
   }
 
-  /// Finishes the group that begins at `start`. One that holds only another group gives way to it.
+  /// Closes the group that begins at `start`. A group whose only operand is another group is replaced by it.
   void close(size_t start, const Outcome& outcome) {
     if (!outcome.has_terms()) {
       out_.resize(start);

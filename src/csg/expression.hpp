@@ -10,7 +10,7 @@
 
 namespace kerf {
 
-/// The material of the body that a term describes.
+/// The material of the solid that a term describes.
 using Label = std::uint16_t;
 /// Several materials: an intersection then has that of its first operand, a union that of the first one present.
 constexpr Label kMixed = 0xFFFF;
@@ -23,7 +23,7 @@ struct Term {
     any,
   };
 
-  std::uint32_t size = 1;   ///< Of this term with all below it.
+  std::uint32_t size = 1;   ///< The number of terms in this subtree.
   std::uint32_t index = 0;  ///< Into `Solid::halfspaces` or, for `all` and `any`, into `Solid::bounds`.
   Label label = 0;
   Op op = Op::inside;
@@ -39,7 +39,7 @@ void for_each_operand(const Term* term, Visit visit) {
   }
 }
 
-/// A mesh in a boolean. Its surface's `shape` is filled in once the mesh's BVH has its place in the scene.
+/// A mesh in a boolean. Its surface's `shape` is filled in once the mesh's BVH has its offset in the scene's arrays.
 struct MeshOperand {
   std::uint32_t surface;
   MeshPtr mesh;
@@ -59,8 +59,8 @@ struct Solid {
   std::vector<MeshOperand> meshes;
 };
 
-/// What is left of an expression within `region`, where most halfspaces are simply true or false.
-/// It has no terms if the solid has no surface there.
+/// The expression pruned to `region`, where most halfspaces are simply true or false. It has no terms if the solid has
+/// no surface there.
 Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region);
 
 }  // namespace kerf

@@ -9,11 +9,11 @@
 namespace kerf {
 namespace {
 
-/// A larger tree keeps its loose bounds, as does whatever a search has not ruled out once it has read that many terms.
+/// Work limits: a larger tree keeps its loose bounds, and a search stops after reading this many terms.
 constexpr size_t kMaxNodes = 20'000;
 constexpr size_t kMaxTermsRead = 100'000;
 constexpr int kHalvings = 12;
-/// A column this narrow, as a share of the whole, is taken to end at the surface.
+/// A column this narrow, relative to the whole, is taken to end at the surface.
 constexpr double kNarrow = 1.0 / 512;
 
 /// One of the six sides of a box.
@@ -25,7 +25,8 @@ struct Side {
   [[nodiscard]] Side opposite() const { return {axis, !high}; }
 };
 
-/// Finds how far a solid's surface reaches, by halving the column that reaches farthest and shortening the halves.
+/// Finds the extent of a solid's surface on one side by branch and bound: it splits the column that reaches farthest,
+/// and shortens the halves.
 class Search {
  public:
   Search(const Solid& solid, Side side) : solid_(solid), side_(side) {}
@@ -63,7 +64,7 @@ class Search {
     return rest;
   }
 
-  /// Keeps a box that has some surface, less the thickest slice of that side that has none.
+  /// Queues a box that contains surface, after trimming the empty slab on that side.
   void add(const Expression& outer, Bounds box) {
     auto expression = restricted_to(outer, box);
     if (expression.empty()) return;
@@ -74,7 +75,7 @@ class Search {
       side_.opposite().of(slice) = side_.of(box) + step;
       if (restricted_to(expression, slice).empty()) side_.of(box) += step;
     }
-    // Among equals the newest goes first, so that a flat side is settled by one column.
+    // Ties go to the newest column, so that a flat side needs only one.
     const double depth = side_.high ? -side_.of(box) : side_.of(box);
     columns_.emplace_hint(columns_.lower_bound(depth), depth, Column{box, std::move(expression)});
   }
@@ -99,7 +100,7 @@ struct TreeStats {
 
 Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop);
 
-/// Of the node as it stands before its own spin.
+/// In the node's frame, before its own spin.
 Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {
   const auto placed = parent * node.transform;
   Bounds extent;
@@ -114,7 +115,7 @@ Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_te
   if (extent.empty() || !stats.cuts || stats.nodes > kMaxNodes) return extent;
 
   const auto solid = lower_to_halfspaces(node, glm::inverse(placed), {}, stop);
-  // With room around it, so that rounding cannot put a face on its border outside.
+  // Padded, so that rounding cannot put a boundary face outside.
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
   for (int i = 0; i < 6; ++i) {
     const Side side{i / 2, i % 2 == 1};

@@ -28,7 +28,7 @@ Interval root(Interval a) { return {std::sqrt(std::max(a.low, 0.0)), std::sqrt(s
 
 Interval along(const Bounds& box, int axis) { return {box.low[axis], box.high[axis]}; }
 
-/// The values over a region of a function that is negative inside.
+/// The interval of an implicit function over a region; negative is inside.
 Interval field(const Halfspace& halfspace, const Bounds& region) {
   const auto& s = halfspace.shape;
   if (halfspace.axis >= 0) return along(region, halfspace.axis) + -s.w;
@@ -43,7 +43,7 @@ Interval field(const Halfspace& halfspace, const Bounds& region) {
   const auto rho2 = square(along(own, 0)) + square(along(own, 1));
   const auto z = along(own, 2);
   if (halfspace.kind == gpu::SURFACE_TORUS) return square(root(rho2) + -s.x) + square(z) + -s.y * s.y;
-  // Facets lie between the round solid and its core.
+  // Facets lie between the round solid and its inscribed one.
   if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE) return root(rho2 + square(z)) - Interval{halfspace.core, 1};
   if (halfspace.kind == gpu::SURFACE_PYRAMID) {
     const auto radius = z * s.y + s.x;
@@ -81,7 +81,7 @@ Containment classify(const Halfspace& halfspace, const Bounds& region) {
 }
 
 bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, double tolerance) {
-  // Flush faces that six digits have turned apart are still far nearer to parallel than this.
+  // Coplanar faces that were rounded to six digits are still far closer to parallel than this.
   constexpr double kParallel = 1e-3;
   if (a.kind > b.kind) return may_be_flush(b, a, region, tolerance);
   const bool both_rest = !a.undecided && !b.undecided;
@@ -100,7 +100,7 @@ bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, 
     return std::abs(a.shape.w - b.shape.w) <= tolerance &&
            (!both_rest || glm::distance(glm::dvec3(a.shape), glm::dvec3(b.shape)) <= 2 * tolerance);
   }
-  // A quadric with no z^2 term is a cone, which no sphere can follow.
+  // A quadric with no z^2 term is a cone, which cannot coincide with a sphere.
   if (a.kind == gpu::SURFACE_SPHERE && b.kind == gpu::SURFACE_QUADRIC) return b.shape.z != 0;
   return a.kind == b.kind || (has_flat_faces(a) && has_flat_faces(b));
 }

@@ -9,7 +9,7 @@
 
 namespace kerf {
 
-/// How much of a region a solid takes up.
+/// Whether a region is outside a solid, inside it, or crossed by its surface.
 enum class Containment : std::uint8_t { empty, full, partial };
 
 inline Containment complement(Containment containment) {
@@ -22,7 +22,7 @@ inline Containment complement(Containment containment) {
 struct Halfspace {
   glm::dvec4 shape{0};
   double tolerance = 0;
-  double core = 1;                               ///< A faceted solid holds its round self at this scale.
+  double core = 1;                               ///< The scale of the largest round solid inside the faceted one.
   std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
   std::uint8_t kind = gpu::SURFACE_PLANE;
   int axis = -1;           ///< Of a plane whose normal is an axis, as most are.
@@ -33,7 +33,7 @@ struct Halfspace {
 Containment classify(const Halfspace& halfspace, const Bounds& region);
 
 /// Whether two surfaces may run within `tolerance` of each other over a part of `region`, and not just cross or touch.
-/// Errs only towards true.
+/// Conservative: it may return true wrongly.
 bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, double tolerance);
 
 /// Encloses the part of the surface that lies in `region`.

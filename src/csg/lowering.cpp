@@ -15,7 +15,7 @@ namespace {
 struct Context {
   SurfaceTable::SurfaceContext site;
   MaterialId body = kDefaultMaterial;
-  /// In any operand but the first of a difference or an intersection. A material there paints faces and is no body.
+  /// In any operand but the first of a difference or an intersection. A material there only colors the cut faces.
   bool cuts = false;
   /// Below a node with several children. Above that, rounding moves all faces alike.
   bool branched = false;
@@ -26,7 +26,7 @@ class Lowering {
   Lowering(Solid& solid, const Context& root, const std::stop_token& stop)
       : solid_(solid), surfaces_(solid), contexts_{root}, stop_(stop) {}
 
-  /// Appends the term for a node, whose placement and material are already in the context.
+  /// Appends the term for a node, whose transform and material are already in the context.
   void add_shape(const Node& node) {
     const size_t start = solid_.expression.size();
     const bool unites = node.is(CsgOp::unite) || node.is(CsgOp::group);
@@ -68,7 +68,7 @@ class Lowering {
     return position;
   }
 
-  /// Where bodies overlap the later one holds, so it is asked first.
+  /// Where solids overlap the later one wins, so it is evaluated first.
   Bounds add_union(const Node& node, Label& label) {
     Bounds bounds;
     for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
@@ -141,11 +141,12 @@ class Lowering {
   Solid& solid_;
 
   SurfaceTable surfaces_;
-  std::deque<Context> contexts_;  ///< Of the node and those above it. They are too large for the call stack.
+  std::deque<Context>
+      contexts_;  ///< The transforms of the node and its ancestors, on the heap: they are too large for the call stack.
   const std::stop_token& stop_;
 };
 
-/// A subtree's size, and where the bulk of it lies.
+/// A subtree's size, and the frame of its largest part.
 struct LargestSubtree {
   size_t nodes = 1;
   std::vector<const Node*> path;  ///< From the innermost node outwards.
@@ -171,7 +172,7 @@ LargestSubtree largest_subtree(const Node& node) {
 glm::dmat4 build_frame_of(const Node& object) {
   glm::dmat4 placed(1);
   for (const Node* node : largest_subtree(object).path) placed = node->transform * placed;
-  // Only its rotation and its origin: under a stretch, spheres would not be spheres, and tolerances not round.
+  // Only its rotation and origin: a non-uniform scale would distort spheres and tolerances.
   const auto x = glm::normalize(glm::dvec3(placed[0]));
   const auto z = glm::normalize(glm::cross(x, glm::dvec3(placed[1])));
   return {glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0), placed[3]};

@@ -7,8 +7,8 @@
 
 namespace kerf {
 
-/// The frame, within an object's own, in which its cells fit best: that of the bulk of its tree. Cells are boxes along
-/// the axes, so a sponge that is turned inside a larger union would otherwise be cut against its grain.
+/// The frame, within an object's own, in which its cells fit best: that of the largest part of its tree. Cells are
+/// boxes along the axes, so a sponge that is turned inside a larger union would otherwise be cut against its grain.
 glm::dmat4 build_frame_of(const Node& object);
 
 /// What an object inherits from the groups above it.

@@ -5,7 +5,7 @@
 namespace kerf {
 namespace {
 
-/// Half a unit in the sixth digit. A 1 is taken to have been no more than 1, as a cosine is.
+/// Half a unit in the sixth digit. A value of 1 is assumed to have been at most 1, as a cosine is.
 double six_digit_error(double value) {
   value = std::abs(value);
   if (value == 0) return 0;

@@ -12,7 +12,7 @@
 namespace kerf {
 namespace {
 
-/// Below this share of the numbers that it came from, a double is what rounding left of zero.
+/// A value below this fraction of its inputs is treated as zero.
 constexpr double kDoubleEpsilon = 1e-13;
 constexpr double kPi = std::numbers::pi;
 
@@ -47,7 +47,7 @@ SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::d
                {.tolerance = error_bound + float_error(own, Bounds::centered(glm::dvec3(0)))});
 
   for (int i = 0; i < 3; ++i) normal[i] = snap_to_zero(normal[i], 1);
-  // Of the two normals, the same plane always gets the same one.
+  // Canonical orientation: a plane always gets the same one of its two normals.
   const double leading = normal.x != 0 ? normal.x : normal.y != 0 ? normal.y : normal.z;
   normal = normal * glm::sign(leading) + 0.0;
   const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.placement.matrix[3]));
@@ -108,7 +108,7 @@ SurfaceTable::Entry SurfaceTable::torus(const SurfaceContext& site, const Torus&
 }
 
 SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const MeshPtr& mesh) {
-  // The number only tells one mesh from another.
+  // The index only distinguishes meshes.
   const size_t number = mesh_numbers_.try_emplace(mesh.get(), mesh_numbers_.size()).first->second;
   const auto entry =
       add(site.placement, site.material_override,
@@ -155,7 +155,7 @@ SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& placement, std::u
 }
 
 double SurfaceTable::float_error(const InstanceTransform& placement, const Bounds& extent) const {
-  // The device works out where a moving surface is, in floats.
+  // The device transforms a moving surface in single precision.
   const double fraction = placement.moves() ? ROUNDING_ERROR : ROUNDING_ERROR / 2;
   return fraction * max_component(solid_.motions.sweep(extent, placement).reach());
 }

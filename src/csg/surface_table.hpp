@@ -15,7 +15,7 @@ namespace kerf {
 /// share is entered once, which is what lets a cell of a sponge, where many bars meet, get by with three planes.
 class SurfaceTable {
  public:
-  /// How a surface is placed and what it shows.
+  /// A surface's transform and material.
   struct SurfaceContext {
     InstanceTransform placement;
     std::uint32_t material_override = NO_INDEX;
@@ -24,7 +24,7 @@ class SurfaceTable {
 
   struct Entry {
     std::uint32_t halfspace;
-    bool outside = false;  ///< What was asked for is the halfspace's complement.
+    bool outside = false;  ///< The requested halfspace is the complement of the stored one.
   };
 
   explicit SurfaceTable(Solid& solid) : solid_(solid) {}
@@ -38,14 +38,14 @@ class SurfaceTable {
   Entry mesh(const SurfaceContext& site, const MeshPtr& mesh);
 
  private:
-  /// The bits of a shape, its frame, its kind and its paint.
+  /// The key of a surface: the bits of its shape, frame, kind and material.
   using Key = std::array<std::uint32_t, 18>;
   struct KeyHash {
     size_t operator()(const Key& key) const;
   };
 
   Entry add(const InstanceTransform& placement, std::uint32_t material_override, Halfspace halfspace);
-  /// The error of coordinates as large as those of `extent`, so placed.
+  /// The rounding error of coordinates as large as those of `extent`, under that transform.
   [[nodiscard]] double float_error(const InstanceTransform& placement, const Bounds& extent) const;
 
   Solid& solid_;

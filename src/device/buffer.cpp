@@ -10,7 +10,7 @@ namespace kerf {
 
 namespace {
 
-/// A CPU that walks a large BVH in small pages spends up to a fifth of its time translating addresses.
+/// With 4 KB pages, a CPU spends up to a fifth of a large BVH's traversal time on TLB misses.
 cl::Buffer in_huge_pages(const Device& device, size_t bytes, const void* contents) {
   std::unique_ptr<void, void (*)(void*)> memory(os::allocate_huge_pages(bytes), os::free_huge_pages);
   if (!memory) fail("there is no memory left for a buffer of {} MiB", bytes >> 20);

@@ -8,7 +8,7 @@
 
 namespace kerf {
 
-/// How kernels are compiled. The variants are explained where `kernels/` uses them, in capitals.
+/// Compile-time options of the kernels. Each is explained at its macro in `kernels/`.
 struct BuildConfig {
   bool lockstep = false;
   int patience = 5;
@@ -19,16 +19,16 @@ struct BuildConfig {
   bool operator==(const BuildConfig&) const = default;
 };
 
-/// Whether NVIDIA's own compiler builds its programs, which takes inline PTX and options of its own.
+/// Whether the device uses NVIDIA's compiler, which accepts inline PTX and its own options.
 bool is_nvidia(const DeviceInfo& device);
 
 /// The variants that suit that kind of device.
 BuildConfig default_build(const DeviceInfo& device);
 
-/// `build`, but for what the options choose. Throws if the device's compiler cannot do that.
+/// `build`, overridden by the options. Throws if the device's compiler does not support the result.
 BuildConfig with_overrides(BuildConfig build, const DeviceInfo& device, const DeviceOptions& options);
 
-/// For a program that casts no rays, and so need not be compiled again for each way of casting them.
+/// The configuration of a program that casts no rays, which all traversal variants can share.
 BuildConfig without_traversal(const BuildConfig& build);
 
 /// The macros of `kernels/util/math.cl` that a driver needs defined.

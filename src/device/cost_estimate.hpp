@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// A display driver ends a launch after two seconds, and the costliest tiles take ten times as long as the mean.
+/// A display driver's watchdog ends a launch after two seconds, and the costliest tiles take ten times the mean.
 constexpr double kLaunchMilliseconds = 100;
 
 /// The time per unit of work, from the latest measurements. Everything that sizes a launch, a batch or a frame uses it.

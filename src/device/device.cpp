@@ -77,7 +77,7 @@ DeviceInfo describe(const cl::Device& device, int index) {
           .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
 }
 
-/// Compute units of different vendors do not compare, so a card goes before an integrated GPU whatever they count.
+/// Compute units of different vendors do not compare, so a discrete GPU always ranks above an integrated one.
 auto expected_speed(const DeviceInfo& device) {
   return std::tuple(device.type == DeviceType::gpu, device.type == DeviceType::cpu, !device.shares_host_memory,
                     device.compute_units * device.clock_mhz);

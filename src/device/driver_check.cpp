@@ -28,7 +28,7 @@ constexpr LocalSize kCheckGroup{64};
 constexpr double kUlp = 0x1p-23;
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// A function of `kernels/driver_check.cl`, and how right kerf needs it to be.
+/// A function of `kernels/driver_check.cl`, and the accuracy that kerf needs of it.
 struct KnownAnswer {
   cl_uint function;
   const char* name;
@@ -133,7 +133,7 @@ class CheckProgram {
     double event_ms = 0;
   };
 
-  /// Of the quickest of a few runs.
+  /// The time of the fastest of a few runs.
   Times time(const char* name, int rounds) {
     constexpr int kRuns = 5;
     auto kernel = program_.kernel(name);

@@ -11,9 +11,9 @@ namespace kerf {
 
 struct DriverCheck {
   Fallbacks fallbacks;
-  std::vector<std::string> findings;  ///< The reason for each of those.
-  std::vector<std::string> faults;    ///< Answers that are wrong even so.
-  bool has_profiling = true;          ///< Whether its profiling events tell real times.
+  std::vector<std::string> findings;  ///< The reason for each fallback.
+  std::vector<std::string> faults;    ///< Answers that are wrong even with the fallbacks.
+  bool has_profiling = true;          ///< Whether its profiling events report real times.
 };
 
 /// Runs the check the first time that a device and driver are met, and keeps the result in the cache. Thread-safe.

@@ -6,11 +6,11 @@
 
 namespace kerf {
 
-/// How many instructions of the compiled code move so many bytes at once, to or from global memory.
+/// The number of global loads or stores of one width in the compiled code.
 using Widths = std::map<int, int>;
 
 struct Occupancy {
-  double fraction = 0;  ///< Of the work-items that a compute unit could hold.
+  double fraction = 0;  ///< Resident work-items, as a fraction of a compute unit's maximum.
   std::string limit;    ///< "registers", "work-groups", "local memory", "local size" or "nothing".
 };
 
@@ -21,7 +21,7 @@ struct ComputeUnit {
   int local_bytes = 0;
 };
 
-/// What a driver tells of a compiled kernel. What it does not tell is unset.
+/// What a driver reports about a compiled kernel. The rest is unset.
 struct KernelFacts {
   std::optional<int> registers;    ///< NVIDIA's and AMD's (VGPRs) are of a work-item; Intel's (GRFs) of a thread.
   std::optional<int> spill_bytes;  ///< NVIDIA: stored, summed over the code. AMD and Intel: the size of the spill area.
@@ -33,7 +33,7 @@ struct KernelFacts {
   std::optional<Widths> loads, stores;
   std::optional<Occupancy> occupancy;
   std::optional<int> scalar_registers;  ///< AMD's SGPRs.
-  std::optional<ComputeUnit> unit;      ///< Where the driver tells it. Otherwise it follows from the target.
+  std::optional<ComputeUnit> unit;      ///< If the driver reports it. Otherwise it is derived from the target.
 };
 
 using ProgramFacts = std::map<std::string, KernelFacts>;

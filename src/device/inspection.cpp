@@ -9,7 +9,7 @@
 namespace kerf {
 namespace {
 
-/// The assembler says nothing of what the driver has in its own cache, so it gets a comment that it has never seen.
+/// The assembler prints nothing on a hit in the driver's cache, so a unique comment forces a recompile.
 std::string assembler_log(const Device& device, const std::string& ptx, const std::string& options) {
   const CacheEntry entry("logs", fmt::format("{}\n{}\n{}\n{}", device.info().name, device.info().driver, options, ptx));
   auto log = entry.load();

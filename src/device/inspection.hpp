@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// Of each kernel, all but its occupancy.
+/// The facts of each kernel, except its occupancy.
 ProgramFacts inspect(const Device& device, const Program& program);
 
 }  // namespace kerf

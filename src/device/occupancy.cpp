@@ -12,7 +12,7 @@ namespace {
 /// A compute unit has this many schedulers on NVIDIA, or SIMDs on AMD, each with its share of the registers.
 constexpr int kPartitions = 4;
 
-/// A compute unit, and what a kernel takes of it.
+/// A compute unit's resources, and a kernel's demand for them.
 struct Budget {
   ComputeUnit unit;
   int lanes;

@@ -10,7 +10,7 @@
 namespace kerf {
 namespace {
 
-/// The driver's local size must divide the grid, so the grid is made easy to divide.
+/// The driver's local size must divide the global size, so that is padded to a multiple of many sizes.
 constexpr size_t kDriversTile = 16;
 
 size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }

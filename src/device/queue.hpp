@@ -31,14 +31,14 @@ using Events = std::vector<Event>;
 
 double total_milliseconds(const Events& events);
 
-/// Work-items in a row, or in a picture.
+/// A 1D or 2D global size.
 struct Grid {
   size_t width = 0;
   size_t height = 1;
-  size_t first = 0;  ///< In a row: the number of the first work-item.
+  size_t first = 0;  ///< The global offset of a 1D range.
 };
 
-/// What times a queue's commands. With the host's clock, each is waited for as soon as it is enqueued.
+/// How a queue's commands are timed. With the host's clock, each is waited for as soon as it is enqueued.
 enum class Timer { profiling_events, host_clock };
 
 /// A profiled command queue. Out of order, a command waits only for the events that it is given, so name them all.
@@ -59,7 +59,7 @@ class Queue {
   /// For a kernel that does all of its work in one group of any size.
   Event run_one_group(const Kernel& kernel, const Events& after);
 
-  /// From item `first` on. The host's memory must stay valid until the event is over.
+  /// From item `first` on. The host's memory must stay valid until the event completes.
   template <class T>
   Event read(const Buffer<T>& buffer, std::span<T> destination, const Events& after, size_t first = 0) {
     return read_bytes(buffer.handle(), first * sizeof(T), std::as_writable_bytes(destination), after);
@@ -82,7 +82,7 @@ class Queue {
     if (buffer.size() > 0) clear(buffer.handle(), buffer.bytes());
   }
 
-  /// Makes sure that the commands so far will start without being waited for.
+  /// Flushes the queue, without waiting.
   void flush();
   void finish() noexcept;
 

@@ -16,7 +16,7 @@ SourceReader kernels_in(const std::filesystem::path& folder);
 /// errors by the file and line that they were written in.
 std::string assemble_source(const std::string& entry, const SourceReader& read);
 
-/// NVIDIA's compiler ignores those directives, and reports `<kernel>:LINE`. This turns each into the place in its file.
+/// NVIDIA's compiler ignores those directives, and reports `<kernel>:LINE`. This turns each into its file and line.
 std::string with_source_locations(const std::string& log, const std::string& source);
 
 }  // namespace kerf

@@ -37,7 +37,7 @@ class Loader {
   Loader(Scene& scene, LoadOptions options, FileCache earlier = {})
       : scene_(scene), options_(std::move(options)), earlier_(std::move(earlier)) {}
 
-  /// Makes the first scene's own definitions hold over those of the options, which otherwise do.
+  /// Lets the first scene's definitions override those of the options, which otherwise win.
   void prefer_scene_definitions() { prefers_scene_definitions_ = true; }
 
   /// Fills the scene from a file of any format, or from a kerf scene that is already parsed.
@@ -61,7 +61,7 @@ class Loader {
     int depth = 0;
   };
 
-  /// As if every shared node were a copy, without taking that long. Throws if it is past a limit.
+  /// Counts shared nodes once per use, in time linear in the distinct nodes. Throws past a limit.
   TreeSize measure(const std::filesystem::path& file, const NodePtr& node);
   NodePtr load_included_scene(const std::filesystem::path& file, TreePosition position);
   NodePtr load_model(const std::filesystem::path& file, TreePosition position, const ModelOptions& model);

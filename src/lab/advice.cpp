@@ -1,4 +1,4 @@
-// Each rule looks at one thing that can hold a kernel back, and says nothing if it does not, or is not known to.
+// Each rule checks one possible bottleneck, and stays silent if it does not apply or cannot be determined.
 #include <fmt/core.h>
 
 #include "device/local_size.hpp"

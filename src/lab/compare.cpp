@@ -15,9 +15,9 @@ using Runs = std::vector<const Run*>;
 
 constexpr auto kAllKernels = "all kernels";
 constexpr auto kAbsent = "-";
-/// Between two runs a time drifts by about as much as it spreads within one, so more frames do not narrow this.
+/// Drift between two runs is about as large as the spread within one, so more frames do not narrow this.
 constexpr double kSpreads = 2;
-/// A launch's own time varies by this much.
+/// The noise in the time of a single launch.
 constexpr double kSmallestChangeMs = 0.01;
 constexpr double kProbesDifferBy = 1.15;
 
@@ -98,7 +98,7 @@ Comparison::Table table_of(const std::string& scene, const Runs& runs, double th
     for (const auto& kernel : run != nullptr ? run->kernels : std::vector<KernelResult>()) {
       if (std::ranges::count(table.rows, kernel.name, &Comparison::Row::kernel) > 0) continue;
       const auto& cells = table.rows.emplace_back(row_of(kernel.name, runs, threshold)).cells;
-      // How a kernel differs matters only where its time does.
+      // A kernel's differences are reported only if its time differs too.
       const auto has_changed = [](const Comparison::Cell& cell) {
         return cell.change == Change::faster || cell.change == Change::slower;
       };

@@ -13,21 +13,21 @@ struct Column {
 enum class Change { none, faster, slower, invalid, incomparable };
 const char* to_string(Change change);
 
-/// `threshold` is the least change that counts, as a share.
+/// `threshold` is the smallest relative change that counts.
 Change change_between(const Timing& before, const Timing& after, double threshold);
 
-/// Every column beside the first.
+/// Every column compared with the first.
 struct Comparison {
   struct Cell {
     std::optional<Timing> timing;  ///< None if that column lacks it.
-    double ratio = 0;              ///< To the first column's time; zero if there is none.
+    double ratio = 0;              ///< The ratio to the first column's time; zero if there is none.
     Change change = Change::none;
   };
   struct Row {
     std::string kernel;
     std::vector<Cell> cells;
   };
-  /// Something that is not the same in all columns.
+  /// A property that differs between columns.
   struct Difference {
     std::string subject;
     std::vector<std::string> values;
@@ -52,7 +52,7 @@ struct Comparison {
 /// Throws if no scene of the first column is in any other.
 Comparison compare(std::vector<Column> columns, double threshold);
 
-/// A page that needs no other file.
+/// A self-contained HTML page.
 std::string to_html(const Comparison& comparison);
 
 /// Such as "3.81 ms" or "7.62 ms, 2.00x slower".

@@ -4,7 +4,7 @@
 
 namespace kerf::lab {
 
-/// The most that a device does, as probed. Zero where the driver refused the probe.
+/// The device's peak rates, as probed. Zero where the driver refused the probe.
 struct DevicePeaks {
   double gigaflops = 0;
   double gigabytes_per_second = 0;
@@ -18,7 +18,7 @@ struct TraversalWork {
   double surface_tests = 0;
 };
 
-/// The least that a kernel must compute and move in a frame, and how near its time is to what that allows.
+/// The roofline model of a kernel: its minimum FLOPs and bytes in a frame, and how near its time is to that bound.
 struct Roofline {
   double flops = 0;
   double bytes = 0;
@@ -49,7 +49,7 @@ std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& 
 /// Such as "31% of the roof, which is memory's: 12 GFLOP/s and 900 GB/s".
 std::string to_string(const Roofline& roofline, double milliseconds);
 
-/// What holds a kernel back, in plain words. `usual` is the same kernel under the default tuning, if that is another.
+/// A kernel's bottlenecks, in plain words. `usual` is the same kernel under the default tuning, if that differs.
 std::vector<std::string> advice_for(const KernelResult& kernel, const std::optional<Roofline>& roofline,
                                     const KernelTiming* usual, const Explanation& context);
 

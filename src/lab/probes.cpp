@@ -23,7 +23,7 @@ constexpr std::array<Kind, 8> kKinds{{{"bandwidth", probe_bandwidth},
                                       {"math", probe_math},
                                       {"scan", probe_scan}}};
 
-/// A kind with several kernels attempts each. A refusal that gets here was of a kernel that all its probes need.
+/// A kind with several kernels tries each. A refusal that reaches here was of a kernel that all its probes need.
 std::vector<Probe> run_kind(const Kind& kind, ProbeContext& context) try {
   return kind.run(context);
 } catch (const KernelRefused& refusal) {
@@ -32,7 +32,7 @@ std::vector<Probe> run_kind(const Kind& kind, ProbeContext& context) try {
 
 std::string kind_of(const std::string& name) { return name.substr(0, name.find('.')); }
 
-/// Whether it is what was asked for by that name, or stands for a refused kind that holds that.
+/// Whether the probe has that name, or stands for a refused kind that includes it.
 bool answers(const Probe& probe, const std::string& name) {
   return (probe.name + ".").starts_with(name + ".") || (!probe.refusal.empty() && probe.name == kind_of(name));
 }

@@ -16,7 +16,7 @@ struct Probe {
   double value = 0;
   std::string unit;
   bool valid = false;               ///< Whether the work that was timed gave the right result.
-  std::optional<double> error;      ///< The largest, of a function's value: relative, or below 1 absolute.
+  std::optional<double> error;      ///< The largest error of a function: relative, or absolute for values below 1.
   std::optional<KernelFacts> code;  ///< Where the widths of its loads and stores matter.
   std::string refusal;  ///< Why the driver would not compile or run it, if it would not. It is then not valid.
 };

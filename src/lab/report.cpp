@@ -34,7 +34,7 @@ std::string escaped(const std::string& text) {
   return safe;
 }
 
-/// Both are shares of the cell's width.
+/// Both are fractions of the cell's width.
 std::string bar(double length, double spread) {
   return fmt::format(
       R"(<svg><rect width="{:.2f}%" height="9"/><line x1="{:.2f}%" x2="{:.2f}%" y1="4.5" y2="4.5"/></svg>)",

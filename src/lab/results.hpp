@@ -9,7 +9,7 @@
 
 namespace kerf::lab {
 
-/// Stands for what a vendor does not tell.
+/// Shown for a value that the driver does not report.
 constexpr auto kUnknown = "unknown";
 
 struct KernelResult : KernelTiming {
@@ -27,7 +27,7 @@ struct Run {
   std::string build_options;
   int register_cap = 0;
   int frames = 0;
-  std::uint64_t rays = 0;  ///< A frame.
+  std::uint64_t rays = 0;  ///< Per frame.
   Timing all_kernels;
   std::vector<KernelResult> kernels;  ///< The slowest first.
 

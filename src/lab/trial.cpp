@@ -7,7 +7,7 @@
 namespace kerf::lab {
 namespace {
 
-/// A card that has been idle takes a moment to raise its clock.
+/// An idle GPU takes a moment to raise its clock.
 constexpr double kWarmingShare = 0.1;
 constexpr int kSmallestSide = 96;
 

@@ -10,7 +10,7 @@ namespace kerf::lab {
 
 struct Timing {
   double median_ms = 0;
-  double spread_ms = 0;  ///< A standard deviation that outliers do not move: 1.48 median absolute deviations.
+  double spread_ms = 0;  ///< A robust standard deviation: 1.48 times the median absolute deviation.
 };
 
 Timing timing_of(std::vector<double> milliseconds);
@@ -29,7 +29,7 @@ struct KernelTiming : Timing {
   int launches = 0;
 };
 
-/// One frame, drawn again and again.
+/// Repeated renders of one frame, for timing.
 struct Trial {
   int frames = 0;
   std::uint64_t rays = 0;
@@ -44,10 +44,10 @@ Trial run_trial(Renderer& renderer, const Workload& workload, const Repeats& rep
 /// One frame with so many samples, untimed.
 Picture render_picture(Renderer& renderer, const View& view, int samples, const Look& look, const Progress& progress);
 
-/// By the binary's own kernels, with no variant, option or local size of ours: what the others' pictures must match.
+/// The reference image, rendered by the built-in kernels with no variant, option or local size.
 Picture reference_picture(const Device& device, const Workload& workload, const Progress& progress);
 
-/// The workload, at half its size for as long as a frame takes more than that.
+/// The workload, halved in size until a frame takes no longer than that.
 Workload shrunk_to(double milliseconds, Workload workload, Renderer& renderer, const Progress& progress);
 
 }  // namespace kerf::lab

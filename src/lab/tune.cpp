@@ -70,7 +70,7 @@ class Search {
     }
     auto drivers = Tuning{fallback().build, {}};
     drivers.build.register_cap = 0;
-    // The default stays unless it is clearly beaten, and failing that, what is already there.
+    // The default stays unless it is clearly beaten; after it, the current tuning is preferred.
     const auto finalists = time_finalists({fallback(), start_, best, drivers});
     const auto& winner = first_of_the_fastest(finalists);
     if (!winner.fault.empty()) fail("no tuning draws the right picture: {}", winner.fault);
@@ -113,7 +113,7 @@ class Search {
 
   bool usable(const Tuning& tuning) { return consider(tuning).fault.empty(); }
 
-  /// Every kernel takes each size in the same frame, and keeps the one that suited it.
+  /// All kernels try each size in the same frame, and each keeps its fastest.
   Tuning with_best_local_sizes(const BuildConfig& build) {
     progress_.announce("Trying local sizes with " + describe(build, device_.info()));
     const auto usual = consider({build});
@@ -135,7 +135,7 @@ class Search {
     return best;
   }
 
-  /// Takes the one change that gains the most, and then any other that still gains.
+  /// Greedy search: takes the change that gains the most, and then any other that still gains.
   BuildConfig best_build(Tuning tuning) {
     const BuildConfig origin = tuning.build;
     const auto builds = variations_of(origin, device_.info(), options_.build_options);
@@ -159,7 +159,7 @@ class Search {
     return best;
   }
 
-  /// `build` with whatever `changed` has changed in `origin`, unless it has changed that itself.
+  /// A three-way merge: applies the changes from `origin` to `changed` to `build`, whose own changes win.
   static BuildConfig merged(BuildConfig build, const BuildConfig& origin, const BuildConfig& changed) {
     const auto merge = [&](auto... fields) {
       ((build.*fields = (build.*fields == origin.*fields ? changed : build).*fields), ...);
@@ -177,12 +177,12 @@ class Search {
         if (!progress_.stop.stop_requested())
           Tracer::compile(device_, build, features_of(*workload_.compiled), workload_.view);
       } catch (const Error&) {
-        return;  // Its trial will say so.
+        return;  // The error is reported by its trial.
       }
     });
   }
 
-  /// The fastest of many noisy times is too fast, so these are timed afresh. Each keeps its middle round.
+  /// The minimum of many noisy times is biased low, so the finalists are timed again. Each keeps its median round.
   std::vector<Candidate> time_finalists(const std::vector<Tuning>& tunings) {
     progress_.announce("Timing the best again");
     std::vector<std::vector<Candidate>> rounds(tunings.size());

@@ -16,16 +16,16 @@ struct Candidate {
 };
 
 struct TuneOptions {
-  bool may_shrink = true;  ///< The picture, on a slow device.
+  bool may_shrink = true;  ///< The image size, which is reduced on a slow device.
   bool tries_builds = true;
-  std::vector<std::string> build_options;  ///< To try besides kerf's own.
+  std::vector<std::string> build_options;  ///< Build options to try besides kerf's own.
   std::function<void(const Candidate&)> on_candidate;
 };
 
 struct TuneReport {
   Size size;
   std::vector<Candidate> candidates;
-  // These were timed again at the end, by turns.
+  // These were timed again at the end, interleaved.
   Candidate best;
   Candidate start;
   Candidate drivers_choice;  ///< The driver's local size, and the compiler's choice of registers.

@@ -15,7 +15,7 @@ constexpr double kMaxOfPatch = 0.5;
 constexpr double kMaxOfPicture = 0.03;
 constexpr double kFewPixels = 8;
 constexpr float kVisibleDifference = 0.05F;
-/// In steps of 255, on average.
+/// The mean difference, in 8-bit steps.
 constexpr double kMaxShownDifference = 2;
 constexpr int kFingerprintTolerance = 8;
 

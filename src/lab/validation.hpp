@@ -7,10 +7,10 @@
 
 namespace kerf::lab {
 
-/// What is wrong with a picture, or nothing. The reference has the same samples, so only rounding may set them apart.
+/// What is wrong with a picture, or nothing. The reference has the same samples, so they may differ only by rounding.
 std::string find_mismatch(const Picture& picture, const Picture& reference);
 
-/// The mean color of each of 4 by 2 parts of a picture, in thousandths, on a scale that tames its highlights.
+/// The mean color of each of 4 by 2 parts of a picture, in thousandths, after tone mapping.
 using Fingerprint = std::array<int, 24>;
 
 /// The picture that a fingerprint is taken of.

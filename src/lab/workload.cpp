@@ -61,7 +61,7 @@ Scene plate() {
 Scene benchmark_scene() { return *load_built_in("scenes/benchmark.json"); }
 Scene cornell() { return *load_built_in("scenes/cornell.json"); }
 
-/// Whoever changes what one of these shows must raise its version, and take the new fingerprint from a result file.
+/// A change to one of these scenes needs a higher version, and a new fingerprint from a result file.
 struct BuiltIn {
   const char* name;
   int version;

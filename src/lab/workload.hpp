@@ -17,11 +17,11 @@ constexpr int kStandardBounces = 4;
 /// A frame to measure.
 struct Workload {
   std::string name;
-  std::string version;  ///< Times compare only within one.
+  std::string version;  ///< Times are comparable only within one version.
   std::shared_ptr<const CompiledScene> compiled;
   View view;
   Look look;
-  std::optional<Fingerprint> fingerprint;  ///< Of the right picture, if that is known.
+  std::optional<Fingerprint> fingerprint;  ///< The fingerprint of the correct image, if it is known.
 };
 
 /// The fixed scenes of `kerf bench`. The first is the one that `tune` and `explain` use when they are given none.

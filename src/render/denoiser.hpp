@@ -8,15 +8,15 @@
 
 namespace kerf {
 
-/// Filters the noise out of a picture, and keeps its light for the next view. See `kernels/denoise.cl`.
+/// Edge-avoiding a-trous denoiser with temporal reprojection. See `kernels/denoise.cl`.
 class Denoiser {
  public:
   Denoiser(const Device& device, const BuildConfig& build);
 
-  /// How much of the filtered picture is shown: all of it at first, and none once the picture has converged.
+  /// The blend weight of the filtered image: 1 at first, and 0 once the image has converged.
   static float strength_at(int samples);
 
-  /// The next picture is of a new view. It starts from the light of the last one, if `reprojects`.
+  /// Starts a new view. With `reprojects`, the previous view's illumination is its history.
   void begin_view(bool reprojects);
 
   Events run(const gpu::DenoiseParams& params, const Film& film, const DeviceScene& scene, Queue& queue,
@@ -24,7 +24,7 @@ class Denoiser {
 
   void clear(Queue& queue) const;
 
-  /// What the sums would be without their noise.
+  /// The denoised accumulation buffer.
   [[nodiscard]] const Buffer<glm::vec4>& result() const { return lights_[0]; }
   [[nodiscard]] const Program& program() const { return program_; }
 

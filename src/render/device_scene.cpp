@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kTransformGroup = 64;
 
-/// Of the arrays that can be large.
+/// The size of the arrays that can be large.
 size_t bytes_if_it_fits(const CompiledScene& compiled, const Device& device) {
   size_t total = 0;
   size_t largest = 0;

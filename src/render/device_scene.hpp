@@ -31,13 +31,13 @@ class DeviceScene {
     const auto& root = ground_ && eye_height < ground_->height ? ground_->root_without : root_;
     return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root);
   }
-  /// Those for `WORLD_PARAMETERS`.
+  /// The arguments for `SCENE_PARAMETERS`.
   [[nodiscard]] auto world(double eye_height = 0) const {
     return std::tuple_cat(geometry(eye_height),
                           std::tie(instance_shading_, materials_, albedos_, textures_, bitmaps_, vertex_uvs_,
                                    vertex_colors_, lights_, light_nodes_, environments_, texels_, envmap_cdf_));
   }
-  /// Where the instances are, and where they were before the latest move.
+  /// The instances' current and previous transforms.
   [[nodiscard]] auto motion() const { return std::tie(instances_, animated_instances_); }
 
   [[nodiscard]] size_t bytes() const { return bytes_; }

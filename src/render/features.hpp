@@ -9,7 +9,7 @@ namespace kerf {
 /// One bit for each part of the kernels that is compiled out unless a scene uses it.
 using Features = unsigned;
 
-/// Those that `find_hit` depends on.
+/// The features that traversal depends on.
 constexpr Features kGeometryFeatures = 0xFF;
 
 Features features_of(const CompiledScene& compiled);

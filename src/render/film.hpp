@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// A picture's samples, summed, in device memory.
+/// The accumulation buffers of an image, in device memory.
 struct Film {
   Buffer<glm::vec4> sums;
   Buffer<gpu::Guides> guides;

@@ -7,11 +7,11 @@
 namespace kerf {
 namespace {
 
-/// As a share of the leader's time. Less is noise, and moving a band loses the order of its tiles.
+/// The least gain worth rebalancing for, relative to the primary device's time. Moving a band resets its tile order.
 constexpr double kNoticeableDelay = 0.03;
 constexpr double kCooldownPerDelay = 100;
 constexpr double kMaxCooldown = 1e6;
-/// Rows differ in cost, so a few say little about many.
+/// Rows differ in cost, so a few rows predict many poorly.
 constexpr int kFastestGrowth = 4;
 
 }  // namespace

@@ -17,21 +17,21 @@ struct RowRange {
 /// What one device did for a frame.
 struct DeviceLoad {
   double fraction = 0;      ///< From 0 to 1.
-  double milliseconds = 0;  ///< Tracing, and for a helper the copies too.
+  double milliseconds = 0;  ///< Tracing, plus the copies for a secondary device.
 };
 
-/// Shares out a picture's rows so that all devices finish together. The first device leads, and the others help.
+/// Shares out a picture's rows so that all devices finish together. The first device is the primary one.
 ///
-/// A helper starts with one row, and grows by its measured speed. One that keeps the leader waiting shrinks, to nothing
-/// if need be, and may not grow again until that wait has become a hundredth of the time gone by.
+/// A secondary device starts with one row, and grows by its measured speed. One that keeps the leader waiting shrinks,
+/// to nothing if need be, and may not grow again until that wait has become a hundredth of the time gone by.
 class LoadBalancer {
  public:
   explicit LoadBalancer(size_t devices) : secondaries_(devices - 1) {}
 
-  /// One for each device. The leader's is never empty.
+  /// One for each device. The primary device's is never empty.
   std::vector<RowRange> bands(int rows);
 
-  /// What each device took for its band.
+  /// Updates the split from each device's time for its band.
   void record(const std::vector<double>& milliseconds);
 
  private:

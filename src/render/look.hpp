@@ -7,10 +7,10 @@
 
 namespace kerf {
 
-/// Throws if the look cannot be applied.
+/// Throws if a setting is out of range.
 void validate(const Look& look);
 
-/// Every mask is a blend of a pixel and its Gaussian blur.
+/// Blur and sharpen both blend a pixel with its Gaussian blur (unsharp masking).
 gpu::PostParams post_params(const Look& look, Size size, int samples);
 
 /// One side of a Gaussian, from its center outwards. Both sides together sum to 1.

@@ -56,7 +56,7 @@ void MultiDeviceTracer::trace(int first_sample, std::uint32_t seed_offset, const
   int parts = 1;
   for (const auto* worker : working) parts = std::max(parts, worker->tracer.parts_needed());
   samples_ = batch.samples;
-  // One sample a launch keeps each short, and makes the sum the same however the samples are batched.
+  // One sample per launch keeps launches short, and makes the sum independent of batching.
   for (int sample = first_sample; sample < first_sample + batch.samples; ++sample) {
     for (int part = 0; part < parts && !batch.stop.stop_requested(); ++part) {
       for (auto* worker : working) {

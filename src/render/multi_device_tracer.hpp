@@ -9,15 +9,14 @@
 
 namespace kerf {
 
-/// How much to add to a picture.
+/// The size of a batch of samples.
 struct SampleBatch {
   int samples = 1;
   std::stop_token stop;        ///< Noticed between launches.
-  bool lists_launches = true;  ///< In the report. That takes a few calls to the driver for each.
+  bool lists_launches = true;  ///< Report per-kernel times, at the cost of a few driver calls for each launch.
 };
 
-/// The devices that trace one picture, each a band of it. All bands end up in the first one's film, as if it had traced
-/// them itself.
+/// Split-frame rendering: each device traces a band of the image, which is then copied to the primary device's film.
 class MultiDeviceTracer {
  public:
   MultiDeviceTracer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options);
@@ -26,15 +25,15 @@ class MultiDeviceTracer {
   /// Compiles what the view needs, for all devices at once.
   void prepare(const View& view);
 
-  /// Starts a picture, and returns the leader's `transform_primitives`.
+  /// Starts a picture, and returns the primary device's `transform_primitives`.
   Event begin(const View& view);
 
-  /// Adds samples from `first_sample` on. They are in the film after the leader's latest command.
+  /// Adds samples from `first_sample` on. They are in the film after the primary device's latest command.
   void trace(int first_sample, std::uint32_t seed_offset, const SampleBatch& batch);
 
-  /// Waits for those samples, and learns from their times.
+  /// Waits for those samples, and rebalances the bands from their times.
   std::vector<DeviceLoad> finish();
-  /// Of those samples, once the leader has read its own.
+  /// The rays of those samples; valid once the primary device has read its count.
   [[nodiscard]] std::uint64_t rays() const;
 
   void discard();

@@ -6,16 +6,16 @@
 
 namespace kerf {
 
-/// Asks the device about single points and rays. Each kernel is built only once it is needed.
+/// Point and ray queries on the device. Each kernel is built on first use.
 class Picker {
  public:
   explicit Picker(Device device) : device_(std::move(device)) {}
 
-  /// The layers around the start of a ray, as `kernels/shading/volume_stack.cl` orders them.
+  /// The volume stack at a ray's origin; see `kernels/shading/volume_stack.cl`.
   glm::uvec4 volumes_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene, Queue& queue,
                         const Event& after);
 
-  /// To the first surface, or infinity. `features` must include the scene's.
+  /// The distance to the first hit, or infinity. `features` must include the scene's.
   float distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height, Features features,
                        const DeviceScene& scene, Queue& queue, const Event& after);
 

@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// Turns summed samples into RGBA pixels. See `kernels/post.cl`.
+/// Exposure, tone mapping and filters: turns the accumulation buffer into RGBA pixels. See `kernels/post.cl`.
 class PostProcessor {
  public:
   PostProcessor(const Device& device, const BuildConfig& build);

@@ -87,7 +87,7 @@ std::optional<FrameReport> Renderer::draw(const View& view, const SampleBatch& b
   const auto shown = post_process(look, cleaned.empty() ? traced : Events{cleaned.back()});
   const auto read = read_back(target, shown);
 
-  // In the order in which they end, so that asking for one's time overlaps the next.
+  // In order of completion, so that querying one event overlaps the next kernel.
   FrameReport report{{moved.milliseconds()}};
   report.new_samples = added;
   report.samples = samples_;
@@ -106,7 +106,7 @@ std::optional<FrameReport> Renderer::draw(const View& view, const SampleBatch& b
 }
 
 void Renderer::discard() {
-  // What was enqueued must be over before the next frame, which names none of its events.
+  // The queue must drain before the next frame, which does not wait on these events.
   tracers_.discard();
   samples_ = 0;
 }
@@ -191,7 +191,7 @@ size_t Renderer::max_pixels(const View& view) {
   const size_t all = widest + kColor * (view.is_denoised() ? 10 : 2);
   size_t most = std::numeric_limits<size_t>::max();
   tracers_.for_each([&](const Tracer& tracer) {
-    // The desktop and the driver need their share.
+    // Leave memory for the desktop and the driver.
     const size_t room = (tracer.device().info().memory_bytes - tracer.scene().bytes()) / 2;
     most = std::min({most, room / all, tracer.device().largest_buffer_bytes() / widest});
   });

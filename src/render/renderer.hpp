@@ -35,12 +35,12 @@ class Renderer {
  public:
   Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options);
 
-  /// An adjusted scene costs about what it did. Any other may cost far more, so its first launches are small.
+  /// An adjusted scene costs about as much as before. A new one may cost far more, so its first launches are small.
   enum class Change { adjusted, other };
   /// Uploads what has changed to every device, and returns its bytes.
   size_t set_scene(const CompiledScene& compiled, Change change = Change::other);
 
-  /// A change starts the picture again, so that there are frames to time. The next one throws if it is refused.
+  /// A change restarts accumulation, so that there are frames to time. The next frame throws if the driver refuses it.
   void set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning_of);
   [[nodiscard]] const Tuning& tuning() const { return tracers_.primary().tuning(); }
   [[nodiscard]] size_t scene_bytes() const { return tracers_.primary().scene().bytes(); }
@@ -48,13 +48,12 @@ class Renderer {
 
   /// Whether drawing that view needs no kernels to be built first.
   [[nodiscard]] bool is_ready_for(const View& view) const;
-  /// Builds them, and returns the first device's.
+  /// Builds the view's kernels, and returns the primary device's.
   std::vector<Program> prepare(const View& view);
 
-  /// The next picture owes nothing to those before it.
+  /// Discards the accumulated samples and the denoiser's history.
   void restart();
-  /// The next picture starts afresh in empty buffers, so that a kernel that fails cannot hide behind an earlier one's
-  /// work.
+  /// Also reallocates the buffers, so that a kernel that fails cannot pass on an earlier kernel's output.
   void clear();
 
   /// Adds samples to the picture, which starts again if the view is a new one, and fills `target` with it.
@@ -65,22 +64,22 @@ class Renderer {
   /// Adds samples, and waits for them, without making a picture.
   std::vector<Launch> accumulate(const View& view, const SampleBatch& batch);
 
-  /// These fill in their part of the picture that was last drawn.
+  /// These read back the outputs of the last frame.
   void read_radiance(Picture& picture);
   void read_guides(Picture& picture);
-  /// The factor by which its radiance was multiplied.
+  /// The exposure that was applied to it.
   float read_exposure();
 
-  /// To the first surface of the scene as it was last drawn, or infinity. The first call compiles a kernel.
+  /// The distance to the first hit in the scene as it was last drawn, or infinity. The first call compiles a kernel.
   float distance_along(const glm::dvec3& origin, const glm::dvec3& direction) {
     return tracers_.primary().distance_along(origin, direction);
   }
 
-  /// The most pixels of such a view that every device has room for.
+  /// The largest image of this view, in pixels, that fits every device's memory.
   size_t max_pixels(const View& view);
 
  private:
-  /// Starts the picture again if the view has changed.
+  /// Restarts accumulation if the view has changed.
   Event transform_primitives(const View& view);
   /// Returns how many samples it has added.
   int trace(SampleBatch batch);
@@ -88,7 +87,7 @@ class Renderer {
   Events post_process(const Look& look, const Events& after);
   Events read_back(const PixelTarget& target, const Events& after);
 
-  /// For a catch block. What a driver refuses may be what a stored tuning has asked for.
+  /// Rethrows the current exception, naming the stored tuning if that may be what the driver refused.
   [[noreturn]] void rethrow_naming_tunings();
   void discard();
   std::vector<Launch> take_launches();
@@ -99,7 +98,7 @@ class Renderer {
 
   View view_;
   int samples_ = 0;
-  /// Of the views in a row that the denoiser blends. Each needs noise of its own.
+  /// Counts the consecutive views that the denoiser blends. Each needs a different random seed.
   std::uint32_t views_blended_ = 0;
   std::optional<Denoiser> denoiser_;
   std::optional<PostProcessor> post_processor_;

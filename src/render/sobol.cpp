@@ -13,7 +13,7 @@ struct Generator {
   std::array<std::uint32_t, 6> first;
 };
 
-/// Of each dimension after the first.
+/// Direction numbers of each dimension after the first.
 constexpr std::array<Generator, kSobolDimensions - 1> kGenerators{{{0b11, {1}},
                                                                    {0b111, {1, 3}},
                                                                    {0b1011, {1, 3, 1}},

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kDefaultPathSamples = 256;
 constexpr int kDenoiserReach = 40;
-/// The exposure of a picture in strips is that of a small one of the whole.
+/// An image that is rendered in strips is metered on a small version of the whole.
 constexpr double kMeteredPixels = 512 * 512;
 constexpr int kMeteredSamples = 16;
 
@@ -61,7 +61,7 @@ void append_rows(const Picture& strip, int first, int count, Picture& picture) {
   for (const auto layer : {&Picture::radiance, &Picture::albedo, &Picture::normal, &Picture::depth}) append(layer);
 }
 
-/// Strips overlap by as far as the denoiser and the mask reach, so no seam shows.
+/// Strips overlap by the radius of the denoiser and the unsharp mask, so no seam shows.
 Picture render_in_strips(Renderer& renderer, const View& view, int samples, const RenderOptions& options,
                          size_t max_pixels) {
   const int height = view.size.height;

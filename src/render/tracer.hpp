@@ -12,7 +12,7 @@
 
 namespace kerf {
 
-/// Adds samples to a band of a picture, on one device. Its commands run one after the other.
+/// Adds samples to a band of a picture, on one device. Its commands run in order.
 class Tracer {
  public:
   Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order);
@@ -25,19 +25,19 @@ class Tracer {
   void set_tuning(const Tuning& tuning);
 
   [[nodiscard]] bool is_ready_for(const View& view) const { return kernels_.contains(variant_of(view)); }
-  /// Compiles it, if it is not ready.
+  /// Compiles the kernel if necessary.
   const Program& program_for(const View& view) { return kernels_for(view).program; }
 
-  /// Moves the scene to the view's time, and makes room for its picture.
+  /// Animates the scene to the view's time, and allocates the film.
   Event begin(const View& view);
   void set_band(RowRange band);
 
-  /// Into how many launches a sample of the band must be split for each to be short, going by the latest samples.
+  /// The number of launches into which a sample must be split to keep each short, from the latest timings.
   [[nodiscard]] int parts_needed() const;
   void note_sample_time(double milliseconds);
   void forget_sample_times();
 
-  /// Adds that sample to one of so many parts of the band.
+  /// Traces one of the parts into which that sample of the band is split.
   Event trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts);
   /// Ends a batch of samples: counts its rays, and puts the costliest tiles first.
   Event rank_tiles();
@@ -45,14 +45,14 @@ class Tracer {
   /// Copies a band of the film from another device. Waits for that one, and returns its command and then this one's.
   Events copy_rows_from(Tracer& other, RowRange band);
 
-  /// To the first surface, in the scene as it was last drawn; or infinity.
+  /// The distance to the first hit in the scene as it was last drawn, or infinity.
   float distance_along(const glm::dvec3& origin, const glm::dvec3& direction);
 
-  /// `rays` is right once this is over.
+  /// `rays` is valid once this event completes.
   Event read_rays(const Events& after);
   [[nodiscard]] std::uint64_t rays() const;
 
-  /// Waits for all commands, after some have failed or were left out.
+  /// Drains the queue after a failure or a cancellation.
   void discard();
 
   [[nodiscard]] const Device& device() const { return device_; }
@@ -70,12 +70,12 @@ class Tracer {
     Kernel rank_tiles = program.kernel("rank_tiles");
     CostEstimate pixel_cost{0};
   };
-  /// The mode, and whether work is counted and guides are kept.
+  /// The kernel's variant: the mode, and whether it counts work and writes the G-buffer.
   using Variant = std::tuple<Mode, bool, bool>;
 
   static Variant variant_of(const View& view) { return {view.mode, view.heat != Heat::none, view.keeps_guides()}; }
   Kernels& kernels_for(const View& view);
-  /// Makes it the latest command, if it is one.
+  /// Records the event as the latest command, unless it is null.
   Event then(Event event);
 
   Device device_;
@@ -94,7 +94,7 @@ class Tracer {
   std::optional<PinnedMemory> outgoing_;
   Event latest_;
 
-  /// Last, so that it has finished before anything that it uses is released.
+  /// Declared last, so that it finishes before anything that it uses is released.
   Queue queue_;
 };
 

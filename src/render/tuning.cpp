@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kFormat = 1;
 
-/// What spills is the state of a path, outside the inner loops, and that costs less than having fewer paths in flight.
+/// Only path state spills, outside the inner loops, which costs less than lower occupancy.
 constexpr int kRegisterCap = 72;
 
 std::filesystem::path file_for(const DeviceInfo& device) {

@@ -8,13 +8,13 @@
 
 namespace kerf {
 
-/// All that decides how fast a device draws a frame, and not what the frame shows.
+/// Settings that change a frame's speed but not its image.
 struct Tuning {
   static constexpr LocalSize kUsualLocalSize{8, 8};
 
   BuildConfig build;
   LocalSize local_size = kUsualLocalSize;
-  std::map<std::string, LocalSize> local_sizes;  ///< Of the kernels that have one of their own.
+  std::map<std::string, LocalSize> local_sizes;  ///< Local sizes by kernel, where they differ from the default.
   std::filesystem::path stored_in;               ///< The file that it was read from, if any.
 
   bool operator==(const Tuning& other) const {
@@ -25,7 +25,7 @@ struct Tuning {
     return local_sizes.contains(kernel) ? local_sizes.at(kernel) : local_size;
   }
 
-  /// The usual size shrinks to what the driver allows. Any other was chosen, and is run as it is or refused.
+  /// The default size is clamped to the driver's limit. An explicit size is used as it is, or refused.
   [[nodiscard]] LocalSize local_size_for(const Kernel& kernel) const {
     const auto size = local_size_of(kernel.name());
     return size == kUsualLocalSize ? kernel.fitted(size) : size;
@@ -34,11 +34,10 @@ struct Tuning {
 
 Tuning default_tuning(const DeviceInfo& device);
 
-/// What is stored for the device and its driver, or else the default; but for what the options choose.
-/// A damaged file counts as none.
+/// The stored tuning of the device and driver, or the default, overridden by the options. A damaged file is ignored.
 Tuning tuning_for(const DeviceInfo& device, const DeviceOptions& options);
 
-/// For every later run. Returns the file.
+/// Stores the tuning for later runs, and returns the file.
 std::filesystem::path store_tuning(const DeviceInfo& device, const Tuning& tuning);
 
 }  // namespace kerf

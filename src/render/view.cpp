@@ -82,7 +82,7 @@ gpu::Camera device_camera(const View& view) {
 }
 
 gpu::TraceParams trace_params(const View& view, int sample) {
-  // The earlier dimensions are the more even, and go where they do the most good.
+  // The first Sobol dimensions are the best stratified, so they go to the decisions that matter most.
   const auto p = sobol_point(sample);
   return {.camera = device_camera(view),
           .sobol_first = {p[6], p[7], p[0], p[1]},

@@ -9,7 +9,7 @@
 
 namespace kerf {
 
-/// All that decides the radiance of a picture. Samples add up for as long as it stays the same.
+/// Everything that determines an image's radiance. Samples accumulate while it stays the same.
 struct View {
   static constexpr int kLongestSide = 16384;
 
@@ -21,9 +21,9 @@ struct View {
   double time = 0;
   size_t environment = 0;
   bool denoise = false;
-  bool guides = false;  ///< Keeps them even if the denoiser does not need them.
+  bool guides = false;  ///< Writes the G-buffer even if the denoiser does not need it.
   Heat heat = Heat::none;
-  /// If the view is a strip of a picture: the rows of that which lie above and below it.
+  /// If the view is a strip of an image: the number of rows above and below it.
   int rows_above = 0, rows_below = 0;
   bool operator==(const View&) const = default;
 
@@ -33,10 +33,10 @@ struct View {
 
 inline double aspect_of(Size size) { return 1.0 * size.width / std::max(size.height, 1); }
 
-/// The view that the options ask for, of a staged scene.
+/// The view that the options ask for. The scene must have its defaults.
 View view_of(const Scene& scene, const RenderOptions& options);
 
-/// The cut that a section of a staged scene comes to, for that camera.
+/// The plane of a section, for that camera. The scene must have its defaults.
 SectionPlane section_plane(const Section& section, const Scene& scene, const Camera& camera);
 
 /// Throws if the view cannot be drawn.
@@ -44,7 +44,7 @@ void validate(const View& view);
 
 gpu::Camera device_camera(const View& view);
 
-/// What `trace` needs to know of the view to add one sample.
+/// The uniforms of `trace` for one sample.
 gpu::TraceParams trace_params(const View& view, int sample);
 
 }  // namespace kerf

@@ -16,7 +16,7 @@ inline glm::dmat3 abs_linear(const glm::dmat4& m) {
   return {glm::abs(glm::dvec3(m[0])), glm::abs(glm::dvec3(m[1])), glm::abs(glm::dvec3(m[2]))};
 }
 
-/// Whether a transform flattens space, or as good as does.
+/// Whether a transform is singular, or nearly so.
 inline bool is_singular(const glm::dmat4& m) {
   const glm::dmat3 linear(m);
   return !(std::abs(glm::determinant(linear)) >
@@ -55,7 +55,7 @@ inline Bounds intersection(const Bounds& a, const Bounds& b) {
   return {glm::max(a.low, b.low), glm::min(a.high, b.high)};
 }
 
-/// Encloses the image of `bounds`, as far as the horizon.
+/// Encloses the image of `bounds`, clamped to the horizon.
 inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform) {
   if (bounds.empty()) return {};
   Bounds image{transform[3], transform[3]};

@@ -13,7 +13,7 @@ struct Camera {
   glm::dvec3 target{0};
   glm::dvec3 up{0, 0, 1};
   double fov = 40;                       ///< Vertical, in degrees.
-  bool orthographic = false;             ///< Rays are parallel, and see as much as `fov` does at the target.
+  bool orthographic = false;             ///< Orthographic projection, as tall as `fov` is at the target.
   double aperture = 0;                   ///< The lens's diameter.
   std::optional<double> focus_distance;  ///< Unset: that of the target.
   bool operator==(const Camera&) const = default;
@@ -33,10 +33,10 @@ double half_height(const Camera& camera);
 /// The field of view that shows that height at that distance.
 double fov_showing(double height, double distance);
 
-/// The camera keeps its target and its distance.
+/// Keeps the camera's target and distance.
 Camera seen_from(Camera camera, Side side);
 
-/// The camera moved, without turning, to where `subject` fills a picture of that width over height.
+/// Moves the camera, without rotating it, so that `subject` fills an image of that aspect ratio.
 Camera framing(Camera camera, const Bounds& subject, double aspect);
 
 }  // namespace kerf

@@ -12,7 +12,7 @@ namespace kerf {
 struct Medium {
   glm::vec3 absorption{0};
   glm::vec3 scattering{0};
-  float anisotropy = 0;  ///< Henyey and Greenstein's g: the mean cosine of the angle by which light is turned.
+  float anisotropy = 0;  ///< The Henyey-Greenstein g: the mean cosine of the scattering angle.
 };
 
 /// RGBA as its file has it, rows from the top.
@@ -28,12 +28,12 @@ struct Texture {
   std::shared_ptr<const Bitmap> bitmap;  ///< Null for no texture.
   int channel = 0;                       ///< That holds a single number.
   int uv_set = 0;                        ///< Which of `Mesh::uvs` it uses: 0 or 1.
-  glm::mat3x2 transform{1};              ///< From those to the bitmap, where (0, 0) is the top left corner.
+  glm::mat3x2 transform{1};              ///< The UV transform. (0, 0) is the bitmap's top left corner.
   std::array<Wrap, 2> wrap{};
   bool nearest = false;
 };
 
-/// Each multiplies the factor of its name. Those of colors are sRGB.
+/// Each texture multiplies the factor of the same name. Color textures are sRGB.
 struct MaterialTextures {
   Texture color, alpha, metallic, roughness, transmission, emission, normal;
 
@@ -50,16 +50,16 @@ struct Material {
   float specular = 1;
   float transmission = 0;
   float ior = 1.5F;
-  float alpha = 1;  ///< The share of light that the surface stops at all.
+  float alpha = 1;  ///< Opacity, for alpha blending.
   glm::vec3 emission{0};
   Medium medium;
 
-  // Only a mesh's own material has these.
+  // Only materials from mesh files have textures.
   std::shared_ptr<const MaterialTextures> maps;
-  float alpha_cutoff = 0;  ///< If not zero, alpha is rounded to 0 or 1 there.
+  float alpha_cutoff = 0;  ///< If not zero, the threshold for alpha masking.
   float normal_scale = 1;
   bool vertex_colors = false;
-  bool thin = false;  ///< Light that passes is not bent, and the mesh has no inside.
+  bool thin = false;  ///< Thin-walled: transmitted light is not refracted, and the mesh has no interior.
 
   [[nodiscard]] bool emits() const { return emission != glm::vec3(0); }
   [[nodiscard]] bool transmits() const { return transmission > 0; }

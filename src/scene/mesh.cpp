@@ -44,7 +44,7 @@ void require_closed(const Mesh& mesh) {
 
 bool is_thin_surface(const Mesh& mesh) {
   constexpr double kMaxOpening = 0.1;
-  // The area vectors of a closed surface cancel. What is left is its opening.
+  // The area vectors of a closed surface cancel, so their sum measures its holes.
   glm::dvec3 opening(0);
   double area = 0;
   for (size_t i = 0; i < mesh.corners.size(); i += 3) {

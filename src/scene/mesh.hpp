@@ -14,20 +14,20 @@ struct Mesh {
   std::string source;  ///< The file, for messages.
   std::vector<glm::vec3> corners;
   std::vector<glm::vec3> normals;  ///< One a corner, or none for flat shading.
-  std::vector<glm::vec4> uvs;      ///< In textures: two sets a corner, or none.
+  std::vector<glm::vec4> uvs;      ///< Texture coordinates: two sets per corner, or none.
   std::vector<glm::vec3> colors;   ///< One a corner, or none.
   Bounds bounds;
 
   [[nodiscard]] size_t triangle_count() const { return corners.size() / 3; }
 };
 
-/// Whether the mesh has an inside: each edge must be walked equally often in both directions.
+/// Whether the mesh is closed: each edge is used equally often in both directions.
 bool is_closed(const Mesh& mesh);
 
 /// Throws, naming an edge, unless the mesh is closed.
 void require_closed(const Mesh& mesh);
 
-/// Whether the mesh encloses next to nothing, as a pane or a bowl of no thickness does. A few holes do not make it one.
+/// Whether the mesh encloses almost no volume, as a pane or a thin bowl does. A few holes do not count.
 bool is_thin_surface(const Mesh& mesh);
 
 /// Negative for a closed mesh that is inside out.

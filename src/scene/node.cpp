@@ -21,7 +21,7 @@ Bounds own_bounds(const Node& node) {
   auto bounds = shape_bounds(node.shape);
   for (const auto& child : node.children) {
     bounds.add(finite_bounds(*child));
-    // What is cut from an endless solid is all there is to frame.
+    // Of an unbounded solid, only what is cut from it is framed.
     if (node.is(CsgOp::subtract) && child == node.children.front() && !bounds.empty()) break;
   }
   return bounds;

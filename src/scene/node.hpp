@@ -26,10 +26,10 @@ struct Sphere {
   double radius;
   int sides = 0;  ///< Of OpenSCAD's faceted sphere; 0 is a true one.
 };
-/// Equal flat sides with their corners on a circle, the first at +X. None is a true circle.
+/// The sides of a regular prism, with the first corner at +X. Zero is a true circle.
 struct Facets {
   int count = 0;
-  double degrees = 360;  ///< That they span together. Beyond them the solid is undefined, and must be cut away.
+  double degrees = 360;  ///< The angle that the sides span. Beyond it the solid is undefined, and must be cut away.
 };
 /// A cylinder is a cone whose radii are equal.
 struct Cone {
@@ -51,7 +51,7 @@ struct Plane {};
 
 using MeshPtr = std::shared_ptr<const Mesh>;
 
-/// What a node makes of its children.
+/// How a node combines its children.
 enum class CsgOp {
   group,  ///< Separate objects; inside a boolean, their union.
   unite,
@@ -59,7 +59,7 @@ enum class CsgOp {
   subtract,  ///< The first child less the others.
 };
 
-/// A steady turn about an axis through the parent's origin.
+/// A rotation at constant speed about an axis through the parent's origin.
 struct Spin {
   glm::dvec3 axis{0, 0, 1};  ///< Of length 1.
   double degrees_per_second = 0;
@@ -78,8 +78,9 @@ struct Node {
   std::optional<Spin> spin;            ///< Applied after `transform`.
   std::optional<MaterialId> material;  ///< Unset: inherited.
   std::string name;
-  bool rounded_to_six_digits = false;  ///< Numbers here and below were rounded to that, so faces may miss being flush.
-  bool clipped = false;                ///< A mesh that ends at the scene's `clip_plane`.
+  bool rounded_to_six_digits =
+      false;  ///< Significant digits of the numbers here and below; rounding may have separated coplanar faces.
+  bool clipped = false;  ///< A mesh that ends at the scene's `clip_plane`.
   SourceSpan source;
 
   [[nodiscard]] bool is(CsgOp combine) const {
@@ -89,14 +90,13 @@ struct Node {
 
 inline NodePtr make_node(Node node) { return std::make_shared<const Node>(std::move(node)); }
 
-/// Of its kind and its dimensions. A mesh is known by its bounds and its number of triangles.
+/// A hash of its kind and dimensions. A mesh is identified by its bounds and its number of triangles.
 std::uint64_t hash_shape(const Node::Shape& shape, std::uint64_t seed);
 
-/// Of the shape alone, in its own frame: empty for a `CsgOp`.
+/// The bounds of the shape alone, in object space; empty for a `CsgOp`.
 Bounds shape_bounds(const Node::Shape& shape);
 
-/// Encloses all that is worth framing at any time, in the parent's frame. Endless solids, a floor for one, are left
-/// out.
+/// The swept bounds that the camera frames, in the parent's space. Unbounded solids, such as a floor, are left out.
 Bounds finite_bounds(const Node& node);
 
 /// Whether the node is known to be a convex solid.

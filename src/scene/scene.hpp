@@ -14,7 +14,7 @@
 
 namespace kerf {
 
-/// The light fades between two angles from an axis, in degrees.
+/// The spot's falloff lies between two angles from its axis, in degrees.
 struct Spot {
   glm::dvec3 direction;  ///< Of length 1.
   double inner_angle = 0;
@@ -26,7 +26,7 @@ struct PointLight {
   std::optional<Spot> spot;
 };
 struct Sun {
-  glm::dvec3 direction;  ///< The way its light travels; of length 1.
+  glm::dvec3 direction;  ///< The unit direction in which its light travels.
   glm::vec3 irradiance;
   double diameter = 0;  ///< Of its disc, in degrees.
 };
@@ -34,7 +34,7 @@ using Light = std::variant<PointLight, Sun>;
 
 constexpr MaterialId kDefaultMaterial = 0;
 
-/// What a bare model is made of where it names no material.
+/// The default material of a bare model.
 inline const Material kModelMaterial{.color = {0.80F, 0.42F, 0.16F}, .roughness = 0.4F};
 
 /// What the user described, and nothing else: see `with_defaults` for the defaults that make it presentable.

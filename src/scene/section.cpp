@@ -5,7 +5,7 @@ namespace {
 
 const Material kCap{.color = {0.05F, 0.30F, 0.62F}, .specular = 0};
 
-/// The same cut, in the frame that `transform` leads out of.
+/// The same plane in the local space of `transform`.
 SectionPlane within(const glm::dmat4& transform, const SectionPlane& cut) {
   const auto plane = glm::dvec4(cut.normal, -cut.offset) * transform;
   const double length = glm::length(glm::dvec3(plane));
@@ -29,7 +29,7 @@ std::vector<NodePtr> lone_objects(const NodePtr& node) {
   return objects;
 }
 
-/// Of a lone object. Null unless it is a mesh that has no inside.
+/// For a single object. Null unless it is an open mesh.
 NodePtr clipped_if_open(const NodePtr& node) {
   if (node->is(CsgOp::group)) {
     const auto inner = clipped_if_open(node->children.front());
@@ -56,7 +56,7 @@ struct Sectioner {
     return rest;
   }
 
-  /// The cut stands still, so it is applied above the spin, to each object by itself.
+  /// The plane is static, so it is applied above the spin, to each object separately.
   [[gnu::noinline]] NodePtr apply_to_spinning_group(const NodePtr& node, const SectionPlane& cut) {
     Node rest{.children = lone_objects(node)};
     for (auto& object : rest.children) object = apply_to_object(object, cut);
@@ -75,7 +75,7 @@ struct Sectioner {
       left_one_open = true;
       return clipped;
     }
-    // A plane is solid below its z.
+    // A plane primitive is solid below its local z = 0.
     const auto axes = axes_of({.eye = cut.normal, .target = glm::dvec3(0)});
     const glm::dmat4 frame(glm::dvec4(axes.up, 0), glm::dvec4(axes.right, 0), glm::dvec4(-cut.normal, 0),
                            glm::dvec4(cut.offset * cut.normal, 1));

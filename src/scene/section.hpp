@@ -16,8 +16,8 @@ struct SectionPlane {
 /// The cut across an axis, at that coordinate or else through the middle of `subject`, that opens it towards the eye.
 SectionPlane section_facing(const Camera& camera, int axis, const Bounds& subject, std::optional<double> at = {});
 
-/// Subtracts a halfspace from each object, so that cuts are capped as exactly as any boolean. Endless objects, such as
-/// a floor, stay whole. A mesh that has no inside is clipped by the kernels, and gets no cap.
+/// Subtracts a halfspace from each object, so that cuts are capped as exactly as any boolean. Unbounded objects, such
+/// as a floor, stay whole. An open mesh is clipped by the kernels, and gets no cap.
 void apply_section(Scene& scene, const SectionPlane& cut);
 
 }  // namespace kerf

@@ -7,7 +7,7 @@
 
 namespace kerf {
 
-/// The cubemaps that kerf paints itself, so that a scene needs no image files.
+/// Procedural cubemaps, so that a scene needs no image files.
 const std::vector<std::string>& sky_names();
 
 /// `name` is one of `sky_names()`.

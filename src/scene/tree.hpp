@@ -5,7 +5,7 @@
 
 namespace kerf {
 
-/// The way from a root down to a node, as positions among children.
+/// The child indices that lead from a root to a node.
 using NodePath = std::vector<std::uint32_t>;
 
 bool is_within(const NodePath& path, const NodePath& ancestor);
@@ -13,13 +13,13 @@ bool is_within(const NodePath& path, const NodePath& ancestor);
 /// Null if the tree has no such node.
 const Node* node_at(const Node& root, const NodePath& path);
 
-/// The turn that a node's spin has made by then.
+/// The rotation of a node's spin at that time.
 glm::dmat4 spin_at(const Node& node, double time);
 
-/// From the frame of a node to wherever its parent's has been placed.
+/// A node's local-to-world transform, given its parent's.
 glm::dmat4 world_transform(const glm::dmat4& parent, const Node& node, double time);
 
-/// From the frame of a node, which must exist, to that of the root's parent.
+/// The local-to-world transform of a node, which must exist.
 glm::dmat4 transform_at(const Node& root, const NodePath& path, double time);
 
 /// The tree with each material that a node names replaced. What is shared in it stays shared.

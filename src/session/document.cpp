@@ -219,11 +219,15 @@ std::optional<Camera> Document::camera() const {
 void Document::put(const std::string& pointer, Json value) {
   // A new member with a number for a name would make a list of its parent.
   const Json::json_pointer parsed(pointer);
+  if (parsed.empty()) fail("an edit needs a key: the whole scene cannot be replaced");
   try {
+    // The library would fill a list with nulls up to any index.
+    for (auto step = parsed; !step.empty(); step.pop_back()) {
+      const auto* list = find(step.parent_pointer().to_string());
+      if (list != nullptr && list->is_array() && step.back() != "-") std::ignore = json_->at(step);
+    }
     auto& parent = (*json_)[parsed.parent_pointer()];
     if (parent.is_null()) parent = parsed.back() == "-" ? Json::array() : Json::object();
-    // The library would fill a list with nulls up to any index.
-    if (parent.is_array() && parsed.back() != "-") std::ignore = json_->at(parsed);
     (*json_)[parsed] = std::move(value);
   } catch (const Json::exception&) {
     *json_ = Json::parse(*text_);

@@ -11,7 +11,7 @@
 
 namespace kerf {
 
-/// How a scene is being looked at, which is saved with it.
+/// The view settings that are saved with a scene.
 struct ViewState {
   Camera camera;
   std::string environment;
@@ -19,8 +19,8 @@ struct ViewState {
   std::vector<std::string> definitions;
 };
 
-/// A scene that is being adjusted. It is the JSON itself that changes, and the picture is drawn from its text, so what
-/// is saved is what was seen. Places in it are JSON Pointers.
+/// An editable scene file. Edits change the JSON and the scene is loaded from that, so what is saved is what was seen.
+/// Values are addressed by JSON Pointer.
 class Document {
  public:
   using Text = std::shared_ptr<const std::string>;
@@ -42,29 +42,29 @@ class Document {
   [[nodiscard]] bool is_unsaved() const { return text_ != saved_; }
 
   [[nodiscard]] bool has(const std::string& pointer) const;
-  /// A number or a list of them. Like the next three, it is empty if the place is.
+  /// A number or a list of them. Like the next three, it is empty if there is no value at the pointer.
   [[nodiscard]] std::vector<double> numbers(const std::string& pointer) const;
   [[nodiscard]] std::string string(const std::string& pointer) const;
   [[nodiscard]] std::string json(const std::string& pointer) const;
-  /// The places of the items of a list, or the keys of an object.
+  /// The pointers to a list's items, or the keys of an object.
   [[nodiscard]] std::vector<std::string> children_of(const std::string& pointer) const;
 
-  /// The place of a node of the tree, or of the file node that it comes from; and the path to that.
+  /// The pointer to a node, or to the file node that it comes from, and that node's path.
   [[nodiscard]] std::pair<std::string, NodePath> owner_of(const NodePath& path) const;
 
-  /// Of a node in the file as it was last read or saved. The path is that of then.
+  /// The source span of a node in the file as it was last read or saved, by its path at that time.
   [[nodiscard]] SourceSpan span_on_disk(const NodePath& path) const;
 
   /// Numbers keep 15 digits: all that were typed, and none of the noise of arithmetic.
   void set(const std::string& pointer, const std::vector<double>& numbers);
   void set(const std::string& pointer, const std::string& string);
   void set_json(const std::string& pointer, const std::string& json);
-  /// Undoing this leads to `before`, which looking around may have taken far from the document's own camera.
+  /// Undo restores `before`, since the user may have orbited far from the document's own camera.
   void set_camera(const Camera& before, const Camera& after);
   [[nodiscard]] std::optional<Camera> camera() const;
   void erase(const std::string& pointer);
 
-  /// The changes so far are one step to undo.
+  /// Ends the current undo step.
   void end_step() { step_is_open_ = false; }
   bool undo() { return step_history(past_, future_); }
   bool redo() { return step_history(future_, past_); }
@@ -91,7 +91,7 @@ class Document {
   bool step_is_open_ = false;
 };
 
-/// The place of a member, whatever its name.
+/// The pointer to a member, with its name escaped.
 std::string member_pointer(const std::string& object, const std::string& name);
 
 }  // namespace kerf

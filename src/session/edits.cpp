@@ -38,7 +38,7 @@ glm::dvec3 position_of(const Document& document, const std::string& node) {
 void move_to(Document& document, const std::string& node, const glm::dvec3& position) {
   const bool has_matrix = document.has(node + "/matrix");
   if (!has_matrix && !document.has(node + "/translate")) document.set(node + "/translate", std::vector<double>(3));
-  // What has not moved keeps all its digits.
+  // Unchanged components keep all their digits.
   const auto old = position_of(document, node);
   for (int i = 0; i < 3; ++i) {
     if (position[i] == old[i]) continue;

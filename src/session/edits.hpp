@@ -9,10 +9,10 @@ namespace kerf {
 glm::dvec3 position_of(const Document& document, const std::string& node);
 void move_to(Document& document, const std::string& node, const glm::dvec3& position);
 
-/// The scene's materials, and then the ready-made ones that it has none of the name of.
+/// The scene's materials, followed by the presets whose names it does not use.
 std::vector<std::string> material_names(const Document& document);
 
-/// Gives a node one of those, or none for an empty name. It also holds over the colors within a file.
+/// Gives a node one of those, or none for an empty name. It also overrides the colors within a file.
 void set_material(Document& document, const std::string& node, const std::string& name);
 
 /// The literal that the last of these "NAME=VALUE" gives the variable.

@@ -7,8 +7,8 @@
 
 namespace kerf {
 
-/// Notices changes to files by their names, so that it follows an editor that saves by renaming, sees a missing file
-/// appear, and works on network drives. It may be used from several threads.
+/// Polls files by name, so that it follows an editor that saves by renaming, sees a missing file appear, and works on
+/// network drives. Thread-safe.
 class FileWatch {
  public:
   static constexpr std::chrono::milliseconds kPollingInterval{25};
@@ -19,7 +19,7 @@ class FileWatch {
 
   void clear();
 
-  /// True once for each change, when the files have stayed the same for two calls in a row: a save takes a moment.
+  /// True once per change, after the files have been stable for two polls: a save is not atomic.
   bool poll();
 
  private:

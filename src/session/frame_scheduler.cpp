@@ -9,7 +9,7 @@ namespace {
 /// A preview's later samples only smooth its edges.
 constexpr int kPreviewSamples = 16;
 constexpr int kPathSamples = 4096;
-/// A view that changed less long ago is still in motion: mouse events do not come with every frame.
+/// A view that changed within this time still counts as moving: mouse events do not arrive with every frame.
 constexpr double kSettlingMilliseconds = 200;
 constexpr double kSlowestMotionMilliseconds = 50;
 /// A frame of a view at rest has as many samples as fit into one refresh of the screen.
@@ -49,11 +49,11 @@ std::optional<FrameRequest> FrameScheduler::next_request() {
   if (in_motion && settings_.preview_in_motion && !path_keeps_up) view.mode = Mode::preview;
   if (in_motion && settings_.adaptive_resolution) view.size = size_in_motion(view.size, pixel_cost(view.mode));
   const bool is_reduced = view != settings_.view;
-  // If frames in motion were stopped too, none would ever be shown.
+  // If frames in motion were cancelled too, none would ever be shown.
   may_stop_ = !in_motion && settings_.adaptive_resolution;
   at_rest_ = false;
 
-  // Only a change of look keeps the samples.
+  // Only a change of post-processing keeps the samples.
   FrameSettings traced = next;
   if (shown_) traced.look = shown_->look;
   if (!shown_ || scene_ != shown_->scene || traced != *shown_) return next;

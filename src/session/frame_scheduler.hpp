@@ -8,12 +8,12 @@
 
 namespace kerf {
 
-/// All that a session's client may change, but for the scene.
+/// Everything that a session's client may change, except the scene.
 struct SessionSettings : FrameSettings {
-  std::optional<int> sample_limit;  ///< Where a picture has converged. Unset: by the mode.
+  std::optional<int> sample_limit;  ///< The sample count at which accumulation stops. Unset: the mode's default.
   bool lists_launches = false;
   bool adaptive_resolution = false;
-  bool preview_in_motion = false;  ///< Where path tracing is too slow for that.
+  bool preview_in_motion = false;  ///< Uses the preview in motion, if path tracing is too slow for it.
   bool smooth = false;
 };
 
@@ -26,14 +26,14 @@ class FrameScheduler {
 
   /// Frames from now on show this scene.
   void set_scene(std::shared_ptr<const BuiltScene> scene);
-  /// Something moves, or is about to: a slow frame is stopped, and the next ones are quick.
+  /// Signals interaction: a slow frame is cancelled, and the next ones are kept short.
   void note_change();
 
   /// Requests a frame, unless one is in flight or the picture is finished.
   void request();
   /// Requests the next frame, and only then displays this one, so that the blit overlaps the kernels.
   void receive(const FrameReady& frame);
-  /// The frame in flight, if any, has failed or is not wanted. The picture starts again.
+  /// Drops the frame in flight, if any, and restarts accumulation.
   void abandon();
   /// The client has presented the latest frame, which took that long.
   void presented(double milliseconds);
@@ -44,7 +44,7 @@ class FrameScheduler {
   [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
   /// Whether the latest frame is of the scene and the settings as they are now.
   [[nodiscard]] bool is_current() const { return shown_ && shown_->scene == scene_ && shown_settings_ == settings_; }
-  /// What the latest frame was asked to be, and what it came to.
+  /// The latest frame's request and result.
   [[nodiscard]] const std::optional<FrameRequest>& shown() const { return shown_; }
   [[nodiscard]] int samples() const { return samples_; }
   [[nodiscard]] LocalSize local_size() const { return local_size_; }
@@ -53,7 +53,7 @@ class FrameScheduler {
  private:
   struct InFlight {
     FrameRequest request;
-    FrameSettings settings;  ///< Before they were reduced for motion.
+    FrameSettings settings;  ///< The settings before they were reduced for motion.
     std::stop_source stop;
   };
 
@@ -61,7 +61,7 @@ class FrameScheduler {
   std::optional<FrameRequest> next_request();
   CostEstimate& pixel_cost(Mode mode) { return pixel_costs_.try_emplace(mode, kCostInertia).first->second; }
 
-  /// Keeps the size from flickering between two steps.
+  /// Hysteresis, so that the resolution does not flicker between two steps.
   static constexpr double kCostInertia = 0.7;
 
   RenderThread& thread_;
@@ -77,7 +77,7 @@ class FrameScheduler {
   View latest_view_;
   Stopwatch since_change_;
   bool changed_ = false;   ///< Since the last request.
-  bool may_stop_ = false;  ///< Whether a change ends the frame in flight.
+  bool may_stop_ = false;  ///< Whether a change cancels the frame in flight.
   bool at_rest_ = false;
   LocalSize local_size_;
   std::vector<DeviceLoad> shares_;

@@ -8,7 +8,7 @@
 
 namespace kerf {
 
-/// The latest measurements of something, oldest first.
+/// A bounded series of the latest measurements, oldest first.
 template <class T>
 class History {
  public:
@@ -54,7 +54,7 @@ struct SessionStats {
   int loads = 0;
   int kernel_reloads = 0;
   double last_load_ms = 0;      ///< From the start of the latest load to its first picture, OpenSCAD included.
-  double first_picture_ms = 0;  ///< From when the device was open.
+  double first_picture_ms = 0;  ///< Measured from when the device was open.
 };
 
 }  // namespace kerf

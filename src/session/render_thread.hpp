@@ -17,12 +17,12 @@
 
 namespace kerf {
 
-/// All that decides a frame, but for the scene.
+/// Everything that determines a frame, except the scene.
 struct FrameSettings {
   View view;
   Look look;
   DeviceOptions device;
-  // Raised to read the stored tuning again, to compile the kernels again, and to open the devices again.
+  // Incremented to reload the stored tuning, to recompile the kernels, and to reopen the devices.
   int tuning_generation = 0;
   int kernel_generation = 0;
   int device_generation = 0;
@@ -39,12 +39,12 @@ struct FrameRequest : FrameSettings {
 
 struct FrameReady {
   FrameReport report;
-  std::shared_ptr<const PinnedMemory> pinned;  ///< Stays as it is until the frame after next is requested.
-  double host_ms = 0;                 ///< What the frame took since it was asked for, beyond the device's own time.
-  double device_open_ms = 0;          ///< For how long the device has been open.
-  LocalSize local_size;               ///< Of `trace`.
-  std::vector<std::string> warnings;  ///< Of the drivers, after devices have been opened.
-  size_t uploaded_bytes = 0;          ///< For the latest change to the scene.
+  std::shared_ptr<const PinnedMemory> pinned;  ///< Valid until the frame after next is requested.
+  double host_ms = 0;                          ///< The frame's latency minus its device time.
+  double device_open_ms = 0;                   ///< For how long the device has been open.
+  LocalSize local_size;                        ///< The facts of `trace`.
+  std::vector<std::string> warnings;           ///< The drivers' notices, after devices have been opened.
+  size_t uploaded_bytes = 0;                   ///< Bytes uploaded for the latest change to the scene.
 };
 
 struct PickRay {
@@ -52,7 +52,7 @@ struct PickRay {
   bool operator==(const PickRay&) const = default;
 };
 
-/// Where a line of sight meets the scene that was last drawn.
+/// A pick ray's hit in the scene that was last drawn.
 struct PickResult {
   PickRay line;
   std::optional<glm::dvec3> point;
@@ -65,7 +65,7 @@ using Reply = std::variant<FrameReady, Stopped, Failure>;
 /// Compiles and draws, so that the client never waits. It takes one request at a time, and each gets one reply.
 class RenderThread {
  public:
-  /// `wake` is called from the thread when there is a reply. Each frame takes one of the `device_mutex`.
+  /// `wake` is called from the thread when there is a reply. Each frame holds `device_mutex`.
   RenderThread(FairMutex& device_mutex, std::function<void()> wake);
 
   void draw(const FrameRequest& request);
@@ -73,17 +73,17 @@ class RenderThread {
   /// On the calling thread, with the same renderer. No request may be in flight.
   Picture render_now(const FrameRequest& request, const RenderOptions& options);
 
-  /// Between two frames. Each line gets an answer, in turn.
+  /// Pick rays are traced between two frames, and answered in order.
   void request_pick(const PickRay& line);
   std::vector<PickResult> take_picks();
 
-  /// How often it has had to get kernels, from the compiler or the cache.
+  /// The number of programs built, by the compiler or from the cache.
   [[nodiscard]] int compiles() const { return compiles_; }
 
   /// Returns as soon as there is a reply, or after that long.
   void await_reply(std::chrono::milliseconds longest);
   std::optional<Reply> take_reply();
-  /// What the thread is doing if that is slower than drawing, else nothing.
+  /// A description of slow work in progress, such as compiling; otherwise empty.
   [[nodiscard]] std::string activity() const;
 
  private:

@@ -80,7 +80,7 @@ void SceneBuilder::execute(const BuildRequest& request, Stopwatch since_start, c
     cache_ = {};
     due_since_.emplace();
   } else if (!superseded || !std::holds_alternative<Failure>(result.outcome)) {
-    // A scene that is already superseded still shows, or nothing would during a drag.
+    // A superseded scene is still shown, or nothing would be during a drag.
     result_ = std::move(result);
   }
   loading_ = false;

@@ -21,7 +21,7 @@ namespace kerf {
 /// What to build.
 struct BuildRequest {
   std::filesystem::path file;  ///< Empty: the showcase.
-  Document::Text text;         ///< That of its document. Null opens the file, and makes one.
+  Document::Text text;         ///< The document's text. If null, the file is opened and a document is made from it.
   bool smooth = false;
   InspectionById inspection;
   bool operator==(const BuildRequest&) const = default;
@@ -29,19 +29,19 @@ struct BuildRequest {
 
 using VariablesByFile = std::map<std::filesystem::path, std::vector<scad::Variable>>;
 
-/// A staged and built scene, and the devices that could draw it.
+/// A scene with its defaults, and its compiled form.
 struct BuiltScene {
   BuildRequest request;
   Stopwatch since_start;
   double build_ms = 0;
-  bool read_files = false;             ///< Else it only adjusts what was read before.
+  bool read_files = false;             ///< False if it is an edit of what was read before.
   NodePtr tree;                        ///< The group of its objects, as written.
-  std::shared_ptr<const NodeIds> ids;  ///< Of that tree.
-  Inspection inspection;               ///< The request's, in that tree.
+  std::shared_ptr<const NodeIds> ids;  ///< The ids of that tree's nodes.
+  Inspection inspection;               ///< The request's inspection, as paths in that tree.
   Scene scene;
   CompiledScene compiled;
   std::vector<DeviceInfo> devices;
-  VariablesByFile variables;  ///< Of each OpenSCAD file.
+  VariablesByFile variables;  ///< The variables of each OpenSCAD file.
   bool is_model = false;
 };
 
@@ -52,23 +52,23 @@ struct Failure {
 struct BuildResult {
   BuildRequest request;
   std::variant<std::shared_ptr<const BuiltScene>, Failure> outcome;
-  std::optional<Document> document;  ///< If the order opened a file.
+  std::optional<Document> document;  ///< Set if the request opened a file.
 };
 
-/// Builds the latest order in the background, and again whenever a file that it has read changes.
+/// Builds the latest request in the background, and again whenever a file that it has read changes.
 class SceneBuilder {
  public:
-  /// `wake` is called from another thread when there is news.
+  /// `wake` is called from another thread when a result is ready.
   SceneBuilder(LoadOptions options, double aspect, std::function<void()> wake);
 
   void place(BuildRequest request);
-  /// The file that was opened stands for this text from now on.
+  /// Records that the open file now holds this text.
   void adopt(const Document::Text& text);
 
-  /// Ends the load that is under way, if any. The result is then a failure.
+  /// Cancels the current load, if any. Its result is then a failure.
   void cancel() { cancelled_ = true; }
 
-  /// Whether it has been at work for long enough to say so.
+  /// Whether it has been busy for long enough to show a progress notice.
   [[nodiscard]] bool is_loading() const { return loading_; }
   std::optional<BuildResult> take_result();
 
@@ -82,7 +82,7 @@ class SceneBuilder {
   double aspect_;
   std::function<void()> wake_;
 
-  // The loading thread's own.
+  // Used only by the loading thread.
   FileWatch watch_;
   FileCache cache_;
   std::shared_ptr<const BuiltScene> last_good_ = std::make_shared<BuiltScene>();

@@ -16,7 +16,7 @@ Session::Impl::Impl(SessionOptions options)
   validate(options_.render.look);
   settings.adaptive_resolution = options_.adaptive_resolution;
   settings.smooth = options_.load.smooth;
-  std::error_code ignored;  // The first frame says what is wrong with the folder.
+  std::error_code ignored;  // The first frame reports what is wrong with the folder.
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(options_.render.device.kernel_folder, ignored)) {
     const auto extension = extension_of(entry);

@@ -6,8 +6,7 @@
 
 namespace kerf {
 
-/// Joins the workspace, which builds scenes, to the scheduler, which has them drawn, and recovers from the failures of
-/// either.
+/// Connects the workspace, which builds scenes, to the frame scheduler, and recovers from the failures of either.
 class Session::Impl : DisplayDriver {
  public:
   explicit Impl(SessionOptions options);
@@ -23,11 +22,11 @@ class Session::Impl : DisplayDriver {
 
   /// Until every change so far is built. Throws if that has failed.
   void await_scene();
-  /// Until one of the threads has news, or it is time to look at the files again.
+  /// Blocks until a thread has a result, or it is time to poll the files.
   void await_update();
   Picture render();
 
-  /// Why no frames come, or nothing. Drawing goes on once the device options, the scene or the size change.
+  /// The error that stopped rendering, if any. Rendering resumes once the device options, the scene or the size change.
   [[nodiscard]] std::string stall() const { return stalled_at_ ? device_message_ : ""; }
 
  private:
@@ -64,7 +63,7 @@ class Session::Impl : DisplayDriver {
   SessionStats stats;
   Frame frame;
   FairMutex device_mutex;  ///< Held for each frame, so that a measurement can keep the device to itself.
-  // These start threads, which use all above.
+  // Declared last: these start threads that use the members above.
   Workspace workspace;
   RenderThread thread;
   FrameScheduler frames;

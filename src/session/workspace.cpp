@@ -107,7 +107,7 @@ Workspace::Update Workspace::take(BuildResult result) {
   }
   failure_.clear();
   const auto before = std::exchange(built_, std::get<std::shared_ptr<const BuiltScene>>(result.outcome));
-  // Its points may no longer be on the scene.
+  // The measured points may no longer lie on the scene.
   if (built_->read_files || built_->request.text != before->request.text) measured.clear();
   const bool is_new = opens && (!document_ || result.request.file != file_);
   if (opens) {
@@ -129,7 +129,7 @@ Workspace::Update Workspace::take(BuildResult result) {
   return is_new ? Update::file : Update::scene;
 }
 
-/// Those that were dismissed stay so, for as long as nothing else is to be said.
+/// Dismissed warnings stay dismissed until the list changes.
 void Workspace::replace_load_messages(const std::vector<std::string>& latest) {
   if (latest == load_messages_) return;
   for (const auto& old : std::exchange(load_messages_, latest)) std::erase(messages, old);

@@ -5,18 +5,18 @@
 
 namespace kerf {
 
-/// The open document, what the user is looking at in it, and the scene that was last built from the two.
+/// The open document, its selection and inspection, and the scene that was last built from them.
 class Workspace {
  public:
   Workspace(const LoadOptions& options, double aspect, std::function<void()> wake)
       : definitions_(options.definitions), smooth_(options.smooth), builder_(options, aspect, std::move(wake)) {}
 
-  /// In the background. What is open stays until that has worked, or if it is changed meanwhile.
+  /// Opens in the background. The current document stays until that succeeds, or if it is edited meanwhile.
   void open(const std::filesystem::path& file);
   void save(const std::filesystem::path& file, const View& view);
 
   enum class Update { none, failure, scene, file };
-  /// Has any change built, and takes what is ready.
+  /// Requests a build if anything has changed, and takes a finished one.
   Update update(bool smooth);
 
   void cancel_load() { builder_.cancel(); }
@@ -40,14 +40,14 @@ class Workspace {
   [[nodiscard]] SourceSpan source_of(const NodePath& path) const;
 
   [[nodiscard]] bool is_unsaved() const { return document_ && document_->is_unsaved(); }
-  /// That was last opened or saved.
+  /// The file that was last opened or saved.
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] const std::filesystem::path& file_being_loaded() const { return requested_.file; }
   [[nodiscard]] const std::vector<std::string>& definitions() const { return definitions_; }
-  /// Of the latest load, if it failed.
+  /// The error of the latest load, if it failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
-  /// Says for a few seconds that something has worked.
+  /// Shows a status message for a few seconds.
   void confirm(std::string what) {
     confirmation_ = std::move(what);
     since_confirmed_.lap();
@@ -81,8 +81,9 @@ class Workspace {
   bool smooth_;
   bool opening_ = false;
   bool is_building_ = false;
-  Document::Text replaceable_text_;  ///< The text that opening another file may replace.
-  FileWatch watch_;                  ///< Of the scene file itself.
+  Document::Text
+      replaceable_text_;  ///< The document's text when an open began. It is replaced only if it is still the same.
+  FileWatch watch_;       ///< Of the scene file itself.
   Stopwatch since_poll_;
   SceneBuilder builder_;
 };

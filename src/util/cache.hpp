@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// A place in the user's cache folder for something that is slow to make. `key` must hold all that it depends on.
+/// An entry in the user's cache folder. `key` must include everything that the contents depend on.
 class CacheEntry {
  public:
   CacheEntry(std::string_view kind, std::string_view key);

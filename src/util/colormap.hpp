@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// For a share from 0 to 1, an sRGB color from 0 to 255: black through purple and orange to pale yellow, ever lighter.
+/// Maps 0..1 to an sRGB color in 0..255, from black through purple and orange to pale yellow, with rising lightness.
 inline glm::vec3 colormap(float fraction) {
   const std::array<glm::vec3, 7> stops{
       {{0, 0, 4}, {40, 14, 84}, {112, 28, 112}, {186, 54, 88}, {238, 110, 34}, {250, 186, 40}, {252, 252, 180}}};

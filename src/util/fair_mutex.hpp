@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// A lock that threads get in the order in which they asked, so that a busy one cannot keep it from another.
+/// A ticket lock: threads acquire it in the order in which they asked, so none starves.
 class FairMutex {
  public:
   void lock() {

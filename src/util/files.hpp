@@ -18,10 +18,10 @@ void require_writable(const std::filesystem::path& file);
 /// A file of more than `limit` bytes is refused unread.
 std::string read_file(const std::filesystem::path& file, size_t limit = std::string::npos);
 
-/// Replaces `file` in one step: a failed write leaves what was there. Its permissions stay.
+/// Replaces `file` atomically: a failed write leaves the old contents. Permissions are kept.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
-/// With its parents, unless it is there.
+/// Creates a folder and its parents, unless it exists.
 void create_folder(const std::filesystem::path& folder);
 
 /// A new, private folder that is removed with all that is in it, on a signal too.

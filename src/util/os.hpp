@@ -27,7 +27,7 @@ using ProcessId = std::intptr_t;
 ProcessId spawn(std::vector<std::string> words, const std::filesystem::path& out, const std::filesystem::path& err);
 /// Asks a process to end, or forces it to. After `on_termination`, that includes its own children.
 void terminate(ProcessId process, bool force);
-/// Waits for its end. The id stays valid.
+/// Waits for the process to exit, without reaping it.
 void await_exit(ProcessId process);
 /// Waits, releases the id, and returns the exit status: 128 plus the signal, if one ended it.
 int reap(ProcessId process);

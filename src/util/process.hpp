@@ -25,7 +25,7 @@ class Process {
 
   [[nodiscard]] std::string output_so_far() const;
 
-  /// Kills it if a stop is requested meanwhile.
+  /// Waits for it to exit, and kills it if a stop is requested meanwhile.
   Finished wait(const std::stop_token& stop = {});
 
   /// Asks it to end, and waits.

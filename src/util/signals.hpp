@@ -1,4 +1,4 @@
-// Ending on a signal without leaving child processes, temporary folders or half-written files behind.
+// Cleanup on a terminating signal, so that no child process, temporary folder or partial file is left.
 #pragma once
 
 #include <functional>
@@ -10,7 +10,7 @@ namespace kerf {
 /// From now on a terminating signal runs the cleanups, newest first. See `os::on_termination`.
 void clean_up_on_signals(bool has_window);
 
-/// Such a signal waits for as long as the lock is held.
+/// Holding the lock delays that cleanup.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> defer_signals();
 
 /// Registers a cleanup for as long as it lives. It runs only on a signal, and on another thread.

@@ -24,7 +24,7 @@ void travel(bool (Document::*step)(), const ViewerContext& context) {
 
 void undo(const ViewerContext& context) {
   auto& hidden = context.workspace.inspection.hidden;
-  // Hiding is no change to the document, but it feels like one.
+  // Hiding does not change the document, but users expect to undo it.
   if (!hidden.empty() && context.workspace.hidden_since[hidden.back()] == context.workspace.document().text())
     return hidden.pop_back();
   travel(&Document::undo, context);

@@ -9,7 +9,7 @@ namespace kerf::viewer {
 
 void apply_key(const SDL_Keysym& key, const ViewerContext& context);
 
-/// Top left. Returns the place of its bottom.
+/// Top left. Returns the y of its bottom edge.
 float draw_menus(const ViewerContext& context);
 
 void draw_shortcut_sheet();

@@ -8,7 +8,7 @@ namespace kerf::viewer {
 class FileActions;
 class TextureDisplay;
 
-/// What the user can change in the window, and that the session does not hold.
+/// Window state that is not part of the session.
 struct UiState {
   Preferences preferences;
   bool paused = false;

@@ -188,7 +188,7 @@ void FileActions::draw() {
   if (!ImGui::BeginPopupModal(
           "dialog", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove))
     return;
-  // What a dialog does when it is done may be to start another.
+  // A dialog's callback may open another dialog.
   if (const auto dialog = dialog_; dialog && dialog->draw() && dialog_ == dialog) dialog_.reset();
   if (after_question_ && !dialog_) draw_question();
   if (!is_asking()) ImGui::CloseCurrentPopup();

@@ -11,7 +11,8 @@
 
 namespace kerf::viewer {
 
-/// Opening, saving, exporting and closing, with the dialogs that they need. Nothing here drops a change unasked.
+/// Opening, saving, exporting and closing, with the dialogs that they need. Unsaved changes are never discarded without
+/// asking.
 class FileActions {
  public:
   FileActions(Workspace& workspace, SessionSettings& settings) : workspace_(workspace), settings_(settings) {}
@@ -25,7 +26,7 @@ class FileActions {
   void ask_for_screenshot();
   void close();
 
-  /// While it is, keys are for the dialog.
+  /// While a dialog is open, it gets the keys.
   [[nodiscard]] bool is_asking() const { return dialog_ || after_question_; }
   void apply_key(SDL_Keycode key);
 
@@ -33,7 +34,7 @@ class FileActions {
   void cancel_render() { job_->cancel(); }
 
   [[nodiscard]] bool may_close() const { return may_close_; }
-  /// Where the next picture of the window is to go.
+  /// The path for the next screenshot.
   std::optional<std::filesystem::path> take_screenshot_file() { return std::exchange(screenshot_, std::nullopt); }
 
   void draw();

@@ -10,7 +10,7 @@
 
 namespace kerf::viewer {
 
-/// What the measurements have found so far.
+/// The results of the measurements so far.
 struct LabFindings {
   std::string activity;  ///< Empty if none is under way.
   std::string failure;
@@ -26,7 +26,7 @@ struct LabFindings {
 /// Runs one measurement at a time in the background, on a renderer of its own.
 class LabJob {
  public:
-  /// `wake` is called from another thread when there is news.
+  /// `wake` is called from another thread when there is progress.
   LabJob(FairMutex& device_mutex, std::function<void()> wake) : device_mutex_(device_mutex), wake_(std::move(wake)) {}
 
   void sweep(const lab::Workload& workload, const DeviceOptions& options);

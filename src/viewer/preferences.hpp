@@ -19,9 +19,9 @@ struct Preferences {
   std::map<std::string, bool> open_sections;
 };
 
-/// A damaged file counts as none.
+/// A damaged file is ignored.
 Preferences load_preferences();
-/// Like `note_recent`, it does nothing if there is no place to write.
+/// Like `note_recent`, it does nothing if the folder cannot be written.
 void store_preferences(const Preferences& preferences);
 
 /// The latest first. The list has a file of its own and is read afresh, so several windows can add to it.

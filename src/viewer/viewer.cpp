@@ -95,7 +95,7 @@ class Viewer {
       workspace_.document().end_step();
   }
 
-  /// Moves the clock and the camera on by the time that has passed.
+  /// Advances the clock and the camera by the elapsed time.
   void advance() {
     const double seconds = 1e-3 * clock_.lap();
     settings_.view.size = window_.pixel_size();
@@ -110,7 +110,7 @@ class Viewer {
     const auto update = impl_.update_scene();
     if (update != Workspace::Update::none) redraws_ = kRedrawsAfterInput;
     if (update == Workspace::Update::failure) {
-      // A model that is being edited may well be broken just now.
+      // A model that is being edited may be temporarily broken.
       const bool may_be_mended = extension_of(options_.file) == ".scad" && std::filesystem::exists(options_.file);
       if (options_.frame_limit || (!workspace_.is_open() && !may_be_mended)) throw Error(workspace_.failure());
     }

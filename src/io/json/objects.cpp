@@ -122,7 +122,7 @@ class ObjectReader {
       const auto tree = loader_.load(path, position, options);
       return repaints ? without_materials(tree) : tree;
     } catch (const Error& error) {
-      // The viewer puts a scene around a bare model. The user has not written it, so no place in it is named.
+      // The viewer puts a scene around a bare model. The user has not written it, so errors name no location in it.
       if (extension_of(file_.path()) != ".json") throw;
       // Of a long chain of included scenes, only the ends are named.
       const bool is_long = std::string_view(error.what()).size() > kLongestChainText;

@@ -9,13 +9,13 @@ namespace kerf {
 Camera read_camera(const JsonValue& value);
 Material read_material(const JsonValue& value);
 
-/// `on_file` is told of each image before it is read.
+/// `on_file` is called with each image before it is read.
 using OnFile = std::function<void(const std::filesystem::path&)>;
 Environment read_environment(const std::string& name, const JsonValue& value, const OnFile& on_file);
 
 using EnvironmentReader = std::function<Environment(const std::string& name, const JsonValue& value)>;
 
-/// Reads what surrounds the objects of a scene: its ground, camera, lights and environments.
+/// Reads a scene's ground, camera, lights and environments.
 void read_settings(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of);
 
 }  // namespace kerf

@@ -60,7 +60,7 @@ class JsonFile::Parser final : public nlohmann::json_sax<nlohmann::ordered_json>
     for (const std::string_view word : {"NaN", "Infinity", "inf", "an"}) {  // The parser takes the n of nan for null.
       if (rest.starts_with(word)) fail_at(position, "NaN and infinity are not allowed; expected a finite number");
     }
-    // The library's message starts with its own idea of the place, and may end with all that it last read.
+    // The library's message starts with its own location, and may end with all that it last read.
     std::string_view cause = error.what();
     const auto dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);

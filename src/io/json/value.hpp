@@ -19,7 +19,7 @@ namespace kerf {
 
 class JsonFile;
 
-/// A value in a JSON file. Asking for what it does not hold throws an `Error` that names the file and the place.
+/// A value in a JSON file. Asking for what it does not hold throws an `Error` that names the file and the JSON Pointer.
 class JsonValue {
  public:
   JsonValue(const JsonFile& file, const nlohmann::ordered_json& json) : file_(&file), json_(&json) {}
@@ -38,7 +38,7 @@ class JsonValue {
   [[nodiscard]] size_t choice(std::string_view what, const std::vector<std::string>& names) const;
   [[nodiscard]] double number(Range range = {}) const;
   [[nodiscard]] glm::dvec3 vector(Range range = {}) const;
-  /// A vector, brought to length 1.
+  /// A vector, normalized.
   [[nodiscard]] glm::dvec3 direction() const;
   /// Three numbers, or one that stands for all three.
   [[nodiscard]] glm::dvec3 vector_or_number(Range range = {}) const;
@@ -100,7 +100,7 @@ class JsonFile {
   std::shared_ptr<const nlohmann::ordered_json> root_;
 };
 
-/// As people write scenes: what holds no nodes and fits on a line goes on one.
+/// Formats as people write scenes: a value without nodes stays on one line if it fits.
 std::string pretty_json(const nlohmann::ordered_json& json);
 std::string compact_json(const nlohmann::ordered_json& json);
 /// Indented, and ending with a line break.

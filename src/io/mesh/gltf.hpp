@@ -16,7 +16,8 @@ class GltfExtras {
   /// Applies the emissive strength and the specular factor to a material that Assimp has read.
   void complete(const std::string& name, Material& material) const;
 
-  /// Gives the scene the file's lights, and its first camera, aimed as far as the middle of `subject`.
+  /// Gives the scene the file's lights, and its first camera, with its target at the distance of the center of
+  /// `subject`.
   void add_camera_and_lights(const Bounds& subject) const;
 
  private:

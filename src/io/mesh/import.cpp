@@ -19,7 +19,7 @@
 namespace kerf::meshes {
 namespace {
 
-/// Tells of the buffers and material libraries that a file draws on.
+/// Reports the buffers and material libraries that a file refers to.
 class WatchedFiles : public Assimp::DefaultIOSystem {
  public:
   explicit WatchedFiles(const Source& source) : source_(source) {}
@@ -57,7 +57,7 @@ class StopWhenAsked : public Assimp::ProgressHandler {
   std::stop_token stop_;
 };
 
-/// Assimp says what it has left out only in its log, of which a program has one.
+/// Assimp reports dropped data only in its log, which is global.
 class LogCapture : public Assimp::LogStream {
  public:
   explicit LogCapture(const Source& source) : source_(source) {

@@ -18,7 +18,7 @@ struct Source {
   Scene& scene;
 
   [[nodiscard]] bool is_gltf() const { return extension == ".gltf" || extension == ".glb"; }
-  /// Says each thing once.
+  /// Adds a warning, unless it is a repeat.
   void warn(std::string_view message) const;
 };
 

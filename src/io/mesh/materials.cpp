@@ -97,7 +97,7 @@ Material MaterialReader::read(const aiMaterial& source_value) {
   if (source_.extension == ".obj") read_mtl(source_value, material, maps);
   if (source_.extension == ".3mf") material.color = glm::convertSRGBToLinear(material.color);
 
-  // Without its texture the whole of the part would glow.
+  // Without its emission texture, the whole part would emit.
   if (source_value.GetTextureCount(aiTextureType_EMISSIVE) > 0 && !maps.emission.bitmap)
     material.emission = glm::vec3(0);
   if (material.alpha == 0)

@@ -34,7 +34,7 @@ class ModelReader {
     if (flat_ > 0) source_.warn(fmt::format("{} points and lines have no surface to draw", flat_));
     if (infinite_ > 0) source_.warn(fmt::format("{} triangles reach to infinity, and are not drawn", infinite_));
 
-    // A file's order means nothing, but where glass overlaps, the later object holds: that should be the inner one.
+    // A file's order means nothing, but where glass overlaps the later object wins, so inner objects go last.
     std::ranges::stable_sort(model.children, std::greater(),
                              [](const NodePtr& placed) { return glm::length(finite_bounds(*placed).size()); });
     if (!model.children.empty()) extras_.add_camera_and_lights(finite_bounds(model));

@@ -15,13 +15,13 @@ namespace {
 
 constexpr size_t kMaxWarnings = 20;
 
-/// What a call inherits.
+/// The state that a call inherits from its ancestors.
 struct Context {
   int dimension;
-  bool colored = false;  ///< In OpenSCAD the outermost color holds.
+  bool colored = false;  ///< In OpenSCAD the outermost color wins.
 };
 
-// `convert` recurses as deep as the file nests, so all that needs room on the stack stays out of it.
+// `convert` recurses as deep as the file nests, so large locals are kept out of it.
 class Converter {
  public:
   Converter(const Source& source, const MeshedNodes& meshed, const LoadOptions& options, Scene& scene)

@@ -6,7 +6,7 @@
 
 namespace kerf::scad {
 
-/// The solid that OpenSCAD would export; of a flat model, its sheet. Colors and warnings go to `scene`.
+/// The solid that OpenSCAD would export; for a 2D model, a thin extrusion. Colors and warnings go to `scene`.
 NodePtr convert(const Source& source, const MeshedNodes& meshed, const LoadOptions& options, Scene& scene);
 
 }  // namespace kerf::scad

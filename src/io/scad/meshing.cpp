@@ -137,7 +137,7 @@ NodePtr sheet_from_svg(const std::string& text, const std::stop_token& stop) {
   return sheet_of(outlines, stop);
 }
 
-/// One script, and all the calls that it stands for.
+/// One script, and all the calls that share it.
 struct Job {
   std::vector<const Call*> calls;
   NodePtr result;

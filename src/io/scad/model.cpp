@@ -14,7 +14,7 @@ namespace kerf::scad {
 namespace fs = std::filesystem;
 namespace {
 
-/// Of a flat model, as a share of its diagonal.
+/// The thickness given to a 2D model, relative to its diagonal.
 constexpr double kSheetThickness = 0.004;
 
 void drop_used(std::vector<std::string>& definitions, const std::string& source) {
@@ -26,7 +26,7 @@ void drop_used(std::vector<std::string>& definitions, const std::string& source)
 std::string evaluated(const fs::path& file, const LoadOptions& options, SearchPaths& paths, Scene& scene) {
   // A font that the model uses is not named in the tree, only among the files that were read.
   auto watching = options;
-  // OpenSCAD takes a definition of any name without a word.
+  // OpenSCAD silently accepts a definition of any name.
   auto unused = options.definitions;
   watching.on_file = [&](const fs::path& read) {
     if (!unused.empty() && extension_of(read) == ".scad" && fs::is_regular_file(read))
@@ -41,7 +41,7 @@ std::string evaluated(const fs::path& file, const LoadOptions& options, SearchPa
   return std::move(tree);
 }
 
-/// OpenSCAD shows a mesh with holes as long as no boolean needs its inside. The union of the top level is no such need.
+/// OpenSCAD shows a mesh with holes as long as no boolean needs its inside. The implicit top-level union does not.
 NodePtr with_open_meshes_apart(const NodePtr& solid, Scene& scene) {
   return split_from_unions(solid, [&](const Node& node) {
     const auto* mesh = std::get_if<MeshPtr>(&node.shape);

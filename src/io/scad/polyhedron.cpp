@@ -7,7 +7,7 @@
 namespace kerf::scad {
 namespace {
 
-/// Cuts triangles off a polygon, one corner at a time.
+/// Triangulates a polygon by ear clipping.
 class EarClipper {
  public:
   explicit EarClipper(std::vector<glm::dvec3> corners) : corners_(std::move(corners)) {

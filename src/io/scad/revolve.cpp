@@ -8,7 +8,7 @@
 namespace kerf::scad {
 namespace {
 
-/// What six digits may leave of a zero, as a share of the radius.
+/// The rounding error of a zero at six digits, relative to the radius.
 constexpr double kOnAxis = 1e-5;
 const glm::dmat4 kIdentity(1);
 
@@ -47,7 +47,7 @@ NodePtr swept_circle(double radius, const glm::dmat4& placed) {
                     .transform = glm::scale(glm::translate(kIdentity, {0, 0, placed[3].y}), {1, 1, height / width})});
 }
 
-/// Keeps the sheet's booleans, so that each circle in them can become a true surface.
+/// Keeps the profile's booleans, so that each circle in them can become an analytic surface.
 NodePtr smooth_rings(const Node& sheet, const glm::dmat4& transform, double radius, const glm::dvec2& heights,
                      const std::stop_token& stop) {
   const auto placed = transform * sheet.transform;

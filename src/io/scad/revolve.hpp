@@ -7,7 +7,7 @@
 
 namespace kerf::scad {
 
-/// The turn of a `rotate_extrude`, in degrees counter-clockwise from where its sheet lies.
+/// The sweep of a `rotate_extrude`, in degrees counter-clockwise from its profile's plane.
 struct Arc {
   double start, sweep;
 

@@ -165,7 +165,7 @@ class Parser {
     return string_until(end);
   }
 
-  /// OpenSCAD does not escape the text of `text`, so it ends only where the arguments that always follow it begin.
+  /// OpenSCAD does not escape the string of `text`, so its end is found by the arguments that always follow it.
   Value unescaped_text() {
     expect('"', "before", "the text");
     constexpr std::string_view kNext = "\", size = ";

@@ -11,7 +11,7 @@
 namespace kerf::scad {
 namespace {
 
-/// Of a true circle, where only its outline will do.
+/// The number of segments of a true circle, where it must be a polygon.
 constexpr int kSidesOfACircle = 360;
 /// Edges that are closer than this share of the figure's size are the same edge.
 constexpr double kCoincident = 1e-9;
@@ -59,7 +59,7 @@ class Sweep {
   }
 
  private:
-  /// No edge begins or ends within a band, but it is halved wherever two cross.
+  /// No edge begins or ends within a slab, but a slab is split where two edges cross.
   void add_band(double bottom, double top) {
     throw_if_stopped(stop_);
     const double middle = (bottom + top) / 2;

@@ -1,4 +1,4 @@
-// Flat shapes. Each is kept as a "sheet": the solid that it makes between z = 0 and z = 1.
+// 2D shapes. Each is stored as a sheet: its extrusion from z = 0 to z = 1.
 #pragma once
 
 #include <glm/glm.hpp>
@@ -18,7 +18,7 @@ struct Figure {
   std::vector<Figure> parts;
 };
 
-/// Cuts a figure into trapezoids that do not overlap, by sweeping a line up through it.
+/// Trapezoidal decomposition of a figure, by a sweep line.
 std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop);
 
 /// The union of the outlines' trapezoids.

@@ -116,7 +116,7 @@ class Scanner {
     line_ = Line::comment;
   }
 
-  /// As in OpenSCAD, the last assignment holds.
+  /// As in OpenSCAD, the last assignment wins.
   void add(std::optional<Variable> variable) {
     if (!variable) return;
     variable->help = help_;

@@ -1,4 +1,4 @@
-// The probes that keep a device's cores busy, and the one that leaves them idle.
+// The arithmetic throughput probes, and the launch overhead probe.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -53,7 +53,7 @@ Probe time_function(ProbeContext& context, const Function& function, bool native
   const double timed_error = largest_error(kRounds, inputs.size() / kSpotChecks);
   context.queue.run(kernel.with(starts, kStep, 1, means), {inputs.size()}, kernel.fitted(ProbeContext::kGroup), {});
   const double error = largest_error(1, 1);
-  // OpenCL allows these functions 4 ulps, and the native ones anything: only one that is no such function is invalid.
+  // OpenCL allows these functions 4 ulps and the native ones any error, so only a gross error is invalid.
   return {.value = 1e-6 * static_cast<double>(inputs.size()) * kRounds / time,
           .unit = "G values/s",
           .valid = native ? std::max(timed_error, error) < 0.1 : timed_error < 1e-3 && error < 0x1p-21,

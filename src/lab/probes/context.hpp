@@ -29,7 +29,7 @@ class ProbeContext {
   double median_ms(const Kernel& kernel, Grid grid, LocalSize local_size);
   double median_ms(const Kernel& kernel, size_t items) { return median_ms(kernel, {items}, kernel.fitted(kGroup)); }
 
-  /// Words that no earlier call has given. Returns the salt from which `pattern` gives them.
+  /// Fills a buffer with a new test pattern, and returns the salt for `pattern`.
   std::uint32_t fill(const Buffer<std::uint32_t>& words);
   static std::uint32_t pattern(size_t index, std::uint32_t salt) { return (index + salt) * 2654435761U; }
 
@@ -40,8 +40,7 @@ class ProbeContext {
     return items;
   }
 
-  /// So many for a GPU, an eighth for a CPU, or as many as the device has room for: either way more than its caches
-  /// hold.
+  /// The size of a test array: as given for a GPU, an eighth for a CPU, or what fits. Each exceeds the caches.
   [[nodiscard]] size_t words_up_to(size_t count) const;
 
   Device device;

@@ -1,4 +1,4 @@
-// The probes that move bytes.
+// The memory bandwidth probes.
 #include <glm/glm.hpp>
 
 #include "device/inspection.hpp"

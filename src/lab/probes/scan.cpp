@@ -1,5 +1,6 @@
-// A prefix sum of any length: tiles are summed, those sums are scanned, and each tile is then scanned from its start.
-// That moves three words for a copy's two, but no group waits for another, which OpenCL gives no safe way to do.
+// A reduce-then-scan prefix sum of any length: tiles are summed, those sums are scanned, and each tile is then scanned
+// from its start. That moves three words for a copy's two, but no group waits for another, which OpenCL gives no safe
+// way to do.
 #include <utility>
 
 #include "lab/probes/context.hpp"

@@ -44,7 +44,7 @@ void draw_post_settings(Look& look) {
   ImGui::Checkbox("Automatic exposure", &look.auto_exposure);
 }
 
-/// Each device has a tick, and one always keeps it.
+/// Each device has a checkbox, and at least one stays checked.
 void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& choice) {
   const auto chosen = pick_devices(choice, devices);
   const auto shown = chosen.size() == 1 ? chosen.front().name : fmt::format("{} devices", chosen.size());

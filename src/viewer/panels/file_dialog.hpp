@@ -15,15 +15,15 @@ class FileDialog {
     std::string title;
     std::filesystem::path start;  ///< A file, or a folder with a slash at its end.
     std::function<bool(const std::filesystem::path&)> lists;
-    /// The dialog shows what this throws, and stays.
+    /// An exception from this is shown in the dialog, which stays open.
     std::function<void(const std::filesystem::path&)> use;
-    const char* extension = nullptr;  ///< For a name that has none. Null for a file that is to be read.
+    const char* extension = nullptr;  ///< The default extension. Null for a file that is to be read.
     std::function<void()> draw_more;
   };
 
   explicit FileDialog(Request request);
 
-  /// Into the current window. Returns whether it is done.
+  /// Draws into the current ImGui window. Returns whether the dialog has finished.
   bool draw();
 
  private:

@@ -5,10 +5,10 @@
 
 namespace kerf::viewer {
 
-/// The size, place and material of the selection or, in a scene of one object, of that.
+/// The size, position and material of the selection or, in a scene of one object, of that object.
 void draw_node_section(const ViewerContext& context);
 
-/// The top-level variables of the OpenSCAD file that that belongs to.
+/// The top-level variables of the OpenSCAD file that the node belongs to.
 void draw_variables_section(const ViewerContext& context);
 
 }  // namespace kerf::viewer

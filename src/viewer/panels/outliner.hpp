@@ -5,7 +5,7 @@
 
 namespace kerf::viewer {
 
-/// At the left: the CSG tree. Only the rows in sight are drawn.
+/// At the left: the CSG tree. Only the visible rows are drawn.
 class Outliner {
  public:
   /// Between two heights in the window.

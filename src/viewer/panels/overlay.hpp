@@ -17,14 +17,14 @@ struct FrameStatus {
   Heat heat = Heat::none;
 };
 
-/// Bottom left: where each frame's time goes. Returns the place of its top.
+/// Bottom left: the frame time graph. Returns the y of its top edge.
 float draw_timings(const History<FrameStats>& history, const FrameStatus& progress);
 
 /// Bottom center: what is being waited for, and messages, which a click clears. Returns whether the button
 /// `action`, which may be null, was pressed.
 bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages);
 
-/// For a share from 0 to 1, as Dear ImGui packs colors.
+/// The color map at a value from 0 to 1, as Dear ImGui packs colors.
 std::uint32_t heat_color(float fraction);
 
 }  // namespace kerf::viewer

@@ -1,4 +1,4 @@
-// The parts of the control panel for what surrounds the objects.
+// The control panel's camera, light and environment sections.
 #pragma once
 
 #include "viewer/context.hpp"

@@ -43,7 +43,7 @@ float column_width() { return 16 * ImGui::GetFontSize(); }
 
 double aspect_between_panels(Size window) {
   constexpr double kPanelsInMargins = 50;
-  // In a small window they cover some of it, rather than leave it tiny.
+  // In a small window the panels overlap the subject, rather than leave it tiny.
   const double least = std::min(0.9, 1.0 * window.width / window.height);
   return std::max((window.width - kPanelsInMargins * ImGui::GetStyle().WindowPadding.x) / window.height, least);
 }
@@ -114,7 +114,7 @@ bool drag(const char* label, std::vector<double>& values, double low, double hig
                      static_cast<float>(speed), &low, &high, format,
                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
   const bool is_dragged = ImGui::IsItemActive() && ImGui::IsMouseDown(0);
-  // What rounding takes off a frame's motion is added to the next frame's, or a slow drag would never get anywhere.
+  // The rounding remainder carries over to the next frame, or a slow drag would never change the value.
   float& remainder = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID(label));
   if (!is_dragged) remainder = 0;
   for (size_t i = 0; i < values.size(); ++i) {

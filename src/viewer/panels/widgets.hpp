@@ -1,4 +1,4 @@
-// What the panels are made of.
+// Widgets shared by the panels.
 #pragma once
 
 #include <string>
@@ -9,30 +9,30 @@
 
 namespace kerf::viewer {
 
-/// Of the panels at the left.
+/// The width of the panels at the left.
 float column_width();
 
-/// Width over height of what a subject should be framed in, so that the panels leave it in sight.
+/// The aspect ratio in which to frame a subject so that the panels do not cover it.
 double aspect_between_panels(Size window);
 
-/// Opens a panel that hugs its contents, at a place in the window from (0, 0) to (1, 1). Close it with `ImGui::End`.
-/// It leaves so many lines free below it, and may have a fixed width in lines.
+/// Opens an auto-sized panel, anchored at window coordinates from (0, 0) to (1, 1). Close it with `ImGui::End`. It
+/// leaves so many lines free below it, and may have a fixed width in lines.
 void begin_panel(const char* name, float x, float y, float lines_below = 0, float lines_across = 0);
 
-/// As it is: a percent sign or a "##" means nothing.
+/// Draws the text verbatim: a percent sign or a "##" has no special meaning.
 void text(const std::string& line);
 void note(const std::string& line);
 
-/// A row to click on, which shows the label as it is.
+/// A selectable row with a verbatim label.
 bool selectable(const std::string& label, bool is_selected = false, int flags = 0);
 
-/// A heading that folds, and is remembered. Returns whether it is open.
+/// A collapsing header whose state is remembered. Returns whether it is open.
 bool section(const char* name, bool open_at_first, Preferences& preferences, const char* label = nullptr);
 
 /// As `ImGui::BeginCombo`, but `shown` is drawn as it is.
 bool begin_combo(const char* label, const std::string& shown);
 
-/// `value` is a position in `names`. Returns whether it has been chosen.
+/// `value` is an index into `names`. Returns whether it has been changed.
 bool choose(const char* label, size_t& value, const std::vector<std::string>& names);
 
 template <class Enum>

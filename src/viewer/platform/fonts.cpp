@@ -23,7 +23,7 @@ constexpr std::array<ImWchar, 7> kLetters{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2
 /// The pairs of first and last characters to take from each font, by its file and its index in that.
 using GlyphRanges = std::map<std::pair<std::string, int>, std::vector<ImWchar>>;
 
-/// There is one, as ImGui has one atlas.
+/// A singleton, as ImGui has one atlas.
 struct AtlasState {
   float pixels = 0;
   std::set<ImWchar> wanted;

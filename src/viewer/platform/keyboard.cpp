@@ -13,7 +13,7 @@ constexpr double kFlightSpeed = 0.8;
 constexpr double kHurry = 4;
 
 /// Shortcuts go by letter. Where the layout has no key for a Latin letter or a digit, as a Russian or a French one, it
-/// is the key in that place on a US keyboard.
+/// is the key at that position on a US keyboard.
 SDL_Keycode shortcut_key(const SDL_Keysym& key) {
   const int place = key.scancode;
   const SDL_Keycode on_us_keyboard =

@@ -18,7 +18,8 @@ class Keyboard {
 
  private:
   ViewerContext context_;
-  /// Whether the latest key went down by itself. The S of Ctrl+S must not fly, even if Ctrl is let go first.
+  /// Whether the latest key was pressed without a modifier. The S of Ctrl+S must not move the camera, even if Ctrl is
+  /// released first.
   bool is_plain_ = false;
 };
 

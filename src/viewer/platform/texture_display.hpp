@@ -34,7 +34,7 @@ class TextureDisplay : public DisplayDriver {
   SDL_Renderer* renderer_;
   std::array<Texture, 2> textures_;
   SDL_Texture* shown_ = nullptr;
-  size_t begun_ = 0, ended_ = 0;  ///< Frames take the textures in turn.
+  size_t begun_ = 0, ended_ = 0;  ///< Frames alternate between the textures.
 };
 
 }  // namespace kerf::viewer

@@ -59,10 +59,10 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   // SDL would turn the desktop's compositor off, as for a full-screen game.
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-  // So that the desktop knows the window for that of kerf.desktop.
+  // Lets the desktop match the window to kerf.desktop.
   for (const char* name : {"SDL_VIDEO_X11_WMCLASS", "SDL_VIDEO_WAYLAND_WMCLASS"}) SDL_setenv(name, "kerf", 0);
   const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
-  // With no display, SDL falls back on a window that nobody can see.
+  // With no display, SDL falls back on an offscreen window.
   if (!started ||
       (SDL_getenv("SDL_VIDEODRIVER") == nullptr && SDL_GetCurrentVideoDriver() == std::string_view("offscreen"))) {
     const std::string cause = started ? "there is no display" : SDL_GetError();
@@ -129,7 +129,7 @@ void Window::set_title(const std::string& title) const {
 
 bool Window::update_fonts() {
   if (!add_missing_glyphs()) return false;
-  // The next frame makes it again.
+  // The next frame recreates it.
   RENDERER_BACKEND(DestroyFontsTexture)();
   return true;
 }

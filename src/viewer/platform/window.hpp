@@ -31,7 +31,7 @@ class Window {
   [[nodiscard]] Size size() const;
   [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
 
-  /// After a frame. Returns whether it lacked glyphs that the next one will have.
+  /// Call after a frame. Returns whether it lacked glyphs that the next one will have.
   static bool update_fonts();
   static void begin_frame();
   /// Draws `backdrop`, which may be null, over the whole window, and the interface over that.

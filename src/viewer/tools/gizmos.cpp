@@ -8,7 +8,7 @@ namespace kerf::viewer {
 namespace {
 
 constexpr double kLengthInLines = 5;
-/// An arrow that points more nearly at the eye would move too much too fast.
+/// An arrow that points more directly at the eye would be too sensitive to drag.
 constexpr double kShortestShare = 0.2;
 
 void add_handle(int axis, const glm::dvec3& base, const glm::dvec3& step, const Projection& projection,
@@ -34,7 +34,7 @@ std::vector<Gizmo> gizmos_of(Workspace& workspace, const Projection& projection,
     const auto middle = built.scene.subject.center();
     add_handle(Gizmo::kSection, middle - cut->height_of(middle) * cut->normal, cut->normal, projection, handles);
   }
-  // What is inside a file is changed there.
+  // A node inside an included file must be edited in that file.
   if (workspace.selected() == nullptr ||
       workspace.document().owner_of(*workspace.selected_path()).second != *workspace.selected_path())
     return handles;

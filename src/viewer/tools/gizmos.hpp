@@ -11,7 +11,7 @@ struct Gizmo {
 
   int axis;
   glm::dvec2 base, tip;
-  glm::dvec2 stride;  ///< How far in the window a change of 1 takes it.
+  glm::dvec2 stride;  ///< The window-space displacement of one unit along the arrow.
 };
 
 std::vector<Gizmo> gizmos_of(Workspace& workspace, const Projection& projection, double time);

@@ -118,7 +118,7 @@ void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& p
     canvas().AddCircleFilled(at(position), 1.8F * line_width(), kSelected);
   }
   if (positions.size() < 2) return;
-  // To the fourth digit of the distance.
+  // Rounded to four significant digits of the distance.
   const double distance = glm::distance(points[0], points[1]);
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(distance + 1e-12))), 0, 9);
   const auto way = glm::abs(points[1] - points[0]);
@@ -127,7 +127,7 @@ void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& p
       fmt::format("{1:.{0}f}\nx {2:.{0}f}   y {3:.{0}f}   z {4:.{0}f}", decimals, distance, way.x, way.y, way.z));
 }
 
-/// Bottom right. The bar holds at the target's distance.
+/// Bottom right. The scale bar is true at the target's distance.
 void draw_axes_and_scale(const Projection& projection, std::optional<double> grid) {
   const double line = ImGui::GetFontSize();
   const auto origin = projection.window - 3.6 * line;

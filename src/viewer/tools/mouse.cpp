@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kLongestClick = 4;
 constexpr double kHandleRadius = 9;
-/// A pivot that is farther, in distances of the target, is on the horizon and would fling the subject away.
+/// A pivot beyond this multiple of the target's distance is near the horizon, and would swing the subject out of view.
 constexpr double kFarthestPivot = 2;
 
 double window_height() { return std::max<double>(ImGui::GetIO().DisplaySize.y, 1); }
@@ -27,7 +27,7 @@ glm::dvec2 off_middle() {
 
 double distance_to(const Gizmo& handle, const glm::dvec2& position) {
   const auto arrow = handle.tip - handle.base;
-  // Arrows meet at their bases, where none is meant.
+  // Arrows overlap at their bases, so a click there picks none.
   const double along = glm::clamp(glm::dot(position - handle.base, arrow) / glm::dot(arrow, arrow), 0.3, 1.0);
   return glm::distance(position, handle.base + along * arrow);
 }
@@ -40,7 +40,7 @@ void Mouse::apply(const SDL_Event& event) {
   if (event.type == SDL_MOUSEWHEEL && is_free) camera = zoomed(camera, event.wheel.preciseY, off_middle());
   if (event.type == SDL_MOUSEMOTION && is_free) move(event.motion);
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
-    if (held() != nullptr) presses_.pop_back();  // Its release never came.
+    if (held() != nullptr) presses_.pop_back();  // The button's release event was lost.
     if (is_free) press({event.button.x, event.button.y});
   }
   if (event.type == SDL_MOUSEBUTTONUP && event.button.button == SDL_BUTTON_LEFT) {

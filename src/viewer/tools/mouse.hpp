@@ -11,8 +11,8 @@
 
 namespace kerf::viewer {
 
-/// The mouse in the picture. A press asks the device what is under it; a click then selects or measures that, and a
-/// drag orbits about it. On a handle, a drag moves the handle.
+/// Mouse input in the viewport. A press casts a pick ray; a click then selects or measures at the hit, and a drag
+/// orbits about it. On a gizmo, a drag moves the gizmo.
 class Mouse {
  public:
   Mouse(ViewerContext context, RenderThread& thread, FrameScheduler& frames)

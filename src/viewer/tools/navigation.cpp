@@ -14,7 +14,7 @@ constexpr double kZoomStep = 0.88;
 
 double distance_of(const Camera& camera) { return glm::distance(camera.eye, camera.target); }
 
-/// What turns the gaze right and down, by angles in radians.
+/// The rotation that turns the view right and down, by angles in radians.
 glm::dquat turn_by(const Camera& camera, const glm::dvec2& angles) {
   const auto axes = axes_of(camera);
   const auto up = glm::normalize(camera.up);

@@ -8,16 +8,16 @@ namespace kerf::viewer {
 
 // A drag is measured in heights of the window, to the right and down.
 
-/// The camera goes around the pivot, which keeps its place in the picture. It stops short of the poles.
+/// Orbits the camera around the pivot, which stays fixed on screen. It stops short of the poles.
 Camera orbited(Camera camera, const glm::dvec2& drag, const glm::dvec3& pivot);
 
-/// The target goes around the eye.
+/// Rotates the view about the eye.
 Camera turned(Camera camera, const glm::dvec2& drag);
 
-/// The target follows the pointer.
+/// Pans so that the target follows the pointer.
 Camera panned(Camera camera, const glm::dvec2& drag);
 
-/// Each step takes the eye a fixed share of the way to what is level with the target, that far off the middle.
+/// Dolly zoom to the pointer: each step moves the eye a fixed fraction of the way to that point at the target's depth.
 Camera zoomed(Camera camera, double steps, const glm::dvec2& position);
 
 /// Eye and target move right, up and forward, in units of the distance between them.

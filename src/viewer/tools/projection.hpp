@@ -6,7 +6,7 @@
 
 namespace kerf::viewer {
 
-/// Between the world and places in the window, which run right and down from its top left corner.
+/// Converts between world space and window coordinates, which run right and down from the top left corner.
 struct Projection {
   Camera camera;
   glm::dvec2 window;
