@@ -74,10 +74,10 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   std::vector<std::uint64_t> tracks(result.fluence.values.size());
 
   const Device device(options.device.choice);
-  const DeviceScene world(device, compile_monochrome(scene));
+  const DeviceScene device_scene(device, compile_monochrome(scene));
   const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device),
                         "photons.cl",
-                        fmt::format("{}-DWRITE_FLUENCE={:d}", build_options(world.features()), !tracks.empty()));
+                        fmt::format("{}-DWRITE_FLUENCE={:d}", build_options(device_scene.features()), !tracks.empty()));
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");
   std::vector<gpu::PhotonTally> tallies(work_items_for(device.info()));
@@ -85,17 +85,17 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   const Buffer<std::uint64_t> voxels(device, tracks);
 
   Queue queue(device, options.device.queue_order);
-  Event last = world.move_to(options.time, transform_primitives, queue, {});
+  Event last = device_scene.move_to(options.time, transform_primitives, queue, {});
   const auto from = glm::make_vec3(options.from.data());
   const auto along = glm::normalize(glm::make_vec3(options.along.data()));
-  gpu::Beam beam{{from, 0},    {along, 0}, Picker(device).volumes_at(from, along, world, queue, last), 0, 0,
+  gpu::Beam beam{{from, 0},    {along, 0}, Picker(device).volumes_at(from, along, device_scene, queue, last), 0, 0,
                  options.seed, 8};
 
   double milliseconds = 0;
   CostEstimate cost;
   for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
     beam.end = std::min<size_t>(options.count, beam.first + tallies.size() * beam.per_item);
-    follow_photons.with(world.world(), beam, grid, voxels, device_tallies, next_index(tallies));
+    follow_photons.with(device_scene.arguments(), beam, grid, voxels, device_tallies, next_index(tallies));
     last = queue.run(follow_photons, {tallies.size()},
                      options.device.local_size.value_or(follow_photons.fitted(kPhotonGroup)), {last});
     queue.read(device_tallies, std::span(tallies), {last}).wait();

@@ -7,6 +7,6 @@
 namespace kerf {
 
 /// The visible primitive whose surface is at the point or, on a section's cap, the primitive that is cut there.
-std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& spot);
+std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& pick_point);
 
 }  // namespace kerf

@@ -85,18 +85,20 @@ double winding_number(const Mesh& mesh, const glm::dvec3& p) {
 
 }  // namespace
 
-std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& placed,
-                                                     const PickPoint& spot) {
-  const double reach = spot.reach();
-  if (intersection(transformed(shape_bounds(shape), placed).grown(glm::dvec3(reach)), {spot.point, spot.point}).empty())
+std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& to_world,
+                                                     const PickPoint& pick_point) {
+  const double reach = pick_point.reach();
+  if (intersection(transformed(shape_bounds(shape), to_world).grown(glm::dvec3(reach)),
+                   {pick_point.point, pick_point.point})
+          .empty())
     return std::nullopt;
-  const auto inward = glm::inverse(placed);
+  const auto inward = glm::inverse(to_world);
   const double own_reach = reach * max_component(abs_linear(inward) * glm::dvec3(1));
   const auto level = [&](const glm::dvec3& offset) {
-    return implicit_value(shape, inward * glm::dvec4(spot.point + offset, 1), own_reach);
+    return implicit_value(shape, inward * glm::dvec4(pick_point.point + offset, 1), own_reach);
   };
   const double here = level(glm::dvec3(0));
-  const double step = 1e-3 * spot.pixel;
+  const double step = 1e-3 * pick_point.pixel;
   const auto slope = (glm::dvec3(level({step, 0, 0}), level({0, step, 0}), level({0, 0, step})) - here) / step;
   const double steepness = glm::length(slope);
   return steepness > 0 ? SurfaceDistance{here / steepness, slope / steepness} : SurfaceDistance{-2 * reach, slope};

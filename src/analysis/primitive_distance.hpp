@@ -23,8 +23,8 @@ struct SurfaceDistance {
 };
 
 /// None if the primitive's bounds are beyond the search radius.
-std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& placed,
-                                                     const PickPoint& spot);
+std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& to_world,
+                                                     const PickPoint& pick_point);
 
 /// The point is in object space.
 bool is_inside(const Node::Shape& shape, const glm::dvec3& point);

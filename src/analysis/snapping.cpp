@@ -38,7 +38,7 @@ struct Crossing {
 
 class EdgeSearch {
  public:
-  EdgeSearch(const SectionPlane& cut, const PickPoint& spot) : cut_(cut), spot_(spot) {}
+  EdgeSearch(const SectionPlane& cut, const PickPoint& pick_point) : cut_(cut), pick_point_(pick_point) {}
 
   std::optional<Crossing> nearest_in(const Node& tree) {
     visit(tree, glm::dmat4(1), nullptr);
@@ -54,23 +54,24 @@ class EdgeSearch {
   void visit(const Node& node, const glm::dmat4& parent, const Placed* object) {
     const Placed own{&node, parent};
     if (object == nullptr && !node.is(CsgOp::group)) object = &own;
-    const auto placed = world_transform(parent, node, spot_.time);
-    if (!std::holds_alternative<CsgOp>(node.shape)) add_crossing(*object, node, placed);
-    for (const auto& child : node.children) visit(*child, placed, object);
+    const auto to_world = world_transform(parent, node, pick_point_.time);
+    if (!std::holds_alternative<CsgOp>(node.shape)) add_crossing(*object, node, to_world);
+    for (const auto& child : node.children) visit(*child, to_world, object);
   }
 
-  [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& placed) {
-    const auto nearest = distance_to_primitive(primitive.shape, placed, spot_);
-    if (!nearest || std::abs(nearest->height) > spot_.reach()) return;
-    const Crossing start{object, {&primitive, placed}, spot_.point};
+  [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& to_world) {
+    const auto nearest = distance_to_primitive(primitive.shape, to_world, pick_point_);
+    if (!nearest || std::abs(nearest->height) > pick_point_.reach()) return;
+    const Crossing start{object, {&primitive, to_world}, pick_point_.point};
     if (auto crossing = start; project_to_surface(crossing)) return found_.push_back(crossing);
     // The nearest face is parallel to the section plane, as in a thin plate. A nearby point may find a side face.
     const auto across = across_cut();
     for (int side = 0; side < kSides; ++side) {
       auto crossing = start;
-      crossing.point += spot_.reach() * turned(across, side);
+      crossing.point += pick_point_.reach() * turned(across, side);
       if (!project_to_surface(crossing)) continue;
-      crossing.point = spot_.point + glm::dot(crossing.point - spot_.point, crossing.outward) * crossing.outward;
+      crossing.point =
+          pick_point_.point + glm::dot(crossing.point - pick_point_.point, crossing.outward) * crossing.outward;
       if (project_to_surface(crossing)) found_.push_back(crossing);
     }
   }
@@ -89,13 +90,14 @@ class EdgeSearch {
   bool project_to_surface(Crossing& crossing) const {
     auto& [object, primitive, point, outward] = crossing;
     for (int step = 0; step < kNewtonSteps; ++step) {
-      const auto nearest = distance_to_primitive(primitive.node->shape, primitive.transform, {point, spot_.pixel});
+      const auto nearest =
+          distance_to_primitive(primitive.node->shape, primitive.transform, {point, pick_point_.pixel});
       if (!nearest) return false;
       const auto along = nearest->normal - glm::dot(nearest->normal, cut_.normal) * cut_.normal;
       outward = glm::normalize(along);
       point -= nearest->height / glm::length(along) * outward;
-      if (!(glm::distance(point, spot_.point) <= spot_.reach())) return false;
-      if (std::abs(nearest->height) < kOnSurfacePixels * spot_.pixel) return true;
+      if (!(glm::distance(point, pick_point_.point) <= pick_point_.reach())) return false;
+      if (std::abs(nearest->height) < kOnSurfacePixels * pick_point_.pixel) return true;
     }
     return false;
   }
@@ -108,14 +110,15 @@ class EdgeSearch {
         auto corner = *a;
         const auto along = glm::cross(a->outward, cut_.normal);
         corner.point += glm::dot(b->point - a->point, b->outward) / glm::dot(along, b->outward) * along;
-        if (glm::distance(corner.point, spot_.point) <= spot_.reach() && project_to_surface(corner))
+        if (glm::distance(corner.point, pick_point_.point) <= pick_point_.reach() && project_to_surface(corner))
           found_.push_back(corner);
       }
     }
   }
 
   void keep_nearest() {
-    std::ranges::stable_sort(found_, {}, [&](const Crossing& each) { return glm::distance(each.point, spot_.point); });
+    std::ranges::stable_sort(found_, {},
+                             [&](const Crossing& each) { return glm::distance(each.point, pick_point_.point); });
     found_.resize(std::min(found_.size(), kMaxCrossings));
   }
 
@@ -124,34 +127,35 @@ class EdgeSearch {
     const auto inward = glm::inverse(crossing.object.transform);
     int inside = 0;
     for (int side = 0; side < kSides; ++side) {
-      const auto beside = crossing.point + kBesideEdgePixels * spot_.pixel * turned(crossing.outward, side);
-      if (contains(*crossing.object.node, inward * glm::dvec4(beside, 1), spot_.time)) ++inside;
+      const auto beside = crossing.point + kBesideEdgePixels * pick_point_.pixel * turned(crossing.outward, side);
+      if (contains(*crossing.object.node, inward * glm::dvec4(beside, 1), pick_point_.time)) ++inside;
     }
     return inside % kSides != 0;
   }
 
   SectionPlane cut_;
-  PickPoint spot_;
+  PickPoint pick_point_;
   std::vector<Crossing> found_;
 };
 
 }  // namespace
 
-std::optional<glm::dvec3> edge_near(const NodePtr& tree, const Inspection& inspection, const PickPoint& spot,
+std::optional<glm::dvec3> edge_near(const NodePtr& tree, const Inspection& inspection, const PickPoint& pick_point,
                                     const std::optional<glm::dvec3>& from) {
   const auto shown = visible_tree(tree, inspection);
   if (!shown || !inspection.cut) return std::nullopt;
   const auto nearest_to = [&](const glm::dvec3& point) {
-    return EdgeSearch(*inspection.cut, {point, spot.pixel, spot.time}).nearest_in(*shown);
+    return EdgeSearch(*inspection.cut, {point, pick_point.pixel, pick_point.time}).nearest_in(*shown);
   };
-  const auto edge = nearest_to(spot.point);
+  const auto edge = nearest_to(pick_point.point);
   if (!edge || !from) return edge ? std::optional(edge->point) : std::nullopt;
 
   const auto along = glm::cross(edge->outward, inspection.cut->normal);
   const auto square = edge->point + glm::dot(*from - edge->point, along) * along;
-  const bool is_near = glm::distance(square, edge->point) < spot.reach() && glm::distance(square, *from) > spot.pixel;
+  const bool is_near =
+      glm::distance(square, edge->point) < pick_point.reach() && glm::distance(square, *from) > pick_point.pixel;
   const auto there = is_near ? nearest_to(square) : std::nullopt;
-  return there && glm::distance(there->point, square) < kOnSurfacePixels * spot.pixel ? square : edge->point;
+  return there && glm::distance(there->point, square) < kOnSurfacePixels * pick_point.pixel ? square : edge->point;
 }
 
 }  // namespace kerf

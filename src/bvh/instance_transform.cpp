@@ -24,21 +24,21 @@ InstanceTransform Motions::enter(const InstanceTransform& parent, const Node& no
   return {node.transform, static_cast<std::uint32_t>(motions_.size() - 1)};
 }
 
-Bounds Motions::sweep(const Bounds& bounds, const InstanceTransform& placement) const {
-  const auto placed = transformed(bounds, placement.matrix);
-  if (!placement.moves()) return placed;
-  const auto& motion = motions_[placement.motion];
+Bounds Motions::sweep(const Bounds& bounds, const InstanceTransform& instance) const {
+  const auto placed = transformed(bounds, instance.matrix);
+  if (!instance.moves()) return placed;
+  const auto& motion = motions_[instance.motion];
   return sweep(swept_bounds(placed, motion.spin.axis), motion.outward);
 }
 
-glm::dmat4 Motions::at_start(const InstanceTransform& placement) const {
-  return placement.moves() ? at_start(motions_[placement.motion].outward) * placement.matrix : placement.matrix;
+glm::dmat4 Motions::at_start(const InstanceTransform& instance) const {
+  return instance.moves() ? at_start(motions_[instance.motion].outward) * instance.matrix : instance.matrix;
 }
 
-std::optional<double> Motions::uniform_scale(const InstanceTransform& placement) const {
-  const auto own = similarity_scale(glm::dmat3(placement.matrix));
-  if (!own || !placement.moves()) return own;
-  const auto outer = uniform_scale(motions_[placement.motion].outward);
+std::optional<double> Motions::uniform_scale(const InstanceTransform& instance) const {
+  const auto own = similarity_scale(glm::dmat3(instance.matrix));
+  if (!own || !instance.moves()) return own;
+  const auto outer = uniform_scale(motions_[instance.motion].outward);
   return outer ? std::optional(*own * *outer) : std::nullopt;
 }
 
@@ -60,8 +60,8 @@ gpu::LocalFrame local_frame_of(const glm::dmat4& transform) {
   return frame;
 }
 
-gpu::AnimatedTransform animated_transform(const InstanceTransform& placement, std::uint32_t target) {
-  return {.rest = affine_of(placement.matrix), .motion = placement.motion, .target = target, .slot = NO_INDEX};
+gpu::AnimatedTransform animated_transform(const InstanceTransform& instance, std::uint32_t target) {
+  return {.rest = affine_of(instance.matrix), .motion = instance.motion, .target = target, .slot = NO_INDEX};
 }
 
 }  // namespace kerf

@@ -25,13 +25,13 @@ class Motions {
   InstanceTransform enter(const InstanceTransform& parent, const Node& node);
 
   /// The swept bounds: they enclose the transformed `bounds` at all times.
-  [[nodiscard]] Bounds sweep(const Bounds& bounds, const InstanceTransform& placement) const;
+  [[nodiscard]] Bounds sweep(const Bounds& bounds, const InstanceTransform& instance) const;
 
   /// The object-to-world matrix at time zero.
-  [[nodiscard]] glm::dmat4 at_start(const InstanceTransform& placement) const;
+  [[nodiscard]] glm::dmat4 at_start(const InstanceTransform& instance) const;
 
   /// The scale factor, if the transform scales uniformly at all times.
-  [[nodiscard]] std::optional<double> uniform_scale(const InstanceTransform& placement) const;
+  [[nodiscard]] std::optional<double> uniform_scale(const InstanceTransform& instance) const;
 
   [[nodiscard]] std::vector<gpu::Motion> for_device() const;
 
@@ -46,6 +46,6 @@ class Motions {
 /// The inverse of `transform`, as the kernels store it.
 gpu::LocalFrame local_frame_of(const glm::dmat4& transform);
 
-gpu::AnimatedTransform animated_transform(const InstanceTransform& placement, std::uint32_t target);
+gpu::AnimatedTransform animated_transform(const InstanceTransform& instance, std::uint32_t target);
 
 }  // namespace kerf

@@ -47,8 +47,8 @@ gpu::Light box_light(const EmissiveRegion& region, std::uint32_t instance) {
 }
 
 /// The mean factor by which a transform scales areas.
-double area_scale(const InstanceTransform& placement, const Motions& motions) {
-  return std::pow(std::abs(glm::determinant(motions.at_start(placement))), 2.0 / 3);
+double area_scale(const InstanceTransform& instance, const Motions& motions) {
+  return std::pow(std::abs(glm::determinant(motions.at_start(instance))), 2.0 / 3);
 }
 
 void add_runs(const BlasInstance& object, const Emitter& emitter, const Motions& motions, CompiledScene& compiled,

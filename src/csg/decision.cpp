@@ -47,7 +47,7 @@ class Assembler {
 
   Assembler(const Solid& solid, std::vector<gpu::DecisionStep>& steps) : solid_(solid), steps_(steps) {}
 
-  static Target body(Label label) { return ~Target{gpu::TERMINAL + label}; }
+  static Target terminal(Label label) { return ~Target{gpu::TERMINAL + label}; }
 
   /// A reduced binary decision diagram: no path tests a halfspace twice, or one that does not matter.
   Target add_table(const TruthTable& table, std::uint64_t values, int input, Target yes) {
@@ -67,7 +67,7 @@ class Assembler {
 
   /// Short-circuit evaluation, for an expression of any size.
   Target add_term(const Term* term, Target yes, Target no) {
-    if (yes == kOwnMaterial && term->label != kMixed) yes = body(term->label);
+    if (yes == kOwnMaterial && term->label != kMixed) yes = terminal(term->label);
     if (term->negated) std::swap(yes, no);
     if (term->op == Term::Op::inside) return add_step(term->index, yes, no);
 
@@ -136,7 +136,7 @@ void compile_decision(const Solid& solid, const Expression& expression, const st
   Assembler assembler(solid, steps);
   const Term& root = expression.front();
   const auto start = table && root.label != kMixed
-                         ? assembler.add_table(*table, table->values, 0, Assembler::body(root.label))
+                         ? assembler.add_table(*table, table->values, 0, Assembler::terminal(root.label))
                          : assembler.add_term(&root, Assembler::kOwnMaterial, Assembler::kEmpty);
   assembler.finish(start, 0);
 }

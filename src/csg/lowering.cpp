@@ -14,7 +14,7 @@ namespace {
 /// What a node inherits.
 struct Context {
   SurfaceTable::SurfaceContext site;
-  MaterialId body = kDefaultMaterial;
+  MaterialId material = kDefaultMaterial;
   /// In any operand but the first of a difference or an intersection. A material there only colors the cut faces.
   bool cuts = false;
   /// Below a node with several children. Above that, rounding moves all faces alike.
@@ -32,7 +32,7 @@ class Lowering {
     const bool unites = node.is(CsgOp::unite) || node.is(CsgOp::group);
     const bool combines = std::holds_alternative<CsgOp>(node.shape);
     Term term{.index = next_index(solid_.bounds),
-              .label = static_cast<Label>(contexts_.back().body),
+              .label = static_cast<Label>(contexts_.back().material),
               .op = unites || (combines && node.children.empty()) ? Term::Op::any : Term::Op::all};
     solid_.expression.emplace_back();
     solid_.bounds.emplace_back();
@@ -52,11 +52,11 @@ class Lowering {
     auto& context = contexts_.emplace_back(contexts_.back());
     auto& site = context.site;
     if (site.rounding && context.branched)
-      site.rounding = site.rounding->through(site.placement.matrix, child.transform);
+      site.rounding = site.rounding->through(site.to_object.matrix, child.transform);
     if (child.rounded_to_six_digits && !site.rounding) site.rounding.emplace();
-    site.placement = solid_.motions.enter(site.placement, child);
+    site.to_object = solid_.motions.enter(site.to_object, child);
     context.cuts |= cuts;
-    if (child.material) (context.cuts ? site.material_override : context.body) = *child.material;
+    if (child.material) (context.cuts ? site.material_override : context.material) = *child.material;
   }
 
   /// Returns the position of the child's term.
@@ -98,7 +98,7 @@ class Lowering {
     double tolerance = 0;
     const auto inside = [&](const SurfaceTable::Entry& entry) {
       solid_.expression.push_back(
-          {.index = entry.halfspace, .label = static_cast<Label>(contexts_.back().body), .negated = entry.outside});
+          {.index = entry.halfspace, .label = static_cast<Label>(contexts_.back().material), .negated = entry.outside});
       tolerance = std::max(tolerance, solid_.halfspaces[entry.halfspace].tolerance);
     };
     const auto slab = [&](int axis) {
@@ -135,7 +135,7 @@ class Lowering {
         },
         shape);
     if (std::holds_alternative<Plane>(shape)) return Bounds::everything();
-    return solid_.motions.sweep(extent, site.placement).grown(glm::dvec3(tolerance));
+    return solid_.motions.sweep(extent, site.to_object).grown(glm::dvec3(tolerance));
   }
 
   Solid& solid_;
@@ -180,7 +180,7 @@ glm::dmat4 build_frame_of(const Node& object) {
 
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
                           const std::stop_token& stop) {
-  Context root{.site = {.placement = {glm::inverse(build_frame)}}, .body = inherited.material};
+  Context root{.site = {.to_object = {glm::inverse(build_frame)}}, .material = inherited.material};
   if (inherited.rounded_to_six_digits) root.site.rounding.emplace();
   Solid solid;
   Lowering(solid, root, stop).add_shape(object);

@@ -26,7 +26,7 @@ glm::dmat4 scaling(const glm::dvec3& scale) { return glm::scale(glm::dmat4(1), s
 
 /// How far apart rounding may have put this surface and another that was meant to be flush with it, along each axis.
 glm::dvec3 rounding_error(const SurfaceTable::SurfaceContext& site, const Bounds& extent) {
-  return site.rounding ? 2.0 * site.rounding->of(extent, site.placement.matrix) : glm::dvec3(0);
+  return site.rounding ? 2.0 * site.rounding->of(extent, site.to_object.matrix) : glm::dvec3(0);
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::d
                                         const Bounds& face) {
   const auto z = glm::normalize(outward);
   const auto x = glm::normalize(glm::cross(z, std::abs(z.z) < 0.5 ? glm::dvec3(0, 0, 1) : glm::dvec3(1, 0, 0)));
-  const auto own = site.placement * glm::dmat4(glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0),
+  const auto own = site.to_object * glm::dmat4(glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0),
                                                glm::dvec4(point, 1));
   const auto& m = own.matrix;
   auto normal = glm::normalize(glm::cross(glm::dvec3(m[0]), glm::dvec3(m[1])));
@@ -50,7 +50,7 @@ SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::d
   // Canonical orientation: a plane always gets the same one of its two normals.
   const double leading = normal.x != 0 ? normal.x : normal.y != 0 ? normal.y : normal.z;
   normal = normal * glm::sign(leading) + 0.0;
-  const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.placement.matrix[3]));
+  const double magnitude = glm::length(glm::dvec3(m[3])) + glm::length(glm::dvec3(site.to_object.matrix[3]));
   const double offset = snap_to_zero(glm::dot(normal, glm::dvec3(m[3])), magnitude);
   Halfspace halfspace{.shape = {normal, offset},
                       .tolerance = error_bound + ROUNDING_ERROR / 2 * std::abs(offset) + kDoubleEpsilon * magnitude};
@@ -63,7 +63,7 @@ SurfaceTable::Entry SurfaceTable::plane(const SurfaceContext& site, const glm::d
 }
 
 SurfaceTable::Entry SurfaceTable::sphere(const SurfaceContext& site, const Sphere& sphere) {
-  const auto own = site.placement * scaling(glm::dvec3(sphere.radius));
+  const auto own = site.to_object * scaling(glm::dvec3(sphere.radius));
   Halfspace halfspace{.shape = {1, 0, 1, 0},
                       .tolerance = glm::length(rounding_error(site, shape_bounds(sphere))) + float_error(own, kUnitBox),
                       .kind = gpu::SURFACE_QUADRIC};
@@ -81,7 +81,7 @@ SurfaceTable::Entry SurfaceTable::sphere(const SurfaceContext& site, const Spher
 SurfaceTable::Entry SurfaceTable::cone_side(const SurfaceContext& site, const Cone& cone) {
   const double widest = std::max(cone.radius, cone.top_radius);
   const double widening = cone.top_radius - cone.radius;
-  const auto own = site.placement * glm::scale(glm::translate(glm::dmat4(1), {0, 0, (cone.top + cone.bottom) / 2}),
+  const auto own = site.to_object * glm::scale(glm::translate(glm::dmat4(1), {0, 0, (cone.top + cone.bottom) / 2}),
                                                {widest, widest, (cone.top - cone.bottom) / 2});
   // Moving a cylinder along its axis does not move its side.
   const auto axis = glm::normalize(glm::dvec3(own.matrix[2]));
@@ -100,7 +100,7 @@ SurfaceTable::Entry SurfaceTable::cone_side(const SurfaceContext& site, const Co
 
 SurfaceTable::Entry SurfaceTable::torus(const SurfaceContext& site, const Torus& torus) {
   const double reach = torus.radius + torus.tube_radius;
-  const auto own = site.placement * scaling(glm::dvec3(reach));
+  const auto own = site.to_object * scaling(glm::dvec3(reach));
   return add(own, site.material_override,
              {.shape = glm::dvec4(torus.radius, torus.tube_radius, 0, 0) / reach,
               .tolerance = glm::length(rounding_error(site, shape_bounds(torus))) + float_error(own, kUnitBox),
@@ -111,37 +111,37 @@ SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const MeshPtr
   // The index only distinguishes meshes.
   const size_t number = mesh_numbers_.try_emplace(mesh.get(), mesh_numbers_.size()).first->second;
   const auto entry =
-      add(site.placement, site.material_override,
+      add(site.to_object, site.material_override,
           {.shape = {number, 0, 0, 0},
-           .tolerance = max_component(rounding_error(site, mesh->bounds)) + float_error(site.placement, mesh->bounds),
+           .tolerance = max_component(rounding_error(site, mesh->bounds)) + float_error(site.to_object, mesh->bounds),
            .kind = gpu::SURFACE_MESH,
            .undecided = true});
   solid_.meshes.push_back({entry.halfspace, mesh});
   return entry;
 }
 
-SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& placement, std::uint32_t material_override,
+SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& to_object, std::uint32_t material_override,
                                       Halfspace halfspace) {
   gpu::Surface surface{halfspace.shape, halfspace.kind, NO_INDEX, material_override,
                        static_cast<float>(halfspace.tolerance)};
   const bool has_frame = halfspace.kind != gpu::SURFACE_PLANE && halfspace.kind != gpu::SURFACE_SPHERE;
-  const auto frame = has_frame ? local_frame_of(placement.matrix) : gpu::LocalFrame{};
-  if (placement.moves()) {
+  const auto frame = has_frame ? local_frame_of(to_object.matrix) : gpu::LocalFrame{};
+  if (to_object.moves()) {
     halfspace.undecided = true;
-    solid_.animated_surfaces.push_back(animated_transform(placement, next_index(solid_.surfaces)));
+    solid_.animated_surfaces.push_back(animated_transform(to_object, next_index(solid_.surfaces)));
   } else {
     Key key{surface.kind, surface.material_override};
     std::memcpy(&key[2], &surface.shape, sizeof surface.shape);
     std::memcpy(&key[6], &frame, sizeof frame);
-    if (const auto [place, is_new] = known_.try_emplace(key, next_index(solid_.halfspaces)); !is_new) {
-      auto& same = solid_.halfspaces[place->second];
+    if (const auto [entry, is_new] = known_.try_emplace(key, next_index(solid_.halfspaces)); !is_new) {
+      auto& same = solid_.halfspaces[entry->second];
       same.tolerance = std::max(same.tolerance, halfspace.tolerance);
-      return {place->second};
+      return {entry->second};
     }
   }
 
   if (has_frame) {
-    halfspace.into_frame = std::make_shared<glm::dmat4>(glm::inverse(placement.matrix));
+    halfspace.into_frame = std::make_shared<glm::dmat4>(glm::inverse(to_object.matrix));
     surface.frame = next_index(solid_.frames);
     solid_.frames.push_back(frame);
   }
@@ -154,10 +154,10 @@ SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& placement, std::u
   return {next_index(solid_.halfspaces) - 1};
 }
 
-double SurfaceTable::float_error(const InstanceTransform& placement, const Bounds& extent) const {
+double SurfaceTable::float_error(const InstanceTransform& to_object, const Bounds& extent) const {
   // The device transforms a moving surface in single precision.
-  const double fraction = placement.moves() ? ROUNDING_ERROR : ROUNDING_ERROR / 2;
-  return fraction * max_component(solid_.motions.sweep(extent, placement).reach());
+  const double fraction = to_object.moves() ? ROUNDING_ERROR : ROUNDING_ERROR / 2;
+  return fraction * max_component(solid_.motions.sweep(extent, to_object).reach());
 }
 
 }  // namespace kerf

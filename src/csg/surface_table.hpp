@@ -17,7 +17,7 @@ class SurfaceTable {
  public:
   /// A surface's transform and material.
   struct SurfaceContext {
-    InstanceTransform placement;
+    InstanceTransform to_object;
     std::uint32_t material_override = NO_INDEX;
     std::optional<Rounding> rounding;  ///< None where numbers are exact.
   };
@@ -44,9 +44,9 @@ class SurfaceTable {
     size_t operator()(const Key& key) const;
   };
 
-  Entry add(const InstanceTransform& placement, std::uint32_t material_override, Halfspace halfspace);
+  Entry add(const InstanceTransform& to_object, std::uint32_t material_override, Halfspace halfspace);
   /// The rounding error of coordinates as large as those of `extent`, under that transform.
-  [[nodiscard]] double float_error(const InstanceTransform& placement, const Bounds& extent) const;
+  [[nodiscard]] double float_error(const InstanceTransform& to_object, const Bounds& extent) const;
 
   Solid& solid_;
   std::unordered_map<const Mesh*, size_t> mesh_numbers_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 namespace kerf {
 
@@ -16,13 +15,13 @@ class CostEstimate {
 
   void record(double work, double milliseconds) {
     const double cost = std::max(milliseconds, 1e-6) / work;
-    cost_ = inertia_ * cost_.value_or(cost) + (1 - inertia_) * cost;
+    cost_ = cost_ > 0 ? inertia_ * cost_ + (1 - inertia_) * cost : cost;
   }
-  void forget() { cost_.reset(); }
+  void forget() { cost_ = 0; }
 
   /// The work that fits into that time, or `unmeasured` before the first measurement.
   [[nodiscard]] double work_within(double milliseconds, double unmeasured) const {
-    return cost_ ? milliseconds / *cost_ : unmeasured;
+    return cost_ > 0 ? milliseconds / cost_ : unmeasured;
   }
 
   /// That work as a whole number from 1 to `most`.
@@ -33,7 +32,7 @@ class CostEstimate {
 
  private:
   double inertia_;
-  std::optional<double> cost_;
+  double cost_ = 0;  ///< Zero before the first measurement.
 };
 
 }  // namespace kerf

@@ -32,7 +32,7 @@ class DeviceScene {
     return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root);
   }
   /// The arguments for `SCENE_PARAMETERS`.
-  [[nodiscard]] auto world(double eye_height = 0) const {
+  [[nodiscard]] auto arguments(double eye_height = 0) const {
     return std::tuple_cat(geometry(eye_height),
                           std::tie(instance_shading_, materials_, albedos_, textures_, bitmaps_, vertex_uvs_,
                                    vertex_colors_, lights_, light_nodes_, environments_, texels_, envmap_cdf_));

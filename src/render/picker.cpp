@@ -23,7 +23,8 @@ glm::uvec4 Picker::volumes_at(const glm::dvec3& point, const glm::dvec3& directi
   }
   const Buffer<std::uint32_t> asked(device_, candidates);
   const Buffer<std::uint32_t> answers(device_, candidates.size());
-  locate_->with(scene.world(), glm::vec4(point, 0), glm::vec4(direction, 0), asked, next_index(candidates), answers);
+  locate_->with(scene.arguments(), glm::vec4(point, 0), glm::vec4(direction, 0), asked, next_index(candidates),
+                answers);
   std::vector<std::uint32_t> layers(candidates.size());
   queue.read(answers, std::span(layers), {queue.run(*locate_, {layers.size()}, locate_->fitted(kGroup), {after})})
       .wait();

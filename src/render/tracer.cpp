@@ -90,8 +90,8 @@ Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t p
   pass.simple_light_count = scene_.simple_light_count();
   pass.first_row = height / gpu::TILE_SIDE * part / parts * gpu::TILE_SIDE;
   pass.end_row = height / gpu::TILE_SIDE * (part + 1) / parts * gpu::TILE_SIDE;
-  const auto& kernel = kernels_for(view_).trace.with(scene_.world(view_.camera.eye.z), pass, film_.sums, film_.guides,
-                                                     tiles_.arguments());
+  const auto& kernel = kernels_for(view_).trace.with(scene_.arguments(view_.camera.eye.z), pass, film_.sums,
+                                                     film_.guides, tiles_.arguments());
   return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_for(kernel), {latest_}));
 }
 

@@ -37,7 +37,7 @@ View view_of(const Scene& scene, const RenderOptions& options) {
 SectionPlane section_plane(const Section& section, const Scene& scene, const Camera& camera) {
   if (const auto* across = std::get_if<AxisSection>(&section)) {
     if (across->axis < 0 || across->axis > 2 || !(std::abs(across->at.value_or(0)) < kSceneExtent))
-      fail("a section needs an axis from 0 to 2, and a finite place");
+      fail("a section needs an axis from 0 to 2, and a finite position");
     return section_facing(camera, across->axis, scene.subject, across->at);
   }
   const auto& plane = std::get<PlaneSection>(section);

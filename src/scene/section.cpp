@@ -87,9 +87,9 @@ struct Sectioner {
 }  // namespace
 
 SectionPlane section_facing(const Camera& camera, int axis, const Bounds& subject, std::optional<double> at) {
-  const double place = at.value_or(subject.empty() ? 0 : subject.center()[axis]);
-  const double side = camera.eye[axis] < place ? -1 : 1;
-  return {side * glm::dmat3(1)[axis], side * place};
+  const double position = at.value_or(subject.empty() ? 0 : subject.center()[axis]);
+  const double side = camera.eye[axis] < position ? -1 : 1;
+  return {side * glm::dmat3(1)[axis], side * position};
 }
 
 void apply_section(Scene& scene, const SectionPlane& cut) {

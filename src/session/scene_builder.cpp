@@ -29,7 +29,7 @@ SceneBuilder::SceneBuilder(LoadOptions options, double aspect, std::function<voi
       wake_(std::move(wake)),
       thread_([this](const std::stop_token& stop) { supervise(stop); }) {}
 
-void SceneBuilder::place(BuildRequest request) {
+void SceneBuilder::submit(BuildRequest request) {
   const std::scoped_lock lock(mutex_);
   request_ = std::move(request);
   due_since_.emplace();

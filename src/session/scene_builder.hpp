@@ -61,7 +61,7 @@ class SceneBuilder {
   /// `wake` is called from another thread when a result is ready.
   SceneBuilder(LoadOptions options, double aspect, std::function<void()> wake);
 
-  void place(BuildRequest request);
+  void submit(BuildRequest request);
   /// Records that the open file now holds this text.
   void adopt(const Document::Text& text);
 

@@ -23,7 +23,7 @@ void Workspace::open(const fs::path& file) {
   opening_ = is_building_ = true;
   replaceable_text_ = document_ ? document_->text() : nullptr;
   if (!document_) watch(file);
-  builder_.place(
+  builder_.submit(
       requested_ = {file, nullptr, smooth_, file == file_ ? inspection : InspectionById{.grid = inspection.grid}});
 }
 
@@ -82,7 +82,7 @@ Workspace::Update Workspace::update(bool smooth) {
   const auto outcome = result ? take(std::move(*result)) : Update::none;
   if (document_ && !opening_) {
     if (BuildRequest request{document_->origin(), document_->text(), smooth, inspection}; request != requested_) {
-      builder_.place(requested_ = std::move(request));
+      builder_.submit(requested_ = std::move(request));
       is_building_ = true;
     }
   }

@@ -10,9 +10,9 @@ namespace kerf {
 inline glm::vec3 colormap(float fraction) {
   const std::array<glm::vec3, 7> stops{
       {{0, 0, 4}, {40, 14, 84}, {112, 28, 112}, {186, 54, 88}, {238, 110, 34}, {250, 186, 40}, {252, 252, 180}}};
-  const float place = std::clamp(fraction, 0.0F, 1.0F) * (stops.size() - 1);
-  const auto below = std::min(static_cast<size_t>(place), stops.size() - 2);
-  return glm::mix(stops[below], stops[below + 1], place - static_cast<float>(below));
+  const float position = std::clamp(fraction, 0.0F, 1.0F) * (stops.size() - 1);
+  const auto below = std::min(static_cast<size_t>(position), stops.size() - 2);
+  return glm::mix(stops[below], stops[below + 1], position - static_cast<float>(below));
 }
 
 }  // namespace kerf

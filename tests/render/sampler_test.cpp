@@ -115,8 +115,8 @@ class Samplers : public testing::Test {
     SCOPED_TRACE(objects + members);
     const auto scene =
         scene_of(objects, R"("materials": {"lamp": {"emission": 3}, "dim": {"emission": 1}},)" + members);
-    const DeviceScene world(device, compile_scene(with_defaults(*scene, 1)));
-    expect_fit("light", world.world(), world.simple_light_count());
+    const DeviceScene device_scene(device, compile_scene(with_defaults(*scene, 1)));
+    expect_fit("light", device_scene.arguments(), device_scene.simple_light_count());
   }
 
   Device device{""};

@@ -83,14 +83,14 @@ TEST_P(ShadowRays, AreBlockedExactlyWhenBruteForceSaysSo) {
     Dice dice(seed);
     const auto scene = overlapping_objects(dice);
     const auto compiled = compile_scene(scene);
-    const DeviceScene world(device, compiled);
+    const DeviceScene device_scene(device, compiled);
     std::vector<Ray> rays(kRays);
     for (auto& each : rays) each = {ray(dice.point(2), glm::dvec3(1)).origin, 0, ray(kX, dice.direction()).direction};
     const Buffer<Ray> device_rays(device, rays);
     const Buffer<ShadowRay> reports(device, kRays);
-    const auto kernel = test_program(device, "shadow_rays.cl", world.features(), build)
+    const auto kernel = test_program(device, "shadow_rays.cl", device_scene.features(), build)
                             .kernel("cast_shadow_rays")
-                            .with(world.world(), device_rays, reports);
+                            .with(device_scene.arguments(), device_rays, reports);
     std::vector<ShadowRay> found(kRays);
     queue.read(reports, std::span(found), {queue.run(kernel, {kRays}, {}, {})}).wait();
     std::erase_if(found, [](const ShadowRay& each) { return each.length == 0; });

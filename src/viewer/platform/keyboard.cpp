@@ -15,11 +15,11 @@ constexpr double kHurry = 4;
 /// Shortcuts go by letter. Where the layout has no key for a Latin letter or a digit, as a Russian or a French one, it
 /// is the key at that position on a US keyboard.
 SDL_Keycode shortcut_key(const SDL_Keysym& key) {
-  const int place = key.scancode;
+  const int position = key.scancode;
   const SDL_Keycode on_us_keyboard =
-      place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z   ? SDLK_a + (place - SDL_SCANCODE_A)
-      : place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_9 ? SDLK_1 + (place - SDL_SCANCODE_1)
-                                                           : key.sym;
+      position >= SDL_SCANCODE_A && position <= SDL_SCANCODE_Z   ? SDLK_a + (position - SDL_SCANCODE_A)
+      : position >= SDL_SCANCODE_1 && position <= SDL_SCANCODE_9 ? SDLK_1 + (position - SDL_SCANCODE_1)
+                                                                 : key.sym;
   return SDL_GetScancodeFromKey(on_us_keyboard) == SDL_SCANCODE_UNKNOWN ? on_us_keyboard : key.sym;
 }
 

@@ -118,14 +118,14 @@ void Mouse::follow_presses() {
   }
 }
 
-PickPoint Mouse::spot_at(const glm::dvec3& point) const {
+PickPoint Mouse::pick_point_at(const glm::dvec3& point) const {
   const auto seen = projection_of(frames_);
   return {point, seen.pixel_size_at(seen.depth_of(point)), frames_.shown()->view.time};
 }
 
 void Mouse::select(const PickResult& pick) {
   const auto& scene = *frames_.shown()->scene;
-  const auto path = pick.point ? primitive_at(*scene.tree, scene.inspection, spot_at(*pick.point)) : std::nullopt;
+  const auto path = pick.point ? primitive_at(*scene.tree, scene.inspection, pick_point_at(*pick.point)) : std::nullopt;
   // The frame may be of an earlier version, which had nodes that are gone.
   const auto id = path ? std::optional(scene.ids->id_of(*path)) : std::nullopt;
   context_.workspace.selection = id && context_.workspace.built()->ids->path_of(*id) ? id : std::nullopt;
@@ -138,11 +138,11 @@ std::optional<glm::dvec3> Mouse::edge_along(const PickResult& pick) const {
   const auto& [origin, direction] = pick.line;
   const double distance = cut ? -cut->height_of(origin) / glm::dot(cut->normal, direction) : 0;
   if (!(distance > 0 && distance < kSceneExtent)) return std::nullopt;
-  const auto spot = spot_at(origin + distance * direction);
-  const bool is_covered = pick.point && glm::distance(origin, *pick.point) < distance - 3 * spot.reach();
+  const auto pick_point = pick_point_at(origin + distance * direction);
+  const bool is_covered = pick.point && glm::distance(origin, *pick.point) < distance - 3 * pick_point.reach();
   if (is_covered) return std::nullopt;
   const auto& measured = context_.workspace.measured;
-  return edge_near(scene.tree, scene.inspection, spot,
+  return edge_near(scene.tree, scene.inspection, pick_point,
                    measured.size() == 1 ? std::optional(measured.front()) : std::nullopt);
 }
 

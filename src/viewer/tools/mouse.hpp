@@ -44,7 +44,7 @@ class Mouse {
   /// Null unless the button is down.
   Press* held();
   void follow_presses();
-  [[nodiscard]] PickPoint spot_at(const glm::dvec3& point) const;
+  [[nodiscard]] PickPoint pick_point_at(const glm::dvec3& point) const;
   void select(const PickResult& pick);
   [[nodiscard]] std::optional<glm::dvec3> edge_along(const PickResult& pick) const;
   void measure(const PickResult& pick);

@@ -15,7 +15,7 @@ constexpr double kZoomStep = 0.88;
 double distance_of(const Camera& camera) { return glm::distance(camera.eye, camera.target); }
 
 /// The rotation that turns the view right and down, by angles in radians.
-glm::dquat turn_by(const Camera& camera, const glm::dvec2& angles) {
+glm::dquat view_rotation(const Camera& camera, const glm::dvec2& angles) {
   const auto axes = axes_of(camera);
   const auto up = glm::normalize(camera.up);
   const double polar = std::acos(std::clamp(glm::dot(axes.forward, up), -1.0, 1.0));
@@ -26,13 +26,14 @@ glm::dquat turn_by(const Camera& camera, const glm::dvec2& angles) {
 }  // namespace
 
 Camera orbited(Camera camera, const glm::dvec2& drag, const glm::dvec3& pivot) {
-  const auto turn = turn_by(camera, kPi * drag);
-  for (auto* point : {&camera.eye, &camera.target}) *point = pivot + turn * (*point - pivot);
+  const auto rotation = view_rotation(camera, kPi * drag);
+  for (auto* point : {&camera.eye, &camera.target}) *point = pivot + rotation * (*point - pivot);
   return camera;
 }
 
 Camera turned(Camera camera, const glm::dvec2& drag) {
-  camera.target = camera.eye + turn_by(camera, 2 * glm::radians(camera.fov) * drag) * (camera.target - camera.eye);
+  camera.target =
+      camera.eye + view_rotation(camera, 2 * glm::radians(camera.fov) * drag) * (camera.target - camera.eye);
   return camera;
 }
 
