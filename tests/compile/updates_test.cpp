@@ -3,6 +3,7 @@
 
 #include "compile/defaults.hpp"
 #include "render/still.hpp"
+#include "scene/tree.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 
