@@ -76,9 +76,10 @@ def main() -> None:
         file = Path(name) / "herd.json"
         file.write_text(json.dumps(HERD))
         write_stl(file.with_suffix(".stl"), herd(read_obj(arguments.bunny), np.random.default_rng(1)))
-        # Select the herd, open the Light panel, and drag one field.
+        # Select the herd, open the Light panel, drag one field, and undo that, so that closing asks nothing.
         for what, y in (("color", 84), ("light", 349), ("position", 214)):
-            report = drive(kerf, file, [click(130, 69), click(780, 292), drag(790, y)], Path(name), display)
+            gestures = [click(130, 69), click(780, 292), drag(790, y), "key ctrl+z"]
+            report = drive(kerf, file, gestures, Path(name), display)
             print_edits(f"herd, {what}", report)
 
         file = Path(name) / "plate.csg"

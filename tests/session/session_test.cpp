@@ -107,9 +107,10 @@ TEST(Session, EditsBesideALargeMeshUploadOnlyThemselves) {
                                       {"/objects/0/children/1/translate", "[0.4, 0.4, 0.4]"},
                                       {"/materials/a", "{}"}}) {
     session.set(pointer, json);
-    // An emitter that moves changes the light tree, of up to 8,192 leaves.
-    EXPECT_LT(session.next_frame().uploaded_bytes, pointer == std::string("/objects/1/translate") ? 600'000 : 100'000)
-        << pointer;
+    // The mesh emits, so these reshape a light tree of 8,192 leaves, which is the most that emitters get.
+    const bool changes_lights =
+        std::string(pointer).starts_with("/lights") || std::string(pointer).starts_with("/objects/1");
+    EXPECT_LT(session.next_frame().uploaded_bytes, changes_lights ? 600'000 : 100'000) << pointer;
   }
   EXPECT_EQ(colors_in(session.next_frame().picture), "b.g");
 }
