@@ -1,6 +1,5 @@
 #include "compile/defaults.hpp"
 
-#include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "csg/extent.hpp"

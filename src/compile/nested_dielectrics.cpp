@@ -1,7 +1,5 @@
 #include "compile/nested_dielectrics.hpp"
 
-#include <algorithm>
-
 #include "util/fail.hpp"
 
 namespace kerf {

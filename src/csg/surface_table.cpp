@@ -1,10 +1,8 @@
 #include "csg/surface_table.hpp"
 
-#include <bit>
 #include <cstring>
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
-#include <span>
 
 #include "util/hash.hpp"
 #include "util/segmented_array.hpp"

@@ -1,7 +1,6 @@
 #include "device/buffer.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include "util/os.hpp"

@@ -1,6 +1,5 @@
 #include "io/rays.hpp"
 
-#include <bit>
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
 

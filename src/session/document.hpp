@@ -68,8 +68,6 @@ class Document {
   void end_step() { step_is_open_ = false; }
   bool undo() { return step_history(past_, future_); }
   bool redo() { return step_history(future_, past_); }
-  [[nodiscard]] bool can_undo() const { return !past_.empty(); }
-  [[nodiscard]] bool can_redo() const { return !future_.empty(); }
 
   /// Throws rather than replace anything but a scene without comments.
   void save(const std::filesystem::path& file, const ViewState& view_state);
