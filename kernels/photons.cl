@@ -48,9 +48,9 @@ kernel void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global u
     }
     const float weight = path.throughput.x;
     path.throughput = weight;
-    const FreeFlight range = sample_free_flight(&scene, &path, &sampler);
-    const Hit hit = trace_ray(&scene, path.ray, range.limit, CLOSEST_HIT, (uint2)(path.convex_instance, NO_INDEX));
-    const PathSegment segment = advance_path(&scene, &path, range, hit);
+    const FreeFlight flight = sample_free_flight(&scene, &path, &sampler);
+    const Hit hit = trace_ray(&scene, path.ray, flight.tmax, CLOSEST_HIT, (uint2)(path.convex_instance, NO_INDEX));
+    const PathSegment segment = advance_path(&scene, &path, flight, hit);
     if (WRITE_FLUENCE) {
       const float absorption = is_inside(path.volumes) ? current_medium(&scene, path.volumes)->absorption.x : 0;
       add_track(&grid, voxels, path.ray, segment.hit.t, weight, absorption);

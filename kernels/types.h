@@ -60,10 +60,10 @@ ASSERT_SIZE(Triangle, 48);
 
 // A surface divides space into an inside and an outside. What `shape` holds:
 enum {
-  SURFACE_PLANE,    // unit normal, offset: inside is dot(normal, p) < offset
-  SURFACE_SPHERE,   // center, radius
-  SURFACE_QUADRIC,  // a, b, c: inside is x^2 + y^2 + c z^2 < (a + b z)^2 in its frame
-  SURFACE_PYRAMID,  // a, b, the angle of a facet, their number: a cone of radius a + b z with facets, in its frame
+  SURFACE_PLANE,         // unit normal, offset: inside is dot(normal, p) < offset
+  SURFACE_SPHERE,        // center, radius
+  SURFACE_QUADRIC,       // a, b, c: inside is x^2 + y^2 + c z^2 < (a + b z)^2 in its frame
+  SURFACE_FACETED_CONE,  // a, b, the angle of a facet, their number: a cone of radius a + b z with facets, in its frame
   SURFACE_FACETED_SPHERE,  // the angle between rings, unused, then as for a pyramid: the unit sphere with facets
   SURFACE_TORUS,           // radius and tube radius in its frame
   SURFACE_MESH             // the bits of the NodeRef to its BVH; 1, or -1 if it is inside out
@@ -174,7 +174,7 @@ enum { VOLUME_PRIORITY_SHIFT = 16, VOLUME_UNBOUNDED = 0x8000, VOLUME_MATERIAL_MA
 // The data of an instance that traversal does not need.
 typedef struct {
   float4 touch_low, touch_high;  // For a translucent instance: bounds where it may touch another.
-  uint volume;                   // With no material. Zero if it is opaque or thin.
+  uint volume;                   // Its volume stack entry, without a material. Zero if it is opaque or thin.
   float thickness;               // An estimate.
   uint first_light;              // Or NO_INDEX. Each of its lights is a run of its triangles or cells.
   uint first_leaf, leaves_per_light;
@@ -198,7 +198,7 @@ typedef struct {
   uint kind;
   uint instance;
   uint first_leaf, leaf_count;
-  uint order;        // Among the leaves of its tree, or NO_INDEX if it is never picked.
+  uint leaf_index;   // Among the leaves of its tree, or NO_INDEX if it is never picked.
   uint is_analytic;  // The box or sphere is the emitter itself, opaque and of uniform radiance.
   uint unused[2];
 } Light;
@@ -208,9 +208,9 @@ ASSERT_SIZE(Light, 80);
 #define LIGHT_LEAF 0x80000000U
 typedef struct {
   float4 sphere;
-  float power;     // Intensity or irradiance.
-  uint ref;        // The first of two children, or LIGHT_LEAF and a light.
-  uint end_order;  // Just past the order of its last leaf.
+  float power;    // Intensity or irradiance.
+  uint ref;       // The first of two children, or LIGHT_LEAF and a light.
+  uint leaf_end;  // Just past the index of its last leaf.
   uint unused;
 } LightNode;
 ASSERT_SIZE(LightNode, 32);
@@ -253,9 +253,10 @@ ASSERT_SIZE(Camera, 96);
 // The arguments of `trace`: one sample for every pixel of some rows.
 typedef struct {
   Camera camera;
-  uint4 volumes;                                 // The volume stack at the eye.
-  uint4 sobol_first, sobol_second, sobol_third;  // The Sobol point at each vertex: xy for the light, zw for the BSDF.
-  uint2 sobol_pixel;                             // And for the pixel jitter.
+  uint4 volumes;  // The volume stack at the eye.
+  uint4 sobol_vertex0, sobol_vertex1,
+      sobol_vertex2;  // The Sobol point at each vertex: xy for the light, zw for the BSDF.
+  uint2 sobol_pixel;  // And for the pixel jitter.
   uint width, height;
   uint sample, reversed_sample;  // The second is the first with its bits in reverse.
   uint seed;
@@ -298,7 +299,7 @@ ASSERT_SIZE(PostParams, 32);
 enum { TILE_SIDE = 32 };
 typedef struct {
   uint rays;
-  uint most;  // The most of any one path.
+  uint max_path_rays;  // The most of any one path.
 } TileStats;
 ASSERT_SIZE(TileStats, 8);
 

@@ -233,7 +233,7 @@ void race_rays(Track& track, const std::string& scene) {
   const auto cast = [&](const std::string& kind, const Rays& rays) {
     const Buffer<float> hits(track.device, rays.size() / 2);
     const auto [ours, theirs] = track.run(
-        {scene + "." + kind, "cast.cl", "cast", build_options(world.features() & kGeometryFeatures), hits.size()}, hits,
+        {scene + "." + kind, "cast.cl", "cast", build_options(geometry_features(world.features())), hits.size()}, hits,
         world.geometry(workload.view.camera.eye.z), Buffer<glm::vec4>(track.device, rays),
         static_cast<cl_uint>(hits.size()), hits);
     size_t differing = 0;

@@ -32,9 +32,9 @@ INLINE void write_medium_guides(GuideWriter* guide_writer) {
 INLINE void write_surface_guides(GuideWriter* guide_writer, const Interface* interface, float3 eye, float3 forward,
                                  float3 emission) {
   if (!guide_writer->is_pending || opacity(interface) == 0) return;
-  const MaterialPoint shader = interface->shader;
-  const float coat = 0.04f * shader.material->specular * (1 - metallic_of(shader));
-  const float3 albedo = lerp(color_of(shader), (float3)(1), 1 - (1 - coat) * opacity(interface));
+  const MaterialPoint material_point = interface->material_point;
+  const float specular_albedo = 0.04f * material_point.material->specular * (1 - metallic_of(material_point));
+  const float3 albedo = lerp(color_of(material_point), (float3)(1), 1 - (1 - specular_albedo) * opacity(interface));
   write_guides(guide_writer, (float4)(albedo, 1),
                (float4)(interface->surface.shading_normal, dot3(interface->surface.position - eye, forward)), emission,
                interface->hit.instance);

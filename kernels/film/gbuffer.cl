@@ -32,7 +32,7 @@ INLINE int index_of(const DenoiseParams* params, int2 pixel) { return pixel.y * 
 // The filter's center sample, unpacked.
 typedef struct {
   float3 offset, normal;
-  float blur;  // The squared pixel footprint: the tolerance for jitter within the pixel.
+  float footprint_squared;  // The squared pixel footprint: the tolerance for jitter within the pixel.
 } EdgeStop;
 
 INLINE EdgeStop edge_stop_at(const DenoiseParams* params, float3 offset, float3 normal) {
@@ -49,5 +49,6 @@ INLINE EdgeStop edge_stop_from(const DenoiseParams* params, GBufferSample texel)
 INLINE float geometry_distance(const EdgeStop* center, GBufferSample other) {
   const float3 bend = normal_of(other) - center->normal, step = other.xyz - center->offset;
   return dot3(bend, bend) * (1 / square(NORMAL_SIGMA)) +
-         fast_div(square(dot3(step, center->normal)), square(PLANE_SIGMA) * dot3(step, step) + center->blur);
+         fast_div(square(dot3(step, center->normal)),
+                  square(PLANE_SIGMA) * dot3(step, step) + center->footprint_squared);
 }

@@ -64,9 +64,9 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
     const int2 at = convert_int2(corner) + (int2)(i % 2, i / 2);
     if (!is_within(&previous, at)) continue;
     const int other = index_of(&previous, at);
-    const float2 inv_distance = 1 - fabs(raster - convert_float2(at));
+    const float2 bilinear_weights = 1 - fabs(raster - convert_float2(at));
     const float weight =
-        inv_distance.x * inv_distance.y * saturate(2 - geometry_distance(&center, previous_gbuffer[other]));
+        bilinear_weights.x * bilinear_weights.y * saturate(2 - geometry_distance(&center, previous_gbuffer[other]));
     sum += weight * history[other];
     count += weight * counts[other];
     total += weight;

@@ -17,7 +17,7 @@ INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
 }
 
 // Work-items in lockstep take as long as the longest path among them.
-INLINE uint rank_of(TileStats stats) { return TILE_RANKS - 1 - min(stats.most, TILE_RANKS - 1u); }
+INLINE uint rank_of(TileStats stats) { return TILE_RANKS - 1 - min(stats.max_path_rays, TILE_RANKS - 1u); }
 
 // A counting sort of the tiles by cost, in one work-group of any size. It also totals and clears their ray counts.
 kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global TileStats* restrict tile_stats,
@@ -47,6 +47,6 @@ kernel void rank_tiles(uint width, uint first_tile, uint end_tile, global TileSt
   for (uint tile = first_tile + first; tile < end_tile; tile += stride) {
     order[atomic_inc(offsets + rank_of(tile_stats[tile]))] =
         (uint2)(tile % tiles_across(width), tile / tiles_across(width));
-    tile_stats[tile].rays = tile_stats[tile].most = 0;
+    tile_stats[tile].rays = tile_stats[tile].max_path_rays = 0;
   }
 }

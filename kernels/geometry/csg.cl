@@ -35,14 +35,14 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
 // rounding error counts, so edges stay sharp.
 INLINE float crossing_tolerance(const Geometry* geometry, Segment segment, Ray ray, float tolerance) {
   const float3 point = point_at(ray, segment.t_next);
-  float speed = max_abs(ray.direction);
+  float normal_rate = max_abs(ray.direction);
 
   if (tolerance > 0) {
     const float3 normal = surface_normal(geometry, segment.surface / sizeof(Surface), segment.triangle, point);
-    speed = max(fabs(dot3(normal, ray.direction)), 1e-6f * speed);
+    normal_rate = max(fabs(dot3(normal, ray.direction)), 1e-6f * normal_rate);
   }
 
-  return fast_div(tolerance + 0.5f * ROUNDING_ERROR * (max_abs(ray.origin) + max_abs(point)), speed);
+  return fast_div(tolerance + 0.5f * ROUNDING_ERROR * (max_abs(ray.origin) + max_abs(point)), normal_rate);
 }
 
 // As `min_thickness`: no crossing is waiting to be confirmed.
@@ -93,7 +93,7 @@ INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const
     hit->surface = change.surface / sizeof(Surface);
     hit->triangle = change.triangle;
     hit->cell = ref & REF_INDEX_MASK;
-    hit->solid = change.terminal;
+    hit->terminal = change.terminal;
   }
   return found;
 }

@@ -40,7 +40,7 @@ typedef struct {
   uint triangle;  // Of a mesh or a mesh operand.
   uint surface;   // NO_INDEX on a mesh.
   uint cell;
-  uint solid;  // The terminal of the solid that is entered or, with HIT_EXITING, left.
+  uint terminal;  // The terminal of the solid that is entered or, with HIT_EXITING, left.
 } Hit;
 
 INLINE Hit no_hit(float tmax) {

@@ -98,19 +98,19 @@ INLINE Classification classify_torus(float4 shape, Ray ray, float t, float tmax,
   Classification side = {false, INFINITY, NO_INDEX};
   for (int i = 0; i < MAX_TORUS_STEPS; ++i) {
     const float3 p = start + s * d;
-    const float rho = fast_sqrt(max(p.x * p.x + p.y * p.y, 1e-12f)), pull = fast_div(shape.x, rho);
+    const float rho = fast_sqrt(max(p.x * p.x + p.y * p.y, 1e-12f)), radius_over_rho = fast_div(shape.x, rho);
     const float g = square(rho - shape.x) + square(p.z) - square(shape.y);
-    const float half_slope = (1 - pull) * (p.x * d.x + p.y * d.y) + p.z * d.z;
+    const float half_slope = (1 - radius_over_rho) * (p.x * d.x + p.y * d.y) + p.z * d.z;
     if (i == 0) side.inside = on_surface ? half_slope < 0 : g < 0;
 
     // The step is the first positive root of gap - 2 closing h + bend h^2.
-    const float gap = max(side.inside ? -g : g, 0.0f), closing = side.inside ? half_slope : -half_slope;
-    const float bend = side.inside ? -1 : 1 - pull * (d.x * d.x + d.y * d.y);
-    const bool arrived = gap < noise && closing > 0;
-    const float height = arrived ? gap : max(gap, noise), discriminant = square(closing) - bend * height;
-    if (discriminant < 0 || (closing <= 0 && bend >= 0)) break;
+    const float gap = max(side.inside ? -g : g, 0.0f), approach_rate = side.inside ? half_slope : -half_slope;
+    const float curvature = side.inside ? -1 : 1 - radius_over_rho * (d.x * d.x + d.y * d.y);
+    const bool arrived = gap < noise && approach_rate > 0;
+    const float height = arrived ? gap : max(gap, noise), discriminant = square(approach_rate) - curvature * height;
+    if (discriminant < 0 || (approach_rate <= 0 && curvature >= 0)) break;
     const float root = fast_sqrt(discriminant);
-    s += closing > 0 ? fast_div(height, closing + root) : fast_div(closing - root, bend);
+    s += approach_rate > 0 ? fast_div(height, approach_rate + root) : fast_div(approach_rate - root, curvature);
     if (s > end) break;
     if (arrived) {
       side.t_next = max(middle + fast_div(s, speed), t + fabs(t) * FLT_EPSILON + FLT_MIN);
@@ -166,7 +166,7 @@ INLINE float3 surface_normal(const Geometry* geometry, uint index, uint triangle
   const LocalFrame frame = geometry->frames[surface.frame];
   const float3 p = point_to_local(frame, point);
   float3 gradient = (float3)(p.xy, shape.z * p.z - shape.y * (shape.x + shape.y * p.z));
-  if (HAS_FACETS && (surface.kind == SURFACE_PYRAMID || surface.kind == SURFACE_FACETED_SPHERE)) {
+  if (HAS_FACETS && (surface.kind == SURFACE_FACETED_CONE || surface.kind == SURFACE_FACETED_SPHERE)) {
     gradient = facet_toward(shape, surface.kind == SURFACE_FACETED_SPHERE, p).xyz;
   }
   if (HAS_TORI && surface.kind == SURFACE_TORUS) gradient = p - shape.x * normalized((float3)(p.xy, 0));

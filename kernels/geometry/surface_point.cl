@@ -7,14 +7,14 @@ typedef struct {
   float3 shading_normal;  // On the same side.
   float ray_offset;       // Bounds the position's error. Spawned rays start this far along the normal.
   uint material;          // Of the surface, which may differ from that of the solid behind it.
-  uint convex;            // The instance, if that is convex and the ray came from outside it; else NO_INDEX.
+  uint convex_instance;   // The instance, if that is convex and the ray came from outside it; else NO_INDEX.
 } SurfacePoint;
 
 INLINE bool is_on_mesh(Hit hit) { return !HAS_SOLIDS || (HAS_TRIANGLES && hit.surface == NO_INDEX); }
 
 // The material of the solid's interior. A cutter may override a face's material, but never this.
 INLINE uint solid_material(const Geometry* geometry, Hit hit) {
-  return is_on_mesh(hit) ? geometry->instances[hit.instance].material : (hit.solid & ~HIT_EXITING) - TERMINAL;
+  return is_on_mesh(hit) ? geometry->instances[hit.instance].material : (hit.terminal & ~HIT_EXITING) - TERMINAL;
 }
 
 INLINE uint surface_material(const Geometry* geometry, Hit hit) {
@@ -23,7 +23,7 @@ INLINE uint surface_material(const Geometry* geometry, Hit hit) {
 }
 
 INLINE bool is_entering(const Geometry* geometry, float3 direction, Hit hit) {
-  if (!is_on_mesh(hit)) return !(hit.solid & HIT_EXITING);
+  if (!is_on_mesh(hit)) return !(hit.terminal & HIT_EXITING);
   const global Instance* instance = geometry->instances + hit.instance;
   const float d_dot_n =
       dot3(triangle_normal(geometry->triangles + hit.triangle), vector_to_local(instance->frame, direction));
@@ -63,8 +63,8 @@ INLINE SurfacePoint surface_point(const Geometry* geometry, Ray ray, Hit hit) {
       tolerance * scale + ROUNDING_ERROR * (max_abs(ray.origin) + hit.t + max_abs(frame_origin(frame)));
   surface.material = surface_material(geometry, hit);
   // On a GPU the test for this instance costs more than the few steps that it saves.
-  const bool skips = !LOCKSTEP && geometry->instances[hit.instance].is_convex && !(hit.solid & HIT_EXITING);
-  surface.convex = skips ? hit.instance : NO_INDEX;
+  const bool skips = !LOCKSTEP && geometry->instances[hit.instance].is_convex && !(hit.terminal & HIT_EXITING);
+  surface.convex_instance = skips ? hit.instance : NO_INDEX;
 
   // Near a silhouette the interpolated normal can face away from the ray; the geometric one replaces it.
   smooth = face_forward(normalized(normal_to_world(frame, smooth)), surface.normal);

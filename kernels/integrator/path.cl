@@ -19,7 +19,7 @@ typedef struct {
 } VertexSamples;
 
 INLINE VertexSamples vertex_samples(uint vertex, const TraceParams* pass, Sampler* sampler) {
-  const uint4 point = vertex == 0 ? pass->sobol_first : vertex == 1 ? pass->sobol_second : pass->sobol_third;
+  const uint4 point = vertex == 0 ? pass->sobol_vertex0 : vertex == 1 ? pass->sobol_vertex1 : pass->sobol_vertex2;
   const float2 picks = next_2d(sampler), on_light = sample_2d(sampler, vertex < 3, point.xy);
   const VertexSamples samples = {picks.x, picks.y, on_light, sample_2d(sampler, vertex < 3, point.zw)};
   return samples;
@@ -49,7 +49,7 @@ INLINE ShadowRay scatter(const SceneData* scene, PathState* path, const Vertex* 
 
 INLINE float3 emitted_radiance(const SceneData* scene, const PathState* path, const PreviousVertex* from,
                                const Interface* interface) {
-  const float3 emitted = emission_of(interface->shader);
+  const float3 emitted = emission_of(interface->material_point);
   if (!(max3(emitted) > 0)) return emitted;
   return emitted * (path->throughput * radiance_scale(scene, interface->before) *
                     emitter_mis_weight(scene, from, path->ray.direction, interface->hit));
@@ -69,12 +69,12 @@ INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, Guid
   for (uint vertices = 0; shadow.distance > 0 || max3(path.throughput) > 0;) {
     // The last ray only gathers emission. With no emitters, an any-hit query against the environment is enough.
     const bool last = path.depth == pass->bounces, needs_only_sky = last && !HAS_EMITTERS && !HAS_TRANSPARENT_SHADOWS;
-    const FreeFlight range = for_shadow ? no_free_flight() : sample_free_flight(scene, &path, sampler);
+    const FreeFlight flight = for_shadow ? no_free_flight() : sample_free_flight(scene, &path, sampler);
     const Ray cast = for_shadow ? shadow.ray : path.ray;
     Hit hit = no_hit(0);
     if (!for_shadow || shadow.distance > 0) {
       const Query query = for_shadow ? shadow_query(&shadow) : needs_only_sky ? ANY_HIT : CLOSEST_HIT;
-      hit = trace_ray(scene, cast, for_shadow ? shadow.distance : range.limit, query,
+      hit = trace_ray(scene, cast, for_shadow ? shadow.distance : flight.tmax, query,
                       for_shadow ? shadow.skipped : (uint2)(path.convex_instance, NO_INDEX));
     }
     if (for_shadow) {
@@ -84,7 +84,7 @@ INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, Guid
       continue;
     }
 
-    const PathSegment segment = advance_path(scene, &path, range, hit);
+    const PathSegment segment = advance_path(scene, &path, flight, hit);
     if (needs_only_sky && !escapes(segment)) path.throughput = 0;
     if (needs_only_sky || escapes(segment)) break;
     Vertex vertex;

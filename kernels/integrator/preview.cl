@@ -28,14 +28,14 @@ INLINE bool should_trace(const PathState* branch, uint max_bounces) {
 // Shades optically thick scattering glass as diffuse, with the albedo of a semi-infinite medium (van de Hulst's fit).
 // Returns whether the surface is still glass.
 INLINE bool approximate_subsurface(const SceneData* scene, Interface* interface) {
-  if (transmission_weight(interface->shader) <= 0.5f) return false;
+  if (transmission_weight(interface->material_point) <= 0.5f) return false;
   if (interface->is_thin || interface->after.x <= interface->before.x || !is_scattering(scene, interface->after))
     return true;
-  const global Material* filling = current_medium(scene, interface->after);
-  const float3 scattering = filling->scattering.xyz * (1 - filling->anisotropy), absorption = filling->absorption.xyz;
+  const global Material* medium = current_medium(scene, interface->after);
+  const float3 scattering = medium->scattering.xyz * (1 - medium->anisotropy), absorption = medium->absorption.xyz;
   if (luminance(scattering) * scene->instance_shading[interface->hit.instance].thickness < 1) return true;
   const float3 s = approx_sqrt(approx_divide(absorption, absorption + scattering + FLT_MIN));
-  interface->shader.textures.color *= approx_divide((1 - s) * (1 - 0.139f * s), 1 + 1.17f * s);
+  interface->material_point.textures.color *= approx_divide((1 - s) * (1 - 0.139f * s), 1 + 1.17f * s);
   return false;
 }
 
@@ -48,9 +48,9 @@ INLINE ShadingPoint shading_point(const SceneData* scene, const Interface* inter
                               outgoing(orthonormal_basis(surface->shading_normal), branch->ray.direction),
                               branch->throughput * opacity(interface) * radiance_scale(scene, interface->before),
                               surface->material,
-                              interface->shader.textures,
+                              interface->material_point.textures,
                               HAS_TRANSPARENT_SHADOWS ? interface->before : 0,
-                              surface->convex,
+                              surface->convex_instance,
                               is_glass,
                               leaves_glass || opacity(interface) == 0 ? NO_INDEX : 0};
   return point;
@@ -65,10 +65,10 @@ INLINE ShadowRay next_shadow(const SceneData* scene, ShadingPoint* point, uint s
                       NO_INDEX,
                       (uint2)(point->convex_instance, NO_INDEX),
                       false};
-  const MaterialPoint shader = {scene->materials + point->material, point->textures};
-  Bsdf bsdf = bsdf_of(shader, OPAQUE, shader.material->ior, point->wo.z);
+  const MaterialPoint material_point = {scene->materials + point->material, point->textures};
+  Bsdf bsdf = bsdf_of(material_point, OPAQUE, material_point.material->ior, point->wo.z);
   bsdf.alpha = max(bsdf.alpha, MIN_HIGHLIGHT_ALPHA);
-  if (point->is_glass) bsdf.coat = 1;
+  if (point->is_glass) bsdf.specular_albedo = 1;
   const Basis basis = orthonormal_basis(point->normal);
   while (shadow.distance == 0 && point->next_light < simple_light_count) {
     const global Light* light = scene->lights + point->next_light++;
@@ -94,15 +94,15 @@ INLINE float3 shade(const SceneData* scene, const Interface* interface, bool is_
                     PathState* fork, uint max_bounces) {
   const SurfacePoint* surface = &interface->surface;
   const float3 normal = surface->shading_normal, view = -branch->ray.direction, throughput = branch->throughput;
-  const float slant = clamp(dot3(view, normal), 1e-6f, 1.0f), roughness = roughness_of(interface->shader);
+  const float cos_theta = clamp(dot3(view, normal), 1e-6f, 1.0f), roughness = roughness_of(interface->material_point);
   const float coverage = opacity(interface);
-  const Bsdf bsdf = interface_bsdf(scene, interface, is_glass, slant);
+  const Bsdf bsdf = interface_bsdf(scene, interface, is_glass, cos_theta);
 
-  const float dielectric = is_glass ? fresnel_dielectric(&bsdf, slant) : bsdf.coat;
-  const float3 reflectance = microfacet_fresnel(&bsdf, lerp(slant, 1.0f, roughness), dielectric);
+  const float dielectric = is_glass ? fresnel_dielectric(&bsdf, cos_theta) : bsdf.specular_albedo;
+  const float3 reflectance = microfacet_fresnel(&bsdf, lerp(cos_theta, 1.0f, roughness), dielectric);
   const float3 mirrored = reflect(view, normal);
   const float gloss = is_glass ? 1 : 1 - smoothstep(0.0f, MAX_MIRROR_ROUGHNESS, roughness);
-  float3 radiance = emission_of(interface->shader) * radiance_scale(scene, interface->before);
+  float3 radiance = emission_of(interface->material_point) * radiance_scale(scene, interface->before);
   if (gloss < 1 || max3(diffuse_albedo(&bsdf)) > 0) {
     radiance += coverage * (diffuse_albedo(&bsdf) * environment_irradiance(scene->environment, normal) +
                             reflectance * (1 - gloss) * environment_irradiance(scene->environment, mirrored));
@@ -111,7 +111,7 @@ INLINE float3 shade(const SceneData* scene, const Interface* interface, bool is_
 
   if (coverage > 0) ++branch->depth;
   PathState weaker = {spawn_ray(surface, mirrored), throughput * coverage * reflectance * gloss, interface->before,
-                      branch->depth, surface->convex};
+                      branch->depth, surface->convex_instance};
   const float3 passed = is_glass ? bsdf.color * (1 - dielectric) : 0;
   if (coverage == 1 && (!is_glass || dielectric == 1)) {
     *branch = weaker;

@@ -28,38 +28,39 @@ INLINE bool escapes(PathSegment segment) { return !segment.scatters && !is_hit(s
 
 // The sampled distance in a medium; that plus a rounding margin; and the ray's tmax.
 typedef struct {
-  float free_path, reach, limit;
+  float free_path, padded_path, tmax;
 } FreeFlight;
 
 INLINE FreeFlight no_free_flight(void) {
-  FreeFlight range;
-  range.free_path = range.reach = range.limit = FLT_MAX;
-  return range;
+  FreeFlight flight;
+  flight.free_path = flight.padded_path = flight.tmax = FLT_MAX;
+  return flight;
 }
 
 INLINE FreeFlight sample_free_flight(const SceneData* scene, const PathState* path, Sampler* sampler) {
-  FreeFlight range = no_free_flight();
-  if (!is_scattering(scene, path->volumes)) return range;
-  range.free_path = sample_free_path(channels_of(current_medium(scene, path->volumes)->scattering), path->throughput,
-                                     next_2d(sampler));
+  FreeFlight flight = no_free_flight();
+  if (!is_scattering(scene, path->volumes)) return flight;
+  flight.free_path = sample_free_path(channels_of(current_medium(scene, path->volumes)->scattering), path->throughput,
+                                      next_2d(sampler));
   // A medium vertex within rounding error of the surface might end up outside it.
-  range.reach = min(range.free_path + 4 * ROUNDING_ERROR * (max_abs(path->ray.origin) + range.free_path), FLT_MAX);
-  if (path->depth % BOUNCES_BETWEEN_LEAK_CHECKS != BOUNCES_BETWEEN_LEAK_CHECKS - 1) range.limit = range.reach;
-  return range;
+  flight.padded_path =
+      min(flight.free_path + 4 * ROUNDING_ERROR * (max_abs(path->ray.origin) + flight.free_path), FLT_MAX);
+  if (path->depth % BOUNCES_BETWEEN_LEAK_CHECKS != BOUNCES_BETWEEN_LEAK_CHECKS - 1) flight.tmax = flight.padded_path;
+  return flight;
 }
 
-// Applies the medium along the segment. `hit` is the result of tracing the path's ray up to `range.limit`.
-INLINE PathSegment advance_path(const SceneData* scene, PathState* path, FreeFlight range, Hit hit) {
+// Applies the medium along the segment. `hit` is the result of tracing the path's ray up to `flight.tmax`.
+INLINE PathSegment advance_path(const SceneData* scene, PathState* path, FreeFlight flight, Hit hit) {
   PathSegment segment = {hit, false};
-  if (!is_hit(hit) && range.limit == FLT_MAX && !is_unbounded(path->volumes)) {
+  if (!is_hit(hit) && flight.tmax == FLT_MAX && !is_unbounded(path->volumes)) {
     path->volumes = 0;
     return segment;
   }
   if (is_scattering(scene, path->volumes)) {
-    segment.scatters = range.reach < FLT_MAX && hit.t >= range.reach;
+    segment.scatters = flight.padded_path < FLT_MAX && hit.t >= flight.padded_path;
     path->throughput *= free_path_weight(current_medium(scene, path->volumes)->scattering.xyz, path->throughput,
-                                         min(hit.t, range.free_path), segment.scatters);
-    if (segment.scatters) segment.hit = no_hit(range.free_path);
+                                         min(hit.t, flight.free_path), segment.scatters);
+    if (segment.scatters) segment.hit = no_hit(flight.free_path);
   }
   path->throughput *= absorption_transmittance(scene, path->volumes, segment.hit.t);
   return segment;
@@ -87,7 +88,7 @@ INLINE Vertex medium_vertex(const SceneData* scene, const PathState* path, float
 
 INLINE Bsdf interface_bsdf(const SceneData* scene, const Interface* interface, bool is_glass, float cosine) {
   const Lobes lobes = !is_glass ? OPAQUE : interface->is_thin ? THIN_GLASS : GLASS;
-  return bsdf_of(interface->shader, lobes, eta_of(scene, interface, is_glass), cosine);
+  return bsdf_of(interface->material_point, lobes, eta_of(scene, interface, is_glass), cosine);
 }
 
 // Consumes no sample if the outcome is certain.
@@ -103,7 +104,7 @@ INLINE Vertex surface_vertex(const SceneData* scene, const PathState* path, cons
                    .after = interface->after};
   vertex.wo = outgoing(vertex.basis, path->ray.direction);
   const bool is_glass =
-      (HAS_GLASS || HAS_TRANSPARENT_SHADOWS) && bernoulli(transmission_weight(interface->shader), sampler);
+      (HAS_GLASS || HAS_TRANSPARENT_SHADOWS) && bernoulli(transmission_weight(interface->material_point), sampler);
   vertex.bsdf = interface_bsdf(scene, interface, is_glass, vertex.wo.z);
   compensate_energy(&vertex.bsdf, scene->albedos, vertex.wo.z);
   return vertex;
@@ -130,16 +131,16 @@ INLINE void scatter_path(PathState* path, const Vertex* vertex, BsdfSample scatt
   if (transmits != (d_dot_n < 0)) direction -= 2 * d_dot_n * vertex->surface.normal;
   path->ray = spawn_ray(&vertex->surface, direction);
   path->throughput *= scattering.weight;
-  path->convex_instance = transmits ? NO_INDEX : vertex->surface.convex;
+  path->convex_instance = transmits ? NO_INDEX : vertex->surface.convex_instance;
   path->volumes = transmits ? vertex->after : vertex->before;
   if (!is_null_scattering(vertex, scattering)) ++path->depth;
 }
 
 #define ROULETTE_WEIGHT 0.4f
 
-// `most` caps the survival probability, so that a path which nothing attenuates ends too.
-INLINE void russian_roulette(PathState* path, float most, Sampler* sampler) {
-  const float survival = min(max3(path->throughput) * (1 / ROULETTE_WEIGHT), most);
+// `survival_cap` caps the survival probability, so that a path which nothing attenuates ends too.
+INLINE void russian_roulette(PathState* path, float survival_cap, Sampler* sampler) {
+  const float survival = min(max3(path->throughput) * (1 / ROULETTE_WEIGHT), survival_cap);
   if (survival == 1) return;
   path->throughput *= next_1d(sampler) < survival ? fast_rcp(survival) : 0;
 }

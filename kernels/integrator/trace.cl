@@ -46,5 +46,5 @@ kernel void trace(SCENE_PARAMETERS, TraceParams pass, global float4* restrict su
   sums[index] = pass.sample == 0 ? sample : sums[index] + sample;
   global TileStats* stats = tile_stats + tile_of(pixel, pass.width);
   atomic_add(&stats->rays, scene.rays_cast);
-  atomic_max(&stats->most, scene.rays_cast);
+  atomic_max(&stats->max_path_rays, scene.rays_cast);
 }

@@ -132,5 +132,5 @@ INLINE uint light_of(const SceneData* scene, Hit hit) {
   const global InstanceShading* shading = scene->instance_shading + hit.instance;
   if (shading->first_light == NO_INDEX) return NO_INDEX;
   const uint light = shading->first_light + (leaf_of(hit) - shading->first_leaf) / shading->leaves_per_light;
-  return scene->lights[light].order == NO_INDEX ? NO_INDEX : light;
+  return scene->lights[light].leaf_index == NO_INDEX ? NO_INDEX : light;
 }

@@ -24,7 +24,7 @@ typedef struct {
   float pdf;  // INFINITY for a delta light; zero for no light.
   uint emitter;
   EmitterSample emitter_sample;
-  bool is_delta;  // A point or a sun.
+  bool is_point_or_sun;  // A point or a sun.
 } LightSample;
 
 INLINE LightSample sample_light(const SceneData* scene, Receiver receiver, float pick, float2 u) {
@@ -55,7 +55,7 @@ INLINE LightSample sample_light(const SceneData* scene, Receiver receiver, float
                                   4 * ROUNDING_ERROR * (max_abs(receiver.position) + sample.emitter_sample.distance);
     return sample;
   }
-  sample.is_delta = true;
+  sample.is_point_or_sun = true;
   sample.incidence = delta_light_incidence(light, receiver.position);
   sample.pdf = INFINITY;
   if (HAS_SUN_DISCS && is_sun && light->extent.x > 0) {
@@ -95,13 +95,14 @@ INLINE ShadowRay sample_direct_light(const SceneData* scene, const Vertex* verte
   const BsdfEval eval = evaluate_bsdf(&vertex->bsdf, vertex->wo, wi);
   shadow.ray = spawn_ray(&vertex->surface, sample.incidence.direction);
   shadow.volumes = transmits ? vertex->after : vertex->before;
-  const bool is_known = sample.incidence.distance < FLT_MAX;
-  shadow.emitter = is_known ? NO_INDEX : sample.emitter;
-  shadow.skipped = (uint2)(transmits ? NO_INDEX : vertex->surface.convex, is_known ? sample.emitter : NO_INDEX);
-  shadow.leaves_medium = sample.is_delta && is_scattering(scene, shadow.volumes);
+  const bool has_known_distance = sample.incidence.distance < FLT_MAX;
+  shadow.emitter = has_known_distance ? NO_INDEX : sample.emitter;
+  shadow.skipped =
+      (uint2)(transmits ? NO_INDEX : vertex->surface.convex_instance, has_known_distance ? sample.emitter : NO_INDEX);
+  shadow.leaves_medium = sample.is_point_or_sun && is_scattering(scene, shadow.volumes);
   shadow.radiance = eval.value * sample.incidence.irradiance;
   if (!shadow.leaves_medium) shadow.radiance *= mis_weight(sample.pdf, eval.pdf);
-  if (sample.is_delta || sample.emitter != NO_INDEX) shadow.radiance *= radiance_scale(scene, shadow.volumes);
+  if (sample.is_point_or_sun || sample.emitter != NO_INDEX) shadow.radiance *= radiance_scale(scene, shadow.volumes);
   if (max3(shadow.radiance) > 0) shadow.distance = sample.incidence.distance;
   *emitter_sample = sample.emitter_sample;
   return shadow;
@@ -121,7 +122,7 @@ INLINE float3 shadow_ray_radiance(const SceneData* scene, ShadowRay* shadow, Emi
   if (from_emitter && interface.hit.instance == shadow->emitter &&
       leaf_of(interface.hit) - emitter_sample.first_leaf < emitter_sample.leaf_count) {
     emitted = shadow->radiance *
-              emission_of(HAS_TRANSPARENT_SHADOWS ? interface.shader : material_at(scene, shadow->ray, hit));
+              emission_of(HAS_TRANSPARENT_SHADOWS ? interface.material_point : material_at(scene, shadow->ray, hit));
   }
   if (HAS_TRANSPARENT_SHADOWS) pass_transparent_surface(scene, shadow, &interface);
   return emitted;
@@ -133,9 +134,10 @@ INLINE float emitter_mis_weight(const SceneData* scene, const PreviousVertex* fr
   if (index == NO_INDEX) return 1;
   const global Light* light = scene->lights + index;
   const Ray ray = {from->receiver.position, direction};
-  return mis_weight(from->pdf, light_type_probabilities(scene, from->receiver).y *
-                                   light_tree_pmf(scene->light_nodes, LOCAL_LIGHT_TREE, from->receiver, light->order) *
-                                   emitter_pdf(&scene->geometry, light, hit.triangle, ray));
+  return mis_weight(from->pdf,
+                    light_type_probabilities(scene, from->receiver).y *
+                        light_tree_pmf(scene->light_nodes, LOCAL_LIGHT_TREE, from->receiver, light->leaf_index) *
+                        emitter_pdf(&scene->geometry, light, hit.triangle, ray));
 }
 
 // The MIS-weighted radiance of the environment and of sun discs, which are the first lights.
@@ -149,9 +151,9 @@ INLINE float3 escaped_radiance(const SceneData* scene, const PreviousVertex* fro
   if (!HAS_SUN_DISCS || (HAS_SCATTERING && from->left_medium)) return radiance;
   for (uint i = 0; i < simple_light_count && scene->lights[i].kind == LIGHT_SUN && scene->lights[i].extent.x > 0; ++i) {
     const global Light* sun = scene->lights + i;
-    if (!is_in_disc(sun, direction) || sun->order == NO_INDEX) continue;
+    if (!is_in_disc(sun, direction) || sun->leaf_index == NO_INDEX) continue;
     const float probability = light_type_probabilities(scene, from->receiver).x *
-                              light_tree_pmf(scene->light_nodes, DISTANT_LIGHT_TREE, from->receiver, sun->order);
+                              light_tree_pmf(scene->light_nodes, DISTANT_LIGHT_TREE, from->receiver, sun->leaf_index);
     radiance += sun_radiance(sun) * (from->pdf > 0 ? mis_weight(from->pdf, probability * cone_pdf(sun->extent.x)) : 1);
   }
   return radiance;

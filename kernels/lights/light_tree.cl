@@ -40,11 +40,11 @@ INLINE SampledLight sample_light_tree(const global LightNode* nodes, uint tree, 
 }
 
 // The probability that `sample_light_tree` returns the leaf of that order.
-INLINE float light_tree_pmf(const global LightNode* nodes, uint tree, Receiver receiver, uint order) {
+INLINE float light_tree_pmf(const global LightNode* nodes, uint tree, Receiver receiver, uint leaf_index) {
   float product = 1;
   for (uint ref = nodes[tree].ref; ref < LIGHT_LEAF;) {
     const float probability = first_child_probability(nodes + ref, receiver, tree == DISTANT_LIGHT_TREE);
-    const bool first = order < nodes[ref].end_order;
+    const bool first = leaf_index < nodes[ref].leaf_end;
     product *= first ? probability : 1 - probability;
     ref = nodes[ref + !first].ref;
   }

@@ -38,7 +38,7 @@ INLINE void pass_transparent_surface(const SceneData* scene, ShadowRay* shadow, 
   // The light travels inwards.
   if (leaves) glass.eta = fast_rcp(glass.eta);
   const float passed = leaves || is_null_interface(&glass)
-                           ? transmission_weight(interface->shader) * (1 - fresnel_dielectric(&glass, cosine))
+                           ? transmission_weight(interface->material_point) * (1 - fresnel_dielectric(&glass, cosine))
                            : 0;
   shadow->radiance *= lerp((float3)(1), passed * glass.color, opacity(interface));
   shadow->ray = spawn_ray(&interface->surface, shadow->ray.direction);

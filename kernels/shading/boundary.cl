@@ -6,7 +6,7 @@
 typedef struct {
   Hit hit;
   SurfacePoint surface;
-  MaterialPoint shader;
+  MaterialPoint material_point;
   VolumeStack before, after;
   bool is_thin;       // A thin surface, with no interior.
   bool is_false_hit;  // It lies within a volume of higher priority, so rays ignore it.
@@ -59,20 +59,22 @@ INLINE Interface interface_at(const SceneData* scene, Ray ray, Hit hit, VolumeSt
       merge_coincident(scene, ray, volume, &interface);
     }
   }
-  interface.shader = material_at(scene, ray, interface.hit);
+  interface.material_point = material_at(scene, ray, interface.hit);
   apply_normal_map(scene, ray, interface.hit, &interface.surface);
   interface.is_false_hit = HAS_NESTING && !interface.is_thin && interface.before.x == interface.after.x &&
-                           interface.shader.material->transmission > 0;
+                           interface.material_point.material->transmission > 0;
   return interface;
 }
 
 // Alpha, or zero for a false hit.
-INLINE float opacity(const Interface* interface) { return interface->is_false_hit ? 0 : alpha_of(interface->shader); }
+INLINE float opacity(const Interface* interface) {
+  return interface->is_false_hit ? 0 : alpha_of(interface->material_point);
+}
 
 // The relative index of refraction.
 INLINE float eta_of(const SceneData* scene, const Interface* interface, bool is_glass) {
   const float behind =
-      is_glass && !interface->is_thin ? current_ior(scene, interface->after) : interface->shader.material->ior;
+      is_glass && !interface->is_thin ? current_ior(scene, interface->after) : interface->material_point.material->ior;
   const float before = current_ior(scene, interface->before);
   return behind == before ? 1 : fast_div(behind, before);
 }

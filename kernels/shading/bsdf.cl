@@ -16,10 +16,10 @@ typedef struct {
   Lobes lobes;
   float3 color;
   float metallic, specular;
-  float alpha;  // GGX alpha, or the phase function's g.
-  float eta;    // The relative index of refraction.
-  float coat;   // The specular layer's albedo, which the diffuse base does not receive.
-  float gain;   // Multiple scattering, as a fraction of single scattering.
+  float alpha;              // GGX alpha, or the phase function's g.
+  float eta;                // The relative index of refraction.
+  float specular_albedo;    // The specular layer's albedo, which the diffuse base does not receive.
+  float multiscatter_gain;  // Multiple scattering, as a fraction of single scattering.
 } Bsdf;
 
 typedef struct {
@@ -56,16 +56,17 @@ INLINE float fresnel_dielectric(const Bsdf* bsdf, float cosine) {
   return bsdf->specular * 0.5f * (s * s + p * p);
 }
 
-// Single scattering only, with an estimate of `coat`. `compensate_energy` corrects both.
-INLINE Bsdf bsdf_of(MaterialPoint shader, Lobes lobes, float eta, float cosine) {
+// Single scattering only, with an estimate of `specular_albedo`. `compensate_energy` corrects both.
+INLINE Bsdf bsdf_of(MaterialPoint material_point, Lobes lobes, float eta, float cosine) {
   // The opaque lobe is chosen with probability 1 - transmission, so its metallic fraction is renormalized.
   const float metallic =
-      lobes != OPAQUE ? 0 : fast_div(metallic_of(shader), max(1 - transmission_weight(shader), 1e-6f));
+      lobes != OPAQUE ? 0 : fast_div(metallic_of(material_point), max(1 - transmission_weight(material_point), 1e-6f));
   // An index-matched interface does not scatter.
-  const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(shader);
-  Bsdf bsdf = {lobes, color_of(shader), metallic, shader.material->specular, square(roughness), eta, 0, 0};
+  const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(material_point);
+  Bsdf bsdf = {lobes, color_of(material_point), metallic, material_point.material->specular, square(roughness), eta, 0,
+               0};
   // A rough surface does not turn into a mirror at a grazing angle.
-  if (bsdf.specular > 0) bsdf.coat = fresnel_dielectric(&bsdf, lerp(cosine, 1.0f, roughness));
+  if (bsdf.specular > 0) bsdf.specular_albedo = fresnel_dielectric(&bsdf, lerp(cosine, 1.0f, roughness));
   return bsdf;
 }
 
@@ -92,20 +93,20 @@ INLINE float4 tabulated_albedos(const global float4* table, float cosine, float 
 INLINE void compensate_energy(Bsdf* bsdf, const global float4* table, float cosine) {
   if (is_specular(bsdf) || (is_opaque(bsdf) && bsdf->specular == 0 && bsdf->metallic == 0)) return;
   const float4 albedos = tabulated_albedos(table, cosine, bsdf->alpha, bsdf->eta);
-  bsdf->coat = bsdf->specular * albedos.y;
-  bsdf->gain = fast_rcp(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
+  bsdf->specular_albedo = bsdf->specular * albedos.y;
+  bsdf->multiscatter_gain = fast_rcp(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
 }
 
 // Blends the dielectric Fresnel term with Schlick's approximation for metal.
 INLINE float3 microfacet_fresnel(const Bsdf* bsdf, float cosine, float dielectric) {
-  if (!is_opaque(bsdf)) return dielectric * (1 + bsdf->gain);
+  if (!is_opaque(bsdf)) return dielectric * (1 + bsdf->multiscatter_gain);
   const float grazing = square(square(1 - cosine)) * (1 - cosine);
-  const float3 metal = (bsdf->color + (1 - bsdf->color) * grazing) * (1 + bsdf->gain * bsdf->color);
+  const float3 metal = (bsdf->color + (1 - bsdf->color) * grazing) * (1 + bsdf->multiscatter_gain * bsdf->color);
   return lerp((float3)(dielectric), metal, bsdf->metallic);
 }
 
 INLINE float3 diffuse_albedo(const Bsdf* bsdf) {
-  return is_opaque(bsdf) ? bsdf->color * ((1 - bsdf->metallic) * (1 - bsdf->coat)) : 0;
+  return is_opaque(bsdf) ? bsdf->color * ((1 - bsdf->metallic) * (1 - bsdf->specular_albedo)) : 0;
 }
 
 INLINE float3 reflect(float3 wo, float3 normal) { return 2 * dot3(wo, normal) * normal - wo; }
@@ -154,7 +155,7 @@ INLINE float3 sample_henyey_greenstein(float g, float2 u) {
 
 // The probability that an opaque surface samples its specular lobe.
 INLINE float specular_probability(const Bsdf* bsdf) {
-  const float specular_weight = lerp(bsdf->coat, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
+  const float specular_weight = lerp(bsdf->specular_albedo, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
   const float diffuse_weight = luminance(diffuse_albedo(bsdf));
   return diffuse_weight == 0    ? 1
          : specular_weight == 0 ? 0
@@ -181,8 +182,8 @@ INLINE BsdfEval evaluate_bsdf(const Bsdf* bsdf, float3 wo, float3 wi) {
   const float dielectric = fresnel_dielectric(bsdf, cosine), seen = 1 + ggx_lambda(bsdf->alpha, wo);
   const float spread = refracts ? fast_div(square(bsdf->eta) * cosine * inner, dot3(halfway, halfway)) : 0.25f;
   const float density = fast_div(ggx_d(bsdf->alpha, facet) * spread, wo.z);
-  const float3 fraction =
-      transmits ? bsdf->color * ((1 - dielectric) * (1 + bsdf->gain)) : microfacet_fresnel(bsdf, cosine, dielectric);
+  const float3 fraction = transmits ? bsdf->color * ((1 - dielectric) * (1 + bsdf->multiscatter_gain))
+                                    : microfacet_fresnel(bsdf, cosine, dielectric);
   eval.value += fraction * fast_div(density, seen + ggx_lambda(bsdf->alpha, wi));
   const float sampled = seen - 0.5f * (1 - vndf_cap_bound(bsdf, wo));
   eval.pdf += (is_opaque(bsdf) ? probability : transmits ? 1 - dielectric : dielectric) * fast_div(density, sampled);
@@ -207,7 +208,7 @@ INLINE BsdfSample sample_bsdf(const Bsdf* bsdf, float3 wo, float2 u, float pick)
     scattering.direction = !transmits            ? reflect(wo, facet)
                            : is_thin_glass(bsdf) ? flipped(reflect(wo, facet))
                                                  : refract(wo, facet, bsdf->eta);
-    // The sample is on the wrong side. `gain` accounts for its energy.
+    // The sample is on the wrong side. `multiscatter_gain` accounts for its energy.
     if (transmits != (scattering.direction.z < 0)) return scattering;
     if (is_specular(bsdf)) {
       scattering.weight = transmits ? bsdf->color : 1;

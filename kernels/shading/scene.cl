@@ -16,29 +16,29 @@ typedef struct {
   const global Material* materials;
   const global float4* albedos;
   const global Texture* textures;
-  const global uchar4* bitmaps;
+  const global uchar4* texture_texels;
   const global float4* vertex_uvs;  // Three a triangle.
   const global float4* vertex_colors;
   const global Light* lights;
   const global LightNode* light_nodes;
   const global Environment* environment;
-  const global half* texels;
+  const global half* envmap_texels;
   const global CdfEntry* envmap_cdf;
   uint rays_cast;
 } SceneData;
 
-#define SCENE_PARAMETERS                                                                     \
-  GEOMETRY_PARAMETERS, const global InstanceShading *restrict instance_shading,              \
-      const global Material *restrict materials, const global float4 *restrict albedos,      \
-      const global Texture *restrict textures, const global uchar4 *restrict bitmaps,        \
-      const global float4 *restrict vertex_uvs, const global float4 *restrict vertex_colors, \
-      const global Light *restrict lights, const global LightNode *restrict light_nodes,     \
-      const global Environment *restrict environments, const global half *restrict texels,   \
+#define SCENE_PARAMETERS                                                                          \
+  GEOMETRY_PARAMETERS, const global InstanceShading *restrict instance_shading,                   \
+      const global Material *restrict materials, const global float4 *restrict albedos,           \
+      const global Texture *restrict textures, const global uchar4 *restrict texture_texels,      \
+      const global float4 *restrict vertex_uvs, const global float4 *restrict vertex_colors,      \
+      const global Light *restrict lights, const global LightNode *restrict light_nodes,          \
+      const global Environment *restrict environments, const global half *restrict envmap_texels, \
       const global CdfEntry *restrict envmap_cdf
-#define SCENE_DATA(environment)                                                                                       \
-  {                                                                                                                   \
-    {GEOMETRY_ARGUMENTS}, instance_shading, materials, albedos, textures, bitmaps, vertex_uvs, vertex_colors, lights, \
-        light_nodes, environments + (environment), texels, envmap_cdf, 0                                              \
+#define SCENE_DATA(environment)                                                                                      \
+  {                                                                                                                  \
+    {GEOMETRY_ARGUMENTS}, instance_shading, materials, albedos, textures, texture_texels, vertex_uvs, vertex_colors, \
+        lights, light_nodes, environments + (environment), envmap_texels, envmap_cdf, 0                              \
   }
 
 INLINE Hit trace_ray(SceneData* scene, Ray ray, float tmax, Query query, uint2 skipped) {

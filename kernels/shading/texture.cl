@@ -60,7 +60,8 @@ INLINE float4 sample_texture(const SceneData* scene, const global Texture* textu
   for (int i = 0; i < 4; ++i) {
     const int column = wrap_texel(convert_int(corner.x) + i % 2, size.x, texture->wrap_u);
     const int row = wrap_texel(convert_int(corner.y) + i / 2, size.y, texture->wrap_v);
-    const float4 texel = convert_float4(scene->bitmaps[texture->first_texel + row * size.x + column]) * (1.0f / 255);
+    const float4 texel =
+        convert_float4(scene->texture_texels[texture->first_texel + row * size.x + column]) * (1.0f / 255);
     sum +=
         (i % 2 ? blend.x : 1 - blend.x) * (i / 2 ? blend.y : 1 - blend.y) * (is_color ? srgb_to_linear(texel) : texel);
   }
@@ -78,27 +79,27 @@ INLINE float4 interpolated(const global float4* corners, uint triangle, float3 w
 }
 
 INLINE MaterialPoint material_at(const SceneData* scene, Ray ray, Hit hit) {
-  MaterialPoint shader = {scene->materials + surface_material(&scene->geometry, hit),
-                          {(float3)(1), (float3)(1), 1, 1, 1, 1}};
-  const global Material* material = shader.material;
+  MaterialPoint material_point = {scene->materials + surface_material(&scene->geometry, hit),
+                                  {(float3)(1), (float3)(1), 1, 1, 1, 1}};
+  const global Material* material = material_point.material;
   if (!HAS_TEXTURES || !is_on_mesh(hit) || (material->first_texture == NO_INDEX && !material->has_vertex_colors)) {
-    return shader;
+    return material_point;
   }
   const float3 weights = barycentrics(scene->geometry.triangles + hit.triangle,
                                       ray_to_local(scene->geometry.instances[hit.instance].frame, ray));
   if (material->has_vertex_colors)
-    shader.textures.color = interpolated(scene->vertex_colors, hit.triangle, weights).xyz;
-  if (material->first_texture == NO_INDEX) return shader;
+    material_point.textures.color = interpolated(scene->vertex_colors, hit.triangle, weights).xyz;
+  if (material->first_texture == NO_INDEX) return material_point;
 
   const global Texture* maps = scene->textures + material->first_texture;
   const float4 uvs = interpolated(scene->vertex_uvs, hit.triangle, weights);
-  shader.textures.color *= sample_texture(scene, maps + MAP_COLOR, uvs, true).xyz;
-  shader.textures.emission = sample_texture(scene, maps + MAP_EMISSION, uvs, true).xyz;
-  shader.textures.alpha = sample_channel(scene, maps + MAP_ALPHA, uvs);
-  shader.textures.metallic = sample_channel(scene, maps + MAP_METALLIC, uvs);
-  shader.textures.roughness = sample_channel(scene, maps + MAP_ROUGHNESS, uvs);
-  shader.textures.transmission = sample_channel(scene, maps + MAP_TRANSMISSION, uvs);
-  return shader;
+  material_point.textures.color *= sample_texture(scene, maps + MAP_COLOR, uvs, true).xyz;
+  material_point.textures.emission = sample_texture(scene, maps + MAP_EMISSION, uvs, true).xyz;
+  material_point.textures.alpha = sample_channel(scene, maps + MAP_ALPHA, uvs);
+  material_point.textures.metallic = sample_channel(scene, maps + MAP_METALLIC, uvs);
+  material_point.textures.roughness = sample_channel(scene, maps + MAP_ROUGHNESS, uvs);
+  material_point.textures.transmission = sample_channel(scene, maps + MAP_TRANSMISSION, uvs);
+  return material_point;
 }
 
 // Tangent-space normal mapping: red runs along the bitmap's rows, and green up its columns.

@@ -28,7 +28,7 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   const DeviceScene geometry(device, compiled);
   result.geometry_bytes = geometry.geometry_bytes();
   const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device), "cast.cl",
-                        build_options(geometry.features() & kGeometryFeatures));
+                        build_options(geometry_features(geometry.features())));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());
   auto transform_primitives = program.kernel("transform_primitives");

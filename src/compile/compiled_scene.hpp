@@ -20,7 +20,7 @@ struct Volume {
 /// The ground plane under a bare model. It is invisible from below.
 struct Ground {
   double height;
-  std::uint32_t root_without;
+  std::uint32_t root_without_ground;
 };
 
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.

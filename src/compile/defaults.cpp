@@ -18,7 +18,7 @@ void add_ground(Scene& scene, const std::stop_token& stop) {
   if (scene.kind == Scene::Kind::y_up_model) convert_y_up(model, scene);
   model.material = scene.add_material(kModelMaterial);
 
-  if (scene.subject.empty()) scene.subject = extent_of(model, stop);
+  if (scene.subject.empty()) scene.subject = tight_bounds(model, stop);
   auto bounds = scene.subject;
   if (bounds.empty() && !finite_bounds(model).empty())
     scene.warnings.emplace_back("the booleans leave nothing of the model");

@@ -84,31 +84,31 @@ EmissiveRegion merged(std::span<const EmissiveRegion> parts, gpu::uint kind) {
   return sum;
 }
 
-Emitter group_leaves(std::span<const EmissiveRegion> leaves, size_t most_runs, gpu::uint kind) {
-  const size_t length = (leaves.size() + most_runs - 1) / most_runs;
+Emitter group_leaves(std::span<const EmissiveRegion> leaves, size_t max_regions, gpu::uint kind) {
+  const size_t length = (leaves.size() + max_regions - 1) / max_regions;
   Emitter emitter{kind, static_cast<std::uint32_t>(length), {}, merged(leaves, kind)};
   for (size_t first = 0; first < leaves.size(); first += length) {
-    emitter.runs.push_back(merged(leaves.subspan(first, std::min(length, leaves.size() - first)), kind));
+    emitter.regions.push_back(merged(leaves.subspan(first, std::min(length, leaves.size() - first)), kind));
   }
   return emitter;
 }
 
 double box_area(const Emitter& emitter) {
   double area = 0;
-  for (const auto& run : emitter.runs) area += area_of(run.bounds);
+  for (const auto& region : emitter.regions) area += area_of(region.bounds);
   return area;
 }
 
 }  // namespace
 
-Emitter emitter_of(const BlasInstance& instance, size_t most_runs, const CompiledScene& compiled) {
+Emitter emitter_of(const BlasInstance& instance, size_t max_regions, const CompiledScene& compiled) {
   const bool is_mesh = std::holds_alternative<MeshPtr>(*instance.shape);
   std::vector<EmissiveRegion> leaves;
   for (auto i = instance.blas->first_leaf(), end = i + instance.blas->leaf_count(); i < end; ++i) {
     leaves.push_back(is_mesh ? triangle_emission(i, compiled.materials[instance.material], compiled)
                              : cell_emission(compiled.cells[i], compiled));
   }
-  if (is_mesh) return group_leaves(leaves, most_runs, gpu::LIGHT_TRIANGLES);
+  if (is_mesh) return group_leaves(leaves, max_regions, gpu::LIGHT_TRIANGLES);
   const auto* sphere = std::get_if<Sphere>(instance.shape);
   const bool is_round = sphere != nullptr && sphere->sides == 0;
   if ((is_round || std::holds_alternative<Box>(*instance.shape)) && !instance.translucent &&
@@ -119,8 +119,8 @@ Emitter emitter_of(const BlasInstance& instance, size_t most_runs, const Compile
   }
 
   auto best = group_leaves(leaves, 1, gpu::LIGHT_BOX);
-  for (size_t runs = 2; runs < 2 * std::min(most_runs, leaves.size()); runs *= 2) {
-    auto finer = group_leaves(leaves, runs, gpu::LIGHT_BOX);
+  for (size_t regions = 2; regions < 2 * std::min(max_regions, leaves.size()); regions *= 2) {
+    auto finer = group_leaves(leaves, regions, gpu::LIGHT_BOX);
     if (box_area(finer) < kWorthwhileArea * box_area(best)) best = std::move(finer);
   }
   return best;

@@ -17,12 +17,12 @@ struct EmissiveRegion {
 /// An emissive BLAS, split into ranges of triangles or cells that are each sampled as one light.
 struct Emitter {
   gpu::uint kind;
-  std::uint32_t leaves_per_run;
-  std::vector<EmissiveRegion> runs;
+  std::uint32_t leaves_per_region;
+  std::vector<EmissiveRegion> regions;
   EmissiveRegion whole;
   bool is_analytic = false;  ///< As in `gpu::Light`.
 };
 
-Emitter emitter_of(const BlasInstance& instance, size_t most_runs, const CompiledScene& compiled);
+Emitter emitter_of(const BlasInstance& instance, size_t max_regions, const CompiledScene& compiled);
 
 }  // namespace kerf

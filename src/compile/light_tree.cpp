@@ -21,7 +21,7 @@ size_t split(std::span<LightLeaf> leaves, const Bounds& centers, int depth) {
   return leaves.size() / 2;
 }
 
-void fill_node(std::uint32_t index, std::span<LightLeaf> leaves, std::uint32_t first_order, int depth,
+void fill_node(std::uint32_t index, std::span<LightLeaf> leaves, std::uint32_t first_leaf, int depth,
                CompiledScene& compiled) {
   Bounds centers;
   double power = 0;
@@ -39,15 +39,15 @@ void fill_node(std::uint32_t index, std::span<LightLeaf> leaves, std::uint32_t f
   compiled.light_nodes[index] = {.sphere = {center, radius},
                                  .power = static_cast<float>(power),
                                  .ref = leaves.size() == 1 ? LIGHT_LEAF | leaves[0].light : children,
-                                 .end_order = first_order + static_cast<std::uint32_t>(leaves.size())};
+                                 .leaf_end = first_leaf + static_cast<std::uint32_t>(leaves.size())};
   if (leaves.size() == 1) {
-    compiled.lights[leaves[0].light].order = first_order;
+    compiled.lights[leaves[0].light].leaf_index = first_leaf;
     return;
   }
   compiled.light_nodes.resize(children + 2);
   const size_t count = split(leaves, centers, depth);
-  fill_node(children, leaves.first(count), first_order, depth + 1, compiled);
-  fill_node(children + 1, leaves.subspan(count), first_order + count, depth + 1, compiled);
+  fill_node(children, leaves.first(count), first_leaf, depth + 1, compiled);
+  fill_node(children + 1, leaves.subspan(count), first_leaf + count, depth + 1, compiled);
 }
 
 }  // namespace

@@ -14,8 +14,8 @@ struct LightLeaf {
   std::uint32_t light;
 };
 
-/// Builds the tree whose root is `compiled.light_nodes[root]`, and records each light's path through it. It reorders
-/// `leaves`.
+/// Builds the tree whose root is `compiled.light_nodes[root]`, and records each light's index among the leaves. It
+/// reorders `leaves`.
 void add_light_tree(std::span<LightLeaf> leaves, std::uint32_t root, CompiledScene& compiled);
 
 }  // namespace kerf

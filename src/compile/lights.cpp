@@ -18,7 +18,7 @@ gpu::Light device_light(const Sun& sun) {
           .extent = {2 * half_chord * half_chord, 0, 0, 0},
           .color = {sun.irradiance, 0},
           .kind = gpu::LIGHT_SUN,
-          .order = NO_INDEX};
+          .leaf_index = NO_INDEX};
 }
 
 gpu::Light device_light(const PointLight& point) {
@@ -31,11 +31,11 @@ gpu::Light device_light(const PointLight& point) {
           .extent = falloff,
           .color = {point.intensity, 0},
           .kind = gpu::LIGHT_POINT,
-          .order = NO_INDEX};
+          .leaf_index = NO_INDEX};
 }
 
 gpu::Light box_light(const EmissiveRegion& region, std::uint32_t instance) {
-  if (region.bounds.empty()) return {.kind = gpu::LIGHT_BOX, .instance = instance, .order = NO_INDEX};
+  if (region.bounds.empty()) return {.kind = gpu::LIGHT_BOX, .instance = instance, .leaf_index = NO_INDEX};
   const auto size = region.bounds.size();
   const double filled = region.area / std::max(2 * (size.x * size.y + size.y * size.z + size.z * size.x), region.area);
   return {.position = {region.bounds.center(), 0},
@@ -43,7 +43,7 @@ gpu::Light box_light(const EmissiveRegion& region, std::uint32_t instance) {
           .color = {region.area > 0 ? region.radiance * filled : glm::dvec3(0), 0},
           .kind = gpu::LIGHT_BOX,
           .instance = instance,
-          .order = NO_INDEX};
+          .leaf_index = NO_INDEX};
 }
 
 /// The mean factor by which a transform scales areas.
@@ -57,29 +57,29 @@ void add_runs(const BlasInstance& object, const Emitter& emitter, const Motions&
   auto& shading = compiled.instance_shading[object.index];
   shading.first_light = next_index(compiled.lights);
   shading.first_leaf = blas.first_leaf();
-  shading.leaves_per_light = emitter.leaves_per_run;
+  shading.leaves_per_light = emitter.leaves_per_region;
 
   std::uint32_t first = 0;
-  for (const auto& run : emitter.runs) {
-    auto light = box_light(run, object.index);
+  for (const auto& region : emitter.regions) {
+    auto light = box_light(region, object.index);
     light.kind = emitter.kind;
     light.first_leaf = blas.first_leaf() + first;
-    light.leaf_count = std::min(emitter.leaves_per_run, blas.leaf_count() - first);
+    light.leaf_count = std::min(emitter.leaves_per_region, blas.leaf_count() - first);
     first += light.leaf_count;
     if (emitter.kind == gpu::LIGHT_TRIANGLES) light.position = glm::vec4(0);
     if (emitter.is_analytic) {
       const auto exact = shape_bounds(*object.shape);
       light.position = {exact.center(), 0};
       light.extent = {exact.size() / 2.0, 0};
-      light.color = {run.radiance, 0};
+      light.color = {region.radiance, 0};
       light.is_analytic = 1;
     }
     // Unbounded emitters cannot be sampled.
-    if (run.bounds.finite()) {
-      const auto swept_bounds = motions.sweep(run.bounds, object.transform);
+    if (region.bounds.finite()) {
+      const auto swept_bounds = motions.sweep(region.bounds, object.transform);
       // The mean projected area of a convex solid is a quarter of its surface area (Cauchy).
-      const double shown = run.area * area_scale(object.transform, motions) / 4;
-      leaves.push_back({swept_bounds.center(), glm::length(swept_bounds.size()) / 2, luminance(run.radiance * shown),
+      const double shown = region.area * area_scale(object.transform, motions) / 4;
+      leaves.push_back({swept_bounds.center(), glm::length(swept_bounds.size()) / 2, luminance(region.radiance * shown),
                         next_index(compiled.lights)});
     }
     compiled.lights.push_back(light);

@@ -12,12 +12,12 @@
 namespace kerf {
 namespace {
 
-/// Where many surfaces meet along a line, no split separates them. A cell budget, divided among the pieces by the size
+/// Where many surfaces meet along a line, no split separates them. A cell budget, divided among the cells by the size
 /// of their expressions, keeps the work linear in the input.
 constexpr double kCellsPerTerm = 128;
 constexpr size_t kParallelTerms = 500;
 /// In margins.
-constexpr double kSmallestCell = 64;
+constexpr double kMinCellMargins = 64;
 /// A cell may have as many surfaces as a truth table has inputs. A small solid can afford smaller cells and a search
 /// for the best split, which makes rays 5% faster and building several times slower.
 constexpr size_t kMaxTermsOfASmallSolid = 1000;
@@ -35,7 +35,7 @@ struct PendingCell {
   }
 };
 
-/// Bounds the surface of one term within a piece.
+/// Bounds the surface of one term within a cell.
 struct Face {
   Bounds box;
   std::uint32_t halfspace;
@@ -122,7 +122,7 @@ class CellBuilder {
     const auto seen = box.grown(glm::dvec3(2 * part.margin()));
     const Bounds region{seen.low - 2.0 * ROUNDING_ERROR * glm::abs(seen.low),
                         seen.high + 2.0 * ROUNDING_ERROR * glm::abs(seen.high)};
-    part.expression = restricted(solid_, whole.expression, region);
+    part.expression = pruned_to(solid_, whole.expression, region);
     part.tolerance = 0;
     for (const Term& term : part.expression) {
       if (term.op == Term::Op::inside)
@@ -158,14 +158,14 @@ class CellBuilder {
   }
 
  private:
-  /// Shrinks the piece to its surfaces, or to nothing if it has none, and returns a split if it needs one.
+  /// Shrinks the cell to its surfaces, or to nothing if it has none, and returns a split if it needs one.
   std::optional<SplitPlane> tighten_and_cut(PendingCell& cell, bool may_cut) const {
     const auto faces = faces_of(cell);
     const double old_volume = volume(cell.box.size());
     cell.box = {};
     for (const auto& face : faces) cell.box.add(face.box);
     if (cell.box.empty()) return std::nullopt;
-    may_cut = may_cut && max_component(cell.box.size()) > kSmallestCell * cell.margin();
+    may_cut = may_cut && max_component(cell.box.size()) > kMinCellMargins * cell.margin();
     if (may_cut && has_too_many_surfaces(cell, faces)) return choose_cut(cell, faces);
     if (volume(cell.box.size()) < 0.7 * old_volume) {
       cell = part_of(cell, cell.box);
@@ -174,7 +174,7 @@ class CellBuilder {
     return may_cut && is_small_ ? sah_split(cell) : std::nullopt;
   }
 
-  /// The median split with the lowest SAH cost, if it saves more than a traversal step costs.
+  /// The split near the middle with the lowest SAH cost, if it saves more than a traversal step costs.
   [[nodiscard]] std::optional<SplitPlane> sah_split(const PendingCell& cell) const {
     constexpr double kWorthwhile = 0.8;
     // Off the middle, where a symmetric part is apt to have a face.
@@ -182,7 +182,7 @@ class CellBuilder {
     std::optional<SplitPlane> best;
     double least_area = kWorthwhile * half_area(cell.box);
     for (int axis = 0; axis < 3; ++axis) {
-      if (!cell.box.finite() || cell.box.size()[axis] < kSmallestCell * cell.margin()) continue;
+      if (!cell.box.finite() || cell.box.size()[axis] < kMinCellMargins * cell.margin()) continue;
       const SplitPlane cut{axis, glm::mix(cell.box.low[axis], cell.box.high[axis], kShare)};
       double area = 0;
       for (auto& half : halves_of(cell, cut)) {
@@ -227,12 +227,12 @@ class CellBuilder {
     });
   }
 
-  /// A surface that may be anywhere in the piece does not count: no split could remove it.
+  /// A surface that may be anywhere in the cell does not count: no split could remove it.
   [[nodiscard]] bool has_too_many_surfaces(const PendingCell& cell, const std::vector<Face>& faces) const {
     std::array<std::uint32_t, TruthTable::kMaxInputs> seen{};
     size_t count = 0;
     for (const auto& [box, halfspace] : faces) {
-      if (solid_.halfspaces[halfspace].undecided && 2 * volume(box.size()) >= volume(cell.box.size())) continue;
+      if (solid_.halfspaces[halfspace].is_moving_or_mesh && 2 * volume(box.size()) >= volume(cell.box.size())) continue;
       if (std::ranges::count(std::span(seen).first(count), halfspace) != 0) continue;
       if (count == (is_small_ ? kSurfacesPerSmallCell : seen.size())) return true;
       seen[count++] = halfspace;

@@ -17,7 +17,7 @@ struct TruthTable {
 
   std::array<std::uint32_t, kMaxInputs> inputs{};  ///< Halfspaces, the cheapest to test first.
   int input_count = 0;
-  std::uint64_t values = 0;  ///< Bit i of a bit's position says whether input i is inside.
+  std::uint64_t values = 0;  ///< Bit n is the result where bit i of n says that input i is inside.
 
   /// None if the expression has too many halfspaces.
   static std::optional<TruthTable> of(const Solid& solid, const Expression& expression);

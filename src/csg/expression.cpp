@@ -86,7 +86,7 @@ class Restriction {
 
 }  // namespace
 
-Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region) {
+Expression pruned_to(const Solid& solid, const Expression& expression, const Bounds& region) {
   Expression rest;
   rest.reserve(expression.size());
   if (Restriction(solid, region, rest).add(expression.data()).containment != Containment::partial) return {};

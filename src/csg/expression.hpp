@@ -61,6 +61,6 @@ struct Solid {
 
 /// The expression pruned to `region`, where most halfspaces are simply true or false. It has no terms if the solid has
 /// no surface there.
-Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region);
+Expression pruned_to(const Solid& solid, const Expression& expression, const Bounds& region);
 
 }  // namespace kerf

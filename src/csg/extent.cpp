@@ -58,7 +58,7 @@ class Search {
 
   Expression restricted_to(const Expression& expression, const Bounds& box) {
     terms_read_ += expression.size();
-    auto rest = restricted(solid_, expression, box);
+    auto rest = pruned_to(solid_, expression, box);
     const auto table = rest.empty() ? std::nullopt : TruthTable::of(solid_, rest);
     if (table && table->values == 0) rest.clear();
     return rest;
@@ -133,7 +133,7 @@ Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_ter
 
 }  // namespace
 
-Bounds extent_of(const Node& tree, const std::stop_token& stop) {
+Bounds tight_bounds(const Node& tree, const std::stop_token& stop) {
   return extent_within(tree, glm::dmat4(1), kMaxTermsRead, stop);
 }
 

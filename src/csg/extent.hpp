@@ -7,6 +7,6 @@
 namespace kerf {
 
 /// Like `finite_bounds`, but it leaves out most of what booleans take away.
-Bounds extent_of(const Node& tree, const std::stop_token& stop = {});
+Bounds tight_bounds(const Node& tree, const std::stop_token& stop = {});
 
 }  // namespace kerf

@@ -29,7 +29,7 @@ Interval root(Interval a) { return {std::sqrt(std::max(a.low, 0.0)), std::sqrt(s
 Interval along(const Bounds& box, int axis) { return {box.low[axis], box.high[axis]}; }
 
 /// The interval of an implicit function over a region; negative is inside.
-Interval field(const Halfspace& halfspace, const Bounds& region) {
+Interval implicit_interval(const Halfspace& halfspace, const Bounds& region) {
   const auto& s = halfspace.shape;
   if (halfspace.axis >= 0) return along(region, halfspace.axis) + -s.w;
   if (halfspace.kind == gpu::SURFACE_PLANE) {
@@ -44,10 +44,11 @@ Interval field(const Halfspace& halfspace, const Bounds& region) {
   const auto z = along(own, 2);
   if (halfspace.kind == gpu::SURFACE_TORUS) return square(root(rho2) + -s.x) + square(z) + -s.y * s.y;
   // Facets lie between the round solid and its inscribed one.
-  if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE) return root(rho2 + square(z)) - Interval{halfspace.core, 1};
-  if (halfspace.kind == gpu::SURFACE_PYRAMID) {
+  if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE)
+    return root(rho2 + square(z)) - Interval{halfspace.inscribed_scale, 1};
+  if (halfspace.kind == gpu::SURFACE_FACETED_CONE) {
     const auto radius = z * s.y + s.x;
-    return root(rho2) - Interval{std::min(radius.low, radius.low * halfspace.core), radius.high};
+    return root(rho2) - Interval{std::min(radius.low, radius.low * halfspace.inscribed_scale), radius.high};
   }
   return rho2 + square(z) * s.z - square(z * s.y + s.x);
 }
@@ -75,8 +76,8 @@ bool has_flat_faces(const Halfspace& halfspace) {
 }  // namespace
 
 Containment classify(const Halfspace& halfspace, const Bounds& region) {
-  if (halfspace.undecided) return Containment::partial;
-  const auto values = field(halfspace, region);
+  if (halfspace.is_moving_or_mesh) return Containment::partial;
+  const auto values = implicit_interval(halfspace, region);
   return values.low > 0 ? Containment::empty : values.high < 0 ? Containment::full : Containment::partial;
 }
 
@@ -84,15 +85,16 @@ bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, 
   // Coplanar faces that were rounded to six digits are still far closer to parallel than this.
   constexpr double kParallel = 1e-3;
   if (a.kind > b.kind) return may_be_flush(b, a, region, tolerance);
-  const bool both_rest = !a.undecided && !b.undecided;
+  const bool both_rest = !a.is_moving_or_mesh && !b.is_moving_or_mesh;
   const glm::dvec3 normal(a.shape);
   if (a.kind == gpu::SURFACE_PLANE && b.kind == gpu::SURFACE_PLANE && both_rest) {
     const glm::dvec3 other(b.shape);
     if (glm::length(glm::cross(normal, other)) > kParallel) return false;
-    const auto gap = field({.shape = a.shape - std::copysign(1.0, glm::dot(normal, other)) * b.shape}, region);
+    const auto gap =
+        implicit_interval({.shape = a.shape - std::copysign(1.0, glm::dot(normal, other)) * b.shape}, region);
     return gap.low <= tolerance && gap.high >= -tolerance;
   }
-  if (a.kind == gpu::SURFACE_PLANE && b.kind == gpu::SURFACE_PYRAMID && both_rest && b.shape.y == 0) {
+  if (a.kind == gpu::SURFACE_PLANE && b.kind == gpu::SURFACE_FACETED_CONE && both_rest && b.shape.y == 0) {
     const auto axis = glm::cross(glm::dvec3(glm::row(*b.into_frame, 0)), glm::dvec3(glm::row(*b.into_frame, 1)));
     return std::abs(glm::dot(normal, glm::normalize(axis))) <= kParallel;
   }
@@ -106,7 +108,7 @@ bool may_be_flush(const Halfspace& a, const Halfspace& b, const Bounds& region, 
 }
 
 Bounds surface_within(const Halfspace& halfspace, const Bounds& region) {
-  if (halfspace.undecided || halfspace.into_frame) return region;
+  if (halfspace.is_moving_or_mesh || halfspace.into_frame) return region;
   if (const int axis = halfspace.axis; axis >= 0) {
     Bounds slice = region;
     slice.low[axis] = std::max(region.low[axis], halfspace.shape.w - halfspace.tolerance);

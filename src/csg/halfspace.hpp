@@ -22,11 +22,11 @@ inline Containment complement(Containment containment) {
 struct Halfspace {
   glm::dvec4 shape{0};
   double tolerance = 0;
-  double core = 1;                               ///< The scale of the largest round solid inside the faceted one.
+  double inscribed_scale = 1;                    ///< The scale of the largest round solid inside the faceted one.
   std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
   std::uint8_t kind = gpu::SURFACE_PLANE;
-  int axis = -1;           ///< Of a plane whose normal is an axis, as most are.
-  bool undecided = false;  ///< It moves or is a mesh, so it may cross any region that its bounds touch.
+  int axis = -1;                   ///< Of a plane whose normal is an axis, as most are.
+  bool is_moving_or_mesh = false;  ///< It moves or is a mesh, so it may cross any region that its bounds touch.
 };
 
 /// Errs only towards `partial`.

@@ -89,7 +89,7 @@ SurfaceTable::Entry SurfaceTable::cone_side(const SurfaceContext& site, const Co
                                    float_error(own, Bounds::centered({1, 1, 0})),
                       .kind = gpu::SURFACE_QUADRIC};
   if (cone.facets.count > 0) {
-    halfspace.kind = gpu::SURFACE_PYRAMID;
+    halfspace.kind = gpu::SURFACE_FACETED_CONE;
     halfspace.shape.z = glm::radians(cone.facets.degrees) / cone.facets.count;
     halfspace.shape.w = cone.facets.count;
   }
@@ -113,7 +113,7 @@ SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const MeshPtr
           {.shape = {number, 0, 0, 0},
            .tolerance = max_component(rounding_error(site, mesh->bounds)) + float_error(site.to_object, mesh->bounds),
            .kind = gpu::SURFACE_MESH,
-           .undecided = true});
+           .is_moving_or_mesh = true});
   solid_.meshes.push_back({entry.halfspace, mesh});
   return entry;
 }
@@ -125,7 +125,7 @@ SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& to_object, std::u
   const bool has_frame = halfspace.kind != gpu::SURFACE_PLANE && halfspace.kind != gpu::SURFACE_SPHERE;
   const auto frame = has_frame ? local_frame_of(to_object.matrix) : gpu::LocalFrame{};
   if (to_object.moves()) {
-    halfspace.undecided = true;
+    halfspace.is_moving_or_mesh = true;
     solid_.animated_surfaces.push_back(animated_transform(to_object, next_index(solid_.surfaces)));
   } else {
     Key key{surface.kind, surface.material_override};
@@ -143,9 +143,9 @@ SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& to_object, std::u
     surface.frame = next_index(solid_.frames);
     solid_.frames.push_back(frame);
   }
-  if (halfspace.kind == gpu::SURFACE_PYRAMID) halfspace.core = std::cos(halfspace.shape.z / 2);
+  if (halfspace.kind == gpu::SURFACE_FACETED_CONE) halfspace.inscribed_scale = std::cos(halfspace.shape.z / 2);
   if (halfspace.kind == gpu::SURFACE_FACETED_SPHERE) {
-    halfspace.core = std::cos(halfspace.shape.z / 2) * std::cos(halfspace.shape.x / 2);
+    halfspace.inscribed_scale = std::cos(halfspace.shape.z / 2) * std::cos(halfspace.shape.x / 2);
   }
   solid_.surfaces.push_back(surface);
   solid_.halfspaces.push_back(std::move(halfspace));

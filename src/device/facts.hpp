@@ -6,7 +6,7 @@
 
 namespace kerf {
 
-/// The number of global loads or stores of one width in the compiled code.
+/// The compiled code's global loads or stores, counted by their width in bytes.
 using Widths = std::map<int, int>;
 
 struct Occupancy {

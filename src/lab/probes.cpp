@@ -14,14 +14,14 @@ struct Kind {
   std::vector<Probe> (*run)(ProbeContext&);
 };
 
-constexpr std::array<Kind, 8> kKinds{{{"bandwidth", probe_bandwidth},
-                                      {"flops", probe_flops},
-                                      {"launch", probe_launch},
-                                      {"readback", probe_readback},
-                                      {"image", probe_image},
-                                      {"loads", probe_loads},
-                                      {"math", probe_math},
-                                      {"scan", probe_scan}}};
+constexpr auto kKinds = std::to_array<Kind>({{"bandwidth", probe_bandwidth},
+                                             {"flops", probe_flops},
+                                             {"launch", probe_launch},
+                                             {"readback", probe_readback},
+                                             {"image", probe_image},
+                                             {"loads", probe_loads},
+                                             {"math", probe_math},
+                                             {"scan", probe_scan}});
 
 /// A kind with several kernels tries each. A refusal that reaches here was of a kernel that all its probes need.
 std::vector<Probe> run_kind(const Kind& kind, ProbeContext& context) try {
@@ -33,7 +33,7 @@ std::vector<Probe> run_kind(const Kind& kind, ProbeContext& context) try {
 std::string kind_of(const std::string& name) { return name.substr(0, name.find('.')); }
 
 /// Whether the probe has that name, or stands for a refused kind that includes it.
-bool answers(const Probe& probe, const std::string& name) {
+bool matches_name(const Probe& probe, const std::string& name) {
   return (probe.name + ".").starts_with(name + ".") || (!probe.refusal.empty() && probe.name == kind_of(name));
 }
 
@@ -60,12 +60,12 @@ std::vector<Probe> run_probes(const Device& device, std::vector<std::string> nam
     const auto lock = progress.lock_device();
     for (auto& probe : run_kind(kind, context)) {
       measured.push_back(probe.name);
-      if (std::ranges::any_of(names, [&](const std::string& name) { return answers(probe, name); }))
+      if (std::ranges::any_of(names, [&](const std::string& name) { return matches_name(probe, name); }))
         chosen.push_back(std::move(probe));
     }
   }
   for (const auto& name : names) {
-    if (std::ranges::none_of(chosen, [&](const Probe& probe) { return answers(probe, name); })) {
+    if (std::ranges::none_of(chosen, [&](const Probe& probe) { return matches_name(probe, name); })) {
       fail("{}: {}", device.info().name, unknown_name("probe", name, measured));
     }
   }

@@ -35,14 +35,14 @@ void Denoiser::begin_view(bool reprojects) {
 void Denoiser::reserve(size_t pixels) {
   if (pixels <= history_.size()) return;
   last_params_ = {};
-  for (auto* buffer : {&gbuffer_, &previous_gbuffer_, &reprojected_, &lights_.front(), &lights_.back()})
+  for (auto* buffer : {&gbuffer_, &previous_gbuffer_, &reprojected_, &illumination_.front(), &illumination_.back()})
     *buffer = {device_, pixels};
   for (auto* buffer : {&counts_, &reprojected_counts_}) *buffer = {device_, pixels};
   history_ = {device_, pixels};
 }
 
 void Denoiser::clear(Queue& queue) const {
-  for (const auto* buffer : {&gbuffer_, &previous_gbuffer_, &history_, &lights_.front(), &lights_.back()})
+  for (const auto* buffer : {&gbuffer_, &previous_gbuffer_, &history_, &illumination_.front(), &illumination_.back()})
     queue.clear(*buffer);
 }
 
@@ -56,19 +56,19 @@ Events Denoiser::run(const gpu::DenoiseParams& params, const Film& film, const D
   };
 
   if (is_new_view_) std::swap(gbuffer_, previous_gbuffer_);
-  then(describe_pixels_.with(params, film.sums, film.guides, gbuffer_, lights_[0]));
+  then(describe_pixels_.with(params, film.sums, film.guides, gbuffer_, illumination_[0]));
   if (std::exchange(is_new_view_, false)) {
-    then(recall_history_.with(params, last_params_, scene.motion(), film.guides, gbuffer_, lights_[0],
+    then(recall_history_.with(params, last_params_, scene.motion(), film.guides, gbuffer_, illumination_[0],
                               previous_gbuffer_, history_, counts_, reprojected_, reprojected_counts_));
   }
   last_params_ = params;
-  then(blend_history_.with(params, lights_[0], reprojected_, reprojected_counts_, history_, counts_));
-  then(estimate_variance_.with(params, gbuffer_, history_, counts_, lights_[0]));
+  then(blend_history_.with(params, illumination_[0], reprojected_, reprojected_counts_, history_, counts_));
+  then(estimate_variance_.with(params, gbuffer_, history_, counts_, illumination_[0]));
   for (int level = 0; level < kLevels; ++level) {
-    then(smooth_light_.with(params, 1 << level, gbuffer_, lights_[0], lights_[1]));
-    std::swap(lights_[0], lights_[1]);
+    then(smooth_light_.with(params, 1 << level, gbuffer_, illumination_[0], illumination_[1]));
+    std::swap(illumination_[0], illumination_[1]);
   }
-  then(restore_color_.with(params, film.sums, film.guides, lights_[0]));
+  then(restore_color_.with(params, film.sums, film.guides, illumination_[0]));
   return launches;
 }
 

@@ -25,7 +25,7 @@ class Denoiser {
   void clear(Queue& queue) const;
 
   /// The denoised accumulation buffer.
-  [[nodiscard]] const Buffer<glm::vec4>& result() const { return lights_[0]; }
+  [[nodiscard]] const Buffer<glm::vec4>& result() const { return illumination_[0]; }
   [[nodiscard]] const Program& program() const { return program_; }
 
  private:
@@ -39,7 +39,7 @@ class Denoiser {
   gpu::DenoiseParams last_params_{};
   Buffer<glm::vec4> gbuffer_, previous_gbuffer_, history_, reprojected_;
   Buffer<float> counts_, reprojected_counts_;
-  std::array<Buffer<glm::vec4>, 2> lights_;
+  std::array<Buffer<glm::vec4>, 2> illumination_;
 };
 
 }  // namespace kerf

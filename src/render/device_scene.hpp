@@ -28,7 +28,7 @@ class DeviceScene {
 
   /// The arguments for `GEOMETRY_PARAMETERS`.
   [[nodiscard]] auto geometry(double eye_height = 0) const {
-    const auto& root = ground_ && eye_height < ground_->height ? ground_->root_without : root_;
+    const auto& root = ground_ && eye_height < ground_->height ? ground_->root_without_ground : root_;
     return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root);
   }
   /// The arguments for `SCENE_PARAMETERS`.

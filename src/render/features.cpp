@@ -32,18 +32,19 @@ bool has_transparent_shadows(const CompiledScene& compiled) {
 struct Feature {
   const char* name;
   bool (*is_used)(const CompiledScene&);
+  bool affects_traversal = false;
 };
 
-constexpr std::array<Feature, 17> kFeatures{{
-    {"HAS_TRIANGLES", [](const CompiledScene& compiled) { return compiled.has_mesh_objects; }},
-    {"HAS_SOLIDS", [](const CompiledScene& compiled) { return !compiled.cells.empty(); }},
-    {"HAS_QUADRICS", has_surface<gpu::SURFACE_QUADRIC>},
-    {"HAS_FACETS", has_surface<gpu::SURFACE_PYRAMID, gpu::SURFACE_FACETED_SPHERE>},
-    {"HAS_TORI", has_surface<gpu::SURFACE_TORUS>},
-    {"HAS_MESH_OPERANDS", has_surface<gpu::SURFACE_MESH>},
-    {"HAS_MANY_INSTANCES", [](const CompiledScene& compiled) { return compiled.instances.size() > 1; }},
+constexpr auto kFeatures = std::to_array<Feature>({
+    {"HAS_TRIANGLES", [](const CompiledScene& compiled) { return compiled.has_mesh_objects; }, true},
+    {"HAS_SOLIDS", [](const CompiledScene& compiled) { return !compiled.cells.empty(); }, true},
+    {"HAS_QUADRICS", has_surface<gpu::SURFACE_QUADRIC>, true},
+    {"HAS_FACETS", has_surface<gpu::SURFACE_FACETED_CONE, gpu::SURFACE_FACETED_SPHERE>, true},
+    {"HAS_TORI", has_surface<gpu::SURFACE_TORUS>, true},
+    {"HAS_MESH_OPERANDS", has_surface<gpu::SURFACE_MESH>, true},
+    {"HAS_MANY_INSTANCES", [](const CompiledScene& compiled) { return compiled.instances.size() > 1; }, true},
     {"HAS_CLIPPING",
-     [](const CompiledScene& compiled) { return any_of(compiled.instances, &gpu::Instance::is_clipped); }},
+     [](const CompiledScene& compiled) { return any_of(compiled.instances, &gpu::Instance::is_clipped); }, true},
     {"HAS_GLASS", [](const CompiledScene& compiled) { return !compiled.translucent.empty(); }},
     {"HAS_NESTING", [](const CompiledScene& compiled) { return compiled.has_nesting; }},
     {"HAS_TOUCHING", [](const CompiledScene& compiled) { return compiled.has_touching; }},
@@ -57,13 +58,18 @@ constexpr std::array<Feature, 17> kFeatures{{
      [](const CompiledScene& compiled) { return !compiled.vertex_uvs.empty() || !compiled.vertex_colors.empty(); }},
     {"HAS_SUN_DISCS", [](const CompiledScene& compiled) { return any_of(compiled.lights, is_sun_disc); }},
     {"HAS_ENVMAP_SAMPLING", [](const CompiledScene& compiled) { return !compiled.environments->envmap_cdf.empty(); }},
-}};
+});
 
 }  // namespace
 
 Features features_of(const CompiledScene& compiled) {
   Features features = 0;
   for (size_t i = 0; i < kFeatures.size(); ++i) features |= kFeatures[i].is_used(compiled) ? 1U << i : 0;
+  return features;
+}
+
+Features geometry_features(Features features) {
+  for (size_t i = 0; i < kFeatures.size(); ++i) features &= kFeatures[i].affects_traversal ? ~0U : ~(1U << i);
   return features;
 }
 

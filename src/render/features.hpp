@@ -9,8 +9,8 @@ namespace kerf {
 /// One bit for each part of the kernels that is compiled out unless a scene uses it.
 using Features = unsigned;
 
-/// The features that traversal depends on.
-constexpr Features kGeometryFeatures = 0xFF;
+/// Those of the features that traversal depends on.
+Features geometry_features(Features features);
 
 Features features_of(const CompiledScene& compiled);
 

@@ -33,7 +33,7 @@ Event MultiDeviceTracer::begin(const View& view) {
 
 /// Returns those that have one.
 std::vector<MultiDeviceTracer::Worker*> MultiDeviceTracer::assign_bands(bool has_samples) {
-  const auto bands = balancer_.bands(Tiles::along(view_.size.height));
+  const auto bands = balancer_.bands(Tiles::count_along(view_.size.height));
   std::vector<Worker*> working;
   for (size_t i = 0; i < workers_.size(); ++i) {
     auto& worker = workers_[i];
@@ -80,7 +80,7 @@ std::vector<DeviceLoad> MultiDeviceTracer::finish() {
   for (auto& worker : workers_) {
     times.push_back(total_milliseconds(worker.commands));
     if (worker.band.rows() > 0) worker.tracer.note_sample_time(times.back() / samples_);
-    shares.push_back({1.0 * worker.band.rows() / Tiles::along(view_.size.height), times.back()});
+    shares.push_back({1.0 * worker.band.rows() / Tiles::count_along(view_.size.height), times.back()});
   }
   balancer_.record(times);
   return shares;

@@ -17,26 +17,27 @@ glm::uvec4 Picker::volumes_at(const glm::dvec3& point, const glm::dvec3& directi
   }
   if (candidates.empty()) return glm::uvec4(0);
 
-  if (const auto features = scene.features() & kGeometryFeatures; !locate_ || features != features_) {
+  if (const auto features = geometry_features(scene.features()); !locate_ || features != features_) {
     locate_ = Program(device_, default_build(device_.info()), "locate.cl", build_options(features)).kernel("locate");
     features_ = features;
   }
-  const Buffer<std::uint32_t> asked(device_, candidates);
-  const Buffer<std::uint32_t> answers(device_, candidates.size());
-  locate_->with(scene.arguments(), glm::vec4(point, 0), glm::vec4(direction, 0), asked, next_index(candidates),
-                answers);
-  std::vector<std::uint32_t> layers(candidates.size());
-  queue.read(answers, std::span(layers), {queue.run(*locate_, {layers.size()}, locate_->fitted(kGroup), {after})})
+  const Buffer<std::uint32_t> candidate_buffer(device_, candidates);
+  const Buffer<std::uint32_t> entry_buffer(device_, candidates.size());
+  locate_->with(scene.arguments(), glm::vec4(point, 0), glm::vec4(direction, 0), candidate_buffer,
+                next_index(candidates), entry_buffer);
+  std::vector<std::uint32_t> entries(candidates.size());
+  queue
+      .read(entry_buffer, std::span(entries), {queue.run(*locate_, {entries.size()}, locate_->fitted(kGroup), {after})})
       .wait();
 
-  std::ranges::sort(layers, std::greater());
-  layers.resize(4);
-  return {layers[0], layers[1], layers[2], layers[3]};
+  std::ranges::sort(entries, std::greater());
+  entries.resize(4);
+  return {entries[0], entries[1], entries[2], entries[3]};
 }
 
 float Picker::distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height,
                              Features features, const DeviceScene& scene, Queue& queue, const Event& after) {
-  if (features &= kGeometryFeatures; !cast_ || features != cast_features_) {
+  if (features = geometry_features(features); !cast_ || features != cast_features_) {
     cast_ = Program(device_, default_build(device_.info()), "cast.cl", build_options(features)).kernel("cast");
     cast_features_ = features;
   }

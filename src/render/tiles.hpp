@@ -17,7 +17,7 @@ class Tiles {
   /// They start row by row.
   Tiles(const Device& device, Size picture, RowRange band);
 
-  static int along(int pixels) { return (pixels + gpu::TILE_SIDE - 1) / gpu::TILE_SIDE; }
+  static int count_along(int pixels) { return (pixels + gpu::TILE_SIDE - 1) / gpu::TILE_SIDE; }
 
   [[nodiscard]] bool cover(Size picture, RowRange band) const { return picture == picture_ && band == band_; }
 
@@ -27,7 +27,7 @@ class Tiles {
   [[nodiscard]] auto arguments() const { return std::tie(order_, tile_stats_); }
 
   /// Sets the arguments of `rank_tiles`.
-  Kernel& ranking(Kernel& rank_tiles, const Buffer<std::uint64_t>& rays) const;
+  Kernel& bind_ranking(Kernel& rank_tiles, const Buffer<std::uint64_t>& rays) const;
 
  private:
   Size picture_{0, 0};

@@ -96,7 +96,7 @@ Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t p
 }
 
 Event Tracer::rank_tiles() {
-  return then(queue_.run_one_group(tiles_.ranking(kernels_for(view_).rank_tiles, rays_), {latest_}));
+  return then(queue_.run_one_group(tiles_.bind_ranking(kernels_for(view_).rank_tiles, rays_), {latest_}));
 }
 
 Events Tracer::copy_rows_from(Tracer& other, RowRange band) {

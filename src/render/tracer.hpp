@@ -70,7 +70,7 @@ class Tracer {
     Kernel rank_tiles = program.kernel("rank_tiles");
     CostEstimate pixel_cost{0};
   };
-  /// The kernel's variant: the mode, and whether it counts work and writes the G-buffer.
+  /// The kernel's variant: the mode, and whether it counts work and writes first-hit AOVs.
   using Variant = std::tuple<Mode, bool, bool>;
 
   static Variant variant_of(const View& view) { return {view.mode, view.heat != Heat::none, view.keeps_guides()}; }

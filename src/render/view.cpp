@@ -85,9 +85,9 @@ gpu::TraceParams trace_params(const View& view, int sample) {
   // The first Sobol dimensions are the best stratified, so they go to the decisions that matter most.
   const auto p = sobol_point(sample);
   return {.camera = device_camera(view),
-          .sobol_first = {p[6], p[7], p[0], p[1]},
-          .sobol_second = {p[8], p[9], p[2], p[3]},
-          .sobol_third = {p[12], p[13], p[10], p[11]},
+          .sobol_vertex0 = {p[6], p[7], p[0], p[1]},
+          .sobol_vertex1 = {p[8], p[9], p[2], p[3]},
+          .sobol_vertex2 = {p[12], p[13], p[10], p[11]},
           .sobol_pixel = {p[4], p[5]},
           .width = static_cast<gpu::uint>(view.size.width),
           .height = static_cast<gpu::uint>(view.size.height),

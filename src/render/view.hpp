@@ -21,7 +21,7 @@ struct View {
   double time = 0;
   size_t environment = 0;
   bool denoise = false;
-  bool guides = false;  ///< Writes the G-buffer even if the denoiser does not need it.
+  bool guides = false;  ///< Writes the first-hit AOVs even if the denoiser does not need them.
   Heat heat = Heat::none;
   /// If the view is a strip of an image: the number of rows above and below it.
   int rows_above = 0, rows_below = 0;

@@ -95,8 +95,12 @@ std::uint64_t hash_shape(const Node::Shape& shape, std::uint64_t seed) {
 }
 
 bool is_convex(const Node& node) {
-  if (std::holds_alternative<Torus>(node.shape) || std::holds_alternative<MeshPtr>(node.shape)) return false;
-  if (const auto* cone = std::get_if<Cone>(&node.shape)) return cone->facets.degrees == 360;
+  const auto& shape = node.shape;
+  if (const auto* cone = std::get_if<Cone>(&shape)) return cone->facets.degrees == 360;
+  if (!std::holds_alternative<CsgOp>(shape)) {
+    return std::holds_alternative<Box>(shape) || std::holds_alternative<Sphere>(shape) ||
+           std::holds_alternative<Plane>(shape) || std::holds_alternative<Trapezoid>(shape);
+  }
   return (node.children.size() <= 1 || node.is(CsgOp::intersect)) &&
          std::ranges::all_of(node.children, [](const NodePtr& child) { return is_convex(*child); });
 }

@@ -78,8 +78,8 @@ struct Node {
   std::optional<Spin> spin;            ///< Applied after `transform`.
   std::optional<MaterialId> material;  ///< Unset: inherited.
   std::string name;
-  bool rounded_to_six_digits =
-      false;  ///< Significant digits of the numbers here and below; rounding may have separated coplanar faces.
+  /// This subtree's numbers were rounded to six digits, which may have separated coplanar faces.
+  bool rounded_to_six_digits = false;
   bool clipped = false;  ///< A mesh that ends at the scene's `clip_plane`.
   SourceSpan source;
 

@@ -17,9 +17,9 @@ void RenderThread::draw(const FrameRequest& request) {
   requested_.notify_one();
 }
 
-void RenderThread::request_pick(const PickRay& line) {
+void RenderThread::request_pick(const PickRay& ray) {
   const std::scoped_lock lock(mutex_);
-  pick_rays_.push_back(line);
+  pick_rays_.push_back(ray);
   requested_.notify_one();
 }
 
@@ -28,12 +28,12 @@ std::vector<PickResult> RenderThread::take_picks() {
   return std::exchange(picks_, {});
 }
 
-PickResult RenderThread::pick_now(const PickRay& line) try {
+PickResult RenderThread::pick_now(const PickRay& ray) try {
   const std::scoped_lock lock(renderer_mutex_);
-  const double distance = renderer_ ? renderer_->distance_along(line.origin, line.direction) : INFINITY;
-  return {line, std::isfinite(distance) ? std::optional(line.origin + distance * line.direction) : std::nullopt};
+  const double distance = renderer_ ? renderer_->distance_along(ray.origin, ray.direction) : INFINITY;
+  return {ray, std::isfinite(distance) ? std::optional(ray.origin + distance * ray.direction) : std::nullopt};
 } catch (const std::exception&) {
-  return {line};  // The next frame will say what is wrong.
+  return {ray};  // The next frame will say what is wrong.
 }
 
 void RenderThread::await_reply(std::chrono::milliseconds longest) {
@@ -55,10 +55,10 @@ void RenderThread::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (requested_.wait(lock, stop, [&] { return request_ || !pick_rays_.empty(); })) {
     if (!pick_rays_.empty()) {
-      const auto line = pick_rays_.front();
+      const auto ray = pick_rays_.front();
       pick_rays_.pop_front();
       lock.unlock();
-      const auto pick = pick_now(line);
+      const auto pick = pick_now(ray);
       lock.lock();
       picks_.push_back(pick);
       wake_();

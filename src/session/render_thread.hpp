@@ -42,7 +42,7 @@ struct FrameReady {
   std::shared_ptr<const PinnedMemory> pinned;  ///< Valid until the frame after next is requested.
   double host_ms = 0;                          ///< The frame's latency minus its device time.
   double device_open_ms = 0;                   ///< For how long the device has been open.
-  LocalSize local_size;                        ///< The facts of `trace`.
+  LocalSize local_size;                        ///< The local size that `trace` ran with.
   std::vector<std::string> warnings;           ///< The drivers' notices, after devices have been opened.
   size_t uploaded_bytes = 0;                   ///< Bytes uploaded for the latest change to the scene.
 };
@@ -54,7 +54,7 @@ struct PickRay {
 
 /// A pick ray's hit in the scene that was last drawn.
 struct PickResult {
-  PickRay line;
+  PickRay ray;
   std::optional<glm::dvec3> point;
 };
 
@@ -74,7 +74,7 @@ class RenderThread {
   Picture render_now(const FrameRequest& request, const RenderOptions& options);
 
   /// Pick rays are traced between two frames, and answered in order.
-  void request_pick(const PickRay& line);
+  void request_pick(const PickRay& ray);
   std::vector<PickResult> take_picks();
 
   /// The number of programs built, by the compiler or from the cache.
@@ -90,7 +90,7 @@ class RenderThread {
   void serve(const std::stop_token& stop);
   void announce(std::string activity);
 
-  PickResult pick_now(const PickRay& line);
+  PickResult pick_now(const PickRay& ray);
   Reply draw_now(const FrameRequest& request);
   PixelTarget pinned_target(Size size);
   void compile(Renderer& renderer, const View& view);

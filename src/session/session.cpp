@@ -112,7 +112,7 @@ const Frame& Session::next_frame() {
   for (;; impl_->await_update()) {
     impl_->await_scene();
     const bool has_arrived = impl_->update_frames();
-    if (const auto stall = impl_->stall(); !stall.empty()) throw Error(stall);
+    if (const auto render_error = impl_->render_error(); !render_error.empty()) throw Error(render_error);
     if (impl_->frames.is_current() && (has_arrived || impl_->frames.converged())) return impl_->frame;
   }
 }

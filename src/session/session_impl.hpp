@@ -27,10 +27,10 @@ class Session::Impl : DisplayDriver {
   Picture render();
 
   /// The error that stopped rendering, if any. Rendering resumes once the device options, the scene or the size change.
-  [[nodiscard]] std::string stall() const { return stalled_at_ ? device_message_ : ""; }
+  [[nodiscard]] std::string render_error() const { return stalled_at_ ? device_message_ : ""; }
 
  private:
-  using Circumstances = std::tuple<DeviceOptions, int, std::shared_ptr<const BuiltScene>, Size>;
+  using RetryKey = std::tuple<DeviceOptions, int, std::shared_ptr<const BuiltScene>, Size>;
 
   PixelTarget begin_frame(Size /*size*/) override { return {}; }
   void end_frame(Size size, std::span<const std::byte> pixels) override;
@@ -43,7 +43,7 @@ class Session::Impl : DisplayDriver {
   void receive(Stopped /*stopped*/) { frames.abandon(); }
   void receive(const Failure& failure);
   void report(const std::string& message);
-  [[nodiscard]] Circumstances circumstances() const {
+  [[nodiscard]] RetryKey circumstances() const {
     return {settings.device, settings.device_generation, frames.scene(), settings.view.size};
   }
 
@@ -54,7 +54,7 @@ class Session::Impl : DisplayDriver {
   std::optional<Scene> fixed_scene_;
   FileWatch kernel_watch_;
   int kernel_edits_ = 0;
-  std::optional<Circumstances> stalled_at_;
+  std::optional<RetryKey> stalled_at_;
   std::string device_message_;
   bool awaits_section_ = false;
 

@@ -121,7 +121,7 @@ Workspace::Update Workspace::take(BuildResult result) {
     watch(file_ = result.request.file);
     inspection = result.request.inspection;
     selection.reset();
-    hidden_since.clear();
+    text_when_hidden.clear();
     messages = load_messages_ = {};
   }
   forget_missing_nodes();

@@ -55,7 +55,7 @@ class Workspace {
   [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
 
   InspectionById inspection;
-  std::map<NodeId, Document::Text> hidden_since;  ///< The document as it was when each was hidden.
+  std::map<NodeId, Document::Text> text_when_hidden;  ///< The document as it was when each was hidden.
   std::optional<NodeId> selection;
   std::vector<glm::dvec3> measured;  ///< Up to two points.
   std::vector<std::string> messages;

@@ -24,7 +24,7 @@ void travel(bool (Document::*step)(), const ViewerContext& context) {
 void undo(const ViewerContext& context) {
   auto& hidden = context.workspace.inspection.hidden;
   // Hiding does not change the document, but users expect to undo it.
-  if (!hidden.empty() && context.workspace.hidden_since[hidden.back()] == context.workspace.document().text())
+  if (!hidden.empty() && context.workspace.text_when_hidden[hidden.back()] == context.workspace.document().text())
     return hidden.pop_back();
   travel(&Document::undo, context);
 }
@@ -50,7 +50,7 @@ void hide_selection(const ViewerContext& context) {
   auto& hidden = context.workspace.inspection.hidden;
   if (!selection || std::erase(hidden, *selection) > 0) return;
   hidden.push_back(*selection);
-  context.workspace.hidden_since[*selection] = context.workspace.document().text();
+  context.workspace.text_when_hidden[*selection] = context.workspace.document().text();
 }
 
 void isolate_selection(const ViewerContext& context) {

@@ -81,7 +81,7 @@ const std::vector<Menu> kMenus{
       {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.grid; }},
       {"Heat map", SDLK_m, kPlain, [](D d) { cycle(d.settings.view.heat, 3); }},
       {"Tune, explain, benchmark", SDLK_t, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_lab; }},
-      {"Type a local size", SDLK_l, kPlain, [](D d) { d.ui.show_panels = d.ui.type_local_size = true; }},
+      {"Type a local size", SDLK_l, kPlain, [](D d) { d.ui.show_panels = d.ui.focus_local_size = true; }},
       {"Next device", SDLK_d, kCtrl, next_device},
       {"Open the device again", SDLK_F5, kPlain, [](D d) { ++d.settings.device_generation; }}}},
     {"Window",

@@ -17,7 +17,7 @@ struct UiState {
   bool show_lab = false;
   bool show_keys = false;
   bool measuring = false;
-  bool type_local_size = false;  ///< Asks the panel to put the cursor there.
+  bool focus_local_size = false;  ///< Asks the panel to put the cursor there.
 };
 
 /// State shared by the viewer's panels and input handlers.

@@ -37,7 +37,7 @@ void FileActions::ask_to_open() {
   dialog_ = std::make_shared<FileDialog>(
       FileDialog::Request{.title = "Open a model or a scene, or a panorama for the environment",
                           .start = folder_of(workspace_.file()) / "",
-                          .lists = [](const fs::path& file) { return is_scene_file(file) || is_image(file); },
+                          .filter = [](const fs::path& file) { return is_scene_file(file) || is_image(file); },
                           .use =
                               [this](const fs::path& file) {
                                 require_readable(file);
@@ -85,7 +85,7 @@ void FileActions::save_as(const std::function<void()>& then) {
                                        ? "Save under a new name, or its comments or changes on disk would be lost."
                                        : "Save the scene. It refers to its models, and never changes them.",
                           .start = suggestion(needs_new_name ? "-edited.json" : ".json"),
-                          .lists = [](const fs::path& file) { return extension_of(file) == ".json"; },
+                          .filter = [](const fs::path& file) { return extension_of(file) == ".json"; },
                           .use =
                               [this, then](const fs::path& file) {
                                 save_to(file);
@@ -121,7 +121,7 @@ void FileActions::ask_to_render() {
   dialog_ = std::make_shared<FileDialog>(FileDialog::Request{
       .title = "Render this view to a .png, .jpg, .exr or .pfm",
       .start = suggestion(".png"),
-      .lists = is_image,
+      .filter = is_image,
       .use =
           [this](const fs::path& file) {
             require_savable(file);
@@ -138,7 +138,7 @@ void FileActions::ask_for_screenshot() {
   dialog_ =
       std::make_shared<FileDialog>(FileDialog::Request{.title = "Save the picture as it is now, without the panels",
                                                        .start = suggestion(".png"),
-                                                       .lists = is_image,
+                                                       .filter = is_image,
                                                        .use =
                                                            [this](const fs::path& file) {
                                                              require_savable(file);

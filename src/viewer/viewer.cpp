@@ -78,7 +78,7 @@ class Viewer {
     if (const auto press = std::exchange(press_, std::nullopt)) mouse_.apply(*press);
     // Some of SDL's drivers look for events only once a millisecond, which the device would spend idle.
     if (frames_.busy()) impl_.thread.await_reply(kLongestInputDelay);
-    const bool settling = workspace_.is_open() && !frames_.converged() && impl_.stall().empty();
+    const bool settling = workspace_.is_open() && !frames_.converged() && impl_.render_error().empty();
     const int wait = frames_.busy() ? 0 : redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
     for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
       redraws_ =
@@ -135,7 +135,7 @@ class Viewer {
         impl_.thread.request_pick({settings_.view.camera.eye, {0, 0, 1}});
     }
     const bool can_go_on = !options_.frame_limit && (frames_.shown() || workspace_.is_unsaved());
-    if (!impl_.stall().empty() && !can_go_on) throw Error(impl_.stall());
+    if (!impl_.render_error().empty() && !can_go_on) throw Error(impl_.render_error());
   }
 
   void take_screenshot(const std::filesystem::path& file) try {

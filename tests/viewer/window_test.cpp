@@ -22,7 +22,7 @@ class Window : public testing::Test {
  protected:
   nlohmann::json close() { return window.close(); }
 
-  static void type_local_size(const std::string& size) {
+  static void focus_local_size(const std::string& size) {
     Desktop::press("l");
     Desktop::enter(size);
     Desktop::settle();
@@ -46,8 +46,8 @@ TEST_F(Window, DragOnTheSkyOrbitsAroundTheTarget) {
 
 TEST_F(Window, LocalSizeChangesAndARefusedOneLeavesTheOld) {
   const int before = green();
-  type_local_size("4x2");
-  type_local_size("999x999");
+  focus_local_size("4x2");
+  focus_local_size("999x999");
   EXPECT_EQ(green(), before);
   const auto summary = close();
   EXPECT_EQ(summary.at("local_size"), "4x2");

@@ -82,7 +82,7 @@ void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
   draw_camera_section(context);
   if (section("Drawing", false, ui.preferences, "Rendering")) draw_render_settings(built, settings, ui);
   if (section("Look", false, ui.preferences)) draw_post_settings(settings.look);
-  if (ui.type_local_size) ui.preferences.open_sections["Device"] = true;
+  if (ui.focus_local_size) ui.preferences.open_sections["Device"] = true;
   if (section("Device", false, ui.preferences)) draw_device(context, local_size);
   ImGui::PopItemWidth();
   ImGui::End();
@@ -92,7 +92,7 @@ void ControlPanel::draw_device(const ViewerContext& context, LocalSize local_siz
   auto& [workspace, settings, ui, files, display] = context;
   auto& options = settings.device;
   draw_device_choice(workspace.built()->devices, options.choice);
-  if (std::exchange(ui.type_local_size, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(ui.focus_local_size, false)) ImGui::SetKeyboardFocusHere();
   draw_local_size(local_size, options.local_size, workspace.messages);
   choose_enum("Queue", options.queue_order, {"in order", "out of order"});
   choose_enum("Readback", display.readback, {"pinned memory", "into the texture"});

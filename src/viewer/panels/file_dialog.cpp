@@ -39,7 +39,7 @@ void FileDialog::list_folder() {
   for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
     const auto name = entry->path().filename().string();
     const bool is_folder = entry->is_directory(ignored);
-    if (!name.starts_with('.') && (is_folder || request_.lists(name)))
+    if (!name.starts_with('.') && (is_folder || request_.filter(name)))
       entries_.push_back(is_folder ? name + "/" : name);
   }
   std::ranges::sort(entries_, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });

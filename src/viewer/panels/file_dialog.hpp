@@ -14,7 +14,7 @@ class FileDialog {
   struct Request {
     std::string title;
     std::filesystem::path start;  ///< A file, or a folder with a slash at its end.
-    std::function<bool(const std::filesystem::path&)> lists;
+    std::function<bool(const std::filesystem::path&)> filter;
     /// An exception from this is shown in the dialog, which stays open.
     std::function<void(const std::filesystem::path&)> use;
     const char* extension = nullptr;  ///< The default extension. Null for a file that is to be read.

@@ -44,7 +44,7 @@ void Interface::draw_panels() {
                                                   frames_.converged(), shown->view.heat});
   }
   if (ui.preferences.tree) outliner_.draw(workspace, top, bottom);
-  ui.show_lab &= !ui.type_local_size;
+  ui.show_lab &= !ui.focus_local_size;
   ui.show_lab ? lab_.draw(context_, frames_.local_size()) : controls_.draw(context_, frames_.local_size());
 }
 
@@ -58,7 +58,7 @@ void Interface::draw_status(const std::string& activity) {
       workspace.cancel_load();
   } else if (!activity.empty()) {
     offer(activity + "...", nullptr);
-  } else if (!session_.stall().empty()) {
+  } else if (!session_.render_error().empty()) {
     if (offer("The device has stopped drawing. Your scene is safe, and can be saved.", "Try again (F5)"))
       ++context_.settings.device_generation;
   } else if (!workspace.confirmation().empty()) {

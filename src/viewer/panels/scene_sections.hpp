@@ -1,4 +1,4 @@
-// The control panel's camera, light and environment sections.
+// The control panel's sections for the section plane, the lights and the camera.
 #pragma once
 
 #include "viewer/context.hpp"

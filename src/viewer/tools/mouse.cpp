@@ -45,7 +45,7 @@ void Mouse::apply(const SDL_Event& event) {
   }
   if (event.type == SDL_MOUSEBUTTONUP && event.button.button == SDL_BUTTON_LEFT) {
     drag_.reset();
-    if (auto* press = held()) press->is_over = true;
+    if (auto* press = held()) press->is_released = true;
   }
   follow_presses();
 }
@@ -64,7 +64,7 @@ void Mouse::press(const glm::dvec2& position) {
   const auto origin = seen.unproject(position + 0.5, 0);
   const auto ahead = seen.unproject(position + 0.5, glm::distance(seen.camera.eye, seen.camera.target));
   presses_.push_back({{origin, glm::normalize(ahead - origin)}, context_.ui.measuring});
-  thread_.request_pick(presses_.back().line);
+  thread_.request_pick(presses_.back().ray);
 }
 
 void Mouse::move(const SDL_MouseMotionEvent& motion) {
@@ -96,12 +96,12 @@ void Mouse::slide(const glm::dvec2& position) {
 
 void Mouse::receive(const PickResult& pick) {
   for (auto& press : presses_) {
-    if (press.line == pick.line) press.pick = pick;
+    if (press.ray == pick.ray) press.pick = pick;
   }
   follow_presses();
 }
 
-Mouse::Press* Mouse::held() { return presses_.empty() || presses_.back().is_over ? nullptr : &presses_.back(); }
+Mouse::Press* Mouse::held() { return presses_.empty() || presses_.back().is_released ? nullptr : &presses_.back(); }
 
 void Mouse::follow_presses() {
   for (; !presses_.empty() && presses_.front().pick; presses_.pop_front()) {
@@ -113,7 +113,7 @@ void Mouse::follow_presses() {
       camera =
           orbited(camera, std::exchange(press.pending_motion, {}) / window_height(), is_near ? *point : camera.target);
     }
-    if (!press.is_over) return;
+    if (!press.is_released) return;
     if (!press.is_drag) press.measures ? measure(*press.pick) : select(*press.pick);
   }
 }
@@ -135,7 +135,7 @@ void Mouse::select(const PickResult& pick) {
 std::optional<glm::dvec3> Mouse::edge_along(const PickResult& pick) const {
   const auto& scene = *frames_.shown()->scene;
   const auto& cut = scene.inspection.cut;
-  const auto& [origin, direction] = pick.line;
+  const auto& [origin, direction] = pick.ray;
   const double distance = cut ? -cut->height_of(origin) / glm::dot(cut->normal, direction) : 0;
   if (!(distance > 0 && distance < kSceneExtent)) return std::nullopt;
   const auto pick_point = pick_point_at(origin + distance * direction);

@@ -25,12 +25,12 @@ class Mouse {
 
  private:
   struct Press {
-    PickRay line;
+    PickRay ray;
     bool measures;
     std::optional<PickResult> pick;
     glm::dvec2 pending_motion{0};  ///< Of the drag.
     bool is_drag = false;
-    bool is_over = false;
+    bool is_released = false;
   };
   struct Drag {
     Gizmo handle;
