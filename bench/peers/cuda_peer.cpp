@@ -229,12 +229,12 @@ Rays scattered(Rays rays, const std::vector<float>& distances) {
 
 void race_rays(Track& track, const std::string& scene) {
   const auto workload = lab::built_in_workload(scene, kRays);
-  const DeviceScene world(track.device, *workload.compiled);
+  const DeviceScene device_scene(track.device, *workload.compiled);
   const auto cast = [&](const std::string& kind, const Rays& rays) {
     const Buffer<float> hits(track.device, rays.size() / 2);
     const auto [ours, theirs] = track.run(
-        {scene + "." + kind, "cast.cl", "cast", build_options(geometry_features(world.features())), hits.size()}, hits,
-        world.geometry(workload.view.camera.eye.z), Buffer<glm::vec4>(track.device, rays),
+        {scene + "." + kind, "cast.cl", "cast", build_options(geometry_features(device_scene.features())), hits.size()},
+        hits, device_scene.geometry(workload.view.camera.eye.z), Buffer<glm::vec4>(track.device, rays),
         static_cast<cl_uint>(hits.size()), hits);
     size_t differing = 0;
     for (size_t i = 0; i < ours.size(); ++i)
@@ -252,17 +252,19 @@ CompiledScene cube60(const fs::path& root) { return compile_scene(*load_scene(ro
 
 void race_photons(Track& track, const CompiledScene& compiled) {
   constexpr cl_uint kPerItem = 16;
-  const DeviceScene world(track.device, compiled);
+  const DeviceScene device_scene(track.device, compiled);
   const auto items = static_cast<cl_uint>(1024 * track.device.info().compute_units);
   const glm::vec3 from(0, 0, -29.999);
   const glm::vec3 along(0, 0, 1);
   const gpu::Beam beam{
-      {from, 0}, {along, 0}, Picker(track.device).volumes_at(from, along, world, track.queue, {}), 0, items * kPerItem,
-      0,         kPerItem};
+      {from, 0}, {along, 0},       Picker(track.device).volumes_at(from, along, device_scene, track.queue, {}),
+      0,         items * kPerItem, 0,
+      kPerItem};
   const Buffer<float> tallies(track.device, items * sizeof(gpu::PhotonTally) / sizeof(float));
-  const auto [ours, theirs] = track.run(
-      {"cube60.photons", "photons.cl", "follow_photons", build_options(world.features()) + "-DWRITE_FLUENCE=0", items},
-      tallies, world.world(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1), tallies, items);
+  const auto [ours, theirs] = track.run({"cube60.photons", "photons.cl", "follow_photons",
+                                         build_options(device_scene.features()) + "-DWRITE_FLUENCE=0", items},
+                                        tallies, device_scene.arguments(), beam, gpu::VoxelGrid{},
+                                        Buffer<std::uint64_t>(track.device, 1), tallies, items);
   const auto escaped = [&](const std::vector<float>& sums) {
     return std::accumulate(sums.begin(), sums.end(), 0.0) / beam.end;
   };
