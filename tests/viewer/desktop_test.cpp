@@ -123,8 +123,11 @@ TEST(LongLoad, IsStoppedByEscapeByANewSaveAndByASignal) {
   Desktop::act("key Escape");
   EXPECT_TRUE(eventually(complains, kSoon));
   start_loading();
-  write_scratch("part.csg", cube);
+  write_scratch("part.csg", "color([1, 0, 0, 1]) { cube(size = [1, 1, 1]); }");
   EXPECT_TRUE(eventually([] { return !complains(); }, kSoon));
+  // A load counts once it is shown, which may wait for the kernels of the first click.
+  EXPECT_TRUE(
+      eventually([] { return Desktop::count_pixels([](glm::ivec3 c) { return c.r > c.g + c.b + 30; }) > 5000; }));
   start_loading();
   const Stopwatch stopwatch;
   EXPECT_EQ(window.close_in_motion().at("loads"), 2);
