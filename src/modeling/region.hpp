@@ -1,0 +1,31 @@
+// Booleans and offsets of regions of the plane, by Clipper.
+#pragma once
+
+#include <stop_token>
+
+#include "modeling/shapes.hpp"
+#include "scene/node.hpp"
+
+namespace kerf::modeling {
+
+/// Clipper works in whole numbers.
+enum class Grid {
+  fine,      ///< Rounded to 2^-28.
+  openscad,  ///< Truncated to 2^-16, as OpenSCAD 2021.01 does it.
+};
+enum class FillRule { even_odd, nonzero };
+enum class Join { round, miter, chamfer };
+
+/// The outlines may cross.
+Region filled(const std::vector<Outline>& outlines, FillRule rule, Grid grid);
+Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::stop_token& stop);
+/// A round join has its share of the `sides` of a circle.
+Region offset(const Region& region, double distance, Join join, int sides, Grid grid);
+Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::stop_token& stop);
+Region without_holes(Region region, Grid grid);
+Region transformed(Region region, const glm::dmat4& matrix);
+
+/// Counter-clockwise; empty if it has no area.
+Region convex_hull(Outline points);
+
+}  // namespace kerf::modeling

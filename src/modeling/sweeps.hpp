@@ -1,0 +1,21 @@
+// The closed surfaces that regions sweep.
+#pragma once
+
+#include "modeling/tessellation.hpp"
+#include "scene/node.hpp"
+
+namespace kerf::modeling {
+
+/// From z = 0 to 1.
+Triangles extrusion(const Tessellation& region);
+
+/// The same, turned clockwise by `twist` degrees and then scaled, both by degrees on the way up.
+Triangles twisted_extrusion(const Region& region, double twist, const glm::dvec2& scale, int slices,
+                            const std::stop_token& stop);
+
+/// The region, which has no negative x, turned about its y axis from +X. That axis becomes Z.
+Triangles revolution(const Tessellation& profile, Facets facets);
+/// The direction from the axis at which facet `i` of that starts.
+glm::dvec2 facet_direction(Facets facets, int i);
+
+}  // namespace kerf::modeling
