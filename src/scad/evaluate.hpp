@@ -1,0 +1,33 @@
+// From a `.scad` or `.csg` file to its tree.
+#pragma once
+
+#include "scad/program_cache.hpp"
+#include "scad/tree.hpp"
+
+namespace kerf::scad {
+
+/// What the top level assigns to `$vpr`, `$vpt`, `$vpd` and `$vpf`.
+struct Viewport {
+  std::optional<glm::dvec3> rotation, target;
+  std::optional<double> distance, fov;
+};
+
+struct Evaluation {
+  Element root;  ///< A group of the top level, or of the element that `!` marks.
+  std::vector<Message> messages;
+  std::string error;  ///< With its place and the calls that led there. If there is one, the tree is empty.
+  Viewport viewport;
+  std::vector<std::filesystem::path> fonts;              ///< The font files that it uses.
+  std::vector<std::shared_ptr<const SourceFile>> files;  ///< Those that its locations point to.
+  bool reads_time = false, reads_preview = false;
+  bool is_snapshot = false;  ///< It was evaluated as a development snapshot would.
+};
+
+/// Throws if a file cannot be read or parsed. A model that 2021.01 could not parse, or that asserts a later
+/// `version()`, is evaluated as a snapshot.
+Evaluation evaluate(const std::filesystem::path& file, const LoadOptions& options, ProgramCache& cache);
+
+/// The same for the text of a `.csg`. `label` names it in messages, and is in the folder that its paths start from.
+Evaluation evaluate_csg(const std::filesystem::path& label, std::string text, const LoadOptions& options);
+
+}  // namespace kerf::scad

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+#include "util/line_index.hpp"
+
+namespace kerf::scad {
+
+struct SourceFile {
+  std::filesystem::path path;  ///< The files that it names are relative to this.
+  LineIndex lines;
+  std::string text;  ///< Kept only if some of it is parsed later.
+};
+
+/// The offsets of the first and last byte of a construct.
+struct Location {
+  const SourceFile* file = nullptr;
+  std::uint32_t first = 0, last = 0;
+
+  [[nodiscard]] SourceSpan span() const { return file->lines.span(first, last); }
+  /// "file:line:column".
+  [[nodiscard]] std::string text() const { return file->lines.location(first); }
+};
+
+/// An echo or a warning.
+struct Message {
+  std::string location, text;
+  bool is_echo = false;
+};
+
+}  // namespace kerf::scad

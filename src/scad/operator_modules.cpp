@@ -1,0 +1,228 @@
+// The built-in modules that work on their children.
+#include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include <algorithm>
+
+#include "modeling/degrees.hpp"
+#include "scad/builtins.hpp"
+#include "scad/colors.hpp"
+#include "scad/printing.hpp"
+
+namespace kerf::scad {
+namespace {
+
+template <op::Plain kOperation>
+Operation plain(const Arguments& arguments, const Resolution& /*resolution*/) {
+  if (arguments.size() > 0) Parameters(arguments, {"convexity"});  // NOLINT(bugprone-unused-raii): for its warnings.
+  return kOperation;
+}
+
+/// Two or three numbers; with two, z is `z`.
+std::optional<glm::dvec3> vector_of(const Parameters& given, double z) {
+  const auto vector = given["v"].point(z);
+  if (!vector) given.warn("expected a list of 2 or 3 numbers, found {}", excerpt_of(given["v"]));
+  return vector;
+}
+
+Operation translate(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"v"});
+  auto offset = vector_of(given, 0).value_or(glm::dvec3(0));
+  if (!std::isfinite(offset.x + offset.y + offset.z)) {
+    given.ignore("v", "finite numbers");
+    offset = glm::dvec3(0);
+  }
+  return op::Transform{glm::translate(glm::dmat4(1), offset)};
+}
+
+Operation scale(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"v"});
+  const auto factors = given["v"].is_number() ? glm::dvec3(given["v"].number())
+                                              : vector_of(given, 1).value_or(given["v"].leading_numbers(glm::dvec3(1)));
+  glm::dmat4 matrix(1);
+  for (int i = 0; i < 3; ++i) matrix[i][i] = factors[i];
+  return op::Transform{matrix};
+}
+
+Operation mirror(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"v"});
+  const auto normal = vector_of(given, 0).value_or(given["v"].leading_numbers({1, 0, 0}));
+  if (normal == glm::dvec3(0)) return op::Transform{};
+  return op::Transform{glm::dmat3(1) - glm::outerProduct(2.0 * normal, normal) / glm::dot(normal, normal)};
+}
+
+Operation rotate(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"a", "v"});
+  const auto finite_angle = [&](const Value& angle, double fallback = 0) {
+    if (!std::isfinite(angle.number_or(NAN))) given.warn("expected an angle, found {}", excerpt_of(angle));
+    return angle.number_or(fallback);
+  };
+  if (!given["a"].is_list()) {
+    const auto axis = given["v"].point();
+    if (!axis) given.ignore("v", "a list of 2 or 3 numbers");
+    return op::Transform{modeling::rotation(finite_angle(given["a"]), axis.value_or(glm::dvec3(0, 0, 1)))};
+  }
+  const auto angles = given["a"].items();
+  given.ignore("v", "no axis with a list of angles");
+  if (angles.size() > 3) given.warn("only three angles count");
+  glm::dvec3 euler(0);
+  // In OpenSCAD one that is no number repeats the next.
+  for (int i = std::min<int>(std::ssize(angles), 3); i-- > 0;)
+    euler[i] = finite_angle(angles[i], i < 2 ? euler[i + 1] : 0);
+  return op::Transform{modeling::rotation(euler)};
+}
+
+Operation multmatrix(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"m"});
+  const auto rows = given["m"].items();
+  glm::dmat4 matrix(1);
+  for (int row = 0; row < std::min<int>(std::ssize(rows), 4); ++row) {
+    const auto entries = rows[row].items();
+    for (int column = 0; column < std::min<int>(std::ssize(entries), 4); ++column)
+      matrix[column][row] = entries[column].number_or(matrix[column][row]);
+  }
+  matrix /= matrix[3][3];
+  for (int column = 0; column < 4; ++column) matrix[column][3] = column == 3 ? 1 : 0;
+  return op::Transform{matrix};
+}
+
+Operation color(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"c", "alpha"});
+  op::Color result;
+  const Value& value = given["c"];
+  for (int i = 0; i < 4 && value.is_list(); ++i)
+    result.rgba[i] = i < std::ssize(value.items()) ? value.items()[i].number_or(0) : 1;
+  if (value.is_string()) {
+    const auto named = parse_color(value.text());
+    if (!named) given.ignore("c", "a color's name in CSS, or a form such as \"#ff8000\"");
+    result.rgba = named.value_or(result.rgba);
+  }
+  result.rgba.a = given["alpha"].number_or(result.rgba.a);
+  const auto checked = value.is_list() ? result.rgba : glm::dvec4(result.rgba.a);
+  if (given.environment.dialect == Dialect::scad && checked != glm::clamp(checked, 0.0, 1.0))
+    given.warn("expected numbers from 0 to 1");
+  return result;
+}
+
+/// The parameters that came after 2021.01 are taken from a `.csg`, and from a model that is evaluated as a snapshot.
+bool has_later_parameters(const Arguments& arguments) {
+  return arguments.environment.dialect == Dialect::csg || arguments.environment.result.is_snapshot;
+}
+
+std::optional<double> count_of(const Value& value) {
+  return std::isfinite(value.number_or(NAN)) && value.number() >= 1 ? std::optional(std::floor(value.number()))
+                                                                    : std::nullopt;
+}
+
+double finite_or(const Value& value, double fallback) {
+  return std::isfinite(value.number_or(NAN)) ? value.number() : fallback;
+}
+
+Operation linear_extrude(const Arguments& arguments, const Resolution& resolution) {
+  const bool is_later = has_later_parameters(arguments);
+  const auto given = is_later ? Parameters(arguments, {"height", "v", "scale", "center", "twist", "slices", "segments"},
+                                           {"convexity", "h"})
+                              : Parameters(arguments, {"height", "layer"},
+                                           {"center", "twist", "slices", "scale", "convexity", "file", "origin"});
+  op::LinearExtrude result{.resolution = resolution,
+                           .twist = finite_or(given["twist"], 0),
+                           .slices = count_of(given["slices"]),
+                           .center = given.flag("center")};
+  if (is_later) {
+    const auto direction = given["v"].vector<3>();
+    result.direction = direction.value_or(result.direction);
+    result.height = finite_or(given["h"], direction ? glm::length(*direction) : result.height);
+    result.segments = count_of(given["segments"]);
+  }
+  result.height = std::max(finite_or(given["height"], result.height), 0.0);
+  const auto scales = given["scale"].is_number() ? glm::dvec2(given["scale"].number())
+                                                 : given["scale"].vector<2>().value_or(glm::dvec2(NAN));
+  std::isfinite(scales.x + scales.y) ? void(result.scale = glm::max(scales, 0.0))
+                                     : given.ignore("scale", "one or two finite numbers");
+  return result;
+}
+
+Operation rotate_extrude(const Arguments& arguments, const Resolution& resolution) {
+  const bool is_later = has_later_parameters(arguments);
+  const auto given = is_later ? Parameters(arguments, {"angle", "start"}, {"convexity"})
+                              : Parameters(arguments, {"file", "layer", "origin", "scale"}, {"convexity", "angle"});
+  if (given["file"].is_number())
+    given.warn("the first argument is no angle in OpenSCAD 2021.01; write angle = {}", given["file"].number());
+  const double angle = finite_or(given["angle"], 360);
+  return op::RotateExtrude{
+      resolution, std::abs(angle) < 360 ? angle : 360,
+      is_later && given["start"].is_number() ? std::optional(finite_or(given["start"], 0)) : std::nullopt};
+}
+
+Operation offset(const Arguments& arguments, const Resolution& resolution) {
+  const Parameters given(arguments, {"r"}, {"delta", "chamfer"});
+  if (given["r"].is_number() || !given["delta"].is_number()) return op::Offset{resolution, given["r"].number_or(1)};
+  return op::Offset{resolution, given["delta"].number(), false, given.flag("chamfer")};
+}
+
+Operation resize(const Arguments& arguments, const Resolution& /*resolution*/) {
+  const Parameters given(arguments, {"newsize", "auto", "convexity"});
+  op::Resize result{.automatic = glm::dvec3(given.flag("auto") ? 1 : 0)};
+  const auto sizes = given["newsize"].items();
+  const auto automatic = given["auto"].items();
+  for (int i = 0; i < 3; ++i) {
+    if (i < std::ssize(sizes)) result.size[i] = sizes[i].number_or(0);
+    if (i < std::ssize(automatic)) result.automatic[i] = automatic[i].is_true() ? 1 : 0;
+  }
+  return result;
+}
+
+Operation projection(const Arguments& arguments, const Resolution& /*resolution*/) {
+  return op::Projection{Parameters(arguments, {"cut"}, {"convexity"}).flag("cut")};
+}
+
+Operation roof(const Arguments& arguments, const Resolution& resolution) {
+  return op::Roof{resolution, Parameters(arguments, {"method"}, {"convexity"}).string("method", "voronoi")};
+}
+
+}  // namespace
+
+std::optional<op::Import> extruded_file(const Arguments& arguments, const Resolution& resolution) {
+  const auto named = [&](std::string_view name) {
+    const auto found = std::ranges::find_if(
+        arguments.written, [&](const auto& each) { return each.label != nullptr && each.label->text == name; });
+    return found == arguments.written.end() ? Value() : arguments[found - arguments.written.begin()];
+  };
+  const bool is_first = arguments.size() > 0 && arguments.written[0].label == nullptr && arguments[0].is_string();
+  const auto file = is_first ? arguments[0] : named("file");
+  if (!file.is_string() || file.text().empty()) return std::nullopt;
+  arguments.warn("its own file is deprecated; use import as a child");
+  const double factor =
+      named("scale").items().empty() ? named("scale").number_or(1) : named("scale").items()[0].number_or(1);
+  return op::Import{resolution, arguments.path_of(file), named("layer").is_string() ? named("layer").text() : "",
+                    named("origin").vector<2>().value_or(glm::dvec2(0)), factor > 0 ? factor : 1};
+}
+
+const BuiltinTable<BuiltinModule>& operator_modules() {
+  using enum op::Plain;
+  static const BuiltinTable<BuiltinModule> table{{"group", plain<group>},
+                                                 {"union", plain<unite>},
+                                                 {"difference", plain<difference>},
+                                                 {"intersection", plain<intersection>},
+                                                 {"render", plain<render>},
+                                                 {"hull", plain<hull>},
+                                                 {"minkowski", plain<minkowski>},
+                                                 {"fill", plain<fill>},
+                                                 {"translate", translate},
+                                                 {"scale", scale},
+                                                 {"mirror", mirror},
+                                                 {"rotate", rotate},
+                                                 {"multmatrix", multmatrix},
+                                                 {"color", color},
+                                                 {"offset", offset},
+                                                 {"resize", resize},
+                                                 {"projection", projection},
+                                                 {"roof", roof},
+                                                 {"linear_extrude", linear_extrude},
+                                                 {"dxf_linear_extrude", linear_extrude},
+                                                 {"rotate_extrude", rotate_extrude},
+                                                 {"dxf_rotate_extrude", rotate_extrude}};
+  return table;
+}
+
+}  // namespace kerf::scad

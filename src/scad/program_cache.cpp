@@ -1,0 +1,76 @@
+#include "scad/program_cache.hpp"
+
+#include <algorithm>
+
+#include "scad/parser.hpp"
+#include "scad/resolver.hpp"
+#include "scene/limits.hpp"
+#include "util/files.hpp"
+#include "util/hash.hpp"
+#include "util/os.hpp"
+
+namespace kerf::scad {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+}  // namespace
+
+std::optional<fs::path> find_library_file(std::string_view name, const SourceFile& from,
+                                          const std::function<void(const fs::path&)>& on_file) {
+  auto folders = os::openscad_library_folders();
+  folders.insert(folders.begin(), from.path.parent_path());
+  for (const auto& folder : folders) {
+    auto path = folder / name;
+    // Shorter, unless a link makes ".." lead elsewhere.
+    if (std::error_code ignored; fs::equivalent(path, path.lexically_normal(), ignored)) path = path.lexically_normal();
+    const bool exists = is_file(path);
+    if (exists || &folder == folders.data()) on_file(path);
+    if (exists) return path;
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOptions& options, bool is_library) {
+  const auto report = [&](const fs::path& path) {
+    if (options.on_file) options.on_file(path);
+  };
+  const auto is_unchanged = [&](const auto& dependency) {
+    const auto& [path, hash] = dependency;
+    report(path);
+    return is_file(path) ? hash == hash_bytes(read_file(path, limits::kSceneFileBytes)) : !hash;
+  };
+  if (const auto known = entries_.find({file, is_library});
+      known != entries_.end() && std::ranges::all_of(known->second.hashes, is_unchanged))
+    return known->second.program;
+
+  Entry entry;
+  bool lacks_file = false;
+  const auto read = [&](const fs::path& path) {
+    SourceText source{path, read_file(path, limits::kSceneFileBytes), is_library || path != file};
+    entry.hashes[path] = hash_bytes(source.text);
+    return source;
+  };
+  const auto read_include = [&](std::string_view name, const SourceFile& from) {
+    const auto found = find_library_file(name, from, [&](const fs::path& tried) {
+      report(tried);
+      entry.hashes.try_emplace(tried);
+    });
+    lacks_file |= !found;
+    return found ? std::optional(read(*found)) : std::nullopt;
+  };
+  report(file);
+  const auto dialect = extension_of(file) == ".csg" ? Dialect::csg : Dialect::scad;
+  auto program = std::make_shared<Program>(parse(read(file), dialect, read_include, options.stop));
+  resolve_names(*program);
+  entry.program = program;
+  // What is missing may be installed in any of the library folders.
+  if (dialect == Dialect::scad && !lacks_file) entries_[{file, is_library}] = std::move(entry);
+  return program;
+}
+
+}  // namespace kerf::scad

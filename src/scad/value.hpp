@@ -1,0 +1,182 @@
+// The values of the OpenSCAD language. All are immutable, and copying one copies a reference.
+#pragma once
+
+#include <bit>
+#include <glm/glm.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scad/heap.hpp"
+
+namespace kerf::scad {
+
+class Value;
+using Items = std::span<const Value>;
+
+struct Range {
+  static constexpr size_t kEndless = UINT32_MAX;
+
+  double begin, step, end;
+
+  /// At most `kEndless`.
+  [[nodiscard]] size_t size() const;
+  [[nodiscard]] double operator[](size_t i) const { return i == 0 ? begin : begin + step * static_cast<double>(i); }
+};
+
+/// An object's members, in the order of their definition.
+using Members = std::vector<std::pair<std::string, Value>>;
+
+class Value {
+ public:
+  /// `unset` is no value of the language: it marks a variable that is not assigned yet.
+  enum class Type : std::uint64_t { undefined, unset, boolean, number, string, list, range, function, object };
+
+  Value() = default;
+  Value(double number) : type_(Type::number), bits_(std::bit_cast<std::uint64_t>(number)) {}
+  explicit Value(bool truth) : type_(Type::boolean), bits_(truth ? 1 : 0) {}
+  explicit Value(std::string text);
+  explicit Value(const char* text) = delete;
+  explicit Value(Range range);
+  explicit Value(Members members);
+  Value(Type type, HeapObject* object) : type_(type), bits_(std::bit_cast<std::uint64_t>(object)) { object->retain(); }
+
+  static Value unset() {
+    Value value;
+    value.type_ = Type::unset;
+    return value;
+  }
+  /// Item `i` is `item(i)`.
+  static Value list(size_t size, const auto& item);
+  template <int kSize>
+  static Value list(const glm::vec<kSize, double>& vector) {
+    return list(kSize, [&](size_t i) { return vector[static_cast<int>(i)]; });
+  }
+  static Value list(Items items) {
+    return list(items.size(), [&](size_t i) { return items[i]; });
+  }
+
+  Value(const Value& other) : type_(other.type_), bits_(other.bits_) {
+    if (type_ >= Type::string) heap()->retain();
+  }
+  Value(Value&& other) noexcept : type_(std::exchange(other.type_, Type::undefined)), bits_(other.bits_) {}
+  Value& operator=(Value other) noexcept {
+    std::swap(type_, other.type_);
+    std::swap(bits_, other.bits_);
+    return *this;
+  }
+  ~Value() {
+    if (type_ >= Type::string) heap()->release();
+  }
+
+  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] std::string_view type_name() const;
+  [[nodiscard]] bool is_undefined() const { return type_ == Type::undefined; }
+  [[nodiscard]] bool is_unset() const { return type_ == Type::unset; }
+  [[nodiscard]] bool is_boolean() const { return type_ == Type::boolean; }
+  [[nodiscard]] bool is_number() const { return type_ == Type::number; }
+  [[nodiscard]] bool is_string() const { return type_ == Type::string; }
+  [[nodiscard]] bool is_list() const { return type_ == Type::list; }
+  [[nodiscard]] bool is_range() const { return type_ == Type::range; }
+  [[nodiscard]] bool is_function() const { return type_ == Type::function; }
+  [[nodiscard]] bool is_object() const { return type_ == Type::object; }
+
+  /// As a condition.
+  [[nodiscard]] bool is_true() const { return is_boolean() ? bits_ != 0 : is_nonempty(); }
+
+  // Each of these needs a value of its type.
+  [[nodiscard]] double number() const { return std::bit_cast<double>(bits_); }
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] size_t character_count() const;
+  [[nodiscard]] std::string_view character(size_t index) const;
+  [[nodiscard]] const Range& range() const;
+  [[nodiscard]] const Members& members() const;
+  [[nodiscard]] HeapObject* heap() const { return std::bit_cast<HeapObject*>(bits_); }
+
+  // These accept any value.
+  /// Empty unless it is a list.
+  [[nodiscard]] Items items() const;
+  [[nodiscard]] double number_or(double fallback) const { return is_number() ? number() : fallback; }
+  /// Null unless it is an object that has the member.
+  [[nodiscard]] const Value* member(std::string_view name) const;
+  /// If it is a list of exactly that many numbers.
+  template <int kSize>
+  [[nodiscard]] std::optional<glm::vec<kSize, double>> vector() const {
+    if (items().size() != kSize) return std::nullopt;
+    glm::vec<kSize, double> numbers;
+    for (int i = 0; i < kSize; ++i) {
+      if (!items()[i].is_number()) return std::nullopt;
+      numbers[i] = items()[i].number();
+    }
+    return numbers;
+  }
+
+  /// If it is a list of three numbers, or of two, which then get that z.
+  [[nodiscard]] std::optional<glm::dvec3> point(double z = 0) const {
+    const auto flat = vector<2>();
+    return flat ? glm::dvec3(*flat, z) : vector<3>();
+  }
+
+  /// `rest`, with the numbers that a list of three starts with. That is what OpenSCAD makes of a faulty one.
+  [[nodiscard]] glm::dvec3 leading_numbers(glm::dvec3 rest) const {
+    for (int i = 0; items().size() == 3 && i < 3 && items()[i].is_number(); ++i) rest[i] = items()[i].number();
+    return rest;
+  }
+
+ private:
+  [[nodiscard]] bool is_nonempty() const;
+
+  Type type_ = Type::undefined;
+  std::uint64_t bits_ = 0;
+};
+
+/// An object of class `Derived` that is followed, in the same allocation, by its values.
+template <class Derived>
+class WithValues : public HeapObject {
+ public:
+  static void* operator new(size_t bytes, std::uint32_t count) {
+    budget.bytes -= static_cast<std::int64_t>(bytes + count * sizeof(Value));
+    return ::operator new(bytes + count * sizeof(Value));
+  }
+  static void operator delete(void* memory) { ::operator delete(memory); }  // NOLINT(misc-new-delete-overloads)
+
+  WithValues(std::uint32_t count, const Value& fill) : count_(count) {
+    std::uninitialized_fill_n(values().data(), count, fill);
+  }
+  ~WithValues() override {
+    std::destroy_n(values().data(), count_);
+    budget.bytes += static_cast<std::int64_t>(sizeof(Derived) + count_ * sizeof(Value));
+  }
+
+  std::span<Value> values() {
+    return {reinterpret_cast<Value*>(reinterpret_cast<char*>(this) + sizeof(Derived)), count_};
+  }
+
+ private:
+  std::uint32_t count_;
+};
+
+struct List final : WithValues<List> {
+  using WithValues::WithValues;
+};
+
+Value Value::list(size_t size, const auto& item) {
+  constexpr size_t kSmall = 1024;
+  if (size > kSmall) require_memory(static_cast<double>(size) * sizeof(Value));
+  auto* list = new (static_cast<std::uint32_t>(size)) List(static_cast<std::uint32_t>(size), {});
+  Value result(Type::list, list);
+  for (size_t i = 0; i < size; ++i) list->values()[i] = item(i);
+  return result;
+}
+
+inline Items Value::items() const { return is_list() ? static_cast<List*>(heap())->values() : Items(); }
+
+/// Empty for a surrogate, zero, or a number that is no code point.
+std::string to_utf8(double code_point);
+/// The code point of one character, or zero if it is malformed.
+char32_t from_utf8(std::string_view character);
+
+}  // namespace kerf::scad
