@@ -1,10 +1,19 @@
 # The tracers that kerf is measured against: Embree on a CPU, and the driver's own through Vulkan on a GPU.
+# Its readers are measured against Assimp.
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_package(embree REQUIRED)
 add_executable(embree_peer peers/embree_peer.cpp)
 target_link_libraries(embree_peer PRIVATE embree TBB::tbb)
+
+find_package(assimp REQUIRED)
+add_executable(mesh_reading peers/mesh_reading.cpp)
+target_link_libraries(mesh_reading PRIVATE kerf::kerf assimp::assimp)
+
+add_library(slow_launch MODULE peers/slow_launch.cpp)
+set_target_properties(slow_launch PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(slow_launch PRIVATE ${CMAKE_DL_LIBS})
 
 find_program(KERF_GLSLANG glslangValidator REQUIRED)
 set(glsl ${CMAKE_CURRENT_SOURCE_DIR}/peers/vulkan_peer.glsl)

@@ -1,4 +1,4 @@
-"""kerf's pictures beside Mitsuba 3's, on the CPU: whether they agree, and which gets to the same error sooner."""
+"""kerf's pictures beside Mitsuba 3's: whether they agree, and which gets to the same error sooner."""
 
 import argparse
 import math
@@ -12,11 +12,11 @@ import numpy as np
 from light_scenes import Twin, cornell, spheres
 from pictures import Picture, relative_error, render
 
-SIDE = 128
-BLOCK = 16
+SIDES = {"cpu": 128, "gpu": 1024}
+BLOCKS = 8
 RACE_SAMPLES = 1024
 SEEDS = (1, 2, 3)
-VARIANTS = ("scalar_rgb", "llvm_ad_rgb")
+VARIANTS = {"cpu": ("scalar_rgb", "llvm_ad_rgb"), "gpu": ("cuda_ad_rgb",)}
 SAMPLERS = ("independent", "multijitter", "ldsampler")
 
 Maker = Callable[[int, Path], Twin]
@@ -43,7 +43,7 @@ def score(runs: list[tuple[Picture, float]], reference: Picture) -> tuple[float,
 
 def agree(ours: Picture, theirs: Picture) -> bool:
     def blocks(picture: Picture) -> Picture:
-        return np.asarray(picture.reshape(SIDE // BLOCK, BLOCK, SIDE // BLOCK, BLOCK, 3).mean((1, 3)))
+        return np.asarray(picture.reshape(BLOCKS, -1, BLOCKS, len(picture) // BLOCKS, 3).mean((1, 3)))
 
     means = ours.mean((0, 1)) / theirs.mean((0, 1)) - 1
     worst = np.abs(blocks(ours) / blocks(theirs) - 1).max()
@@ -51,14 +51,17 @@ def agree(ours: Picture, theirs: Picture) -> bool:
     return bool(np.abs(means).max() <= 0.01 and worst <= 0.03)
 
 
-def compare(make: Maker, kerf: str, samples: int, folder: Path) -> bool:
+def compare(make: Maker, kerf: str, device: str, samples: int, folder: Path) -> bool:
     print(make.__name__)
-    mi.set_variant(VARIANTS[-1])
-    twin = make(SIDE, folder)
+    side = SIDES[device]
+    mi.set_variant(VARIANTS[device][-1])
+    twin = make(side, folder)
     file = twin.write(folder / "scene.json")
 
     def kerf_run(count: int, seed: int) -> tuple[Picture, float]:
-        return render(kerf, file, folder, "--device", "cpu", "--size", f"{SIDE}x{SIDE}", "--spp", count, "--seed", seed)
+        return render(
+            kerf, file, folder, "--device", device, "--size", f"{side}x{side}", "--spp", count, "--seed", seed
+        )
 
     seeds = list(range(100, 100 + samples // RACE_SAMPLES))
     theirs = np.mean([run[0] for run in mitsuba_runs(twin, "multijitter", RACE_SAMPLES, seeds)], axis=0)
@@ -67,10 +70,10 @@ def compare(make: Maker, kerf: str, samples: int, folder: Path) -> bool:
 
     reference = (ours + theirs) / 2
     rivals = []
-    for variant in VARIANTS:
+    for variant in VARIANTS[device]:
         mi.set_variant(variant)
         for sampler in SAMPLERS:
-            error, seconds = score(mitsuba_runs(make(SIDE, folder), sampler, RACE_SAMPLES, list(SEEDS)), reference)
+            error, seconds = score(mitsuba_runs(make(side, folder), sampler, RACE_SAMPLES, list(SEEDS)), reference)
             print(f"  Mitsuba, {variant}, {sampler}: {RACE_SAMPLES} samples, error {error:.3g} in {seconds:.2f} s")
             rivals.append((error * seconds, error, seconds))
     _, goal, their_seconds = min(rivals)
@@ -89,10 +92,14 @@ def compare(make: Maker, kerf: str, samples: int, folder: Path) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kerf")
+    parser.add_argument("--device", choices=VARIANTS, default="cpu")
     parser.add_argument("--samples", type=int, default=16384, help="of the converged pictures")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        agreed = [compare(make, arguments.kerf, arguments.samples, Path(folder)) for make in (cornell, spheres)]
+        agreed = [
+            compare(make, arguments.kerf, arguments.device, arguments.samples, Path(folder))
+            for make in (cornell, spheres)
+        ]
     raise SystemExit(0 if all(agreed) else "the pictures differ by more than 1% in the mean or 3% in a block")
 
 

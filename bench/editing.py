@@ -22,6 +22,7 @@ HERD = {
     "objects": [{"type": "file", "path": "herd.stl", "material": "clay"}, {"type": "plane", "translate": [0, 0, -1.1]}],
 }
 STAGES = ("rebuild", "edit_to_picture", "all_kernels", "blit")
+SECTION = ["mousemove 500 600 key x", *["key Prior"] * 9]
 
 
 def drive(kerf: str, file: Path, gestures: list[str], folder: Path, display: str) -> Any:
@@ -81,12 +82,14 @@ def main() -> None:
             gestures = [click(130, 69), click(780, 292), drag(790, y), "key ctrl+z"]
             report = drive(kerf, file, gestures, Path(name), display)
             print_edits(f"herd, {what}", report)
+        print_edits("herd, section", drive(kerf, file, SECTION, Path(name), display))
 
         file = Path(name) / "plate.csg"
         file.write_text(plate(317))
         gestures = ["mousemove 130 300 click --repeat 200 --delay 20 5", click(130, 200)]
         report = drive(kerf, file, gestures, Path(name), display)
         print(f"scrolling through {317**2} rows: {report['panels']['median_ms']:.2f} ms a frame for all panels")
+        print_edits("plate, section", drive(kerf, file, SECTION, Path(name), display))
 
 
 if __name__ == "__main__":

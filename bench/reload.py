@@ -1,70 +1,45 @@
 #!/usr/bin/python3
-"""Time how long a saved model takes to reach the screen once OpenSCAD has evaluated it.
+"""Time how soon the window has rebuilt an OpenSCAD model once its first parameter has moved.
 
-usage: reload.py KERF MODEL.scad OLD NEW      (needs xvfb)
+usage: reload.py KERF MODEL.scad...      (needs xvfb and xdotool)
 
-It opens a copy of the model in a real window, and saves it again and again with the text OLD
-changed to NEW and back. The clock runs from the end of `openscad` until the screen changes.
+It drags that parameter to and fro in a real window. The clock runs from each new value until the scene is built.
+The parameter must be a number, in no group, and the model must include nothing beside it.
 """
 
-import os
+import re
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
-from screen import await_rest, virtual_screen
+from editing import drive
+from screen import virtual_screen
 
-WIDTH, HEIGHT = 1280, 800
-SAVES = 9
-
-
-def middle_of(screen: Path) -> np.ndarray:
-    """The pixels that no panel covers."""
-    pixels = np.frombuffer(screen.read_bytes()[-4 * WIDTH * HEIGHT :], "<u4").reshape(HEIGHT, WIDTH)
-    return pixels[100:650, 300:960]
-
-
-def settled(viewer: subprocess.Popen[bytes], screen: Path) -> np.ndarray:
-    while True:
-        before = middle_of(screen)
-        time.sleep(1)
-        await_rest(viewer)
-        if np.array_equal(before, middle_of(screen)) and len(np.unique(before)) > 100:
-            return before
-
-
-def time_saves(kerf: str, versions: list[str], folder: Path, display: str) -> list[float]:
-    model, screen, ended, openscad = (folder / name for name in ("model.scad", "Xvfb_screen0", "ended", "openscad"))
-    openscad.write_text('#!/bin/sh\nopenscad "$@" && date +%s.%N > "$(dirname "$0")/ended"\n')
-    openscad.chmod(0o755)
-    model.write_text(versions[0])
-    environment = {**os.environ, "DISPLAY": display, "XDG_CONFIG_HOME": str(folder), "KERF_OPENSCAD": str(openscad)}
-    viewer = subprocess.Popen([kerf, model, "--spp", "2"], env=environment, stderr=subprocess.DEVNULL)
-    times = []
-    for save in range(1, SAVES + 1):
-        before = settled(viewer, screen)
-        model.write_text(versions[save % 2])
-        while np.array_equal(before, middle_of(screen)):
-            time.sleep(0.01)
-        times.append(time.time() - float(ended.read_text()))
-    viewer.terminate()
-    return times
+MOVES = [9, 9, 9, -9, -9, -9, -9, -9, 9]
+GESTURES = [
+    "mousemove 760 188 sleep 0.2 mousedown 1 sleep 0.2",
+    *(f"mousemove_relative -- {pixels} 0 sleep 0.1" for pixels in MOVES),
+    "mouseup 1 sleep 0.2 key ctrl+z",
+]
 
 
 def main() -> None:
-    if len(sys.argv) != 5:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
-    kerf, model, old, new = sys.argv[1:]
-    text = Path(model).read_text()
-    if old not in text:
-        sys.exit(f"{model} does not contain {old}")
-    with tempfile.TemporaryDirectory() as folder, virtual_screen(WIDTH, HEIGHT, Path(folder)) as display:
-        times = time_saves(kerf, [text, text.replace(old, new)], Path(folder), display)
-    print(f"median {statistics.median(times):.3f} s, slowest {max(times):.3f} s, of {SAVES} saves")
+    medians = []
+    print(f"{'ms':16}{'moves':>6}{'median':>8}{'slowest':>8}")
+    with tempfile.TemporaryDirectory() as folder, virtual_screen(1000, 700, Path(folder)) as display:
+        for model in map(Path, sys.argv[2:]):
+            # With no description above it, the parameter is always at the same place.
+            copy = Path(folder, model.name)
+            copy.write_text(re.sub(r"(?m)^//.*", "", model.read_text()))
+            times = drive(sys.argv[1], copy, GESTURES, Path(folder), display)["model_rebuilds_ms"]
+            if not times:
+                sys.exit(f"{model}: the drag changed nothing")
+            medians.append(statistics.median(times))
+            print(f"{model.stem:16}{len(times):6}{medians[-1]:8.1f}{max(times):8.1f}")
+    print(f"median of the models: {statistics.median(medians):.1f} ms; slowest: {max(medians):.1f} ms")
 
 
 if __name__ == "__main__":

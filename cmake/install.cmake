@@ -25,14 +25,14 @@ install(DIRECTORY docs TYPE DOC)
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The kerf developers")
-set(CPACK_PACKAGE_DESCRIPTION "kerf traces solids built from booleans exactly, with no meshing. It opens OpenSCAD
+set(CPACK_PACKAGE_DESCRIPTION "kerf traces solids built from booleans exactly. It opens OpenSCAD
 models, meshes and its own scenes, and measures and tunes its own speed.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openscad, fonts-wqy-microhei | fonts-noto-cjk")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openscad, fonts-liberation, fonts-wqy-microhei | fonts-noto-cjk")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, ocl-icd-opencl-dev, libfmt-dev, libtbb-dev, libassimp-dev, libopenexr-dev, libstb-dev, zlib1g-dev")
+    "pkg-config, ocl-icd-opencl-dev, libfmt-dev, libtbb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev, libopenexr-dev, libstb-dev, libglu1-mesa-dev, libpolyclipping-dev, libqhull-dev, libfontconfig-dev, libfreetype-dev, libharfbuzz-dev, libzip-dev, libpugixml-dev, zlib1g-dev")
 include(CPack)

@@ -2,12 +2,17 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libsdl2-dev libimgui-dev
-  libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libassimp-dev libopenexr-dev libstb-dev zlib1g-dev
-  libxxhash-dev libfontconfig-dev libx11-dev fonts-dejavu-core fonts-wqy-microhei openscad fonts-liberation
+  libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libopenexr-dev libstb-dev zlib1g-dev
+  libglu1-mesa-dev libxxhash-dev libfontconfig-dev libfreetype-dev libharfbuzz-dev libpolyclipping-dev libqhull-dev
+  libzip-dev libpugixml-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
+  libx11-dev fonts-dejavu-core fonts-wqy-microhei openscad fonts-liberation
 )
-test_packages=(libgtest-dev libgmock-dev xvfb xdotool python3-numpy python3-jsonschema assimp-testmodels locales x11-xkb-utils x11-utils)
+test_packages=(
+  libgtest-dev libgmock-dev xvfb xdotool python3-numpy python3-jsonschema locales x11-xkb-utils x11-utils
+  libassimp-dev assimp-testmodels gltfpack
+)
 deb_packages=(dpkg-dev file)
-bench_packages=(libembree-dev libvulkan-dev glslang-tools glmark2-data python3-numpy)
+bench_packages=(libembree-dev libassimp-dev libvulkan-dev glslang-tools glmark2-data python3-numpy)
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then

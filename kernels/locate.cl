@@ -6,7 +6,7 @@
 kernel void locate(SCENE_PARAMETERS, float4 point, float4 direction, const global uint* restrict candidates, uint count,
                    global uint* restrict stack_entries) {
   const uint i = get_global_id(0);
-  if (i >= count) return;
+  if (i >= count || is_spare_lane()) return;
   SceneData scene = SCENE_DATA(0);
   scene.geometry.root = REF_INSTANCE | candidates[i];
   const uint volume = instance_shading[candidates[i]].volume;

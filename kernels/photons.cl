@@ -8,64 +8,88 @@
 // Some paths never end: in an unbounded medium that does not absorb, or between mirrors.
 enum { MAX_PHOTON_STEPS = 1 << 18 };
 
-INLINE void scatter_photon(const SceneData* scene, PathState* path, PathSegment segment, Sampler* sampler) {
-  Vertex vertex;
-  if (HAS_SCATTERING && segment.scatters) {
-    vertex = medium_vertex(scene, path, segment.hit.t);
-  } else {
-    const Interface interface = interface_at(scene, path->ray, segment.hit, path->volumes);
-    if (pass_if_transparent(path, &interface, sampler)) return;
-    vertex = surface_vertex(scene, path, &interface, sampler);
-  }
-  const float pick = is_phase_function(&vertex.bsdf) ? 0 : next_1d(sampler);
-  scatter_path(path, &vertex, sample_bsdf(&vertex.bsdf, vertex.wo, next_2d(sampler), pick));
+// So many scatterings in a row are done before work-items in lockstep shade their surfaces, which is rare and costly.
+enum { MEDIUM_PATIENCE = 8 };
+
+INLINE void scatter_photon(PathState* path, const Vertex* vertex, float pick, Sampler* sampler) {
+  scatter_path(path, vertex, sample_bsdf(&vertex->bsdf, vertex->wo, next_2d(sampler), pick));
   // Textures and vertex colors are not monochrome.
   path->throughput = path->throughput.x;
   russian_roulette(path, 1, sampler);
 }
 
-// Path regeneration: a work-item starts its next photon as soon as one ends, so none waits for the longest path.
-kernel void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
-                           global PhotonTally* restrict tallies, uint item_count) {
-  const uint item = get_global_id(0);
-  if (item >= item_count) return;
-  SceneData scene = SCENE_DATA(0);
-  uint next = beam.first + item * beam.per_item;
-  const uint end = min(next + beam.per_item, beam.end);
+INLINE void scatter_at_surface(const SceneData* scene, PathState* path, Hit hit, Sampler* sampler) {
+  Interface interface;
+  load_interface(scene, path->ray, hit, path->volumes, 0, PHYSICAL_MAPS, &interface);
+  if (pass_if_transparent(path, &interface, sampler)) return;
+  const Vertex vertex = surface_vertex(scene, path, &interface, sampler);
+  scatter_photon(path, &vertex, next_1d(sampler), sampler);
+}
 
+// Returns the last segment. If that ends in the medium, the photon has scattered there.
+INLINE PathSegment walk_medium(SceneData* scene, PathState* path, Sampler* sampler, const VoxelGrid* grid,
+                               global uint2* voxels, PendingTrack* pending, uint* steps) {
+  PathSegment segment;
+  uint scatterings = 0;
+  do {
+    ++*steps;
+    const float weight = path->throughput.x;
+    path->throughput = weight;
+    const FreeFlight flight = sample_free_flight(scene, path, sampler);
+    const Hit hit = trace_ray(scene, path->ray, flight.tmax, CLOSEST_HIT, (uint2)(path->convex_instance, NO_INDEX));
+    segment = advance_path(scene, path, flight, hit);
+    if (WRITE_FLUENCE) {
+      const float absorption = is_inside(path->volumes) ? current_medium(scene, path->volumes)->absorption.x : 0;
+      add_track(grid, voxels, pending, path->ray, segment.hit.t, weight, absorption);
+    }
+    if (segment.scatters) {
+      const Vertex vertex = medium_vertex(scene, path, segment.hit.t);
+      scatter_photon(path, &vertex, 0, sampler);
+    }
+  } while (segment.scatters && path->throughput.x > 0 && ++scatterings < MEDIUM_PATIENCE);
+  return segment;
+}
+
+// Persistent threads with path regeneration: a work-item takes the next photon as soon as its own ends, so none waits
+// for the longest path. `started` counts the photons that have been taken; the last work-item to stop resets it to
+// zero.
+TRACING_KERNEL void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
+                                   global uint* restrict started, global PhotonTally* restrict tallies,
+                                   uint item_count) {
+  const uint item = get_global_id(0);
+  if (item >= item_count || is_spare_lane()) return;
+  SceneData scene = SCENE_DATA(0);
   PhotonTally sums = {0, 0, 0};
+  PendingTrack pending = {0, 0};
   PathState path;
   path.throughput = 0;
   Sampler sampler;
-  for (uint steps = 0;; ++steps) {
+  for (uint steps = 0, own = item;;) {
     if (!(path.throughput.x > 0)) {
-      if (next >= end) break;
+      // On a CPU each has a fixed share, or the first group would take them all. Mesa ends loops at 65,535 iterations.
+      const uint next = beam.first + (LOCKSTEP ? atomic_inc(started) : own);
+      own += item_count;
+      if (next >= beam.end) {
+        if (next == beam.end + item_count - 1) *started = 0;
+        break;
+      }
       const PathState start = {{beam.origin.xyz, beam.direction.xyz}, (float3)(1), beam.volumes, 0, NO_INDEX};
       path = start;
       sampler = make_sampler(next, pcg_hash(next), beam.seed);
-      ++next;
       steps = 0;
     }
-    const float weight = path.throughput.x;
-    path.throughput = weight;
-    const FreeFlight flight = sample_free_flight(&scene, &path, &sampler);
-    const Hit hit = trace_ray(&scene, path.ray, flight.tmax, CLOSEST_HIT, (uint2)(path.convex_instance, NO_INDEX));
-    const PathSegment segment = advance_path(&scene, &path, flight, hit);
-    if (WRITE_FLUENCE) {
-      const float absorption = is_inside(path.volumes) ? current_medium(&scene, path.volumes)->absorption.x : 0;
-      add_track(&grid, voxels, path.ray, segment.hit.t, weight, absorption);
-    }
-    if (escapes(segment)) {
+    const PathSegment segment = walk_medium(&scene, &path, &sampler, &grid, voxels, &pending, &steps);
+    if (escapes(segment) || steps > MAX_PHOTON_STEPS) {
+      const ulong weight = (ulong)(max(path.throughput.x, 0.0f) * TALLY_UNITS);
       const bool forward = dot3(path.ray.direction, beam.direction.xyz) >= 0;
-      sums.forward += forward ? path.throughput.x : 0;
-      sums.back += forward ? 0 : path.throughput.x;
+      sums.forward += escapes(segment) && forward ? weight : 0;
+      sums.back += escapes(segment) && !forward ? weight : 0;
+      sums.unfinished += escapes(segment) ? 0 : weight;
       path.throughput = 0;
-    } else if (steps == MAX_PHOTON_STEPS) {
-      sums.unfinished += path.throughput.x;
-      path.throughput = 0;
-    } else {
-      scatter_photon(&scene, &path, segment, &sampler);
+    } else if (!segment.scatters) {
+      scatter_at_surface(&scene, &path, segment.hit, &sampler);
     }
   }
+  if (WRITE_FLUENCE) flush_track(&pending, voxels);
   tallies[item] = sums;
 }

@@ -62,6 +62,16 @@ kernel void blur_rows(const global float4* restrict sums, PostParams params, con
 // Narkowicz's fit to the ACES curve.
 INLINE float3 filmic(float3 x) { return approx_divide(x * (2.51f * x + 0.03f), x * (2.43f * x + 0.59f) + 0.14f); }
 
+// Khronos's PBR Neutral: a color under white light stays what it is, and only highlights are compressed.
+INLINE float3 neutral(float3 color) {
+  const float least = min3(color);
+  color -= least < 0.08f ? least - 6.25f * square(least) : 0.04f;
+  const float peak = max3(color);
+  if (peak < 0.76f) return color;
+  const float compressed = 1 - fast_div(square(0.24f), peak - 0.52f);
+  return lerp((float3)(compressed), color * fast_div(compressed, peak), fast_rcp(0.15f * (peak - compressed) + 1));
+}
+
 // A least-squares fit in the fourth root, within 0.02 of an 8-bit step. On a CPU the power costs more than all the
 // rest.
 INLINE float srgb(float x) {
@@ -70,9 +80,10 @@ INLINE float srgb(float x) {
                         : -0.0647733f + r * (0.1969109f + r * (1.1219079f + r * (-0.3360718f + r * 0.0821028f)));
 }
 
-kernel void post_process(const global float4* restrict sums, const global float4* restrict rows, PostParams params,
-                         constant float* weights, const global float* restrict exposure,
-                         global uchar4* restrict pixels) {
+// `film` has the alpha in w, and `overlay` is premultiplied.
+kernel void post_process(const global float4* sums, const global float4* restrict rows, PostParams params,
+                         constant float* weights, const global float* restrict exposure, const global float4* film,
+                         const global uchar4* restrict overlay, global uchar4* restrict pixels) {
   const uint width = params.width, height = params.height;
   const uint2 pixel = work_item_pixel(width);
   if (pixel.x >= width || pixel.y >= height) return;
@@ -82,8 +93,17 @@ kernel void post_process(const global float4* restrict sums, const global float4
   if (params.radius > 0) {
     sum += params.blurred * convolve(rows + pixel.x, pixel.y, height, width, weights, params.radius);
   }
-  const float3 shown = min(filmic(clamp(sum * (params.per_sample * *exposure), 0.0f, 100.0f)), 1.0f);
-  pixels[index] = convert_uchar4(255 * (float4)(srgb(shown.x), srgb(shown.y), srgb(shown.z), 1) + 0.5f);
+  // A PNG's colors are not premultiplied.
+  const float alpha = params.has_alpha ? saturate(film[index].w * params.per_sample) : 1;
+  const float3 exposed = clamp(sum * fast_div(params.per_sample * *exposure, max(alpha, 1e-3f)), 0.0f, 100.0f);
+  const float3 shown = min(params.keeps_colors ? neutral(exposed) : filmic(exposed), 1.0f);
+  float4 color = 255 * (float4)(srgb(shown.x), srgb(shown.y), srgb(shown.z), alpha);
+  if (params.has_overlay && overlay[index].w > 0) {
+    const float4 paint = convert_float4(overlay[index]);
+    color = paint + (1 - paint.w * (1.0f / 255)) * (float4)(alpha * color.xyz, color.w);
+    color.xyz *= fast_div(255, color.w);
+  }
+  pixels[index] = convert_uchar4(min(color + 0.5f, 255.0f));
 }
 
 // For sums that hold counts of work. `counted` picks those that are shown.

@@ -9,7 +9,9 @@
 
 namespace kerf::gpu {
 using uchar = std::uint8_t;
+using ushort = std::uint16_t;
 using uint = std::uint32_t;
+using ulong = std::uint64_t;
 using uint2 = glm::uvec2;
 using uint4 = glm::uvec4;
 using float2 = glm::vec2;
@@ -35,6 +37,7 @@ ASSERT_SIZE(LocalFrame, 48);
 // Names a BVH node or a leaf: its kind is in the top two bits. A run of triangles keeps its length less one above its
 // first index.
 typedef uint NodeRef;
+#define REF_WIDE_NODE 0x20000000U
 #define REF_TRIANGLES 0x40000000U
 #define REF_CELL 0x80000000U
 #define REF_INSTANCE 0xC0000000U
@@ -52,11 +55,27 @@ typedef struct {
 } BvhNode;
 ASSERT_SIZE(BvhNode, 64);
 
+// The planes are the children's low x, high x, low y, and so on. A child that is missing has an inverted box.
+enum { WIDE_NODE_CHILDREN = 8, MAX_WIDE_DEPTH = 12 };
+typedef struct {
+  float planes[6][WIDE_NODE_CHILDREN];
+  NodeRef children[WIDE_NODE_CHILDREN];
+  uint unused[8];
+} WideNode;
+ASSERT_SIZE(WideNode, 256);
+
 // Each w holds the bits of the corner's normal, as two 16-bit octahedral coordinates, or zero for flat shading.
 typedef struct {
   float4 corners[3];
 } Triangle;
 ASSERT_SIZE(Triangle, 48);
+
+// The materials of a triangle of a solid's boundary.
+typedef struct {
+  ushort solid, surface;
+  uint has_own_look;  // It is part of a mesh's face, with that mesh's textures, vertex colors and material.
+} FaceMaterial;
+ASSERT_SIZE(FaceMaterial, 8);
 
 // A surface divides space into an inside and an outside. What `shape` holds:
 enum {
@@ -66,7 +85,7 @@ enum {
   SURFACE_FACETED_CONE,  // a, b, the angle of a facet, their number: a cone of radius a + b z with facets, in its frame
   SURFACE_FACETED_SPHERE,  // the angle between rings, unused, then as for a pyramid: the unit sphere with facets
   SURFACE_TORUS,           // radius and tube radius in its frame
-  SURFACE_MESH             // the bits of the NodeRef to its BVH; 1, or -1 if it is inside out
+  SURFACE_MESH             // the bits of the NodeRef to the BVH of its boundary
 };
 typedef struct {
   float4 shape;
@@ -91,17 +110,31 @@ typedef struct {
 } Cell;
 ASSERT_SIZE(Cell, 32);
 
+// In place of the frame of a section's plane, and of the triangle of a hit on its cap.
+enum { CAPS_BY_PART = 0 };
+
+// Which way the triangles of a mesh face. The camera sees through the back of one-sided ones.
+enum { FACES_OUTWARD, FACES_INWARD, FACES_ONE_SIDED };
+
 // An instance of a BLAS.
 typedef struct {
   LocalFrame frame;
   NodeRef root;
-  uint material;  // Of a mesh.
+  uint material;  // Of a mesh. NO_INDEX for a solid, whose triangles each have a `FaceMaterial`.
   uint animated;  // Or NO_INDEX.
-  uchar is_inside_out, is_convex;
-  uchar is_clipped;  // A mesh that is clipped by the first surface, a plane in world space.
-  uchar unused;
+  uchar faces, is_convex;
+  uchar is_clipped, is_capped;  // By the section: the first surface, a plane in world space.
 } Instance;
 ASSERT_SIZE(Instance, 64);
+
+// Static meshes that share a transform are traced as one merged instance, whose BVH is built over subtrees of theirs.
+// Every instance has one of these. The members of a merged one are consecutive, in the order of their triangles.
+typedef struct {
+  uint first_member, member_count;  // Zero, unless it is merged.
+  uint first_triangle;
+  NodeRef wide_root;  // Only on a device that has wide nodes.
+} InstanceMembers;
+ASSERT_SIZE(InstanceMembers, 16);
 
 // Motion --------------------------------------------------------------------------------------------------------------
 
@@ -133,8 +166,29 @@ ASSERT_SIZE(AnimatedTransform, 144);
 
 // Materials -----------------------------------------------------------------------------------------------------------
 
-// A material's textures, in order. Each multiplies the factor of its name.
-enum { MAP_COLOR, MAP_ALPHA, MAP_METALLIC, MAP_ROUGHNESS, MAP_TRANSMISSION, MAP_EMISSION, MAP_NORMAL, MAP_COUNT };
+// A material's textures, in order. Each multiplies the factor of its name. A decal is a second color texture.
+enum {
+  MAP_COLOR,
+  MAP_ALPHA,
+  MAP_METALLIC,
+  MAP_ROUGHNESS,
+  MAP_TRANSMISSION,
+  MAP_EMISSION,
+  MAP_NORMAL,
+  MAP_DECAL,
+  MAP_SPECULAR,
+  MAP_SPECULAR_COLOR,
+  MAP_CLEARCOAT,
+  MAP_CLEARCOAT_ROUGHNESS,
+  MAP_CLEARCOAT_NORMAL,
+  MAP_SHEEN,
+  MAP_SHEEN_ROUGHNESS,
+  MAP_OCCLUSION,
+  MAP_COUNT
+};
+
+// What a material's vertex colors multiply.
+enum { VERTEX_COLOR = 1, VERTEX_ALPHA = 2, VERTEX_EMISSION = 4 };
 
 typedef struct {
   float4 color, emission, absorption, scattering;
@@ -142,12 +196,15 @@ typedef struct {
   float alpha, alpha_cutoff;  // With a cutoff, alpha is rounded to 0 or 1 there.
   float normal_scale;
   uint first_texture;  // Or NO_INDEX.
-  uint has_vertex_colors;
-  uint unused;
+  uint vertex_colors;
+  uint maps;              // A bit for each texture that it has.
+  float4 specular_color;  // w: the strength of the occlusion texture.
+  float4 sheen;
+  float sheen_roughness, clearcoat, clearcoat_roughness, clearcoat_normal_scale;
 } Material;
-ASSERT_SIZE(Material, 112);
+ASSERT_SIZE(Material, 160);
 
-enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR };
+enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_BORDER };
 
 // A vertex has two UV sets in one float4. Its texture coordinates are the dot products of that with `u_row` and
 // `v_row`, plus `offset`.
@@ -157,15 +214,20 @@ typedef struct {
   uint first_texel;
   uint width, height;  // Zero if the material has no such texture.
   uchar wrap_u, wrap_v, is_nearest;
-  uchar channel;  // For a scalar texture.
-  uint unused[2];
+  uchar channel;            // For a scalar texture.
+  uint first_mipmap_texel;  // The levels after the first follow one another.
+  uchar is_srgb;
+  uchar covers;  // It is laid over the color by its alpha.
+  uchar unused[2];
 } Texture;
 ASSERT_SIZE(Texture, 64);
 
 // The directional albedo of single-scattering GGX. The table runs over the root of the cosine, then the roughness, then
 // the signed root of (eta - 1) / (eta + 1). x: a white conductor. y: a dielectric's reflection. z, w: its reflection
-// plus transmission, with `specular` 0 and 1.
+// plus transmission, with `specular` 0 and 1. One more slice has the albedo of sheen in x.
 enum { ALBEDO_COSINES = 32, ALBEDO_ROUGHNESSES = 17, ALBEDO_ETAS = 33 };
+// Below this the lobe of sheen is too narrow for that table.
+#define MIN_SHEEN_ROUGHNESS 0.25f
 
 // An entry of the volume stack: a translucent instance's priority, whether it is unbounded, and its material. Zero is
 // air.
@@ -250,6 +312,14 @@ typedef struct {
 } Camera;
 ASSERT_SIZE(Camera, 96);
 
+typedef struct {
+  float wall;           // Thinner walls are too thin.
+  float overhang_sine;  // Of the steepest lean from the vertical that is no overhang.
+  float bed_height;     // What is lower lies on the printer's bed.
+  uint unused;
+} PrintLimits;
+ASSERT_SIZE(PrintLimits, 16);
+
 // The arguments of `trace`: one sample for every pixel of some rows.
 typedef struct {
   Camera camera;
@@ -264,10 +334,15 @@ typedef struct {
   uint simple_light_count;  // The first lights: the points, the suns, and a box around each emitter.
   uint environment;
   uint first_row, end_row;  // The rows that this launch traces.
+  uint ground;              // Its instance, or NO_INDEX.
+  uint unused[3];
 } TraceParams;
-ASSERT_SIZE(TraceParams, 208);
+ASSERT_SIZE(TraceParams, 224);
 
-// A pixel's first-hit AOVs, summed over its samples.
+// With an instance in `Guides`: it is smooth, and the albedo and the normal are those of what it shows.
+#define SEEN_INDIRECTLY 0x80000000U
+
+// A pixel's AOVs, summed over its samples.
 typedef struct {
   float4 albedo;    // w: the number of samples that hit a surface.
   float4 normal;    // w: depth, along the camera's axis.
@@ -280,9 +355,33 @@ typedef struct {
   Camera camera;
   uint width, height;
   float samples;
-  float strength;  // Falls from 1 to 0 as the picture converges.
+  float strength;     // Falls from 1 to 0 as the picture converges.
+  uint has_alpha;     // The sums hold that, in place of the second moment.
+  float noise_share;  // Of the variance that the samples suggest, which ignores their stratification.
+  uint unused[2];
 } DenoiseParams;
-ASSERT_SIZE(DenoiseParams, 112);
+ASSERT_SIZE(DenoiseParams, 128);
+
+enum { MAP_OF_NOTHING, MAP_OF_THICKNESS, MAP_OF_OVERHANG };
+
+typedef struct {
+  Camera camera;
+  PrintLimits limits;
+  uint width, height;
+  uint first_row, end_row;
+  uint map;
+  uint unused[3];
+} OverlayParams;
+ASSERT_SIZE(OverlayParams, 144);
+
+// What one camera ray sees.
+typedef struct {
+  float4 position;              // w: the width of a pixel there.
+  uint normal, shading_normal;  // Three signed bytes each.
+  uint instance;                // NO_INDEX for a miss.
+  uint is_cap;
+} VisibleSurface;
+ASSERT_SIZE(VisibleSurface, 32);
 
 // shown = exposure * (direct * pixel + blurred * the pixel's Gaussian blur)
 typedef struct {
@@ -292,8 +391,11 @@ typedef struct {
   float per_sample;  // One over the number of samples.
   float gain;
   uint auto_exposure;
+  uint keeps_colors;  // The tone curve is the neutral one, and not the filmic one.
+  uint has_overlay, has_alpha;
+  uint unused;
 } PostParams;
-ASSERT_SIZE(PostParams, 32);
+ASSERT_SIZE(PostParams, 48);
 
 // The rays traced for one tile.
 enum { TILE_SIDE = 32 };
@@ -303,8 +405,50 @@ typedef struct {
 } TileStats;
 ASSERT_SIZE(TileStats, 8);
 
+// A pixel's BVH steps and primitive tests, and one of them that is drawn at random.
+typedef struct {
+  uint steps, triangles, surfaces;
+  float warp_steps;  // The steps, each over the share of its warp that took it. Zero where that is unknown.
+  NodeRef ref;       // The node or leaf that the ray was at.
+  uint instance;     // The last one that it had entered.
+  uint is_step;
+  uint unused;
+} TraversalSample;
+ASSERT_SIZE(TraversalSample, 32);
+
 // A heat map's colors span this many doublings, from a count of 1.
 enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };
+
+// Checks --------------------------------------------------------------------------------------------------------------
+
+// What lines minimize, beside summing volume and area: nothing, a coordinate, the thickness of a wall,
+// or the gap between two solids (the volume is then that of their overlap).
+enum { GOAL_VOLUME, GOAL_EXTREME, GOAL_WALL, GOAL_CLEARANCE };
+enum { LINES_PER_ITEM = 8 };
+
+// Parallel lines. Line i starts at `corner`, plus i steps, plus some fraction of `side`.
+typedef struct {
+  float4 corner, side, step;
+  float4 direction;  // w: no solid is entered beyond this distance.
+  float4 center;     // For moments. w: the area that a line stands for.
+  float4 axis;       // Of GOAL_EXTREME.
+  PrintLimits limits;
+  uint2 instances;
+  uint goal;
+  uint shift;  // Of the fractions.
+  uint first_item;
+  uint unused[3];
+} LineBundle;
+ASSERT_SIZE(LineBundle, 144);
+
+// Over the lines of one work-item.
+typedef struct {
+  float4 moments;  // The first moments of the chords, and in w their length.
+  float4 least;    // Where the score was lowest, and in w that score.
+  float area, thin_area, overhang_area;
+  uint rays;
+} LineSums;
+ASSERT_SIZE(LineSums, 48);
 
 // Photons -------------------------------------------------------------------------------------------------------------
 
@@ -314,7 +458,7 @@ typedef struct {
   uint4 volumes;
   uint first, end;
   uint seed;
-  uint per_item;  // How many each work-item follows, one after the other.
+  uint unused;
 } Beam;
 ASSERT_SIZE(Beam, 64);
 
@@ -326,11 +470,13 @@ typedef struct {
 } VoxelGrid;
 ASSERT_SIZE(VoxelGrid, 48);
 
-// The weight of some photons, by how they escaped. The rest was absorbed.
+// The weight of some photons, by how they escaped. The rest was absorbed. It is in fixed point, so that the total does
+// not depend on which work-item takes which photon.
+#define TALLY_UNITS 16777216.0F
 typedef struct {
-  float back, forward, unfinished;
+  ulong back, forward, unfinished;
 } PhotonTally;
-ASSERT_SIZE(PhotonTally, 12);
+ASSERT_SIZE(PhotonTally, 24);
 
 // The driver check ----------------------------------------------------------------------------------------------------
 

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(X11 REQUIRED)
+find_package(assimp REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
@@ -14,7 +15,7 @@ target_include_directories(kerf_tests PRIVATE .)
 target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            KERF_FAILING_DRIVER="$<TARGET_FILE:failing_driver>")
 target_compile_options(kerf_tests PRIVATE -O1)
-target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR X11::X11 GTest::gmock GTest::gtest_main)
+target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR PkgConfig::formats X11::X11 GTest::gmock GTest::gtest_main)
 
 # For tests/drivers/run.
 add_executable(offline_tool EXCLUDE_FROM_ALL drivers/offline_tool.cpp)
@@ -27,6 +28,9 @@ gtest_discover_tests(kerf_tests TEST_FILTER -Lengthy.* PROPERTIES ${properties})
 gtest_discover_tests(kerf_tests TEST_FILTER Lengthy.* PROPERTIES ${properties} RUN_SERIAL ON)
 
 add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/check_schema.py $<TARGET_FILE:kerf>)
+
+add_test(NAME MeshFiles.AreReadAsOtherProgramsWriteThem COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/meshes/check.py $<TARGET_FILE:kerf>)
+set_tests_properties(MeshFiles.AreReadAsOtherProgramsWriteThem PROPERTIES ${properties})
 
 add_executable(released_client released/1ef9fbb/client.cpp)
 target_link_libraries(released_client PRIVATE kerf::kerf)
@@ -49,3 +53,6 @@ foreach(model ${openscad_cases})
   add_test(NAME MatchesOpenscad.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_against_openscad.py $<TARGET_FILE:kerf> ${model})
   set_tests_properties(MatchesOpenscad.${name} PROPERTIES ${properties})
 endforeach()
+
+file(GLOB language_cases CONFIGURE_DEPENDS openscad/language/*.scad)
+add_test(NAME MatchesOpenscad.Language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_language.py $<TARGET_FILE:kerf> ${language_cases})

@@ -44,9 +44,9 @@ std::string in_cuda(const fs::path& root, const std::string& entry) {
   auto text = read_file(root / "bench/peers/opencl_for_cuda.h");
   for (std::smatch match; std::regex_search(source, match, std::regex(R"(\.([xyzw]{2,4})\b)"));
        source = match.suffix()) {
-    text += match.prefix().str() + ".swizzle<";
+    text += match.prefix().str() + ".SWIZZLE(";
     for (const char lane : match.str(1)) text += fmt::format("{},", std::string_view("xyzw").find(lane));
-    text.replace(text.size() - 1, 1, ">()");
+    text.replace(text.size() - 1, 1, ")");
   }
   return text + source + "}\n";
 }
@@ -256,17 +256,21 @@ void race_photons(Track& track, const CompiledScene& compiled) {
   const auto items = static_cast<cl_uint>(1024 * track.device.info().compute_units);
   const glm::vec3 from(0, 0, -29.999);
   const glm::vec3 along(0, 0, 1);
-  const gpu::Beam beam{
-      {from, 0}, {along, 0},       Picker(track.device).volumes_at(from, along, device_scene, track.queue, {}),
-      0,         items * kPerItem, 0,
-      kPerItem};
+  const gpu::Beam beam{{from, 0},
+                       {along, 0},
+                       Picker(track.device).volumes_at(from, along, device_scene, track.queue, {}),
+                       0,
+                       items * kPerItem};
   const Buffer<float> tallies(track.device, items * sizeof(gpu::PhotonTally) / sizeof(float));
-  const auto [ours, theirs] = track.run({"cube60.photons", "photons.cl", "follow_photons",
-                                         build_options(device_scene.features()) + "-DWRITE_FLUENCE=0", items},
-                                        tallies, device_scene.arguments(), beam, gpu::VoxelGrid{},
-                                        Buffer<std::uint64_t>(track.device, 1), tallies, items);
+  const auto [ours, theirs] =
+      track.run({"cube60.photons", "photons.cl", "follow_photons",
+                 build_options(device_scene.features()) + "-DWRITE_FLUENCE=0", items},
+                tallies, device_scene.arguments(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1),
+                Buffer<cl_uint>(track.device, std::vector<cl_uint>{0}), tallies, items);
   const auto escaped = [&](const std::vector<float>& sums) {
-    return std::accumulate(sums.begin(), sums.end(), 0.0) / beam.end;
+    std::vector<std::uint64_t> units(sums.size() / 2);
+    std::memcpy(units.data(), sums.data(), sums.size() * sizeof(float));
+    return std::accumulate(units.begin(), units.end(), 0.0) / TALLY_UNITS / beam.end;
   };
   if (!(std::abs(escaped(ours) - escaped(theirs)) < 0.002))
     fail("{} of the light escapes in OpenCL, and {} in CUDA", escaped(ours), escaped(theirs));

@@ -20,6 +20,7 @@ namespace opencl {
 using uchar = unsigned char;
 using ushort = unsigned short;
 using uint = unsigned;
+using ulong = unsigned long;
 struct half {
   ushort bits;
 };
@@ -45,6 +46,8 @@ struct alignas(4 * sizeof(T)) Lanes<T, 4> {
 template <class T>
 concept Scalar = !__is_class(T);
 
+// A macro, so that a swizzle's commas do not split the arguments of another.
+#define SWIZZLE(...) swizzle<__VA_ARGS__>()
 #define EACH_LANE(Result, expression)                                   \
   Result result;                                                        \
   _Pragma("unroll") for (int i = 0; i < N; ++i) result[i] = expression; \
@@ -67,6 +70,8 @@ inline float native_log(float x) { return __logf(x); }
 inline float native_sin(float x) { return __sinf(x); }
 inline float native_cos(float x) { return __cosf(x); }
 inline float native_powr(float x, float y) { return __powf(x, y); }
+inline float powr(float x, float y) { return powf(x, y); }
+inline uint clz(uint bits) { return __clz(bits); }
 inline float step(float edge, float x) { return x < edge ? 0 : 1; }
 inline float sign(float x) { return (x > 0) - (x < 0); }
 inline float clamp(float x, float low, float high) { return min(max(x, low), high); }
@@ -75,6 +80,8 @@ inline uint clamp(uint x, uint low, uint high) { return min(max(x, low), high); 
 inline uint atomic_add(uint* word, uint amount) { return atomicAdd(word, amount); }
 inline uint atomic_inc(uint* word) { return atomicAdd(word, 1); }
 inline uint get_global_id(int) { return blockIdx.x * blockDim.x + threadIdx.x; }
+inline uint get_local_id(int) { return threadIdx.x; }
+inline uint get_local_size(int) { return blockDim.x; }
 
 template <class T, int N>
 struct Vector : Lanes<T, N> {

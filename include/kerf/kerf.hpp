@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kerf/cast.hpp"
+#include "kerf/check.hpp"
 #include "kerf/device.hpp"
 #include "kerf/error.hpp"
 #include "kerf/photons.hpp"

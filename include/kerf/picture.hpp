@@ -22,6 +22,9 @@ struct Picture {
   std::vector<float> albedo;  ///< RGB.
   std::vector<float> normal;  ///< XYZ, in the world.
   std::vector<float> depth;   ///< Along the camera's axis.
+
+  std::vector<float>
+      alpha;  ///< Of a transparent picture, or empty. `radiance` is premultiplied by it, and `pixels` not.
 };
 
 /// Writes `pixels` to `.png` or `.jpg`, or `radiance` to `.exr` or `.pfm`; an `.exr` also gets the guides.

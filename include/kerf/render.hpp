@@ -75,7 +75,9 @@ struct RenderOptions {
   std::function<void(const Launch&)> on_launch;
   std::optional<Side> side;  ///< Frames the scene from there, unless there is a `viewpoint`.
   std::optional<Section> section;
-  std::stop_token stop;  ///< Ends the render soon, with an `Error`.
+  std::stop_token stop;      ///< Ends the render soon, with an `Error`.
+  bool edges = false;        ///< Draws creases and outlines into the picture's `pixels`.
+  bool transparent = false;  ///< Leaves out the sky and a bare model's ground, but for the shadow on that.
 };
 
 /// A picture that is too large for the device is made in strips.

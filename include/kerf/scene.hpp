@@ -17,6 +17,17 @@ struct LoadOptions {
   std::stop_token stop;                  ///< Ends the load soon, with an `Error`.
   /// Told of each file that the scene depends on, even if the load then fails.
   std::function<void(const std::filesystem::path&)> on_file;
+  /// A mesh in a boolean that has no inside is left out, with a warning. Otherwise it is an error.
+  bool skips_open_operands = false;
+  /// The user's `openscad` evaluates a `.scad` and meshes its hulls, text and the like, as KERF_OPENSCAD has it do.
+  bool runs_openscad = false;
+  /// Where a development snapshot of OpenSCAD differs from 2021.01, a model is evaluated as the snapshot would.
+  bool openscad_snapshot = false;
+  /// What `#` and `%` mark is drawn by a session, as a highlight and a ghost.
+  bool shows_modifiers = false;
+  /// The names among `definitions` that are Customizer parameters. If the model's own file assigns one, a file that it
+  /// uses keeps its own value of that name.
+  std::vector<std::string> parameters;
 };
 
 /// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .ply .3mf .gltf .glb`).

@@ -21,6 +21,13 @@ INLINE float footprint_at(const Camera* camera, float depth) {
   return (camera->ortho_distance > 0 ? camera->ortho_distance : depth) * fast_length(camera->right.xyz);
 }
 
+// The ray cone of a pixel: its width at the eye, and its growth per unit of length. Later samples have narrower cones,
+// since together they filter the pixel anyway.
+INLINE float2 pixel_cone(const Camera* camera, uint sample) {
+  const float width = footprint_at(camera, 0);
+  return (float2)(width, footprint_at(camera, 1) - width) * fast_rsqrt(sample + 1.0f);
+}
+
 // `lens` is a point of the unit disc.
 INLINE Ray camera_ray(const Camera* camera, float2 raster, float2 lens) {
   const bool is_ortho = camera->ortho_distance > 0;

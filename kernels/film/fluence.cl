@@ -1,10 +1,22 @@
 // The track-length estimator of fluence: a voxel's sum of weight times length, over its volume.
 #include "geometry/bvh.cl"
 
+// A work-item's sum in the voxel that it is in. Most segments begin where the last one ended, so this saves atomics.
+typedef struct {
+  uint voxel, amount;
+} PendingTrack;
+
 // OpenCL 1.2 has atomics for 32-bit integers only. Whole numbers also sum to the same in any order.
-INLINE void add_to_voxel(global uint2* voxel, uint amount) {
-  global uint* words = (global uint*)voxel;
-  if (atomic_add(words, amount) > UINT_MAX - amount) atomic_inc(words + 1);
+INLINE void flush_track(PendingTrack* pending, global uint2* voxels) {
+  global uint* words = (global uint*)(voxels + pending->voxel);
+  if (pending->amount > 0 && atomic_add(words, pending->amount) > UINT_MAX - pending->amount) atomic_inc(words + 1);
+  pending->amount = 0;
+}
+
+INLINE void add_to_voxel(PendingTrack* pending, global uint2* voxels, uint voxel, uint amount) {
+  if (voxel != pending->voxel || amount > UINT_MAX - pending->amount) flush_track(pending, voxels);
+  pending->voxel = voxel;
+  pending->amount += amount;
 }
 
 // The mean of exp(-x) from 0 to `depth`.
@@ -13,8 +25,8 @@ INLINE float mean_decay(float depth) {
 }
 
 // 3D DDA through the voxels along the ray, up to `length` (Amanatides and Woo 1987).
-INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, Ray ray, float length, float weight,
-                      float absorption) {
+INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, PendingTrack* pending, Ray ray, float length,
+                      float weight, float absorption) {
   const int3 counts = convert_int3(grid->counts.xyz);
   const Ray own = {approx_divide(ray.origin - grid->low.xyz, grid->voxel.xyz),
                    approx_divide(ray.direction, grid->voxel.xyz)};
@@ -30,7 +42,7 @@ INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, Ray ray, floa
         select((convert_float3(at + ahead) - own.origin) * inverse, (float3)(FLT_MAX), own.direction == 0);
     const float exit = min3(exits), inside = max(min(exit, range.y) - t, 0.0f);
     const float track = weight * approx_exp(-absorption * t) * inside * mean_decay(absorption * inside);
-    add_to_voxel(voxels + (at.x * counts.y + at.y) * counts.z + at.z, convert_uint(track * grid->low.w + 0.5f));
+    add_to_voxel(pending, voxels, (at.x * counts.y + at.y) * counts.z + at.z, convert_uint(track * grid->low.w + 0.5f));
     at += select(2 * ahead - 1, (int3)(0), exits > exit);
     t = max(t, exit);
   }

@@ -5,14 +5,20 @@
 // The position relative to the eye, and in w the packed normal, which is zero for the background.
 typedef float4 GBufferSample;
 
+enum { ON_SURFACE = 1, ON_EDGE, ON_SMOOTH_SURFACE };
+
 // A mean normal of less than unit length marks a pixel that covers several surfaces.
-INLINE GBufferSample pack_gbuffer(float3 offset, float3 mean_normal) {
+INLINE GBufferSample pack_gbuffer(float3 offset, float3 mean_normal, bool is_indirect) {
   const float whole = dot3(mean_normal, mean_normal);
   const bool is_mixed = whole > 0 && whole < 0.96f;
-  return (float4)(offset, as_float(convert_char4_rte((float4)(127 * normalized(mean_normal), is_mixed ? 2 : 1))));
+  return (float4)(offset,
+                  as_float(convert_char4_rte((float4)(127 * normalized(mean_normal), is_indirect ? ON_SMOOTH_SURFACE
+                                                                                     : is_mixed  ? ON_EDGE
+                                                                                                 : ON_SURFACE))));
 }
 
-INLINE bool is_on_edge(GBufferSample texel) { return as_char4(texel.w).w == 2; }
+INLINE bool is_on_edge(GBufferSample texel) { return as_char4(texel.w).w == ON_EDGE; }
+INLINE bool is_indirect(GBufferSample texel) { return as_char4(texel.w).w == ON_SMOOTH_SURFACE; }
 
 INLINE float3 normal_of(GBufferSample texel) { return convert_float4(as_char4(texel.w)).xyz * (1.0f / 127); }
 
@@ -26,29 +32,34 @@ INLINE int2 nearest_within(const DenoiseParams* params, int2 pixel) {
 
 INLINE int index_of(const DenoiseParams* params, int2 pixel) { return pixel.y * params->width + pixel.x; }
 
-#define NORMAL_SIGMA 0.3f  // In radians.
-#define PLANE_SIGMA 0.2f   // The tolerated angle between a sample's tangent plane and the way to another sample.
+#define NORMAL_SIGMA 0.15f    // In radians.
+#define INDIRECT_WEIGHT 0.3f  // Of the normals of what a smooth surface shows, which may change with every pixel.
+#define PLANE_SIGMA 0.15f     // The tolerated angle between a sample's tangent plane and the way to another sample.
 
 // The filter's center sample, unpacked.
 typedef struct {
   float3 offset, normal;
   float footprint_squared;  // The squared pixel footprint: the tolerance for jitter within the pixel.
+  bool is_indirect;
 } EdgeStop;
 
-INLINE EdgeStop edge_stop_at(const DenoiseParams* params, float3 offset, float3 normal) {
+INLINE EdgeStop edge_stop_at(const DenoiseParams* params, float3 offset, float3 normal, bool is_indirect) {
   const float footprint = footprint_at(&params->camera, dot3(offset, params->camera.forward.xyz));
-  const EdgeStop center = {offset, normal, square(footprint) + FLT_MIN};
+  const EdgeStop center = {offset, normal, square(footprint) + FLT_MIN, is_indirect};
   return center;
 }
 
 INLINE EdgeStop edge_stop_from(const DenoiseParams* params, GBufferSample texel) {
-  return edge_stop_at(params, texel.xyz, normal_of(texel));
+  return edge_stop_at(params, texel.xyz, normal_of(texel), is_indirect(texel));
 }
 
 // Zero for coplanar samples. The filter weight is exp2 of its negative.
 INLINE float geometry_distance(const EdgeStop* center, GBufferSample other) {
   const float3 bend = normal_of(other) - center->normal, step = other.xyz - center->offset;
-  return dot3(bend, bend) * (1 / square(NORMAL_SIGMA)) +
-         fast_div(square(dot3(step, center->normal)),
-                  square(PLANE_SIGMA) * dot3(step, step) + center->footprint_squared);
+  const float bend_distance = dot3(bend, bend) * (1 / square(NORMAL_SIGMA));
+  // There the normal and the position are of different surfaces.
+  if (center->is_indirect || is_indirect(other))
+    return INDIRECT_WEIGHT * bend_distance + (center->is_indirect != is_indirect(other) ? 4 : 0);
+  return bend_distance + fast_div(square(dot3(step, center->normal)),
+                                  square(PLANE_SIGMA) * dot3(step, step) + center->footprint_squared);
 }

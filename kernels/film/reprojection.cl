@@ -10,32 +10,36 @@ INLINE EdgeStop previous_edge_stop(const DenoiseParams* params, const DenoisePar
                                    const global AnimatedTransform* animated_instances) {
   float3 offset = texel.xyz + (params->camera.eye - previous->camera.eye).xyz, normal = normal_of(texel);
   if (instance->animated != NO_INDEX) {
-    const LocalFrame now = instance->frame, then = animated_instances[instance->animated].previous;
+    const LocalFrame now = load_frame(&instance->frame),
+                     then = load_frame(&animated_instances[instance->animated].previous);
     offset = vector_to_world(then, point_to_local(now, params->camera.eye.xyz + texel.xyz)) +
              (frame_origin(then) - previous->camera.eye.xyz);
     normal = normalized(vector_to_world(then, vector_to_local(now, normal)));
   }
-  return edge_stop_at(previous, offset, normal);
+  return edge_stop_at(previous, offset, normal, is_indirect(texel));
 }
 
-// Of the current frame's luminance around a pixel.
+// Of the current frame's illumination around a pixel.
 typedef struct {
-  float mean, variance, count;
-} LuminanceMoments;
+  float3 mean;
+  float variance, count;
+} LocalMoments;
 
-INLINE LuminanceMoments local_moments(const DenoiseParams* params, int2 pixel, const global GBufferSample* gbuffer,
-                                      const global float4* lights) {
+INLINE LocalMoments local_moments(const DenoiseParams* params, int2 pixel, const global GBufferSample* gbuffer,
+                                  const global float4* lights) {
   const EdgeStop center = edge_stop_from(params, gbuffer[index_of(params, pixel)]);
-  float3 sum = 0;
+  float4 sum = 0;
+  float total = 0;
   for (int y = -2; y <= 2; ++y) {
     for (int x = -2; x <= 2; ++x) {
       const int other = index_of(params, nearest_within(params, pixel + (int2)(x, y)));
-      const float light = luminance(lights[other].xyz);
-      sum += approx_exp2(-geometry_distance(&center, gbuffer[other])) * (float3)(light, square(light), 1);
+      const float weight = approx_exp2(-geometry_distance(&center, gbuffer[other]));
+      sum += weight * (float4)(lights[other].xyz, length_squared(lights[other].xyz));
+      total += weight;
     }
   }
-  const float mean = fast_div(sum.x, sum.z);
-  const LuminanceMoments moments = {mean, max(fast_div(sum.y, sum.z) - square(mean), 0.0f), sum.z};
+  sum *= fast_rcp(total);
+  const LocalMoments moments = {sum.xyz, max(sum.w - length_squared(sum.xyz), 0.0f), total};
   return moments;
 }
 
@@ -54,8 +58,8 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
   const uint instance = as_uint(guides[index].emission.w);
   if (instance == NO_INDEX || previous.width == 0) return;
 
-  const EdgeStop center =
-      previous_edge_stop(&params, &previous, gbuffer[index], instances + instance, animated_instances);
+  const EdgeStop center = previous_edge_stop(&params, &previous, gbuffer[index],
+                                             instances + (instance & ~SEEN_INDIRECTLY), animated_instances);
   const float2 raster = clamp(project_to_pixel(&previous.camera, center.offset) - 0.5f, -2.0f, 1e6f),
                corner = floor(raster);
   float4 sum = 0;
@@ -65,8 +69,8 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
     if (!is_within(&previous, at)) continue;
     const int other = index_of(&previous, at);
     const float2 bilinear_weights = 1 - fabs(raster - convert_float2(at));
-    const float weight =
-        bilinear_weights.x * bilinear_weights.y * saturate(2 - geometry_distance(&center, previous_gbuffer[other]));
+    const float weight = bilinear_weights.x * bilinear_weights.y *
+                         saturate(2 - 0.3f * geometry_distance(&center, previous_gbuffer[other]));
     sum += weight * history[other];
     count += weight * counts[other];
     total += weight;
@@ -75,12 +79,12 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
   sum *= fast_rcp(total);
 
   // Rejects history that differs from the new samples by more than noise, as where a shadow has moved.
-  const LuminanceMoments now = local_moments(&params, pixel, gbuffer, lights);
-  const float then = luminance(sum.xyz), noise = max(max(sum.w - square(then), 0.0f), now.variance);
-  const float error = noise * (fast_rcp(now.count) + fast_rcp(count)) + square(0.02f * then) + FLT_MIN;
-  const float luminance_distance = fast_div(square(now.mean - then), square(STALE_SIGMA) * error);
+  const LocalMoments now = local_moments(&params, pixel, gbuffer, lights);
+  const float noise = max(sum.w - length_squared(sum.xyz), now.variance);
+  const float error = noise * (fast_rcp(now.count) + fast_rcp(count)) + length_squared(0.02f * sum.xyz) + FLT_MIN;
+  const float color_distance = fast_div(length_squared(now.mean - sum.xyz), square(STALE_SIGMA) * error);
   reprojected[index] = sum;
-  reprojected_counts[index] = min(count, MAX_HISTORY_SAMPLES) * approx_exp2(-square(luminance_distance));
+  reprojected_counts[index] = min(count, MAX_HISTORY_SAMPLES) * approx_exp2(-square(color_distance));
 }
 
 // Temporal accumulation. The history's weight fades as the new view gathers samples.

@@ -1,52 +1,10 @@
-// Ray-box tests and one step of BVH traversal. Instances, triangles and CSG cells share one kind of binary node.
-#include "geometry/geometry.cl"
-
-// A ray prepared for the slab test. On each axis one of `forward` and `backward` is the reciprocal direction and the
-// other zero, so multiply-adds select the near and far planes. GPUs have half as many units for min and max.
-typedef struct {
-  float3 forward, backward, to_near, to_far;
-} SlabRay;
-
-// Conservative traversal: the slabs are widened by the rounding error of the origin, at no cost per box. The host has
-// already widened each box by the error of its own coordinates.
-INLINE SlabRay slab_ray(Ray ray) {
-  const float3 d = ray.direction;
-  const float3 inverse = clamp((float3)(fast_rcp(d.x), fast_rcp(d.y), fast_rcp(d.z)), -1e20f, 1e20f);
-  const float3 margin = 2 * ROUNDING_ERROR * max_abs(ray.origin) * fabs(inverse);
-  const SlabRay slabs = {max(inverse, 0.0f), min(inverse, 0.0f), madd(-ray.origin, inverse, -margin),
-                         madd(-ray.origin, inverse, margin)};
-  return slabs;
-}
-
-// The part of [tmin, tmax] that lies in a box; none if x > y.
-INLINE float2 intersect_box(const SlabRay* slabs, float3 low, float3 high, float tmin, float tmax) {
-  const float3 near = madd(low, slabs->forward, madd(high, slabs->backward, slabs->to_near));
-  const float3 far = madd(high, slabs->forward, madd(low, slabs->backward, slabs->to_far));
-  return (float2)(max(max3(near), tmin), min(min3(far), tmax));
-}
+// One step of BVH traversal. Instances, triangles and CSG cells share the same kinds of node.
+#include "geometry/wide_bvh.cl"
 
 // The entry and exit distances of both children on one axis, as integers. Some GPUs have a three-way integer min and
 // max; integers order negative floats backwards, which can only enlarge a box.
 INLINE int4 slab_distances(float4 spans, float forward, float backward, float to_near, float to_far) {
   return as_int4(madd(spans, forward, madd(spans.yxwz, backward, (float4)(to_near, to_far, to_near, to_far))));
-}
-
-// The traversal stack. The builder bounds a tree's depth, so it cannot overflow.
-typedef struct {
-  NodeRef* refs;
-  size_t bytes;
-} Stack;
-
-INLINE uint* top_of(const Stack* stack) { return (uint*)((char*)stack->refs + stack->bytes); }
-
-INLINE void push(Stack* stack, NodeRef ref) {
-  *top_of(stack) = ref;
-  stack->bytes += sizeof(uint);
-}
-
-INLINE NodeRef pop(Stack* stack) {
-  stack->bytes -= sizeof(uint);
-  return *top_of(stack);
 }
 
 INLINE bool is_node(NodeRef ref) { return ref < REF_TRIANGLES; }
@@ -69,7 +27,10 @@ INLINE void prefetch_children(const Geometry* geometry, const global BvhNode* no
 // Returns the nearer child that the ray hits and pushes the farther one; pops if it hits neither.
 INLINE NodeRef traverse_node(const Geometry* geometry, NodeRef ref, const SlabRay* s, float tmin, float tmax,
                              Stack* stack) {
-  if (COUNT_TRAVERSAL) ++geometry->counts->steps;
+#if WIDE_NODES
+  if (PREDICTED(ref >= REF_WIDE_NODE)) return traverse_wide_node(geometry, ref, s, tmin, tmax, stack);
+#endif
+  count_step(geometry->counts);
   const global BvhNode* node = geometry->nodes + ref;
   if (HAS_TRIANGLES) prefetch_children(geometry, node);
   const int4 x = slab_distances(node->spans[0], s->forward.x, s->backward.x, s->to_near.x, s->to_far.x);

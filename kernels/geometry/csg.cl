@@ -8,6 +8,8 @@ typedef struct {
   uint surface, triangle;  // What the ray crosses at its end.
 } Segment;
 
+INLINE bool is_mesh_step(uint tagged) { return (tagged & STEP_KIND_MASK) == SURFACE_MESH; }
+
 // Runs the cell's decision program for the point at t, where the ray has just crossed the surface `crossed`. The
 // terminal cannot change before the ray crosses a surface that the program has tested, so no other state is needed.
 INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray ray, float t, float tmax, uint crossed) {
@@ -15,16 +17,21 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
   uint at = first_step, jump = 0;
   // Not a do-while: Mesa 22.3 loses values that leave a loop from its last iteration.
   while (jump < TERMINAL) {
-    if (COUNT_TRAVERSAL) ++geometry->counts->surfaces;
+    count_surface(geometry->counts);
     at -= jump;
     const DecisionStep step = geometry->steps[at];
-    const Classification side = classify_surface(geometry, step.x, ray, t, tmax, step.x == crossed);
+    // A triangle at exactly the t of a primitive's face is crossed after it, in a step of its own, so that a hit names
+    // the surface that caused it.
+    const bool comes_after = HAS_MESH_OPERANDS && is_mesh_step(step.x) && crossed != NO_INDEX && !is_mesh_step(crossed);
+    const Classification side =
+        classify_surface(geometry, step.x, ray, comes_after ? nextafter(t, -INFINITY) : t, tmax, step.x == crossed);
     if (side.t_next < segment.t_next) {
       segment.t_next = side.t_next;
       segment.surface = step.x;
       if (HAS_MESH_OPERANDS) segment.triangle = side.triangle;
     }
-    jump = side.inside ? step.y >> 16 : step.y & 0xFFFF;
+    // A CPU then starts on the next step before this one's division has ended.
+    jump = PREDICTED(side.inside) ? step.y >> 16 : step.y & 0xFFFF;
   }
   segment.terminal = jump;
   return segment;
@@ -70,6 +77,10 @@ INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const
       min_thickness = crossing_tolerance(geometry, before, ray, cell.low.w);
       change = before;
       change.terminal = was_solid ? before.terminal | HIT_EXITING : next.terminal;
+    } else if (HAS_MESH_OPERANDS && !was_solid && next.terminal != before.terminal) {
+      // A flush face that brings another material brings its textures too.
+      change.surface = before.surface;
+      change.triangle = before.triangle;
     }
     before = next;
 
@@ -81,6 +92,8 @@ INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const
         before.surface = NO_INDEX;
       } else {
         found = change.t_next >= range.x;
+        // Of flush faces, the one whose material holds behind them all is seen.
+        if (!was_solid) change.terminal = next.terminal;
         was_solid = !was_solid;
       }
       min_thickness = NO_CHANGE;

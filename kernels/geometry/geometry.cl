@@ -1,36 +1,37 @@
 // The scene's geometry as kernels receive it, and the hit record.
 //
 // The host defines each of these as 0 or 1, so that unused features are compiled out: HAS_TRIANGLES, HAS_SOLIDS,
-// HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_CLIPPING.
-#include "util/ray.cl"
-
-// Defined as 1 for the heat map's counts of nodes and primitives.
-#ifndef COUNT_TRAVERSAL
-#define COUNT_TRAVERSAL 0
-#endif
-
-typedef struct {
-  uint steps, triangles, surfaces;
-} TraversalCounts;
+// HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_MERGED_INSTANCES, HAS_SECTION,
+// HAS_ONE_SIDED.
+#include "geometry/stack.cl"
 
 typedef struct {
   const global BvhNode* nodes;
+  const global WideNode* wide_nodes;
   const global Triangle* triangles;
+  const global FaceMaterial* face_materials;
   const global Cell* cells;
   const global DecisionStep* steps;
   const global Surface* surfaces;
   const global LocalFrame* frames;
   const global Instance* instances;
+  const global InstanceMembers* members;
   NodeRef root;
   TraversalCounts* counts;
+  bool culls_back_faces;  // Of one-sided meshes. Integrators set it for camera rays.
 } Geometry;
 
 // OpenCL 1.2 cannot pass a struct of pointers to a kernel.
-#define GEOMETRY_PARAMETERS                                                                                           \
-  const global BvhNode *restrict nodes, const global Triangle *restrict triangles, const global Cell *restrict cells, \
-      const global DecisionStep *restrict steps, const global Surface *restrict surfaces,                             \
-      const global LocalFrame *restrict frames, const global Instance *restrict instances, uint root
-#define GEOMETRY_ARGUMENTS nodes, triangles, cells, steps, surfaces, frames, instances, root
+#define GEOMETRY_PARAMETERS                                                                                 \
+  const global BvhNode *restrict nodes, const global WideNode *restrict wide_nodes,                         \
+      const global Triangle *restrict triangles, const global FaceMaterial *restrict face_materials,        \
+      const global Cell *restrict cells, const global DecisionStep *restrict steps,                         \
+      const global Surface *restrict surfaces, const global LocalFrame *restrict frames,                    \
+      const global Instance *restrict instances, const global InstanceMembers *restrict members, uint root, \
+      uint wide_root
+#define GEOMETRY_ARGUMENTS                                                                          \
+  nodes, wide_nodes, triangles, face_materials, cells, steps, surfaces, frames, instances, members, \
+      WIDE_NODES ? wide_root : root
 
 enum { HIT_EXITING = 0x10000 };
 
@@ -38,7 +39,7 @@ typedef struct {
   float t;        // During traversal, tmax.
   uint instance;  // NO_INDEX for a miss.
   uint triangle;  // Of a mesh or a mesh operand.
-  uint surface;   // NO_INDEX on a mesh.
+  uint surface;   // NO_INDEX on a triangle of the instance itself.
   uint cell;
   uint terminal;  // The terminal of the solid that is entered or, with HIT_EXITING, left.
 } Hit;
@@ -49,3 +50,7 @@ INLINE Hit no_hit(float tmax) {
 }
 
 INLINE bool is_hit(Hit hit) { return hit.instance != NO_INDEX; }
+INLINE bool is_on_cap(Hit hit) { return HAS_SECTION && hit.surface == 0; }
+INLINE bool is_on_mesh(Hit hit) {
+  return !is_on_cap(hit) && (!HAS_SOLIDS || (HAS_TRIANGLES && hit.surface == NO_INDEX));
+}

@@ -63,6 +63,8 @@ enum { MAX_FACET_STEPS = 64, MAX_TORUS_STEPS = 64 };
 // Newton's method on a convex solid: the facet plane in the direction of an outside point separates it from the solid.
 // Stepping from plane to plane finds the entry forwards from t, or the exit backwards from tmax.
 INLINE Classification classify_faceted(float4 shape, bool is_sphere, Ray ray, float t, float tmax) {
+  const Classification outside = {false, INFINITY, NO_INDEX};
+  if (!LOCKSTEP && passes_clear_of(shape, is_sphere, ray, t, max(t, tmax))) return outside;
   Classification side = classify_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
   const float way = side.inside ? -1 : 1, end = max(t, tmax);
   float at = side.inside ? end : side.t_next;
@@ -80,8 +82,7 @@ INLINE Classification classify_faceted(float4 shape, bool is_sphere, Ray ray, fl
   }
   side.t_next = side.inside && at == end ? INFINITY : at;
   if (side.t_next > t) return side;
-  const Classification left = {false, INFINITY, NO_INDEX};
-  return left;
+  return outside;
 }
 
 // g = (rho - R)^2 + z^2 - r^2 is negative inside a torus. Along a ray it has a tangent parabola above it, since rho is
@@ -123,17 +124,18 @@ INLINE Classification classify_torus(float4 shape, Ray ray, float t, float tmax,
 // A ray is inside a closed mesh if the next triangle faces away from it.
 INLINE Classification classify_mesh(const Geometry* geometry, float4 shape, Ray ray, float t) {
   const SlabRay slabs = slab_ray(ray);
-  NodeRef refs[MAX_BVH_DEPTH + 1];
-  Stack stack = {refs, 0};
+  // An operand's BVH is entered by its binary root.
+  StackEntry entries[MAX_BVH_DEPTH + 1];
+  Stack stack = {entries, 0};
   push(&stack, REF_END);
   Hit hit = no_hit(INFINITY);
   for (NodeRef ref = as_uint(shape.x);; ref = pop(&stack)) {
     while (is_node(ref)) ref = traverse_node(geometry, ref, &slabs, t, hit.t, &stack);
     if (ref == REF_END) break;
-    intersect_triangles(geometry, ref, ray, t, &hit);
+    intersect_triangles(geometry, ref, ray, t, false, &hit);
   }
-  const bool leaving = hit.triangle != NO_INDEX &&
-                       shape.y * dot3(triangle_normal(geometry->triangles + hit.triangle), ray.direction) > 0;
+  const bool leaving =
+      hit.triangle != NO_INDEX && dot3(triangle_normal(geometry->triangles + hit.triangle), ray.direction) > 0;
   const Classification side = {leaving, hit.t, hit.triangle};
   return side;
 }

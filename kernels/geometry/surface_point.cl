@@ -10,30 +10,56 @@ typedef struct {
   uint convex_instance;   // The instance, if that is convex and the ray came from outside it; else NO_INDEX.
 } SurfacePoint;
 
-INLINE bool is_on_mesh(Hit hit) { return !HAS_SOLIDS || (HAS_TRIANGLES && hit.surface == NO_INDEX); }
+INLINE bool is_on_operand(const Geometry* geometry, Hit hit) {
+  return HAS_MESH_OPERANDS && !is_on_mesh(hit) && geometry->surfaces[hit.surface].kind == SURFACE_MESH;
+}
+
+// Whether the hit's triangle has the textures and vertex colors of its material.
+INLINE bool has_own_look(const Geometry* geometry, Hit hit) {
+  if (is_on_mesh(hit) && geometry->instances[hit.instance].material != NO_INDEX) return true;
+  return (is_on_mesh(hit) || is_on_operand(geometry, hit)) && geometry->face_materials[hit.triangle].has_own_look;
+}
 
 // The material of the solid's interior. A cutter may override a face's material, but never this.
 INLINE uint solid_material(const Geometry* geometry, Hit hit) {
-  return is_on_mesh(hit) ? geometry->instances[hit.instance].material : (hit.terminal & ~HIT_EXITING) - TERMINAL;
+  if (!is_on_mesh(hit)) return (hit.terminal & ~HIT_EXITING) - TERMINAL;
+  const uint material = geometry->instances[hit.instance].material;
+  return material != NO_INDEX ? material : geometry->face_materials[hit.triangle].solid;
 }
 
 INLINE uint surface_material(const Geometry* geometry, Hit hit) {
-  const uint material_override = is_on_mesh(hit) ? NO_INDEX : geometry->surfaces[hit.surface].material_override;
-  return material_override == NO_INDEX ? solid_material(geometry, hit) : material_override;
+  if (is_on_cap(hit) && hit.triangle == CAPS_BY_PART) return solid_material(geometry, hit);
+  const bool on_triangle = is_on_mesh(hit) || (HAS_MESH_OPERANDS && has_own_look(geometry, hit));
+  const uint material =
+      on_triangle ? geometry->instances[hit.instance].material : geometry->surfaces[hit.surface].material_override;
+  if (material != NO_INDEX) return material;
+  return on_triangle ? geometry->face_materials[hit.triangle].surface : solid_material(geometry, hit);
+}
+
+// Between the world and the space of the hit's triangle.
+INLINE Ray ray_to_triangle(const Geometry* geometry, Hit hit, Ray ray) {
+  ray = ray_to_local(load_frame(&geometry->instances[hit.instance].frame), ray);
+  return is_on_operand(geometry, hit) ? ray_to_local(geometry->frames[geometry->surfaces[hit.surface].frame], ray)
+                                      : ray;
+}
+
+INLINE float3 vector_from_triangle(const Geometry* geometry, Hit hit, float3 v) {
+  if (is_on_operand(geometry, hit)) v = vector_to_world(geometry->frames[geometry->surfaces[hit.surface].frame], v);
+  return vector_to_world(load_frame(&geometry->instances[hit.instance].frame), v);
 }
 
 INLINE bool is_entering(const Geometry* geometry, float3 direction, Hit hit) {
   if (!is_on_mesh(hit)) return !(hit.terminal & HIT_EXITING);
   const global Instance* instance = geometry->instances + hit.instance;
-  const float d_dot_n =
-      dot3(triangle_normal(geometry->triangles + hit.triangle), vector_to_local(instance->frame, direction));
-  return (d_dot_n < 0) != instance->is_inside_out;
+  const float d_dot_n = dot3(triangle_normal(geometry->triangles + hit.triangle),
+                             vector_to_local(load_frame(&instance->frame), direction));
+  return (d_dot_n < 0) != (instance->faces == FACES_INWARD);
 }
 
 INLINE float3 face_forward(float3 normal, float3 side) { return dot3(normal, side) < 0 ? -normal : normal; }
 
 INLINE SurfacePoint surface_point(const Geometry* geometry, Ray ray, Hit hit) {
-  const LocalFrame frame = geometry->instances[hit.instance].frame;
+  const LocalFrame frame = load_frame(&geometry->instances[hit.instance].frame);
   const Ray local_ray = ray_to_local(frame, ray);
   SurfacePoint surface;
   float3 normal, smooth = 0;
@@ -47,7 +73,7 @@ INLINE SurfacePoint surface_point(const Geometry* geometry, Ray ray, Hit hit) {
   } else {
     normal = surface_normal(geometry, hit.surface, hit.triangle, point_at(local_ray, hit.t));
     const global Surface* csg_surface = geometry->surfaces + hit.surface;
-    if (HAS_MESH_OPERANDS && csg_surface->kind == SURFACE_MESH) {
+    if (is_on_operand(geometry, hit)) {
       const LocalFrame operand = geometry->frames[csg_surface->frame];
       smooth = normal_to_world(
           operand, interpolated_normal(geometry->triangles + hit.triangle, ray_to_local(operand, local_ray)));
@@ -56,6 +82,7 @@ INLINE SurfacePoint surface_point(const Geometry* geometry, Ray ray, Hit hit) {
   }
 
   normal = normal_to_world(frame, normal);
+  if (is_on_cap(hit)) normal = geometry->surfaces[0].shape.xyz;
   const float scale = fast_rsqrt(dot3(normal, normal));
   surface.position = point_at(ray, hit.t);
   surface.normal = face_forward(normal * scale, -ray.direction);

@@ -12,43 +12,53 @@ INLINE Basis ray_space(float3 direction) {
   return projection;
 }
 
+// As `dot3`, for three points whose coordinates are the rows.
+INLINE float3 project(Basis points, float3 axis) {
+  return madd(points.x, (float3)(axis.x), madd(points.y, (float3)(axis.y), points.z * axis.z));
+}
+
 // Returns the hit's barycentric coordinates and t, which is NaN for a miss.
 INLINE float4 intersect_triangle(const global Triangle* triangle, float3 origin, Basis projection) {
-  const float3 a = to_local(projection, triangle->corners[0].xyz - origin);
-  const float3 b = to_local(projection, triangle->corners[1].xyz - origin);
-  const float3 c = to_local(projection, triangle->corners[2].xyz - origin);
+  // One lane for each corner, which a CPU runs as vectors.
+  const float3 a = triangle->corners[0].xyz - origin, b = triangle->corners[1].xyz - origin,
+               c = triangle->corners[2].xyz - origin;
+  const Basis corners = {(float3)(a.x, b.x, c.x), (float3)(a.y, b.y, c.y), (float3)(a.z, b.z, c.z)};
+  const float3 x0 = project(corners, projection.x).yzx, y0 = project(corners, projection.y).yzx, x1 = x0.yzx,
+               y1 = y0.yzx;
   // The products are compared, not subtracted: a compiler may fuse a subtraction, which rounds its two sides unequally.
-  const float3 left = (float3)(b.x * c.y, c.x * a.y, a.x * b.y), right = (float3)(b.y * c.x, c.y * a.x, a.y * b.x);
+  const float3 left = x0 * y1, right = y0 * x1;
   const bool above = (left.x > right.x) | (left.y > right.y) | (left.z > right.z);
   const bool below = (left.x < right.x) | (left.y < right.y) | (left.z < right.z);
   if (above == below) return (float4)(0, 0, 0, NAN);
-  const float3 areas = fabs(left - right);
+  // Kahan's difference of products. In a sliver they cancel, and rounding would move the hit far along it.
+  const float3 areas = fabs(madd(x0, y1, -right) - madd(y0, x1, -right));
   const float3 weights = areas * fast_rcp(areas.x + areas.y + areas.z);
-  return (float4)(weights, dot3(weights, (float3)(a.z, b.z, c.z)));
-}
-
-// Updates the hit with the closest triangle of a leaf beyond tmin, if there is one.
-INLINE bool intersect_triangles(const Geometry* geometry, NodeRef ref, Ray ray, float tmin, Hit* hit) {
-  const Basis projection = ray_space(ray.direction);
-  uint index = ref & REF_INDEX_MASK;
-  const uint last = index + (ref >> REF_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
-  bool found = false;
-  do {
-    if (COUNT_TRAVERSAL) ++geometry->counts->triangles;
-    const float t = intersect_triangle(geometry->triangles + index, ray.origin, projection).w;
-    if (t > tmin && t < hit->t) {
-      hit->t = t;
-      hit->triangle = index;
-      found = true;
-    }
-  } while (index++ != last);
-  return found;
+  return (float4)(weights, dot3(weights, project(corners, projection.z)));
 }
 
 // Not of unit length.
 INLINE float3 triangle_normal(const global Triangle* triangle) {
   const float3 a = triangle->corners[0].xyz;
   return cross(normalized(triangle->corners[1].xyz - a), normalized(triangle->corners[2].xyz - a));
+}
+
+// Updates the hit with the closest triangle of a leaf beyond tmin, if there is one.
+INLINE bool intersect_triangles(const Geometry* geometry, NodeRef ref, Ray ray, float tmin, bool front_only, Hit* hit) {
+  const Basis projection = ray_space(ray.direction);
+  uint index = ref & REF_INDEX_MASK;
+  const uint last = index + (ref >> REF_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
+  bool found = false;
+  do {
+    count_triangle(geometry->counts);
+    const float t = intersect_triangle(geometry->triangles + index, ray.origin, projection).w;
+    if (t > tmin && t < hit->t &&
+        !(front_only && dot3(triangle_normal(geometry->triangles + index), ray.direction) > 0)) {
+      hit->t = t;
+      hit->triangle = index;
+      found = true;
+    }
+  } while (index++ != last);
+  return found;
 }
 
 INLINE float3 unpack_normal(float bits) {

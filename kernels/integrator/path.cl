@@ -1,5 +1,6 @@
 // The `path` integrator: unidirectional path tracing with next-event estimation and MIS.
 #include "film/aov.cl"
+#include "film/camera.cl"
 #include "lights/direct.cl"
 
 enum { ROULETTE_MIN_DEPTH = 2, FULL_SURVIVAL_DEPTH = 8, FULL_SURVIVAL_DEPTH_IN_MEDIUM = 1024 };
@@ -49,7 +50,7 @@ INLINE ShadowRay scatter(const SceneData* scene, PathState* path, const Vertex* 
 
 INLINE float3 emitted_radiance(const SceneData* scene, const PathState* path, const PreviousVertex* from,
                                const Interface* interface) {
-  const float3 emitted = emission_of(interface->material_point);
+  const float3 emitted = emission_of(&interface->material_point);
   if (!(max3(emitted) > 0)) return emitted;
   return emitted * (path->throughput * radiance_scale(scene, interface->before) *
                     emitter_mis_weight(scene, from, path->ray.direction, interface->hit));
@@ -60,7 +61,9 @@ INLINE float3 emitted_radiance(const SceneData* scene, const PathState* path, co
 // with two.
 INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* guide_writer,
                         Sampler* sampler) {
-  PathState path = {ray, (float3)(square(current_ior(scene, pass->volumes))), pass->volumes, 0, NO_INDEX};
+  PathState path = {ray,           (float3)(square(current_ior(scene, pass->volumes))),
+                    pass->volumes, 0,
+                    NO_INDEX,      pixel_cone(&pass->camera, pass->sample)};
   PreviousVertex from = {.pdf = 0};
   ShadowRay shadow = no_shadow();
   EmitterSample emitter_sample;
@@ -74,6 +77,7 @@ INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, Guid
     Hit hit = no_hit(0);
     if (!for_shadow || shadow.distance > 0) {
       const Query query = for_shadow ? shadow_query(&shadow) : needs_only_sky ? ANY_HIT : CLOSEST_HIT;
+      scene->geometry.culls_back_faces = !for_shadow && path.depth == 0;
       hit = trace_ray(scene, cast, for_shadow ? shadow.distance : flight.tmax, query,
                       for_shadow ? shadow.skipped : (uint2)(path.convex_instance, NO_INDEX));
     }
@@ -92,10 +96,11 @@ INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, Guid
       write_medium_guides(guide_writer);
       vertex = medium_vertex(scene, &path, segment.hit.t);
     } else {
-      const Interface interface = interface_at(scene, cast, segment.hit, path.volumes);
+      Interface interface;
+      load_interface(scene, cast, segment.hit, path.volumes, path.cone.x, PHYSICAL_MAPS, &interface);
       const float3 emitted = emitted_radiance(scene, &path, &from, &interface);
       if (max3(emitted) > 0) radiance += emitted;
-      write_surface_guides(guide_writer, &interface, pass->camera.eye.xyz, pass->camera.forward.xyz, emitted);
+      write_surface_guides(guide_writer, &interface, &pass->camera, emitted);
       if (last && !HAS_TRANSPARENT_SHADOWS) {
         path.throughput = 0;
         break;

@@ -4,7 +4,7 @@
 // Steps leave out the scaling of radiance by the square of the index of refraction, so that photons keep their weight
 // and Russian roulette sees true throughput. The path integrator applies it where it finds light.
 #include "shading/boundary.cl"
-#include "shading/bsdf.cl"
+#include "shading/layers.cl"
 #include "shading/medium.cl"
 
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
   uint depth;
   uint convex_instance;  // The convex instance that the ray has just been reflected from, and so cannot hit; or
                          // NO_INDEX.
+  float2 cone;           // The ray cone's width at the origin, and its growth per unit of length. Curvature is ignored.
 } PathState;
 
 typedef struct {
@@ -52,6 +53,7 @@ INLINE FreeFlight sample_free_flight(const SceneData* scene, const PathState* pa
 // Applies the medium along the segment. `hit` is the result of tracing the path's ray up to `flight.tmax`.
 INLINE PathSegment advance_path(const SceneData* scene, PathState* path, FreeFlight flight, Hit hit) {
   PathSegment segment = {hit, false};
+  path->cone.x += path->cone.y * hit.t;
   if (!is_hit(hit) && flight.tmax == FLT_MAX && !is_unbounded(path->volumes)) {
     path->volumes = 0;
     return segment;
@@ -88,7 +90,7 @@ INLINE Vertex medium_vertex(const SceneData* scene, const PathState* path, float
 
 INLINE Bsdf interface_bsdf(const SceneData* scene, const Interface* interface, bool is_glass, float cosine) {
   const Lobes lobes = !is_glass ? OPAQUE : interface->is_thin ? THIN_GLASS : GLASS;
-  return bsdf_of(interface->material_point, lobes, eta_of(scene, interface, is_glass), cosine);
+  return bsdf_of(&interface->material_point, lobes, eta_of(scene, interface, is_glass), cosine);
 }
 
 // Consumes no sample if the outcome is certain.
@@ -96,17 +98,44 @@ INLINE bool bernoulli(float probability, Sampler* sampler) {
   return probability >= 1 || (probability > 0 && next_1d(sampler) < probability);
 }
 
-INLINE Vertex surface_vertex(const SceneData* scene, const PathState* path, const Interface* interface,
-                             Sampler* sampler) {
+// A clearcoat is picked more often than its albedo asks, since its highlights are bright.
+#define MIN_CLEARCOAT_PROBABILITY 0.2f
+
+// Picks the clearcoat, the sheen or neither, and weights the path for that choice. A layer replaces the vertex's BSDF.
+INLINE void pick_layer(const SceneData* scene, PathState* path, const Interface* interface, Vertex* vertex,
+                       Sampler* sampler) {
+  if (has_clearcoat(&interface->material_point)) {
+    const Basis basis = orthonormal_basis(interface->clearcoat_normal);
+    const float3 wo = outgoing(basis, path->ray.direction);
+    const Bsdf coat = clearcoat_bsdf(scene, &interface->material_point, wo.z);
+    const float probability = max(coat.specular_albedo, MIN_CLEARCOAT_PROBABILITY * coat.specular);
+    if (bernoulli(probability, sampler)) {
+      path->throughput *= fast_rcp(probability);
+      vertex->bsdf = coat;
+      vertex->basis = basis;
+      vertex->wo = wo;
+      return;
+    }
+    path->throughput *= fast_div(1 - coat.specular_albedo, 1 - probability);
+  }
+  if (!has_sheen(&interface->material_point)) return;
+  const SheenLayer sheen = sheen_layer(scene, &interface->material_point, vertex->wo.z);
+  if (!bernoulli(max3(sheen.albedo), sampler)) return;
+  path->throughput *= fast_rcp(max3(sheen.albedo));
+  vertex->bsdf = sheen.bsdf;
+}
+
+INLINE Vertex surface_vertex(const SceneData* scene, PathState* path, const Interface* interface, Sampler* sampler) {
   Vertex vertex = {.surface = interface->surface,
                    .basis = orthonormal_basis(interface->surface.shading_normal),
                    .before = interface->before,
                    .after = interface->after};
   vertex.wo = outgoing(vertex.basis, path->ray.direction);
   const bool is_glass =
-      (HAS_GLASS || HAS_TRANSPARENT_SHADOWS) && bernoulli(transmission_weight(interface->material_point), sampler);
+      (HAS_GLASS || HAS_TRANSPARENT_SHADOWS) && bernoulli(transmission_weight(&interface->material_point), sampler);
   vertex.bsdf = interface_bsdf(scene, interface, is_glass, vertex.wo.z);
   compensate_energy(&vertex.bsdf, scene->albedos, vertex.wo.z);
+  pick_layer(scene, path, interface, &vertex, sampler);
   return vertex;
 }
 
@@ -131,6 +160,8 @@ INLINE void scatter_path(PathState* path, const Vertex* vertex, BsdfSample scatt
   if (transmits != (d_dot_n < 0)) direction -= 2 * d_dot_n * vertex->surface.normal;
   path->ray = spawn_ray(&vertex->surface, direction);
   path->throughput *= scattering.weight;
+  // From here on textures are read unfiltered, as shadow rays read them, so that MIS weighs two estimates of one value.
+  if (scattering.pdf > 0) path->cone = 0;
   path->convex_instance = transmits ? NO_INDEX : vertex->surface.convex_instance;
   path->volumes = transmits ? vertex->after : vertex->before;
   if (!is_null_scattering(vertex, scattering)) ++path->depth;

@@ -86,7 +86,7 @@ INLINE float pdf_to_world(LocalFrame frame, float pdf, float stretch) {
 
 // The pdf with which `sample_emitter` returns a ray that hits the light.
 INLINE float emitter_pdf(const Geometry* geometry, const global Light* light, uint triangle, Ray ray) {
-  const LocalFrame frame = geometry->instances[light->instance].frame;
+  const LocalFrame frame = load_frame(&geometry->instances[light->instance].frame);
   const Ray own = ray_to_local(frame, ray);
   const float stretch = fast_rsqrt(dot3(own.direction, own.direction));
   return pdf_to_world(
@@ -101,7 +101,7 @@ typedef struct {
 } EmitterSample;
 
 INLINE EmitterSample sample_emitter(const Geometry* geometry, const global Light* light, float3 origin, float2 u) {
-  const LocalFrame frame = geometry->instances[light->instance].frame;
+  const LocalFrame frame = load_frame(&geometry->instances[light->instance].frame);
   const float3 from = point_to_local(frame, origin) - light->position.xyz;
   EmitterSample emitter_sample = {.first_leaf = light->first_leaf, .leaf_count = light->leaf_count};
   float3 offset;
@@ -125,12 +125,14 @@ INLINE EmitterSample sample_emitter(const Geometry* geometry, const global Light
   return emitter_sample;
 }
 
-INLINE uint leaf_of(Hit hit) { return is_on_mesh(hit) ? hit.triangle : hit.cell; }
+// Triangles and cells are numbered apart, and a cap is neither.
+INLINE uint leaf_of(Hit hit) { return is_on_mesh(hit) ? hit.triangle : REF_CELL | hit.cell; }
 
 // The light that a hit is part of, or NO_INDEX.
 INLINE uint light_of(const SceneData* scene, Hit hit) {
   const global InstanceShading* shading = scene->instance_shading + hit.instance;
-  if (shading->first_light == NO_INDEX) return NO_INDEX;
+  // Of a solid that has both triangles and cells, only the triangles are sampled.
+  if (shading->first_light == NO_INDEX || leaf_of(hit) - shading->first_leaf > REF_INDEX_MASK) return NO_INDEX;
   const uint light = shading->first_light + (leaf_of(hit) - shading->first_leaf) / shading->leaves_per_light;
   return scene->lights[light].leaf_index == NO_INDEX ? NO_INDEX : light;
 }

@@ -116,13 +116,15 @@ INLINE float3 shadow_ray_radiance(const SceneData* scene, ShadowRay* shadow, Emi
   if (!HAS_TRANSPARENT_SHADOWS || !is_hit(hit)) shadow->distance = 0;
   if (!is_hit(hit)) return from_emitter ? 0 : shadow->radiance;
 
-  Interface interface = {hit};
-  if (HAS_TRANSPARENT_SHADOWS) interface = interface_at(scene, shadow->ray, hit, shadow->volumes);
+  Interface interface;
+  interface.hit = hit;
+  if (HAS_TRANSPARENT_SHADOWS) load_interface(scene, shadow->ray, hit, shadow->volumes, 0, PHYSICAL_MAPS, &interface);
   float3 emitted = 0;
   if (from_emitter && interface.hit.instance == shadow->emitter &&
       leaf_of(interface.hit) - emitter_sample.first_leaf < emitter_sample.leaf_count) {
-    emitted = shadow->radiance *
-              emission_of(HAS_TRANSPARENT_SHADOWS ? interface.material_point : material_at(scene, shadow->ray, hit));
+    if (!HAS_TRANSPARENT_SHADOWS)
+      load_material(scene, shadow->ray, hit, 0, 1 << MAP_EMISSION, &interface.material_point);
+    emitted = shadow->radiance * emission_of(&interface.material_point);
   }
   if (HAS_TRANSPARENT_SHADOWS) pass_transparent_surface(scene, shadow, &interface);
   return emitted;

@@ -17,7 +17,7 @@ INLINE float3 cubemap_coordinates(float3 world) {
 }
 
 INLINE float3 panorama_coordinates(float3 d) {
-  return (float3)(0.5f + 0.5f * M_1_PI_F * atan2(d.x, d.y), M_1_PI_F * acos(clamp(d.z, -1.0f, 1.0f)), 0);
+  return (float3)(0.5f + 0.5f * M_1_PI_F * fast_atan2(d.x, d.y), M_1_PI_F * polar_angle(d), 0);
 }
 
 INLINE float3 environment_radiance(const SceneData* scene, float3 direction) {

@@ -25,7 +25,7 @@ INLINE LightIncidence delta_light_incidence(const global Light* light, float3 po
 
 // Approximates the box by a point at its center.
 INLINE LightIncidence box_light_incidence(const Geometry* geometry, const global Light* light, float3 point) {
-  const LocalFrame frame = geometry->instances[light->instance].frame;
+  const LocalFrame frame = load_frame(&geometry->instances[light->instance].frame);
   const float3 local_point = point_to_local(frame, point) - light->position.xyz,
                offset = vector_to_world(frame, -local_point);
   const float extent = dot3(side_weights(light->extent.xyz, local_point), 1) / fabs(frame_determinant(frame));

@@ -38,9 +38,14 @@ INLINE void pass_transparent_surface(const SceneData* scene, ShadowRay* shadow, 
   // The light travels inwards.
   if (leaves) glass.eta = fast_rcp(glass.eta);
   const float passed = leaves || is_null_interface(&glass)
-                           ? transmission_weight(interface->material_point) * (1 - fresnel_dielectric(&glass, cosine))
+                           ? transmission_weight(&interface->material_point) * (1 - fresnel_dielectric(&glass, cosine))
                            : 0;
-  shadow->radiance *= lerp((float3)(1), passed * glass.color, opacity(interface));
+  float uncovered = 1;
+  if (has_clearcoat(&interface->material_point))
+    uncovered -= clearcoat_bsdf(scene, &interface->material_point, max(cosine, 1e-6f)).specular_albedo;
+  if (has_sheen(&interface->material_point))
+    uncovered *= 1 - max3(sheen_layer(scene, &interface->material_point, cosine).albedo);
+  shadow->radiance *= lerp((float3)(1), uncovered * passed * glass.color, opacity(interface));
   shadow->ray = spawn_ray(&interface->surface, shadow->ray.direction);
   shadow->volumes = interface->after;
   if (shadow->distance < FLT_MAX) shadow->distance -= interface->hit.t;

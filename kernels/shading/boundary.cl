@@ -1,12 +1,13 @@
 // The interface at a hit: its surface, and the volumes on either side. Nested dielectrics are resolved by priority
 // (Schmidt and Budge 2002).
-#include "shading/texture.cl"
+#include "shading/material.cl"
 #include "shading/volume_stack.cl"
 
 typedef struct {
   Hit hit;
   SurfacePoint surface;
   MaterialPoint material_point;
+  float3 clearcoat_normal;
   VolumeStack before, after;
   bool is_thin;       // A thin surface, with no interior.
   bool is_false_hit;  // It lies within a volume of higher priority, so rays ignore it.
@@ -46,29 +47,36 @@ INLINE void merge_coincident(const SceneData* scene, Ray ray, uint volume, Inter
   surface->material = surface_material(&scene->geometry, other);
 }
 
-INLINE Interface interface_at(const SceneData* scene, Ray ray, Hit hit, VolumeStack volumes) {
+// `cone_width`, which is that of the ray cone at the hit, and `wanted_maps` are for `load_material`.
+INLINE void load_interface(const SceneData* scene, Ray ray, Hit hit, VolumeStack volumes, float cone_width,
+                           uint wanted_maps, Interface* interface) {
   const uint volume = volume_behind(scene, hit);
-  Interface interface = {.hit = hit,
-                         .surface = surface_point(&scene->geometry, ray, hit),
-                         .before = volumes,
-                         .after = volumes,
-                         .is_thin = volume == 0};
+  interface->hit = hit;
+  interface->surface = surface_point(&scene->geometry, ray, hit);
+  interface->before = interface->after = volumes;
+  interface->is_thin = volume == 0;
   if (volume != 0) {
-    cross_volume(volume, is_entering(&scene->geometry, ray.direction, hit), &interface);
-    if (HAS_TOUCHING && may_touch(scene->instance_shading + hit.instance, interface.surface.position)) {
-      merge_coincident(scene, ray, volume, &interface);
+    cross_volume(volume, is_entering(&scene->geometry, ray.direction, hit), interface);
+    if (HAS_TOUCHING && may_touch(scene->instance_shading + hit.instance, interface->surface.position)) {
+      merge_coincident(scene, ray, volume, interface);
     }
   }
-  interface.material_point = material_at(scene, ray, interface.hit);
-  apply_normal_map(scene, ray, interface.hit, &interface.surface);
-  interface.is_false_hit = HAS_NESTING && !interface.is_thin && interface.before.x == interface.after.x &&
-                           interface.material_point.material->transmission > 0;
-  return interface;
+  MaterialPoint* point = &interface->material_point;
+  load_material(scene, ray, interface->hit, cone_width, wanted_maps, point);
+  const float3 smooth = interface->surface.shading_normal;
+  interface->surface.shading_normal = mapped_normal(scene, ray, interface->hit, point->material, MAP_NORMAL,
+                                                    point->textures.normal, point->material->normal_scale, smooth);
+  interface->clearcoat_normal =
+      !HAS_CLEARCOAT ? smooth
+                     : mapped_normal(scene, ray, interface->hit, point->material, MAP_CLEARCOAT_NORMAL,
+                                     point->textures.clearcoat_normal, point->material->clearcoat_normal_scale, smooth);
+  interface->is_false_hit = HAS_NESTING && !interface->is_thin && interface->before.x == interface->after.x &&
+                            point->material->transmission > 0;
 }
 
 // Alpha, or zero for a false hit.
 INLINE float opacity(const Interface* interface) {
-  return interface->is_false_hit ? 0 : alpha_of(interface->material_point);
+  return interface->is_false_hit ? 0 : alpha_of(&interface->material_point);
 }
 
 // The relative index of refraction.

@@ -3,7 +3,7 @@
 //
 // Directions are in the shading frame, whose z is the normal, and point away from the surface. In a medium z faces the
 // incoming ray.
-#include "shading/texture.cl"
+#include "shading/material.cl"
 #include "util/sampler.cl"
 
 // Below this a lobe is perfectly specular.
@@ -20,6 +20,9 @@ typedef struct {
   float eta;                // The relative index of refraction.
   float specular_albedo;    // The specular layer's albedo, which the diffuse base does not receive.
   float multiscatter_gain;  // Multiple scattering, as a fraction of single scattering.
+  float3 tint;         // How far an opaque dielectric's Fresnel term is moved towards `specular`. It may be negative.
+  float white_albedo;  // The specular layer's albedo, were its Fresnel term 1.
+  float sheen_alpha;   // If not zero, the diffuse lobe is one of sheen.
 } Bsdf;
 
 typedef struct {
@@ -57,14 +60,20 @@ INLINE float fresnel_dielectric(const Bsdf* bsdf, float cosine) {
 }
 
 // Single scattering only, with an estimate of `specular_albedo`. `compensate_energy` corrects both.
-INLINE Bsdf bsdf_of(MaterialPoint material_point, Lobes lobes, float eta, float cosine) {
+INLINE Bsdf bsdf_of(const MaterialPoint* material_point, Lobes lobes, float eta, float cosine) {
   // The opaque lobe is chosen with probability 1 - transmission, so its metallic fraction is renormalized.
   const float metallic =
       lobes != OPAQUE ? 0 : fast_div(metallic_of(material_point), max(1 - transmission_weight(material_point), 1e-6f));
   // An index-matched interface does not scatter.
   const float roughness = lobes == GLASS && eta == 1 ? 0 : roughness_of(material_point);
-  Bsdf bsdf = {lobes, color_of(material_point), metallic, material_point.material->specular, square(roughness), eta, 0,
-               0};
+  Bsdf bsdf = {lobes, color_of(material_point), metallic, specular_of(material_point), square(roughness), eta};
+  if (HAS_SPECULAR_COLOR && lobes == OPAQUE) {
+    const float head_on = square(fast_div(eta - 1, eta + 1));
+    const float3 colored =
+        head_on * material_point->material->specular_color.xyz * material_point->textures.specular_color;
+    bsdf.tint = (min(colored, 1.0f) - head_on) * fast_rcp(1 - head_on);
+    bsdf.white_albedo = 1;
+  }
   // A rough surface does not turn into a mirror at a grazing angle.
   if (bsdf.specular > 0) bsdf.specular_albedo = fresnel_dielectric(&bsdf, lerp(cosine, 1.0f, roughness));
   return bsdf;
@@ -73,6 +82,11 @@ INLINE Bsdf bsdf_of(MaterialPoint material_point, Lobes lobes, float eta, float 
 INLINE Bsdf phase_function_bsdf(float anisotropy) {
   const Bsdf bsdf = {PHASE_FUNCTION, (float3)(1), 0, 0, anisotropy, 1, 0, 0};
   return bsdf;
+}
+
+INLINE float4 bilinear_albedos(const global float4* first, float2 blend) {
+  const global float4* next_row = first + ALBEDO_COSINES;
+  return lerp(lerp(first[0], first[1], blend.x), lerp(next_row[0], next_row[1], blend.x), blend.y);
 }
 
 INLINE float4 tabulated_albedos(const global float4* table, float cosine, float alpha, float eta) {
@@ -84,9 +98,7 @@ INLINE float4 tabulated_albedos(const global float4* table, float cosine, float 
   const float3 blend = at - convert_float3(corner);
   const int row = ALBEDO_COSINES, slice = row * ALBEDO_ROUGHNESSES;
   const global float4* a = table + corner.x + row * corner.y + slice * corner.z;
-  const global float4* b = a + slice;
-  return lerp(lerp(lerp(a[0], a[1], blend.x), lerp(a[row], a[row + 1], blend.x), blend.y),
-              lerp(lerp(b[0], b[1], blend.x), lerp(b[row], b[row + 1], blend.x), blend.y), blend.z);
+  return lerp(bilinear_albedos(a, blend.xy), bilinear_albedos(a + slice, blend.xy), blend.z);
 }
 
 // Multiple-scattering compensation by scaling single scattering (Turquin 2019), and albedo scaling of the base.
@@ -94,7 +106,17 @@ INLINE void compensate_energy(Bsdf* bsdf, const global float4* table, float cosi
   if (is_specular(bsdf) || (is_opaque(bsdf) && bsdf->specular == 0 && bsdf->metallic == 0)) return;
   const float4 albedos = tabulated_albedos(table, cosine, bsdf->alpha, bsdf->eta);
   bsdf->specular_albedo = bsdf->specular * albedos.y;
+  bsdf->white_albedo = albedos.x;
   bsdf->multiscatter_gain = fast_rcp(bsdf->lobes == GLASS ? lerp(albedos.z, albedos.w, bsdf->specular) : albedos.x) - 1;
+}
+
+// A dielectric's reflectance or albedo under `tint`. `white` is what it would be, were the Fresnel term 1.
+INLINE float3 tinted(const Bsdf* bsdf, float dielectric, float white) {
+  return HAS_SPECULAR_COLOR ? max(dielectric + bsdf->tint * (bsdf->specular * white - dielectric), 0.0f) : dielectric;
+}
+
+INLINE float dielectric_albedo(const Bsdf* bsdf) {
+  return max3(tinted(bsdf, bsdf->specular_albedo, bsdf->white_albedo));
 }
 
 // Blends the dielectric Fresnel term with Schlick's approximation for metal.
@@ -102,11 +124,11 @@ INLINE float3 microfacet_fresnel(const Bsdf* bsdf, float cosine, float dielectri
   if (!is_opaque(bsdf)) return dielectric * (1 + bsdf->multiscatter_gain);
   const float grazing = square(square(1 - cosine)) * (1 - cosine);
   const float3 metal = (bsdf->color + (1 - bsdf->color) * grazing) * (1 + bsdf->multiscatter_gain * bsdf->color);
-  return lerp((float3)(dielectric), metal, bsdf->metallic);
+  return lerp(tinted(bsdf, dielectric, 1), metal, bsdf->metallic);
 }
 
 INLINE float3 diffuse_albedo(const Bsdf* bsdf) {
-  return is_opaque(bsdf) ? bsdf->color * ((1 - bsdf->metallic) * (1 - bsdf->specular_albedo)) : 0;
+  return is_opaque(bsdf) ? bsdf->color * ((1 - bsdf->metallic) * (1 - dielectric_albedo(bsdf))) : 0;
 }
 
 INLINE float3 reflect(float3 wo, float3 normal) { return 2 * dot3(wo, normal) * normal - wo; }
@@ -141,6 +163,14 @@ INLINE float3 sample_ggx_vndf(const Bsdf* bsdf, float3 wo, float2 u) {
   return normalized((spherical_direction(u.x * (1 + vndf_cap_bound(bsdf, wo) * view.z), u.y) + view) * stretch);
 }
 
+// Over the Lambertian BRDF: Estevez and Kulla's (2017) distribution, with Neubelt and Pettineo's (2013) visibility.
+INLINE float sheen_lobe(float alpha, float3 wo, float3 wi) {
+  const float3 halfway = wo + wi;
+  const float sine2 = fast_div(square(halfway.x) + square(halfway.y), dot3(halfway, halfway));
+  return fast_div((2 + fast_rcp(alpha)) * powr(max(sine2, 1e-20f), 0.5f * fast_rcp(alpha)),
+                  8 * (wo.z + wi.z - wo.z * wi.z));
+}
+
 // Forward scattering is along -z.
 INLINE float henyey_greenstein(float g, float3 wi) {
   const float spread = square(wi.x) + square(wi.y) + square(wi.z + g);
@@ -155,7 +185,7 @@ INLINE float3 sample_henyey_greenstein(float g, float2 u) {
 
 // The probability that an opaque surface samples its specular lobe.
 INLINE float specular_probability(const Bsdf* bsdf) {
-  const float specular_weight = lerp(bsdf->specular_albedo, max(luminance(bsdf->color), 0.04f), bsdf->metallic);
+  const float specular_weight = lerp(dielectric_albedo(bsdf), max(luminance(bsdf->color), 0.04f), bsdf->metallic);
   const float diffuse_weight = luminance(diffuse_albedo(bsdf));
   return diffuse_weight == 0    ? 1
          : specular_weight == 0 ? 0
@@ -170,6 +200,7 @@ INLINE BsdfEval evaluate_bsdf(const Bsdf* bsdf, float3 wo, float3 wi) {
   }
   const float probability = is_opaque(bsdf) ? specular_probability(bsdf) : 1, lambert = max(wi.z, 0.0f) * M_1_PI_F;
   BsdfEval eval = {diffuse_albedo(bsdf) * lambert, (1 - probability) * lambert};
+  if (HAS_SHEEN && bsdf->sheen_alpha > 0 && wi.z > 0) eval.value *= sheen_lobe(bsdf->sheen_alpha, wo, wi);
   const bool transmits = !is_opaque(bsdf) && wi.z < 0, refracts = transmits && !is_thin_glass(bsdf);
   if (is_specular(bsdf) || probability == 0 || (wi.z <= 0 && !transmits)) return eval;
 

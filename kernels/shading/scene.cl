@@ -7,7 +7,9 @@
 //   HAS_SCATTERING            one has a scattering medium
 //   HAS_TRANSPARENT_SHADOWS   a shadow ray may pass through some surface
 //   HAS_ENVMAP_SAMPLING       an environment is importance sampled
-//   HAS_EMITTERS, HAS_TEXTURES, HAS_SUN_DISCS
+//   HAS_DECALS                a color texture covers what is under it, or has a border
+//   HAS_SPECULAR_COLOR        a dielectric's reflection is tinted or textured
+//   HAS_EMITTERS, HAS_TEXTURES, HAS_SUN_DISCS, HAS_CLEARCOAT, HAS_SHEEN
 #include "geometry/surface_point.cl"
 
 typedef struct {

@@ -1,34 +1,12 @@
-// A material at one point: its factors times its textures and vertex colors.
+// Texture filtering: anisotropic and trilinear, over the footprint of a ray cone.
 #include "shading/scene.cl"
 
-// The products of the textures alone. In a scene with none they are constants, and take no registers.
+enum { MAX_ANISOTROPY = 8 };
+
+// Both sets of UVs at a hit, and how they change across the ray cone, along two axes at right angles to the ray.
 typedef struct {
-  float3 color, emission;
-  float alpha, metallic, roughness, transmission;
-} TextureValues;
-
-typedef struct {
-  const global Material* material;
-  TextureValues textures;
-} MaterialPoint;
-
-INLINE float3 color_of(MaterialPoint f) { return f.material->color.xyz * f.textures.color; }
-INLINE float metallic_of(MaterialPoint f) { return f.material->metallic * f.textures.metallic; }
-INLINE float roughness_of(MaterialPoint f) { return f.material->roughness * f.textures.roughness; }
-
-INLINE float transmission_weight(MaterialPoint f) {
-  return f.material->transmission * f.textures.transmission * (1 - metallic_of(f));
-}
-
-INLINE float alpha_of(MaterialPoint f) {
-  if (!HAS_TRANSPARENT_SHADOWS) return 1;
-  const float alpha = f.material->alpha * f.textures.alpha;
-  return f.material->alpha_cutoff > 0 ? step(f.material->alpha_cutoff, alpha) : alpha;
-}
-
-INLINE float3 emission_of(MaterialPoint f) {
-  return HAS_EMITTERS ? f.material->emission.xyz * f.textures.emission * alpha_of(f) : 0;
-}
+  float4 uvs, dx, dy;
+} UvFootprint;
 
 // Wraps a texel index that is at most one bitmap out of range.
 INLINE int wrap_texel(int at, int count, uchar wrap) {
@@ -41,92 +19,73 @@ INLINE float wrap_uv(float uv, uchar wrap) {
   return fmin(fmax(wrap == WRAP_REPEAT ? uv - floor(uv) : wrap == WRAP_MIRROR ? mirrored : uv, 0.0f), 1.0f);
 }
 
+INLINE bool is_past_border(float uv, uchar wrap) { return HAS_DECALS && wrap == WRAP_BORDER && fabs(uv - 0.5f) > 0.5f; }
+
+// Without the offset.
 INLINE float2 transform_uv(const global Texture* texture, float4 uvs) {
-  return (float2)(dot(texture->u_row, uvs), dot(texture->v_row, uvs)) + texture->offset;
+  return (float2)(dot(texture->u_row, uvs), dot(texture->v_row, uvs));
 }
 
 // Within 0.002 of sRGB's curve, and exact at both ends.
-INLINE float4 srgb_to_linear(float4 c) { return c * (c * (c * 0.305306f + 0.682171f) + 0.012523f); }
+INLINE float3 srgb_to_linear(float3 c) { return c * (c * (c * 0.305306f + 0.682171f) + 0.012523f); }
 
-// Bilinear filtering. Colors are decoded from sRGB first.
-INLINE float4 sample_texture(const SceneData* scene, const global Texture* texture, float4 uvs, bool is_color) {
-  if (texture->width == 0) return 1;
-  const int2 size = (int2)(texture->width, texture->height);
-  const float2 uv = transform_uv(texture, uvs);
+// Of one mipmap level. Colors are decoded from sRGB first.
+INLINE float4 sample_bilinear(const global Texture* texture, const global uchar4* texels, int2 size, float2 uv,
+                              bool is_nearest) {
   const float2 at =
       (float2)(wrap_uv(uv.x, texture->wrap_u), wrap_uv(uv.y, texture->wrap_v)) * convert_float2(size) - 0.5f;
-  const float2 corner = floor(at), blend = texture->is_nearest ? step(0.5f, at - corner) : at - corner;
+  const float2 corner = floor(at), blend = is_nearest ? step(0.5f, at - corner) : at - corner;
   float4 sum = 0;
   for (int i = 0; i < 4; ++i) {
     const int column = wrap_texel(convert_int(corner.x) + i % 2, size.x, texture->wrap_u);
     const int row = wrap_texel(convert_int(corner.y) + i / 2, size.y, texture->wrap_v);
-    const float4 texel =
-        convert_float4(scene->texture_texels[texture->first_texel + row * size.x + column]) * (1.0f / 255);
-    sum +=
-        (i % 2 ? blend.x : 1 - blend.x) * (i / 2 ? blend.y : 1 - blend.y) * (is_color ? srgb_to_linear(texel) : texel);
+    float4 texel = convert_float4(texels[row * size.x + column]) * (1.0f / 255);
+    if (texture->is_srgb) texel.xyz = srgb_to_linear(texel.xyz);
+    sum += (i % 2 ? blend.x : 1 - blend.x) * (i / 2 ? blend.y : 1 - blend.y) * texel;
+  }
+  if (is_past_border(uv.x, texture->wrap_u) || is_past_border(uv.y, texture->wrap_v)) sum.w = 0;
+  return sum;
+}
+
+// The ellipse that `dx` and `dy` span: xy is its major axis, and z the length of its minor one.
+INLINE float3 ellipse_axes(float2 dx, float2 dy) {
+  const float2 squares = dx * dx + dy * dy;
+  const float mixed = dx.x * dx.y + dy.x * dy.y, difference = 0.5f * (squares.x - squares.y);
+  const float mean = 0.5f * (squares.x + squares.y), spread = fast_sqrt(square(difference) + square(mixed));
+  const float2 major = difference > 0 ? (float2)(spread + difference, mixed) : (float2)(mixed, spread - difference);
+  const float3 axes = (float3)(major * fast_sqrt(fast_div(mean + spread, max(dot(major, major), 1e-20f))),
+                               fast_sqrt(max(mean - spread, 0.0f)));
+  return spread < 1e15f ? axes : 0;
+}
+
+// Several trilinear taps along the footprint's major axis (McCormack et al. 1999).
+INLINE float4 sample_texture(const SceneData* scene, const global Texture* texture, UvFootprint footprint) {
+  int2 size = (int2)(texture->width, texture->height);
+  const float2 scale = convert_float2(size), uv = transform_uv(texture, footprint.uvs) + texture->offset;
+  const float3 axes =
+      ellipse_axes(scale * transform_uv(texture, footprint.dx), scale * transform_uv(texture, footprint.dy));
+  const float major = fast_sqrt(square(axes.x) + square(axes.y));
+  const float taps = clamp(floor(fast_div(major, max(axes.z, 1.0f)) + 0.75f), 1.0f, (float)MAX_ANISOTROPY);
+  const float2 stride = axes.xy * (float2)(fast_rcp(taps * scale.x), fast_rcp(taps * scale.y));
+  const float width = max(max(axes.z, fast_div(major, taps)), 1.0f);
+  const float level = clamp(log2(width), 0.0f, (float)(31 - clz(max(size.x, size.y))));
+
+  const global uchar4* texels = scene->texture_texels + texture->first_texel;
+  float4 sum = 0;
+#pragma unroll 1
+  for (float at = 0; at < level + 1; ++at) {
+    const float weight = (1 - fabs(at - level)) * fast_rcp(taps);
+#pragma unroll 1
+    for (float tap = 0.5f; weight > 0 && tap < taps; ++tap) {
+      sum += weight *
+             sample_bilinear(texture, texels, size, uv + (tap - 0.5f * taps) * stride, texture->is_nearest && at == 0);
+    }
+    texels = at == 0 ? scene->texture_texels + texture->first_mipmap_texel : texels + size.x * size.y;
+    size = max(size / 2, 1);
   }
   return sum;
 }
 
-INLINE float sample_channel(const SceneData* scene, const global Texture* texture, float4 uvs) {
-  const float4 texel = sample_texture(scene, texture, uvs, false);
-  return texture->channel < 2 ? (texture->channel == 0 ? texel.x : texel.y) : texture->channel == 2 ? texel.z : texel.w;
-}
-
-INLINE float4 interpolated(const global float4* corners, uint triangle, float3 weights) {
-  corners += 3 * triangle;
-  return weights.x * corners[0] + weights.y * corners[1] + weights.z * corners[2];
-}
-
-INLINE MaterialPoint material_at(const SceneData* scene, Ray ray, Hit hit) {
-  MaterialPoint material_point = {scene->materials + surface_material(&scene->geometry, hit),
-                                  {(float3)(1), (float3)(1), 1, 1, 1, 1}};
-  const global Material* material = material_point.material;
-  if (!HAS_TEXTURES || !is_on_mesh(hit) || (material->first_texture == NO_INDEX && !material->has_vertex_colors)) {
-    return material_point;
-  }
-  const float3 weights = barycentrics(scene->geometry.triangles + hit.triangle,
-                                      ray_to_local(scene->geometry.instances[hit.instance].frame, ray));
-  if (material->has_vertex_colors)
-    material_point.textures.color = interpolated(scene->vertex_colors, hit.triangle, weights).xyz;
-  if (material->first_texture == NO_INDEX) return material_point;
-
-  const global Texture* maps = scene->textures + material->first_texture;
-  const float4 uvs = interpolated(scene->vertex_uvs, hit.triangle, weights);
-  material_point.textures.color *= sample_texture(scene, maps + MAP_COLOR, uvs, true).xyz;
-  material_point.textures.emission = sample_texture(scene, maps + MAP_EMISSION, uvs, true).xyz;
-  material_point.textures.alpha = sample_channel(scene, maps + MAP_ALPHA, uvs);
-  material_point.textures.metallic = sample_channel(scene, maps + MAP_METALLIC, uvs);
-  material_point.textures.roughness = sample_channel(scene, maps + MAP_ROUGHNESS, uvs);
-  material_point.textures.transmission = sample_channel(scene, maps + MAP_TRANSMISSION, uvs);
-  return material_point;
-}
-
-// Tangent-space normal mapping: red runs along the bitmap's rows, and green up its columns.
-INLINE void apply_normal_map(const SceneData* scene, Ray ray, Hit hit, SurfacePoint* surface) {
-  const global Material* material = scene->materials + surface->material;
-  if (!HAS_TEXTURES || !is_on_mesh(hit) || material->first_texture == NO_INDEX) return;
-  const global Texture* map = scene->textures + material->first_texture + MAP_NORMAL;
-  if (map->width == 0) return;
-
-  const LocalFrame frame = scene->geometry.instances[hit.instance].frame;
-  const global Triangle* triangle = scene->geometry.triangles + hit.triangle;
-  const global float4* uvs = scene->vertex_uvs + 3 * hit.triangle;
-  const float2 p = transform_uv(map, uvs[1]) - transform_uv(map, uvs[0]);
-  const float2 q = transform_uv(map, uvs[2]) - transform_uv(map, uvs[0]);
-  const float3 a = vector_to_world(frame, (triangle->corners[1] - triangle->corners[0]).xyz);
-  const float3 b = vector_to_world(frame, (triangle->corners[2] - triangle->corners[0]).xyz);
-  const float handedness = sign(p.x * q.y - p.y * q.x);
-  const float3 tangent = handedness * (q.y * a - p.y * b), up = handedness * (q.x * a - p.x * b);
-
-  const float3 normal = surface->shading_normal, red = normalized(tangent - dot3(tangent, normal) * normal);
-  const float3 weights = barycentrics(triangle, ray_to_local(frame, ray));
-  const float3 tilt =
-      2 * sample_texture(scene, map, interpolated(scene->vertex_uvs, hit.triangle, weights), false).xyz - 1;
-  // The perturbation flips on a back face.
-  const float depth =
-      is_entering(&scene->geometry, ray.direction, hit) ? material->normal_scale : -material->normal_scale;
-  const float3 tilted =
-      normalized(depth * (tilt.x * red + tilt.y * face_forward(cross(normal, red), up)) + tilt.z * normal);
-  if (dot3(tilted, ray.direction) < 0) surface->shading_normal = tilted;
+INLINE float channel_of(float4 texel, uchar channel) {
+  return channel < 2 ? (channel == 0 ? texel.x : texel.y) : channel == 2 ? texel.z : texel.w;
 }

@@ -2,12 +2,21 @@
 
 // The host defines LOCKSTEP, which is 0 on a CPU, and INLINE_PTX, which is 1 for NVIDIA's compiler.
 
-// Three rules work around NVIDIA's compiler. No loop changes a pointer, or its alias analysis may not terminate. A
-// large struct gets no constant initializer, or it may stay out of registers. And a struct that either of two branches
-// has filled is not copied by value, or each of its bytes may take a register.
+// These rules work around NVIDIA's compiler; `tests/drivers/run nvidia` checks the outcome. No loop changes a pointer,
+// or its analysis of address spaces may not terminate. A large struct gets no constant initializer, and one as large as
+// `MaterialPoint` is passed by pointer and filled field by field, or it may stay out of registers. And a struct that
+// either of two branches has filled is not copied by value, or each of its bytes may take a register.
 
 // Helpers take pointers to their callers' private state. A real call would move that state out of registers.
 #define INLINE static inline __attribute__((always_inline))
+
+// Intel's CPU runtime runs work-items as the lanes of vectors, unless a kernel says that it uses vectors itself. Rays
+// diverge, and are then several times slower, so for that runtime the host defines SCALAR_WORK_ITEMS as 1.
+#if SCALAR_WORK_ITEMS
+#define TRACING_KERNEL kernel __attribute__((vec_type_hint(float8)))
+#else
+#define TRACING_KERNEL kernel
+#endif
 
 #define PI M_PI_F
 
@@ -76,6 +85,17 @@ INLINE float fast_div(float a, float b) { return INLINE_PTX ? a * fast_rcp(b) : 
 // In place of mix(). Intel's CPU runtime gets that wrong for a vector and a scalar, once it has vectorized a kernel.
 #define lerp(a, b, t) ((a) + ((b) - (a)) * (t))
 
+// Makes a CPU's compiler choose by a branch, which the CPU predicts, and not by a conditional move, for which it waits.
+#if defined(__x86_64__) || defined(__aarch64__) || SCALAR_WORK_ITEMS
+#define PREDICTED(condition) __builtin_expect(condition, 1)
+#else
+#define PREDICTED(condition) (condition)
+#endif
+
+// Where a work-group does not fill its vectors, Mesa 22.3 runs the spare lanes too, with zeros for all that they load.
+// A decision program never ends on zeros, so kernels that trace rays return from those lanes first.
+INLINE bool is_spare_lane(void) { return !LOCKSTEP && get_local_id(0) >= get_local_size(0); }
+
 INLINE float square(float x) { return x * x; }
 INLINE float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
 INLINE float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
@@ -85,6 +105,8 @@ INLINE float max_abs(float3 v) { return max3(fabs(v)); }
 
 // Unlike dot(), this rounds the same way wherever it is inlined.
 INLINE float dot3(float3 a, float3 b) { return madd(a.x, b.x, madd(a.y, b.y, a.z * b.z)); }
+
+INLINE float length_squared(float3 v) { return dot3(v, v); }
 
 // Cheaper than normalize(), which guards against overflow. Zero stays zero.
 INLINE float3 normalized(float3 v) { return v * fast_rsqrt(max(dot3(v, v), FLT_MIN)); }

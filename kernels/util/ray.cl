@@ -9,6 +9,12 @@ typedef struct {
 
 INLINE float3 point_at(Ray ray, float t) { return ray.origin + t * ray.direction; }
 
+// Row by row: where a struct that begins another is copied whole, NVIDIA's compiler may not terminate.
+INLINE LocalFrame load_frame(const global LocalFrame* frame) {
+  const LocalFrame copy = {{frame->rows[0], frame->rows[1], frame->rows[2]}};
+  return copy;
+}
+
 INLINE float3 frame_origin(LocalFrame frame) { return (float3)(frame.rows[0].w, frame.rows[1].w, frame.rows[2].w); }
 
 INLINE float3 vector_to_local(LocalFrame frame, float3 v) {
@@ -42,7 +48,8 @@ typedef struct {
 
 // An orthonormal basis whose z is the unit vector n (Duff et al. 2017).
 INLINE Basis orthonormal_basis(float3 n) {
-  const float side = copysign(1.0f, n.z);
+  // The basis jumps where this sign does. At z = 0, the rounding of one build would change the samples of a whole wall.
+  const float side = copysign(1.0f, n.z + 0.0123f);
   const float a = -fast_rcp(side + n.z), b = n.x * n.y * a;
   const Basis basis = {(float3)(1 + side * n.x * n.x * a, side * b, -side * n.x),
                        (float3)(b, side + n.y * n.y * a, -n.y), n};

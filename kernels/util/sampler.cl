@@ -5,6 +5,7 @@
 // one high-dimensional Sobol point, so that they are stratified jointly. The host computes that point, and each pixel
 // scrambles it.
 #include "util/ray.cl"
+#include "util/trigonometry.cl"
 
 typedef struct {
   uint state;            // Counts the pairs. It is the same for all the samples of a pixel.
@@ -61,18 +62,8 @@ INLINE bool choose_and_remap(float probability, float* u) {
   return does;
 }
 
-// A point of the unit circle, from (-1, 0). A CPU has no fast sine, so there it is a Taylor series for half the angle,
-// then doubled.
-INLINE float2 on_circle(float turns) {
-  const float angle = 2 * PI * (turns - 0.5f);
-  if (LOCKSTEP) return (float2)(approx_cos(angle), approx_sin(angle));
-  const float x2 = 0.25f * angle * angle, x4 = x2 * x2;
-  const float2 low = 1 - x2 * (float2)(1 / 2.0f, 1 / 6.0f),
-               middle = (float2)(1 / 24.0f, 1 / 120.0f) - x2 * (float2)(1 / 720.0f, 1 / 5040.0f);
-  const float2 high = (float2)(1 / 40320.0f, 1 / 362880.0f) - x2 * (float2)(1 / 3628800.0f, 1 / 39916800.0f);
-  const float2 halved = (low + x4 * (middle + x4 * high)) * (float2)(1, 0.5f * angle);
-  return (float2)((halved.x - halved.y) * (halved.x + halved.y), 2 * halved.x * halved.y);
-}
+// A point of the unit circle, from (-1, 0).
+INLINE float2 on_circle(float turns) { return cos_sin(2 * PI * (turns - 0.5f)); }
 
 // The unit vector with that polar angle from +z, and an azimuth in turns.
 INLINE float3 spherical_direction(float one_minus_cos, float turns) {

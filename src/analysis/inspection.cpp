@@ -4,6 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <span>
 
+#include "analysis/parts.hpp"
 #include "compile/defaults.hpp"
 
 namespace kerf {
@@ -14,6 +15,11 @@ using Steps = std::span<const std::uint32_t>;
 const Material kGhost{.color = {0.9F, 0.1F, 0.25F}, .specular = 0, .alpha = 0.15F};
 /// A cutter's ghost is drawn slightly smaller than the cutter, so that it is not coplanar with the faces it cut.
 constexpr double kGhostScale = 0.99;
+/// By `Overlay::Kind`. A highlight on the solid is slightly larger than it.
+const std::array<Material, 3> kOverlayMaterials{{{.color = {1.0F, 0.04F, 0.12F}, .specular = 0, .alpha = 0.55F},
+                                                 {.color = {1.0F, 0.04F, 0.12F}, .specular = 0, .alpha = 0.35F},
+                                                 {.color = {0.12F, 0.17F, 0.25F}, .specular = 0, .alpha = 0.25F}}};
+constexpr std::array kOverlayScales{1.005, kGhostScale, 0.999};
 
 bool is_union(const Node& node) { return node.is(CsgOp::unite) || node.is(CsgOp::group); }
 
@@ -50,17 +56,24 @@ NodePtr isolate(const NodePtr& node, Steps path, const std::vector<Steps>& hidde
   return holder;
 }
 
-[[gnu::noinline]] NodePtr ghost_of(const NodePtr& cutter) {
+[[gnu::noinline]] NodePtr ghost_of(const NodePtr& cutter, double scale = kGhostScale) {
   Node ghost = *without_materials(cutter);
   if (auto* torus = std::get_if<Torus>(&ghost.shape)) {
-    torus->tube_radius *= kGhostScale;
+    torus->tube_radius *= scale;
     return make_node(ghost);
   }
   const auto bounds = finite_bounds({.shape = ghost.shape, .children = ghost.children});
   if (bounds.empty()) return nullptr;
-  ghost.transform =
-      glm::scale(glm::translate(ghost.transform, (1 - kGhostScale) * bounds.center()), glm::dvec3(kGhostScale));
+  ghost.transform = glm::scale(glm::translate(ghost.transform, (1 - scale) * bounds.center()), glm::dvec3(scale));
   return make_node(ghost);
+}
+
+/// A group that is placed as the node is; null if it would be empty.
+NodePtr group_like(const Node& node, std::vector<NodePtr> children) {
+  if (children.empty()) return nullptr;
+  const auto group = std::make_shared<Node>();
+  std::tie(group->children, group->transform, group->spin) = std::tie(children, node.transform, node.spin);
+  return group;
 }
 
 /// The cutters in a tree, each as an object; null if it has none.
@@ -71,10 +84,22 @@ NodePtr ghosts_in(const NodePtr& node, bool cuts) {
     if (auto ghost = ghosts_in(node->children[i], cuts || (i > 0 && node->is(CsgOp::subtract))))
       ghosts.push_back(std::move(ghost));
   }
-  if (ghosts.empty()) return nullptr;
-  const auto group = std::make_shared<Node>();
-  std::tie(group->children, group->transform, group->spin) = std::tie(ghosts, node->transform, node->spin);
-  return group;
+  return group_like(*node, std::move(ghosts));
+}
+
+/// The overlays of the models in a tree, each as an object; null if there are none. Their materials start at `first`.
+NodePtr overlays_in(const Node& node, MaterialId first) {
+  std::vector<NodePtr> found;
+  for (const auto& [marked, kind] : node.overlays ? *node.overlays : std::vector<Overlay>()) {
+    const auto index = static_cast<MaterialId>(kind);
+    if (const auto ghost = ghost_of(marked, kOverlayScales.at(index)))
+      found.push_back(make_node({.children = {ghost}, .material = first + index}));
+  }
+  // No model lies inside another.
+  for (const auto& child : node.statement.empty() ? std::span(node.children) : std::span<const NodePtr>()) {
+    if (auto inner = overlays_in(*child, first)) found.push_back(std::move(inner));
+  }
+  return group_like(node, std::move(found));
 }
 
 /// The grid lines are thin boxes, so that the model occludes them. Those along the axes are red and green.
@@ -102,8 +127,14 @@ NodePtr grid_under(Scene& scene) {
 }  // namespace
 
 Inspection resolved(const InspectionById& inspection, const NodeIds& ids) {
-  Inspection result{
-      {}, ids.path_of(inspection.isolated).value_or(NodePath()), inspection.ghosts, inspection.grid, inspection.cut};
+  Inspection result{{},
+                    ids.path_of(inspection.isolated).value_or(NodePath()),
+                    inspection.ghosts,
+                    inspection.grid,
+                    inspection.cut,
+                    inspection.overlays,
+                    inspection.by_part,
+                    inspection.explosion};
   for (const auto id : inspection.hidden) {
     if (auto path = ids.path_of(id)) result.hidden.push_back(std::move(*path));
   }
@@ -129,13 +160,24 @@ Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, 
   if (scene.kind == Scene::Kind::composed) add_default_lighting(scene);
   const auto shown = visible_tree(scene.root.children.front(), inspection);
   scene.root.children = {shown ? shown : make_node({})};
+  if (shown && inspection.by_part) scene.root.children = {taken_apart(shown, inspection.explosion, scene)};
+  const auto overlays =
+      shown && inspection.overlays ? overlays_in(*shown, static_cast<MaterialId>(scene.materials.size())) : nullptr;
+  if (overlays) {
+    std::ranges::copy(kOverlayMaterials, std::back_inserter(scene.materials));
+    const auto bounds = finite_bounds(*overlays);
+    if (scene.kind != Scene::Kind::composed) scene.ground = bounds.low.z;
+    // A model that is all ghost is framed by that.
+    if (finite_bounds(*shown).empty()) scene.subject = bounds;
+  }
   auto stage = with_defaults(std::move(scene), aspect, stop);
-  if (inspection.cut) apply_section(stage, *inspection.cut);
+  if (inspection.cut) apply_section(stage, *inspection.cut, inspection.by_part);
   // The ground must stay the last object.
   const auto add = [&objects = stage.root.children](const NodePtr& node) { objects.insert(objects.begin(), node); };
   if (const auto ghosts = inspection.ghosts && shown ? ghosts_in(shown, false) : nullptr) {
     add(make_node({.children = {ghosts}, .material = stage.add_material(kGhost)}));
   }
+  if (overlays) add(overlays);
   if (inspection.grid && stage.subject.finite()) add(grid_under(stage));
   return stage;
 }

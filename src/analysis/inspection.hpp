@@ -14,6 +14,9 @@ struct BasicInspection {
   bool ghosts = false;
   bool grid = false;
   std::optional<SectionPlane> cut;
+  bool overlays = true;  ///< Those of OpenSCAD's `#` and `%`.
+  bool by_part = false;  ///< Each part is an object of its own color, and a section shows where they overlap.
+  float explosion = 0;   ///< With `by_part`: how far they move apart, relative to their distance from the middle.
 
   bool operator==(const BasicInspection&) const = default;
 };

@@ -23,7 +23,8 @@ void validate(const PhotonOptions& options) {
 CompiledScene compile_monochrome(Scene scene) {
   scene.environments.clear();
   for (auto& material : scene.materials) {
-    for (auto* color : {&material.color, &material.medium.absorption, &material.medium.scattering})
+    for (auto* color : {&material.color, &material.sheen, &material.specular_color, &material.medium.absorption,
+                        &material.medium.scattering})
       *color = glm::vec3(color->r);
     material.emission = glm::vec3(0);
   }
@@ -82,34 +83,37 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   auto follow_photons = program.kernel("follow_photons");
   std::vector<gpu::PhotonTally> tallies(work_items_for(device.info()));
   const Buffer<gpu::PhotonTally> device_tallies(device, tallies.size());
+  const Buffer<gpu::uint> started(device, std::vector<gpu::uint>{0});
   const Buffer<std::uint64_t> voxels(device, tracks);
 
   Queue queue(device, options.device.queue_order);
   Event last = device_scene.move_to(options.time, transform_primitives, queue, {});
   const auto from = glm::make_vec3(options.from.data());
   const auto along = glm::normalize(glm::make_vec3(options.along.data()));
-  gpu::Beam beam{{from, 0},    {along, 0}, Picker(device).volumes_at(from, along, device_scene, queue, last), 0, 0,
-                 options.seed, 8};
+  gpu::Beam beam{{from, 0}, {along, 0}, Picker(device).volumes_at(from, along, device_scene, queue, last),
+                 0,         0,          options.seed};
 
   double milliseconds = 0;
   CostEstimate cost;
-  for (; beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
-    beam.end = std::min<size_t>(options.count, beam.first + tallies.size() * beam.per_item);
-    follow_photons.with(device_scene.arguments(), beam, grid, voxels, device_tallies, next_index(tallies));
+  gpu::PhotonTally total{};
+  for (size_t batch = 8 * tallies.size(); beam.end < static_cast<gpu::uint>(options.count); beam.first = beam.end) {
+    beam.end = std::min<size_t>(options.count, beam.first + batch);
+    follow_photons.with(device_scene.arguments(), beam, grid, voxels, started, device_tallies, next_index(tallies));
     last = queue.run(follow_photons, {tallies.size()},
                      options.device.local_size.value_or(follow_photons.fitted(kPhotonGroup)), {last});
     queue.read(device_tallies, std::span(tallies), {last}).wait();
-    for (const auto& [back, forward, unfinished] : tallies) {
-      result.escaped_back += double{back} / options.count;
-      result.escaped_forward += double{forward} / options.count;
-      result.unfinished += double{unfinished} / options.count;
-    }
+    for (const auto& [back, forward, unfinished] : tallies)
+      total = {total.back + back, total.forward + forward, total.unfinished + unfinished};
     milliseconds += last.milliseconds();
-    cost.record(beam.per_item, last.milliseconds());
+    cost.record(static_cast<double>(batch), last.milliseconds());
     // Paths vary in length, so a short launch says little about one that is many times as long.
-    beam.per_item = cost.count_within(kLaunchMilliseconds, beam.per_item, 2 * beam.per_item);
+    batch = std::max(cost.count_within(kLaunchMilliseconds, batch, 4 * batch), tallies.size());
     if (options.on_progress) options.on_progress(static_cast<int>(beam.end), options.count);
   }
+  const auto share = [&](std::uint64_t sum) { return static_cast<double>(sum) / TALLY_UNITS / options.count; };
+  result.escaped_back = share(total.back);
+  result.escaped_forward = share(total.forward);
+  result.unfinished = share(total.unfinished);
 
   // A rough surface keeps a photon's weight only on average.
   const double escaped = std::max(result.escaped_back + result.escaped_forward, 1.0);

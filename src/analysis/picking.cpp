@@ -12,6 +12,7 @@ struct Nearby {
   NodePath path;
   double height;  ///< Signed distance from its surface, in world units.
   bool cuts;
+  glm::dvec3 normal;
 };
 
 class PrimitiveSearch {
@@ -37,13 +38,29 @@ class PrimitiveSearch {
 
   [[gnu::noinline]] void measure(const Node::Shape& shape, const glm::dmat4& to_world, bool cuts) {
     if (const auto nearest = distance_to_primitive(shape, to_world, pick_point_))
-      found.push_back({path_, nearest->height, cuts});
+      found.push_back({path_, nearest->height, cuts, nearest->normal});
   }
 
   const Inspection& inspection_;
   const PickPoint& pick_point_;
   NodePath path_;
 };
+
+/// Whether the primitive's face is one of each boolean above it too, and not cut away or buried there.
+bool bounds_its_ancestors(const Node& tree, const Nearby& primitive, const PickPoint& pick_point) {
+  const auto step = 2 * pick_point.pixel * primitive.normal;
+  std::array sides{pick_point.point - step, pick_point.point + step};
+  const Node* node = &tree;
+  for (const auto index : primitive.path) {
+    if (!node->is(CsgOp::group) && node->children.size() > 1 &&
+        contains(*node, sides[0], pick_point.time) == contains(*node, sides[1], pick_point.time))
+      return false;
+    for (auto& side : sides)
+      side = glm::inverse(world_transform(glm::dmat4(1), *node, pick_point.time)) * glm::dvec4(side, 1);
+    node = node->children[index].get();
+  }
+  return true;
+}
 
 bool is_on_cap(const Inspection& inspection, const PickPoint& pick_point) {
   return inspection.cut && std::abs(inspection.cut->height_of(pick_point.point)) < kOnCapPixels * pick_point.pixel;
@@ -60,7 +77,45 @@ std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspect
     return on_cap ? each.cuts || each.height > 0 : std::abs(each.height) > (each.cuts ? farthest : pick_point.pixel);
   });
   if (found.empty()) return std::nullopt;
-  return std::ranges::min(found, {}, [](const Nearby& each) { return std::abs(each.height); }).path;
+  std::ranges::stable_sort(found, {}, [](const Nearby& each) { return std::abs(each.height); });
+  // Several faces may lie in one plane. A wall that is thinner than a pixel passes no test, so the nearest is taken.
+  constexpr size_t kMostTested = 16;
+  const bool tests =
+      found.size() > 1 && !on_cap && !inspection.ghosts && inspection.hidden.empty() && inspection.isolated.empty();
+  for (size_t i = 0; tests && i < std::min(found.size(), kMostTested); ++i) {
+    if (bounds_its_ancestors(tree, found[i], pick_point)) return found[i].path;
+  }
+  return found.front().path;
+}
+
+std::string kind_of(const Node& node) {
+  constexpr std::array kShapes{"group", "box", "sphere", "cylinder", "torus", "plane", "mesh"};
+  if (!node.statement.empty()) return std::string(node.statement);
+  if (!node.name.empty()) return node.name;
+  const auto* operation = std::get_if<CsgOp>(&node.shape);
+  return operation != nullptr ? name_of(*operation) : kShapes.at(node.shape.index());
+}
+
+std::vector<SourceCall> source_chain(const Node& tree, const NodePath& path) {
+  std::vector<SourceCall> calls;
+  const Node* node = &tree;
+  for (const auto index : path) {
+    node = node->children.at(index).get();
+    if (node->source.file) calls.push_back({kind_of(*node), node->source});
+  }
+  std::ranges::reverse(calls);
+  return calls;
+}
+
+Pick pick(const Scene& scene, const glm::dvec3& origin, const glm::dvec3& direction, const CastOptions& options) {
+  const auto floats = [](const glm::vec3& v) { return std::array{v.x, v.y, v.z}; };
+  const Ray ray{.origin = floats(origin), .direction = floats(direction)};
+  const double distance = cast(scene, {&ray, 1}, options).distances.front();
+  if (std::isinf(distance)) return {};
+  // In place of a pixel, a length well above the error of the hit.
+  const PickPoint point{origin + distance * direction, 1e-5 * (glm::length(origin) + distance), options.time};
+  const auto path = primitive_at(scene.root, {}, point);
+  return {distance, path ? source_chain(scene.root, *path) : std::vector<SourceCall>()};
 }
 
 }  // namespace kerf

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/tree.hpp"
 #include "util/overloaded.hpp"
 
 namespace kerf {
@@ -60,14 +61,7 @@ double implicit_value(const Node::Shape& shape, const glm::dvec3& p, double reac
             return std::max(between(p.z, cone.bottom, cone.top), radius_of(p, cone.facets) - radius);
           },
           [&](const Torus& torus) { return std::hypot(radius_of(p, {}) - torus.radius, p.z) - torus.tube_radius; },
-          [&](Plane) { return p.z; },
-          [&](const Trapezoid& t) {
-            const double up = (p.y - t.bottom.y) / (t.top.y - t.bottom.y);
-            return std::max(
-                {between(p.z, 0, 1), between(p.y, t.bottom.y, t.top.y),
-                 between(p.x, std::lerp(t.bottom.left, t.top.left, up), std::lerp(t.bottom.right, t.top.right, up))});
-          },
-          [&](const MeshPtr& mesh) { return implicit_value(*mesh, p, reach); }},
+          [&](Plane) { return p.z; }, [&](const MeshPtr& mesh) { return implicit_value(*mesh, p, reach); }},
       shape);
 }
 
@@ -108,6 +102,17 @@ bool is_inside(const Node::Shape& shape, const glm::dvec3& point) {
   if (intersection(shape_bounds(shape), {point, point}).empty()) return false;
   const auto* mesh = std::get_if<MeshPtr>(&shape);
   return mesh != nullptr ? std::abs(winding_number(**mesh, point)) > 0.5 : implicit_value(shape, point, 0) < 0;
+}
+
+bool contains(const Node& node, const glm::dvec3& in_parent, double time) {
+  const glm::dvec3 point = glm::inverse(world_transform(glm::dmat4(1), node, time)) * glm::dvec4(in_parent, 1);
+  if (!std::holds_alternative<CsgOp>(node.shape)) return is_inside(node.shape, point);
+  const auto contains_point = [&](const NodePtr& child) { return contains(*child, point, time); };
+  const auto& children = node.children;
+  if (children.empty()) return false;
+  if (node.is(CsgOp::intersect)) return std::ranges::all_of(children, contains_point);
+  if (!node.is(CsgOp::subtract)) return std::ranges::any_of(children, contains_point);
+  return contains_point(children.front()) && std::none_of(children.begin() + 1, children.end(), contains_point);
 }
 
 }  // namespace kerf

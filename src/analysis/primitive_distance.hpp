@@ -29,4 +29,7 @@ std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, c
 /// The point is in object space.
 bool is_inside(const Node::Shape& shape, const glm::dvec3& point);
 
+/// The same for a tree, with the point in its parent's space.
+bool contains(const Node& node, const glm::dvec3& in_parent, double time);
+
 }  // namespace kerf

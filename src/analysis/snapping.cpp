@@ -13,17 +13,6 @@ constexpr int kSides = 6;
 constexpr double kOnSurfacePixels = 1e-3;
 constexpr double kBesideEdgePixels = 0.05;
 
-bool contains(const Node& node, const glm::dvec3& in_parent, double time) {
-  const glm::dvec3 point = glm::inverse(world_transform(glm::dmat4(1), node, time)) * glm::dvec4(in_parent, 1);
-  if (!std::holds_alternative<CsgOp>(node.shape)) return is_inside(node.shape, point);
-  const auto contains_point = [&](const NodePtr& child) { return contains(*child, point, time); };
-  const auto& children = node.children;
-  if (children.empty()) return false;
-  if (node.is(CsgOp::intersect)) return std::ranges::all_of(children, contains_point);
-  if (!node.is(CsgOp::subtract)) return std::ranges::any_of(children, contains_point);
-  return contains_point(children.front()) && std::none_of(children.begin() + 1, children.end(), contains_point);
-}
-
 struct Placed {
   const Node* node;
   glm::dmat4 transform;  ///< To the world: from an object's parent, or from a primitive itself.

@@ -1,9 +1,11 @@
 #include "bvh/builder.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <memory>
 
@@ -18,8 +20,6 @@ constexpr int kAxes = 4;
 constexpr int kMaxBins = 16;
 constexpr size_t kParallelItems = 4096;
 constexpr size_t kParallelBinning = 1 << 16;
-/// From this depth on, median splits guarantee the depth limit.
-constexpr int kLastSahDepth = int{gpu::MAX_BVH_DEPTH} - gpu::REF_COUNT_SHIFT;
 
 /// Four lanes, so that it compiles to vector instructions.
 struct Box4 {
@@ -139,47 +139,78 @@ Split best_sah_split(const Range& range, const Binning& binning) {
   return best;
 }
 
+/// As `std::partition`, and returns the size of the left part. Halves are partitioned in parallel, and then trade the
+/// items that lie on the wrong side.
+template <class IsLeft>
+size_t partition_items(std::span<Item> items, const IsLeft& is_left) {
+  if (items.size() < kParallelBinning) {
+    // Branchless, since the side of an item cannot be predicted.
+    size_t left = 0;
+    for (auto& item : items) {
+      const bool goes_left = is_left(item);
+      std::swap(item, items[left]);
+      left += goes_left ? 1 : 0;
+    }
+    return left;
+  }
+  const size_t half = items.size() / 2;
+  size_t first = 0;
+  size_t second = 0;
+  tbb::parallel_invoke([&] { first = partition_items(items.first(half), is_left); },
+                       [&] { second = partition_items(items.subspan(half), is_left); });
+  const size_t traded = std::min(half - first, second);
+  tbb::parallel_for(size_t{0}, traded,
+                    [&](size_t i) { std::swap(items[first + i], items[half + second - traded + i]); });
+  return first + second;
+}
+
+void for_both_children(size_t work, const auto& visit) {
+  if (work >= kParallelItems) return tbb::parallel_invoke([&] { visit(0); }, [&] { visit(1); });
+  visit(0);
+  visit(1);
+}
+
 class Builder {
  public:
   Builder(std::span<Item> items, const BvhConfig& config)
       : items_(items), config_(config), scratch_nodes_(std::make_unique_for_overwrite<ScratchNodes>(items.size())) {}
 
+  struct Subtree {
+    gpu::NodeRef root;
+    std::uint32_t node_count;
+  };
+
   /// A node is stored at the index of its split position. That index is unique, so threads need no synchronization and
-  /// the tree is deterministic.
-  std::uint32_t build(const Range& range, int depth) {
+  /// the tree is deterministic. Its `unused` lanes count the nodes below each child.
+  Subtree build(const Range& range, int depth) {
     const auto first = static_cast<std::uint32_t>(range.items.data() - items_.data());
     const auto left_count = partition(range, depth);
     if (left_count == 0) {
-      return config_.first_leaf + first + (static_cast<std::uint32_t>(range.items.size() - 1) << gpu::REF_COUNT_SHIFT);
+      return {config_.first_leaf + first + (static_cast<std::uint32_t>(range.items.size() - 1) << gpu::REF_COUNT_SHIFT),
+              0};
     }
     auto& node = scratch_nodes_[first + left_count];
-    const auto build_child = [&](int child) {
+    for_both_children(range.items.size(), [&](int child) {
       const auto part = measure(child == 0 ? range.items.first(left_count) : range.items.subspan(left_count));
       for (int axis = 0; axis < 3; ++axis) {
         node.spans[axis][2 * child] = part.box.low[axis];
         node.spans[axis][2 * child + 1] = part.box.high[axis];
       }
-      node.children[child] = build(part, depth + 1);
-    };
-    if (range.items.size() < kParallelItems) {
-      build_child(0);
-      build_child(1);
-    } else {
-      tbb::parallel_invoke([&] { build_child(0); }, [&] { build_child(1); });
-    }
-    return first + left_count;
+      const auto below = build(part, depth + 1);
+      node.children[child] = below.root;
+      node.unused[child] = below.node_count;
+    });
+    return {first + left_count, 1 + node.unused.x + node.unused.y};
   }
 
-  /// Copies a built subtree to the output in depth-first order, and returns its new `NodeRef`.
-  std::uint32_t compact(std::uint32_t ref, std::vector<gpu::BvhNode>& nodes) const {
+  /// Copies a built subtree to `nodes` from `index` on, in depth-first order, and returns its new `NodeRef`.
+  gpu::NodeRef compact(gpu::NodeRef ref, std::uint32_t index, std::span<gpu::BvhNode> nodes) const {
     if (ref >= REF_TRIANGLES) return ref;
-    const auto index = static_cast<std::uint32_t>(nodes.size());
     const auto& scratch = scratch_nodes_[ref];
-    nodes.push_back({.spans = {scratch.spans[0], scratch.spans[1], scratch.spans[2]}});
-    for (int child = 0; child < 2; ++child) {
-      const auto child_link = compact(scratch.children[child], nodes);
-      nodes[index].children[child] = child_link;
-    }
+    nodes[index] = {.spans = {scratch.spans[0], scratch.spans[1], scratch.spans[2]}};
+    for_both_children(scratch.unused.x + scratch.unused.y, [&](int child) {
+      nodes[index].children[child] = compact(scratch.children[child], index + 1 + child * scratch.unused.x, nodes);
+    });
     return index;
   }
 
@@ -191,14 +222,16 @@ class Builder {
     const auto count = static_cast<std::uint32_t>(range.items.size());
     if (count == 1 || config_.stop.stop_requested()) return 0;
     const Binning binning(range);
-    const auto split = depth < kLastSahDepth ? best_sah_split(range, binning) : Split{};
-    const bool fits = std::ssize(range.items) <= config_.max_leaf_size;
+    // Near the depth limit, median splits keep to it.
+    const auto split =
+        depth + static_cast<int>(std::bit_width(count)) < config_.max_depth ? best_sah_split(range, binning) : Split{};
+    const bool fits =
+        std::ssize(range.items) <= config_.max_leaf_size &&
+        std::ranges::all_of(range.items, [&](const Item& item) { return item.index < config_.first_lone_item; });
     if (fits && split.cost >= range.box.half_area() * (static_cast<float>(count) - config_.step_cost)) return 0;
     if (split.first_right_bin == 0) return count / 2;
-    const auto right = std::partition(range.items.begin(), range.items.end(), [&](const Item& item) {
-      return binning.bins_of(item)[split.axis] < split.first_right_bin;
-    });
-    return static_cast<std::uint32_t>(right - range.items.begin());
+    return partition_items(range.items,
+                           [&](const Item& item) { return binning.bins_of(item)[split.axis] < split.first_right_bin; });
   }
 
   std::span<Item> items_;
@@ -213,6 +246,10 @@ FloatBox float_box(const Bounds& bounds) {
   return {bounds.low - kMargin * glm::abs(bounds.low), bounds.high + kMargin * glm::abs(bounds.high)};
 }
 
+FloatBox triangle_box(const Bounds& bounds) {
+  return float_box(bounds.grown(glm::dvec3(ROUNDING_ERROR * max_component(bounds.reach()))));
+}
+
 void require_leaves_fit(size_t count) {
   if (count > gpu::REF_INDEX_MASK)
     fail("the scene is too large: it has more than {} triangles or CSG cells", int{gpu::REF_INDEX_MASK});
@@ -221,19 +258,22 @@ void require_leaves_fit(size_t count) {
 Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes) {
   if (boxes.empty()) return {};
   require_leaves_fit(boxes.size());
-  std::vector<Item> items;
-  items.reserve(boxes.size());
-  for (const auto& box : boxes) {
-    const float size = glm::length(box.high - box.low);
-    items.push_back({{{box.low, size}, {box.high, size}}, static_cast<std::uint32_t>(items.size())});
-  }
+  // Not a vector, which would write every page from one thread.
+  const auto release = [&](Item* first) { std::allocator<Item>().deallocate(first, boxes.size()); };
+  const std::unique_ptr<Item, decltype(release)> memory(std::allocator<Item>().allocate(boxes.size()), release);
+  const std::span items(memory.get(), boxes.size());
+  tbb::parallel_for(std::uint32_t{0}, static_cast<std::uint32_t>(boxes.size()), [&](std::uint32_t i) {
+    const float size = glm::length(boxes[i].high - boxes[i].low);
+    std::construct_at(&items[i], Item{{{boxes[i].low, size}, {boxes[i].high, size}}, i});
+  });
 
-  if (items.size() > nodes.capacity()) nodes.reserve(nodes.size() + items.size());
   Builder builder(items, config);
-  const auto scratch = builder.build(measure(items), 0);
+  const auto tree = builder.build(measure(items), 0);
   throw_if_stopped(config.stop);
-  Bvh bvh{builder.compact(scratch, nodes), std::vector<std::uint32_t>(items.size())};
-  std::ranges::transform(items, bvh.order.begin(), &Item::index);
+  const auto first = static_cast<std::uint32_t>(nodes.size());
+  nodes.resize(first + tree.node_count);
+  Bvh bvh{builder.compact(tree.root, first, nodes), std::vector<std::uint32_t>(items.size())};
+  tbb::parallel_for(size_t{0}, items.size(), [&](size_t i) { bvh.order[i] = items[i].index; });
   return bvh;
 }
 

@@ -44,6 +44,29 @@ struct CastCommand {
   bool json = false;
 };
 
+struct PickCommand {
+  std::filesystem::path file;
+  std::array<double, 3> from{}, along{};
+  LoadOptions load;
+  CastOptions options;
+  bool json = false;
+};
+
+struct CheckCommand {
+  std::filesystem::path file;
+  LoadOptions load;
+  CheckOptions options;
+  std::optional<double> density;
+  std::vector<std::string> fail_on;
+  bool json = false;
+};
+
+struct ExportCommand {
+  std::filesystem::path file;
+  std::filesystem::path output;
+  LoadOptions load;
+};
+
 struct PhotonCommand {
   std::filesystem::path file;
   std::filesystem::path fluence_file;
@@ -65,6 +88,9 @@ void run(const ViewCommand& command);
 void run(const RenderCommand& command);
 void render_frames(const RenderCommand& command);
 void run(const CastCommand& command);
+void run(const PickCommand& command);
+void run(const CheckCommand& command);
+void run(const ExportCommand& command);
 void run(const PhotonCommand& command);
 void run(const DevicesCommand& command);
 void run(const SchemaCommand& command);

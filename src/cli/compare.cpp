@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
 #include "cli/outputs.hpp"
+#include "lab/cause.hpp"
 #include "util/files.hpp"
 
 namespace kerf::cli {
@@ -38,6 +39,9 @@ Json json_of(const lab::Comparison& comparison) {
     const auto& score = comparison.scores[i];
     json["columns"].push_back(
         {{"label", label}, {"device", results.device.name}, {"score", score ? Json(*score) : Json()}});
+    if (i == 0) continue;
+    const auto [kind, sentence] = likeliest_cause(comparison, i);
+    json["columns"].back()["cause"] = {{"kind", kind}, {"sentence", sentence}};
   }
   json["differences"] = json_of(comparison.differences);
   for (const auto& table : comparison.tables) {
@@ -79,7 +83,8 @@ void print(const lab::Comparison& comparison) {
   print_table(rows, 0);
   fmt::print("\n* differs between the results\n\n");
   for (size_t i = 1; i < comparison.columns.size(); ++i)
-    fmt::print("{}: {}\n", comparison.columns[i].label, comparison.verdict(i));
+    fmt::print("{}: {}\n{}\n", comparison.columns[i].label, comparison.verdict(i),
+               likeliest_cause(comparison, i).sentence);
 }
 
 }  // namespace

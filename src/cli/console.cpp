@@ -9,7 +9,7 @@
 #include "io/json/value.hpp"
 #include "util/files.hpp"
 
-#include "io/scad/tool.hpp"
+#include "io/scad/model.hpp"
 #include "util/os.hpp"
 
 namespace kerf::cli {

@@ -1,6 +1,7 @@
 #include "lab/explain.hpp"
 
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "cli/console.hpp"
 #include "cli/lab_commands.hpp"
@@ -11,8 +12,32 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr size_t kSpotsShown = 8;
+
+Json json_of(const std::vector<lab::HotSpot>& spots) {
+  auto list = Json::array();
+  for (const auto& [name, source, steps, tests] : spots)
+    list.push_back({{"name", name},
+                    {"source", source.file ? Json(to_string(source)) : Json()},
+                    {"steps", steps},
+                    {"tests", tests}});
+  return list;
+}
+
+void print(const char* title, const std::vector<lab::HotSpot>& spots) {
+  if (spots.empty()) return;
+  Rows rows{{"steps", "tests", title}};
+  for (const auto& [name, source, steps, tests] : std::span(spots).first(std::min(spots.size(), kSpotsShown))) {
+    rows.push_back({fmt::format("{:4.0f}%", 100 * steps), fmt::format("{:4.0f}%", 100 * tests), name,
+                    source.file ? to_string(source) : ""});
+  }
+  fmt::print("\n");
+  print_table(rows);
+}
+
 Json json_of(const lab::Explanation& explanation) {
-  const auto& [device, run, peaks, work, diagnoses, programs] = explanation;
+  const auto& [device, run, peaks, profile, diagnoses, programs] = explanation;
+  const auto& work = profile.work;
   Json json{
       {"device", device.name},
       {"driver", device.driver},
@@ -26,7 +51,11 @@ Json json_of(const lab::Explanation& explanation) {
        {{"rays", run.rays},
         {"node_steps", work.node_steps},
         {"triangle_tests", work.triangle_tests},
-        {"surface_tests", work.surface_tests}}}};
+        {"surface_tests", work.surface_tests},
+        {"busy_lanes", profile.busy_lanes},
+        {"busy_lanes_measured", profile.are_lanes_measured},
+        {"objects", json_of(profile.objects)},
+        {"lines", json_of(profile.lines)}}}};
   for (const auto& kernel : run.kernels) {
     const auto& [roofline, advice] = diagnoses.at(kernel.name);
     auto& entry = json["kernels"][kernel.name] = to_json(kernel);
@@ -41,7 +70,7 @@ Json json_of(const lab::Explanation& explanation) {
 }
 
 void print(const lab::Explanation& explanation) {
-  const auto& [device, run, peaks, work, diagnoses, programs] = explanation;
+  const auto& [device, run, peaks, profile, diagnoses, programs] = explanation;
   fmt::print("{}, driver {}: {:.0f} GFLOP/s and {:.0f} GB/s as probed\n{}, {}x{}: {:.3f} ms{}\n", device.name,
              device.driver, peaks.gigaflops, peaks.gigabytes_per_second, run.scene, run.size.width, run.size.height,
              run.all_kernels.median_ms, run.fault.empty() ? "" : "; its picture is WRONG, since " + run.fault);
@@ -55,6 +84,9 @@ void print(const lab::Explanation& explanation) {
     print_table(rows);
     for (const auto& sentence : advice) fmt::print("  > {}\n", sentence);
   }
+  fmt::print("\nThe scene: {}\n", describe_lanes(profile));
+  print("object", profile.objects);
+  print("nearest statement", profile.lines);
 }
 
 void dump(const lab::Explanation& explanation, const std::filesystem::path& folder) {

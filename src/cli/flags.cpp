@@ -1,6 +1,9 @@
 #include "cli/flags.hpp"
 
+#include "cli/console.hpp"
 #include "device/local_size.hpp"
+#include "io/loader.hpp"
+#include "io/scad/presets.hpp"
 
 namespace kerf::cli {
 
@@ -22,12 +25,33 @@ void add_device_options(CLI::App& app, DeviceOptions& options) {
              {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
 }
 
-void add_load_options(CLI::App& app, LoadOptions& options) {
+void add_evaluation_options(CLI::App& app, LoadOptions& options) {
   app.add_option("-D", options.definitions, "Sets a variable of a .scad file")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
       ->check([](const std::string& text) { return text.find('=') == std::string::npos ? "expected NAME=VALUE" : ""; });
+  auto* presets = app.add_option("-p", "A file of Customizer presets")->type_name("JSON");
+  auto* preset = app.add_option("-P", "The preset to apply; it overrides -D, as in OpenSCAD")->type_name("NAME");
+  presets->needs(preset);
+  auto* preview = app.add_flag("--preview")->description("Set $preview to true");
+  app.add_flag("--openscad", options.runs_openscad, "Have your own openscad evaluate the model");
+  app.add_flag("--snapshot", options.openscad_snapshot, "Where OpenSCAD's snapshots differ from 2021.01, follow them");
+  app.parse_complete_callback([&app, &options, presets, preset, preview] {
+    if (preview->count() > 0) options.definitions.emplace_back("$preview=true");
+    if (preset->count() == 0) return;
+    const std::filesystem::path model =
+        app.get_option("FILE")->count() > 0 ? app.get_option("FILE")->results().front() : "";
+    const auto file = presets->count() > 0 ? presets->as<std::string>() : scad::presets_file_of(model).string();
+    const auto [definitions, warnings] = scad::read_preset(model, file, preset->as<std::string>());
+    std::ranges::for_each(warnings, print_warning);
+    for (const auto& each : definitions)
+      options.parameters.emplace_back(defined_name(options.definitions.emplace_back(each)));
+  });
+}
+
+void add_load_options(CLI::App& app, LoadOptions& options) {
+  add_evaluation_options(app, options);
   app.add_flag("--smooth", options.smooth, "Show OpenSCAD's round things as true surfaces");
 }
 

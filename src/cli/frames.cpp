@@ -33,13 +33,8 @@ fs::path numbered(const fs::path& pattern, int frame) {
 class AnimatedScene {
  public:
   explicit AnimatedScene(const RenderCommand& command) : command_(command) {
-    auto watching = command.load;
-    watching.on_file = [&](const fs::path& file) {
-      if (command.load.on_file) command.load.on_file(file);
-      changes_ |=
-          extension_of(file) == ".scad" && fs::is_regular_file(file) && read_file(file).find("$t") != std::string::npos;
-    };
-    auto first = load(watching, 0);
+    auto first = load(command.load, 0);
+    changes_ = first.reads_time;
     const bool has_camera = first.camera.has_value();
     first_frame_ = prepare(first);
     if (changes_) {

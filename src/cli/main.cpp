@@ -114,6 +114,9 @@ void add_view(CLI::App& parent) {
   app.add_flag_function(
       "--denoise,!--no-denoise", [&options](std::int64_t votes) { options.denoise = votes > 0; },
       "In path mode; on by default, but for --exit-after");
+  app.add_flag_function(
+      "--edges,!--no-edges", [&options](std::int64_t votes) { options.edges = votes > 0; },
+      "Draw creases and outlines; on by default for a model, but for --exit-after");
   add_choice(app, "--readback", options.readback,
              {{"pinned", viewer::Readback::pinned}, {"texture", viewer::Readback::texture}}, "Default pinned");
   app.add_option("--panel-scale", options.panel_scale, "Default: by the screen's density")->check(CLI::Range(0.5, 4.0));
@@ -133,6 +136,9 @@ void add_render(CLI::App& parent) {
   add_mode(app, command.options.mode, "Default path");
   add_picture_options(app, command.options);
   app.add_flag("--denoise", command.options.denoise, "Filter the noise out of a path-traced picture");
+  app.add_flag("--edges", command.options.edges, "Draw creases and outlines");
+  app.add_flag("--transparent", command.options.transparent,
+               "A .png or .exr with alpha: the model and its shadow alone");
   app.add_flag("--guides", command.options.guides, "Add albedo, normal and depth layers to an .exr");
   auto& animation = command.animation;
   auto* frames = add_parsed(app, "--frames", animation.frames, "A:B", parse_frames,
@@ -154,6 +160,45 @@ void add_cast(CLI::App& parent) {
   add_time(app, command.options.time);
   add_device_options(app, command.options.device);
   app.add_flag("--json", command.json, "Print the report as JSON");
+}
+
+void add_pick(CLI::App& parent) {
+  auto [app, command] = add_command<PickCommand>(parent, "pick", "Find the source of the first surface along a ray");
+  app.add_option("FILE", command.file, kFileHelp)->required();
+  add_parsed(app, "--from", command.from, "x,y,z", parse_numbers<3>, "Where the ray starts")->required();
+  add_parsed(app, "--along", command.along, "x,y,z", parse_numbers<3>, "Its direction")->required();
+  add_load_options(app, command.load);
+  add_time(app, command.options.time);
+  add_device_options(app, command.options.device);
+  app.add_flag("--json", command.json, "Print the answer as JSON");
+}
+
+void add_check(CLI::App& parent) {
+  auto [app, command] =
+      add_command<CheckCommand>(parent, "check", "Measure a model, and find clashes, thin walls and overhangs");
+  app.add_option("FILE", command.file, kFileHelp)->required();
+  add_parsed(app, "--wall", command.options.wall, "LENGTH", number_within(0.0, 1e9),
+             "The thinnest that a wall should be (default 0.8)");
+  add_parsed(app, "--overhang", command.options.overhang, "DEGREES", number_within(0.0, 90.0),
+             "The most that a face should lean from the vertical (default 45)");
+  add_parsed(app, "--density", command.density, "G/CM3", number_within(0.0, 1e9),
+             "Give the mass in grams, for lengths in millimeters");
+  app.add_option("--fail-on", command.fail_on, "Exit with status 1 if there is any of these")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all()
+      ->check(CLI::IsMember({"clash", "wall", "overhang"}))
+      ->type_name("LIST");
+  add_load_options(app, command.load);
+  add_device_options(app, command.options.device);
+  app.add_flag("--json", command.json, "Print the report as JSON");
+}
+
+void add_export(CLI::App& parent) {
+  auto [app, command] = add_command<ExportCommand>(parent, "export", "Write an OpenSCAD model's tree, echoes or mesh");
+  app.add_option("FILE", command.file, "An OpenSCAD model (.scad .csg)")->required();
+  app.add_option("-o,--output", command.output, ".csg, .echo, or .stl or .3mf as your openscad meshes it")->required();
+  add_evaluation_options(app, command.load);
 }
 
 void add_photons(CLI::App& parent) {
@@ -223,7 +268,9 @@ int run_command_line(std::vector<std::string> words) {
   app.set_version_flag("--version", "kerf " KERF_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->take_last();
-  for (const auto add : {add_view, add_render, add_cast, add_photons, add_devices, add_lab_commands}) add(app);
+  for (const auto add :
+       {add_view, add_render, add_check, add_cast, add_pick, add_export, add_photons, add_devices, add_lab_commands})
+    add(app);
   add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of the scene format");
   try {
     supply_default_command(app, words);

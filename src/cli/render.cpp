@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
@@ -16,6 +18,11 @@ void run(const RenderCommand& command) {
   if (command.options.guides && extension_of(command.output) != ".exr") {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
+  const auto extension = extension_of(command.output);
+  if (command.options.transparent && extension != ".png" && extension != ".exr")
+    fail("{}: only a .png or an .exr file can be transparent", command.output.string());
+  if (command.options.edges && (extension == ".exr" || extension == ".pfm"))
+    fail("{}: it holds radiance alone; edges need a .png or a .jpg file", command.output.string());
   TimelineFile timeline(command.timeline);
   auto prepared = command;
   prepared.load = Outputs({command.output, command.timeline}).protecting(command.load);
@@ -31,7 +38,10 @@ void run(const RenderCommand& command) {
   ProgressBar bar("samples");
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
   options.on_warning = print_warning;
-  save_picture(render(*scene, options), command.output);
+  const Picture picture = render(*scene, options);
+  if (!picture.radiance.empty() && std::ranges::max(picture.radiance) == 0)
+    print_warning("the picture is black: no light reaches the camera. A closed room needs a light, or --mode preview");
+  save_picture(picture, command.output);
   timeline.save();
   print_to_stderr("wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),
                   names_of(pick_devices(options.device.choice)));

@@ -53,6 +53,7 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"compiles", summary.compiles},
           {"edit_to_picture", timed(stats.edits.median(&EditStats::to_picture_ms))},
           {"rebuild", timed(stats.edits.median(&EditStats::rebuild_ms))},
+          {"model_rebuilds_ms", stats.model_rebuilds.values()},
           {"edit_upload_bytes", stats.edits.median(&EditStats::uploaded_bytes)},
           {"panels", timed(summary.panels_ms.median())}};
 }
@@ -66,6 +67,7 @@ void run(const ViewCommand& command) {
   const Outputs outputs({options.screenshot, command.timeline});
   outputs.protect(options.file);
   options.session.load = outputs.protecting(options.session.load);
+  options.session.load.skips_open_operands = options.session.load.shows_modifiers = true;
   options.session.render.on_launch = timeline.recorder();
   const auto summary = viewer::run(options);
   timeline.save();
@@ -85,6 +87,9 @@ void run(const ViewCommand& command) {
       median(&S::trace), median(&S::denoise), median(&S::post_process), median(&S::kernels), median(&S::rays),
       median(&S::readback), median(&S::host), median(&S::blit), median(&S::interval), stats.first_picture_ms,
       stats.last_load_ms);
+  if (const double samples = median(&S::samples); samples > 1)
+    fmt::print("at rest, a frame has {:.0f} samples a pixel; trace takes {:.3f} ms for each\n", samples,
+               median(&S::trace) / samples);
 }
 
 }  // namespace kerf::cli

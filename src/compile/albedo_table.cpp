@@ -55,16 +55,35 @@ void fill_column(float cosine, float alpha, glm::vec4* column) {
   }
 }
 
+/// Of `sheen_lobe` in kernels/shading/bsdf.cl, by the midpoint rule over half of the hemisphere.
+float sheen_albedo(float cosine, float alpha) {
+  constexpr int kSteps = 48;
+  double sum = 0;
+  for (int i = 0; i < kSteps * kSteps; ++i) {
+    const auto [row, column] = std::div(i, kSteps);
+    // Denser at the horizon, where the lobe is.
+    const float root = (static_cast<float>(row) + 0.5F) / kSteps;
+    const float z = square(root);
+    const float angle = std::numbers::pi_v<float> * (static_cast<float>(column) + 0.5F) / kSteps;
+    const float between = std::sqrt((1 - square(cosine)) * (1 - square(z))) * std::cos(angle) + cosine * z;
+    const float sine2 = std::max(1 - square(cosine + z) / (2 + 2 * between), 0.0F);
+    sum += (2 + 1 / alpha) * std::pow(sine2, 0.5F / alpha) / (4 * (cosine + z - cosine * z)) * z * 2 * root;
+  }
+  return static_cast<float>(sum / (kSteps * kSteps));
+}
+
 }  // namespace
 
 const std::vector<glm::vec4>& albedo_table() {
   static const auto table = [] {
-    std::vector<glm::vec4> entries(size_t{kSlice} * gpu::ALBEDO_ETAS, glm::vec4(0));
+    std::vector<glm::vec4> entries(size_t{kSlice} * (gpu::ALBEDO_ETAS + 1), glm::vec4(0));
     tbb::parallel_for(0, kSlice, [&](int i) {
       const auto [row, column] = std::div(i, gpu::ALBEDO_COSINES);
       const float cosine = square(static_cast<float>(column) / (gpu::ALBEDO_COSINES - 1));
       const float alpha = square(static_cast<float>(row) / (gpu::ALBEDO_ROUGHNESSES - 1));
       fill_column(std::max(cosine, 2e-4F), std::max(alpha, 1e-4F), &entries[i]);
+      entries[size_t{kSlice} * gpu::ALBEDO_ETAS + i].x =
+          sheen_albedo(cosine, std::max(alpha, square(MIN_SHEEN_ROUGHNESS)));
     });
     return entries;
   }();

@@ -1,11 +1,13 @@
 #include "compile/blas.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "bvh/builder.hpp"
+#include "bvh/triangle_bvh.hpp"
+#include "csg/boundary.hpp"
 #include "csg/cells.hpp"
 
 namespace kerf {
@@ -21,13 +23,6 @@ float pack_normal(const glm::vec3& normal) {
   }
   const glm::uvec2 bits(glm::round(point * 32767.0F) + 32768.0F);
   return std::bit_cast<float>(bits.x | bits.y << 16);
-}
-
-FloatBox triangle_box(const Mesh& mesh, size_t triangle) {
-  Bounds bounds;
-  for (size_t i = 0; i < 3; ++i) bounds.add(mesh.corners[3 * triangle + i]);
-  // The intersection test mixes the axes, so each is off by the error of the largest.
-  return float_box(bounds.grown(glm::dvec3(ROUNDING_ERROR * max_component(bounds.reach()))));
 }
 
 gpu::Triangle device_triangle(const Mesh& mesh, size_t triangle) {
@@ -48,43 +43,68 @@ SegmentedArray<glm::vec4>::Items in_leaf_order(const std::vector<Value>& values,
   return ordered;
 }
 
-}  // namespace
-
-Blas build_blas(const Mesh& mesh, const std::stop_token& stop) {
-  std::vector<FloatBox> boxes(mesh.triangle_count());
-  tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { boxes[i] = triangle_box(mesh, i); });
-  Blas blas{.bounds = mesh.bounds};
-  const auto bvh = build_bvh(
-      boxes, {.first_leaf = REF_TRIANGLES, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .stop = stop}, blas.nodes);
-  const auto triangles = std::make_shared<std::vector<gpu::Triangle>>(boxes.size());
-  tbb::parallel_for(size_t{0}, boxes.size(), [&](size_t i) { (*triangles)[i] = device_triangle(mesh, bvh.order[i]); });
-  blas.root = bvh.root;
+/// Returns the tree's root and the order of its triangles.
+Bvh add_triangles(const Mesh& mesh, bool may_split, Blas& blas, const std::stop_token& stop) {
+  if (mesh.corners.empty()) return {};
+  TriangleBvh bvh;
+  const auto triangles = std::make_shared<std::vector<gpu::Triangle>>();
+  // One thread takes a while to clear so much memory.
+  tbb::parallel_invoke([&] { bvh = build_triangle_bvh(mesh, may_split, blas.nodes, stop); },
+                       [&] { triangles->resize(mesh.triangle_count()); });
+  tbb::parallel_for(size_t{0}, triangles->size(),
+                    [&](size_t i) { (*triangles)[i] = device_triangle(mesh, bvh.order[i]); });
+  blas.has_splits = bvh.has_splits;
   blas.triangles = triangles;
   blas.vertex_uvs = in_leaf_order(mesh.uvs, bvh);
   blas.vertex_colors = in_leaf_order(mesh.colors, bvh);
+  return {bvh.root, std::move(bvh.order)};
+}
+
+/// Returns the tree's root.
+gpu::NodeRef add_cells(Solid& solid, Cells cells, Blas& blas, const std::stop_token& stop) {
+  if (cells.cells.empty()) return REF_END;
+  blas.steps = std::move(cells.steps);
+  blas.surfaces = std::move(solid.surfaces);
+  blas.frames = std::move(solid.frames);
+  blas.motions = solid.motions.for_device();
+  blas.animated_surfaces = std::move(solid.animated_surfaces);
+  for (const auto& surface : blas.surfaces) blas.surface_kinds |= 1U << surface.kind;
+  std::vector<FloatBox> boxes(cells.cells.size());
+  std::ranges::transform(cells.cells, boxes.begin(), &Cells::Cell::box);
+  const auto bvh = build_bvh(boxes, {.first_leaf = REF_CELL, .stop = stop}, blas.nodes);
+  for (const auto index : bvh.order) {
+    const auto& [box, tolerance, first_step] = cells.cells[index];
+    blas.cells.push_back({{box.low, tolerance}, {box.high, std::bit_cast<float>(first_step)}});
+    blas.bounds.add(Bounds{box.low, box.high});
+  }
+  return bvh.root;
+}
+
+}  // namespace
+
+Blas build_blas(const Mesh& mesh, bool may_split, const std::stop_token& stop) {
+  Blas blas{.bounds = mesh.bounds};
+  blas.root = add_triangles(mesh, may_split, blas, stop).root;
   return blas;
 }
 
 Blas build_blas(const Node& solid, Inherited inherited, const std::stop_token& stop) {
-  const auto frame = build_frame_of(solid);
-  auto lowered = lower_to_halfspaces(solid, frame, inherited, stop);
-  auto [cells, steps] = split_into_cells(lowered, stop);
-  Blas blas{.build_frame = frame,
-            .steps = std::move(steps),
-            .surfaces = std::move(lowered.surfaces),
-            .frames = std::move(lowered.frames),
-            .motions = lowered.motions.for_device(),
-            .animated_surfaces = std::move(lowered.animated_surfaces),
-            .meshes = std::move(lowered.meshes)};
-  std::vector<FloatBox> boxes(cells.size());
-  std::ranges::transform(cells, boxes.begin(), &Cells::Cell::box);
-  const auto bvh = build_bvh(boxes, {.first_leaf = REF_CELL, .stop = stop}, blas.nodes);
-  blas.root = bvh.root;
-  for (const auto index : bvh.order) {
-    const auto& [box, tolerance, first_step] = cells[index];
-    blas.cells.push_back({{box.low, tolerance}, {box.high, std::bit_cast<float>(first_step)}});
-    blas.bounds.add(Bounds{box.low, box.high});
+  Blas blas{.build_frame = build_frame_of(solid)};
+  auto lowered = lower_with_polyhedra(solid, blas.build_frame, inherited, stop);
+  const auto boundary = evaluate_boundary(lowered, stop);
+  const auto triangles = add_triangles(boundary.mesh, true, blas, stop);
+  for (const auto index : triangles.order) blas.face_materials.push_back(boundary.materials[index]);
+  const auto cells = add_cells(lowered, split_into_cells(lowered, boundary.undecided, stop), blas, stop);
+  blas.root = std::min(triangles.root, cells);
+  if (triangles.root != REF_END && cells != REF_END) {
+    const auto a = triangle_box(boundary.mesh.bounds);
+    const auto b = float_box(blas.bounds);
+    blas.root = next_index(blas.nodes);
+    auto& both = blas.nodes.emplace_back(gpu::BvhNode{.children = {triangles.root, cells}});
+    for (int axis = 0; axis < 3; ++axis) both.spans[axis] = {a.low[axis], a.high[axis], b.low[axis], b.high[axis]};
   }
+  blas.bounds.add(boundary.mesh.bounds);
+  blas.meshes = std::move(lowered.meshes);
   return blas;
 }
 
@@ -94,8 +114,9 @@ void Blas::relocate(const Offsets& to) {
   const auto shift = [&](std::uint32_t& index, std::uint32_t Offsets::*array) {
     if (index != NO_INDEX) index += to.*array - from.*array;
   };
-  const auto leaves = triangles ? &Offsets::triangles : &Offsets::cells;
-  const auto shift_ref = [&](gpu::NodeRef& ref) { shift(ref, ref < REF_TRIANGLES ? &Offsets::nodes : leaves); };
+  const auto shift_ref = [&](gpu::NodeRef& ref) {
+    shift(ref, ref < REF_TRIANGLES ? &Offsets::nodes : ref < REF_CELL ? &Offsets::triangles : &Offsets::cells);
+  };
   shift_ref(root);
   for (auto& node : nodes) {
     shift_ref(node.children.x);
@@ -119,6 +140,11 @@ void Blas::remap_materials(const std::map<MaterialId, MaterialId>& replacements)
   };
   for (auto& step : steps) step.y = remapped(step.y >> 16) << 16 | remapped(step.y & 0xFFFF);
   for (auto& surface : surfaces) surface.material_override = replaced(surface.material_override);
+  for (auto& face : face_materials) {
+    face.solid = replaced(face.solid);
+    face.surface = replaced(face.surface);
+  }
+  for (auto& operand : meshes) std::ranges::transform(operand.materials, operand.materials.begin(), replaced);
 }
 
 }  // namespace kerf

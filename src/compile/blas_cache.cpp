@@ -27,6 +27,7 @@ class SolidHasher {
     hash = hash_values(hash_shape(node.shape, hash), node.children.size());
     if (const auto* mesh = std::get_if<MeshPtr>(&node.shape))
       hash = hash_values(hash, reinterpret_cast<std::uintptr_t>(mesh->get()));
+    for (const auto& part : node.part_materials) hash = hash_values(hash, part ? number_of(*part) : NO_INDEX);
     for (const auto& child : node.children) {
       add_attributes(*child);
       add(*child);
@@ -59,7 +60,8 @@ void advance(Blas::Offsets& offsets, const Blas& blas) {
   constexpr size_t kMaxSurfaces = NO_INDEX / sizeof(gpu::Surface);
   if (offsets.surfaces + blas.surfaces.size() > kMaxSurfaces)
     fail("the scene is too large: it has more than {} surfaces", kMaxSurfaces);
-  require_leaves_fit((blas.triangles ? offsets.triangles : offsets.cells) += blas.leaf_count());
+  require_leaves_fit(offsets.triangles += blas.triangle_count());
+  require_leaves_fit(offsets.cells += next_index(blas.cells));
   offsets.nodes += next_index(blas.nodes);
   offsets.steps += next_index(blas.steps);
   offsets.surfaces += next_index(blas.surfaces);
@@ -70,12 +72,14 @@ void advance(Blas::Offsets& offsets, const Blas& blas) {
 void append(const BlasCache::Slot& blas, CompiledScene& compiled) {
   compiled.nodes.append(member_of(blas, blas->nodes));
   compiled.triangles.append(blas->triangles);
+  compiled.face_materials.append(member_of(blas, blas->face_materials), blas->offsets.triangles);
   compiled.vertex_uvs.append(blas->vertex_uvs, size_t{3} * blas->offsets.triangles);
   compiled.vertex_colors.append(blas->vertex_colors, size_t{3} * blas->offsets.triangles);
   compiled.cells.append(member_of(blas, blas->cells));
   compiled.steps.append(member_of(blas, blas->steps));
   compiled.surfaces.append(member_of(blas, blas->surfaces));
   compiled.frames.append(member_of(blas, blas->frames));
+  compiled.surface_kinds |= blas->surface_kinds;
   std::ranges::copy(blas->motions, std::back_inserter(compiled.motions));
   std::ranges::copy(blas->animated_surfaces, std::back_inserter(compiled.animated_surfaces));
 }
@@ -85,14 +89,16 @@ void append(const BlasCache::Slot& blas, CompiledScene& compiled) {
 BlasCache::BlasCache(const BlasCache* previous) : previous_(previous) {
   if (previous != nullptr) meshes_ = previous->meshes_;
   std::erase_if(meshes_, [](const auto& entry) { return entry.first.expired(); });
-  for (auto& [mesh, entry] : meshes_) entry.is_used = false;
+  for (auto& [mesh, entry] : meshes_) entry.usual.is_used = entry.unsplit.is_used = false;
 }
 
-const BlasCache::Slot& BlasCache::blas_of(const MeshPtr& mesh, const std::stop_token& stop) {
+const BlasCache::Slot& BlasCache::blas_of(const MeshPtr& mesh, bool may_split, const std::stop_token& stop) {
   auto& entry = meshes_[mesh];
-  if (!entry.blas) entry.blas = std::make_shared<Blas>(build_blas(*mesh, stop));
-  if (!std::exchange(entry.is_used, true)) used_.push_back(&entry.blas);
-  return entry.blas;
+  const bool usual_will_do = may_split || (entry.usual.blas && !entry.usual.blas->has_splits);
+  auto& [blas, is_used] = usual_will_do ? entry.usual : entry.unsplit;
+  if (!blas) blas = std::make_shared<Blas>(build_blas(*mesh, may_split, stop));
+  if (!std::exchange(is_used, true)) used_.push_back(&blas);
+  return blas;
 }
 
 const BlasCache::Slot& BlasCache::blas_of(const Node& solid, Inherited inherited, const std::stop_token& stop) {
@@ -103,9 +109,11 @@ const BlasCache::Slot& BlasCache::blas_of(const Node& solid, Inherited inherited
   slot = reuse(key);
   if (!slot) slot = std::make_shared<Blas>(build_blas(solid, inherited, stop));
   used_.push_back(&slot);
-  for (const auto& operand : slot->meshes) {
-    if (!std::exchange(meshes_[operand.mesh].is_known_closed, true)) require_closed(*operand.mesh);
-    blas_of(operand.mesh, stop);
+  if (slot->cells.empty()) return slot;
+  for (const auto& [surface, mesh, materials, is_rounded] : slot->meshes) {
+    // A cell goes by the nearest triangle, so it needs the mesh without the faces that are inside its own shells.
+    const Node alone{.shape = mesh, .part_materials = {materials.begin(), materials.end()}};
+    operands_.push_back({&slot, surface, &blas_of(alone, {.rounded_to_six_digits = is_rounded}, stop)});
   }
   return slot;
 }
@@ -134,34 +142,23 @@ bool BlasCache::is_inside_out(const MeshPtr& mesh) {
   return known ? *known : known.emplace(signed_volume(*mesh) < 0);
 }
 
-void BlasCache::link_operands(Slot& solid) {
-  for (size_t i = 0; i < solid->meshes.size(); ++i) {
-    const auto [surface, mesh] = solid->meshes[i];
-    const auto root = meshes_[mesh].blas->root;
-    const auto& shape = solid->surfaces[surface].shape;
-    if (shape.y != 0 && std::bit_cast<gpu::NodeRef>(shape.x) == root) continue;
-    writable(solid).surfaces[surface].shape = {std::bit_cast<float>(root), is_inside_out(mesh) ? -1 : 1, 0, 0};
-  }
-}
-
 void BlasCache::link(CompiledScene& compiled) {
-  std::ranges::stable_sort(used_, std::greater(), [](const Slot* slot) { return (*slot)->leaf_count(); });
+  std::ranges::stable_sort(used_, std::greater(),
+                           [](const Slot* slot) { return (*slot)->triangle_count() + (*slot)->cells.size(); });
   Blas::Offsets next{.surfaces = next_index(compiled.surfaces), .motions = next_index(compiled.motions)};
   for (Slot* slot : used_) {
     const auto offsets = next;
     advance(next, **slot);
-    // Meshes and solids use separate arrays, so a change to one kind does not relocate the other.
-    const auto own =
-        (*slot)->triangles
-            ? Blas::Offsets{offsets.nodes, offsets.triangles}
-            : Blas::Offsets{offsets.nodes,  0, offsets.cells, offsets.steps, offsets.surfaces, offsets.frames,
-                            offsets.motions};
+    // Only a change to the arrays that it uses relocates it.
+    auto own = (*slot)->cells.empty() ? Blas::Offsets{offsets.nodes} : offsets;
+    own.triangles = (*slot)->triangles ? offsets.triangles : 0;
     if ((*slot)->offsets != own) writable(*slot).relocate(own);
   }
-  for (Slot* slot : std::exchange(used_, {})) {
-    link_operands(*slot);
-    append(*slot, compiled);
+  for (const auto& [solid, surface, mesh] : std::exchange(operands_, {})) {
+    if (std::bit_cast<gpu::NodeRef>((*solid)->surfaces[surface].shape.x) != (*mesh)->root)
+      writable(*solid).surfaces[surface].shape.x = std::bit_cast<float>((*mesh)->root);
   }
+  for (Slot* slot : std::exchange(used_, {})) append(*slot, compiled);
   previous_ = nullptr;
 }
 

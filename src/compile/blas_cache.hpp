@@ -16,8 +16,8 @@ class BlasCache {
   /// `previous` may be null, and is read only until `link`.
   explicit BlasCache(const BlasCache* previous = nullptr);
 
-  const Slot& blas_of(const MeshPtr& mesh, const std::stop_token& stop);
-  /// Throws if a mesh in the solid is not closed.
+  const Slot& blas_of(const MeshPtr& mesh, bool may_split, const std::stop_token& stop);
+  /// Throws if a mesh in the solid has no inside.
   const Slot& blas_of(const Node& solid, Inherited inherited, const std::stop_token& stop);
 
   // Each reads the whole mesh, the first time that it is asked.
@@ -30,21 +30,31 @@ class BlasCache {
 
  private:
   struct MeshEntry {
-    Slot blas;
-    bool is_used = false, is_known_closed = false;
+    struct Tree {
+      Slot blas;
+      bool is_used = false;
+    };
+    Tree usual, unsplit;  ///< The second is built only if it is needed and the first will not do.
     std::optional<bool> is_thin, is_inside_out;
   };
   /// A hash of the tree in which materials are numbered by first use, and the materials in that order.
   using SolidKey = std::pair<std::uint64_t, std::vector<MaterialId>>;
 
+  /// A surface that refers to another BLAS.
+  struct Operand {
+    Slot* solid;
+    std::uint32_t surface;
+    const Slot* mesh;
+  };
+
   [[nodiscard]] Slot reuse(const SolidKey& key) const;
-  void link_operands(Slot& solid);
 
   const BlasCache* previous_;
   /// A mesh that is hidden keeps its entry for as long as it exists.
   std::map<std::weak_ptr<const Mesh>, MeshEntry, std::owner_less<>> meshes_;
   std::map<SolidKey, Slot> solids_;
   std::vector<Slot*> used_;
+  std::vector<Operand> operands_;
 };
 
 }  // namespace kerf

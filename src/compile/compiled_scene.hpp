@@ -17,10 +17,17 @@ struct Volume {
   Bounds bounds;  ///< At all times.
 };
 
+struct InstanceExtent {
+  const Node::Shape* shape;  ///< Identifies its node, for as long as the scene lasts.
+  Bounds bounds;             ///< In the world, if it does not move.
+  glm::dmat4 build_frame;    ///< From its BLAS to its node's frame.
+};
+
 /// The ground plane under a bare model. It is invisible from below.
 struct Ground {
   double height;
   std::uint32_t root_without_ground;
+  std::uint32_t instance;
 };
 
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
@@ -29,11 +36,14 @@ struct CompiledScene {
   std::optional<Ground> ground;
   SegmentedArray<gpu::BvhNode> nodes;
   SegmentedArray<gpu::Triangle> triangles;
+  SegmentedArray<gpu::FaceMaterial> face_materials;  ///< With gaps for plain meshes.
   SegmentedArray<gpu::Cell> cells;
   SegmentedArray<gpu::DecisionStep> steps;
   SegmentedArray<gpu::Surface> surfaces;
   SegmentedArray<gpu::LocalFrame> frames;
-  std::vector<gpu::Instance> instances;
+  std::vector<gpu::Instance> instances;  ///< One for each object, and then the merged ones.
+  std::vector<gpu::InstanceMembers> members;
+  std::vector<InstanceExtent> extents;  ///< Of each object's instance, for the host.
 
   std::vector<gpu::Motion> motions;
   std::vector<gpu::AnimatedTransform> animated_surfaces;
@@ -55,7 +65,10 @@ struct CompiledScene {
   std::shared_ptr<const EnvironmentTable> environments;
 
   std::shared_ptr<const BlasCache> blases;  ///< For the next version of the scene.
-  bool has_mesh_objects = false;
+  std::uint32_t surface_kinds = 0;          ///< A bit for each kind that a cell may test.
+  bool has_mesh_objects = false;            ///< An instance has triangles.
+  bool has_many_instances = false;          ///< Traversal must allow for a top-level BVH.
+  bool is_studio = false;
   bool has_thin_glass = false;
   bool has_nesting = false;
   bool has_touching = false;
@@ -66,6 +79,9 @@ struct CompiledScene {
 /// BLASes, bitmaps and environments that have not changed are shared with the `previous` version of the scene.
 CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous = nullptr,
                             const std::stop_token& stop = {});
+
+/// For a scene that has changed only by `move_section`.
+void update_section(CompiledScene& compiled, const Scene& scene);
 
 inline bool is_sun_disc(const gpu::Light& light) { return light.kind == gpu::LIGHT_SUN && light.extent.x > 0; }
 

@@ -25,10 +25,11 @@ void add_ground(Scene& scene, const std::stop_token& stop) {
   if (bounds.empty()) bounds.add(glm::dvec3(0));
   // The gap keeps a flat model from sharing its plane with the ground.
   const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
-  scene.ground = bounds.low.z - gap;
-  const Node ground{.shape = Plane{},
-                    .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
-                    .material = scene.add_material({.color = glm::vec3(0.42F), .specular = 0})};
+  scene.ground = std::min(bounds.low.z, scene.ground.value_or(bounds.low.z)) - gap;
+  const Node ground{
+      .shape = Plane{},
+      .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
+      .material = scene.add_material({.color = scene.is_studio ? kBackdrop : glm::vec3(0.42F), .specular = 0})};
   scene.root = {.children = {make_node(model), make_node(ground)}};
 }
 
@@ -54,8 +55,13 @@ bool add_lights_if_unlit(Scene& scene) {
   if (!scene.lights.empty() || !scene.environments.empty()) return false;
   if (scene.kind == Scene::Kind::composed && uses_material(scene, scene.root, kDefaultMaterial, &Material::emits))
     return false;
-  scene.lights.emplace_back(Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
-  scene.environments = {procedural_sky("studio"), procedural_sky("noon"), procedural_sky("dusk")};
+  scene.is_studio |= scene.kind != Scene::Kind::composed;
+  scene.lights.emplace_back(scene.is_studio
+                                ? Sun{glm::normalize(glm::dvec3(0.40, 0.58, -0.85)), {2.9F, 2.8F, 2.65F}, 24}
+                                : Sun{glm::normalize(glm::dvec3(0.5, 0.6, -0.9)), {1.5F, 1.43F, 1.3F}, 14});
+  scene.environments = {procedural_sky(scene.is_studio ? "stage" : "studio"), procedural_sky("noon"),
+                        procedural_sky("dusk")};
+  scene.environments[0].name = "studio";
   return true;
 }
 
@@ -66,6 +72,7 @@ void add_default_lighting(Scene& scene) {
 
 Scene with_defaults(Scene scene, double aspect, const std::stop_token& stop) {
   if (scene.kind != Scene::Kind::composed) {
+    scene.is_studio |= scene.lights.empty() && scene.environments.empty();
     add_ground(scene, stop);
   } else if (scene.subject.empty()) {
     scene.subject = finite_bounds(scene.root);

@@ -4,6 +4,9 @@
 
 namespace kerf {
 
+/// The ground of the studio: a slate blue, which sets off most colors and throws little light back.
+constexpr glm::vec3 kBackdrop(0.135F, 0.165F, 0.225F);
+
 /// The scene with defaults for what it leaves out, for an image of that aspect ratio. It then has a camera and at least
 /// one environment; it is lit if it named no light at all; and a bare model stands upright on a ground. A `subject`
 /// that is already set is what gets framed and stood on the ground.

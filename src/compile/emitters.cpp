@@ -14,11 +14,6 @@ namespace {
 constexpr double kWorthwhileArea = 0.6;
 constexpr int kProbesAlongEdge = 4;
 
-double area_of(const Bounds& box) {
-  const auto size = box.size();
-  return box.empty() ? 0 : 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
-}
-
 /// An estimate. Emission that it misses is still found by BSDF sampling.
 glm::dvec3 mean_of_map(const gpu::Texture& map, std::uint32_t triangle, const CompiledScene& compiled) {
   const auto* uvs = &compiled.vertex_uvs[size_t{3} * triangle];
@@ -44,14 +39,15 @@ EmissiveRegion triangle_emission(std::uint32_t index, const gpu::Material& mater
   for (const auto& corner : corners) region.bounds.add(glm::dvec3(corner));
   if (material.first_texture == NO_INDEX) return region;
   const auto& map = compiled.textures[material.first_texture + gpu::MAP_EMISSION];
-  if (map.width > 0) region.radiance *= mean_of_map(map, index, compiled);
+  if (map.width > 0 && size_t{3} * index < compiled.vertex_uvs.size())
+    region.radiance *= mean_of_map(map, index, compiled);
   return region;
 }
 
 /// Estimated from the brightest material in the cell's decision program.
 EmissiveRegion cell_emission(const gpu::Cell& cell, const CompiledScene& compiled) {
   EmissiveRegion region{.bounds = {cell.low, cell.high}};
-  region.area = area_of(region.bounds);
+  region.area = region.bounds.area();
   const auto show = [&](std::uint32_t material) {
     region.radiance = glm::max(region.radiance, glm::dvec3(compiled.materials[material].emission));
   };
@@ -79,8 +75,8 @@ EmissiveRegion merged(std::span<const EmissiveRegion> parts, gpu::uint kind) {
     sum.radiance += part.radiance * part.area;
   }
   if (sum.area > 0) sum.radiance /= sum.area;
-  if (kind == gpu::LIGHT_BOX) sum.area = std::min(sum.area, area_of(sum.bounds));
-  if (kind == gpu::LIGHT_SPHERE) sum.area = area_of(sum.bounds) * std::numbers::pi / 6;
+  if (kind == gpu::LIGHT_BOX) sum.area = std::min(sum.area, sum.bounds.area());
+  if (kind == gpu::LIGHT_SPHERE) sum.area = sum.bounds.area() * std::numbers::pi / 6;
   return sum;
 }
 
@@ -95,23 +91,27 @@ Emitter group_leaves(std::span<const EmissiveRegion> leaves, size_t max_regions,
 
 double box_area(const Emitter& emitter) {
   double area = 0;
-  for (const auto& region : emitter.regions) area += area_of(region.bounds);
+  for (const auto& region : emitter.regions) area += region.bounds.area();
   return area;
 }
 
 }  // namespace
 
 Emitter emitter_of(const BlasInstance& instance, size_t max_regions, const CompiledScene& compiled) {
-  const bool is_mesh = std::holds_alternative<MeshPtr>(*instance.shape);
+  const bool has_triangles = instance.blas->triangles != nullptr;
   std::vector<EmissiveRegion> leaves;
   for (auto i = instance.blas->first_leaf(), end = i + instance.blas->leaf_count(); i < end; ++i) {
-    leaves.push_back(is_mesh ? triangle_emission(i, compiled.materials[instance.material], compiled)
-                             : cell_emission(compiled.cells[i], compiled));
+    leaves.push_back(
+        has_triangles
+            ? triangle_emission(
+                  i, compiled.materials[instance.is_mesh() ? instance.material : compiled.face_materials[i].surface],
+                  compiled)
+            : cell_emission(compiled.cells[i - REF_CELL], compiled));
   }
-  if (is_mesh) return group_leaves(leaves, max_regions, gpu::LIGHT_TRIANGLES);
+  if (has_triangles) return group_leaves(leaves, max_regions, gpu::LIGHT_TRIANGLES);
   const auto* sphere = std::get_if<Sphere>(instance.shape);
   const bool is_round = sphere != nullptr && sphere->sides == 0;
-  if ((is_round || std::holds_alternative<Box>(*instance.shape)) && !instance.translucent &&
+  if ((is_round || std::holds_alternative<Box>(*instance.shape)) && !instance.translucent && !instance.clipped &&
       compiled.materials[instance.material].alpha == 1) {
     auto plain = group_leaves(leaves, 1, is_round ? gpu::LIGHT_SPHERE : gpu::LIGHT_BOX);
     plain.is_analytic = true;

@@ -21,7 +21,10 @@ gpu::Material device_material(const Material& material) {
   gpu::Material device{.alpha_cutoff = material.alpha_cutoff,
                        .normal_scale = material.normal_scale,
                        .first_texture = NO_INDEX,
-                       .has_vertex_colors = material.vertex_colors ? 1U : 0U};
+                       .specular_color = {material.specular_color, material.occlusion_strength},
+                       .clearcoat_normal_scale = material.clearcoat_normal_scale};
+  if (material.vertex_colors) device.vertex_colors = material.unlit ? gpu::VERTEX_EMISSION : gpu::VERTEX_COLOR;
+  if (material.vertex_alpha) device.vertex_colors |= gpu::VERTEX_ALPHA;
   const auto copy = [&](const Field& /*field*/, const auto& value, auto member) { device.*member = widened(value); };
   for_each_field(material, copy);
   for_each_medium_field(material.medium, copy);
@@ -29,7 +32,8 @@ gpu::Material device_material(const Material& material) {
   return device;
 }
 
-gpu::Texture device_texture(const Texture& texture, std::uint32_t first_texel) {
+gpu::Texture device_texture(const Texture& texture, bool is_srgb, std::uint32_t first_texel,
+                            std::uint32_t first_mipmap_texel) {
   const auto row = [&](int i) {
     const glm::vec2 weights(texture.transform[0][i], texture.transform[1][i]);
     return texture.uv_set == 0 ? glm::vec4(weights, 0, 0) : glm::vec4(0, 0, weights);
@@ -43,7 +47,10 @@ gpu::Texture device_texture(const Texture& texture, std::uint32_t first_texel) {
           .wrap_u = static_cast<gpu::uchar>(texture.wrap[0]),
           .wrap_v = static_cast<gpu::uchar>(texture.wrap[1]),
           .is_nearest = static_cast<gpu::uchar>(texture.nearest),
-          .channel = static_cast<gpu::uchar>(texture.channel)};
+          .channel = static_cast<gpu::uchar>(texture.channel),
+          .first_mipmap_texel = first_mipmap_texel,
+          .is_srgb = static_cast<gpu::uchar>(is_srgb),
+          .covers = static_cast<gpu::uchar>(texture.covers)};
 }
 
 }  // namespace
@@ -52,20 +59,28 @@ void add_materials(const std::vector<Material>& materials, CompiledScene& compil
   if (materials.size() > kMaxMaterials) {
     fail("the scene has {} materials; the limit is {}", materials.size(), kMaxMaterials);
   }
-  std::map<const Bitmap*, std::uint32_t> first_texels;
+  std::map<const Bitmap::Texels*, std::uint32_t> first_texels;
+  const auto add_once = [&](const std::shared_ptr<const Bitmap::Texels>& texels) {
+    const auto [known, is_new] = first_texels.try_emplace(texels.get(), next_index(compiled.bitmaps));
+    if (is_new && compiled.bitmaps.size() + texels->size() > NO_INDEX)
+      fail("the textures have over {} texels", NO_INDEX);
+    if (is_new) compiled.bitmaps.append(texels);
+    return known->second;
+  };
   for (const auto& material : materials) {
     auto& added = compiled.materials.emplace_back(device_material(material));
     if (!material.maps) continue;
     added.first_texture = next_index(compiled.textures);
     for (const Texture* texture : material.maps->all()) {
       auto& entry = compiled.textures.emplace_back();
-      if (!texture->bitmap) continue;
-      const auto& texels = texture->bitmap->texels;
-      const auto [known, is_new] = first_texels.try_emplace(texture->bitmap.get(), next_index(compiled.bitmaps));
-      if (is_new && compiled.bitmaps.size() + texels.size() > NO_INDEX)
-        fail("the textures have over {} texels", NO_INDEX);
-      if (is_new) compiled.bitmaps.append(member_of(texture->bitmap, texels));
-      entry = device_texture(*texture, known->second);
+      const auto& bitmap = texture->bitmap;
+      if (!bitmap) continue;
+      added.maps |= 1U << (next_index(compiled.textures) - 1 - added.first_texture);
+      const bool is_srgb = material.maps->is_srgb(texture);
+      const auto first_texel = add_once(member_of(bitmap, bitmap->texels));
+      // Alpha is the same in both kinds of mipmap, and usually comes with a color.
+      entry = device_texture(*texture, is_srgb, first_texel,
+                             add_once(bitmap->mipmaps(is_srgb || texture->channel == Texture::kAlpha)));
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "compile/nested_dielectrics.hpp"
 
+#include "bvh/builder.hpp"
 #include "util/fail.hpp"
 
 namespace kerf {
@@ -10,15 +11,6 @@ constexpr std::uint32_t kPriorities = NO_INDEX >> gpu::VOLUME_PRIORITY_SHIFT;
 constexpr double kTouchMargin = 1e-4;
 /// An instance with more neighbors than this is assumed to touch them anywhere.
 constexpr size_t kMaxNeighbors = 64;
-
-Bounds child_box(const gpu::BvhNode& node, int child) {
-  Bounds box;
-  for (int axis = 0; axis < 3; ++axis) {
-    box.low[axis] = node.spans[axis][2 * child];
-    box.high[axis] = node.spans[axis][2 * child + 1];
-  }
-  return box;
-}
 
 struct Neighbor {
   std::uint32_t instance;
@@ -74,7 +66,7 @@ void add_volume_priorities(const std::vector<BlasInstance>& instances, const Mot
     shading.thickness = static_cast<float>(bounds.finite() ? -max_component(-sides) / 2 : kSceneExtent);
     compiled.translucent.push_back({each.index, bounds});
   }
-  if (compiled.instances.size() < 2) return;
+  if (!compiled.has_many_instances) return;
   for (const auto& volume : compiled.translucent) note_neighbors(volume, compiled);
   if (compiled.has_nesting && compiled.translucent.size() > kPriorities) {
     fail("the scene has {} translucent objects, and some may overlap; the limit is {}", compiled.translucent.size(),

@@ -3,15 +3,18 @@
 #include <algorithm>
 
 #include "bvh/builder.hpp"
+#include "compile/merging.hpp"
 
 namespace kerf {
 namespace {
 
-FloatBox world_box(const BlasInstance& instance, const Motions& motions) {
-  const auto& matrix = instance.transform.matrix;
+FloatBox world_box(const InstanceGroup& group, const Motions& motions) {
+  Bounds bounds;
+  for (const auto* member : group.members) bounds.add(member->blas->bounds);
+  const auto& transform = group.members.front()->transform;
   // Rounding the transform to floats may move each side by this much.
-  const auto error = abs_linear(matrix) * instance.blas->bounds.reach() + glm::abs(glm::dvec3(matrix[3]));
-  return float_box(motions.sweep(instance.blas->bounds, instance.transform).grown(error * double{ROUNDING_ERROR}));
+  const auto error = abs_linear(transform.matrix) * bounds.reach() + glm::abs(glm::dvec3(transform.matrix[3]));
+  return float_box(motions.sweep(bounds, transform).grown(error * double{ROUNDING_ERROR}));
 }
 
 void add_instance(BlasInstance& instance, CompiledScene& compiled) {
@@ -19,17 +22,30 @@ void add_instance(BlasInstance& instance, CompiledScene& compiled) {
   instance.index = next_index(compiled.instances);
   compiled.instances.push_back({.frame = local_frame_of(transform.matrix),
                                 .root = instance.blas->root,
-                                .material = instance.material,
+                                .material = instance.is_mesh() ? instance.material : NO_INDEX,
                                 .animated = transform.moves() ? next_index(compiled.animated_instances) : NO_INDEX,
-                                .is_inside_out = static_cast<gpu::uchar>(instance.inside_out),
+                                .faces = instance.faces,
                                 .is_convex = static_cast<gpu::uchar>(instance.convex),
-                                .is_clipped = static_cast<gpu::uchar>(instance.clipped)});
+                                .is_clipped = static_cast<gpu::uchar>(instance.clipped),
+                                .is_capped = static_cast<gpu::uchar>(instance.capped)});
+  compiled.extents.push_back(
+      {instance.shape, transformed(instance.blas->bounds, transform.matrix), instance.blas->build_frame});
+  compiled.members.push_back({.first_triangle = instance.blas->offsets.triangles});
   compiled.instance_shading.push_back(
       {.touch_low = glm::vec4(1), .touch_high = glm::vec4(-1), .first_light = NO_INDEX});
   if (!transform.moves()) return;
   auto& animated = compiled.animated_instances.emplace_back(animated_transform(transform, instance.index));
   animated.low = {instance.blas->bounds.low, 0};
   animated.high = {instance.blas->bounds.high, 0};
+}
+
+/// Its members have been added. It is like the first of them in all but its BVH.
+std::uint32_t add_merged_instance(const InstanceGroup& group, CompiledScene& compiled) {
+  const auto first = group.members.front()->index;
+  compiled.instances.emplace_back(compiled.instances[first]).root = group.root;
+  compiled.instance_shading.push_back(compiled.instance_shading[first]);
+  compiled.members.push_back({.first_member = first, .member_count = next_index(group.members)});
+  return next_index(compiled.instances) - 1;
 }
 
 /// The same tree less one leaf. It shares all nodes but those above that leaf.
@@ -83,23 +99,39 @@ class RefitPlan {
 
 void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground, const Motions& motions,
               CompiledScene& compiled) {
+  const auto groups = merge_instances(instances, compiled.nodes);
   // The tree is built over swept bounds, so a refit can only tighten it.
-  std::vector<FloatBox> boxes(instances.size());
-  std::ranges::transform(instances, boxes.begin(),
-                         [&](const BlasInstance& placed) { return world_box(placed, motions); });
+  std::vector<FloatBox> boxes(groups.size());
+  std::ranges::transform(groups, boxes.begin(), [&](const InstanceGroup& group) { return world_box(group, motions); });
+  const bool merges = groups.size() < instances.size();
   std::vector<gpu::BvhNode> nodes;
-  const auto bvh = build_bvh(boxes, {.first_leaf = REF_INSTANCE}, nodes);
-  for (const auto index : bvh.order) add_instance(instances[index], compiled);
+  const auto bvh = build_bvh(
+      boxes, {.first_leaf = REF_INSTANCE, .max_depth = gpu::MAX_BVH_DEPTH - (merges ? kMaxMergedDepth : 0)}, nodes);
+  for (const auto index : bvh.order) {
+    for (auto* member : groups[index].members) add_instance(*member, compiled);
+  }
+  std::vector<std::uint32_t> leaves;
+  for (const auto index : bvh.order) {
+    const auto& group = groups[index];
+    leaves.push_back(group.members.size() > 1 ? add_merged_instance(group, compiled) : group.members.front()->index);
+  }
+  const auto named = [&](gpu::NodeRef ref) {
+    return ref < REF_TRIANGLES || ref == REF_END ? ref : REF_INSTANCE | leaves[ref & gpu::REF_INDEX_MASK];
+  };
+  for (auto& node : nodes) node.children = {named(node.children.x), named(node.children.y)};
 
   const auto relocated = [first = next_index(compiled.nodes)](gpu::NodeRef ref) {
     return ref < REF_TRIANGLES ? first + ref : ref;
   };
-  compiled.root = relocated(bvh.root);
-  if (ground) compiled.ground = {*ground, relocated(without(REF_INSTANCE | instances.back().index, bvh.root, nodes))};
+  compiled.root = relocated(named(bvh.root));
+  if (ground)
+    compiled.ground = {*ground, relocated(without(REF_INSTANCE | instances.back().index, named(bvh.root), nodes)),
+                       instances.back().index};
   for (auto& node : nodes) node.children = {relocated(node.children.x), relocated(node.children.y)};
   compiled.nodes.append(std::move(nodes));
 
-  if (instances.size() < 2) return;
+  compiled.has_many_instances = groups.size() > 1;
+  if (!compiled.has_many_instances) return;
   RefitPlan plan(compiled);
   plan.visit(compiled.root, 0);
   plan.write();

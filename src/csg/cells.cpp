@@ -15,6 +15,11 @@ namespace {
 /// Where many surfaces meet along a line, no split separates them. A cell budget, divided among the cells by the size
 /// of their expressions, keeps the work linear in the input.
 constexpr double kCellsPerTerm = 128;
+/// Long surfaces, such as concentric rings, are copied into ever more cells. So the budget counts terms too: this many
+/// are as much as a cell.
+constexpr double kTermsPerCell = 6;
+/// More, for cutting the cells that test a mesh down to size.
+constexpr double kCellsAtMeshes = 16384;
 constexpr size_t kParallelTerms = 500;
 /// In margins.
 constexpr double kMinCellMargins = 64;
@@ -53,6 +58,9 @@ double half_area(const Bounds& box) {
   return box.empty() ? 0 : size.x * (size.y + size.z) + size.y * size.z;
 }
 
+/// A little off the middle, where a symmetric part is apt to have a face.
+SplitPlane middle_split(const Bounds& box, int axis) { return {axis, glm::mix(box.low[axis], box.high[axis], 0.5137)}; }
+
 /// The distance from a split to halfway to the next face. Rays from a distant origin may test a cell slightly beyond
 /// its margin, where its pruned expression can be wrong, so splits stay well clear of faces.
 double face_clearance(const PendingCell& cell, const std::vector<Face>& faces, const SplitPlane& cut, double away) {
@@ -72,7 +80,7 @@ SplitPlane choose_cut(const PendingCell& cell, const std::vector<Face>& faces) {
   constexpr double kThinnestSlice = 0.08;
   const double gap = 3 * cell.margin();
   const auto size = cell.box.size();
-  const int longest = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+  const int longest = cell.box.longest_axis();
   SplitPlane best{longest, cell.box.center()[longest]};
   double best_score = 0;
   double away = 0;
@@ -114,7 +122,10 @@ Cells joined(Batches batches) {
 class CellBuilder {
  public:
   CellBuilder(const Solid& solid, const std::stop_token& stop)
-      : solid_(solid), stop_(stop), is_small_(solid.expression.size() <= kMaxTermsOfASmallSolid) {}
+      : solid_(solid),
+        stop_(stop),
+        is_small_(solid.expression.size() <= kMaxTermsOfASmallSolid),
+        mesh_cell_size_(solid.mesh_cell_size()) {}
 
   /// The part of `whole` that lies in `box`.
   [[nodiscard]] PendingCell part_of(const PendingCell& whole, const Bounds& box) const {
@@ -133,7 +144,8 @@ class CellBuilder {
 
   void split(PendingCell cell, double budget, Batches& out) const {
     if (stop_.stop_requested()) return;
-    const auto cut = tighten_and_cut(cell, budget >= 2);
+    const double least_budget = static_cast<double>(cell.expression.size()) / kTermsPerCell;
+    const auto cut = tighten_and_cut(cell, budget >= std::max(2.0, least_budget));
     if (cell.box.empty()) return;
     if (!cut) return add_cell(cell, out.back());
 
@@ -157,6 +169,15 @@ class CellBuilder {
     }
   }
 
+  void add_cell(const PendingCell& cell, Cells& out) const {
+    const auto table = TruthTable::of(solid_, cell.expression);
+    compile_decision(solid_, cell.expression, table, out.steps);
+    const float tolerance = std::max(static_cast<float>(cell.tolerance), std::numeric_limits<float>::min());
+    out.cells.push_back({float_box(cell.box.grown(glm::dvec3(cell.margin()))),
+                         may_have_flush_faces(cell, table) ? tolerance : 0,
+                         static_cast<std::uint32_t>(out.steps.size() - 1)});
+  }
+
  private:
   /// Shrinks the cell to its surfaces, or to nothing if it has none, and returns a split if it needs one.
   std::optional<SplitPlane> tighten_and_cut(PendingCell& cell, bool may_cut) const {
@@ -171,19 +192,28 @@ class CellBuilder {
       cell = part_of(cell, cell.box);
       return tighten_and_cut(cell, may_cut);
     }
+    if (may_cut && is_too_large_for_a_mesh(cell, faces)) return middle_split(cell.box, cell.box.longest_axis());
     return may_cut && is_small_ ? sah_split(cell) : std::nullopt;
+  }
+
+  [[nodiscard]] bool is_too_large_for_a_mesh(const PendingCell& cell, const std::vector<Face>& faces) const {
+    return max_component(cell.box.size()) > mesh_cell_size_ &&
+           std::ranges::any_of(cell.expression,
+                               [&](const Term& term) {
+                                 return term.op == Term::Op::inside && solid_.halfspaces[term.index].polyhedron;
+                               }) &&
+           std::ranges::none_of(faces,
+                                [&](const Face& face) { return solid_.halfspaces[face.halfspace].is_moving_or_mesh; });
   }
 
   /// The split near the middle with the lowest SAH cost, if it saves more than a traversal step costs.
   [[nodiscard]] std::optional<SplitPlane> sah_split(const PendingCell& cell) const {
     constexpr double kWorthwhile = 0.8;
-    // Off the middle, where a symmetric part is apt to have a face.
-    constexpr double kShare = 0.5137;
     std::optional<SplitPlane> best;
     double least_area = kWorthwhile * half_area(cell.box);
     for (int axis = 0; axis < 3; ++axis) {
       if (!cell.box.finite() || cell.box.size()[axis] < kMinCellMargins * cell.margin()) continue;
-      const SplitPlane cut{axis, glm::mix(cell.box.low[axis], cell.box.high[axis], kShare)};
+      const auto cut = middle_split(cell.box, axis);
       double area = 0;
       for (auto& half : halves_of(cell, cut)) {
         tighten_and_cut(half, false);
@@ -196,9 +226,7 @@ class CellBuilder {
   }
 
   [[nodiscard]] std::array<PendingCell, 2> halves_of(const PendingCell& cell, const SplitPlane& cut) const {
-    Bounds below = cell.box;
-    Bounds above = cell.box;
-    below.high[cut.axis] = above.low[cut.axis] = cut.position;
+    const auto [below, above] = cell.box.split(cut.axis, cut.position);
     return {part_of(cell, below), part_of(cell, above)};
   }
 
@@ -215,6 +243,7 @@ class CellBuilder {
 
   void add_faces(const Term* term, const Bounds& region, std::vector<Face>& faces) const {
     if (term->op == Term::Op::inside) {
+      if (solid_.halfspaces[term->index].polyhedron) return;
       const auto box = surface_within(solid_.halfspaces[term->index], region);
       if (!box.empty()) faces.push_back({box, term->index});
       return;
@@ -268,32 +297,42 @@ class CellBuilder {
     return !intersection(of_one.grown(glm::dvec3(cell.margin())), of_other).empty();
   }
 
-  void add_cell(const PendingCell& cell, Cells& out) const {
-    const auto table = TruthTable::of(solid_, cell.expression);
-    compile_decision(solid_, cell.expression, table, out.steps);
-    const float tolerance = std::max(static_cast<float>(cell.tolerance), std::numeric_limits<float>::min());
-    out.cells.push_back({float_box(cell.box.grown(glm::dvec3(cell.margin()))),
-                         may_have_flush_faces(cell, table) ? tolerance : 0,
-                         static_cast<std::uint32_t>(out.steps.size() - 1)});
-  }
-
   const Solid& solid_;
   const std::stop_token& stop_;
   bool is_small_;
+  double mesh_cell_size_;
 };
+
+/// Adds a cell for each box that none holds yet.
+void cover(std::span<const Bounds> boxes, const PendingCell& whole, const CellBuilder& builder, Cells& cells,
+           const std::stop_token& stop) {
+  std::vector<FloatBox> covered(cells.cells.size());
+  std::ranges::transform(cells.cells, covered.begin(), &Cells::Cell::box);
+  const BoxTree tree(covered, stop);
+  for (const auto& box : boxes) {
+    throw_if_stopped(stop);
+    const auto holds = [&](const Bounds& outer) { return outer.contains(box); };
+    if (tree.any_of(holds, [&](std::uint32_t i) { return holds({covered[i].low, covered[i].high}); })) continue;
+    if (const auto cell = builder.part_of(whole, box); !cell.expression.empty()) builder.add_cell(cell, cells);
+  }
+}
 
 }  // namespace
 
-Cells split_into_cells(const Solid& solid, const std::stop_token& stop) {
+Cells split_into_cells(const Solid& solid, std::span<const Bounds> undecided, const std::stop_token& stop) {
   const Bounds box = solid.bounds[solid.expression.front().index];
   if (box.empty()) return {};
   PendingCell whole{box, solid.expression};
   for (const auto& halfspace : solid.halfspaces) whole.tolerance = std::max(whole.tolerance, halfspace.tolerance);
   const CellBuilder splitter(solid, stop);
   Batches batches(1);
-  splitter.split(splitter.part_of(whole, box), kCellsPerTerm * static_cast<double>(solid.expression.size()), batches);
+  const double budget =
+      kCellsPerTerm * static_cast<double>(solid.expression.size()) + (solid.polyhedra.empty() ? 0 : kCellsAtMeshes);
+  splitter.split(splitter.part_of(whole, box), budget, batches);
   throw_if_stopped(stop);
-  return joined(std::move(batches));
+  auto cells = joined(std::move(batches));
+  if (!undecided.empty()) cover(undecided, whole, splitter, cells, stop);
+  return cells;
 }
 
 }  // namespace kerf

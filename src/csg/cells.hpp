@@ -21,7 +21,7 @@ struct Cells {
 };
 
 /// Spatial subdivision with tree pruning: splits space until few surfaces cross each cell, and keeps the cells that the
-/// solid's surface crosses.
-Cells split_into_cells(const Solid& solid, const std::stop_token& stop);
+/// solid's surface crosses. Of the faces of its polyhedra, only the `undecided` parts need a cell.
+Cells split_into_cells(const Solid& solid, std::span<const Bounds> undecided, const std::stop_token& stop);
 
 }  // namespace kerf

@@ -15,14 +15,16 @@ struct Outcome {
   }
 };
 
+template <class Classify>
 class Restriction {
  public:
-  Restriction(const Solid& solid, const Bounds& region, Expression& out) : solid_(solid), region_(region), out_(out) {}
+  Restriction(const Solid& solid, const Bounds& region, const Classify& classify, Expression& out)
+      : solid_(solid), region_(region), classify_(classify), out_(out) {}
 
   /// Appends what is left of the term, if anything.
   Outcome add(const Term* term) {
     if (term->op == Term::Op::inside) {
-      const Containment containment = classify(solid_.halfspaces[term->index], region_);
+      const Containment containment = classify_(term->index);
       if (containment == Containment::partial) out_.push_back(*term);
       return {term->negated ? complement(containment) : containment, term->label};
     }
@@ -81,16 +83,39 @@ class Restriction {
 
   const Solid& solid_;
   const Bounds& region_;
+  const Classify& classify_;
   Expression& out_;
 };
 
-}  // namespace
-
-Expression pruned_to(const Solid& solid, const Expression& expression, const Bounds& region) {
+Expression restricted(const Solid& solid, const Expression& expression, const Bounds& region, const auto& classify) {
   Expression rest;
   rest.reserve(expression.size());
-  if (Restriction(solid, region, rest).add(expression.data()).containment != Containment::partial) return {};
+  if (Restriction(solid, region, classify, rest).add(expression.data()).containment != Containment::partial) return {};
   return rest;
+}
+
+}  // namespace
+
+Bounds Solid::polyhedral_bounds() const {
+  Bounds all;
+  for (const auto& operand : polyhedra) all.add(polyhedron(operand.halfspace).bounds);
+  return intersection(all, bounds[expression.front().index]);
+}
+
+double Solid::mesh_cell_size() const {
+  const auto all = polyhedral_bounds();
+  return all.empty() ? kSceneExtent
+                     : std::max(max_component(all.size()) / 64, 64 * ROUNDING_ERROR * max_component(all.reach()));
+}
+
+Expression pruned_to(const Solid& solid, const Expression& expression, const Bounds& region) {
+  return restricted(solid, expression, region,
+                    [&](std::uint32_t index) { return classify(solid.halfspaces[index], region); });
+}
+
+Expression pruned_by(const Solid& solid, const Expression& expression, const Bounds& region,
+                     const std::function<Containment(std::uint32_t)>& classify) {
+  return restricted(solid, expression, region, classify);
 }
 
 }  // namespace kerf

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "bvh/instance_transform.hpp"
 #include "csg/halfspace.hpp"
+#include "csg/polyhedron.hpp"
 #include "scene/bounds.hpp"
 
 namespace kerf {
@@ -39,10 +41,13 @@ void for_each_operand(const Term* term, Visit visit) {
   }
 }
 
-/// A mesh in a boolean. Its surface's `shape` is filled in once the mesh's BVH has its offset in the scene's arrays.
+/// A mesh in a boolean, as a cell tests it. Its surface's `shape` is filled in once its BVH has its offset in the
+/// scene's arrays.
 struct MeshOperand {
   std::uint32_t surface;
   MeshPtr mesh;
+  std::vector<MaterialId> materials;  ///< If it has its own look: one for each part.
+  bool rounded_to_six_digits;
 };
 
 /// One object, in its own frame.
@@ -57,10 +62,24 @@ struct Solid {
   std::vector<gpu::AnimatedTransform> animated_surfaces;
   Motions motions;
   std::vector<MeshOperand> meshes;
+
+  std::vector<PolyhedralOperand> polyhedra;
+
+  [[nodiscard]] const Polyhedron& polyhedron(std::uint32_t halfspace) const {
+    return *halfspaces[halfspace].polyhedron;
+  }
+  /// Around all that may be left of the polyhedra.
+  [[nodiscard]] Bounds polyhedral_bounds() const;
+  /// A cell that tests a mesh traverses its BVH, so such cells are kept this small.
+  [[nodiscard]] double mesh_cell_size() const;
 };
 
 /// The expression pruned to `region`, where most halfspaces are simply true or false. It has no terms if the solid has
 /// no surface there.
 Expression pruned_to(const Solid& solid, const Expression& expression, const Bounds& region);
+
+/// The same, with a given classification of each halfspace.
+Expression pruned_by(const Solid& solid, const Expression& expression, const Bounds& region,
+                     const std::function<Containment(std::uint32_t)>& classify);
 
 }  // namespace kerf

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/gtc/matrix_access.hpp>
 
+#include "csg/polyhedron.hpp"
+
 namespace kerf {
 namespace {
 
@@ -76,7 +78,8 @@ bool has_flat_faces(const Halfspace& halfspace) {
 }  // namespace
 
 Containment classify(const Halfspace& halfspace, const Bounds& region) {
-  if (halfspace.is_moving_or_mesh) return Containment::partial;
+  if (halfspace.is_moving_or_mesh)
+    return halfspace.polyhedron ? halfspace.polyhedron->classify(region) : Containment::partial;
   const auto values = implicit_interval(halfspace, region);
   return values.low > 0 ? Containment::empty : values.high < 0 ? Containment::full : Containment::partial;
 }

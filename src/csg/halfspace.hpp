@@ -18,15 +18,18 @@ inline Containment complement(Containment containment) {
                                              : Containment::empty;
 }
 
+struct Polyhedron;
+
 /// The inside of one `gpu::Surface`, in double precision and in its object's frame.
 struct Halfspace {
   glm::dvec4 shape{0};
   double tolerance = 0;
   double inscribed_scale = 1;                    ///< The scale of the largest round solid inside the faceted one.
   std::shared_ptr<const glm::dmat4> into_frame;  ///< For the kinds that have a frame.
+  std::shared_ptr<const Polyhedron> polyhedron;  ///< Set if its faces are traced as triangles.
   std::uint8_t kind = gpu::SURFACE_PLANE;
   int axis = -1;                   ///< Of a plane whose normal is an axis, as most are.
-  bool is_moving_or_mesh = false;  ///< It moves or is a mesh, so it may cross any region that its bounds touch.
+  bool is_moving_or_mesh = false;  ///< It moves or is a mesh, so no formula says where it is.
 };
 
 /// Errs only towards `partial`.

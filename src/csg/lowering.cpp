@@ -1,9 +1,12 @@
 #include "csg/lowering.hpp"
 
+#include <tbb/parallel_for_each.h>
+
 #include <algorithm>
 #include <deque>
 
 #include "csg/surface_table.hpp"
+#include "scene/mesh_repair.hpp"
 #include "util/fail.hpp"
 #include "util/overloaded.hpp"
 #include "util/segmented_array.hpp"
@@ -21,10 +24,34 @@ struct Context {
   bool branched = false;
 };
 
+/// What a solid is made of.
+struct Census {
+  std::vector<double> sizes;  ///< Of each primitive.
+  size_t facets = 0;          ///< Of those that are no meshes.
+  bool is_polyhedral = true;  ///< And at rest.
+  bool is_boxes = true;
+  bool has_meshes = false;
+
+  /// Triangles are faster to trace than facets and meshes in cells, but cost more to build. They also overlap by a
+  /// share of the whole solid's size, which must be small beside its details.
+  [[nodiscard]] bool favors_triangles(const Bounds& whole) {
+    const size_t max_primitives = has_meshes ? 4000 : 2000;
+    constexpr size_t kMaxFacets = 500'000;
+    constexpr double kMaxSizeRatio = 2000;
+    if (!is_polyhedral || is_boxes || sizes.size() > max_primitives || facets > kMaxFacets) return false;
+    const auto median = sizes.begin() + (std::ssize(sizes) - 1) / 2;
+    std::ranges::nth_element(sizes, median);
+    return max_component(whole.size()) <= kMaxSizeRatio * *median;
+  }
+};
+
 class Lowering {
  public:
-  Lowering(Solid& solid, const Context& root, const std::stop_token& stop)
-      : solid_(solid), surfaces_(solid), contexts_{root}, stop_(stop) {}
+  /// With `as_polyhedra`, every primitive is one halfspace, as a mesh is.
+  Lowering(Solid& solid, const Context& root, bool as_polyhedra, const std::stop_token& stop)
+      : solid_(solid), surfaces_(solid), contexts_{root}, as_polyhedra_(as_polyhedra), stop_(stop) {}
+
+  Census census;
 
   /// Appends the term for a node, whose transform and material are already in the context.
   void add_shape(const Node& node) {
@@ -38,7 +65,7 @@ class Lowering {
     solid_.bounds.emplace_back();
     contexts_.back().branched |= node.children.size() > 1;
 
-    const Bounds bounds = !combines                  ? add_primitive(node.shape)
+    const Bounds bounds = !combines                  ? add_primitive(node)
                           : term.op == Term::Op::any ? add_union(node, term.label)
                                                      : add_intersection(node, term.label);
     term.size = static_cast<std::uint32_t>(solid_.expression.size() - start);
@@ -92,8 +119,9 @@ class Lowering {
     return bounds;
   }
 
-  [[gnu::noinline]] Bounds add_primitive(const Node::Shape& shape) {
+  [[gnu::noinline]] Bounds add_primitive(const Node& node) {
     const auto& site = contexts_.back().site;
+    const auto& shape = node.shape;
     const Bounds extent = shape_bounds(shape);
     double tolerance = 0;
     const auto inside = [&](const SurfaceTable::Entry& entry) {
@@ -109,40 +137,62 @@ class Lowering {
       inside(surfaces_.plane(site, -glm::dmat3(1)[axis], low.low, low));
       inside(surfaces_.plane(site, glm::dmat3(1)[axis], high.low, high));
     };
-    std::visit(
-        Overloaded{
-            [](CsgOp) {},
-            [&](const Box&) {
-              for (int axis = 0; axis < 3; ++axis) slab(axis);
-            },
-            [&](const Trapezoid& t) {
-              slab(2);
-              slab(1);
-              const double rise = t.top.y - t.bottom.y;
-              inside(surfaces_.plane(site, {-rise, t.top.left - t.bottom.left, 0}, {t.top.left, t.top.y, 0}, extent));
-              inside(surfaces_.plane(site, {rise, t.bottom.right - t.top.right, 0}, {t.top.right, t.top.y, 0}, extent));
-            },
-            [&](const Sphere& sphere) { inside(surfaces_.sphere(site, sphere)); },
-            [&](const Cone& cone) {
-              slab(2);
-              inside(surfaces_.cone_side(site, cone));
-            },
-            [&](const Torus& torus) { inside(surfaces_.torus(site, torus)); },
-            [&](Plane) {
-              inside(surfaces_.plane(site, {0, 0, 1}, {0, 0, 0}, Bounds::centered(glm::dvec3(0))));
-            },
-            [&](const MeshPtr& mesh) { inside(surfaces_.mesh(site, mesh)); },
+    const Overloaded add_surfaces{
+        [](CsgOp) {},
+        [&](const Box&) {
+          for (int axis = 0; axis < 3; ++axis) slab(axis);
         },
-        shape);
-    if (std::holds_alternative<Plane>(shape)) return Bounds::everything();
-    return solid_.motions.sweep(extent, site.to_object).grown(glm::dvec3(tolerance));
+        [&](const Sphere& sphere) { inside(surfaces_.sphere(site, sphere)); },
+        [&](const Cone& cone) {
+          slab(2);
+          inside(surfaces_.cone_side(site, cone));
+        },
+        [&](const Torus& torus) { inside(surfaces_.torus(site, torus)); },
+        [&](Plane) {
+          inside(surfaces_.plane(site, {0, 0, 1}, {0, 0, 0}, Bounds::centered(glm::dvec3(0))));
+        },
+        [](const MeshPtr&) {},
+    };
+    const bool is_mesh = std::holds_alternative<MeshPtr>(shape);
+    if (is_mesh || as_polyhedra_) {
+      inside(surfaces_.mesh(site, extent));
+      add_operand(node, solid_.expression.back().index);
+    } else {
+      std::visit(add_surfaces, shape);
+    }
+    const auto bounds = std::holds_alternative<Plane>(shape)
+                            ? Bounds::everything()
+                            : solid_.motions.sweep(extent, site.to_object).grown(glm::dvec3(tolerance));
+    census.sizes.push_back(max_component(bounds.size()));
+    census.facets += facet_count(shape).value_or(0);
+    census.is_polyhedral &= (is_mesh || facet_count(shape)) && !site.to_object.moves();
+    census.has_meshes |= is_mesh;
+    census.is_boxes &= std::holds_alternative<Box>(shape);
+    return bounds;
+  }
+
+  void add_operand(const Node& node, std::uint32_t halfspace) {
+    const auto& site = contexts_.back().site;
+    PolyhedralOperand operand{halfspace, node.shape, site.to_object.matrix, site.rounding};
+    if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) {
+      const auto closed = as_solid(*mesh);
+      if (!closed.mesh) fail("{}. It cannot be part of a boolean", closed.message);
+      operand.shape = closed.mesh;
+      if (closed.mesh->has_own_look()) {
+        const auto own = site.material_override != NO_INDEX ? site.material_override : contexts_.back().material;
+        for (const auto& part : node.part_materials) operand.materials.push_back(part.value_or(own));
+        if (operand.materials.empty()) operand.materials = {own};
+      }
+      solid_.meshes.push_back({halfspace, *mesh, operand.materials, site.rounding.has_value()});
+    }
+    if (!site.to_object.moves()) solid_.polyhedra.push_back(std::move(operand));
   }
 
   Solid& solid_;
-
   SurfaceTable surfaces_;
-  std::deque<Context>
-      contexts_;  ///< The transforms of the node and its ancestors, on the heap: they are too large for the call stack.
+  /// Those of the node and its ancestors, on the heap: they are too large for the call stack.
+  std::deque<Context> contexts_;
+  bool as_polyhedra_;
   const std::stop_token& stop_;
 };
 
@@ -167,6 +217,12 @@ LargestSubtree largest_subtree(const Node& node) {
   return whole;
 }
 
+Context root_context(const glm::dmat4& build_frame, Inherited inherited) {
+  Context root{.site = {.to_object = {glm::inverse(build_frame)}}, .material = inherited.material};
+  if (inherited.rounded_to_six_digits) root.site.rounding.emplace();
+  return root;
+}
+
 }  // namespace
 
 glm::dmat4 build_frame_of(const Node& object) {
@@ -180,10 +236,21 @@ glm::dmat4 build_frame_of(const Node& object) {
 
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
                           const std::stop_token& stop) {
-  Context root{.site = {.to_object = {glm::inverse(build_frame)}}, .material = inherited.material};
-  if (inherited.rounded_to_six_digits) root.site.rounding.emplace();
   Solid solid;
-  Lowering(solid, root, stop).add_shape(object);
+  Lowering(solid, root_context(build_frame, inherited), false, stop).add_shape(object);
+  return solid;
+}
+
+Solid lower_with_polyhedra(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
+                           const std::stop_token& stop) {
+  const auto root = root_context(build_frame, inherited);
+  Solid solid;
+  Lowering first(solid, root, false, stop);
+  first.add_shape(object);
+  if (first.census.favors_triangles(solid.bounds.front())) Lowering(solid = {}, root, true, stop).add_shape(object);
+  tbb::parallel_for_each(solid.polyhedra, [&](const PolyhedralOperand& operand) {
+    solid.halfspaces[operand.halfspace].polyhedron = std::make_shared<Polyhedron>(operand, stop);
+  });
   return solid;
 }
 

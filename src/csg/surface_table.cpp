@@ -105,17 +105,13 @@ SurfaceTable::Entry SurfaceTable::torus(const SurfaceContext& site, const Torus&
               .kind = gpu::SURFACE_TORUS});
 }
 
-SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const MeshPtr& mesh) {
-  // The index only distinguishes meshes.
-  const size_t number = mesh_numbers_.try_emplace(mesh.get(), mesh_numbers_.size()).first->second;
-  const auto entry =
-      add(site.to_object, site.material_override,
-          {.shape = {number, 0, 0, 0},
-           .tolerance = max_component(rounding_error(site, mesh->bounds)) + float_error(site.to_object, mesh->bounds),
-           .kind = gpu::SURFACE_MESH,
-           .is_moving_or_mesh = true});
-  solid_.meshes.push_back({entry.halfspace, mesh});
-  return entry;
+SurfaceTable::Entry SurfaceTable::mesh(const SurfaceContext& site, const Bounds& extent) {
+  // The number keeps it from being merged with another.
+  return add(site.to_object, site.material_override,
+             {.shape = {solid_.surfaces.size(), 0, 0, 0},
+              .tolerance = glm::length(rounding_error(site, extent)) + 2 * float_error(site.to_object, extent),
+              .kind = gpu::SURFACE_MESH,
+              .is_moving_or_mesh = true});
 }
 
 SurfaceTable::Entry SurfaceTable::add(const InstanceTransform& to_object, std::uint32_t material_override,

@@ -35,7 +35,8 @@ class SurfaceTable {
   /// The endless side of a cone.
   Entry cone_side(const SurfaceContext& site, const Cone& cone);
   Entry torus(const SurfaceContext& site, const Torus& torus);
-  Entry mesh(const SurfaceContext& site, const MeshPtr& mesh);
+  /// Any shape that is given by its faces.
+  Entry mesh(const SurfaceContext& site, const Bounds& extent);
 
  private:
   /// The key of a surface: the bits of its shape, frame, kind and material.
@@ -49,7 +50,6 @@ class SurfaceTable {
   [[nodiscard]] double float_error(const InstanceTransform& to_object, const Bounds& extent) const;
 
   Solid& solid_;
-  std::unordered_map<const Mesh*, size_t> mesh_numbers_;
   std::unordered_map<Key, std::uint32_t, KeyHash> known_;
 };
 

@@ -35,7 +35,8 @@ std::string compiler_options(const BuildConfig& build, const Fallbacks& fallback
 }
 
 std::string compiler_options(const BuildConfig& build, const DeviceInfo& device) {
-  return compiler_options(build, check_driver(device).fallbacks);
+  return (is_intel_cpu_runtime(device) ? "-DSCALAR_WORK_ITEMS=1 " : "") +
+         compiler_options(build, check_driver(device).fallbacks);
 }
 
 }  // namespace kerf

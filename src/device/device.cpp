@@ -13,6 +13,9 @@
 namespace kerf {
 namespace {
 
+/// PoCL starts its threads when devices are listed. Their stacks hold the private memory of up to 4,096 work-items.
+constexpr size_t kDriverStackBytes = size_t{64} << 20;
+
 /// PoCL lists no device if it cannot write to its own cache, which lies beside kerf's.
 void give_pocl_a_writable_cache() {
   if (std::getenv("POCL_CACHE_DIR") != nullptr || os::cache_folder().empty()) return;
@@ -43,6 +46,7 @@ std::vector<cl::Device> find_devices() {
   } catch (const cl::Error&) {
     return all;  // The loader reports "no drivers" as an error.
   }
+  const size_t usual_stack = os::exchange_default_stack(kDriverStackBytes);
   for (const auto& platform : platforms) {
     std::vector<cl::Device> devices;
     try {
@@ -52,6 +56,7 @@ std::vector<cl::Device> find_devices() {
     }
     all.insert(all.end(), devices.begin(), devices.end());
   }
+  os::exchange_default_stack(usual_stack);
   return all;
 }
 
@@ -77,13 +82,18 @@ DeviceInfo describe(const cl::Device& device, int index) {
           .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
 }
 
-/// Compute units of different vendors do not compare, so a discrete GPU always ranks above an integrated one.
+/// Compute units of different vendors do not compare, so a discrete GPU always ranks above an integrated one. Of
+/// two drivers for the CPU, Intel's draws faster.
 auto expected_speed(const DeviceInfo& device) {
   return std::tuple(device.type == DeviceType::gpu, device.type == DeviceType::cpu, !device.shares_host_memory,
-                    device.compute_units * device.clock_mhz);
+                    is_intel_cpu_runtime(device), device.compute_units * device.clock_mhz);
 }
 
 }  // namespace
+
+bool is_intel_cpu_runtime(const DeviceInfo& device) {
+  return device.type == DeviceType::cpu && device.platform.starts_with("Intel(R)");
+}
 
 std::vector<DeviceInfo> list_devices() {
   if (handles().empty()) {

@@ -34,4 +34,6 @@ std::vector<Device> open_devices(std::string_view choice);
 /// Joined by " + ".
 std::string names_of(const std::vector<DeviceInfo>& devices);
 
+bool is_intel_cpu_runtime(const DeviceInfo& device);
+
 }  // namespace kerf

@@ -98,7 +98,8 @@ class CheckProgram {
   CheckProgram(const Device& device, const Fallbacks& fallbacks)
       : device_(device),
         program_(device, check_source(),
-                 "-DHAS_TRIANGLES=0 -DHAS_QUADRICS=1 -DHAS_FACETS=1 -DHAS_TORI=0 -DHAS_MESH_OPERANDS=0 " +
+                 "-DHAS_TRIANGLES=0 -DHAS_QUADRICS=1 -DHAS_FACETS=1 -DHAS_TORI=0 -DHAS_MESH_OPERANDS=0 -DHAS_SOLIDS=1 "
+                 "-DHAS_SECTION=0 -DHAS_ONE_SIDED=0 " +
                      compiler_options({}, fallbacks)),
         queue_(device, QueueOrder::in_order, Timer::profiling_events) {}
 

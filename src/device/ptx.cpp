@@ -9,7 +9,7 @@ void read_ptx(const std::string& ptx, ProgramFacts& facts) {
   static const std::regex kTarget(R"(^\.target (\w+))");
   static const std::regex kAddressSize(R"(^\.address_size (\d+))");
   static const std::regex kFunction(R"(^(?:\.\w+ +)*\.(entry|func) +(\w*))");
-  static const std::regex kAccess(R"(\b(ld|st)\.global\S*?(?:\.v(\d))?\.[bfsu](\d+)\s)");
+  static const std::regex kAccess(R"(\b(ld|st)(?:\.\w+)*?\.global\S*?(?:\.v(\d))?\.[bfsu](\d+)\s)");
   std::optional<std::string> target;
   std::optional<int> address_bits;
   KernelFacts* kernel = nullptr;

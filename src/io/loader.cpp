@@ -7,7 +7,10 @@
 #include "io/json/objects.hpp"
 #include "io/json/settings.hpp"
 #include "io/mesh/model.hpp"
+#include "io/scad/cache.hpp"
 #include "io/scad/model.hpp"
+#include "scene/mesh_parts.hpp"
+#include "scene/mesh_repair.hpp"
 #include "scene/tree.hpp"
 #include "util/embedded.hpp"
 #include "util/fail.hpp"
@@ -36,14 +39,41 @@ std::vector<std::string> merged_definitions(std::vector<std::string> of_scene, s
   return of_scene;
 }
 
-/// A model as a scene of its own.
-std::shared_ptr<const Scene> read_model(const fs::path& file, const LoadOptions& options) {
-  auto model = std::make_shared<Scene>();
-  model->kind = meshes::has_y_up(extension_of(file)) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
-  model->root.children = {is_openscad_file(file) ? scad::read_model(file, options, *model)
-                                                 : meshes::read_model(file, options, *model)};
-  return model;
-}
+/// Makes sure that each mesh in a boolean has an inside, and collects what had to be repaired.
+struct OperandCheck {
+  bool skips_open_operands;
+  std::set<std::string> messages;
+
+  NodePtr checked(const NodePtr& node, bool in_boolean) {
+    if (const auto* mesh = std::get_if<MeshPtr>(&node->shape))
+      return !in_boolean || has_inside(*mesh) ? node : make_nothing();
+    std::shared_ptr<Node> copy;
+    for (size_t i = 0; i < node->children.size(); ++i) {
+      auto child = checked(node->children[i], in_boolean || !node->is(CsgOp::group));
+      if (child == node->children[i]) continue;
+      if (!copy) copy = std::make_shared<Node>(*node);
+      copy->children[i] = std::move(child);
+    }
+    return copy ? copy : node;
+  }
+
+  NodePtr with_overlays_checked(Node model) {
+    skips_open_operands = true;
+    auto overlays = *model.overlays;
+    for (auto& overlay : overlays) overlay.node = checked(overlay.node, false);
+    model.overlays = std::make_shared<const std::vector<Overlay>>(std::move(overlays));
+    return make_node(std::move(model));
+  }
+
+  [[gnu::noinline]] static NodePtr make_nothing() { return make_node({.shape = CsgOp::unite}); }
+
+  [[gnu::noinline]] bool has_inside(const MeshPtr& mesh) {
+    const auto solid = as_solid(mesh);
+    if (!solid.mesh && !skips_open_operands) fail("{}. It cannot be part of a boolean", solid.message);
+    if (!solid.message.empty()) messages.insert(solid.message + (solid.mesh ? "" : ". It is left out of its boolean"));
+    return solid.mesh != nullptr;
+  }
+};
 
 }  // namespace
 
@@ -97,16 +127,32 @@ NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position)
   options.smooth |= model.smooth;
   options.definitions =
       merged_definitions(model.definitions, options.definitions, prefers_scene_definitions_ && open_.empty());
+  for (const auto& each : model.definitions) options.parameters.emplace_back(defined_name(each));
   auto key = fs::canonical(file).string();
-  if (is_openscad_file(file)) key += fmt::format("\n{}\n{}", options.smooth, fmt::join(options.definitions, "\n"));
+  if (is_openscad_file(file)) {
+    key += fmt::format("\n{}\n{}\n{}", options.smooth, fmt::join(options.parameters, " "),
+                       fmt::join(options.definitions, "\n"));
+    cache_.openscad_files.insert(file);
+  }
   auto& node = loaded_[{key, position.in_boolean}];
   if (node) return node;
   auto& known = cache_.models[key];
   if (!known) known = earlier_.models.contains(key) ? earlier_.models.at(key) : read_model(file, options);
-  return node = place_model(file, *known, position);
+  return node = place_model(*known, position);
 }
 
-NodePtr Loader::place_model(const fs::path& file, const Scene& model, TreePosition position) {
+/// A model as a scene of its own.
+std::shared_ptr<const Scene> Loader::read_model(const fs::path& file, const LoadOptions& options) {
+  auto model = std::make_shared<Scene>();
+  model->kind = meshes::has_y_up(extension_of(file)) ? Scene::Kind::y_up_model : Scene::Kind::z_up_model;
+  if (!cache_.scad) cache_.scad = std::make_shared<scad::Cache>();
+  if (is_openscad_file(file) && !std::exchange(has_read_openscad_, true)) cache_.scad->geometry.begin_load();
+  model->root.children = {is_openscad_file(file) ? scad::read_model(file, options, *cache_.scad, *model)
+                                                 : meshes::read_model(file, options, *model)};
+  return model;
+}
+
+NodePtr Loader::place_model(const Scene& model, TreePosition position) {
   const auto shift = static_cast<MaterialId>(scene_.materials.size() - 1);
   auto tree = model.root.children.front();
   if (shift > 0 && model.materials.size() > 1) {
@@ -114,16 +160,15 @@ NodePtr Loader::place_model(const fs::path& file, const Scene& model, TreePositi
   }
   scene_.materials.insert(scene_.materials.end(), model.materials.begin() + 1, model.materials.end());
   scene_.warnings.insert(scene_.warnings.end(), model.warnings.begin(), model.warnings.end());
+  scene_.reads_time |= model.reads_time;
   if (position.depth == 0)
     std::tie(scene_.kind, scene_.camera, scene_.lights) = std::tie(model.kind, model.camera, model.lights);
-  if (!position.in_boolean || is_openscad_file(file)) return tree;
-  for (const auto& placed : tree->children) {
-    const auto& mesh = *std::get<MeshPtr>(placed->children.front()->shape);
-    if (mesh.uvs.empty() && mesh.colors.empty()) continue;
-    warn(file, "in a boolean, textures and the colors of vertices are not drawn");
-    break;
-  }
-  return meshes::as_operand(tree);
+  OperandCheck check{options_.skips_open_operands};
+  tree = check.checked(position.in_boolean ? with_parts_joined(tree) : tree, position.in_boolean);
+  if (tree->overlays) tree = check.with_overlays_checked(*tree);
+  std::copy_n(check.messages.begin(), std::min(check.messages.size(), limits::kWarnings),
+              std::back_inserter(scene_.warnings));
+  return tree;
 }
 
 NodePtr Loader::read_json(const JsonFile& json, TreePosition position) {

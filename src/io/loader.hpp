@@ -11,6 +11,10 @@
 
 namespace kerf {
 
+namespace scad {
+struct Cache;
+}
+
 /// Where in the tree a file is placed.
 struct TreePosition {
   int depth = 0;
@@ -28,6 +32,8 @@ struct FileCache {
   using Models = std::map<std::string, std::shared_ptr<const Scene>>;
   Models models;
   std::map<std::string, Environment> environments;
+  std::set<std::filesystem::path> openscad_files;  ///< Those of the models, as the scene names them.
+  std::shared_ptr<scad::Cache> scad;               ///< It stays valid when files change.
 };
 
 /// Reads files into one scene, each file once.
@@ -35,7 +41,7 @@ class Loader {
  public:
   /// What `earlier` holds is not read again.
   Loader(Scene& scene, LoadOptions options, FileCache earlier = {})
-      : scene_(scene), options_(std::move(options)), earlier_(std::move(earlier)) {}
+      : scene_(scene), options_(std::move(options)), earlier_(std::move(earlier)), cache_{.scad = earlier_.scad} {}
 
   /// Lets the first scene's definitions override those of the options, which otherwise win.
   void prefer_scene_definitions() { prefers_scene_definitions_ = true; }
@@ -65,14 +71,16 @@ class Loader {
   TreeSize measure(const std::filesystem::path& file, const NodePtr& node);
   NodePtr load_included_scene(const std::filesystem::path& file, TreePosition position);
   NodePtr load_model(const std::filesystem::path& file, TreePosition position, const ModelOptions& model);
+  std::shared_ptr<const Scene> read_model(const std::filesystem::path& file, const LoadOptions& options);
   void set_root(const std::filesystem::path& file, const NodePtr& root);
   NodePtr read_json(const JsonFile& json, TreePosition position);
-  NodePtr place_model(const std::filesystem::path& file, const Scene& model, TreePosition position);
+  NodePtr place_model(const Scene& model, TreePosition position);
 
   Scene& scene_;
   LoadOptions options_;
   FileCache earlier_, cache_;
   bool prefers_scene_definitions_ = false;
+  bool has_read_openscad_ = false;
   std::set<std::filesystem::path> open_;
   std::map<std::pair<std::string, bool>, NodePtr> loaded_;
   std::unordered_map<NodePtr, TreeSize> sizes_;

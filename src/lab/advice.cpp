@@ -64,7 +64,7 @@ std::string on_narrow_loads(const KernelResult& kernel, const std::optional<Roof
 
 std::string on_roof(const KernelResult& kernel, const std::optional<Roofline>& roofline, const Explanation& context) {
   if (kernel.name == "trace") {
-    const auto& work = context.work;
+    const auto& work = context.profile.work;
     const auto rays = static_cast<double>(std::max<std::uint64_t>(context.run.rays, 1));
     return fmt::format("A ray takes {:.1f} node steps and {:.1f} primitive tests. {}", work.node_steps / rays,
                        (work.triangle_tests + work.surface_tests) / rays,

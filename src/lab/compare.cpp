@@ -160,7 +160,7 @@ Change change_between(const Timing& before, const Timing& after, double threshol
 }
 
 Comparison compare(std::vector<Column> columns, double threshold) {
-  Comparison comparison{std::move(columns)};
+  Comparison comparison{std::move(columns), threshold};
   const auto& all = comparison.columns;
   const auto note = [&](const char* subject, auto field) {
     note_if_different(

@@ -39,6 +39,7 @@ struct Comparison {
   };
 
   std::vector<Column> columns;
+  double threshold = 0;
   std::vector<std::optional<double>> scores;  ///< Of each column, in the scenes that all of them have.
   std::vector<Difference> differences;        ///< Of the devices and their probes.
   std::vector<Table> tables;

@@ -21,16 +21,6 @@ DevicePeaks measure_peaks(const Device& device, const Progress& progress) {
   return {value_of("flops"), value_of("bandwidth"), 1e-3 * value_of("launch")};
 }
 
-TraversalWork count_work(Renderer& renderer, View view, const Progress& progress) {
-  view.heat = Heat::steps;
-  const auto counts = render_picture(renderer, view, 1, {}, progress).radiance;
-  TraversalWork work;
-  for (size_t i = 0; i < counts.size(); i += 3) {
-    work = {work.node_steps + counts[i], work.triangle_tests + counts[i + 1], work.surface_tests + counts[i + 2]};
-  }
-  return work;
-}
-
 }  // namespace
 
 Explanation explain(const Device& device, const Workload& workload, const DeviceOptions& options,
@@ -40,7 +30,7 @@ Explanation explain(const Device& device, const Workload& workload, const Device
   Explanation explanation{.device = device.info(), .run = measure(renderer, workload, kRepeats, progress)};
   explanation.programs = renderer.prepare(workload.view);
   progress.announce("Counting its work");
-  explanation.work = count_work(renderer, workload.view, progress);
+  explanation.profile = profile_scene(renderer, workload, progress);
   explanation.peaks = measure_peaks(device, progress);
 
   Trial usual;
@@ -51,7 +41,7 @@ Explanation explain(const Device& device, const Workload& workload, const Device
     usual = run_trial(renderer, workload, kRepeats, progress);
   }
   for (const auto& kernel : explanation.run.kernels) {
-    const auto roofline = roofline_of(kernel, workload, explanation.work, explanation.peaks);
+    const auto roofline = roofline_of(kernel, workload, explanation.profile.work, explanation.peaks);
     const auto* const otherwise = usual.kernels.contains(kernel.name) ? &usual.kernels.at(kernel.name) : nullptr;
     explanation.diagnoses[kernel.name] = {roofline, advice_for(kernel, roofline, otherwise, explanation)};
   }

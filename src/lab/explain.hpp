@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lab/profile.hpp"
 #include "lab/results.hpp"
 
 namespace kerf::lab {
@@ -9,13 +10,6 @@ struct DevicePeaks {
   double gigaflops = 0;
   double gigabytes_per_second = 0;
   double launch_ms = 0;
-};
-
-/// Of one frame.
-struct TraversalWork {
-  double node_steps = 0;
-  double triangle_tests = 0;
-  double surface_tests = 0;
 };
 
 /// The roofline model of a kernel: its minimum FLOPs and bytes in a frame, and how near its time is to that bound.
@@ -35,7 +29,7 @@ struct Explanation {
   DeviceInfo device;
   Run run;
   DevicePeaks peaks;
-  TraversalWork work;
+  SceneProfile profile;
   std::map<std::string, Diagnosis> diagnoses;  ///< By kernel.
   std::vector<Program> programs;
 };

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lab/compare.hpp"
+#include "lab/cause.hpp"
 
 namespace kerf::lab {
 namespace {
@@ -62,7 +62,8 @@ std::string summary_rows(const Comparison& comparison) {
   for (const auto& score : comparison.scores)
     scores += score ? fmt::format("<td>{:.4g}{}", *score, bar(*score / best, 0)) : "<td>-";
   std::string diagnoses = "\n<tr><th>all kernels<td>";
-  for (size_t i = 1; i < comparison.columns.size(); ++i) diagnoses += "<td>" + escaped(comparison.verdict(i));
+  for (size_t i = 1; i < comparison.columns.size(); ++i)
+    diagnoses += "<td>" + escaped(comparison.verdict(i)) + "<br>" + escaped(likeliest_cause(comparison, i).sentence);
   return devices + scores + diagnoses + '\n';
 }
 

@@ -31,7 +31,9 @@ std::optional<Cost> item_cost(const std::string& kernel, const Workload& workloa
                                           {"blend_history", {12, 3 * kColor + 8}},
                                           {"estimate_variance", {25 * 42, 3 * kColor + 4}},
                                           {"smooth_light", {8 * 52, 3 * kColor}},
-                                          {"restore_color", {25, 3 * kColor + 2 * kColor}}};
+                                          {"restore_color", {45, 4 * kColor + kGuides}},
+                                          {"limit_bias", {25 * 6, 4 * kColor}},
+                                          {"smooth_edges", {4 * 45, 2 * kColor}}};
   return costs.contains(kernel) ? std::optional(costs.at(kernel)) : std::nullopt;
 }
 

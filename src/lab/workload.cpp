@@ -3,60 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <glm/gtc/constants.hpp>
-#include <glm/gtc/matrix_transform.hpp>
 
 #include "compile/defaults.hpp"
 #include "io/loader.hpp"
+#include "lab/generated_scenes.hpp"
 #include "util/files.hpp"
 
 namespace kerf::lab {
 namespace {
-
-Scene bare_model(Node node) {
-  return {.kind = Scene::Kind::z_up_model, .root = {.children = {make_node(std::move(node))}}};
-}
-
-/// A rippled tube along a torus knot, of 524,288 triangles.
-Scene knot() {
-  constexpr int kAlong = 4096;
-  constexpr int kAround = 64;
-  const auto spine = [](double t) {
-    const double radius = 2 + std::cos(7 * t);
-    return glm::dvec3(radius * std::cos(3 * t), radius * std::sin(3 * t), std::sin(7 * t));
-  };
-  const auto corner = [&](int along, int around) {
-    const double t = glm::two_pi<double>() * (along % kAlong) / kAlong;
-    const double angle = glm::two_pi<double>() * (around % kAround) / kAround;
-    const auto ahead = glm::normalize(spine(t + 1e-4) - spine(t - 1e-4));
-    const auto side = glm::normalize(glm::cross(ahead, {0, 0, 1}));
-    const double radius = 0.3 + 0.03 * std::sin(6 * angle + 120 * t);
-    return glm::vec3(spine(t) + radius * (std::cos(angle) * side + std::sin(angle) * glm::cross(ahead, side)));
-  };
-  Mesh mesh{.source = "knot"};
-  for (int i = 0; i < kAlong; ++i) {
-    for (int j = 0; j < kAround; ++j) {
-      const std::array quad{corner(i, j), corner(i, j + 1), corner(i + 1, j + 1), corner(i + 1, j)};
-      for (const int k : {0, 1, 2, 0, 2, 3}) mesh.corners.push_back(quad.at(k));
-      mesh.bounds.add(glm::dvec3(quad[0]));
-    }
-  }
-  return bare_model({.shape = std::make_shared<const Mesh>(std::move(mesh))});
-}
-
-/// A plate less 2,500 flush, 16-sided holes.
-Scene plate() {
-  constexpr int kHoles = 50;
-  Node node{.shape = CsgOp::subtract, .children = {make_node({.shape = Box{{-1, -1, 0}, {kHoles, kHoles, 2}}})}};
-  for (int x = 0; x < kHoles; ++x) {
-    for (int y = 0; y < kHoles; ++y) {
-      node.children.push_back(
-          make_node({.shape = Cone{0.38, 0.38, 0, 2, {16}}, .transform = glm::translate(glm::dmat4(1), {x, y, 0})}));
-    }
-  }
-  return bare_model(std::move(node));
-}
 
 Scene benchmark_scene() { return *load_built_in("scenes/benchmark.json"); }
 Scene cornell() { return *load_built_in("scenes/cornell.json"); }
@@ -94,7 +48,13 @@ const std::vector<BuiltIn>& built_ins() {
        plate,
        {.bounces = kStandardBounces, .viewpoint = {{{40, -20, 32}, {26, 19, 0}}}},
        {387, 301, 223, 424, 275, 139, 431, 290, 160, 418, 302, 193,
-        403, 274, 158, 416, 264, 128, 428, 275, 137, 441, 288, 145}}};
+        403, 274, 158, 416, 264, 128, 428, 275, 137, 441, 288, 145}},
+      {"gear",
+       1,
+       gear,
+       {.bounces = kStandardBounces, .viewpoint = {{{38, -74, 66}, {0, 0, 13}}}},
+       {342, 341, 339, 362, 307, 264, 341, 294, 258, 341, 341, 340,
+        342, 336, 331, 398, 257, 140, 352, 227, 126, 321, 318, 316}}};
   return kAll;
 }
 
@@ -104,10 +64,13 @@ std::string version_digest(std::string_view bytes) {
 }
 
 Workload workload_of(const Scene& scene, const RenderOptions& options) {
-  const auto stage = with_defaults(scene, aspect_of(options.size));
-  const auto view = view_of(stage, options);
-  if (options.on_warning) std::ranges::for_each(stage.warnings, options.on_warning);
-  return {.compiled = std::make_shared<const CompiledScene>(compile_scene(stage)), .view = view, .look = options.look};
+  const auto stage = std::make_shared<const Scene>(with_defaults(scene, aspect_of(options.size)));
+  const auto view = view_of(*stage, options);
+  if (options.on_warning) std::ranges::for_each(stage->warnings, options.on_warning);
+  return {.scene = stage,
+          .compiled = std::make_shared<const CompiledScene>(compile_scene(*stage)),
+          .view = view,
+          .look = options.look};
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ constexpr int kStandardBounces = 4;
 struct Workload {
   std::string name;
   std::string version;  ///< Times are comparable only within one version.
+  std::shared_ptr<const Scene> scene;
   std::shared_ptr<const CompiledScene> compiled;
   View view;
   Look look;

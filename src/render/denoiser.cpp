@@ -21,10 +21,17 @@ Denoiser::Denoiser(const Device& device, const BuildConfig& build)
       blend_history_(program_.kernel("blend_history")),
       estimate_variance_(program_.kernel("estimate_variance")),
       smooth_light_(program_.kernel("smooth_light")),
-      restore_color_(program_.kernel("restore_color")) {}
+      restore_color_(program_.kernel("restore_color")),
+      limit_bias_(program_.kernel("limit_bias")),
+      smooth_edges_(program_.kernel("smooth_edges")) {}
 
 float Denoiser::strength_at(int samples) {
   return std::clamp(std::log(kFadeEnd / static_cast<float>(samples)) / std::log(kFadeEnd / kFadeStart), 0.0F, 1.0F);
+}
+
+// In a small picture most variance comes from edges within pixels, which stratified samples resolve much sooner.
+float Denoiser::noise_share(int samples, int width) {
+  return std::pow(static_cast<float>(samples), -std::min(0.3F, 10 / static_cast<float>(width)));
 }
 
 void Denoiser::begin_view(bool reprojects) {
@@ -68,7 +75,10 @@ Events Denoiser::run(const gpu::DenoiseParams& params, const Film& film, const D
     then(smooth_light_.with(params, 1 << level, gbuffer_, illumination_[0], illumination_[1]));
     std::swap(illumination_[0], illumination_[1]);
   }
-  then(restore_color_.with(params, film.sums, film.guides, illumination_[0]));
+  then(restore_color_.with(params, film.sums, film.guides, illumination_[0], illumination_[1]));
+  then(limit_bias_.with(params, film.sums, illumination_[1], illumination_[0]));
+  then(smooth_edges_.with(params, illumination_[0], illumination_[1]));
+  std::swap(illumination_[0], illumination_[1]);
   return launches;
 }
 

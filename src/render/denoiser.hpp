@@ -15,6 +15,8 @@ class Denoiser {
 
   /// The blend weight of the filtered image: 1 at first, and 0 once the image has converged.
   static float strength_at(int samples);
+  /// As in `gpu::DenoiseParams`.
+  static float noise_share(int samples, int width);
 
   /// Starts a new view. With `reprojects`, the previous view's illumination is its history.
   void begin_view(bool reprojects);
@@ -33,7 +35,8 @@ class Denoiser {
 
   Device device_;
   Program program_;
-  Kernel describe_pixels_, recall_history_, blend_history_, estimate_variance_, smooth_light_, restore_color_;
+  Kernel describe_pixels_, recall_history_, blend_history_, estimate_variance_, smooth_light_, restore_color_,
+      limit_bias_, smooth_edges_;
 
   bool is_new_view_ = true;
   gpu::DenoiseParams last_params_{};

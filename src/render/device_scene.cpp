@@ -8,17 +8,17 @@ namespace {
 constexpr int kTransformGroup = 64;
 
 /// The size of the arrays that can be large.
-size_t bytes_if_it_fits(const CompiledScene& compiled, const Device& device) {
+size_t bytes_if_it_fits(const CompiledScene& compiled, const WideBvhs& wide, const Device& device) {
   size_t total = 0;
   size_t largest = 0;
   const auto add = [&](const auto&... arrays) {
     total = ((arrays.size() * sizeof arrays[0]) + ...);
     largest = std::max({arrays.size() * sizeof arrays[0]...});
   };
-  add(compiled.nodes, compiled.triangles, compiled.cells, compiled.steps, compiled.surfaces, compiled.frames,
-      compiled.instances, compiled.animated_surfaces, compiled.animated_instances, compiled.instance_shading,
-      compiled.bitmaps, compiled.vertex_uvs, compiled.vertex_colors, compiled.lights, compiled.light_nodes,
-      compiled.environments->texels, compiled.environments->envmap_cdf);
+  add(compiled.nodes, wide.nodes(), compiled.triangles, compiled.face_materials, compiled.cells, compiled.steps,
+      compiled.surfaces, compiled.frames, compiled.instances, compiled.animated_surfaces, compiled.animated_instances,
+      compiled.instance_shading, compiled.bitmaps, compiled.vertex_uvs, compiled.vertex_colors, compiled.lights,
+      compiled.light_nodes, compiled.environments->texels, compiled.environments->envmap_cdf);
   const auto& info = device.info();
   if (total > info.memory_bytes)
     fail("the scene is too large: it needs {} MiB, and {} has {} MiB", total >> 20, info.name, info.memory_bytes >> 20);
@@ -32,7 +32,8 @@ size_t bytes_if_it_fits(const CompiledScene& compiled, const Device& device) {
 }  // namespace
 
 size_t DeviceScene::update(const CompiledScene& compiled) {
-  bytes_ = bytes_if_it_fits(compiled, uploads_.device());
+  if (uploads_.device().info().type == DeviceType::cpu) wide_bvhs_.update(compiled);
+  bytes_ = bytes_if_it_fits(compiled, wide_bvhs_, uploads_.device());
   size_t sent = 0;
   const auto send = [&]<class T>(DeviceArray<T>& array, const auto& items, bool is_pristine = true) {
     sent += array.update(uploads_, SegmentedArray<T>(items), is_pristine);
@@ -47,7 +48,12 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
   send(animated_instances_, compiled.animated_instances);
   send(animated_surfaces_, compiled.animated_surfaces);
 
+  auto members = compiled.members;
+  for (size_t i = 0; i < members.size(); ++i) members[i].wide_root = wide_bvhs_.root_for(compiled.instances[i].root);
+  send(wide_nodes_, wide_bvhs_.nodes());
+  send(members_, members);
   send(triangles_, compiled.triangles);
+  send(face_materials_, compiled.face_materials);
   send(cells_, compiled.cells);
   send(steps_, compiled.steps);
   send(motions_, compiled.motions);
@@ -70,6 +76,7 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
   features_ = features_of(compiled);
   root_ = compiled.root;
   ground_ = compiled.ground;
+  is_studio_ = compiled.is_studio;
   moves_ = compiled.moves();
   simple_light_count_ = compiled.simple_light_count;
   translucent_ = compiled.translucent;
@@ -77,8 +84,8 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
 }
 
 size_t DeviceScene::geometry_bytes() const {
-  return nodes_.bytes() + triangles_.bytes() + cells_.bytes() + steps_.bytes() + surfaces_.bytes() + frames_.bytes() +
-         instances_.bytes();
+  return nodes_.bytes() + wide_nodes_.bytes() + triangles_.bytes() + cells_.bytes() + steps_.bytes() +
+         surfaces_.bytes() + frames_.bytes() + instances_.bytes();
 }
 
 Event DeviceScene::move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const {

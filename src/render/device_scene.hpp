@@ -4,6 +4,7 @@
 
 #include "compile/albedo_table.hpp"
 #include "compile/compiled_scene.hpp"
+#include "compile/wide_bvhs.hpp"
 #include "device/device_array.hpp"
 #include "device/queue.hpp"
 #include "render/features.hpp"
@@ -28,8 +29,10 @@ class DeviceScene {
 
   /// The arguments for `GEOMETRY_PARAMETERS`.
   [[nodiscard]] auto geometry(double eye_height = 0) const {
-    const auto& root = ground_ && eye_height < ground_->height ? ground_->root_without_ground : root_;
-    return std::tie(nodes_, triangles_, cells_, steps_, surfaces_, frames_, instances_, root);
+    const auto root = ground_ && eye_height < ground_->height ? ground_->root_without_ground : root_;
+    return std::tuple_cat(std::tie(nodes_, wide_nodes_, triangles_, face_materials_, cells_, steps_, surfaces_, frames_,
+                                   instances_, members_),
+                          std::tuple(root, wide_bvhs_.root_for(root)));
   }
   /// The arguments for `SCENE_PARAMETERS`.
   [[nodiscard]] auto arguments(double eye_height = 0) const {
@@ -39,6 +42,9 @@ class DeviceScene {
   }
   /// The instances' current and previous transforms.
   [[nodiscard]] auto motion() const { return std::tie(instances_, animated_instances_); }
+
+  [[nodiscard]] std::uint32_t ground_instance() const { return ground_ ? ground_->instance : NO_INDEX; }
+  [[nodiscard]] bool is_studio() const { return is_studio_; }
 
   [[nodiscard]] size_t bytes() const { return bytes_; }
   [[nodiscard]] size_t geometry_bytes() const;
@@ -52,15 +58,20 @@ class DeviceScene {
   gpu::NodeRef root_ = REF_END;
   std::optional<Ground> ground_;
   bool moves_ = false;
+  bool is_studio_ = false;
   std::uint32_t simple_light_count_ = 0;
   std::vector<Volume> translucent_;
+  WideBvhs wide_bvhs_;
   DeviceArray<gpu::BvhNode> nodes_;
+  DeviceArray<gpu::WideNode> wide_nodes_;
   DeviceArray<gpu::Triangle> triangles_;
+  DeviceArray<gpu::FaceMaterial> face_materials_;
   DeviceArray<gpu::Cell> cells_;
   DeviceArray<gpu::DecisionStep> steps_;
   DeviceArray<gpu::Surface> surfaces_;
   DeviceArray<gpu::LocalFrame> frames_;
   DeviceArray<gpu::Instance> instances_;
+  DeviceArray<gpu::InstanceMembers> members_;
   DeviceArray<gpu::Motion> motions_;
   DeviceArray<gpu::AnimatedTransform> animated_surfaces_;
   DeviceArray<gpu::AnimatedTransform> animated_instances_;

@@ -12,9 +12,10 @@ using std::ranges::any_of;
 
 template <gpu::uint... kKinds>
 bool has_surface(const CompiledScene& compiled) {
-  const auto is_of_kind = [](const gpu::Surface& surface) { return ((surface.kind == kKinds) || ...); };
-  return any_of(compiled.surfaces.segments(), [&](const auto& segment) { return any_of(*segment.items, is_of_kind); });
+  return (compiled.surface_kinds & ((1U << kKinds) | ...)) != 0;
 }
+
+bool has_map(const gpu::Material& material, int map) { return (material.maps >> map & 1) != 0; }
 
 bool has_scattering(const CompiledScene& compiled) {
   return any_of(compiled.materials,
@@ -24,9 +25,23 @@ bool has_scattering(const CompiledScene& compiled) {
 bool has_transparent_shadows(const CompiledScene& compiled) {
   return compiled.has_thin_glass || compiled.has_nesting || has_scattering(compiled) ||
          any_of(compiled.materials, [&](const gpu::Material& m) {
-           return m.alpha < 1 || (m.transmission > 0 && m.ior == 1) ||
-                  (m.first_texture != NO_INDEX && compiled.textures[m.first_texture + gpu::MAP_ALPHA].width > 0);
+           return m.alpha < 1 || (m.transmission > 0 && m.ior == 1) || has_map(m, gpu::MAP_ALPHA) ||
+                  (m.vertex_colors & gpu::VERTEX_ALPHA) != 0;
          });
+}
+
+bool has_decals(const CompiledScene& compiled) {
+  return any_of(compiled.materials, [](const auto& m) { return has_map(m, gpu::MAP_DECAL); }) ||
+         any_of(compiled.textures, [](const gpu::Texture& map) {
+           return map.covers != 0 || map.wrap_u == gpu::WRAP_BORDER || map.wrap_v == gpu::WRAP_BORDER;
+         });
+}
+
+bool has_specular_color(const CompiledScene& compiled) {
+  return any_of(compiled.materials, [](const gpu::Material& m) {
+    return glm::vec3(m.specular_color) != glm::vec3(1) || has_map(m, gpu::MAP_SPECULAR) ||
+           has_map(m, gpu::MAP_SPECULAR_COLOR);
+  });
 }
 
 struct Feature {
@@ -42,8 +57,10 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"HAS_FACETS", has_surface<gpu::SURFACE_FACETED_CONE, gpu::SURFACE_FACETED_SPHERE>, true},
     {"HAS_TORI", has_surface<gpu::SURFACE_TORUS>, true},
     {"HAS_MESH_OPERANDS", has_surface<gpu::SURFACE_MESH>, true},
-    {"HAS_MANY_INSTANCES", [](const CompiledScene& compiled) { return compiled.instances.size() > 1; }, true},
-    {"HAS_CLIPPING",
+    {"HAS_MANY_INSTANCES", [](const CompiledScene& compiled) { return compiled.has_many_instances; }, true},
+    {"HAS_MERGED_INSTANCES",
+     [](const CompiledScene& compiled) { return any_of(compiled.members, &gpu::InstanceMembers::member_count); }, true},
+    {"HAS_SECTION",
      [](const CompiledScene& compiled) { return any_of(compiled.instances, &gpu::Instance::is_clipped); }, true},
     {"HAS_GLASS", [](const CompiledScene& compiled) { return !compiled.translucent.empty(); }},
     {"HAS_NESTING", [](const CompiledScene& compiled) { return compiled.has_nesting; }},
@@ -58,6 +75,20 @@ constexpr auto kFeatures = std::to_array<Feature>({
      [](const CompiledScene& compiled) { return !compiled.vertex_uvs.empty() || !compiled.vertex_colors.empty(); }},
     {"HAS_SUN_DISCS", [](const CompiledScene& compiled) { return any_of(compiled.lights, is_sun_disc); }},
     {"HAS_ENVMAP_SAMPLING", [](const CompiledScene& compiled) { return !compiled.environments->envmap_cdf.empty(); }},
+    {"HAS_ONE_SIDED",
+     [](const CompiledScene& compiled) {
+       return std::ranges::count(compiled.instances, gpu::FACES_ONE_SIDED, &gpu::Instance::faces) > 0;
+     }},
+    {"HAS_DECALS", has_decals},
+    {"HAS_SPECULAR_COLOR", has_specular_color},
+    {"HAS_CLEARCOAT",
+     [](const CompiledScene& compiled) {
+       return any_of(compiled.materials, [](const auto& m) { return m.clearcoat > 0; });
+     }},
+    {"HAS_SHEEN",
+     [](const CompiledScene& compiled) {
+       return any_of(compiled.materials, [](const auto& m) { return m.sheen != glm::vec4(0); });
+     }},
 });
 
 }  // namespace
@@ -71,6 +102,12 @@ Features features_of(const CompiledScene& compiled) {
 Features geometry_features(Features features) {
   for (size_t i = 0; i < kFeatures.size(); ++i) features &= kFeatures[i].affects_traversal ? ~0U : ~(1U << i);
   return features;
+}
+
+Features picking_features(Features features) {
+  const auto one_sided =
+      std::ranges::find(kFeatures, std::string_view("HAS_ONE_SIDED"), &Feature::name) - kFeatures.begin();
+  return geometry_features(features) | (features & 1U << one_sided);
 }
 
 std::string build_options(Features features) {

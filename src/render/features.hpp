@@ -11,6 +11,8 @@ using Features = unsigned;
 
 /// Those of the features that traversal depends on.
 Features geometry_features(Features features);
+/// Those, and what else decides which surface the camera sees.
+Features picking_features(Features features);
 
 Features features_of(const CompiledScene& compiled);
 

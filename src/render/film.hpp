@@ -9,6 +9,7 @@ namespace kerf {
 struct Film {
   Buffer<glm::vec4> sums;
   Buffer<gpu::Guides> guides;
+  Buffer<gpu::TraversalSample> traversal_samples;  ///< Of the latest sample of a heat map.
 };
 
 }  // namespace kerf

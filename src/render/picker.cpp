@@ -37,7 +37,7 @@ glm::uvec4 Picker::volumes_at(const glm::dvec3& point, const glm::dvec3& directi
 
 float Picker::distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height,
                              Features features, const DeviceScene& scene, Queue& queue, const Event& after) {
-  if (features = geometry_features(features); !cast_ || features != cast_features_) {
+  if (features = picking_features(features); !cast_ || features != cast_features_) {
     cast_ = Program(device_, default_build(device_.info()), "cast.cl", build_options(features)).kernel("cast");
     cast_features_ = features;
   }

@@ -24,10 +24,19 @@ PostProcessor::PostProcessor(const Device& device, const BuildConfig& build)
       exposure_(device, 1),
       ramp_(device, heat_ramp()) {}
 
-Events PostProcessor::run(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
-                          const Tuning& tuning, const Events& after) {
+Events PostProcessor::run(const Inputs& inputs, const View& view, const Look& look, Queue& queue, const Tuning& tuning,
+                          const Events& after) {
   validate(look);
-  const auto params = post_params(look, view.size, samples);
+  const auto& [sums, film, overlay, samples, is_studio] = inputs;
+  auto own = look;
+  // The studio's lights are set for an exposure of 1. Metering would turn its backdrop gray.
+  own.auto_exposure &= !is_studio;
+  // Light would spread to where nothing shows.
+  if (view.has_alpha()) own.mask = Mask::none;
+  auto params = post_params(own, view.size, samples);
+  params.keeps_colors = is_studio ? 1 : 0;
+  params.has_overlay = overlay != nullptr ? 1 : 0;
+  params.has_alpha = view.has_alpha() ? 1 : 0;
   const Grid grid{params.width, params.height};
   const auto launch = [&](const Kernel& kernel, const Events& before) {
     return queue.run(kernel, grid, tuning.local_size_for(kernel), before);
@@ -46,8 +55,9 @@ Events PostProcessor::run(const Buffer<glm::vec4>& sums, int samples, const View
   }
   Events launches{queue.run_one_group(meter_frame_.with(sums, params, exposure_), after)};
   if (params.radius > 0) launches.push_back(launch(blur_rows_.with(sums, params, blur_weights_, blurred_rows_), after));
-  launches.push_back(
-      launch(post_process_.with(sums, blurred_rows_, params, blur_weights_, exposure_, pixels_), launches));
+  launches.push_back(launch(post_process_.with(sums, blurred_rows_, params, blur_weights_, exposure_, film,
+                                               overlay != nullptr ? *overlay : ramp_, pixels_),
+                            launches));
   return launches;
 }
 

@@ -11,8 +11,15 @@ class PostProcessor {
  public:
   PostProcessor(const Device& device, const BuildConfig& build);
 
-  Events run(const Buffer<glm::vec4>& sums, int samples, const View& view, const Look& look, Queue& queue,
-             const Tuning& tuning, const Events& after);
+  struct Inputs {
+    const Buffer<glm::vec4>& sums;
+    const Buffer<glm::vec4>& film;       ///< Before denoising, for its alpha.
+    const Buffer<glm::u8vec4>* overlay;  ///< May be null.
+    int samples;
+    bool is_studio;
+  };
+  Events run(const Inputs& inputs, const View& view, const Look& look, Queue& queue, const Tuning& tuning,
+             const Events& after);
 
   void clear(Queue& queue) const {
     queue.clear(blurred_rows_);

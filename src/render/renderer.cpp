@@ -37,12 +37,18 @@ void Renderer::set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning
 }
 
 bool Renderer::is_ready_for(const View& view) const {
-  return tracers_.is_ready_for(view) && post_processor_ && (denoiser_ || !view.is_denoised());
+  return tracers_.is_ready_for(view) && post_processor_ && (denoiser_ || !view.is_denoised()) &&
+         (!view.has_overlay() || (overlay_ && overlay_->supports(tracers_.primary().scene().features())));
 }
 
 std::vector<Program> Renderer::prepare(const View& view) try {
   tracers_.prepare(view);
   if (!post_processor_) post_processor_.emplace(device(), tuning().build);
+  if (const auto features = tracers_.primary().scene().features();
+      view.has_overlay() && !(overlay_ && overlay_->supports(features))) {
+    overlay_.emplace(device(), default_build(device().info()), features);
+    is_overlay_painted_ = false;
+  }
   std::vector programs{tracers_.primary().program_for(view), post_processor_->program()};
   if (!view.is_denoised()) return programs;
   if (!denoiser_) denoiser_.emplace(device(), tuning().build);
@@ -139,6 +145,7 @@ Event Renderer::transform_primitives(const View& view) {
   if (denoiser_) denoiser_->begin_view(reprojects);
   view_ = view;
   samples_ = 0;
+  is_overlay_painted_ = false;
   return tracers_.begin(view);
 }
 
@@ -151,14 +158,23 @@ int Renderer::trace(SampleBatch batch) {
 
 Events Renderer::denoise(const Events& after) {
   if (!is_filtered()) return {};
-  const gpu::DenoiseParams params{device_camera(view_), static_cast<gpu::uint>(view_.size.width),
-                                  static_cast<gpu::uint>(view_.size.height), static_cast<float>(samples_),
-                                  Denoiser::strength_at(samples_)};
+  const gpu::DenoiseParams params{device_camera(view_),
+                                  static_cast<gpu::uint>(view_.size.width),
+                                  static_cast<gpu::uint>(view_.size.height),
+                                  static_cast<float>(samples_),
+                                  Denoiser::strength_at(samples_),
+                                  view_.has_alpha() ? 1U : 0U,
+                                  Denoiser::noise_share(samples_, view_.size.width)};
   return denoiser_->run(params, tracers_.primary().film(), tracers_.primary().scene(), queue(), tuning(), after);
 }
 
 Events Renderer::post_process(const Look& look, const Events& after) {
-  return post_processor_->run(output_sums(), samples_, view_, look, queue(), tuning(), after);
+  const auto& tracer = tracers_.primary();
+  if (view_.has_overlay() && !std::exchange(is_overlay_painted_, true))
+    overlay_->run(view_, tracer.scene(), queue(), after);
+  return post_processor_->run({output_sums(), tracer.film().sums, view_.has_overlay() ? &overlay_->paint() : nullptr,
+                               samples_, tracer.scene().is_studio()},
+                              view_, look, queue(), tuning(), after);
 }
 
 Events Renderer::read_back(const PixelTarget& target, const Events& after) {
@@ -176,6 +192,17 @@ void Renderer::read_radiance(Picture& picture) {
   queue().read(output_sums(), std::span(sums), {}).wait();
   queue().forget_launches();
   for (const auto& sum : sums) append(picture.radiance, sum / static_cast<float>(samples_));
+  if (!view_.has_alpha()) return;
+  queue().read(tracers_.primary().film().sums, std::span(sums), {}).wait();
+  queue().forget_launches();
+  for (const auto& sum : sums) picture.alpha.push_back(sum.w / static_cast<float>(samples_));
+}
+
+std::vector<gpu::TraversalSample> Renderer::read_traversal_samples() {
+  std::vector<gpu::TraversalSample> samples(pixel_count());
+  queue().read(tracers_.primary().film().traversal_samples, std::span(samples), {}).wait();
+  queue().forget_launches();
+  return samples;
 }
 
 float Renderer::read_exposure() {
@@ -187,8 +214,10 @@ float Renderer::read_exposure() {
 
 size_t Renderer::max_pixels(const View& view) {
   constexpr size_t kColor = sizeof(glm::vec4);
-  const size_t widest = view.keeps_guides() ? sizeof(gpu::Guides) : kColor;
-  const size_t all = widest + kColor * (view.is_denoised() ? 10 : 2);
+  const size_t widest =
+      view.keeps_guides() || view.has_overlay() || view.heat != Heat::none ? sizeof(gpu::Guides) : kColor;
+  const size_t all =
+      widest + kColor * (view.is_denoised() ? 10 : 2) + (view.has_overlay() ? sizeof(gpu::VisibleSurface) : 0);
   size_t most = std::numeric_limits<size_t>::max();
   tracers_.for_each([&](const Tracer& tracer) {
     // Leave memory for the desktop and the driver.

@@ -7,6 +7,7 @@
 #include "kerf/session.hpp"
 #include "render/denoiser.hpp"
 #include "render/multi_device_tracer.hpp"
+#include "render/overlay.hpp"
 #include "render/post_processor.hpp"
 
 namespace kerf {
@@ -67,6 +68,8 @@ class Renderer {
   /// These read back the outputs of the last frame.
   void read_radiance(Picture& picture);
   void read_guides(Picture& picture);
+  /// Of a heat map that one device has drawn.
+  std::vector<gpu::TraversalSample> read_traversal_samples();
   /// The exposure that was applied to it.
   float read_exposure();
 
@@ -101,6 +104,8 @@ class Renderer {
   /// Counts the consecutive views that the denoiser blends. Each needs a different random seed.
   std::uint32_t views_blended_ = 0;
   std::optional<Denoiser> denoiser_;
+  std::optional<OverlayPainter> overlay_;
+  bool is_overlay_painted_ = false;
   std::optional<PostProcessor> post_processor_;
   MultiDeviceTracer tracers_;
 };

@@ -58,14 +58,15 @@ void append_rows(const Picture& strip, int first, int count, Picture& picture) {
     (picture.*layer).insert((picture.*layer).end(), start, start + count * row);
   };
   append(&Picture::pixels);
-  for (const auto layer : {&Picture::radiance, &Picture::albedo, &Picture::normal, &Picture::depth}) append(layer);
+  for (const auto layer : {&Picture::radiance, &Picture::albedo, &Picture::normal, &Picture::depth, &Picture::alpha})
+    append(layer);
 }
 
 /// Strips overlap by the radius of the denoiser and the unsharp mask, so no seam shows.
 Picture render_in_strips(Renderer& renderer, const View& view, int samples, const RenderOptions& options,
                          size_t max_pixels) {
   const int height = view.size.height;
-  const int margin = options.look.mask_size / 2 + (view.is_denoised() ? kDenoiserReach : 0);
+  const int margin = options.look.mask_size / 2 + (view.is_denoised() ? kDenoiserReach : view.edges ? 1 : 0);
   const int rows = static_cast<int>(max_pixels / view.size.width) - 2 * margin;
   if (rows < 1)
     fail("{} has no room left for a picture {} pixels wide", renderer.device().info().name, view.size.width);

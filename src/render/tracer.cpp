@@ -33,10 +33,10 @@ void Tracer::set_tuning(const Tuning& tuning) {
 }
 
 Program Tracer::compile(const Device& device, const BuildConfig& build, Features features, const View& view) {
-  const auto [mode, counts, guides] = variant_of(view);
+  const auto [mode, counts, guides, is_transparent] = variant_of(view);
   return {device, build, "frame.cl",
-          fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}", build_options(features),
-                      mode == Mode::path, counts, guides)};
+          fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}{}", build_options(features),
+                      mode == Mode::path, counts, guides, is_transparent ? " -DTRANSPARENT=1" : "")};
 }
 
 Tracer::Kernels& Tracer::kernels_for(const View& view) {
@@ -58,6 +58,8 @@ Event Tracer::begin(const View& view) {
   if (const size_t count = view.keeps_guides() ? film_.sums.size() : 1; count > film_.guides.size()) {
     film_.guides = {device_, count};
   }
+  if (const size_t count = view.heat != Heat::none ? film_.sums.size() : 1; count > film_.traversal_samples.size())
+    film_.traversal_samples = {device_, count};
   auto moved = then(scene_.move_to(view.time, kernels_for(view).transform_primitives, queue_, {latest_}));
   volumes_ = picker_.volumes_at(view.camera.eye, axes_of(view.camera).forward, scene_, queue_, latest_);
   return moved;
@@ -87,11 +89,12 @@ Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t p
   auto pass = trace_params(view_, sample);
   pass.seed += seed_offset;
   pass.volumes = volumes_;
+  pass.ground = scene_.ground_instance();
   pass.simple_light_count = scene_.simple_light_count();
   pass.first_row = height / gpu::TILE_SIDE * part / parts * gpu::TILE_SIDE;
   pass.end_row = height / gpu::TILE_SIDE * (part + 1) / parts * gpu::TILE_SIDE;
   const auto& kernel = kernels_for(view_).trace.with(scene_.arguments(view_.camera.eye.z), pass, film_.sums,
-                                                     film_.guides, tiles_.arguments());
+                                                     film_.guides, film_.traversal_samples, tiles_.arguments());
   return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_for(kernel), {latest_}));
 }
 

@@ -70,10 +70,12 @@ class Tracer {
     Kernel rank_tiles = program.kernel("rank_tiles");
     CostEstimate pixel_cost{0};
   };
-  /// The kernel's variant: the mode, and whether it counts work and writes first-hit AOVs.
-  using Variant = std::tuple<Mode, bool, bool>;
+  /// The kernel's variant: the mode, and whether it counts work, writes first-hit AOVs and is transparent.
+  using Variant = std::tuple<Mode, bool, bool, bool>;
 
-  static Variant variant_of(const View& view) { return {view.mode, view.heat != Heat::none, view.keeps_guides()}; }
+  static Variant variant_of(const View& view) {
+    return {view.mode, view.heat != Heat::none, view.keeps_guides(), view.has_alpha()};
+  }
   Kernels& kernels_for(const View& view);
   /// Records the event as the latest command, unless it is null.
   Event then(Event event);

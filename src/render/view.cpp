@@ -11,8 +11,8 @@
 namespace kerf {
 
 View view_of(const Scene& scene, const RenderOptions& options) {
-  View view{scene.camera.value(), options.size,      options.mode,    options.bounces, options.seed,
-            options.time,         scene.environment, options.denoise, options.guides,  options.heat};
+  View view{scene.camera.value(), options.size,    options.mode,   options.bounces, options.seed,  options.time,
+            scene.environment,    options.denoise, options.guides, options.heat,    options.edges, options.transparent};
   view.camera.orthographic |= options.orthographic;
   view.camera.aperture = options.aperture.value_or(view.camera.aperture);
   if (options.focus_distance) view.camera.focus_distance = options.focus_distance;

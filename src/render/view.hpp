@@ -9,6 +9,15 @@
 
 namespace kerf {
 
+/// Colors that are painted over a model. The limits are those of `gpu::PrintLimits`.
+struct SurfaceMap {
+  enum class Kind { none, thickness, overhang };
+
+  Kind kind = Kind::none;
+  float wall = 0, overhang_sine = 0, bed_height = 0;
+  bool operator==(const SurfaceMap&) const = default;
+};
+
 /// Everything that determines an image's radiance. Samples accumulate while it stays the same.
 struct View {
   static constexpr int kLongestSide = 16384;
@@ -23,11 +32,16 @@ struct View {
   bool denoise = false;
   bool guides = false;  ///< Writes the first-hit AOVs even if the denoiser does not need them.
   Heat heat = Heat::none;
+  bool edges = false;
+  bool transparent = false;
+  SurfaceMap map;
   /// If the view is a strip of an image: the number of rows above and below it.
   int rows_above = 0, rows_below = 0;
   bool operator==(const View&) const = default;
 
   [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path && heat == Heat::none; }
+  [[nodiscard]] bool has_overlay() const { return (edges || map.kind != SurfaceMap::Kind::none) && heat == Heat::none; }
+  [[nodiscard]] bool has_alpha() const { return transparent && heat == Heat::none; }
   [[nodiscard]] bool keeps_guides() const { return guides || is_denoised(); }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <glm/glm.hpp>
 #include <limits>
@@ -23,6 +24,9 @@ inline bool is_singular(const glm::dmat4& m) {
            1e-12 * glm::length(linear[0]) * glm::length(linear[1]) * glm::length(linear[2]));
 }
 
+/// The z of the cross product: positive if `b` is to the left of `a`.
+inline double perp_dot(const glm::dvec2& a, const glm::dvec2& b) { return a.x * b.y - a.y * b.x; }
+
 /// An axis-aligned box; empty by default.
 struct Bounds {
   glm::dvec3 low{std::numeric_limits<double>::max()};
@@ -33,8 +37,30 @@ struct Bounds {
 
   [[nodiscard]] bool empty() const { return low.x > high.x || low.y > high.y || low.z > high.z; }
   [[nodiscard]] bool finite() const { return !empty() && max_component(reach()) < kSceneExtent / 2; }
+  [[nodiscard]] bool contains(const glm::dvec3& p) const {
+    return p.x >= low.x && p.y >= low.y && p.z >= low.z && p.x <= high.x && p.y <= high.y && p.z <= high.z;
+  }
+  [[nodiscard]] bool contains(const Bounds& other) const { return contains(other.low) && contains(other.high); }
+  [[nodiscard]] int longest_axis() const {
+    const auto extent = size();
+    return extent.x >= extent.y && extent.x >= extent.z ? 0 : extent.y >= extent.z ? 1 : 2;
+  }
+  /// The parts below and above a plane.
+  [[nodiscard]] std::array<Bounds, 2> split(int axis, double position) const {
+    std::array parts{*this, *this};
+    parts[0].high[axis] = parts[1].low[axis] = position;
+    return parts;
+  }
+  [[nodiscard]] bool overlaps(const Bounds& other) const {
+    return low.x <= other.high.x && low.y <= other.high.y && low.z <= other.high.z && high.x >= other.low.x &&
+           high.y >= other.low.y && high.z >= other.low.z;
+  }
   [[nodiscard]] glm::dvec3 center() const { return (low + high) * 0.5; }
   [[nodiscard]] glm::dvec3 size() const { return high - low; }
+  [[nodiscard]] double area() const {
+    const auto sides = size();
+    return empty() ? 0 : 2 * (sides.x * sides.y + sides.y * sides.z + sides.z * sides.x);
+  }
   /// The largest absolute coordinate along each axis.
   [[nodiscard]] glm::dvec3 reach() const { return glm::max(-low, high); }
   [[nodiscard]] Bounds grown(const glm::dvec3& margin) const { return {low - margin, high + margin}; }

@@ -61,6 +61,12 @@ void for_each_field(auto& material, auto visit) {
   visit(advanced({"ior", number, {0.1, 10}, "The index of refraction, against air"}), material.ior, &D::ior);
   visit(advanced({"alpha", number, kFraction, "The share of light that the surface stops"}), material.alpha, &D::alpha);
   visit({"emission", triple, kNonNegative, "Radiance"}, material.emission, &D::emission);
+  visit(advanced({"clearcoat", number, kFraction, "The strength of a varnish over the rest"}), material.clearcoat,
+        &D::clearcoat);
+  visit(advanced({"clearcoat_roughness", number, kFraction}), material.clearcoat_roughness, &D::clearcoat_roughness);
+  visit(advanced({"sheen", color, kFraction, "The color of the fibers of cloth, which shows at grazing angles"}),
+        material.sheen, &D::sheen);
+  visit(advanced({"sheen_roughness", number, kFraction}), material.sheen_roughness, &D::sheen_roughness);
 }
 
 /// Likewise, for a `Medium`.

@@ -1,46 +1,6 @@
 #include "scene/mesh.hpp"
 
-#include <algorithm>
-#include <array>
-
-#include "util/fail.hpp"
-
 namespace kerf {
-namespace {
-
-using Edge = std::array<float, 6>;
-
-std::vector<Edge> unpaired_edges(const Mesh& mesh) {
-  std::vector<Edge> forward;
-  std::vector<Edge> backward;
-  for (size_t i = 0; i < mesh.corners.size(); ++i) {
-    const auto& a = mesh.corners[i];
-    const auto& b = mesh.corners[i % 3 == 2 ? i - 2 : i + 1];
-    const Edge there{a.x, a.y, a.z, b.x, b.y, b.z};
-    const Edge back{b.x, b.y, b.z, a.x, a.y, a.z};
-    if (there < back) forward.push_back(there);
-    if (back < there) backward.push_back(back);
-  }
-  std::ranges::sort(forward);
-  std::ranges::sort(backward);
-  std::vector<Edge> unpaired;
-  std::ranges::set_symmetric_difference(forward, backward, std::back_inserter(unpaired));
-  return unpaired;
-}
-
-}  // namespace
-
-bool is_closed(const Mesh& mesh) { return unpaired_edges(mesh).empty(); }
-
-void require_closed(const Mesh& mesh) {
-  const auto unpaired = unpaired_edges(mesh);
-  if (unpaired.empty()) return;
-  const Edge& edge = unpaired.front();
-  fail(
-      "{}: the mesh is not closed, so it cannot be part of a boolean: {} edges border a hole or a flipped face, "
-      "such as ({}, {}, {}) to ({}, {}, {})",
-      mesh.source, unpaired.size(), edge[0], edge[1], edge[2], edge[3], edge[4], edge[5]);
-}
 
 bool is_thin_surface(const Mesh& mesh) {
   constexpr double kMaxOpening = 0.1;

@@ -61,10 +61,6 @@ Bounds shape_bounds(const Node::Shape& shape) {
                         [](const Box& box) {
                           return Bounds{box.low, box.high};
                         },
-                        [](const Trapezoid& t) {
-                          return Bounds{{std::min(t.bottom.left, t.top.left), t.bottom.y, 0},
-                                        {std::max(t.bottom.right, t.top.right), t.top.y, 1}};
-                        },
                         [&](const Sphere& sphere) { return upright(sphere.radius, sphere.radius); },
                         [](const Cone& cone) {
                           const double widest = std::max(cone.radius, cone.top_radius);
@@ -82,7 +78,7 @@ std::uint64_t hash_shape(const Node::Shape& shape, std::uint64_t seed) {
   return std::visit(Overloaded{
                         [&](CsgOp op) { return hash(op); },
                         [&](const Box& box) { return hash(box); },
-                        [&](const Trapezoid& trapezoid) { return hash(trapezoid); },
+
                         [&](const Sphere& sphere) { return hash(sphere.radius, sphere.sides); },
                         [&](const Cone& c) {
                           return hash(c.radius, c.top_radius, c.bottom, c.top, c.facets.count, c.facets.degrees);
@@ -99,7 +95,7 @@ bool is_convex(const Node& node) {
   if (const auto* cone = std::get_if<Cone>(&shape)) return cone->facets.degrees == 360;
   if (!std::holds_alternative<CsgOp>(shape)) {
     return std::holds_alternative<Box>(shape) || std::holds_alternative<Sphere>(shape) ||
-           std::holds_alternative<Plane>(shape) || std::holds_alternative<Trapezoid>(shape);
+           std::holds_alternative<Plane>(shape);
   }
   return (node.children.size() <= 1 || node.is(CsgOp::intersect)) &&
          std::ranges::all_of(node.children, [](const NodePtr& child) { return is_convex(*child); });

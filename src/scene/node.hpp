@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <glm/glm.hpp>
@@ -36,20 +37,11 @@ struct Cone {
   double radius, top_radius, bottom, top;
   Facets facets;
 };
-/// From z = 0 to 1, between two lines along X.
-struct Trapezoid {
-  struct Line {
-    double y, left, right;
-  };
-  Line bottom, top;
-};
 struct Torus {
   double radius, tube_radius;
 };
 /// All of z <= 0.
 struct Plane {};
-
-using MeshPtr = std::shared_ptr<const Mesh>;
 
 /// How a node combines its children.
 enum class CsgOp {
@@ -58,6 +50,10 @@ enum class CsgOp {
   intersect,
   subtract,  ///< The first child less the others.
 };
+
+inline const char* name_of(CsgOp op) {
+  return std::array{"group", "union", "intersection", "difference"}.at(static_cast<size_t>(op));
+}
 
 /// A rotation at constant speed about an axis through the parent's origin.
 struct Spin {
@@ -69,19 +65,30 @@ struct Node;
 /// Nodes are shared, so a file that is placed many times is read and built once.
 using NodePtr = std::shared_ptr<const Node>;
 
+/// What OpenSCAD's `#` or `%` marks. It is drawn over the solid, and is no part of it.
+struct Overlay {
+  enum class Kind { highlight, highlighted_cutter, background };
+
+  NodePtr node;
+  Kind kind;
+};
+
 struct Node {
-  using Shape = std::variant<CsgOp, Box, Sphere, Cone, Torus, Plane, Trapezoid, MeshPtr>;
+  using Shape = std::variant<CsgOp, Box, Sphere, Cone, Torus, Plane, MeshPtr>;
 
   Shape shape = CsgOp::group;
   std::vector<NodePtr> children;
   glm::dmat4 transform{1};
-  std::optional<Spin> spin;            ///< Applied after `transform`.
-  std::optional<MaterialId> material;  ///< Unset: inherited.
+  std::optional<Spin> spin;                               ///< Applied after `transform`.
+  std::optional<MaterialId> material;                     ///< Unset: inherited.
+  std::vector<std::optional<MaterialId>> part_materials;  ///< Of a mesh that has `parts`. Only a boolean draws them.
   std::string name;
   /// This subtree's numbers were rounded to six digits, which may have separated coplanar faces.
   bool rounded_to_six_digits = false;
-  bool clipped = false;  ///< A mesh that ends at the scene's `clip_plane`.
+  bool is_sectioned = false;  ///< Its objects end at the scene's `section`.
   SourceSpan source;
+  std::string_view statement;  ///< The name that its OpenSCAD statement calls. The text lasts as long as the process.
+  std::shared_ptr<const std::vector<Overlay>> overlays;  ///< In the space of its children. Only a model's root has any.
 
   [[nodiscard]] bool is(CsgOp combine) const {
     return std::holds_alternative<CsgOp>(shape) && std::get<CsgOp>(shape) == combine;

@@ -35,7 +35,7 @@ using Light = std::variant<PointLight, Sun>;
 constexpr MaterialId kDefaultMaterial = 0;
 
 /// The default material of a bare model.
-inline const Material kModelMaterial{.color = {0.80F, 0.42F, 0.16F}, .roughness = 0.4F};
+inline const Material kModelMaterial{.color = {0.80F, 0.34F, 0.06F}, .roughness = 0.4F};
 
 /// What the user described, and nothing else: see `with_defaults` for the defaults that make it presentable.
 struct Scene {
@@ -50,13 +50,20 @@ struct Scene {
   size_t environment = 0;  ///< The one that is shown first.
   std::optional<Camera> camera;
   std::vector<std::string> warnings;
+  bool is_studio = false;   ///< It has the backdrop, exposure and tone curve of a bare model in the default lights.
+  bool reads_time = false;  ///< One of its OpenSCAD models depends on `$t`.
 
-  // Set by `with_defaults`.
+  // Set by `with_defaults`, which keeps a subject that it is given, and a ground that is low enough.
   Bounds subject;                ///< What is worth framing.
   std::optional<double> ground;  ///< The height of the last object, if that is a ground that only shows from above.
 
-  /// Set by `apply_section`: a unit normal and an offset, in the world.
-  std::optional<glm::dvec4> clip_plane;
+  /// Set by `apply_section`.
+  struct Section {
+    glm::dvec4 plane;  ///< A unit normal and an offset, in the world.
+    MaterialId cap;
+    bool by_part = false;  ///< Each object is capped in its own material, and `cap` is for where they overlap.
+  };
+  std::optional<Section> section;
 
   MaterialId add_material(const Material& material) {
     materials.push_back(material);

@@ -1,88 +1,44 @@
 #include "scene/section.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "scene/limits.hpp"
+#include "scene/mesh_parts.hpp"
+#include "scene/mesh_repair.hpp"
+
 namespace kerf {
 namespace {
 
 const Material kCap{.color = {0.05F, 0.30F, 0.62F}, .specular = 0};
+const Material kOverlap{.color = {1, 0.005F, 0.01F}, .specular = 0};
 
-/// The same plane in the local space of `transform`.
-SectionPlane within(const glm::dmat4& transform, const SectionPlane& cut) {
-  const auto plane = glm::dvec4(cut.normal, -cut.offset) * transform;
-  const double length = glm::length(glm::dvec3(plane));
-  return {glm::dvec3(plane) / length, -plane.w / length};
+/// With larger holes, a mesh is more likely a room or a vessel than a damaged solid.
+constexpr double kMaxCappedHoles = 0.05;
+
+std::string message_for(const MeshPtr& mesh) {
+  const auto solid = as_solid(mesh);
+  if (!solid.mesh) return solid.message + ". Its cut has no cap";
+  if (capped_solid(mesh)) return solid.message;
+  return fmt::format("{}: its cut has no cap, since the mesh's holes have {:.1f}% of its area; the limit is {:g}%",
+                     mesh->source, 100 * solid.filled_share, 100 * kMaxCappedHoles);
 }
 
-NodePtr with_only_child(Node holder, const NodePtr& child) {
-  holder.children = {child};
-  return make_node(std::move(holder));
+/// Joins the parts of each model that only make a solid together, and collects what there is to say of the meshes.
+NodePtr prepared(const NodePtr& node, std::set<std::string>& messages) {
+  if (const auto* mesh = std::get_if<MeshPtr>(&node->shape)) messages.insert(message_for(*mesh));
+  if (!node->is(CsgOp::group)) return node;
+  if (auto joined = with_parts_joined(node);
+      joined != node && capped_solid(std::get<MeshPtr>(joined->children.front()->shape))) {
+    prepared(joined->children.front(), messages);
+    return joined;
+  }
+  const auto copy = std::make_shared<Node>(*node);
+  for (auto& child : copy->children) child = prepared(child, messages);
+  return copy->children == node->children ? node : copy;
 }
-
-/// Each object of a group, under its own copies of the groups above it.
-std::vector<NodePtr> lone_objects(const NodePtr& node) {
-  if (!node->is(CsgOp::group)) return {node};
-  Node holder = *node;
-  holder.children.clear();
-  std::vector<NodePtr> objects;
-  for (const auto& child : node->children) {
-    for (const auto& object : lone_objects(child)) objects.push_back(with_only_child(holder, object));
-  }
-  return objects;
-}
-
-/// For a single object. Null unless it is an open mesh.
-NodePtr clipped_if_open(const NodePtr& node) {
-  if (node->is(CsgOp::group)) {
-    const auto inner = clipped_if_open(node->children.front());
-    return inner ? with_only_child(*node, inner) : nullptr;
-  }
-  const auto* mesh = std::get_if<MeshPtr>(&node->shape);
-  if (mesh == nullptr || is_closed(**mesh)) return nullptr;
-  const auto clipped = std::make_shared<Node>(*node);
-  clipped->clipped = true;
-  return clipped;
-}
-
-struct Sectioner {
-  MaterialId cap;
-  bool left_one_open = false;
-
-  /// Null if nothing is left. The cut is in the parent's frame.
-  NodePtr apply(const NodePtr& node, const SectionPlane& cut) {
-    if (!node->is(CsgOp::group)) return apply_to_object(node, cut);
-    if (node->spin) return apply_to_spinning_group(node, cut);
-    const auto rest = std::make_shared<Node>(*node);
-    for (auto& child : rest->children) child = apply(child, within(node->transform, cut));
-    std::erase(rest->children, nullptr);
-    return rest;
-  }
-
-  /// The plane is static, so it is applied above the spin, to each object separately.
-  [[gnu::noinline]] NodePtr apply_to_spinning_group(const NodePtr& node, const SectionPlane& cut) {
-    Node rest{.children = lone_objects(node)};
-    for (auto& object : rest.children) object = apply_to_object(object, cut);
-    std::erase(rest.children, nullptr);
-    return make_node(std::move(rest));
-  }
-
-  [[gnu::noinline]] NodePtr apply_to_object(const NodePtr& node, const SectionPlane& cut) {
-    const auto bounds = finite_bounds(*node);
-    if (bounds.empty()) return node;
-    const double reach = glm::dot(glm::abs(cut.normal), bounds.size()) / 2;
-    if (cut.height_of(bounds.center()) + reach <= 0) return node;
-    if (cut.height_of(bounds.center()) - reach >= 0) return nullptr;
-
-    if (auto clipped = clipped_if_open(node)) {
-      left_one_open = true;
-      return clipped;
-    }
-    // A plane primitive is solid below its local z = 0.
-    const auto axes = axes_of({.eye = cut.normal, .target = glm::dvec3(0)});
-    const glm::dmat4 frame(glm::dvec4(axes.up, 0), glm::dvec4(axes.right, 0), glm::dvec4(-cut.normal, 0),
-                           glm::dvec4(cut.offset * cut.normal, 1));
-    return make_node({.shape = CsgOp::subtract,
-                      .children = {node, make_node({.shape = Plane{}, .transform = frame, .material = cap})}});
-  }
-};
 
 }  // namespace
 
@@ -92,15 +48,28 @@ SectionPlane section_facing(const Camera& camera, int axis, const Bounds& subjec
   return {side * glm::dmat3(1)[axis], side * position};
 }
 
-void apply_section(Scene& scene, const SectionPlane& cut) {
-  Sectioner sectioner{scene.add_material(kCap)};
-  scene.root = *sectioner.apply(make_node(scene.root), cut);
+void apply_section(Scene& scene, const SectionPlane& cut, bool by_part) {
+  std::set<std::string> messages;
+  for (auto& object : scene.root.children)
+    object = make_node({.children = {prepared(object, messages)}, .is_sectioned = true});
+  messages.erase("");
+  std::copy_n(messages.begin(), std::min(messages.size(), limits::kWarnings), std::back_inserter(scene.warnings));
+  scene.section = {.cap = scene.add_material(by_part ? kOverlap : kCap), .by_part = by_part};
+  move_section(scene, cut);
+}
+
+void move_section(Scene& scene, const SectionPlane& cut) {
+  constexpr std::string_view kNothingLeft = "the section takes everything away";
+  scene.section.value().plane = {cut.normal, cut.offset};
+  std::erase(scene.warnings, kNothingLeft);
   const auto& subject = scene.subject;
   if (subject.finite() && cut.height_of(subject.center()) > glm::dot(glm::abs(cut.normal), subject.size()) / 2)
-    scene.warnings.emplace_back("the section takes everything away");
-  if (!sectioner.left_one_open) return;
-  scene.clip_plane = {cut.normal, cut.offset};
-  scene.warnings.emplace_back("a mesh that is not closed has no inside, so its cut has no cap");
+    scene.warnings.emplace_back(kNothingLeft);
+}
+
+MeshPtr capped_solid(const MeshPtr& mesh) {
+  const auto solid = as_solid(mesh);
+  return solid.filled_share <= kMaxCappedHoles ? solid.mesh : nullptr;
 }
 
 }  // namespace kerf

@@ -16,8 +16,14 @@ struct SectionPlane {
 /// The cut across an axis, at that coordinate or else through the middle of `subject`, that opens it towards the eye.
 SectionPlane section_facing(const Camera& camera, int axis, const Bounds& subject, std::optional<double> at = {});
 
-/// Subtracts a halfspace from each object, so that cuts are capped as exactly as any boolean. Unbounded objects, such
-/// as a floor, stay whole. An open mesh is clipped by the kernels, and gets no cap.
-void apply_section(Scene& scene, const SectionPlane& cut);
+/// Marks the scene's objects for the kernels to clip and cap. Unbounded objects, such as a floor, stay whole. A mesh is
+/// repaired if it is nearly closed; any other open mesh gets no cap.
+void apply_section(Scene& scene, const SectionPlane& cut, bool by_part = false);
+
+/// For a scene that has a section. Nothing else depends on where the plane is.
+void move_section(Scene& scene, const SectionPlane& cut);
+
+/// The solid that a section caps, or null.
+MeshPtr capped_solid(const MeshPtr& mesh);
 
 }  // namespace kerf

@@ -88,19 +88,33 @@ vec3 dusk(const vec3& direction) {
   return landscape(weather, direction);
 }
 
+/// 1 inside a rectangle of the sky, and 0 outside.
+float in_soft_box(const vec3& direction, const vec3& toward, const vec2& half_size) {
+  const vec3 axis = glm::normalize(toward);
+  const vec3 across = glm::normalize(glm::cross(axis, vec3(0, 0, 1)));
+  const vec2 offset(glm::dot(direction, across), glm::dot(direction, glm::cross(across, axis)));
+  const vec2 inside = 1.0F - smoothstep(0.85F, 1.0F, glm::abs(offset) / half_size);
+  return glm::dot(direction, axis) > 0 ? inside.x * inside.y : 0.0F;
+}
+
 /// A gray room with three soft boxes: key, fill and rim.
 vec3 studio(const vec3& direction) {
   const auto soft_box = [&](const vec3& toward, const vec2& half_size) {
-    const vec3 axis = glm::normalize(toward);
-    const vec3 across = glm::normalize(glm::cross(axis, vec3(0, 0, 1)));
-    const vec2 offset(glm::dot(direction, across), glm::dot(direction, glm::cross(across, axis)));
-    const vec2 inside = 1.0F - smoothstep(0.85F, 1.0F, glm::abs(offset) / half_size);
-    return glm::dot(direction, axis) > 0 ? inside.x * inside.y : 0.0F;
+    return in_soft_box(direction, toward, half_size);
   };
   return mix(vec3(0.22F), vec3(0.42F, 0.45F, 0.50F), smoothstep(-0.3F, 0.6F, direction.z)) +
          vec3(3.2F, 3.05F, 2.8F) * soft_box({-0.5F, -0.6F, 0.9F}, {0.42F, 0.32F}) +
          vec3(0.9F, 1.0F, 1.2F) * soft_box({1.0F, -0.2F, 0.4F}, {0.25F, 0.35F}) +
          vec3(1.8F) * soft_box({0.2F, 0.8F, 0.9F}, {0.5F, 0.12F});
+}
+
+/// A dim room with a cool fill at the right of the default camera, a rim light behind, and a box overhead that lights
+/// the ground. The key light is a sun.
+vec3 stage(const vec3& direction) {
+  return mix(vec3(0.17F, 0.20F, 0.26F), vec3(0.25F, 0.24F, 0.23F), smoothstep(0.0F, 0.2F, direction.z)) +
+         vec3(0.24F, 0.25F, 0.28F) * in_soft_box(direction, {1.0F, 0.1F, 0.35F}, {0.35F, 0.35F}) +
+         vec3(2.0F) * in_soft_box(direction, {-0.3F, 1.0F, 0.55F}, {0.5F, 0.16F}) +
+         vec3(0.7F) * in_soft_box(direction, {0.05F, 0.0F, 1.0F}, {0.5F, 0.5F});
 }
 
 std::shared_ptr<const Image> render_cubemap(vec3 (*radiance)(const vec3&)) {
@@ -117,7 +131,7 @@ std::shared_ptr<const Image> render_cubemap(vec3 (*radiance)(const vec3&)) {
 }  // namespace
 
 const std::vector<std::string>& sky_names() {
-  static const std::vector<std::string> names{"noon", "dusk", "studio"};
+  static const std::vector<std::string> names{"noon", "dusk", "studio", "stage"};
   return names;
 }
 
@@ -127,7 +141,7 @@ Environment procedural_sky(const std::string& name) {
   static std::map<std::string, std::shared_ptr<const Image>> result;
   const std::scoped_lock lock(mutex);
   auto& image = result[name];
-  if (!image) image = render_cubemap(name == "noon" ? noon : name == "dusk" ? dusk : studio);
+  if (!image) image = render_cubemap(name == "noon" ? noon : name == "dusk" ? dusk : name == "stage" ? stage : studio);
   return {name, Environment::Layout::cubemap, image};
 }
 

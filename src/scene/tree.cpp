@@ -12,13 +12,15 @@ struct MaterialRemapper {
   std::unordered_map<const Node*, NodePtr> done;
 
   NodePtr remap(const NodePtr& node) {
-    if (!node->material && node->children.empty()) return node;
+    if (!node->material && node->part_materials.empty() && node->children.empty()) return node;
     auto& result = done[node.get()];
     if (result) return result;
     const auto copy = std::make_shared<Node>(*node);
     if (node->material) copy->material = replace(*node->material);
+    for (auto& material : copy->part_materials) material = material ? replace(*material) : std::nullopt;
     for (auto& child : copy->children) child = remap(child);
-    return result = copy->material == node->material && copy->children == node->children ? node : copy;
+    const auto varying = [](const Node& each) { return std::tie(each.material, each.part_materials, each.children); };
+    return result = varying(*copy) == varying(*node) ? node : copy;
   }
 };
 
@@ -61,7 +63,9 @@ NodePtr remap_materials(const NodePtr& tree, const std::function<std::optional<M
 }
 
 bool uses_material(const Scene& scene, const Node& tree, MaterialId material, bool (Material::*test)() const) {
-  if (!std::holds_alternative<CsgOp>(tree.shape)) return (scene.materials[material].*test)();
+  const auto passes = [&](std::optional<MaterialId> own) { return (scene.materials[own.value_or(material)].*test)(); };
+  if (!std::holds_alternative<CsgOp>(tree.shape))
+    return passes(material) || std::ranges::any_of(tree.part_materials, passes);
   for (const auto& child : tree.children) {
     if (uses_material(scene, *child, child->material.value_or(material), test)) return true;
   }

@@ -54,7 +54,9 @@ Json json_of(const PointLight& point) {
 void write_lighting(const Scene& scene, Json& json) {
   for (const auto& light : scene.lights)
     json["lights"].push_back(std::visit([](const auto& each) { return json_of(each); }, light));
-  for (const auto& sky : scene.environments) json["environments"][sky.name] = {{"cubemap", sky.name}};
+  for (const auto& sky : scene.environments)
+    json["environments"][sky.name] = {{"cubemap", scene.is_studio && sky.name == "studio" ? "stage" : sky.name}};
+  if (scene.is_studio) json["studio"] = true;
   if (!scene.environments.empty()) json["environment"] = scene.environments.front().name;
 }
 

@@ -1,5 +1,6 @@
 #include "session/export_job.hpp"
 
+#include "io/scad/model.hpp"
 #include "render/still.hpp"
 
 namespace kerf {
@@ -15,6 +16,16 @@ ExportJob::ExportJob(const FrameRequest& request, std::filesystem::path file)
                                     .on_progress = note_progress,
                                     .stop = stop_.get_token()};
         save_picture(render_still(renderer, request.view, options), file);
+        return file;
+      })) {}
+
+ExportJob::ExportJob(std::filesystem::path model, LoadOptions options, std::filesystem::path file)
+    : progress_(-1),
+      written_(std::async(std::launch::async, [this, model = std::move(model), options = std::move(options),
+                                               file = std::move(file)]() mutable {
+        options.stop = stop_.get_token();
+        // The window's console has the messages already.
+        scad::export_model(model, options, file, [](const std::string& /*message*/) {});
         return file;
       })) {}
 

@@ -51,6 +51,7 @@ struct EditStats {
 struct SessionStats {
   History<FrameStats> frames;
   History<EditStats> edits;
+  History<double> model_rebuilds;  ///< In milliseconds, from a change to a model or its parameters to the built scene.
   int loads = 0;
   int kernel_reloads = 0;
   double last_load_ms = 0;      ///< From the start of the latest load to its first picture, OpenSCAD included.

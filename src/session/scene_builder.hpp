@@ -10,8 +10,8 @@
 #include "analysis/inspection.hpp"
 #include "compile/compiled_scene.hpp"
 #include "io/loader.hpp"
-#include "io/scad/variables.hpp"
 #include "kerf/device.hpp"
+#include "scad/variables.hpp"
 #include "session/document.hpp"
 #include "session/file_watch.hpp"
 #include "util/timing.hpp"
@@ -24,6 +24,7 @@ struct BuildRequest {
   Document::Text text;         ///< The document's text. If null, the file is opened and a document is made from it.
   bool smooth = false;
   InspectionById inspection;
+  std::vector<std::string> special_variables;  ///< Definitions of `$t` and `$preview`, which are no edits.
   bool operator==(const BuildRequest&) const = default;
 };
 
@@ -34,8 +35,10 @@ struct BuiltScene {
   BuildRequest request;
   Stopwatch since_start;
   double build_ms = 0;
-  bool read_files = false;             ///< False if it is an edit of what was read before.
-  NodePtr tree;                        ///< The group of its objects, as written.
+  double ready_ms = 0;      ///< Since the start, with the wait for an earlier build.
+  bool read_files = false;  ///< False if it is an edit of what was read before.
+  NodePtr tree;             ///< The group of its objects, as written.
+  NodePtr checked_tree;     ///< That tree as it is shown. It stays the same pointer while only the inspection changes.
   std::shared_ptr<const NodeIds> ids;  ///< The ids of that tree's nodes.
   Inspection inspection;               ///< The request's inspection, as paths in that tree.
   Scene scene;
@@ -76,6 +79,7 @@ class SceneBuilder {
   void supervise(const std::stop_token& stop);
   void execute(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop);
   BuildResult load(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop);
+  void forget_files();
   Scene read(const BuildRequest& request, const LoadOptions& options, BuildResult& result);
 
   LoadOptions options_;
@@ -87,6 +91,7 @@ class SceneBuilder {
   FileCache cache_;
   std::shared_ptr<const BuiltScene> last_good_ = std::make_shared<BuiltScene>();
   FileCache::Models last_good_models_;
+  bool is_outdated_ = true;  ///< A file has changed since `last_good_` was built.
 
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> loading_ = false;

@@ -112,6 +112,7 @@ Workspace::Update Session::Impl::update_scene() {
   if (update != none) awaits_section_ = false;
   if (update == none || update == failure) return update;
   const auto& built = workspace.built();
+  if (update == scene && built->read_files) stats.model_rebuilds.add(built->ready_ms);
   frames.scene() && update == scene ? carry_view_over(frames.scene()->scene, built->scene) : start_view(built->scene);
   frames.set_scene(built);
   return update;
@@ -171,7 +172,9 @@ void Session::Impl::receive(const Failure& failure) {
   frames.abandon();
   const auto& working = frames.shown();
   const auto device_of = [](auto& each) { return std::tie(each.device, each.kernel_generation); };
-  const auto drawing_of = [](auto& each) { return std::tie(each.view.mode, each.view.denoise, each.view.heat); };
+  const auto drawing_of = [](auto& each) {
+    return std::tie(each.view.mode, each.view.denoise, each.view.heat, each.view.edges, each.view.map);
+  };
   const bool is_same_scene = working && working->scene == frames.scene();
   if (working && (is_same_scene || !fixed_scene_) && device_of(*working) != device_of(settings)) {
     device_of(settings) = device_of(*working);

@@ -11,9 +11,11 @@ void add_children(const Row& parent, bool in_file, const std::set<NodePath>& ope
   for (std::uint32_t i = 0; i < parent.node->children.size(); ++i) {
     Row row{parent.path, parent.node->children[i].get(), parent.depth + 1};
     row.path.push_back(i);
-    while (in_file && row.node->children.size() == 1) {
+    const auto file = row.node->source.file;
+    for (; in_file && row.node->children.size() == 1; row.path.push_back(0)) {
+      if (!row.node->statement.empty() && !row.node->name.empty() && row.node->source.file == file)
+        row.modules += row.node->name + " > ";
       row.node = row.node->children.front().get();
-      row.path.push_back(0);
     }
     rows.push_back(row);
     if (!row.node->children.empty() && open.contains(row.path))
@@ -38,12 +40,12 @@ std::vector<Row> rows_of(const Node& tree, const std::set<NodePath>& open) {
 
 std::string label_of(const Node& node) {
   if (!node.name.empty()) return node.name;
+  const bool is_mesh = std::holds_alternative<MeshPtr>(node.shape);
+  if (!node.statement.empty() && (is_mesh || (node.is(CsgOp::unite) && node.statement != "union")))
+    return is_mesh ? std::string(node.statement) : fmt::format("{} of {}", node.statement, node.children.size());
   return std::visit(
       Overloaded{
-          [&](CsgOp combine) {
-            constexpr std::array kNames{"group", "union", "intersection", "difference"};
-            return fmt::format("{} of {}", kNames.at(static_cast<size_t>(combine)), node.children.size());
-          },
+          [&](CsgOp combine) { return fmt::format("{} of {}", name_of(combine), node.children.size()); },
           [](const Box& box) {
             const auto size = box.high - box.low;
             return fmt::format("box {:g} x {:g} x {:g}", size.x, size.y, size.z);
@@ -52,9 +54,16 @@ std::string label_of(const Node& node) {
           [](const Cone& cone) { return label_of(cone); },
           [](const Torus& torus) { return fmt::format("torus r {:g}, tube {:g}", torus.radius, torus.tube_radius); },
           [](Plane) { return std::string("plane"); },
-          [](const Trapezoid&) { return std::string("piece of a polygon"); },
-          [](const MeshPtr& mesh) { return fmt::format("mesh of {} triangles", mesh->triangle_count()); }},
+          [](const MeshPtr& mesh) {
+            return mesh->outlines.empty() ? fmt::format("mesh of {} triangles", mesh->triangle_count()) : "polygon";
+          }},
       node.shape);
+}
+
+std::string label_of(const Row& row) {
+  const bool is_named = !row.node->name.empty();
+  return row.modules.empty() || is_named ? row.modules + label_of(*row.node)
+                                         : row.modules.substr(0, row.modules.size() - 3);
 }
 
 }  // namespace kerf

@@ -1,7 +1,9 @@
 #include "session/workspace.hpp"
 
+#include <set>
 #include <utility>
 
+#include "session/edits.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -23,15 +25,16 @@ void Workspace::open(const fs::path& file) {
   opening_ = is_building_ = true;
   replaceable_text_ = document_ ? document_->text() : nullptr;
   if (!document_) watch(file);
-  builder_.submit(
-      requested_ = {file, nullptr, smooth_, file == file_ ? inspection : InspectionById{.grid = inspection.grid}});
+  builder_.submit(requested_ = {file, nullptr, smooth_,
+                                file == file_ ? inspection : InspectionById{.grid = inspection.grid},
+                                special_definitions()});
 }
 
 void Workspace::save(const fs::path& file, const View& view) {
   if (!failure_.empty() && fs::exists(file)) {
     fail("{}: the scene does not load just now, so it replaces no file. Undo, or choose a new name", file.string());
   }
-  document_->save(file, {view.camera, built_->scene.environments.at(view.environment).name, smooth_, definitions_});
+  document_->save(file, {view.camera, built_->scene.environments.at(view.environment).name, smooth_, definitions()});
   ids_on_disk_ = built_->ids;
   std::erase(messages, conflict_message());
   watch(file_ = file);
@@ -43,6 +46,20 @@ SourceSpan Workspace::source_of(const NodePath& path) const {
     return own;
   const auto on_disk = ids_on_disk_->path_of(built_->ids->id_of(path));
   return on_disk ? document_->span_on_disk(*on_disk) : SourceSpan();
+}
+
+std::vector<std::string> Workspace::special_definitions() const {
+  std::vector<std::string> all;
+  for (const auto& [name, literal] : special_variables) all.push_back(fmt::format("{}={}", name, literal));
+  return all;
+}
+
+LoadOptions Workspace::options_of(const std::string& node) const {
+  auto options = options_;
+  for (const auto& more : {special_definitions(), definitions_of(document_.value(), node)})
+    std::ranges::copy(more, std::back_inserter(options.definitions));
+  for (const auto& each : definitions_of(*document_, node)) options.parameters.emplace_back(defined_name(each));
+  return options;
 }
 
 void Workspace::forget_missing_nodes() {
@@ -81,7 +98,8 @@ Workspace::Update Workspace::update(bool smooth) {
   auto result = builder_.take_result();
   const auto outcome = result ? take(std::move(*result)) : Update::none;
   if (document_ && !opening_) {
-    if (BuildRequest request{document_->origin(), document_->text(), smooth, inspection}; request != requested_) {
+    if (BuildRequest request{document_->origin(), document_->text(), smooth, inspection, special_definitions()};
+        request != requested_) {
       builder_.submit(requested_ = std::move(request));
       is_building_ = true;
     }
@@ -129,10 +147,17 @@ Workspace::Update Workspace::take(BuildResult result) {
   return is_new ? Update::file : Update::scene;
 }
 
+void Workspace::dismiss_load_messages() {
+  if (messages.empty()) return;
+  const std::set<std::string_view> own(load_messages_.begin(), load_messages_.end());
+  std::erase_if(messages, [&](const std::string& each) { return own.contains(each); });
+}
+
 /// Dismissed warnings stay dismissed until the list changes.
 void Workspace::replace_load_messages(const std::vector<std::string>& latest) {
   if (latest == load_messages_) return;
-  for (const auto& old : std::exchange(load_messages_, latest)) std::erase(messages, old);
+  dismiss_load_messages();
+  load_messages_ = latest;
   messages.insert(messages.end(), latest.begin(), latest.end());
 }
 

@@ -9,7 +9,7 @@ namespace kerf {
 class Workspace {
  public:
   Workspace(const LoadOptions& options, double aspect, std::function<void()> wake)
-      : definitions_(options.definitions), smooth_(options.smooth), builder_(options, aspect, std::move(wake)) {}
+      : options_(options), smooth_(options.smooth), builder_(options, aspect, std::move(wake)) {}
 
   /// Opens in the background. The current document stays until that succeeds, or if it is edited meanwhile.
   void open(const std::filesystem::path& file);
@@ -43,9 +43,15 @@ class Workspace {
   /// The file that was last opened or saved.
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   [[nodiscard]] const std::filesystem::path& file_being_loaded() const { return requested_.file; }
-  [[nodiscard]] const std::vector<std::string>& definitions() const { return definitions_; }
+  [[nodiscard]] const std::vector<std::string>& definitions() const { return options_.definitions; }
+  /// Those for the model at a node of the document, with all its definitions.
+  [[nodiscard]] LoadOptions options_of(const std::string& node) const;
+  /// The echoes and warnings of the latest load, or its error. Dismissing messages leaves them.
+  [[nodiscard]] const std::vector<std::string>& load_messages() const { return load_messages_; }
   /// The error of the latest load, if it failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
+
+  void dismiss_load_messages();
 
   /// Shows a status message for a few seconds.
   void confirm(std::string what) {
@@ -54,6 +60,7 @@ class Workspace {
   }
   [[nodiscard]] const std::string& confirmation() const { return confirmation_; }
 
+  std::map<std::string, std::string> special_variables;  ///< The literals that the window gives `$t` and `$preview`.
   InspectionById inspection;
   std::map<NodeId, Document::Text> text_when_hidden;  ///< The document as it was when each was hidden.
   std::optional<NodeId> selection;
@@ -63,12 +70,13 @@ class Workspace {
  private:
   Update take(BuildResult result);
   void forget_missing_nodes();
+  [[nodiscard]] std::vector<std::string> special_definitions() const;
   void watch(const std::filesystem::path& file);
   void follow_file();
   [[nodiscard]] std::string conflict_message() const;
   void replace_load_messages(const std::vector<std::string>& latest);
 
-  std::vector<std::string> definitions_;
+  LoadOptions options_;
   std::filesystem::path file_;
   std::optional<Document> document_;
   std::shared_ptr<const BuiltScene> built_;

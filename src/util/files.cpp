@@ -92,9 +92,9 @@ void create_folder(const fs::path& folder) {
   if (error) fail_to("create", folder, error.value());
 }
 
-TemporaryFolder::TemporaryFolder() : on_signal_([this] { remove(); }) {
+TemporaryFolder::TemporaryFolder(const fs::path& parent) : on_signal_([this] { remove(); }) {
   const auto deferred = defer_signals();
-  path_ = os::create_private_folder(fs::temp_directory_path());
+  path_ = os::create_private_folder(parent);
 }
 
 void TemporaryFolder::remove() const noexcept {

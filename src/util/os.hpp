@@ -16,6 +16,13 @@ std::filesystem::path cache_folder();
 std::filesystem::path config_folder();
 std::filesystem::path data_folder();
 
+/// The paths in an environment variable such as PATH.
+std::vector<std::filesystem::path> path_list(const char* variable);
+/// Where OpenSCAD looks for libraries, in order.
+std::vector<std::filesystem::path> openscad_library_folders();
+/// The first file of that name on PATH that may be run, or an empty path. An absolute name stands for itself.
+std::filesystem::path find_program(const std::string& name);
+
 enum class Access { read, write };
 /// Why this process may not open the file that way, or no error.
 std::error_code check_access(const std::filesystem::path& file, Access access);
@@ -25,6 +32,8 @@ std::filesystem::path create_private_folder(const std::filesystem::path& parent)
 using ProcessId = std::intptr_t;
 /// Starts a program found on PATH, without a shell, and sends its output to two files. Throws if it cannot.
 ProcessId spawn(std::vector<std::string> words, const std::filesystem::path& out, const std::filesystem::path& err);
+/// Starts a program that may outlive this one, and discards its output. Throws if it cannot.
+void launch(std::vector<std::string> words);
 /// Asks a process to end, or forces it to. After `on_termination`, that includes its own children.
 void terminate(ProcessId process, bool force);
 /// Waits for the process to exit, without reaping it.
@@ -40,6 +49,12 @@ void guard_standard_streams();
 bool stderr_is_terminal();
 /// Leaves a variable that is already set as it is.
 void set_default_environment(const char* name, const std::string& value);
+
+/// Runs `work` on a thread that has so large a stack, waits for it, and passes on what it throws.
+void run_with_stack(size_t bytes, const std::function<void()>& work);
+
+/// Sets the stack size of threads that are started without one, and returns the size before.
+size_t exchange_default_stack(size_t bytes);
 
 constexpr size_t kHugePageBytes = size_t{2} << 20;
 /// In huge pages where the system has them. Null if memory is short.

@@ -9,6 +9,9 @@
 #include <cstdlib>
 #include <thread>
 
+#include <pthread.h>
+#include <future>
+#include <sstream>
 #include "util/fail.hpp"
 #include "util/os.hpp"
 
@@ -37,6 +40,31 @@ fs::path home_folder() {
 fs::path cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 fs::path config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
 fs::path data_folder() { return user_folder("XDG_DATA_HOME", ".local/share"); }
+
+std::vector<fs::path> path_list(const char* variable) {
+  const char* value = std::getenv(variable);
+  std::istringstream items(value != nullptr ? value : "");
+  std::vector<fs::path> paths;
+  for (std::string item; std::getline(items, item, ':');) {
+    if (!item.empty()) paths.emplace_back(item);
+  }
+  return paths;
+}
+
+std::vector<fs::path> openscad_library_folders() {
+  auto folders = path_list("OPENSCADPATH");
+  if (!home_folder().empty()) folders.push_back(home_folder() / ".local/share/OpenSCAD/libraries");
+  folders.insert(folders.end(), {"/usr/local/share/openscad/libraries", "/usr/share/openscad/libraries",
+                                 "/usr/share/openscad-nightly/libraries"});
+  return folders;
+}
+
+fs::path find_program(const std::string& name) {
+  for (const auto& folder : path_list("PATH")) {
+    if (::access((folder / name).c_str(), X_OK) == 0) return folder / name;
+  }
+  return {};
+}
 
 std::error_code check_access(const fs::path& file, Access access) {
   return {::access(file.c_str(), access == Access::read ? R_OK : W_OK) == 0 ? 0 : errno, std::generic_category()};
@@ -73,6 +101,10 @@ ProcessId spawn(std::vector<std::string> words, const fs::path& out, const fs::p
   posix_spawn_file_actions_destroy(&files);
   if (error != 0) fail("cannot start {}: {}", words[0], std::generic_category().message(error));
   return process;
+}
+
+void launch(std::vector<std::string> words) {
+  std::thread(reap, spawn(std::move(words), "/dev/null", "/dev/null")).detach();
 }
 
 void terminate(ProcessId process, bool force) {
@@ -122,6 +154,35 @@ void guard_standard_streams() {
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 void set_default_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 0); }
+
+void run_with_stack(size_t bytes, const std::function<void()>& work) {
+  using Task = std::packaged_task<void()>;
+  Task task(work);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, bytes);
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<Task*>(argument))();
+    return nullptr;
+  };
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, start, &task);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) fail("cannot start a thread: {}", std::generic_category().message(error));
+  pthread_join(thread, nullptr);
+  task.get_future().get();
+}
+
+size_t exchange_default_stack(size_t bytes) {
+  pthread_attr_t attributes;
+  pthread_getattr_default_np(&attributes);
+  size_t before = 0;
+  pthread_attr_getstacksize(&attributes, &before);
+  pthread_attr_setstacksize(&attributes, bytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+  return before;
+}
 
 void* allocate_huge_pages(size_t bytes) {
   const size_t padded = (bytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;

@@ -42,9 +42,19 @@ class SegmentedArray {
   void append(const Items& items) { append(items, size()); }
   void append(std::vector<T> items) { append(std::make_shared<const std::vector<T>>(std::move(items))); }
 
+  /// Replaces the first segment with as many other items.
+  void replace_front(std::vector<T> items) {
+    segments_.front().items = std::make_shared<const std::vector<T>>(std::move(items));
+  }
+
   [[nodiscard]] size_t size() const { return empty() ? 0 : segments_.back().end; }
   [[nodiscard]] bool empty() const { return segments_.empty(); }
   [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
+
+  /// The first that ends after `index`.
+  [[nodiscard]] auto segment_at(size_t index) const {
+    return std::ranges::upper_bound(segments_, index, {}, &Segment::end);
+  }
 
   const T& operator[](size_t index) const {
     const auto segment = segment_at(index);
@@ -82,11 +92,6 @@ class SegmentedArray {
   }
 
  private:
-  /// The first that ends after `index`.
-  [[nodiscard]] auto segment_at(size_t index) const {
-    return std::ranges::upper_bound(segments_, index, {}, &Segment::end);
-  }
-
   [[nodiscard]] bool holds(Range range, const T* items) const {
     const auto segment = segment_at(range.first);
     return segment != segments_.end() && segment->first <= range.first && segment->end >= range.end &&

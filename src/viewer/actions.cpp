@@ -5,6 +5,11 @@
 
 #include <utility>
 
+#include "analysis/picking.hpp"
+#include "kerf/error.hpp"
+#include "session/editor.hpp"
+#include "session/edits.hpp"
+#include "util/os.hpp"
 #include "viewer/file_actions.hpp"
 #include "viewer/panels/widgets.hpp"
 
@@ -98,6 +103,48 @@ void escape(const ViewerContext& context) {
   if (std::exchange(context.ui.show_keys, false)) return;
   if (context.ui.measuring) return toggle_measuring(context);
   context.workspace.selection.reset();
+}
+
+std::string edited_node_pointer(Workspace& workspace) {
+  if (workspace.selection) return workspace.document().owner_of(*workspace.selected_path()).first;
+  return workspace.built()->tree->children.size() == 1 ? workspace.document().owner_of({0}).first : "";
+}
+
+std::filesystem::path edited_model(Workspace& workspace) {
+  const auto& document = workspace.document();
+  auto file = document.origin().parent_path() / document.string(edited_node_pointer(workspace) + "/path");
+  return workspace.built()->variables.contains(file) ? file : "";
+}
+
+bool is_preview(Workspace& workspace) {
+  return value_among(workspace.options_of(edited_node_pointer(workspace)).definitions, "$preview") == "true";
+}
+
+void toggle_preview(const ViewerContext& context) {
+  auto& workspace = context.workspace;
+  const char* literal = is_preview(workspace) ? "false" : "true";
+  const auto node = edited_node_pointer(workspace);
+  // A scene's own definition would override the window's.
+  if (value_among(definitions_of(workspace.document(), node), "$preview"))
+    return define(workspace.document(), node, "$preview", literal);
+  workspace.special_variables["$preview"] = literal;
+}
+
+void open_in_editor(const SourceSpan& place, Workspace& workspace) try {
+  if (place.file) os::launch(editor_command(place));
+} catch (const Error& error) {
+  workspace.messages.push_back(std::string(error.what()) +
+                               ". Name your editor in KERF_EDITOR, such as \"code\" or \"gvim +{line} {file}\"");
+}
+
+void open_selection_in_editor(const ViewerContext& context) {
+  auto& workspace = context.workspace;
+  const auto path = workspace.selected_path();
+  if (!path) return;
+  const auto calls = source_chain(*workspace.built()->tree, *path);
+  const auto own =
+      std::ranges::find_if(calls, [&](const SourceCall& call) { return *call.span.file == edited_model(workspace); });
+  open_in_editor(own != calls.end() ? own->span : workspace.source_of(*path), workspace);
 }
 
 }  // namespace kerf::viewer

@@ -21,6 +21,18 @@ void move_section(int steps, const ViewerContext& context);
 void toggle_measuring(const ViewerContext& context);
 void next_device(const ViewerContext& context);
 
+/// The pointer to the selection's node in the document or, with no selection, to the only one. Empty if there is
+/// neither.
+std::string edited_node_pointer(Workspace& workspace);
+/// The OpenSCAD file of that node, or an empty path.
+std::filesystem::path edited_model(Workspace& workspace);
+
+[[nodiscard]] bool is_preview(Workspace& workspace);
+void toggle_preview(const ViewerContext& context);
+void open_in_editor(const SourceSpan& place, Workspace& workspace);
+/// At the innermost of the selection's calls that is in the model's own file.
+void open_selection_in_editor(const ViewerContext& context);
+
 /// Handles Esc: cancels the innermost active state.
 void escape(const ViewerContext& context);
 

@@ -45,6 +45,7 @@ const std::vector<Menu> kMenus{
       {"Save", SDLK_s, kCtrl, [](D d) { d.files.save(); }},
       {"Save as...", SDLK_s, kCtrlShift, [](D d) { d.files.save_as(); }},
       {"Render a picture...", SDLK_r, kCtrl, [](D d) { d.files.ask_to_render(); }},
+      {"Export the OpenSCAD model...", SDLK_e, kCtrl, [](D d) { d.files.ask_to_export(); }},
       {"Screenshot...", SDLK_F12, kPlain, [](D d) { d.files.ask_for_screenshot(); }},
       {"Quit", SDLK_q, kCtrl, [](D d) { d.files.close(); }, nullptr, false}}},
     {"Edit",
@@ -53,6 +54,7 @@ const std::vector<Menu> kMenus{
       {"Hide or show the selection", SDLK_DELETE, kPlain, hide_selection},
       {"Isolate the selection", SDLK_i, kPlain, isolate_selection},
       {"Show all", SDLK_u, kPlain, show_all},
+      {"Jump to the source", SDLK_j, kPlain, open_selection_in_editor},
       {"Cancel, or select nothing", SDLK_ESCAPE, kPlain, escape, nullptr, false}}},
     {"View",
      {{"Frame all", SDLK_f, kPlain, frame_all},
@@ -68,16 +70,25 @@ const std::vector<Menu> kMenus{
       {"Orthographic", SDLK_o, kPlain, nullptr, [](D d) -> bool& { return d.settings.view.camera.orthographic; }},
       {"Preview or path", SDLK_p, kPlain, [](D d) { cycle(d.settings.view.mode, 2); }},
       {"Denoise", SDLK_c, kPlain, nullptr, [](D d) -> bool& { return d.settings.view.denoise; }},
+      {"Edges", SDLK_y, kPlain, nullptr, [](D d) -> bool& { return d.settings.view.edges; }},
       {"Next environment", SDLK_n, kPlain,
        [](D d) { cycle(d.settings.view.environment, d.workspace.built()->scene.environments.size()); }},
       {"Smooth surfaces", SDLK_r, kPlain, nullptr, [](D d) -> bool& { return d.settings.smooth; }},
       {"Pause", SDLK_SPACE, kPlain, nullptr, [](D d) -> bool& { return d.ui.paused; }}}},
     {"Tools",
-     {{"Section", SDLK_x, kPlain, toggle_section},
+     {{"Check fit and printing", SDLK_F8, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.by_part; }},
+      {"Thickness or overhang map", SDLK_F9, kPlain,
+       [](D d) {
+         d.workspace.inspection.by_part = true;
+         cycle(d.settings.view.map.kind, 3);
+       }},
+      {"Section", SDLK_x, kPlain, toggle_section},
       {"Section deeper", SDLK_PAGEUP, kPlain, [](D d) { move_section(1, d); }},
       {"Section back", SDLK_PAGEDOWN, kPlain, [](D d) { move_section(-1, d); }},
       {"Measure between points", SDLK_b, kPlain, toggle_measuring, [](D d) -> bool& { return d.ui.measuring; }},
       {"Cutters as ghosts", SDLK_v, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.ghosts; }},
+      {"Show # and %", SDLK_k, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.overlays; }},
+      {"Switch $preview", SDLK_F7, kPlain, toggle_preview},
       {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.grid; }},
       {"Heat map", SDLK_m, kPlain, [](D d) { cycle(d.settings.view.heat, 3); }},
       {"Tune, explain, benchmark", SDLK_t, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_lab; }},
@@ -89,6 +100,7 @@ const std::vector<Menu> kMenus{
       {"Tree", SDLK_F2, kPlain, nullptr, [](D d) -> bool& { return d.ui.preferences.tree; }},
       {"Timings", SDLK_F3, kPlain, nullptr, [](D d) -> bool& { return d.ui.preferences.timings; }},
       {"Axes and scale", SDLK_F4, kPlain, nullptr, [](D d) -> bool& { return d.ui.preferences.axes; }},
+      {"Console", SDLK_F6, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_console; }, false},
       {"All panels", SDLK_h, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_panels; }}}}};
 
 bool is_possible(const Command& command, D context) { return context.workspace.is_open() || !command.needs_scene; }

@@ -8,6 +8,9 @@ namespace kerf::viewer {
 class FileActions;
 class TextureDisplay;
 
+/// The seconds in which `$t` goes from 0 to 1.
+constexpr double kAnimationPeriod = 4;
+
 /// Window state that is not part of the session.
 struct UiState {
   Preferences preferences;
@@ -16,6 +19,7 @@ struct UiState {
   bool show_panels = true;
   bool show_lab = false;
   bool show_keys = false;
+  bool show_console = false;
   bool measuring = false;
   bool focus_local_size = false;  ///< Asks the panel to put the cursor there.
 };

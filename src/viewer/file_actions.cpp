@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "io/image/images.hpp"
+#include "io/scad/model.hpp"
 #include "session/edits.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"
+#include "viewer/actions.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
@@ -134,6 +136,21 @@ void FileActions::ask_to_render() {
       .draw_more = [this] { draw_render_options(); }});
 }
 
+void FileActions::ask_to_export() {
+  const auto model = edited_model(workspace_);
+  if (model.empty())
+    return workspace_.confirm("Only an OpenSCAD model can be exported. Open one, or select one in the scene.");
+  if (job_) return;
+  const auto options = workspace_.options_of(edited_node_pointer(workspace_));
+  dialog_ = std::make_shared<FileDialog>(FileDialog::Request{
+      .title = "Export the model, with these parameters, to an .stl, .3mf, .csg or .echo",
+      .start = suggestion(".stl"),
+      .filter =
+          [](const fs::path& file) { return std::ranges::count(scad::kExportExtensions, extension_of(file)) > 0; },
+      .use = [this, model, options](const fs::path& file) { job_.emplace(model, options, file); },
+      .extension = ".stl"});
+}
+
 void FileActions::ask_for_screenshot() {
   dialog_ =
       std::make_shared<FileDialog>(FileDialog::Request{.title = "Save the picture as it is now, without the panels",
@@ -165,8 +182,9 @@ void FileActions::draw_question() {
 
 void FileActions::draw_progress() {
   begin_panel("render", 0.5F, 0.8F);
-  text("Rendering the picture");
-  ImGui::ProgressBar(job_->progress(), {column_width(), 0});
+  const auto progress = job_->progress();
+  text(progress ? "Rendering the picture" : "Exporting the model");
+  if (progress) ImGui::ProgressBar(*progress, {column_width(), 0});
   ImGui::SameLine();
   if (ImGui::Button("Cancel (Esc)")) job_->cancel();
   ImGui::End();
@@ -174,7 +192,7 @@ void FileActions::draw_progress() {
   try {
     workspace_.confirm("Wrote " + job_->finish().string());
   } catch (const std::exception& error) {
-    const auto message = std::string("No picture was written: ") + error.what();
+    const auto message = std::string(progress ? "No picture was written: " : "The export failed: ") + error.what();
     job_->is_cancelled() ? workspace_.confirm(message) : workspace_.messages.push_back(message);
   }
   job_.reset();

@@ -23,6 +23,7 @@ class FileActions {
   void save(const std::function<void()>& then = {});
   void save_as(const std::function<void()>& then = {});
   void ask_to_render();
+  void ask_to_export();
   void ask_for_screenshot();
   void close();
 

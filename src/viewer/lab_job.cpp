@@ -59,6 +59,14 @@ void LabJob::explain(const lab::Workload& workload, const DeviceOptions& options
   });
 }
 
+void LabJob::profile(const lab::Workload& workload, const DeviceOptions& options) {
+  start(options.choice, [=, this](const Device& device, const lab::Progress& progress) {
+    Renderer renderer({device}, *workload.compiled, options);
+    const auto profile = lab::profile_scene(renderer, workload, progress);
+    report([&](LabFindings& findings) { findings.profile = profile; });
+  });
+}
+
 void LabJob::bench(const DeviceOptions& options) {
   start(options.choice, [=, this](const Device& device, const lab::Progress& progress) {
     std::vector<lab::Workload> workloads;

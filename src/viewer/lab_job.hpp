@@ -19,6 +19,7 @@ struct LabFindings {
   std::optional<lab::TuneReport> tuning;
   std::filesystem::path tuning_file;  ///< Once that has been kept.
   std::optional<lab::Explanation> explanation;
+  std::optional<lab::SceneProfile> profile;
   std::optional<lab::Results> results;
   std::filesystem::path result_file;
 };
@@ -31,6 +32,7 @@ class LabJob {
 
   void sweep(const lab::Workload& workload, const DeviceOptions& options);
   void explain(const lab::Workload& workload, const DeviceOptions& options);
+  void profile(const lab::Workload& workload, const DeviceOptions& options);
   /// The built-in scenes, into a new file in the user's data folder.
   void bench(const DeviceOptions& options);
   void cancel() { thread_.request_stop(); }

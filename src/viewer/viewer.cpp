@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <fmt/core.h>
 #include "util/files.hpp"
 #include "viewer/file_actions.hpp"
 #include "viewer/panels/interface.hpp"
@@ -47,6 +48,7 @@ class Viewer {
       handle_events();
       advance();
       update_scene();
+      if (interface_.update()) redraws_ = kRedrawsAfterInput;
       update_frames();
       const auto& messages = workspace_.messages;
       const std::tuple notices(messages.size(), messages.empty() ? "" : messages.back(), workspace_.confirmation());
@@ -100,10 +102,13 @@ class Viewer {
     const double seconds = 1e-3 * clock_.lap();
     settings_.view.size = window_.pixel_size();
     flying_ = keyboard_.fly(flying_ ? std::min(seconds, kLongestFlightStep) : 0);
-    const bool runs =
-        frames_.shown() && frames_.shown()->scene->compiled.moves() && !ui_.paused && !mouse_.is_dragging_gizmo();
+    const bool reads_time = workspace_.is_open() && workspace_.built()->scene.reads_time;
+    const bool runs = frames_.shown() && (frames_.shown()->scene->compiled.moves() || reads_time) && !ui_.paused &&
+                      !mouse_.is_dragging_gizmo();
     if (runs && clock_runs_) settings_.view.time += seconds * ui_.speed;
     clock_runs_ = runs;
+    if (reads_time && (settings_.view.time != 0 || workspace_.special_variables.contains("$t")))
+      workspace_.special_variables["$t"] = fmt::format("{:.6f}", glm::fract(settings_.view.time / kAnimationPeriod));
   }
 
   void update_scene() {
@@ -119,6 +124,8 @@ class Viewer {
     pick_devices(settings_.device.choice, built.devices);  // Throws before the panel would.
     settings_.view.size = window_.pixel_size();
     settings_.view.mode = options_.mode.value_or(built.is_model ? Mode::path : Mode::preview);
+    settings_.view.edges = options_.edges.value_or(built.is_model && !options_.frame_limit);
+    ui_.paused |= built.scene.reads_time && !built.compiled.moves();
     settings_.preview_in_motion = built.is_model && !options_.mode;
     if (!options_.frame_limit && !workspace_.file().empty()) note_recent(workspace_.file());
   }

@@ -22,6 +22,7 @@ struct Options {
   SessionOptions session{.render = {.size = {1280, 800}}};
   std::optional<Mode> mode;     ///< Unset: by the kind of file.
   std::optional<bool> denoise;  ///< Unset: unless there is a frame limit.
+  std::optional<bool> edges;    ///< Unset: for a model, unless there is a frame limit.
   Readback readback = Readback::pinned;
   std::optional<float> panel_scale;  ///< Unset: by the screen's density.
   bool paused = false;

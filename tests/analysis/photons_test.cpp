@@ -50,6 +50,12 @@ TEST(Photons, Cube60bMatchesMcx) {
   EXPECT_NEAR(beam_down(block("60", 60, 1.37, kCube60), "0,0,-0.001").at("absorbed"), 0.272, 0.003);
 }
 
+// It takes several launches, so the counter that hands out photons must be reset.
+TEST(Photons, GpuFormMatchesMcxToo) {
+  const auto tallies = beam_down(block("60", 60, 1, kCube60), "0,0,-0.001", {"--build-options=-w -DLOCKSTEP=1"});
+  EXPECT_NEAR(tallies.at("absorbed"), 0.178, 0.003);
+}
+
 TEST(Photons, OnlyTheFirstChannelCounts) {
   const auto tallies = beam_down(block("9", 2, 1, R"("absorption": [0.5, 9, 0], "scattering": [0, 5, 5])"), "0,0,1");
   EXPECT_NEAR(tallies.at("escaped_forward"), std::exp(-1), 0.002);

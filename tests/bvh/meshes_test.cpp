@@ -105,6 +105,10 @@ TEST(MeshFiles, EveryFormatIsCastInItsOwnCoordinates) {
   const std::vector<std::pair<std::string, std::string>> files{
       {"a.stl", kAsciiStl},
       {"b.STL", binary_stl(kTriangle)},
+      {"padded.stl", binary_stl(kTriangle).replace(0, 5, "solid") + "\r\n"},
+      {"line.stl",
+       "\xEF\xBB\xBFSOLID a b FACET NORMAL 0 0 1 OUTER LOOP VERTEX 0 0 +2 VERTEX 4,0 0 2 VERTEX 0 .4E1 2 ENDLOOP "
+       "ENDFACET ENDSOLID"},
       {"c.obj", "v 0 0 2\r\nv 4 0 2\r\nv 0 4 2\r\nf 1 2 3\r\n"},
       {"d.ply", ascii_ply()},
       {"e.ply", binary_ply()},
@@ -157,11 +161,12 @@ TEST(MeshFiles, ClosedMeshIsAnOperandEvenInsideOut) {
   }
 }
 
-TEST(MeshFiles, OpenMeshInABooleanGetsAMessage) {
+TEST(MeshFiles, MeshWithAHoleIsAnOperandWithAWarning) {
   auto corners = cube_corners();
   corners.resize(corners.size() - 3);
-  EXPECT_THAT(error_of([&] { scene_of(drilled(corners)); }),
-              AllOf(HasSubstr("/objects/0/children/0/path"), HasSubstr("part.stl: the mesh is not closed")));
+  const auto scene = scene_of(drilled(corners));
+  EXPECT_THAT(warnings(*scene), ElementsAre(HasSubstr("part.stl: repaired to make a solid: a hole at (")));
+  expect_shots(*scene, {{{-0.7, 0.8, -5}, kZ, 4}, {{0.8, -0.7, -5}, kZ, 4}, {{0, 0, -5}, kZ, kMiss}}, 1e-5);
 }
 
 }  // namespace

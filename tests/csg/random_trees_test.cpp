@@ -14,12 +14,14 @@ const glm::dmat4 kIdentity(1);
 struct Recipe {
   bool on_grid = false;  ///< Whole sizes and places and quarter turns, so that faces are flush everywhere.
   bool spins = false;
+  bool is_polyhedral = false;  ///< With no curved or endless surface, so that it is traced as triangles.
 };
 
 Node::Shape random_shape(Dice& dice, const Recipe& recipe) {
   const auto length = [&] { return recipe.on_grid ? 0.5 * (1 + dice.below(3)) : dice.between(0.3, 1.3); };
-  const int sides = dice.below(2) * (3 + dice.below(recipe.on_grid ? 4 : 12));
-  switch (dice.below(recipe.on_grid ? 7 : 9)) {
+  const int sides = (recipe.is_polyhedral ? 1 : dice.below(2)) * (3 + dice.below(recipe.on_grid ? 4 : 12));
+  const int kind = dice.below(recipe.on_grid ? 7 : 9);
+  switch (recipe.is_polyhedral && (kind == 2 || kind == 7) ? 3 : kind) {
     case 0: return Sphere{length(), sides};
     case 1: return Cone{length(), dice.below(2) * length(), -length(), length(), {sides}};
     case 2: return Torus{length(), length() / 2};
@@ -106,6 +108,11 @@ TEST(RandomTrees, WithFlushFaces) { check_trees({.on_grid = true}, 1, 200); }
 TEST(RandomTrees, WithFlushFacesAThousandthTheSize) { check_trees({.on_grid = true}, 1e-3, 300); }
 TEST(RandomTrees, WithFlushFacesAHundredThousandTimesTheSize) { check_trees({.on_grid = true}, 1e5, 400); }
 TEST(RandomTrees, WithSpinsInsideSpins) { check_trees({.spins = true}, 1, 500); }
+
+TEST(RandomTrees, OfPolyhedra) { check_trees({.is_polyhedral = true}, 1, 600); }
+TEST(RandomTrees, OfPolyhedraWithFlushFacesAtEverySize) {
+  for (const double scale : {1e-3, 1.0, 1e5}) check_trees({.on_grid = true, .is_polyhedral = true}, scale, 700);
+}
 
 TEST(RandomTrees, AmongMeshesByThePortableCodeForEachKindOfDevice) {
   Dice dice(6);

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "compile/compiled_scene.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 
@@ -19,6 +20,16 @@ TEST(Solids, BoxSphereAndPlane) {
   expect_hits(R"({"type": "sphere", "radius": 5})", {{{3, 0, 9}, -kZ, 5}, {{0, 4, 0}, kX, 3}, {{0, 0, 6}, kZ, kMiss}});
   expect_hits(R"({"type": "plane"})",
               {{{7e5, 0, 3}, {0, 4, -3}, 5}, {{0, 0, -2}, kZ, 2}, {{0, 0, 1}, kX, kMiss}, {{0, 0, -1}, -kZ, kMiss}});
+}
+
+TEST(Solids, BoxInGroupsOfAnySize) {
+  const auto box = scene_of(R"({"type": "box", "size": [2, 4, 6]})");
+  const std::vector rays(40, ray({5, 0, 0}, -kX));
+  for (const int size : {1, 3, 12}) {
+    EXPECT_THAT(cast(*box, rays, {.device = {.local_size = {{size}}}}).distances,
+                testing::Each(testing::FloatNear(4, 2e-5)))
+        << size;
+  }
 }
 
 TEST(Solids, CylinderAndCone) {
@@ -116,6 +127,23 @@ TEST(Solids, PlateWithTenThousandHoles) {
     }
   }
   expect_hits(plate + "]}", shots);
+}
+
+TEST(Solids, ConcentricRingsTakeMemoryInProportionToTheirNumber) {
+  const auto rings = [](int count) {
+    std::string children = R"({"type": "cylinder", "radius": 0.1, "height": 1})";
+    for (int i = 1; i <= count; ++i) {
+      children +=
+          fmt::format(R"(, {{"type": "difference", "children": [{{"type": "cylinder", "radius": {}, "height": 1}},
+          {{"type": "cylinder", "radius": {}, "height": 2}}]}})",
+                      i, i - 0.5);
+    }
+    return scene_of(R"({"type": "union", "children": [)" + children + "]}");
+  };
+  const auto many = rings(1000);
+  EXPECT_LT(compile_scene(*many).steps.size(), 2.5 * compile_scene(*rings(500)).steps.size());
+  expect_shots(*many, {{{700.7, 0, 5}, -kZ, 4.5}, {{0, 700.3, 5}, -kZ, kMiss}, {{300.15, 400.2, 0}, {3, 4, 0}, 0.25}},
+               1e-3);
 }
 
 }  // namespace

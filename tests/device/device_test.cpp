@@ -20,6 +20,9 @@ TEST(Devices, DefaultIsTheFastestGpuWhereverItIsListed) {
   EXPECT_EQ(pick_device("cpu", devices).index, 0);
   EXPECT_EQ(pick_device("3", devices).index, 3);
   EXPECT_EQ(pick_device("", {devices[0]}).index, 0);
+  const DeviceInfo intel{.index = 4, .type = DeviceType::cpu, .platform = "Intel(R) OpenCL"};
+  EXPECT_EQ(pick_device("", {devices[0], intel}).index, 4);
+  EXPECT_EQ(pick_device("", {intel, devices[1]}).index, 1);
   EXPECT_THAT(error_of([&] { pick_device("gpu", {devices[0]}); }), HasSubstr("no device \"gpu\""));
 }
 

@@ -37,6 +37,7 @@ fetch() {
   pocl7) rmdir "$folder" && from_conda_forge pocl7 pocl-cpu=7 && library=$folder/lib/libpocl.so.2 ;;
   rusticl) from_debian rusticl mesa-opencl-icd && library=$(echo "$folder"/usr/lib/*/libRusticlOpenCL.so.1) ;;
   comgr) rmdir "$folder" && from_conda_forge comgr rocm-comgr=6.3 clang-19 && library=$folder/lib/libamd_comgr.so ;;
+  nvvm) rmdir "$folder" && from_conda_forge nvvm cuda-compat=12.9.1 && library=$(echo "$folder"/cuda-compat/libnvidia-nvvm.so.5*) ;;
   ocloc) from_debian ocloc intel-opencl-icd && library=$(echo "$folder"/usr/lib/*/libocloc.so) ;;
   esac
   mkdir -p "$folder/vendors"

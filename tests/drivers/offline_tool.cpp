@@ -33,11 +33,14 @@ nlohmann::ordered_json programs() {
   };
   add("solids", "frame.cl", solids + "-DPATH_MODE=1");
   add("solids-preview", "frame.cl", solids + "-DPATH_MODE=0");
-  add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DWRITE_GUIDES=1");
+  add("cornell-denoised", "frame.cl", features_in("scenes/cornell.json") + "-DPATH_MODE=1 -DWRITE_GUIDES=1");
+  add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DWRITE_GUIDES=1 -DTRANSPARENT=1");
   add("knot", "cast.cl", build_options(features_of(*lab::built_in_workload("knot", {8, 8}).compiled)));
   add("cube60", "photons.cl", features_in("scenes/cube60.json") + "-DWRITE_FLUENCE=1");
   add("denoiser", "denoise.cl", "");
   add("post", "post.cl", "");
+  add("check", "check.cl", everything);
+  add("overlay", "overlay.cl", everything);
   add("locate", "locate.cl", everything);
   add("driver check", "driver_check.cl", everything,
       {"PRECISE_DIVISION", "PRECISE_ROOTS", "PRECISE_SINES", "PRECISE_EXPONENTIALS", "AVOID_FMA"});

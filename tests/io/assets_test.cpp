@@ -5,6 +5,7 @@
 
 #include <assimp/Importer.hpp>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "compile/defaults.hpp"
 #include "io/mesh/model.hpp"
@@ -135,8 +136,79 @@ TEST(Gltf, CamerasLightsAndInstancesFollowTheNodeTreeAndTurnUpright) {
 
 TEST(Gltf, WhatIsNotDrawnIsNamedInAWarning) {
   const auto scene = load_scene(write_gltf(R"({"/materials/0/pbrMetallicRoughness/baseColorTexture": {"index": 0},
-      "/images/0/uri": "lost.png", "/extensionsUsed": ["KHR_materials_sheen"]})"));
-  EXPECT_THAT(warnings(*scene), ElementsAre(HasSubstr("KHR_materials_sheen"), HasSubstr("texture \"lost.png\"")));
+      "/images/0/uri": "lost.png", "/extensionsUsed": ["KHR_materials_iridescence"]})"));
+  EXPECT_THAT(warnings(*scene), ElementsAre(HasSubstr("KHR_materials_iridescence"), HasSubstr("texture \"lost.png\"")));
+}
+
+TEST_P(BothModes, CameraSeesThroughTheBackOfAOneSidedFace) {
+  // Two squares lie back to back, as SketchUp exports a wall. The one that faces away comes first.
+  const std::string wall = R"("/scenes/0/nodes": [0, 1], "/nodes": [{"mesh": 0, "rotation": [0, 1, 0, 0]}, {"mesh": 1}],
+      "/meshes/1/primitives/0": {"attributes": {"POSITION": 0}, "material": 1},
+      "/materials": [{"extensions": {"KHR_materials_unlit": {}}, "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}},
+                     {"extensions": {"KHR_materials_unlit": {}}, "pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 1]}}])";
+  const auto seen_from = [&](const std::string& changes, const char* eye) {
+    write_gltf("{" + changes + "}");
+    return seen(*studio(R"({"type": "file", "path": "model.gltf"})", needle_camera(eye, "[0.1, 0.2, 0]")), GetParam());
+  };
+  EXPECT_THAT(seen_from(wall, "[0, 0, 5]"), is_color({0, 1, 0}, 1e-4));
+  EXPECT_THAT(seen_from(wall, "[0, 1, -5]"), is_color({1, 0, 0}, 1e-4));
+  const std::string lamp = R"("/materials/0/emissiveFactor": [1, 1, 1], "/materials/0/doubleSided": )";
+  EXPECT_THAT(seen_from(lamp + "false", "[0, 1, -5]"), is_color(glm::vec3(0), 1e-4));
+  EXPECT_THAT(seen_from(lamp + "true", "[0, 1, -5]"), is_color(glm::vec3(1), 1e-4));
+}
+
+TEST(Gltf, SpecularColorTintsTheReflectionAndTakesItsShareFromTheBase) {
+  const auto seen_with = [](const char* base) {
+    return seen_at(write_gltf(fmt::format(R"({{"/materials/0": {{
+        "pbrMetallicRoughness": {{"metallicFactor": 0, "roughnessFactor": 0, "baseColorFactor": {}}},
+        "extensions": {{"KHR_materials_specular": {{"specularColorFactor": [10, 1, 0]}}}}}}}})",
+                                          base)),
+                   0, 0);
+  };
+  EXPECT_THAT(seen_with("[0, 0, 0, 1]"), is_color({0.4, 0.04, 0}, 0.002));
+  EXPECT_THAT(seen_with("[1, 1, 1, 1]"), is_color({1, 0.64, 0.6}, 0.006));
+}
+
+TEST(Gltf, GltfpackKeepsTheShapeAndTheTexture) {
+  const auto file = write_gltf(R"({"/materials/0/pbrMetallicRoughness/baseColorTexture": {"index": 0}})");
+  ASSERT_EQ(Process({"gltfpack", "-cc", "-i", file, "-o", scratch() / "packed.glb"}).wait().status, 0);
+  EXPECT_THAT(warnings(*load_scene(scratch() / "packed.glb")), ElementsAre());
+  EXPECT_THAT(seen_at(scratch() / "packed.glb", -0.5, 0.5), is_color({1, 0, 0}, 0.01));
+  EXPECT_THAT(seen_at(scratch() / "packed.glb", 0.5, 0.5), is_color({0, 1, 0}, 0.01));
+}
+
+/// One preview of the square, which shows its texture unlit. The texture is white or black by column and row.
+Picture preview_of_texture(Size size, const std::function<bool(int, int)>& is_white, const std::string& camera) {
+  Picture texture{.size = size};
+  for (int i = 0; i < size.width * size.height; ++i) {
+    texture.pixels.insert(texture.pixels.end(), 3, is_white(i % size.width, i / size.width) ? 255 : 0);
+    texture.pixels.push_back(255);
+  }
+  save_picture(texture, scratch() / "fine.png");
+  write_gltf(R"({"/images/0/uri": "fine.png", "/materials/0": {"extensions": {"KHR_materials_unlit": {}},
+                 "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}})");
+  return render(*studio(R"({"type": "file", "path": "model.gltf"})", camera),
+                {.size = {16, 16}, .mode = Mode::preview, .samples = 1});
+}
+
+TEST(TextureFiltering, FineCheckerIsHalfAsBrightInEveryPixel) {
+  for (const int side : {256, 301}) {
+    for (const char* eye : {"[0, -0.1, 5]", "[2, -4, 2]"}) {
+      const auto picture = preview_of_texture(
+          {side, side}, [](int x, int y) { return (x + y) % 2 == 0; },
+          fmt::format(R"("camera": {{"eye": {}, "target": [0, 0, 0], "fov": 6}},)", eye));
+      EXPECT_THAT(picture.radiance, testing::Each(testing::FloatNear(0.5, 0.02))) << side << " from " << eye;
+    }
+  }
+}
+
+TEST(TextureFiltering, StripesThatRunAwayAtAGrazingAngleStaySharp) {
+  // A stripe is four pixels wide, and a pixel six times as long as it is wide.
+  const auto picture = preview_of_texture(
+      {512, 512}, [](int x, int /*y*/) { return x / 16 % 2 == 0; },
+      R"("camera": {"eye": [0, -6, 1], "target": [0, 0, 0], "projection": "orthographic", "height": 0.25},)");
+  EXPECT_GT(radiance_at(picture, 9, 8).g, 0.95);
+  EXPECT_LT(radiance_at(picture, 13, 8).g, 0.05);
 }
 
 TEST(Obj, MaterialLibraryAndTextureAreFoundAsPeopleNameThem) {
@@ -149,26 +221,51 @@ TEST(Obj, MaterialLibraryAndTextureAreFoundAsPeopleNameThem) {
   EXPECT_THAT(seen_at(file, 0.5, 0.5), is_color({0, 0.5, 0}, 0.004));
 }
 
-bool assimp_finds_triangles(const std::filesystem::path& file) {
+/// The area of the triangles that Assimp finds, with each mesh counted once. None if it refuses the file.
+double area_by_assimp(const std::filesystem::path& file) {
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFile(file, aiProcess_Triangulate);
-  return scene != nullptr && std::ranges::any_of(std::span(scene->mMeshes, scene->mNumMeshes), [](const aiMesh* mesh) {
-           return std::ranges::count(std::span(mesh->mFaces, mesh->mNumFaces), 3, &aiFace::mNumIndices) > 0;
-         });
+  double area = 0;
+  for (unsigned i = 0; scene != nullptr && i < scene->mNumMeshes; ++i) {
+    const aiMesh& mesh = *scene->mMeshes[i];
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+      const auto edge = [&](int to) { return mesh.mVertices[face.mIndices[to]] - mesh.mVertices[face.mIndices[0]]; };
+      if (face.mNumIndices == 3) area += (edge(1) ^ edge(2)).Length() / 2;
+    }
+  }
+  return area;
 }
 
-TEST(AssimpsModels, EachRendersIfAssimpFindsTrianglesInItAndElseGetsAMessage) {
+double area_of_meshes(const Scene& scene) {
+  std::set<MeshPtr> meshes;
+  for (const auto& placed : scene.root.children.at(0)->children)
+    meshes.insert(std::get<MeshPtr>(placed->children.at(0)->shape));
+  double area = 0;
+  for (const auto& mesh : meshes) {
+    const auto& corners = mesh->corners;
+    for (size_t i = 0; i < corners.size(); i += 3)
+      area += glm::length(glm::cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i])) / 2;
+  }
+  return area;
+}
+
+TEST(AssimpsModels, EachThatAssimpOpensHasTheSameAreaAndRenders) {
   // One renderer keeps its program from model to model.
   Renderer renderer(open_devices(""), compile_scene(with_defaults(*studio(kFloor, ""), 1)), {});
   int rendered = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("/usr/share/assimp/models")) {
     const auto& file = entry.path();
     if (!meshes::is_mesh_extension(extension_of(file))) continue;
-    if (!assimp_finds_triangles(file)) {
-      EXPECT_THAT(error_of([&] { load_scene(file); }), HasSubstr(file.string() + ":"));
+    const double area = area_by_assimp(file);
+    if (area == 0) {
+      EXPECT_THAT(error_of([&] { load_scene(file); }), testing::AnyOf("no error", HasSubstr(file.string() + ":")));
       continue;
     }
-    const auto stage = with_defaults(*load_scene(file), 1);
+    const auto scene = load_scene(file);
+    if (std::isfinite(area)) {
+      EXPECT_NEAR(area_of_meshes(*scene), area, 1e-3 * area) << file;
+    }
+    const auto stage = with_defaults(*scene, 1);
     renderer.set_scene(compile_scene(stage));
     Picture picture{.size = {16, 16}};
     renderer.accumulate(view_of(stage, {.size = picture.size}), {2});

@@ -19,6 +19,7 @@ EVERYTHING = {
     "$schema": "scene.schema.json",
     "kerf": 1,
     "ground": False,
+    "studio": False,
     "camera": {
         "eye": [0, -6, 3],
         "target": [0, 0, 0],

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "compile/compiled_scene.hpp"
+#include "compile/defaults.hpp"
 #include "io/image/images.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
@@ -51,7 +52,7 @@ TEST(Limits, EveryMaterialUpToTheLimitIsDrawnBesideKerfsOwn) {
   // A coat adds 4% of white.
   EXPECT_LT(glm::distance(albedo_at(-2, {}), {0, 1, 0}), 0.06);
   EXPECT_LT(glm::distance(albedo_at(2, {}), kModelMaterial.color), 0.06);
-  EXPECT_LT(glm::distance(albedo_at(20, {}), glm::vec3(0.42F)), 1e-5);
+  EXPECT_LT(glm::distance(albedo_at(20, {}), kBackdrop), 1e-5);
   EXPECT_GT(albedo_at(2, AxisSection{2}).b, 0.6);
   EXPECT_THAT(error_of([&] { scene_of(objects, R"("materials": {"one more": {},)" + materials + "},"); }),
               HasSubstr("scene.json: the scene has 32768 materials; the limit is 32767"));
@@ -93,6 +94,17 @@ TEST(Stopping, EndsEveryKindOfLoadAndBuild) {
     EXPECT_THAT(error_of([&] { load_scene(file, {.stop = stop}); }), HasSubstr("cancelled")) << file;
     EXPECT_THAT(error_of([&] { compile_scene(*load_scene(file), nullptr, stop); }), HasSubstr("cancelled")) << file;
   }
+}
+
+TEST(Limits, PolygonThatCrossesItselfTooOftenIsRefused) {
+  const auto star = [](int corners) {
+    std::string text = "linear_extrude(height = 1) { polygon(points = [[0, 0]";
+    for (int i = 0; i < corners; ++i) text += fmt::format(", [{:g}, {:g}]", std::sin(3.0 * i), std::cos(3.0 * i));
+    return write_scratch("star.csg", text + "]); }");
+  };
+  EXPECT_EQ(error_of([&] { load_scene(star(100)); }), "no error");
+  EXPECT_THAT(error_of([&] { load_scene(star(20'000)); }),
+              HasSubstr("star.csg:1:30: polygon: the outline crosses itself more than 250000 times"));
 }
 
 }  // namespace

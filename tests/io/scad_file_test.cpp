@@ -31,23 +31,42 @@ class ScadFile : public testing::Test {
   }
 };
 
-TEST_F(ScadFile, DefinitionsAndOddNamesArePassedOnAsText) {
+/// With kerf's own evaluator, and with OpenSCAD's.
+class EitherEvaluator : public ScadFile, public testing::WithParamInterface<bool> {
+ protected:
+  void SetUp() override {
+    if (GetParam()) setenv("KERF_OPENSCAD", "openscad", 1);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(ScadFile, EitherEvaluator, testing::Bool());
+
+TEST_P(EitherEvaluator, DefinitionsAndOddNamesArePassedOnAsText) {
   const auto model = write_scratch("a 'b' $(c); é.SCAD", "h = 1; word = \"\"; cube([1, 1, h + len(word)]);");
   expect_height(*load_scene(model), 1);
   expect_height(*load_scene(model, {.definitions = {"h=3", "word=\"$x; `y`\""}}), 10);
 }
 
-TEST_F(ScadFile, ErrorsAndWarningsKeepTheirLines) {
-  const auto error = [](const std::string& text) {
-    return error_of([&] { load_scene(write_scratch("m.scad", text)); });
+TEST_F(ScadFile, OpenscadsErrorsAndWarningsKeepTheirLines) {
+  const auto load = [](const std::string& text) {
+    return load_scene(write_scratch("m.scad", text), {.runs_openscad = true});
   };
-  EXPECT_THAT(error("cube(1);\ncube(;"), testing::ContainsRegex("syntax error.*line 2"));
-  EXPECT_THAT(error("\n\nassert(false, \"too thin\");"), testing::ContainsRegex("too thin.*line 3"));
-  EXPECT_THAT(warnings(*load_scene(write_scratch("m.scad", "cube(1);\nwidget();"))),
+  EXPECT_THAT(error_of([&] { load("cube(1);\ncube(;"); }), testing::ContainsRegex("syntax error.*line 2"));
+  EXPECT_THAT(error_of([&] { load("\n\nassert(false, \"too thin\");"); }), testing::ContainsRegex("too thin.*line 3"));
+  EXPECT_THAT(warnings(*load("cube(1);\nwidget();")),
               Contains(testing::ContainsRegex("unknown module 'widget'.*line 2")));
 }
 
-TEST_F(ScadFile, OnlyScadAndForeignNodesNeedOpenscad) {
+TEST_F(ScadFile, OnlyWhatKerfCannotBuildGoesToOpenscad) {
+  write_scratch("a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="4mm" height="4mm" viewBox="0 0 4 4">
+      <rect x="1" y="1" width="2" height="2"/></svg>)");
+  const auto model = write_scratch("m.scad", "linear_extrude(2) offset(1)\nimport(\"a.svg\");");
+  const std::vector<std::string> alone{"PATH=/nonexistent", "XDG_CACHE_HOME=" + (scratch() / "empty").string()};
+  EXPECT_THAT(run_kerf({"pick", model, "--from", "0,0,0", "--along", "1,0,0"}, alone).err,
+              testing::ContainsRegex("m.scad:2:1: import: .*install the package openscad"));
+  expect_height(*load_scene(model), 2);
+}
+
+TEST_F(ScadFile, ChosenOpenscadEvaluatesAndMeshes) {
   setenv("KERF_OPENSCAD", "/nonexistent/openscad", 1);
   expect_height(*load_scene(write_scratch("m.csg", "cube(size = [1, 1, 2], center = false);")), 2);
   EXPECT_THAT(error_of([] { load_scene(write_scratch("m.scad", "cube(1);")); }),
@@ -91,7 +110,7 @@ TEST_F(ScadFile, MeshesAgainForAnotherVersionButNeedsNoneForWhatIsCached) {
   expect_height(*load_scene(model), 2);
 }
 
-TEST_F(ScadFile, ReportsEveryFileThatItReads) {
+TEST_P(EitherEvaluator, ReportsEveryFileThatItReads) {
   const std::set expected{
       scratch() / "later.scad", write_scratch("lib dir/sizes.scad", "h = 2;"),
       write_scratch("lib dir/part.stl", binary_stl(cube_corners())),
@@ -104,7 +123,7 @@ TEST_F(ScadFile, ReportsEveryFileThatItReads) {
   expect_height(*scene, 2);
 }
 
-TEST_F(ScadFile, MissingImportIsNamed) {
+TEST_P(EitherEvaluator, MissingImportIsNamed) {
   const auto scene = load_scene(write_scratch("m.scad", "cube(1); import(\"gone.stl\");"));
   EXPECT_THAT(warnings(*scene), Contains(HasSubstr("gone.stl")));
 }

@@ -7,11 +7,12 @@ kernel void cast_shadow_rays(SCENE_PARAMETERS, const global float4* rays, global
   const uint i = get_global_id(0);
   SceneData scene = SCENE_DATA(0);
   Sampler sampler = make_sampler(i, 0, 0);
-  const PathState path = {{rays[2 * i].xyz, rays[2 * i + 1].xyz}, (float3)(1), (uint4)(0), 0, NO_INDEX};
+  PathState path = {{rays[2 * i].xyz, rays[2 * i + 1].xyz}, (float3)(1), (uint4)(0), 0, NO_INDEX};
   ShadowRay shadow = no_shadow();
   Hit hit = trace_ray(&scene, path.ray, FLT_MAX, CLOSEST_HIT, NO_INDEX);
   if (is_hit(hit)) {
-    const Interface interface = interface_at(&scene, path.ray, hit, path.volumes);
+    Interface interface;
+    load_interface(&scene, path.ray, hit, path.volumes, 0, PHYSICAL_MAPS, &interface);
     const Vertex vertex = surface_vertex(&scene, &path, &interface, &sampler);
     EmitterSample emitter_sample;
     shadow = sample_direct_light(&scene, &vertex, next_1d(&sampler), next_2d(&sampler), &emitter_sample);

@@ -68,6 +68,29 @@ TEST(Compare, NamesWhatDiffersAndNothingElse) {
                              Not(HasSubstr("target")), Not(HasSubstr("driver"))));
 }
 
+std::string cause_of(const std::string& first, const std::string& later) {
+  return Json::parse(run_kerf({"compare", first, later, "--json"}).out).at("columns").at(1).at("cause").at("kind");
+}
+
+// The files are from bench/causes.py, on an H200.
+TEST(Compare, NamesEachPlantedCauseInEitherOrder) {
+  const std::string folder = KERF_SOURCE_DIR "/tests/lab/planted/";
+  for (const std::string cause : {"none", "local size", "register cap", "spills", "narrow loads", "launch cost"}) {
+    auto file = cause + ".json";
+    std::ranges::replace(file, ' ', '-');
+    EXPECT_EQ(cause_of(folder + "base.json", folder + file), cause);
+    EXPECT_EQ(cause_of(folder + file, folder + "base.json"), cause);
+  }
+}
+
+TEST(Compare, NamesAnotherDeviceAndGuessesNoCauseThatTheFilesDoNotShow) {
+  EXPECT_EQ(cause_of(KERF_SOURCE_DIR "/bench/results/h100.json", KERF_SOURCE_DIR "/bench/results/epyc-pocl.json"),
+            "device");
+  EXPECT_EQ(cause_of(result("a.json", 10), result("b.json", 25)), "unknown");
+  EXPECT_EQ(cause_of(result("a.json", 10), result("b.json", 10, R"({"kernels": {"trace": {"local_size": "2x2"}}})")),
+            "none");
+}
+
 TEST(Compare, ScoresAreOfTheScenesThatAllResultsHave) {
   const auto run = [](const char* scene, double milliseconds) {
     return lab::Run{.scene = scene, .size = {1000, 1000}, .all_kernels = {milliseconds}};

@@ -45,7 +45,7 @@ TEST(Timing, SpreadIsAStandardDeviationThatOutliersDoNotMove) {
 
 TEST(Bench, BuiltInScenesDrawThePicturesThatTheirVersionsStandFor) {
   const auto result = json_from({"bench", "--size", "48x27", "--frames", "1"});
-  ASSERT_EQ(result.at("runs").size(), 5);
+  ASSERT_EQ(result.at("runs").size(), 6);
   double product = 1;
   for (const auto& run : result.at("runs")) {
     EXPECT_TRUE(run.at("valid")) << run.at("scene") << run.value("fault", "");
@@ -55,7 +55,7 @@ TEST(Bench, BuiltInScenesDrawThePicturesThatTheirVersionsStandFor) {
     EXPECT_GE(run.at("kernels").at("transform_primitives").at("median_ms"), 0);
     product *= 48 * 27 * 1e-3 / run.at("all_kernels").at("median_ms").get<double>();
   }
-  EXPECT_NEAR(result.at("score").get<double>() / std::pow(product, 0.2), 1, 1e-9);
+  EXPECT_NEAR(result.at("score").get<double>() / std::pow(product, 1 / 6.0), 1, 1e-9);
 }
 
 TEST(Bench, WrongPictureIsInvalidAndHasNoScore) {
@@ -140,8 +140,37 @@ TEST(Explain, CountsWorkGuessesNothingAndDumpsItsPrograms) {
   for (const char* fact : {"registers", "spill_bytes", "occupancy", "loads", "target"}) {
     EXPECT_EQ(trace.at(fact) == "unknown", !is_nvidia(pick_device())) << fact;
   }
-  EXPECT_THAT(read_file(scratch() / "dump" / "frame.cl"), HasSubstr("kernel void trace("));
+  EXPECT_THAT(read_file(scratch() / "dump" / "frame.cl"), HasSubstr(" void trace("));
   EXPECT_FALSE(read_file(scratch() / "dump" / (is_nvidia(pick_device()) ? "frame.ptx" : "frame.bin")).empty());
+}
+
+TEST(Explain, NamesTheObjectAndTheLineThatTakeTheWork) {
+  // The cube has a few hundredths of the area, and a thousandth of the faces.
+  const auto model =
+      write_scratch("knob.scad", "union() {\n translate([-11, 0, 0]) cube(2);\n hull() sphere(10, $fn = 99);\n}");
+  const auto work = json_from({"explain", model, "--size", "64x48", "--bounces", "0"}).at("work");
+  double steps = 0;
+  for (const auto& object : work.at("objects")) steps += object.at("steps").get<double>();
+  EXPECT_NEAR(steps, 1, 1e-9);
+  EXPECT_THAT(work.at("lines").at(0).at("source"), HasSubstr("knob.scad:3:"));
+  EXPECT_GT(work.at("lines").at(0).at("steps"), 0.5);
+  EXPECT_GT(work.at("busy_lanes"), 1.0 / 32);
+  EXPECT_LT(work.at("busy_lanes"), 1);
+}
+
+TEST(Explain, ChargesNothingToAnObjectThatNoRayComesNear) {
+  // Each camera ray takes one step, and tests one sphere twice.
+  const auto scene = write_scratch(
+      "halves.json", scene_text(R"(
+      {"type": "sphere", "radius": 1000, "translate": [0, 1000, 0], "name": "wide"},
+      {"type": "sphere", "radius": 1, "translate": [0, -5000, 0], "name": "behind"})",
+                                R"("camera": {"eye": [0, -10, 0], "projection": "orthographic", "height": 2},)"));
+  const auto objects = json_from({"explain", scene, "--size", "64x48", "--bounces", "0"}).at("work").at("objects");
+  ASSERT_EQ(objects.size(), 2);
+  EXPECT_EQ(objects[0].at("name"), "wide");
+  EXPECT_EQ(objects[0].at("tests"), 1);
+  EXPECT_EQ(objects[1].at("name"), "top-level BVH");
+  EXPECT_EQ(objects[1].at("steps"), 1);
 }
 
 TEST(Probe, EachKindGivesRightResults) {

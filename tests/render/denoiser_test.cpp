@@ -87,6 +87,15 @@ TEST_F(Denoising, ShadowThatHasMovedLeavesNoTrail) {
   EXPECT_THAT(mean_radiance({kSize, draw(view, 1)}), is_color(kClay, 0.01));
 }
 
+// Its guides take more private memory than any other build, and a CPU driver may choose groups of 4,096.
+TEST(Denoiser, WorksInTheWorkGroupsThatTheDriverChooses) {
+  const auto scene = load_scene(KERF_SOURCE_DIR "/scenes/cornell.json");
+  RenderOptions options{.size = {1024, 64}, .samples = 1, .denoise = true};
+  const auto usual = render(*scene, options);
+  options.device.local_size = LocalSize{};
+  EXPECT_TRUE(render(*scene, options).radiance == usual.radiance);
+}
+
 TEST(Denoiser, KeepsAnEdgeBetweenColorsSharp) {
   const auto scene = studio(R"({"type": "box", "size": 2, "translate": [-1, 0, -1], "material": "red"},
                                {"type": "box", "size": 2, "translate": [1, 0, -1], "material": "blue"})",
@@ -94,6 +103,20 @@ TEST(Denoiser, KeepsAnEdgeBetweenColorsSharp) {
   const auto picture = render(*scene, {.size = {32, 32}, .samples = 2, .denoise = true});
   EXPECT_THAT(radiance_at(picture, 15, 9), is_color({1, 0, 0}, 0.05));
   EXPECT_THAT(radiance_at(picture, 16, 9), is_color({0, 0, 1}, 0.05));
+}
+
+TEST(Denoiser, TreatsNoiseAlikeWhateverItsColor) {
+  const auto lit_by = [](const std::string& color, int samples) {
+    const auto scene = studio(R"({"type": "plane", "material": "it"})",
+                              R"("camera": {"eye": [0, -4, 4]}, "environments": {"sky": {"color": )" + color + "}},",
+                              R"({"metallic": 1, "roughness": 0.9})");
+    return render(*scene, {.size = {48, 48}, .samples = samples, .denoise = true}).radiance;
+  };
+  for (const int samples : {1, 4}) {
+    const auto white = lit_by("1", samples);
+    const auto blue = lit_by("[0, 0, 1]", samples);
+    for (size_t i = 2; i < white.size(); i += 3) ASSERT_NEAR(blue[i], white[i], 2e-3) << samples;
+  }
 }
 
 TEST(Guides, AreLayersOfAnExr) {

@@ -40,6 +40,33 @@ TEST(WhiteFurnace, MetalGlassAndPlasticGiveBackWhatTheyGetAtAnyRoughness) {
   }
 }
 
+TEST(WhiteFurnace, ClearcoatAndSheenGiveBackWhatTheyGet) {
+  for (const double roughness : {0.0, 0.3, 0.6, 1.0}) {
+    for (const char* base : {R"("specular": 0)", R"("metallic": 1)", R"("transmission": 1, "roughness": 0)"}) {
+      expect_furnace(
+          fmt::format(R"({{"clearcoat": 1, "clearcoat_roughness": {0}, "sheen": 1, "sheen_roughness": {0}, {1}}})",
+                      roughness, base),
+          0.02);
+    }
+  }
+}
+
+TEST_P(BothModes, LayersHaveTheirClosedForms) {
+  const auto lit = [&](const char* eye, const char* sun, const char* layer) {
+    const auto light = fmt::format(R"("lights": [{{"type": "sun", "direction": {}, "irradiance": 1}}],)", sun);
+    return seen(*studio(R"({"type": "plane", "material": "it"})", needle_camera(eye, "[0, 0, 0]") + light,
+                        fmt::format(R"({{"color": 0, "specular": 0, {}}})", layer)),
+                GetParam());
+  };
+  // Head on, a clearcoat is F D / 4, with D = 1 / (pi roughness^4).
+  EXPECT_THAT(lit("[0, 0, 1]", "[0, 0, -1]", R"("clearcoat": 0.5, "clearcoat_roughness": 0.2, "sheen": 0.001)"),
+              is_color(glm::vec3(0.5 * 0.04 / (4 * kPi * 0.0016)), 0.03));
+  // With the sun behind the eye, sheen is (2 + 1 / a) sin^(1 / a) / (2 pi), over 4 (2 cos - cos^2), times the cosine.
+  const auto sheen = static_cast<float>(3 * 0.8 / (2 * kPi) / (4 * (1.2 - 0.36)) * 0.6);
+  EXPECT_THAT(lit("[0, -4, 3]", "[0, 4, -3]", R"("clearcoat": 0.001, "sheen": [1, 0.5, 0], "sheen_roughness": 1)"),
+              is_color({sheen, sheen / 2, 0}, 0.002));
+}
+
 TEST(WhiteFurnace, WaxGivesBackWhatItGets) {
   expect_furnace(R"({"transmission": 1, "roughness": 0, "medium": {"scattering": [1, 2, 3], "anisotropy": 0.5}})",
                  0.02);

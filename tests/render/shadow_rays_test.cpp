@@ -35,7 +35,7 @@ Node any_object(Dice& dice, int kind) {
   return object;
 }
 
-/// Object i has material i + 1, by which its instance is known. One of each kind emits.
+/// One of each kind emits.
 Scene overlapping_objects(Dice& dice) {
   Scene scene{.lights = {PointLight{dice.point(2), glm::vec3(0.5)}, Sun{dice.direction(), glm::vec3(0.2F)}}};
   for (int i = 0; i < 42; ++i) {
@@ -46,6 +46,16 @@ Scene overlapping_objects(Dice& dice) {
   return with_defaults(scene, 1);
 }
 
+/// Each object is known by its position.
+const Node* object_of(const Scene& scene, const gpu::Instance& instance) {
+  const auto& rows = instance.frame.rows;
+  const glm::dvec3 origin(rows[0].w, rows[1].w, rows[2].w);
+  return std::ranges::min(
+             scene.root.children, {},
+             [&](const NodePtr& object) { return glm::distance(glm::dvec3(object->transform[3]), origin); })
+      .get();
+}
+
 /// Whether the evaluator gives the same verdict, for the ray or for one that differs from it by a hair.
 bool evaluator_agrees(const Scene& scene, const CompiledScene& compiled, const ShadowRay& ray) {
   const auto is_blocked = [&](const glm::dvec3& shift, double extra_length) {
@@ -53,8 +63,7 @@ bool evaluator_agrees(const Scene& scene, const CompiledScene& compiled, const S
       return reference_distance(object, glm::dvec3(ray.origin) + shift, ray.direction);
     };
     const auto target = std::min(ray.skipped_emitter, ray.sought_emitter);
-    const auto* const lamp =
-        target == NO_INDEX ? nullptr : scene.root.children.at(compiled.instances.at(target).material - 1).get();
+    const auto* const lamp = target == NO_INDEX ? nullptr : object_of(scene, compiled.instances.at(target));
     const double length =
         std::min({double{ray.length}, lamp != nullptr ? distance_to(*lamp) : kSceneExtent, kReferenceMiss});
     return std::ranges::any_of(scene.root.children, [&](const NodePtr& object) {

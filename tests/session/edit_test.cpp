@@ -5,7 +5,7 @@
 #include "analysis/snapping.hpp"
 #include "compile/compiled_scene.hpp"
 #include "io/loader.hpp"
-#include "io/scad/variables.hpp"
+#include "scad/variables.hpp"
 #include "session/edits.hpp"
 #include "session/tree_rows.hpp"
 #include "support/pictures.hpp"
@@ -129,7 +129,6 @@ TEST(Picking, FindsThePrimitiveThatARayHasHit) {
                                         Cone{1, 0.4, -1, 1},
                                         Cone{1, 1, -1, 1, {5}},
                                         Torus{1, 0.3},
-                                        Trapezoid{{-1, -1, 1}, {1, 0, 0.5}},
                                         mesh_of(cube_corners(2))};
   Dice dice(3);
   Node solid{.shape = CsgOp::unite};
@@ -305,11 +304,25 @@ TEST(Variables, AreTheTopLevelLiteralsWithTheCustomizersHints) {
       "module m() { inner = 3; }\nfunction f(x) = 4;\nwidth2 = -1e1; // [100]\n/* [Hidden] */\nsecret = 1;\n/* open");
   std::vector<std::string> lines(found.size());
   std::ranges::transform(found, lines.begin(), [](const auto& each) { return each.name + "=" + each.value; });
-  ASSERT_THAT(lines, ElementsAre("width=10", "label=\"a; // b\"", "size=[1,\n 2]", "on=true", "width2=-1e1"));
+  ASSERT_THAT(lines,
+              ElementsAre("width=10", "label=\"a; // b\"", "size=[1,\n 2]", "on=true", "width2=-1e1", "secret=1"));
   EXPECT_EQ(found[0].help, "How wide");
+  EXPECT_TRUE(found[3].is_shown);
+  EXPECT_FALSE(found[4].is_shown);
   EXPECT_THAT(found[0].slider.value(), testing::FieldsAre(5, 0.5, 30));
   EXPECT_THAT(found[1].choices, ElementsAre(testing::FieldsAre("\"x\"", "x"), testing::FieldsAre("\"y\"", "Why")));
   EXPECT_THAT(found[4].slider.value(), testing::FieldsAre(0, 0, 100));
+}
+
+TEST(Variables, HaveGroupsAndSteps) {
+  const auto found = scad::variables_of(
+      "a = 1; // 0.5\n/* [Lid] */\n// Not this\n\nb = \"x\"; // 8\n/* [Hidden] */\nc = 1;\n/* [Base] */\nd = 2;");
+  const auto is = [](const char* group, double step, bool is_shown) {
+    using V = scad::Variable;
+    return testing::AllOf(testing::Field(&V::group, group), testing::Field(&V::step, step),
+                          testing::Field(&V::is_shown, is_shown), testing::Field(&V::help, ""));
+  };
+  EXPECT_THAT(found, ElementsAre(is("", 0.5, true), is("Lid", 8, true), is("Hidden", 0, false), is("Base", 0, true)));
 }
 
 }  // namespace

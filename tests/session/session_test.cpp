@@ -3,6 +3,7 @@
 
 #include <thread>
 
+#include "session/scene_builder.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 #include "util/files.hpp"
@@ -113,6 +114,27 @@ TEST(Session, EditsBesideALargeMeshUploadOnlyThemselves) {
     EXPECT_LT(session.next_frame().uploaded_bytes, changes_lights ? 600'000 : 100'000) << pointer;
   }
   EXPECT_EQ(colors_in(session.next_frame().picture), "b.g");
+}
+
+TEST(SceneBuilder, MovesASectionWithoutReadingOrCompilingAgain) {
+  const auto file = glowing(ball_at(0, "red"));
+  std::atomic<int> reads = 0;
+  SceneBuilder builder({.on_file = [&](const auto&) { ++reads; }}, 1, [] {});
+  const auto built = [&](const BuildRequest& request) {
+    builder.submit(request);
+    std::optional<BuildResult> result;
+    while (!(result = builder.take_result())) std::this_thread::yield();
+    return std::get<std::shared_ptr<const BuiltScene>>(result->outcome);
+  };
+  const auto first = built({.file = file, .inspection = {.cut = SectionPlane{kZ, 0}}});
+  auto request = first->request;
+  request.inspection.cut = {kX, 0.25};
+  reads = 0;
+  const auto second = built(request);
+  EXPECT_EQ(reads, 0);
+  EXPECT_EQ(second->compiled.blases, first->compiled.blases);
+  EXPECT_LT(glm::distance(second->compiled.surfaces[0].shape, {1, 0, 0, 0.25}), 1e-5);
+  EXPECT_LT(glm::distance(first->compiled.surfaces[0].shape, {0, 0, 1, 0}), 1e-5);
 }
 
 }  // namespace

@@ -148,8 +148,7 @@ Spans spans_of(const Node& node, const Line& outer, double time) {
   };
   return std::visit(
       Overloaded{combined, [&](const Box& box) { return line.box(box.low, box.high); },
-                 [](const Trapezoid&) { return Spans{}; }, [&](const Sphere& s) { return line.sphere(s); },
-                 [&](const Cone& cone) { return line.cone(cone); },
+                 [&](const Sphere& s) { return line.sphere(s); }, [&](const Cone& cone) { return line.cone(cone); },
                  [&](const Torus& torus) { return line.torus(torus); },
                  [&](Plane) {
                    return negative_spans({line.o.z, line.d.z});

@@ -108,9 +108,11 @@ TEST(LongLoad, IsStoppedByEscapeByANewSaveAndByASignal) {
   const Desktop desktop;
   const std::string cube = "color([0, 1, 0, 1]) { cube(size = [1, 1, 1]); }";
   // Its edges cross each other a hundred million times, which takes far longer than this test waits.
-  std::string tangle = "linear_extrude(height = 1) { polygon(points = [[0, 0]";
+  std::string tangle =
+      "rotate_extrude() { multmatrix([[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]) { polygon(points = [[0, "
+      "0]";
   for (int i = 0; i < 20'000; ++i) tangle += fmt::format(", [{:g}, {:g}]", std::sin(3.0 * i), std::cos(3.0 * i));
-  tangle += "]); }";
+  tangle += "]); } }";
   OpenWindow window({write_scratch("part.csg", cube)});
   const int at_rest = panel_pixels();
   const auto start_loading = [&] {

@@ -56,8 +56,9 @@ TEST(LabInTheWindow, SecondDeviceIsTickedAndTheNextOneIsAKeyAway) {
     return window.close();
   };
   EXPECT_GT(devices_after([] {
-              Desktop::press("ctrl+d");
-              Desktop::settle();
+              // The next sky shows only once the other device has compiled its kernels.
+              Desktop::press("ctrl+d n");
+              EXPECT_TRUE(eventually([] { return blue() > 100'000; }));
             }).at("compiles"),
             1);
   const auto summary = devices_after([] {
@@ -84,7 +85,7 @@ TEST(Lengthy, BenchmarkButtonSavesAValidResult) {
   ASSERT_TRUE(eventually([&] { return fs::exists(folder); }, std::chrono::minutes(9)));
   window.close();
   const auto results = lab::read_results(*fs::directory_iterator(folder)).at(0);
-  EXPECT_EQ(results.runs.size(), 5);
+  EXPECT_EQ(results.runs.size(), 6);
   EXPECT_GT(results.score(), 0);
 }
 

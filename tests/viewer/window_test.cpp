@@ -123,9 +123,10 @@ TEST(WindowOfAScene, KeysChooseThePathTracerAndItsDenoiser) {
   OpenWindow window({glow_scene(), "--paused", "--no-denoise"});
   EXPECT_LT(grain(), 100);
   Desktop::press("p");
-  EXPECT_TRUE(eventually([] { return grain() > 400; }));
+  EXPECT_TRUE(eventually([] { return grain() > 3000; }));
   Desktop::press("c");
-  EXPECT_TRUE(eventually([] { return grain() < 100; }));
+  // What is left depends on the smaller frames that were blended in on the way.
+  EXPECT_TRUE(eventually([] { return grain() < 600; }));
 }
 
 int tinted_pixels(int channel) {
@@ -155,7 +156,7 @@ TEST(LiveWindow, FollowsSavesAndKeepsThePictureAndTheCameraThroughAnError) {
   const auto summary = nlohmann::json::parse(viewer.stop().out);
   EXPECT_EQ(summary.at("loads"), 2);
   EXPECT_EQ(summary.at("camera").at("eye"), nlohmann::json({20, -30, 20}));
-  EXPECT_THAT(summary.at("messages").dump(), HasSubstr("syntax error"));
+  EXPECT_THAT(summary.at("messages").dump(), HasSubstr("live.scad:1:6: expected "));
 }
 
 TEST(WindowReadback, BothPathsShowWhatRenderWrites) {
@@ -170,7 +171,7 @@ TEST(WindowReadback, BothPathsShowWhatRenderWrites) {
     const auto image = read_image(scratch() / "shot.png");
     std::vector<glm::vec3> clear_of_panels;
     for (size_t i = 0; i < image.texels.size(); ++i) {
-      if (i % 997 > 320 && i % 997 < 680) clear_of_panels.push_back(image.texels[i]);
+      if (i / 997 > 60 && i % 997 > 320 && i % 997 < 680) clear_of_panels.push_back(image.texels[i]);
     }
     return clear_of_panels;
   };

@@ -12,7 +12,7 @@ namespace kerf {
 /// `.exr` and `.hdr` are linear; 8-bit formats are sRGB.
 Image read_image(const std::filesystem::path& file);
 
-/// The bytes of a PNG, JPEG, TGA or BMP file.
+/// The bytes of a PNG, JPEG, WebP, TGA or BMP file.
 Bitmap decode_bitmap(std::string_view bytes);
 
 /// Throws unless `save_picture` knows the file's format and could write there.

@@ -3,6 +3,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <stb_image.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>
@@ -92,6 +93,20 @@ Raster decode_with_stb(std::string_view bytes, Load load, Decode decode) {
   return raster;
 }
 
+Bitmap decode_webp(std::string_view bytes) {
+  Bitmap bitmap;
+  if (WebPGetInfo(start_of(bytes), bytes.size(), &bitmap.width, &bitmap.height) == 0)
+    fail("it is damaged or cut short");
+  const size_t count = texel_count(bitmap.width, bitmap.height);
+  // The library's memory is touched only as rows are decoded, so a header that lies costs none.
+  const std::unique_ptr<void, void (*)(void*)> data(WebPDecodeRGBA(start_of(bytes), bytes.size(), nullptr, nullptr),
+                                                    WebPFree);
+  if (!data) fail("it is damaged or cut short");
+  const auto* first = static_cast<const glm::u8vec4*>(data.get());
+  bitmap.texels.assign(first, first + count);
+  return bitmap;
+}
+
 Image read_with_stb(const std::filesystem::path& file) {
   const auto bytes = read_file(file, std::numeric_limits<int>::max());
   if (stbi_is_hdr_from_memory(start_of(bytes), static_cast<int>(bytes.size())) != 0) {
@@ -105,6 +120,8 @@ Image read_with_stb(const std::filesystem::path& file) {
 }  // namespace
 
 Bitmap decode_bitmap(std::string_view bytes) {
+  if (bytes.size() > std::numeric_limits<int>::max()) fail("it is larger than 2 GiB");
+  if (bytes.starts_with("RIFF")) return decode_webp(bytes);
   return decode_with_stb<Bitmap, glm::u8vec4>(bytes, stbi_load_from_callbacks, std::identity());
 }
 

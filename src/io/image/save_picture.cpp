@@ -55,6 +55,7 @@ std::string encode_exr(const Picture& picture) {
     }
   };
   add_layer(picture.radiance, {"R", "G", "B"});
+  if (!picture.alpha.empty()) add_layer(picture.alpha, {"A"});
   if (!picture.albedo.empty()) add_layer(picture.albedo, {"albedo.R", "albedo.G", "albedo.B"});
   if (!picture.normal.empty()) add_layer(picture.normal, {"normal.X", "normal.Y", "normal.Z"});
   if (!picture.depth.empty()) add_layer(picture.depth, {"depth.Z"});

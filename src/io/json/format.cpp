@@ -198,6 +198,7 @@ const Fields& scene_fields() {
       other("materials", named("material")),
       other("lights", list_of(reference("light"))),
       other("ground", of_type("boolean"), "Stands the objects on a ground, like a model that is opened by itself"),
+      other("studio", of_type("boolean"), "Gives it the backdrop, the exposure and the tone curve of such a model"),
       required(other("objects", list_of(reference("node")))),
       other("$schema", of_type("string"))};
   return kFields;

@@ -93,6 +93,7 @@ Material read_material(const JsonValue& value) {
 
 void read_settings(const JsonValue& document, Scene& scene, const EnvironmentReader& environment_of) {
   if (const auto ground = document.find("ground"); ground && ground->boolean()) scene.kind = Scene::Kind::z_up_model;
+  if (const auto studio = document.find("studio")) scene.is_studio = studio->boolean();
   if (const auto camera = document.find("camera")) scene.camera = read_camera(*camera);
   if (const auto lights = document.find("lights")) {
     for (const auto& light : lights->items()) scene.lights.push_back(read_light(light));

@@ -42,14 +42,17 @@ class JsonFile::Parser final : public nlohmann::json_sax<nlohmann::ordered_json>
     members.reserve(values.size());
     std::vector<const std::string*> names(values.size());
     for (const auto& [name, index] : keys) names[index] = &name;
-    for (size_t i = 0; i < values.size(); ++i) members.emplace_back(*names[i], std::move(values[i]));
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (names[i] != nullptr) members.emplace_back(*names[i], std::move(values[i]));
+    }
     file_.spans_[object.get_ptr<Json::object_t*>()] = lines_.span(start - 1, position() - 1);
     return add(std::move(object));
   }
 
   bool key(string_t& name) override {
     auto& keys = open_.back().keys;
-    if (!keys.try_emplace(name, keys.size()).second)
+    if (!keys.insert_or_assign(name, open_.back().values.size()).second &&
+        file_.repeated_keys_ == RepeatedKeys::refused)
       fail_at(position(), fmt::format("the key \"{}\" occurs twice", name));
     return true;
   }
@@ -156,8 +159,9 @@ std::string describe(const Json& json) {
 
 }  // namespace
 
-JsonFile::JsonFile(std::filesystem::path path, const std::string& text, const std::stop_token& stop)
-    : path_(std::move(path)) {
+JsonFile::JsonFile(std::filesystem::path path, const std::string& text, const std::stop_token& stop,
+                   RepeatedKeys repeated_keys)
+    : path_(std::move(path)), repeated_keys_(repeated_keys) {
   while (!Parser(*this, text, stop).run()) spans_.clear();
 }
 

@@ -76,11 +76,15 @@ class JsonObject {
   std::vector<const Field*> fields_;
 };
 
-/// Comments are allowed. A key that occurs twice is not, since one of the two would be lost.
+/// Comments are allowed.
 class JsonFile {
  public:
+  /// In what people write, a key that occurs twice is an error, since one of the two would be lost.
+  enum class RepeatedKeys { refused, last_wins };
+
   /// `path` is where the text came from.
-  JsonFile(std::filesystem::path path, const std::string& text, const std::stop_token& stop = {});
+  JsonFile(std::filesystem::path path, const std::string& text, const std::stop_token& stop = {},
+           RepeatedKeys repeated_keys = RepeatedKeys::refused);
 
   /// For a text that stands in for the file, but is not what the file holds.
   void forget_spans() { spans_.clear(); }
@@ -95,6 +99,7 @@ class JsonFile {
   class Parser;
 
   std::filesystem::path path_;
+  RepeatedKeys repeated_keys_;
   bool has_comments_ = false;
   std::unordered_map<const void*, SourceSpan> spans_;  ///< Of each object, by the address of its members.
   std::shared_ptr<const nlohmann::ordered_json> root_;

@@ -16,8 +16,4 @@ bool has_y_up(std::string_view extension);
 /// `scene`.
 NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
 
-/// Files split a surface wherever its material changes. If that left open parts, this joins them into one mesh again.
-/// Throws if that is not closed either.
-NodePtr as_operand(const NodePtr& model);
-
 }  // namespace kerf::meshes

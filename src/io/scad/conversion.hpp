@@ -1,12 +1,11 @@
 #pragma once
 
-#include "io/scad/meshing.hpp"
-#include "io/scad/syntax.hpp"
+#include "io/scad/geometry.hpp"
 #include "scene/scene.hpp"
 
 namespace kerf::scad {
 
-/// The solid that OpenSCAD would export; for a 2D model, a thin extrusion. Colors and warnings go to `scene`.
-NodePtr convert(const Source& source, const MeshedNodes& meshed, const LoadOptions& options, Scene& scene);
+/// The solid that OpenSCAD would export for a prepared element; for a 2D one, a sheet. Its colors go to `scene`.
+NodePtr convert(const Element& root, Geometry& geometry, const LoadOptions& options, Scene& scene);
 
 }  // namespace kerf::scad

@@ -1,29 +1,34 @@
+// Geometry that the user's `openscad` makes.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <unordered_map>
-#include <vector>
-
-#include "io/scad/syntax.hpp"
-#include "kerf/scene.hpp"
-#include "scene/node.hpp"
+#include "modeling/shapes.hpp"
+#include "scad/evaluate.hpp"
+#include "util/memo.hpp"
 
 namespace kerf::scad {
 
-/// The subtrees that kerf has no shape for (hull, minkowski, text, ...), as OpenSCAD rendered them: a mesh, or a flat
-/// outline as `sheet_of` gives it. Null where that came out empty.
-using MeshedNodes = std::unordered_map<const Call*, NodePtr>;
-
-/// What the paths and fonts in a source refer to.
-struct SearchPaths {
-  std::filesystem::path folder;
-  std::vector<std::filesystem::path> fonts;
+struct Meshed {
+  std::vector<Outline> outlines;  ///< Of a 2D element, for the even-odd rule.
+  modeling::Triangles triangles;  ///< Of a 3D one.
+  std::vector<std::string> messages;
 };
 
-/// Hands the smallest such subtrees to OpenSCAD, several at once. Results are cached by their text, the contents
-/// of the files that they import and OpenSCAD's version, so only what has changed is rendered again.
-MeshedNodes mesh_with_openscad(const Source& source, const SearchPaths& paths, const LoadOptions& options,
-                               std::vector<std::string>& warnings);
+/// A script that any version of OpenSCAD can run from any folder.
+std::string script_of(std::span<const Element> elements, const Evaluation& evaluation);
+
+/// Results are cached on disk by their script, the contents of the files that they read, and OpenSCAD's version.
+class OpenscadMesher {
+ public:
+  OpenscadMesher(const Evaluation& evaluation, const LoadOptions& options)
+      : evaluation_(evaluation), options_(options) {}
+
+  /// The element has been prepared. Thread-safe.
+  [[nodiscard]] Meshed mesh(const Element& element) const;
+
+ private:
+  const Evaluation& evaluation_;
+  const LoadOptions& options_;
+  Memo<std::string> version_;
+};
 
 }  // namespace kerf::scad

@@ -4,10 +4,13 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "io/loader.hpp"
 #include "io/scad/conversion.hpp"
-#include "io/scad/tool.hpp"
+#include "io/scad/evaluation.hpp"
+#include "io/scad/preparation.hpp"
+#include "modeling/degrees.hpp"
 #include "scene/limits.hpp"
+#include "scene/mesh_repair.hpp"
+#include "scene/tree.hpp"
 #include "util/files.hpp"
 
 namespace kerf::scad {
@@ -16,61 +19,133 @@ namespace {
 
 /// The thickness given to a 2D model, relative to its diagonal.
 constexpr double kSheetThickness = 0.004;
-
-void drop_used(std::vector<std::string>& definitions, const std::string& source) {
-  std::erase_if(definitions, [&](const std::string& each) {
-    return each.starts_with('$') || source.find(defined_name(each)) != std::string::npos;
-  });
-}
-
-std::string evaluated(const fs::path& file, const LoadOptions& options, SearchPaths& paths, Scene& scene) {
-  // A font that the model uses is not named in the tree, only among the files that were read.
-  auto watching = options;
-  // OpenSCAD silently accepts a definition of any name.
-  auto unused = options.definitions;
-  watching.on_file = [&](const fs::path& read) {
-    if (!unused.empty() && extension_of(read) == ".scad" && fs::is_regular_file(read))
-      drop_used(unused, read_file(read));
-    if (extension_of(read) == ".ttf" || extension_of(read) == ".otf") paths.fonts.push_back(read);
-    if (options.on_file) options.on_file(read);
-  };
-  auto [tree, messages] = evaluate(file, watching);
-  for (const auto& message : messages) scene.warnings.push_back(fmt::format("{}: {}", file.string(), message));
-  for (const auto& each : unused)
-    scene.warnings.push_back(fmt::format("{}: {} sets a variable that the model does not have", file.string(), each));
-  return std::move(tree);
-}
+/// Holes up to this share of a mesh's area are cracks, which are closed even where no boolean needs that.
+constexpr double kMaxCrackShare = 1e-3;
 
 /// OpenSCAD shows a mesh with holes as long as no boolean needs its inside. The implicit top-level union does not.
 NodePtr with_open_meshes_apart(const NodePtr& solid, Scene& scene) {
   return split_from_unions(solid, [&](const Node& node) {
     const auto* mesh = std::get_if<MeshPtr>(&node.shape);
-    if (mesh == nullptr || is_closed(**mesh)) return false;
+    if (mesh == nullptr) return false;
+    if (const auto repaired = as_solid(*mesh); repaired.mesh && repaired.filled_share <= kMaxCrackShare) return false;
     scene.warnings.push_back((*mesh)->source + ": the mesh is not closed, so it is drawn by itself, as a surface");
     return true;
   });
 }
 
+/// What the model leaves out is as in OpenSCAD's window, or is chosen to frame the model.
+std::optional<Camera> camera_of(const Viewport& viewport, const Bounds& subject) {
+  if (!viewport.rotation && !viewport.target && !viewport.distance && !viewport.fov) return std::nullopt;
+  const auto axes = modeling::rotation(viewport.rotation.value_or(glm::dvec3(55, 0, 25)));
+  // Scenes have Z up, and so should orbiting, unless the view rolls or looks straight along it.
+  const bool is_upright = std::abs(axes[0].z) < 1e-9 && axes[1].z > 1e-3;
+  const auto framed = framing({axes[2], glm::dvec3(0), is_upright ? glm::dvec3(0, 0, 1) : axes[1],
+                               std::clamp(viewport.fov.value_or(22.5), 0.1, 179.0)},
+                              subject, 1);
+  auto camera = framed;
+  camera.target = viewport.target.value_or(framed.target);
+  camera.eye = camera.target + axes[2] * viewport.distance.value_or(glm::distance(framed.eye, framed.target));
+  return camera;
+}
+
+/// The echoes and warnings that led to an error help to understand it, so the last few come with it.
+[[noreturn]] void fail_with_messages(const Evaluation& evaluation) {
+  constexpr size_t kShown = 8;
+  auto text = evaluation.error;
+  const auto& all = evaluation.messages;
+  if (!all.empty()) text += "\nbefore that:";
+  for (const auto& message : std::span(all).last(std::min(all.size(), kShown))) text += "\n  " + to_string(message);
+  throw Error(text);
+}
+
+void report_messages(const Evaluation& evaluation, const fs::path& file, Scene& scene) {
+  size_t echoes = 0;
+  for (const auto& message : evaluation.messages) {
+    if (!message.is_echo || ++echoes <= limits::kScadEchoes) scene.warnings.push_back(to_string(message));
+  }
+  if (echoes > limits::kScadEchoes)
+    scene.warnings.push_back(fmt::format("{}: {} more echoes are not shown; `kerf export` writes them all",
+                                         file.string(), echoes - limits::kScadEchoes));
+}
+
+class ModelReader {
+ public:
+  ModelReader(const fs::path& file, const LoadOptions& options, Cache& cache, Scene& scene)
+      : file_(file), options_(with_environment(options)), cache_(cache), scene_(scene) {}
+
+  NodePtr read() {
+    require_not_stopped();
+    if (!evaluation_.error.empty()) fail_with_messages(evaluation_);
+    report_messages(evaluation_, file_, scene_);
+    auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();
+    Node model = *solid_of(evaluation_.root, scene_);
+    const auto bounds = finite_bounds(model);
+    if (bounds.empty())
+      scene_.warnings.push_back(
+          file_.string() + ": the model is empty" +
+          (needs_preview() ? " unless $preview is true; set that with --preview, or in the window" : ""));
+    if (!marked.empty()) model.overlays = std::make_shared<const std::vector<Overlay>>(overlays_of(marked));
+    scene_.camera = camera_of(evaluation_.viewport, bounds);
+    scene_.reads_time = evaluation_.reads_time;
+    return make_node(std::move(model));
+  }
+
+ private:
+  void require_not_stopped() const {
+    if (options_.stop.stop_requested()) fail("{}: cancelled", file_.string());
+  }
+
+  NodePtr solid_of(Element& root, Scene& scene) {
+    prepare(root, evaluation_, options_.stop, scene.warnings);
+    Node model{.shape = CsgOp::unite,
+               .children = {convert(root, geometry_, options_, scene)},
+               .rounded_to_six_digits = options_.runs_openscad || extension_of(file_) == ".csg"};
+    std::ranges::copy(geometry_.take_warnings(), std::back_inserter(scene.warnings));
+    if (const auto bounds = root.dimension == 2 ? finite_bounds(model) : Bounds(); !bounds.empty()) {
+      model.transform = glm::scale(glm::dmat4(1), {1, 1, kSheetThickness * glm::length(glm::dvec2(bounds.size()))});
+      model = {.shape = CsgOp::unite, .children = {make_node(model)}};
+    }
+    return with_open_meshes_apart(make_node(std::move(model)), scene);
+  }
+
+  /// They are drawn in one color, and one that fails costs only itself.
+  std::vector<Overlay> overlays_of(std::vector<MarkedElement>& marked) {
+    std::vector<Overlay> overlays;
+    for (auto& [element, transform, kind] : marked) {
+      Scene own;
+      try {
+        overlays.push_back(
+            {make_node({.children = {without_materials(solid_of(element, own))}, .transform = transform}), kind});
+      } catch (const Error& error) {
+        require_not_stopped();
+        own.warnings.emplace_back(error.what());
+      }
+      for (const auto& warning : own.warnings) {
+        if (std::ranges::count(scene_.warnings, warning) == 0) scene_.warnings.push_back(warning);
+      }
+    }
+    return overlays;
+  }
+
+  bool needs_preview() {
+    if (!evaluation_.reads_preview || evaluation_.root.dimension != 0) return false;
+    auto previewing = options_;
+    previewing.definitions.emplace_back("$preview=true");
+    return evaluate(file_, previewing, cache_.programs).root.dimension != 0;
+  }
+
+  const fs::path& file_;
+  LoadOptions options_;
+  Cache& cache_;
+  Scene& scene_;
+  Evaluation evaluation_ = evaluate_as_asked(file_, options_, cache_.programs);
+  Geometry geometry_{cache_.geometry, evaluation_, options_};
+};
+
 }  // namespace
 
-NodePtr read_model(const fs::path& file, const LoadOptions& options, Scene& scene) {
-  SearchPaths paths{fs::absolute(file).parent_path()};
-  const bool is_tree = extension_of(file) == ".csg";
-  const Source source(is_tree ? file.string() : file.string() + " (as .csg)",
-                      is_tree ? read_file(file, limits::kSceneFileBytes) : evaluated(file, options, paths, scene),
-                      options.stop);
-  const auto meshed = mesh_with_openscad(source, paths, options, scene.warnings);
-
-  Node model{
-      .shape = CsgOp::unite, .children = {convert(source, meshed, options, scene)}, .rounded_to_six_digits = true};
-  const auto bounds = finite_bounds(model);
-  if (bounds.empty()) {
-    scene.warnings.push_back(file.string() + ": the model is empty");
-  } else if (source.root().dimension == 2) {
-    model.transform = glm::scale(glm::dmat4(1), {1, 1, kSheetThickness * glm::length(glm::dvec2(bounds.size()))});
-    model = {.shape = CsgOp::unite, .children = {make_node(model)}};
-  }
-  return with_open_meshes_apart(make_node(std::move(model)), scene);
+NodePtr read_model(const fs::path& file, const LoadOptions& options, Cache& cache, Scene& scene) {
+  return ModelReader(file, options, cache, scene).read();
 }
 
 }  // namespace kerf::scad

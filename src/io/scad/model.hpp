@@ -6,7 +6,20 @@
 
 namespace kerf::scad {
 
-/// Reads a `.csg` file, or a `.scad` file through OpenSCAD. Its colors and warnings go to `scene`.
-NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Scene& scene);
+struct Cache;
+
+/// Reads a `.scad` or `.csg` file. Its colors, camera, echoes and warnings go to `scene`.
+NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Cache& cache, Scene& scene);
+
+/// The formats of `export_model`.
+inline constexpr std::array<std::string_view, 4> kExportExtensions{".csg", ".echo", ".stl", ".3mf"};
+
+/// Writes the evaluated tree, the echoes, or the solid as the user's `openscad` meshes it. Echoes and warnings also go
+/// to `on_message`. If evaluation fails it throws, having written only an `.echo`, which then ends with the error.
+void export_model(const std::filesystem::path& file, const LoadOptions& given, const std::filesystem::path& output,
+                  const std::function<void(const std::string&)>& on_message);
+
+/// Whether one of a scene's warnings is only what its model has echoed.
+bool is_echo(const std::string& warning);
 
 }  // namespace kerf::scad

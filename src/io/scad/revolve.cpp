@@ -3,13 +3,19 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "io/scad/meshes.hpp"
 #include "io/scad/trapezoids.hpp"
+#include "modeling/degrees.hpp"
+#include "modeling/region.hpp"
+#include "modeling/sweeps.hpp"
 
 namespace kerf::scad {
 namespace {
 
 /// The rounding error of a zero at six digits, relative to the radius.
 constexpr double kOnAxis = 1e-5;
+/// A faceted solid with more faces than this is made of cones, whose cost does not depend on their facets.
+constexpr size_t kMaxMeshFaces = 2'000'000;
 const glm::dmat4 kIdentity(1);
 
 /// A trapezoid sweeps one cone less another.
@@ -33,6 +39,36 @@ NodePtr rings_of(Figure figure, double radius, const glm::dvec2& heights, Facets
   Node rings{.shape = CsgOp::unite};
   for (const auto& trapezoid : trapezoids_of(clipped, stop)) rings.children.push_back(ring_of(trapezoid, facets));
   return make_node(std::move(rings));
+}
+
+size_t corner_count(const Figure& figure) {
+  size_t count = 0;
+  for (const auto& outline : figure.outlines) count += outline.size();
+  for (const auto& part : figure.parts) count += corner_count(part);
+  return count;
+}
+
+/// Sutherland-Hodgman clipping to x >= 0. Points within `slack` of the axis are moved onto it.
+Outline right_of_axis(Outline outline, double slack) {
+  for (auto& corner : outline) corner.x = std::abs(corner.x) < slack ? 0 : corner.x;
+  Outline clipped;
+  for (size_t i = 0; i < outline.size(); ++i) {
+    const auto& a = outline[i];
+    const auto& b = outline[(i + 1) % outline.size()];
+    if (a.x >= 0) clipped.push_back(a);
+    if (a.x * b.x < 0) clipped.emplace_back(0, std::lerp(a.y, b.y, a.x / (a.x - b.x)));
+  }
+  return clipped;
+}
+
+/// The figure's booleans, over a mesh for each of its shapes.
+NodePtr meshes_of(const Figure& figure, double radius, Facets facets, const std::stop_token& stop) {
+  Node node{.shape = figure.combine};
+  for (const auto& part : figure.parts) node.children.push_back(meshes_of(part, radius, facets, stop));
+  if (!node.children.empty()) return make_node(std::move(node));
+  std::vector<Outline> outlines;
+  for (const auto& outline : figure.outlines) outlines.push_back(right_of_axis(outline, kOnAxis * radius));
+  return mesh_node(modeling::revolution(modeling::tessellate(outlines, stop), facets), {.is_regular = true});
 }
 
 /// The torus or the ellipsoid that a true circle sweeps, if it does.
@@ -60,13 +96,6 @@ NodePtr smooth_rings(const Node& sheet, const glm::dmat4& transform, double radi
   return make_node(std::move(node));
 }
 
-/// Exact at quarter turns, so that faces along the axes stay there.
-glm::dmat4 turn_about_z(double degrees) {
-  auto turn = glm::rotate(kIdentity, glm::radians(degrees), {0, 0, 1});
-  for (int column = 0; column < 2 && std::fmod(degrees, 90) == 0; ++column) turn[column] = glm::round(turn[column]);
-  return turn;
-}
-
 /// From +X, counter-clockwise.
 NodePtr wedge(double degrees) {
   const auto side = [](double turn, double tilt) {
@@ -77,42 +106,90 @@ NodePtr wedge(double degrees) {
       {.shape = degrees <= 180 ? CsgOp::intersect : CsgOp::unite, .children = {side(0, 90), side(degrees, -90)}});
 }
 
-}  // namespace
+/// How a profile is turned, once it has been brought to the right of the axis.
+struct Turn {
+  Facets facets;  ///< It spans no angle if the solid is empty.
+  bool is_smooth = false;
+  double radius = 0;
+  glm::dmat4 to_the_right{1};
+  glm::dmat4 transform{1};  ///< For the solid that starts at +X and runs counter-clockwise.
+};
 
-Arc arc_of(const Parameters& parameters) {
-  const double given = parameters.number_or("angle", 360);
-  const double sweep = std::abs(given) < 360 ? given : 360;
-  const double start = parameters.number_or("start", sweep == 360 ? 180 : 0);
-  return {std::isfinite(start) ? start : 0, sweep};
-}
-
-NodePtr revolved(const Node& sheet, Arc arc, const std::function<int(double)>& sides_at, const std::stop_token& stop) {
-  Bounds extent;
-  for (const auto& trapezoid : trapezoids_of(figure_of(sheet, kIdentity), stop)) extent.add(shape_bounds(trapezoid));
-  if (extent.empty() || arc.sweep == 0) return make_node({.shape = CsgOp::unite});
+std::optional<Turn> turn_of(const Bounds& extent, const op::RotateExtrude& rotation, bool smooth) {
+  double sweep = rotation.angle;
+  if (extent.empty() || sweep == 0) return Turn{{0, 0}};
   const double radius = extent.reach().x;
-  if (std::min(-extent.low.x, extent.high.x) > kOnAxis * radius) return nullptr;
+  if (std::min(-extent.low.x, extent.high.x) > kOnAxis * radius) return std::nullopt;
 
   // A partial turn gets its share of the facets, rounded down.
-  const int sides = sides_at(radius);
-  const int segments = std::max(static_cast<int>(sides * std::abs(arc.sweep) / 360), 1);
+  const int sides = sides_of(rotation.resolution, radius, smooth);
+  const int segments = std::max(static_cast<int>(sides * std::abs(sweep) / 360), 1);
   // A lone segment is flat, so it joins its two ends the short way round.
-  if (sides > 0 && segments == 1 && std::abs(arc.sweep) >= 180) {
-    if (std::abs(arc.sweep) == 180) return make_node({.shape = CsgOp::unite});
-    arc.sweep -= std::copysign(360, arc.sweep);
-  }
-  const double degrees = std::abs(arc.sweep);
+  if (sides > 0 && segments == 1 && std::abs(sweep) >= 180)
+    sweep = std::abs(sweep) == 180 ? 0 : sweep - std::copysign(360, sweep);
   const double side = extent.center().x < 0 ? -1 : 1;
-  const auto to_the_right = glm::scale(kIdentity, {side, 1, 1});
+  return Turn{
+      {segments, std::abs(sweep)},
+      sides == 0,
+      radius,
+      glm::scale(kIdentity, {side, 1, 1}),
+      glm::scale(glm::dmat4(modeling::rotation({0, 0, rotation.first_angle()})), {side, sweep > 0 ? side : -side, 1})};
+}
+
+}  // namespace
+
+NodePtr revolved(const Node& sheet, const op::RotateExtrude& rotation, bool smooth, const std::stop_token& stop) {
+  Bounds extent;
+  for (const auto& trapezoid : trapezoids_of(figure_of(sheet, kIdentity), stop)) {
+    for (const auto& [y, left, right] : {trapezoid.bottom, trapezoid.top})
+      extent.add(Bounds{{std::min(left, right), y, 0}, {std::max(left, right), y, 0}});
+  }
+  const auto turn = turn_of(extent, rotation, smooth);
+  if (!turn) return nullptr;
+  const auto& [facets, is_smooth, radius, to_the_right, transform] = *turn;
+  if (facets.degrees == 0) return make_node({.shape = CsgOp::unite});
   const glm::dvec2 heights(extent.low.y - extent.size().y, extent.high.y + extent.size().y);
 
-  Node solid{.shape = CsgOp::intersect};
-  solid.children.push_back(sides == 0
-                               ? smooth_rings(sheet, to_the_right, radius, heights, stop)
-                               : rings_of(figure_of(sheet, to_the_right), radius, heights, {segments, degrees}, stop));
-  if (!arc.is_full()) solid.children.push_back(wedge(degrees));
-  solid.transform = glm::scale(turn_about_z(arc.start), {side, arc.sweep > 0 ? side : -side, 1});
+  Node solid{.shape = CsgOp::intersect, .transform = transform};
+  const auto figure = figure_of(sheet, to_the_right);
+  if (!is_smooth && corner_count(figure) * facets.count <= kMaxMeshFaces) {
+    solid.children = {meshes_of(figure, radius, facets, stop)};
+  } else {
+    solid.children = {is_smooth ? smooth_rings(sheet, to_the_right, radius, heights, stop)
+                                : rings_of(figure, radius, heights, facets, stop)};
+    if (facets.degrees != 360) solid.children.push_back(wedge(facets.degrees));
+  }
   return make_node(std::move(solid));
+}
+
+std::optional<RevolvedRegion> revolved_region(const modeling::Region& profile, const op::RotateExtrude& rotation) {
+  Bounds extent;
+  for (const auto& outline : profile) {
+    for (const auto& point : outline) extent.add(glm::dvec3(point, 0));
+  }
+  const auto turn = turn_of(extent, rotation, false);
+  if (!turn) return std::nullopt;
+  if (turn->facets.degrees == 0) return RevolvedRegion{{}, {1}};
+  return RevolvedRegion{modeling::transformed(profile, turn->to_the_right), turn->facets, turn->transform};
+}
+
+modeling::Triangles RevolvedRegion::surface(const std::stop_token& stop) const {
+  return modeling::transformed(modeling::revolution(modeling::tessellate(profile, stop), facets), transform);
+}
+
+modeling::Pieces RevolvedRegion::pieces(const std::stop_token& stop) const {
+  modeling::Pieces all;
+  for (const auto& part : modeling::convex_parts(profile, stop)) {
+    for (int i = 0; i < facets.count; ++i) {
+      modeling::Points corners;
+      for (const auto& point : part) {
+        for (const int end : {i, i + 1})
+          corners.emplace_back(point.x * modeling::facet_direction(facets, end), point.y);
+      }
+      all.push_back(modeling::transformed(std::move(corners), transform));
+    }
+  }
+  return all;
 }
 
 }  // namespace kerf::scad

@@ -1,24 +1,26 @@
+// `rotate_extrude`: a profile's x becomes the radius and its y the height.
 #pragma once
 
-#include <functional>
-
-#include "io/scad/syntax.hpp"
-#include "scene/node.hpp"
+#include "modeling/convex.hpp"
+#include "scad/tree.hpp"
 
 namespace kerf::scad {
 
-/// The sweep of a `rotate_extrude`, in degrees counter-clockwise from its profile's plane.
-struct Arc {
-  double start, sweep;
+/// OpenSCAD refuses such a profile, and the functions here give nothing for it.
+constexpr std::string_view kCrossesAxis = " is left out, as its shape lies on both sides of the axis";
 
-  [[nodiscard]] bool is_full() const { return sweep == 360; }
+/// Keeps the booleans of the sheet. With `smooth` its surfaces are true ones.
+NodePtr revolved(const Node& sheet, const op::RotateExtrude& rotation, bool smooth, const std::stop_token& stop);
+
+/// The faceted solid, for the operations that need its corners.
+struct RevolvedRegion {
+  modeling::Region profile;  ///< To the right of the axis.
+  Facets facets;
+  glm::dmat4 transform{1};
+
+  [[nodiscard]] modeling::Triangles surface(const std::stop_token& stop) const;
+  [[nodiscard]] modeling::Pieces pieces(const std::stop_token& stop) const;
 };
-
-/// With no `start`, as in OpenSCAD 2021.01, a full turn starts at -X and a partial one at +X.
-Arc arc_of(const Parameters& parameters);
-
-/// `rotate_extrude`: a sheet's x becomes the radius and its y the height. `sides_at` gives the facets of a full turn at
-/// a radius, or 0 for true surfaces. Null if the sheet lies on both sides of the axis, which OpenSCAD refuses.
-NodePtr revolved(const Node& sheet, Arc arc, const std::function<int(double)>& sides_at, const std::stop_token& stop);
+std::optional<RevolvedRegion> revolved_region(const modeling::Region& profile, const op::RotateExtrude& rotation);
 
 }  // namespace kerf::scad

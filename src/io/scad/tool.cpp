@@ -22,20 +22,34 @@ struct Run {
 };
 
 std::string program_name() {
-  const char* chosen = std::getenv("KERF_OPENSCAD");
-  return chosen != nullptr ? chosen : "openscad";
+  if (const char* chosen = std::getenv("KERF_OPENSCAD"); chosen != nullptr && *chosen != '\0') return chosen;
+  for (const char* name : {"openscad", "openscad-nightly", "/snap/bin/openscad", "/snap/bin/openscad-nightly"}) {
+    if (const auto found = os::find_program(name); !found.empty()) return found;
+  }
+  return "openscad";
 }
 
-Run run_openscad(std::vector<std::string> words, const std::string& location, const LoadOptions& options) {
+/// A snap has a temporary folder of its own, but shares ~/snap/NAME/common.
+fs::path exchange_folder() {
+  const auto program = os::find_program(program_name());
+  const auto folder = program.parent_path();
+  if (folder.filename() != "bin" || folder.parent_path().filename() != "snap") return fs::temp_directory_path();
+  auto common = os::home_folder() / "snap" / program.filename() / "common";
+  create_folder(common);
+  return common;
+}
+
+Run run_openscad(std::vector<std::string> words, const std::vector<std::string>& definitions,
+                 const std::stop_token& stop) {
   words.insert(words.begin(), program_name());
+  for (const auto& definition : definitions) words.insert(words.end(), {"-D", definition});
   Run run;
   try {
-    run.finished = Process(words).wait(options.stop);
+    run.finished = Process(words).wait(stop);
   } catch (const Error& error) {
-    fail("{}: {}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", location,
-         error.what());
+    fail("{}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", error.what());
   }
-  if (options.stop.stop_requested()) fail("{}: cancelled", location);
+  throw_if_stopped(stop);
 
   std::istringstream lines(run.finished.err);
   for (std::string line; std::getline(lines, line);) {
@@ -51,9 +65,9 @@ Run run_openscad(std::vector<std::string> words, const std::string& location, co
   return run;
 }
 
-[[noreturn]] void fail_with(const Run& run, const std::string& location) {
-  if (run.has_errors) fail("{}: OpenSCAD failed:\n{}", location, fmt::join(run.messages, "\n"));
-  fail("{}: OpenSCAD ended with status {}:\n{}", location, run.finished.status, run.finished.err);
+[[noreturn]] void fail_with(const Run& run) {
+  if (run.has_errors) fail("OpenSCAD failed:\n{}", fmt::join(run.messages, "\n"));
+  fail("OpenSCAD ended with status {}:\n{}", run.finished.status, run.finished.err);
 }
 
 /// A rule for make: the target, then one file a line, each after a tab and with its spaces escaped.
@@ -95,33 +109,40 @@ void blame_definitions(std::vector<std::string>& messages, const fs::path& model
 
 }  // namespace
 
-Export evaluate(const fs::path& model, const LoadOptions& options) {
-  const TemporaryFolder folder;
+Export run_to_csg(const fs::path& model, const LoadOptions& options) try {
+  const TemporaryFolder folder(exchange_folder());
   const auto tree = folder.path() / "model.csg";
   const auto rule = folder.path() / "model.d";
   // Without --render, $preview is true and the model may be another one.
-  std::vector<std::string> words{"--render", "-o", tree, "-d", rule, fs::absolute(model)};
-  for (const auto& definition : options.definitions) words.insert(words.end(), {"-D", definition});
-
-  auto run = run_openscad(words, model, options);
+  auto run = run_openscad({"--render", "-o", tree, "-d", rule, fs::absolute(model)}, options.definitions, options.stop);
   report_dependencies(rule, options);
   report_unreadable(run.messages, model, options);
   if (!options.definitions.empty()) blame_definitions(run.messages, model);
   // A failed assertion does not change the exit status.
-  if (run.finished.status != 0 || run.has_errors) fail_with(run, model);
+  if (run.finished.status != 0 || run.has_errors) fail_with(run);
   return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};
+} catch (const Error& error) {
+  fail("{}: {}", model.string(), error.what());
 }
 
-Export render_script(const std::string& script, bool flat, const std::string& location, const LoadOptions& options) {
-  const TemporaryFolder folder;
-  const auto input = folder.path() / "part.scad";
+Export render_model(const fs::path& model, const std::vector<std::string>& definitions, const std::string& format,
+                    const std::stop_token& stop) {
+  const TemporaryFolder folder(exchange_folder());
   const auto output = folder.path() / "part";
-  write_file(input, script);
-  auto run = run_openscad({"--export-format", flat ? "svg" : "binstl", "-o", output, input}, location, options);
-  if (run.has_errors) fail_with(run, location);
+  auto run = run_openscad({"--export-format", format, "-o", output, fs::absolute(model)}, definitions, stop);
+  if (run.has_errors) fail_with(run);
   if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
-  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run, location);
+  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run);
   return {"", std::move(run.messages)};
+}
+
+Export render_script(const std::string& script, const std::string& format, const std::stop_token& stop) {
+  const TemporaryFolder folder(exchange_folder());
+  write_file(folder.path() / "part.scad", script);
+  auto result = render_model(folder.path() / "part.scad", {}, format, stop);
+  // Line numbers in these messages are those of the script, which the user never sees.
+  for (auto& message : result.messages) message = message.substr(0, message.rfind(" in file "));
+  return result;
 }
 
 std::string program_version(const std::stop_token& stop) try {
@@ -133,10 +154,6 @@ std::string program_version(const std::stop_token& stop) try {
   return status == 0 ? said.substr(start, said.find('\n', start) - start) : "";
 } catch (const Error&) {
   return "";
-}
-
-bool is_echo(const std::string& warning) {
-  return warning.find(": ECHO: ") != std::string::npos && warning.find('\n') == std::string::npos;
 }
 
 }  // namespace kerf::scad

@@ -1,3 +1,4 @@
+// Runs the user's OpenSCAD: the program that KERF_OPENSCAD names, or else the first that is found.
 #pragma once
 
 #include <filesystem>
@@ -8,23 +9,22 @@
 
 namespace kerf::scad {
 
-/// What a run of the user's `openscad` gave.
+/// What a run gave.
 struct Export {
   std::string bytes;                  ///< Empty if there was nothing to export.
   std::vector<std::string> messages;  ///< Its warnings and echoes, with their lines.
 };
 
 /// Evaluates a model to the text of a `.csg`, and reports the files that it read to `options.on_file`.
-/// Throws, with OpenSCAD's errors, if that fails.
-Export evaluate(const std::filesystem::path& model, const LoadOptions& options);
+/// Throws, with the model's name and OpenSCAD's errors, if that fails.
+Export run_to_csg(const std::filesystem::path& model, const LoadOptions& options);
 
-/// Renders a script to a binary STL or, if it is flat, to an SVG. `location` says where it came from.
-Export render_script(const std::string& script, bool flat, const std::string& location, const LoadOptions& options);
+// These render to a format such as "binstl" or "svg". Their errors name no place.
+Export render_model(const std::filesystem::path& model, const std::vector<std::string>& definitions,
+                    const std::string& format, const std::stop_token& stop);
+Export render_script(const std::string& script, const std::string& format, const std::stop_token& stop);
 
 /// The line that `openscad --version` prints; empty if there is no such program.
 std::string program_version(const std::stop_token& stop);
-
-/// Whether one of a scene's warnings is only what its model has echoed.
-bool is_echo(const std::string& warning);
 
 }  // namespace kerf::scad

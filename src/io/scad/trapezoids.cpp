@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 
+#include "modeling/degrees.hpp"
 #include "util/fail.hpp"
 #include "util/overloaded.hpp"
 
@@ -116,48 +116,38 @@ class Sweep {
   std::vector<Trapezoid> trapezoids_;
 };
 
-Outline outline_of(const Node::Shape& shape) {
-  return std::visit(Overloaded{[](const Box& b) {
-                                 return Outline{b.low, {b.high.x, b.low.y}, b.high, {b.low.x, b.high.y}};
-                               },
-                               [](const Trapezoid& t) {
-                                 return Outline{{t.bottom.left, t.bottom.y},
-                                                {t.bottom.right, t.bottom.y},
-                                                {t.top.right, t.top.y},
-                                                {t.top.left, t.top.y}};
-                               },
-                               [](const Cone& circle) {
-                                 Outline corners(circle.facets.count > 0 ? circle.facets.count : kSidesOfACircle);
-                                 for (size_t i = 0; i < corners.size(); ++i) {
-                                   const double angle = 2 * std::numbers::pi * static_cast<double>(i) /
-                                                        static_cast<double>(corners.size());
-                                   // Rounded, so that corners which should be level with each other are.
-                                   corners[i] = circle.radius *
-                                                glm::round(glm::dvec2(std::cos(angle), std::sin(angle)) * 1e12) / 1e12;
-                                 }
-                                 return corners;
-                               },
-                               [](const auto&) { return Outline{}; }},
-                    shape);
+Outline outline_of(const Cone& circle) {
+  Outline corners(circle.facets.count > 0 ? circle.facets.count : kSidesOfACircle);
+  for (size_t i = 0; i < corners.size(); ++i) {
+    corners[i] =
+        circle.radius * modeling::direction_at(360.0 * static_cast<double>(i) / static_cast<double>(corners.size()));
+  }
+  return corners;
 }
 
 }  // namespace
+
+std::vector<Outline> outlines_of(const Node::Shape& shape) {
+  using Outlines = std::vector<Outline>;
+  return std::visit(
+      Overloaded{[](const Box& b) {
+                   return Outlines{{b.low, {b.high.x, b.low.y}, b.high, {b.low.x, b.high.y}}};
+                 },
+                 [](const Cone& circle) { return Outlines{outline_of(circle)}; },
+                 [](const MeshPtr& sheet) { return sheet->outlines; }, [](const auto&) { return Outlines{}; }},
+      shape);
+}
 
 std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop) {
   return Sweep(figure, stop).run();
 }
 
-NodePtr sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop) {
-  Node sheet{.shape = CsgOp::unite};
-  for (const auto& trapezoid : trapezoids_of({.outlines = outlines}, stop))
-    sheet.children.push_back(make_node({.shape = trapezoid}));
-  return make_node(std::move(sheet));
-}
-
 Figure figure_of(const Node& sheet, const glm::dmat4& transform) {
   const auto placed = transform * sheet.transform;
-  Figure figure{.outlines = {outline_of(sheet.shape)}};
-  for (auto& corner : figure.outlines.front()) corner = placed * glm::dvec4(corner, 0, 1);
+  Figure figure{.outlines = outlines_of(sheet.shape)};
+  for (auto& outline : figure.outlines) {
+    for (auto& corner : outline) corner = placed * glm::dvec4(corner, 0, 1);
+  }
   if (const auto* combine = std::get_if<CsgOp>(&sheet.shape)) figure.combine = *combine;
   for (const auto& child : sheet.children) figure.parts.push_back(figure_of(*child, placed));
   return figure;

@@ -1,4 +1,3 @@
-// 2D shapes. Each is stored as a sheet: its extrusion from z = 0 to z = 1.
 #pragma once
 
 #include <glm/glm.hpp>
@@ -9,7 +8,13 @@
 
 namespace kerf::scad {
 
-using Outline = std::vector<glm::dvec2>;
+/// Between two lines along X.
+struct Trapezoid {
+  struct Line {
+    double y, left, right;
+  };
+  Line bottom, top;
+};
 
 /// A tree of booleans over outlines.
 struct Figure {
@@ -21,8 +26,8 @@ struct Figure {
 /// Trapezoidal decomposition of a figure, by a sweep line.
 std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop);
 
-/// The union of the outlines' trapezoids.
-NodePtr sheet_of(const std::vector<Outline>& outlines, const std::stop_token& stop);
+/// Of a sheet that is a primitive.
+std::vector<Outline> outlines_of(const Node::Shape& shape);
 
 /// The outlines of a sheet whose parent is at `transform`.
 Figure figure_of(const Node& sheet, const glm::dmat4& transform);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "device/local_size.hpp"
+#include "viewer/panels/model_sections.hpp"
 #include "viewer/panels/node_sections.hpp"
 #include "viewer/panels/scene_sections.hpp"
 #include "viewer/panels/widgets.hpp"
@@ -33,6 +34,7 @@ void draw_render_settings(const BuiltScene& built, SessionSettings& settings, Ui
     ImGui::SliderFloat("Speed", &ui.speed, -4, 4, "%.2fx", ImGuiSliderFlags_AlwaysClamp);
     ImGui::Checkbox("Pause", &ui.paused);
   }
+  ImGui::Checkbox("Edges", &view.edges);
 }
 
 void draw_post_settings(Look& look) {
@@ -67,7 +69,7 @@ void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& cho
 
 }  // namespace
 
-void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
+void ControlPanel::draw(const ViewerContext& context, LocalSize local_size, CheckPanel& check) {
   constexpr float kLinesForAxes = 6.5F;
   constexpr float kLinesAcross = 19.4F;
   const auto& built = *context.workspace.built();
@@ -76,8 +78,11 @@ void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
   begin_panel("controls", 1, 0, ui.preferences.axes ? kLinesForAxes : 0, kLinesAcross);
   ImGui::PushItemWidth(11 * ImGui::GetFontSize());
   draw_node_section(context);
+  check.draw(context);
   draw_cut_section(context);
-  draw_variables_section(context);
+  draw_source_section(context);
+  customizer_.draw(context);
+  draw_model_section(context);
   draw_light_section(context);
   draw_camera_section(context);
   if (section("Drawing", false, ui.preferences, "Rendering")) draw_render_settings(built, settings, ui);

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "viewer/context.hpp"
+#include "viewer/panels/check_panel.hpp"
+#include "viewer/panels/customizer.hpp"
 
 namespace kerf::viewer {
 
@@ -12,13 +14,14 @@ namespace kerf::viewer {
 class ControlPanel {
  public:
   /// `local_size` is the one in use.
-  void draw(const ViewerContext& context, LocalSize local_size);
+  void draw(const ViewerContext& context, LocalSize local_size, CheckPanel& check);
 
  private:
   void draw_device(const ViewerContext& context, LocalSize local_size);
   void draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, std::vector<std::string>& messages);
 
   std::array<char, 24> local_size_text_{};
+  Customizer customizer_;
   bool editing_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "viewer/actions.hpp"
 #include "viewer/commands.hpp"
 #include "viewer/file_actions.hpp"
+#include "viewer/panels/model_sections.hpp"
 #include "viewer/panels/overlay.hpp"
 
 namespace kerf::viewer {
@@ -22,10 +23,17 @@ Projection projection_of(const FrameScheduler& frames) {
   return {frames.shown().value().view.camera, glm::max(glm::dvec2(window.x, window.y), 1.0)};
 }
 
+bool Interface::update() {
+  const CheckReport* before = check_.report();
+  check_.update(context_);
+  return check_.report() != before;
+}
+
 void Interface::draw(const std::string& activity, bool for_screenshot) {
   auto& ui = context_.ui;
   const bool has_panels = ui.show_panels && !for_screenshot;
-  if (frames_.shown()) markers_.draw(context_, projection_of(frames_), frames_.shown()->view.time, has_panels);
+  if (frames_.shown())
+    markers_.draw(context_, projection_of(frames_), frames_.shown()->view.time, has_panels, check_.report());
   if (for_screenshot) return;
   if (has_panels) draw_panels();
   if (ui.show_keys) draw_shortcut_sheet();
@@ -44,14 +52,19 @@ void Interface::draw_panels() {
                                                   frames_.converged(), shown->view.heat});
   }
   if (ui.preferences.tree) outliner_.draw(workspace, top, bottom);
+  if (context_.settings.view.heat != Heat::none && frames_.shown()) profile_.draw(context_);
   ui.show_lab &= !ui.focus_local_size;
-  ui.show_lab ? lab_.draw(context_, frames_.local_size()) : controls_.draw(context_, frames_.local_size());
+  ui.show_lab ? lab_.draw(context_, frames_.local_size()) : controls_.draw(context_, frames_.local_size(), check_);
 }
 
 void Interface::draw_status(const std::string& activity) {
   auto& workspace = context_.workspace;
+  const bool has_console = context_.ui.show_console && context_.ui.show_panels;
+  const float lines_below = has_console ? draw_console(workspace) : 0;
+  // The console has taken them over.
+  if (has_console) workspace.dismiss_load_messages();
   const auto offer = [&](const std::string& status, const char* action) {
-    return draw_notices(status, action, workspace.messages);
+    return draw_notices(status, action, workspace.messages, lines_below);
   };
   if (workspace.is_loading()) {
     if (offer("Loading " + workspace.file_being_loaded().filename().string() + "...", "Cancel (Esc)"))

@@ -4,6 +4,7 @@
 #include "viewer/panels/control_panel.hpp"
 #include "viewer/panels/lab_panel.hpp"
 #include "viewer/panels/outliner.hpp"
+#include "viewer/panels/profile_panel.hpp"
 #include "viewer/tools/markers.hpp"
 
 namespace kerf::viewer {
@@ -12,7 +13,14 @@ namespace kerf::viewer {
 class Interface {
  public:
   Interface(ViewerContext context, Session::Impl& session, std::function<void()> wake)
-      : context_(context), session_(session), lab_(session.device_mutex, std::move(wake)) {}
+      : context_(context),
+        session_(session),
+        check_(wake),
+        profile_(session.device_mutex, wake),
+        lab_(session.device_mutex, std::move(wake)) {}
+
+  /// Keeps the check in step with the model. Returns whether it has a new report.
+  bool update();
 
   /// `activity` is the render thread's. For a screenshot there are no panels.
   void draw(const std::string& activity, bool for_screenshot);
@@ -27,6 +35,8 @@ class Interface {
   Markers markers_;
   Outliner outliner_;
   ControlPanel controls_;
+  CheckPanel check_;
+  ProfilePanel profile_;
   LabPanel lab_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "device/local_size.hpp"
 #include "viewer/panels/overlay.hpp"
+#include "viewer/panels/profile_panel.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
@@ -112,6 +113,7 @@ void draw_explanation(const std::optional<lab::Explanation>& explanation) {
     if (roofline) labelled("roofline", to_string(*roofline, kernel.median_ms));
     std::ranges::for_each(advice, text);
   }
+  if (ImGui::CollapsingHeader("The scene")) draw_profile(explanation->profile, kWidthInLines * ImGui::GetFontSize());
 }
 
 void draw_results(const LabFindings& findings) {
@@ -131,7 +133,6 @@ void draw_results(const LabFindings& findings) {
 }  // namespace
 
 void LabPanel::draw(const ViewerContext& context, LocalSize local_size) {
-  const auto& built = context.workspace.built();
   auto& settings = context.settings;
   const float width = kWidthInLines * ImGui::GetFontSize();
   begin_panel("lab", 1, 0);
@@ -145,9 +146,7 @@ void LabPanel::draw(const ViewerContext& context, LocalSize local_size) {
     if (clicked) page_ = page;
     return clicked && !is_busy;
   };
-  lab::Workload workload{
-      .name = "this view", .compiled = {built, &built->compiled}, .view = settings.view, .look = settings.look};
-  workload.view.heat = Heat::none;
+  const auto workload = workload_in_view(context);
   if (starts("Sweep", Page::sweep)) job_.sweep(workload, settings.device);
   if (starts("Explain", Page::explain)) job_.explain(workload, settings.device);
   if (starts("Benchmark", Page::bench)) job_.bench(settings.device);

@@ -8,7 +8,4 @@ namespace kerf::viewer {
 /// The size, position and material of the selection or, in a scene of one object, of that object.
 void draw_node_section(const ViewerContext& context);
 
-/// The top-level variables of the OpenSCAD file that the node belongs to.
-void draw_variables_section(const ViewerContext& context);
-
 }  // namespace kerf::viewer

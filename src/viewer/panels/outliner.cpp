@@ -70,7 +70,7 @@ void Outliner::draw_row(const Row& row, Workspace& workspace, int least_depth) {
   ImGui::GetWindowDrawList()->AddText(
       {corner.x + indent + line, corner.y},
       ImGui::GetColorU32(ImGuiCol_Text, is_hidden(row.path, workspace.built()->inspection) ? 0.35F : 1),
-      with_glyphs(label_of(*row.node).c_str()));
+      with_glyphs(label_of(row).c_str()));
 }
 
 void Outliner::draw(Workspace& workspace, float top, float bottom) {

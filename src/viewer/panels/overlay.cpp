@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/scad/tool.hpp"
+#include "io/scad/model.hpp"
 #include "types.h"
 #include "util/colormap.hpp"
 #include "viewer/panels/widgets.hpp"
@@ -111,7 +111,7 @@ void draw_legend(Heat heat) {
 
 void draw_message(const std::string& message) {
   if (scad::is_echo(message)) return note(message);
-  ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(255, 190, 120, 255));
+  ImGui::PushStyleColor(ImGuiCol_Text, kWarningColor);
   text(message);
   ImGui::PopStyleColor();
 }
@@ -142,15 +142,16 @@ float draw_timings(const History<FrameStats>& history, const FrameStatus& progre
   return top;
 }
 
-bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages) {
+bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages,
+                  float lines_below) {
   if (activity.empty() && messages.empty()) return false;
-  begin_panel("notices", 0.5F, 1);
+  begin_panel("notices", 0.5F, 1, lines_below);
   ImGui::PushTextWrapPos(
       std::clamp(ImGui::GetIO().DisplaySize.x - 2.5F * column_width(), column_width(), 2.5F * column_width()));
   if (!activity.empty()) text(activity);
   const bool acts = action != nullptr && ImGui::SmallButton(action);
   const size_t hidden = messages.size() - std::min(messages.size(), kMaxMessages);
-  if (hidden > 0) text(fmt::format("({} more)", hidden));
+  if (hidden > 0) text(fmt::format("({} more; F6 shows the console)", hidden));
   std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), draw_message);
   ImGui::PopTextWrapPos();
   if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();

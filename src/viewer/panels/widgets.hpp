@@ -9,6 +9,9 @@
 
 namespace kerf::viewer {
 
+constexpr std::uint32_t kWarningColor = 0xFF78BEFF;  ///< As ImGui packs it: ABGR.
+constexpr std::uint32_t kClashColor = 0xFF5050FF;
+
 /// The width of the panels at the left.
 float column_width();
 

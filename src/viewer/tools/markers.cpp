@@ -5,6 +5,8 @@
 
 #include <numbers>
 
+#include "analysis/check_text.hpp"
+#include "viewer/panels/widgets.hpp"
 #include "viewer/tools/gizmos.hpp"
 
 namespace kerf::viewer {
@@ -127,6 +129,24 @@ void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& p
       fmt::format("{1:.{0}f}\nx {2:.{0}f}   y {3:.{0}f}   z {4:.{0}f}", decimals, distance, way.x, way.y, way.z));
 }
 
+void draw_clashes(const CheckReport& report, const Projection& projection) {
+  for (const auto& clash : report.clashes) {
+    const auto position = projection.project({clash.at[0], clash.at[1], clash.at[2]});
+    if (!position) continue;
+    canvas().AddCircle(at(*position), 9 * line_width(), kShade, 0, 2.5F * line_width());
+    canvas().AddCircle(at(*position), 9 * line_width(), kClashColor, 0, 1.5F * line_width());
+  }
+}
+
+/// At the top. Without a check it is that of a box that may be larger than what the booleans leave.
+void draw_size(const Bounds& subject, const CheckReport* report, const Projection& projection) {
+  if (!subject.finite()) return;
+  const auto size = subject.size();
+  draw_label(
+      {projection.window.x / 2, 1.6 * ImGui::GetFontSize()},
+      report != nullptr ? size_of(*report) : fmt::format("within {:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z));
+}
+
 /// Bottom right. The scale bar is true at the target's distance.
 void draw_axes_and_scale(const Projection& projection, std::optional<double> grid) {
   const double line = ImGui::GetFontSize();
@@ -152,7 +172,8 @@ void draw_axes_and_scale(const Projection& projection, std::optional<double> gri
 
 }  // namespace
 
-void Markers::draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels) {
+void Markers::draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels,
+                   const CheckReport* report) {
   auto& workspace = context.workspace;
   const auto& built = *workspace.built();
   draw_measurement(workspace.measured, projection);
@@ -163,6 +184,8 @@ void Markers::draw(const ViewerContext& context, const Projection& projection, d
     draw_outline(outline_, transform_at(*built.tree, *workspace.selected_path(), time), projection);
   }
   if (!context.ui.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
+  if (report != nullptr && workspace.inspection.explosion == 0) draw_clashes(*report, projection);
+  draw_size(built.scene.subject, report, projection);
   if (context.ui.preferences.axes) {
     draw_axes_and_scale(projection,
                         workspace.inspection.grid ? std::optional(grid_spacing(built.scene.subject)) : std::nullopt);

@@ -1,15 +1,18 @@
 #pragma once
 
+#include "kerf/check.hpp"
 #include "viewer/context.hpp"
 #include "viewer/tools/projection.hpp"
 
 namespace kerf::viewer {
 
-/// What is drawn over the picture: the selection's outline, the handles, a measurement, the axes and the scale.
+/// What is drawn over the picture: the selection's outline, the handles, a measurement, clashes, the size, the axes and
+/// the scale.
 class Markers {
  public:
-  /// Without panels there is only the measurement.
-  void draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels);
+  /// Without panels there is only the measurement. `report` may be null.
+  void draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels,
+            const CheckReport* report);
 
  private:
   /// The outline in the node's own frame, which takes long to find for a large tree.

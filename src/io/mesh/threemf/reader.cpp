@@ -1,0 +1,144 @@
+#include "io/mesh/threemf/reader.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "io/mesh/model_builder.hpp"
+#include "io/mesh/threemf/model_part.hpp"
+#include "scene/limits.hpp"
+#include "scene/mesh_parts.hpp"
+#include "util/fail.hpp"
+
+namespace kerf::meshes {
+namespace {
+
+/// Flattens the build items and their components into placed meshes.
+class BuildReader {
+ public:
+  explicit BuildReader(const Source& source)
+      : source_(source), package_(source.file), settings_(read_slicer_settings(package_)) {}
+
+  NodePtr read() {
+    auto& root = part_named(package_.start_part());
+    Node model{.name = source_.file};
+    for (const auto item : children_named(child_named(root.xml().root(), "build"), "item")) {
+      solids_ = cutters_ = {};
+      place(root, item, {.settings = settings_of(root.xml().index(item, "objectid"))}, 0);
+      const auto operand = [](const std::vector<NodePtr>& parts) {
+        return with_parts_joined(make_node({.children = parts, .name = parts[0]->children[0]->name}));
+      };
+      if (cutters_.empty() || solids_.empty()) {
+        // Glass needs a closed surface, even where its faces differ in their textures.
+        if (solids_.size() > 1 &&
+            std::ranges::all_of(solids_, [&](const NodePtr& placed) { return is_glass(*placed); }))
+          solids_ = {operand(solids_)};
+        model.children.insert(model.children.end(), solids_.begin(), solids_.end());
+        continue;
+      }
+      model.children.push_back(make_node({.shape = CsgOp::subtract,
+                                          .children = {operand(solids_), operand(cutters_)},
+                                          .name = solids_[0]->children[0]->name}));
+    }
+    if (model.children.empty()) {
+      const auto& said = source_.scene.warnings;
+      throw Error(said.empty() ? source_.file.string() + ": the file builds no triangles"
+                               : said.front() + "; it builds no triangles");
+    }
+    sort_outermost_first(model);
+    return make_node(std::move(model));
+  }
+
+ private:
+  /// What an object inherits from the item and the components above it.
+  struct Context {
+    glm::dmat4 transform{1};
+    const SlicerObject* settings = nullptr;  ///< Of the item's object.
+    SlicerVolume volume;
+  };
+
+  [[nodiscard]] bool is_glass(const Node& placed) const {
+    return source_.scene.materials[placed.children[0]->material.value_or(kDefaultMaterial)].transmits();
+  }
+
+  ModelPart& part_named(const std::string& name) {
+    return parts_.try_emplace(name, source_, package_, name).first->second;
+  }
+
+  [[nodiscard]] const SlicerObject* settings_of(size_t id) const {
+    return settings_.contains(id) ? &settings_.at(id) : nullptr;
+  }
+
+  static glm::dmat4 transform_of(const XmlPart& xml, pugi::xml_node reference) {
+    const auto numbers = xml.numbers(reference, "transform");
+    if (!numbers.empty() && numbers.size() != 12)
+      xml.fail_at(reference, fmt::format("its transform has {} numbers; expected 12", numbers.size()));
+    glm::dmat4 matrix(1);
+    for (int i = 0; i < std::ssize(numbers); ++i) matrix[i / 3][i % 3] = numbers[i];
+    return matrix;
+  }
+
+  /// `reference` is an item or a component.
+  void place(ModelPart& from, pugi::xml_node reference, Context context, int depth) {
+    constexpr int kDeepest = 256;
+    const auto& xml = from.xml();
+    throw_if_stopped(source_.options.stop);
+    if (depth > kDeepest)
+      xml.fail_at(reference, fmt::format("it contains itself, or is nested more than {} deep", kDeepest));
+    if (++count_ > limits::kPlacedMeshes)
+      xml.fail_at(reference, fmt::format("more than {} objects are placed", limits::kPlacedMeshes));
+    const std::string path(attribute_of(reference, "path"));
+    auto& part = path.empty() ? from : part_named(path);
+    const size_t id = xml.index(reference, "objectid");
+    if (!part.objects().contains(id)) xml.fail_at(reference, fmt::format("there is no object {}", id));
+    const auto object = part.objects().at(id);
+    context.transform *=
+        glm::scale(transform_of(xml, reference), glm::dvec3(part.millimeters_per_unit() / from.millimeters_per_unit()));
+    if (!(glm::length(context.transform * glm::dvec4(1)) <= limits::kMagnitude))
+      xml.fail_at(reference, "its transform is past the limit");
+
+    if (const auto name = attribute_of(object, "name"); !name.empty()) context.volume.name = name;
+    if (const auto* settings = context.settings) {
+      if (depth == 0 && !settings->name.empty()) context.volume.name = settings->name;
+      const auto volume = depth == 1 ? settings->by_component.find(id) : settings->by_component.end();
+      if (volume != settings->by_component.end())
+        context.volume = {volume->second.role,
+                          settings->by_component.size() > 1 ? volume->second.name : context.volume.name};
+    }
+    if (is_singular(context.transform)) return source_.warn(fmt::format("object {} is scaled flat, and not drawn", id));
+    for (const auto& piece : part.pieces_of(object, depth == 0 ? context.settings : nullptr)) add(piece, context, id);
+    for (const auto component : children_named(child_named(object, "components"), "component"))
+      place(part, component, context, depth + 1);
+  }
+
+  void add(const ModelPart::Piece& piece, const Context& context, size_t id) {
+    const auto role = std::max(piece.role, context.volume.role);
+    if (role == SlicerVolume::Role::helper) return;
+    Node mesh = *piece.node;
+    if (mesh.name.empty()) mesh.name = context.volume.name.empty() ? fmt::format("object {}", id) : context.volume.name;
+    ++count_;
+    (role == SlicerVolume::Role::part ? solids_ : cutters_)
+        .push_back(make_node({.children = {make_node(std::move(mesh))}, .transform = context.transform}));
+  }
+
+  const Source& source_;
+  Package package_;
+  std::map<size_t, SlicerObject> settings_;
+  std::map<std::string, ModelPart> parts_;
+  std::vector<NodePtr> solids_, cutters_;  ///< Of the current item.
+  size_t count_ = 0;
+};
+
+}  // namespace
+
+NodePtr read_3mf(const Source& source) { return BuildReader(source).read(); }
+
+NodePtr read_stored_3mf_meshes(const Source& source) {
+  Package package(source.file);
+  ModelPart root(source, package, package.start_part());
+  Node all;
+  for (const auto& [id, object] : root.objects()) {
+    for (const auto& piece : root.pieces_of(object, nullptr)) all.children.push_back(piece.node);
+  }
+  return all.children.empty() ? read_3mf(source) : make_node(std::move(all));
+}
+
+}  // namespace kerf::meshes

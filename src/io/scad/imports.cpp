@@ -1,0 +1,162 @@
+#include "io/scad/imports.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "io/image/images.hpp"
+#include "io/mesh/model.hpp"
+#include "io/mesh/threemf/reader.hpp"
+#include "modeling/ear_clipping.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+
+namespace kerf::scad {
+namespace {
+
+using Heights = std::vector<std::vector<double>>;
+
+void add_triangles(const Node& node, const glm::dmat4& outer, modeling::Triangles& triangles) {
+  const auto matrix = outer * node.transform;
+  // A slicer's negative parts are left out.
+  for (const auto& child : std::span(node.children).first(node.is(CsgOp::subtract) ? 1 : node.children.size()))
+    add_triangles(*child, matrix, triangles);
+  const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+  if (mesh == nullptr) return;
+  auto own = modeling::transformed(modeling::Points((*mesh)->corners.begin(), (*mesh)->corners.end()), matrix);
+  if (glm::determinant(matrix) < 0) std::ranges::reverse(own);
+  modeling::append(triangles, own);
+}
+
+/// "OFF", the counts, a line for each vertex, and one for each face: its count of corners, their indices, and any
+/// color.
+modeling::Triangles read_off(const std::filesystem::path& file, const std::stop_token& stop) {
+  std::istringstream lines(read_file(file, limits::kSceneFileBytes));
+  std::istringstream words;
+  size_t number = 0;
+  const auto next_line = [&]() -> std::istream& {
+    std::string line;
+    while (line.find_first_not_of(" \t\r") == std::string::npos && std::getline(lines, line)) {
+      line.erase(std::min(line.find('#'), line.size()));
+      if (const size_t tag = line.find("OFF"); tag != std::string::npos) line.erase(0, tag + 3);
+      ++number;
+    }
+    return words = std::istringstream(line);
+  };
+  const auto require = [&](bool holds, const char* what) {
+    if (!holds || words.fail()) fail("{}:{}: expected {}", file.string(), number, what);
+  };
+  size_t vertex_count = 0;
+  size_t face_count = 0;
+  next_line() >> vertex_count >> face_count;
+  require(true, "the counts of vertices and faces");
+  modeling::Points vertices;
+  for (glm::dvec3 point(0); vertices.size() < vertex_count; vertices.push_back(point)) {
+    next_line() >> point.x >> point.y >> point.z;
+    require(glm::length(point) <= limits::kMagnitude, "a vertex");
+  }
+  modeling::Triangles triangles;
+  for (size_t face = 0, count = 0; face < face_count; ++face) {
+    next_line() >> count;
+    require(true, "a face");
+    modeling::Points corners;
+    for (size_t index = 0; corners.size() < count; corners.push_back(vertices[index])) {
+      words >> index;
+      require(index < vertices.size(), "the index of a vertex");
+    }
+    modeling::add_face({corners.rbegin(), corners.rend()}, triangles, stop);
+  }
+  return triangles;
+}
+
+/// White is 100 high, and the top row is at the back.
+Heights heights_of(const Bitmap& image, bool invert) {
+  modeling::require_few_points(12.0 * image.width * image.height);
+  Heights rows(image.height);
+  for (size_t i = 0; i < image.texels.size(); ++i) {
+    const double luminance = glm::dot(glm::dvec3(image.texels[i]), {0.2126, 0.7152, 0.0722});
+    rows[image.height - 1 - i / image.width].push_back(100.0 / 255 * (invert ? 1 - luminance : luminance));
+  }
+  return rows;
+}
+
+Heights heights_of(const std::string& text) {
+  Heights rows;
+  std::istringstream lines(text);
+  size_t number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    std::istringstream words(line.substr(0, line.find('#')));
+    std::vector<double> row;
+    for (double height = 0; words >> height && std::abs(height) <= limits::kMagnitude;) row.push_back(height);
+    if (!words.eof()) fail("line {}: expected numbers with blanks between them", number);
+    if (!row.empty()) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+/// Each cell is four triangles around its mean height. The floor is at most 0, and at least 1 below the lowest point.
+modeling::Triangles solid_under(const Heights& rows, bool center) {
+  double floor = 0;
+  glm::ivec2 last(0, std::ssize(rows) - 1);
+  for (const auto& row : rows) {
+    floor = std::min(floor, std::ranges::min(row) - 1);
+    last.x = std::max<int>(last.x, std::ssize(row) - 1);
+  }
+  if (last.x < 1 || last.y < 1) fail("a surface needs at least two rows and two columns");
+  modeling::require_few_points(12.0 * last.x * last.y);
+  const auto origin = center ? -0.5 * glm::dvec2(last) : glm::dvec2(0);
+  const auto top = [&](int x, int y) {
+    return glm::dvec3(origin + glm::dvec2(x, y), x < std::ssize(rows[y]) ? rows[y][x] : 0);
+  };
+  const glm::dvec3 under_middle(origin + 0.5 * glm::dvec2(last), floor);
+
+  modeling::Triangles surface;
+  for (int y = 0; y < last.y; ++y) {
+    for (int x = 0; x < last.x; ++x) {
+      const std::array corners{top(x, y), top(x + 1, y), top(x + 1, y + 1), top(x, y + 1)};
+      const std::array is_on_rim{y == 0, x + 1 == last.x, y + 1 == last.y, x == 0};
+      for (size_t i = 0; i < 4; ++i) {
+        const auto& from = corners.at(i);
+        const auto& to = corners.at((i + 1) % 4);
+        surface.insert(surface.end(), {from, to, (corners[0] + corners[1] + corners[2] + corners[3]) / 4.0});
+        const glm::dvec3 under_from(glm::dvec2(from), floor);
+        const glm::dvec3 under_to(glm::dvec2(to), floor);
+        if (is_on_rim.at(i))
+          surface.insert(surface.end(),
+                         {under_from, under_to, to, under_from, to, from, under_to, under_from, under_middle});
+      }
+    }
+  }
+  return surface;
+}
+
+}  // namespace
+
+modeling::Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options,
+                              std::vector<std::string>& warnings) try {
+  if (extension_of(file) == ".off") return read_off(file, options.stop);
+  Scene scene;
+  modeling::Triangles triangles;
+  const LoadOptions own{.stop = options.stop};
+  const auto model = extension_of(file) == ".3mf" ? meshes::read_stored_3mf_meshes({file, own, scene})
+                                                  : meshes::read_model(file, own, scene);
+  add_triangles(*model, glm::dmat4(1), triangles);
+  modeling::append(warnings, scene.warnings);
+  return triangles;
+} catch (const Error& error) {
+  throw_if_stopped(options.stop);
+  warnings.push_back(fmt::format("it is left out: {}", error.what()));
+  return {};
+}
+
+modeling::Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings) try {
+  const auto bytes = read_file(surface.file, limits::kSceneFileBytes);
+  return solid_under(
+      bytes.starts_with("\x89PNG") ? heights_of(decode_bitmap(bytes), surface.invert) : heights_of(bytes),
+      surface.center);
+} catch (const Error& error) {
+  warnings.push_back(fmt::format("it is left out: {}: {}", surface.file, error.what()));
+  return {};
+}
+
+}  // namespace kerf::scad

@@ -1,0 +1,88 @@
+#include "io/scad/presets.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "io/json/value.hpp"
+#include "scad/parser.hpp"
+#include "scad/printing.hpp"
+#include "scad/program_cache.hpp"
+#include "scene/limits.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+#include "util/spelling.hpp"
+
+namespace kerf::scad {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr auto kSets = "parameterSets";
+
+JsonFile read_presets(const fs::path& file) { return {file, read_file(file, limits::kSceneFileBytes)}; }
+
+/// OpenSCAD writes an empty string for an empty object.
+nlohmann::ordered_json sets_of(const JsonFile& file) {
+  const auto& root = file.root().json();
+  if (!root.contains(kSets) && !root.contains("fileFormatVersion"))
+    fail("{}: this is no file of presets: it has no \"{}\"", file.path().string(), kSets);
+  return root.contains(kSets) && root[kSets].is_object() ? root[kSets] : nlohmann::ordered_json::object();
+}
+
+/// None if the text is not of the variable's kind.
+std::optional<std::string> literal_for(const Value& own, const std::string& text) try {
+  if (own.is_string()) return string_literal(text);
+  const auto parsed = parse_alone({"", "x=" + text + ";"}, Dialect::scad);
+  const auto& values = parsed.top.declarations->assignments;
+  const bool fits = values.size() == 1 && parsed.top.statements.empty() &&
+                    values[0].kind == Expression::Kind::literal && values[0].value.type() == own.type();
+  return fits ? std::optional(text) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names(const fs::path& file) try {
+  const auto sets = sets_of(read_presets(file));
+  std::vector<std::string> names;
+  for (const auto& each : sets.items()) names.push_back(each.key());
+  return names;
+} catch (const Error&) {
+  return {};
+}
+
+Preset read_preset(const fs::path& model, const fs::path& file, const std::string& name) {
+  if (extension_of(model) != ".scad") fail("{}: only a .scad file has presets", model.string());
+  const auto sets = sets_of(read_presets(file));
+  if (!sets.contains(name)) fail("{}: {}", file.string(), unknown_name("preset", name, preset_names(file)));
+  Preset preset;
+  const auto program = ProgramCache().load(model, {});
+  for (const auto& assignment : program->top.declarations->assignments) {
+    const auto& variable = assignment.label->text;
+    if (assignment.kind != Expression::Kind::literal || !sets[name].contains(variable)) continue;
+    const auto& value = sets[name][variable];
+    const auto literal = literal_for(assignment.value, value.is_string() ? value.get<std::string>() : value.dump());
+    if (literal && !value.is_null()) {
+      preset.definitions.push_back(variable + "=" + *literal);
+    } else {
+      preset.warnings.push_back(fmt::format("{}: preset \"{}\": {} is no {}, so {} is left as it is", file.string(),
+                                            name, value.dump(), assignment.value.type_name(), variable));
+    }
+  }
+  return preset;
+}
+
+void save_preset(const fs::path& file, const std::string& name, const std::vector<Variable>& variables) {
+  nlohmann::ordered_json root{{kSets, nlohmann::ordered_json::object()}, {"fileFormatVersion", "1"}};
+  if (fs::exists(file)) {
+    const auto old = read_presets(file);
+    if (old.has_comments()) fail("{}: the file has comments, which would be lost", file.string());
+    root = old.root().json();
+    root[kSets] = sets_of(old);
+  }
+  auto& preset = root[kSets][name];
+  if (!preset.is_object()) preset = nlohmann::ordered_json::object();
+  for (const auto& variable : variables) preset[variable.name] = string_in(variable.value).value_or(variable.value);
+  write_file(file, json_text(root));
+}
+
+}  // namespace kerf::scad

@@ -1,0 +1,69 @@
+#include "session/editor.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <iomanip>
+#include <sstream>
+
+namespace kerf {
+namespace {
+
+/// Split at blanks, except within double quotes. No shell sees them.
+std::vector<std::string> words_of(const std::string& command) {
+  std::istringstream text(command);
+  std::vector<std::string> words;
+  for (std::string word; text >> std::quoted(word);) words.push_back(word);
+  return words;
+}
+
+std::string variable(const char* name) { return std::getenv(name) != nullptr ? std::getenv(name) : ""; }
+
+/// Completes the command of an editor that is named without placeholders.
+std::string with_arguments(const std::string& editor) {
+  const auto name = std::filesystem::path(words_of(editor).front()).filename().string();
+  const auto is_among = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+  };
+  if (is_among({"code", "codium", "code-oss", "cursor"})) return editor + " --goto {file}:{line}:{column}";
+  if (is_among({"subl", "zed"})) return editor + " {file}:{line}:{column}";
+  if (is_among({"kate", "kwrite"})) return editor + " --line {line} --column {column} {file}";
+  if (is_among({"openscad", "openscad-nightly"})) return editor + " {file}";
+  const bool needs_terminal = is_among({"vi", "vim", "nvim", "nano", "micro", "hx", "joe", "editor"});
+  return (needs_terminal ? "x-terminal-emulator -e " : "") + editor + " +{line} {file}";
+}
+
+}  // namespace
+
+std::vector<std::string> editor_command(const SourceSpan& place) {
+  std::string command = "xdg-open {file}";
+  for (const char* name : {"EDITOR", "VISUAL", "KERF_EDITOR"}) {
+    if (const auto chosen = variable(name); !words_of(chosen).empty())
+      command = chosen.find("{file}") != std::string::npos ? chosen : with_arguments(chosen);
+  }
+  auto words = words_of(command);
+  for (auto& word : words) {
+    // The file comes last, so that nothing in its name is replaced.
+    for (const auto& [mark, value] : {std::pair<std::string_view, std::string>("{line}", std::to_string(place.line)),
+                                      {"{column}", std::to_string(place.column)},
+                                      {"{file}", std::filesystem::absolute(*place.file)}}) {
+      if (const size_t at = word.find(mark); at != std::string::npos) word.replace(at, mark.size(), value);
+    }
+  }
+  return words;
+}
+
+SourceSpan place_in(const std::string& message) {
+  for (size_t colon = message.find(':'); colon < message.find('\n'); colon = message.find(':', colon + 1)) {
+    SourceSpan place;
+    char end = 0;
+    std::error_code ignored;
+    if (std::sscanf(&message[colon], ":%9u:%9u%c", &place.line, &place.column, &end) != 3 || end != ':') continue;
+    if (std::filesystem::is_regular_file(message.substr(0, colon), ignored))
+      place.file = std::make_shared<std::string>(message, 0, colon);
+    return place;
+  }
+  return {};
+}
+
+}  // namespace kerf

@@ -1,0 +1,162 @@
+// Messages, limits and libraries of the evaluator. tests/openscad/check_language.py compares its values with
+// OpenSCAD's.
+#include <fmt/core.h>
+
+#include <future>
+
+#include "scad/evaluate.hpp"
+#include "support/scratch.hpp"
+#include "support/shapes.hpp"
+#include "util/files.hpp"
+
+namespace kerf::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+scad::Evaluation evaluated(const std::string& text, const LoadOptions& options = {}) {
+  scad::ProgramCache cache;
+  return scad::evaluate(write_scratch("m.scad", text), options, cache);
+}
+
+std::vector<std::string> said_by(const scad::Evaluation& evaluation, bool echoes) {
+  std::vector<std::string> lines;
+  for (const auto& [location, text, is_echo] : evaluation.messages) {
+    if (is_echo == echoes) lines.push_back(echoes ? text : fmt::format("{}: {}", location, text));
+  }
+  if (!evaluation.error.empty()) lines.push_back(evaluation.error);
+  return lines;
+}
+
+std::vector<std::string> echoes_of(const std::string& text, const LoadOptions& options = {}) {
+  return said_by(evaluated(text, options), true);
+}
+
+TEST(Evaluation, EachWarningHasItsPlaceAndComesOnce) {
+  write_scratch("part.scad", "\n  x = 1 + \"a\";");
+  EXPECT_THAT(
+      said_by(evaluated("include <part.scad>\nfor (i = [1:9]) translate(nowhere) widget();\ncube(1, size2 = 3);"),
+              false),
+      ElementsAre(HasSubstr("part.scad:2:7: number + string is undefined"),
+                  HasSubstr("m.scad:2:27: unknown variable \"nowhere\""),
+                  HasSubstr("m.scad:2:17: translate: expected a list"),
+                  HasSubstr("m.scad:2:36: unknown module \"widget\""),
+                  HasSubstr("m.scad:3:1: cube: it has no parameter size2")));
+}
+
+TEST(Evaluation, FailedAssertionNamesTheCallsThatLedToIt) {
+  EXPECT_THAT(
+      evaluated("function f(x) = assert(x > 1, \"too thin\") x;\nmodule m() cube(f(0));\nm();").error,
+      ContainsRegex(
+          "m.scad:1:17: assertion .x > 1. failed: too thin\n  in f, at .*m.scad:2:17\n.*  in m, at .*m.scad:3:1$"));
+}
+
+TEST(Evaluation, WhatNeverEndsIsRefusedWithItsPlace) {
+  const std::vector<std::pair<std::string, std::string>> endless{
+      {"function f(n) = 1 + f(n + 1);\necho(f(0));", "m.scad:1:21: the recursion does not end"},
+      {"function f(n) = f(n + 1);\necho(f(0));", "m.scad:1:17: the recursion has not ended after 1000000 calls"},
+      {"module m() m();\nm();", "m.scad:1:12: nested more than 4000 deep"},
+      {"echo([for (i = 0; true; i = i) 1]);", "m.scad:1:7: this loop has not ended"},
+      {"echo(rands(0, 1, 1e12));", "m.scad:1:6: the model's values need more than 2048 MiB"},
+      {"function f(x, n) = n == 0 ? x : f([x], n - 1);\necho(f(0, 900000) + f(0, 900000));",
+       "m.scad:2:1: the recursion"}};
+  for (const auto& [text, message] : endless) EXPECT_THAT(evaluated(text).error, HasSubstr(message));
+  EXPECT_THAT(error_of([] { evaluated("x = " + std::string(100'000, '[')); }),
+              HasSubstr("m.scad:1:10005: nested more than 10000 deep"));
+}
+
+TEST(Evaluation, HugeLoopIsCancelled) {
+  std::stop_source stop;
+  const LoadOptions options{.stop = stop.get_token(), .on_file = [&](const std::filesystem::path& file) {
+                              if (extension_of(file) == ".dxf") stop.request_stop();
+                            }};
+  EXPECT_THAT(
+      evaluated("r = [0:9000]; d = dxf_dim(file = \"a.dxf\"); for (a = r, b = r, c = r, d = r) if (a < 0) cube();",
+                options)
+          .error,
+      HasSubstr("m.scad: cancelled"));
+}
+
+TEST(Evaluation, ReadsAnyLineEndsAndAByteOrderMark) {
+  for (const std::string end : {"\n", "\r\n", "\r"})
+    EXPECT_THAT(echoes_of(fmt::format("\xEF\xBB\xBF// first{0}echo(1);{0}", end)), ElementsAre("1"));
+}
+
+TEST(Evaluation, DefinitionTakesThePlaceOfTheAssignment) {
+  EXPECT_THAT(echoes_of("a = 1; b = 2 * a; t = $t; echo(b, t, extra);",
+                        {.definitions = {"a=4", "a=len(\"abc\")", "$t=0.5", "extra=b"}}),
+              ElementsAre("6, 0.5, 6"));
+}
+
+TEST(Evaluation, ModelThatNeedsASnapshotGetsOne) {
+  const std::string late = "module m() { $i = 2; children(); } $i = 1; m() { i = $i; echo(i); }";
+  EXPECT_THAT(echoes_of(late), ElementsAre("1"));
+  EXPECT_THAT(echoes_of(late, {.openscad_snapshot = true}), ElementsAre("2"));
+  EXPECT_THAT(echoes_of(late + "x = max(1, 2,);"), ElementsAre("2"));
+  EXPECT_THAT(echoes_of(late + "assert(version()[0] > 2022);"), ElementsAre("2"));
+}
+
+TEST(Evaluation, HasTheSnapshotsObjectsBitsAndMetrics) {
+  EXPECT_THAT(
+      echoes_of(
+          "o = object([[\"a\", 1]], b = 2); echo(o.b, o[\"a\"], [for (k = o) k], has_key(o, \"c\"), 0x10 | 3 << 1);"),
+      ElementsAre("2, 1, [\"a\", \"b\"], false, 22"));
+  // In Liberation Sans, I runs from 189 to 380 and is 1409 high, in an em of 2048, which is 100/72 of the size.
+  EXPECT_THAT(
+      echoes_of("m = textmetrics(\"I\", size = 720); echo([for (x = concat(m.position, m.size)) round(x * 2.048)]);"),
+      ElementsAre("[189, 0, 191, 1409]"));
+}
+
+TEST(Evaluation, LibraryIsFoundOnThePathAndReadAgainWhenItChanges) {
+  setenv("OPENSCADPATH", ("/nonexistent:" + (scratch() / "libraries").string()).c_str(), 1);
+  scad::ProgramCache cache;
+  const auto model = write_scratch("m.scad", "use <kit/a.scad>\necho(f());");
+  write_scratch("libraries/kit/a.scad", "include <b.scad>\nfunction f() = k;");
+  for (const std::string value : {"1", "2"}) {
+    write_scratch("libraries/kit/b.scad", "k = " + value + ";");
+    EXPECT_THAT(said_by(scad::evaluate(model, {}, cache), true), ElementsAre(value));
+    EXPECT_EQ(cache.load(model, {}), cache.load(model, {}));
+  }
+  unsetenv("OPENSCADPATH");
+}
+
+TEST(Evaluation, LargeLibraryIsParsedAsFarAsItIsCalled) {
+  write_scratch("large.scad", "/*" + std::string(20'000, ' ') + R"(*/
+function text() = str(";}", /* ; */ "\";"); // ;
+module choose(a) if (a) { echo("yes"); } else { echo("no"); }
+module outer(s = "{") { module inner() { echo(s, k); } inner(); }
+function broken() = 1 +;
+k = 3;)");
+  EXPECT_THAT(echoes_of("include <large.scad>\necho(text()); choose(false); outer();"),
+              ElementsAre("\";}\";\"", "\"no\"", "\"{\", 3"));
+  EXPECT_THAT(error_of([] { evaluated("use <large.scad>\necho(broken());"); }),
+              HasSubstr("large.scad:5:24: expected a value"));
+}
+
+TEST(Evaluation, MutatedModelsRunOrNameThePlace) {
+  const std::vector<std::string> scraps{"",   "(",     ")",     "[",    "]",     "{",    "}",    ",",
+                                        ";",  "=",     "\"",    "-",    "$",     ":",    "!",    ".",
+                                        "/*", "undef", "1 / 0", "let(", "each ", "for(", "\xFF", "children();"};
+  Dice dice(5);
+  int ran = 0;
+  constexpr int kRounds = 500;
+  for (const std::string name : {"values", "scopes", "calls"}) {
+    const auto valid = read_file(KERF_SOURCE_DIR "/tests/openscad/language/" + name + ".scad");
+    for (int round = 0; round < kRounds; ++round) {
+      auto text = valid;
+      text.replace(dice.below(static_cast<int>(text.size())), dice.below(4),
+                   scraps[dice.below(static_cast<int>(scraps.size()))]);
+      const auto error = error_of([&] {
+        if (const auto fault = evaluated(text).error; !fault.empty()) throw Error(fault);
+      });
+      ran += error == "no error" ? 1 : 0;
+      EXPECT_THAT(error, ContainsRegex("no error|m.scad:[0-9]+:[0-9]+: ")) << text;
+    }
+  }
+  EXPECT_THAT(ran, testing::AllOf(testing::Gt(kRounds / 4), testing::Lt(2 * kRounds)));
+}
+
+}  // namespace
+}  // namespace kerf::test

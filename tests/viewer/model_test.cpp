@@ -1,0 +1,72 @@
+// An OpenSCAD model in the window: its marks, its special variables, its presets, its source and its export.
+#include <nlohmann/json.hpp>
+
+#include "support/desktop.hpp"
+#include "support/open_window.hpp"
+#include "support/scratch.hpp"
+#include "util/files.hpp"
+
+namespace kerf::test {
+namespace {
+
+bool middle_is(int channel) {
+  return eventually([=] {
+    const auto rgb = Desktop::pixel(480, 350);
+    return rgb[channel] > rgb[(channel + 1) % 3] + 40 && rgb[channel] > rgb[(channel + 2) % 3] + 40;
+  });
+}
+
+TEST(ModelInTheWindow, FollowsPreviewAndTimeAndShowsItsHighlight) {
+  const Desktop desktop;
+  OpenWindow window(
+      {write_scratch("m.scad",
+                     "color($t > 0 ? [0, 0, 1] : [0, 1, 0]) cube(9); if ($preview) #%translate([-1, -1, 0]) cube(11);"),
+       "--mode", "preview"});
+  EXPECT_TRUE(middle_is(1));
+  Desktop::press("F7");
+  EXPECT_TRUE(eventually([] { return Desktop::pixel(480, 350).r > 130; }));
+  Desktop::press("k");
+  EXPECT_TRUE(middle_is(1));
+  Desktop::act("key space sleep 0.5 key space");
+  EXPECT_TRUE(middle_is(2));
+  // None of that is an edit.
+  EXPECT_THAT(Desktop::title(), testing::StartsWith("m.scad"));
+  window.close();
+}
+
+TEST(ModelInTheWindow, SavesAPresetOpensTheEditorAndExports) {
+  const Desktop desktop;
+  const auto opened = scratch() / "opened-2";
+  const auto model = write_scratch("part.scad", "size = 9;\n  color([0, 1, 0]) cube(size);\necho(size);");
+  OpenWindow window({model, "-D", "size=8"}, {"KERF_EDITOR=cp {file} " + (scratch() / "opened-{line}").string()});
+  Desktop::click(760, panel_row(7) + 4);
+  Desktop::enter("small");
+  Desktop::click(915, panel_row(7) + 4);
+  ASSERT_TRUE(eventually([] { return std::filesystem::exists(scratch() / "part.json"); }, std::chrono::seconds(20)));
+  EXPECT_EQ(nlohmann::json::parse(read_file(scratch() / "part.json")).at("parameterSets"),
+            nlohmann::json::parse(R"({"small": {"size": "8"}})"));
+
+  Desktop::click(480, 350);
+  Desktop::press("j");
+  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(opened); }));
+  Desktop::press("ctrl+e");
+  Desktop::enter("said.echo");
+  ASSERT_TRUE(eventually([] { return std::filesystem::exists(scratch() / "said.echo"); }));
+  EXPECT_EQ(read_file(scratch() / "said.echo"), "ECHO: 8\n");
+  window.close();
+}
+
+TEST(ModelInTheWindow, TakesAPresetFromItsList) {
+  const Desktop desktop;
+  write_scratch("paint.json", R"({"parameterSets": {"sky": {"paint": "blue"}}})");
+  OpenWindow window({write_scratch("paint.scad", "paint = \"lime\"; color(paint) cube(9);")});
+  Desktop::click(854, panel_row(7) + 4);
+  Desktop::click(880, panel_row(7) + 54);
+  EXPECT_TRUE(middle_is(2));
+  Desktop::press("ctrl+z");
+  EXPECT_TRUE(middle_is(1));
+  window.close();
+}
+
+}  // namespace
+}  // namespace kerf::test
