@@ -3,8 +3,8 @@
 #include "geometry/traverse.cl"
 
 // A ray is its origin and tmin, then its direction and tmax.
-TRACING_KERNEL void cast(GEOMETRY_PARAMETERS, const global float4* restrict rays, uint count,
-                         global float* restrict distances) {
+SCALAR_KERNEL void cast(GEOMETRY_PARAMETERS, const global float4* restrict rays, uint count,
+                        global float* restrict distances) {
   const uint i = get_global_id(0);
   if (i >= count || is_spare_lane()) return;
   Geometry geometry = {GEOMETRY_ARGUMENTS};

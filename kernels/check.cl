@@ -104,9 +104,9 @@ INLINE void follow_line(LineSums* sums, const Geometry* geometry, const global L
 }
 
 // A bundle's lines start on a shifted Fibonacci lattice.
-TRACING_KERNEL void follow_lines(GEOMETRY_PARAMETERS, const global LineBundle* restrict bundles,
-                                 const global uint* restrict bundle_of_item, uint item_count,
-                                 global LineSums* restrict results) {
+SCALAR_KERNEL void follow_lines(GEOMETRY_PARAMETERS, const global LineBundle* restrict bundles,
+                                const global uint* restrict bundle_of_item, uint item_count,
+                                global LineSums* restrict results) {
   const uint item = get_global_id(0);
   if (item >= item_count || is_spare_lane()) return;
   const Geometry geometry = {GEOMETRY_ARGUMENTS};

@@ -50,8 +50,8 @@ INLINE int map_color(const Geometry* geometry, const OverlayParams* params, uint
 }
 
 // `paint` is sRGB, premultiplied by its opacity.
-TRACING_KERNEL void find_surfaces(GEOMETRY_PARAMETERS, OverlayParams params, const global uchar4* restrict map_colors,
-                                  global VisibleSurface* restrict surfaces_seen, global uchar4* restrict paint) {
+SCALAR_KERNEL void find_surfaces(GEOMETRY_PARAMETERS, OverlayParams params, const global uchar4* restrict map_colors,
+                                 global VisibleSurface* restrict surfaces_seen, global uchar4* restrict paint) {
   const uint2 pixel = work_item_pixel(params.width) + (uint2)(0, params.first_row);
   if (pixel.x >= params.width || pixel.y >= params.end_row || is_spare_lane()) return;
   const uint index = pixel.y * params.width + pixel.x;
@@ -86,8 +86,8 @@ INLINE float edge_coverage(const Geometry* geometry, const Camera* camera, float
   return saturate(square(fast_length(crossings)));
 }
 
-TRACING_KERNEL void paint_edges(GEOMETRY_PARAMETERS, OverlayParams params,
-                                const global VisibleSurface* restrict surfaces_seen, global uchar4* restrict paint) {
+SCALAR_KERNEL void paint_edges(GEOMETRY_PARAMETERS, OverlayParams params,
+                               const global VisibleSurface* restrict surfaces_seen, global uchar4* restrict paint) {
   const int2 pixel = convert_int2(work_item_pixel(params.width)) + (int2)(0, params.first_row);
   if (pixel.x >= params.width || pixel.y >= params.end_row || is_spare_lane()) return;
   const uint index = pixel.y * params.width + pixel.x;

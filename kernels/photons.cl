@@ -53,9 +53,9 @@ INLINE PathSegment walk_medium(SceneData* scene, PathState* path, Sampler* sampl
 // Persistent threads with path regeneration: a work-item takes the next photon as soon as its own ends, so none waits
 // for the longest path. `started` counts the photons that have been taken; the last work-item to stop resets it to
 // zero.
-TRACING_KERNEL void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
-                                   global uint* restrict started, global PhotonTally* restrict tallies,
-                                   uint item_count) {
+SCALAR_KERNEL void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, global uint2* restrict voxels,
+                                  global uint* restrict started, global PhotonTally* restrict tallies,
+                                  uint item_count) {
   const uint item = get_global_id(0);
   if (item >= item_count || is_spare_lane()) return;
   SceneData scene = SCENE_DATA(0);

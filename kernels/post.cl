@@ -18,8 +18,8 @@ INLINE float zone_luminance(const global float4* sums, const PostParams* d, uint
   return total * d->per_sample / (ZONE_SIDE * ZONE_SIDE);
 }
 
-// One work-group of any size.
-kernel void meter_frame(const global float4* restrict sums, PostParams params, global float* restrict exposure) {
+// One work-group of any size. If Intel's CPU runtime vectorized it, the order of the sums would depend on that size.
+SCALAR_KERNEL void meter_frame(const global float4* restrict sums, PostParams params, global float* restrict exposure) {
   local float zones[METER_ZONES];
 
   for (uint i = get_local_id(0); i < METER_ZONES; i += get_local_size(0)) {

@@ -29,9 +29,9 @@ INLINE Ray sample_camera(const TraceParams* pass, uint2 pixel, Sampler* sampler)
 }
 
 // `sums` gets the radiance, and in w its squared length or, for a transparent picture, its alpha.
-TRACING_KERNEL void trace(SCENE_PARAMETERS, TraceParams pass, global float4* restrict sums,
-                          global Guides* restrict guides, global TraversalSample* restrict traversal_samples,
-                          const global uint2* restrict tile_order, global TileStats* restrict tile_stats) {
+SCALAR_KERNEL void trace(SCENE_PARAMETERS, TraceParams pass, global float4* restrict sums,
+                         global Guides* restrict guides, global TraversalSample* restrict traversal_samples,
+                         const global uint2* restrict tile_order, global TileStats* restrict tile_stats) {
   const uint padded_width = tiles_across(pass.width) * TILE_SIDE;
   const uint2 raster = work_item_pixel(padded_width) + (uint2)(0, pass.first_row);
   if (raster.x >= padded_width || raster.y >= pass.end_row || is_spare_lane()) return;

@@ -13,9 +13,9 @@
 // Intel's CPU runtime runs work-items as the lanes of vectors, unless a kernel says that it uses vectors itself. Rays
 // diverge, and are then several times slower, so for that runtime the host defines SCALAR_WORK_ITEMS as 1.
 #if SCALAR_WORK_ITEMS
-#define TRACING_KERNEL kernel __attribute__((vec_type_hint(float8)))
+#define SCALAR_KERNEL kernel __attribute__((vec_type_hint(float8)))
 #else
-#define TRACING_KERNEL kernel
+#define SCALAR_KERNEL kernel
 #endif
 
 #define PI M_PI_F
