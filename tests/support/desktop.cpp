@@ -1,5 +1,6 @@
 #include "support/desktop.hpp"
 
+#include <csignal>
 #include <iterator>
 #include <sstream>
 #include <thread>
@@ -41,6 +42,14 @@ void Desktop::act(const std::string& words) {
 void Desktop::press(const std::string& keys) {
   act("key --delay 60 " + keys);
   settle(kAnswerMilliseconds);
+}
+
+void Desktop::press_in_a_slow_frame(const std::string& keys) {
+  const int id = std::stoi(Process({"xdotool", "search", "--class", "kerf", "getwindowpid"}).wait().out);
+  ASSERT_EQ(kill(id, SIGSTOP), 0);
+  act("key --delay 60 " + keys);
+  ASSERT_EQ(kill(id, SIGCONT), 0);
+  settle();
 }
 
 void Desktop::click(int x, int y) {

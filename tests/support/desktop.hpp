@@ -22,6 +22,8 @@ class Desktop {
 
   /// Each of these waits until the screen has answered.
   static void press(const std::string& keys);
+  /// The window is suspended until the keys are up again.
+  static void press_in_a_slow_frame(const std::string& keys);
   static void click(int x, int y);
   static void drag(glm::ivec2 from, glm::ivec2 to);
   /// Into the field that has the focus, and then Enter.

@@ -189,7 +189,7 @@ TEST(PanelOfAModel, TakesATickAChoiceAndAText) {
   Desktop::click(719, panel_row(6));
   pick(7, 1);
   Desktop::click(780, panel_row(8));
-  Desktop::press("ctrl+a");
+  Desktop::press_in_a_slow_frame("ctrl+a");
   Desktop::enter("it's \"b\"");
   EXPECT_TRUE(eventually([] { return Desktop::pixel(500, 400).b > Desktop::pixel(500, 400).g + 50; }));
   // Discard the changes.

@@ -108,6 +108,15 @@ std::optional<SDL_Event> Window::next_event(int wait_milliseconds) {
   SDL_Event event{};
   if (SDL_WaitEventTimeout(&event, wait_milliseconds) == 0) return std::nullopt;
   ImGui_ImplSDL2_ProcessEvent(&event);
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
+    // The backend takes SDL's present modifiers, which after a slow frame are those of later events.
+    auto& io = ImGui::GetIO();
+    const auto modifiers = event.key.keysym.mod;
+    io.KeyCtrl = (modifiers & KMOD_CTRL) != 0;
+    io.KeyShift = (modifiers & KMOD_SHIFT) != 0;
+    io.KeyAlt = (modifiers & KMOD_ALT) != 0;
+    io.KeySuper = (modifiers & KMOD_GUI) != 0;
+  }
   return event;
 }
 

@@ -74,7 +74,7 @@ void Mouse::move(const SDL_MouseMotionEvent& motion) {
   auto* press = held();
   if (drag_) {
     slide({motion.x, motion.y});
-  } else if ((motion.state & SDL_BUTTON_MMASK) != 0 || (left && (SDL_GetModState() & KMOD_SHIFT) != 0)) {
+  } else if ((motion.state & SDL_BUTTON_MMASK) != 0 || (left && ImGui::GetIO().KeyShift)) {
     camera = panned(camera, step / window_height());
     if (press != nullptr) press->is_drag = true;
   } else if (left && press != nullptr) {
