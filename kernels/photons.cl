@@ -70,7 +70,7 @@ SCALAR_KERNEL void follow_photons(SCENE_PARAMETERS, Beam beam, VoxelGrid grid, g
       const uint next = beam.first + (LOCKSTEP ? atomic_inc(started) : own);
       own += item_count;
       if (next >= beam.end) {
-        if (next == beam.end + item_count - 1) *started = 0;
+        if (next == beam.end + item_count - 1) atomic_xchg(started, 0);
         break;
       }
       const PathState start = {{beam.origin.xyz, beam.direction.xyz}, (float3)(1), beam.volumes, 0, NO_INDEX};
