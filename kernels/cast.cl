@@ -1,12 +1,18 @@
 // The program behind `kerf cast`.
+#define UNROLLS_STEPS (HAS_TRIANGLES && !HAS_SOLIDS && !HAS_MANY_INSTANCES)
+// A distance need not say which member of a merged instance was hit.
+#undef HAS_MERGED_INSTANCES
+#define HAS_MERGED_INSTANCES 0
+
 #include "geometry/transform.cl"
 #include "geometry/traverse.cl"
 
-// A ray is its origin and tmin, then its direction and tmax.
+// A ray is its origin and tmin, then its direction and tmax. If `is_sorted`, `order` has each work-item's ray.
 SCALAR_KERNEL void cast(GEOMETRY_PARAMETERS, const global float4* restrict rays, uint count,
-                        global float* restrict distances) {
-  const uint i = get_global_id(0);
-  if (i >= count || is_spare_lane()) return;
+                        const global uint* restrict order, uint is_sorted, global float* restrict distances) {
+  const uint item = get_global_id(0);
+  if (item >= count || is_spare_lane()) return;
+  const uint i = is_sorted ? order[item] : item;
   Geometry geometry = {GEOMETRY_ARGUMENTS};
   // Only the window's picking is built with HAS_ONE_SIDED.
   geometry.culls_back_faces = true;

@@ -240,7 +240,8 @@ typedef struct {
   float thickness;               // An estimate.
   uint first_light;              // Or NO_INDEX. Each of its lights is a run of its triangles or cells.
   uint first_leaf, leaves_per_light;
-  uint unused[3];
+  uint first_surface, surface_count;  // Those that its cells test.
+  uint unused;
 } InstanceShading;
 ASSERT_SIZE(InstanceShading, 64);
 
@@ -418,6 +419,19 @@ ASSERT_SIZE(TraversalSample, 32);
 
 // A heat map's colors span this many doublings, from a count of 1.
 enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };
+
+// Ray sorting ---------------------------------------------------------------------------------------------------------
+
+// A ray's bucket is the Morton code of a point just ahead of its origin, and then its direction's octant. Rays that
+// share an origin are thus sorted by direction throughout.
+typedef struct {
+  float4 low;  // Of a cube around those points. w: one over its side.
+  float lead;  // The distance from the origin to the point.
+  uint bits;   // For each axis.
+  uint unused[2];
+} RayGrid;
+ASSERT_SIZE(RayGrid, 32);
+enum { BUCKETS_PER_RUN = 64 };
 
 // Checks --------------------------------------------------------------------------------------------------------------
 

@@ -26,6 +26,7 @@ namespace fs = std::filesystem;
 
 constexpr int kGroup = 64;
 constexpr int kRounds = 9;
+constexpr const char* kPhotonDefines = "-DWRITE_FLUENCE=0 -DLISTED_INSTANCES=1";
 constexpr Size kRays{3840, 2160};
 
 void check(CUresult result) {
@@ -235,7 +236,7 @@ void race_rays(Track& track, const std::string& scene) {
     const auto [ours, theirs] = track.run(
         {scene + "." + kind, "cast.cl", "cast", build_options(geometry_features(device_scene.features())), hits.size()},
         hits, device_scene.geometry(workload.view.camera.eye.z), Buffer<glm::vec4>(track.device, rays),
-        static_cast<cl_uint>(hits.size()), hits);
+        static_cast<cl_uint>(hits.size()), Buffer<cl_uint>(track.device, 1), cl_uint{0}, hits);
     size_t differing = 0;
     for (size_t i = 0; i < ours.size(); ++i)
       differing +=
@@ -264,7 +265,7 @@ void race_photons(Track& track, const CompiledScene& compiled) {
   const Buffer<float> tallies(track.device, items * sizeof(gpu::PhotonTally) / sizeof(float));
   const auto [ours, theirs] =
       track.run({"cube60.photons", "photons.cl", "follow_photons",
-                 build_options(device_scene.features()) + "-DWRITE_FLUENCE=0", items},
+                 build_options(device_scene.features()) + kPhotonDefines, items},
                 tallies, device_scene.arguments(), beam, gpu::VoxelGrid{}, Buffer<std::uint64_t>(track.device, 1),
                 Buffer<cl_uint>(track.device, std::vector<cl_uint>{0}), tallies, items);
   const auto escaped = [&](const std::vector<float>& sums) {
@@ -279,9 +280,9 @@ void race_photons(Track& track, const CompiledScene& compiled) {
 void write_ptx(const fs::path& root, const fs::path& folder) {
   const auto features = features_of(*lab::built_in_workload("knot", kRays).compiled);
   write_file(folder / "cast.ptx", compile(in_cuda(root, "cast.cl"), build_options(features), "sm_90").ptx.c_str());
-  write_file(folder / "photons.ptx", compile(in_cuda(root, "photons.cl"),
-                                             build_options(features_of(cube60(root))) + "-DWRITE_FLUENCE=0", "sm_90")
-                                         .ptx.c_str());
+  write_file(folder / "photons.ptx",
+             compile(in_cuda(root, "photons.cl"), build_options(features_of(cube60(root))) + kPhotonDefines, "sm_90")
+                 .ptx.c_str());
 }
 
 }  // namespace

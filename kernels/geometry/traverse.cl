@@ -7,8 +7,14 @@ typedef enum { CLOSEST_HIT, ANY_HIT } Query;
 // triangles, which are cheap, they wait for at most PATIENCE steps.
 INLINE NodeRef traverse_inner_nodes(const Geometry* geometry, NodeRef ref, const TraversalState* state, float tmin,
                                     float tmax, Stack* stack) {
+  // Unrolling pays only in a small kernel, which defines UNROLLS_STEPS.
+#if UNROLLS_STEPS && LOCKSTEP
+#pragma unroll
+#else
 #pragma unroll 1
-  for (int steps = 0; is_node(ref) && (!LOCKSTEP || !HAS_TRIANGLES || steps < PATIENCE); ++steps) {
+#endif
+  for (int steps = 0; !LOCKSTEP || !HAS_TRIANGLES || steps < PATIENCE; ++steps) {
+    if (!is_node(ref)) break;
     if (COUNT_TRAVERSAL) geometry->counts->ref = ref;
     ref = traverse_node(geometry, ref, &state->slabs, tmin, tmax, stack);
   }
@@ -47,7 +53,8 @@ INLINE Hit intersect_scene(const Geometry* geometry, Ray ray, float tmin, float 
   Hit hit = no_hit(tmax);
 
   NodeRef ref = geometry->root;
-  if (!HAS_MANY_INSTANCES && ref != REF_END) ref = enter_instance(geometry, ref, ray, &state);
+  if (ref == REF_END) return hit;
+  if (!HAS_MANY_INSTANCES) ref = enter_instance(geometry, ref, ray, &state);
   while (ref != REF_END) {
     ref = traverse_inner_nodes(geometry, ref, &state, tmin, hit.t, &stack);
     // The slabs may still be those of the instance before a skipped one, so it is left like any other.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/ray_sorter.hpp"
 #include "device/cost_estimate.hpp"
 #include "io/rays.hpp"
 #include "render/device_scene.hpp"
@@ -27,10 +28,13 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
 
   const DeviceScene geometry(device, compiled);
   result.geometry_bytes = geometry.geometry_bytes();
-  const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device), "cast.cl",
-                        build_options(geometry_features(geometry.features())));
+  const auto build = with_overrides(default_build(device.info()), device.info(), options.device);
+  const Program program(device, build, "cast.cl", build_options(geometry_features(geometry.features())));
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());
+  std::optional<RaySorter> sorter;
+  if (const auto grid = sorting_grid(rays)) sorter.emplace(device, build, *grid, rays.size());
+  const Buffer<gpu::uint> order(device, sorter ? rays.size() : 0);
   auto transform_primitives = program.kernel("transform_primitives");
   auto kernel = program.kernel("cast");
   const size_t max_batch = kRaysPerComputeUnit * std::max(device.info().compute_units, 1);
@@ -40,10 +44,13 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   std::vector<double> times;
   CostEstimate cost;
   for (int i = 0; i < options.repeats; ++i) {
-    times.push_back(0);
+    const auto sorting = sorter ? sorter->sort(device_rays, order, queue, last) : Events{};
+    if (sorter) last = sorting.back();
+    times.push_back(total_milliseconds(sorting));
     for (size_t first = 0, count = 0; first < rays.size(); first += count) {
       count = cost.count_within(kLaunchMilliseconds, max_batch, std::min(max_batch, rays.size() - first));
-      kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(first + count), distances);
+      kernel.with(geometry.geometry(), device_rays, static_cast<cl_uint>(first + count), order,
+                  static_cast<cl_uint>(sorter.has_value()), distances);
       last = queue.run(kernel, {count, 1, first}, options.device.local_size.value_or(kernel.fitted(kDefaultLocalSize)),
                        {last});
       times.back() += last.milliseconds();
