@@ -1,5 +1,8 @@
-// The program behind `kerf photons`. The host defines WRITE_FLUENCE as 0 or 1, and makes every material gray.
+// The program behind `kerf photons`. The host defines WRITE_FLUENCE as 0 or 1, and makes every material gray. It
+// defines LISTED_INSTANCES as the number of instances if they have few surfaces and no triangles, else as 0.
 #define MONOCHROME 1
+// A check takes a traversal, and without triangles only rounding can cause a leak.
+#define BOUNCES_BETWEEN_LEAK_CHECKS (LISTED_INSTANCES > 0 ? 1024 : 32)
 
 #include "film/fluence.cl"
 #include "geometry/transform.cl"
@@ -26,17 +29,41 @@ INLINE void scatter_at_surface(const SceneData* scene, PathState* path, Hit hit,
   scatter_photon(path, &vertex, next_1d(sampler), sampler);
 }
 
+// Whether the ray crosses none of the scene's surfaces before tmax. Where those are few, testing them all takes a
+// fraction of the time of a traversal, and work-items do not diverge.
+INLINE bool crosses_no_surface(const SceneData* scene, Ray ray, float tmax) {
+  bool crosses = false;
+  for (uint i = 0; i < LISTED_INSTANCES; ++i) {
+    const Ray own = ray_to_local(load_frame(&scene->geometry.instances[i].frame), ray);
+    const uint first = scene->instance_shading[i].first_surface, end = first + scene->instance_shading[i].surface_count;
+    for (uint index = first; index < end; ++index) {
+      const uint tagged = index * (uint)sizeof(Surface) + scene->geometry.surfaces[index].kind;
+      crosses |= classify_surface(&scene->geometry, tagged, own, 0, tmax, false).t_next <= tmax;
+    }
+  }
+  return LISTED_INSTANCES > 0 && !crosses;
+}
+
 // Returns the last segment. If that ends in the medium, the photon has scattered there.
 INLINE PathSegment walk_medium(SceneData* scene, PathState* path, Sampler* sampler, const VoxelGrid* grid,
                                global uint2* voxels, PendingTrack* pending, uint* steps) {
   PathSegment segment;
   uint scatterings = 0;
   do {
-    ++*steps;
     const float weight = path->throughput.x;
     path->throughput = weight;
+    const Sampler before = *sampler;
     const FreeFlight flight = sample_free_flight(scene, path, sampler);
-    const Hit hit = trace_ray(scene, path->ray, flight.tmax, CLOSEST_HIT, (uint2)(path->convex_instance, NO_INDEX));
+    Hit hit = no_hit(flight.tmax);
+    if (!crosses_no_surface(scene, path->ray, flight.tmax)) {
+      // Work-items in lockstep traverse together, at the start of their next walk. That draws this flight again.
+      if (LISTED_INSTANCES > 0 && scatterings > 0) {
+        *sampler = before;
+        break;
+      }
+      hit = trace_ray(scene, path->ray, flight.tmax, CLOSEST_HIT, (uint2)(path->convex_instance, NO_INDEX));
+    }
+    ++*steps;
     segment = advance_path(scene, path, flight, hit);
     if (WRITE_FLUENCE) {
       const float absorption = is_inside(path->volumes) ? current_medium(scene, path->volumes)->absorption.x : 0;

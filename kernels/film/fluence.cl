@@ -6,10 +6,15 @@ typedef struct {
   uint voxel, amount;
 } PendingTrack;
 
-// OpenCL 1.2 has atomics for 32-bit integers only. Whole numbers also sum to the same in any order.
+// OpenCL 1.2 has atomics for 32-bit integers only. Whole numbers also sum to the same in any order. After a loop with
+// any of OpenCL's atomics, NVIDIA's compiler lets a warp stay split, which halves the speed; a reduction avoids that.
 INLINE void flush_track(PendingTrack* pending, global uint2* voxels) {
   global uint* words = (global uint*)(voxels + pending->voxel);
+#if INLINE_PTX
+  if (pending->amount > 0) __asm__ volatile("red.global.add.u64 [%0], %1;" ::"l"(words), "l"((ulong)pending->amount));
+#else
   if (pending->amount > 0 && atomic_add(words, pending->amount) > UINT_MAX - pending->amount) atomic_inc(words + 1);
+#endif
   pending->amount = 0;
 }
 
@@ -37,12 +42,14 @@ INLINE void add_track(const VoxelGrid* grid, global uint2* voxels, PendingTrack*
   const float3 inverse = slabs.forward + slabs.backward;
   const int3 ahead = select((int3)(0), (int3)(1), inverse > 0);
   int3 at = clamp(convert_int3(floor(point_at(own, range.x))), (int3)(0), counts - 1);
+  float units = weight * grid->low.w * approx_exp(-absorption * range.x);
   for (float t = range.x; t < range.y && all(at >= 0) && all(at < counts);) {
     const float3 exits =
         select((convert_float3(at + ahead) - own.origin) * inverse, (float3)(FLT_MAX), own.direction == 0);
     const float exit = min3(exits), inside = max(min(exit, range.y) - t, 0.0f);
-    const float track = weight * approx_exp(-absorption * t) * inside * mean_decay(absorption * inside);
-    add_to_voxel(pending, voxels, (at.x * counts.y + at.y) * counts.z + at.z, convert_uint(track * grid->low.w + 0.5f));
+    const float track = units * inside * mean_decay(absorption * inside);
+    add_to_voxel(pending, voxels, (at.x * counts.y + at.y) * counts.z + at.z, convert_uint(track + 0.5f));
+    units = max(units - absorption * track, 0.0f);
     at += select(2 * ahead - 1, (int3)(0), exits > exit);
     t = max(t, exit);
   }

@@ -23,7 +23,9 @@ typedef struct {
 } PathSegment;
 
 // A path can leave a mesh's medium through a hole. This often it checks that a surface is still ahead.
-enum { BOUNCES_BETWEEN_LEAK_CHECKS = 32 };
+#ifndef BOUNCES_BETWEEN_LEAK_CHECKS
+#define BOUNCES_BETWEEN_LEAK_CHECKS 32
+#endif
 
 INLINE bool escapes(PathSegment segment) { return !segment.scatters && !is_hit(segment.hit); }
 

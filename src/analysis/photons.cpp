@@ -12,6 +12,8 @@ namespace {
 constexpr LocalSize kPhotonGroup{64};
 /// Fixed-point units of track length along a voxel's longest side.
 constexpr double kUnitsPerVoxel = 1 << 22;
+/// Beyond so many surfaces, a traversal is faster than testing each.
+constexpr size_t kMaxListedSurfaces = 12;
 
 void validate(const PhotonOptions& options) {
   if (options.count < 1) fail("expected at least one photon, not {}", options.count);
@@ -61,6 +63,14 @@ gpu::VoxelGrid grid_of(const Fluence& fluence) {
           .counts = {glm::make_vec3(fluence.counts.data()), 0}};
 }
 
+/// All instances, if the scene has no triangles and few surfaces; else none.
+size_t listed_instances(const CompiledScene& compiled) {
+  size_t surfaces = 0;
+  for (const auto& instance : compiled.instance_shading) surfaces += instance.surface_count;
+  const bool is_clipped = std::ranges::any_of(compiled.instances, &gpu::Instance::is_clipped);
+  return compiled.triangles.empty() && !is_clipped && surfaces <= kMaxListedSurfaces ? compiled.instances.size() : 0;
+}
+
 /// Work-items: enough to fill the device, and few enough that each traces many photons.
 size_t work_items_for(const DeviceInfo& device) {
   return device.compute_units * size_t{device.type == DeviceType::cpu ? 256U : 1024U};
@@ -75,10 +85,12 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   std::vector<std::uint64_t> tracks(result.fluence.values.size());
 
   const Device device(options.device.choice);
-  const DeviceScene device_scene(device, compile_monochrome(scene));
-  const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device),
-                        "photons.cl",
-                        fmt::format("{}-DWRITE_FLUENCE={:d}", build_options(device_scene.features()), !tracks.empty()));
+  const auto compiled = compile_monochrome(scene);
+  const DeviceScene device_scene(device, compiled);
+  const Program program(
+      device, with_overrides(default_build(device.info()), device.info(), options.device), "photons.cl",
+      fmt::format("{}-DWRITE_FLUENCE={:d} -DLISTED_INSTANCES={}", build_options(device_scene.features()),
+                  !tracks.empty(), listed_instances(compiled)));
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");
   std::vector<gpu::PhotonTally> tallies(work_items_for(device.info()));

@@ -31,8 +31,11 @@ void add_instance(BlasInstance& instance, CompiledScene& compiled) {
   compiled.extents.push_back(
       {instance.shape, transformed(instance.blas->bounds, transform.matrix), instance.blas->build_frame});
   compiled.members.push_back({.first_triangle = instance.blas->offsets.triangles});
-  compiled.instance_shading.push_back(
-      {.touch_low = glm::vec4(1), .touch_high = glm::vec4(-1), .first_light = NO_INDEX});
+  compiled.instance_shading.push_back({.touch_low = glm::vec4(1),
+                                       .touch_high = glm::vec4(-1),
+                                       .first_light = NO_INDEX,
+                                       .first_surface = instance.blas->offsets.surfaces,
+                                       .surface_count = next_index(instance.blas->surfaces)});
   if (!transform.moves()) return;
   auto& animated = compiled.animated_instances.emplace_back(animated_transform(transform, instance.index));
   animated.low = {instance.blas->bounds.low, 0};

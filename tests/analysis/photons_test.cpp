@@ -56,6 +56,28 @@ TEST(Photons, GpuFormMatchesMcxToo) {
   EXPECT_NEAR(tallies.at("absorbed"), 0.178, 0.003);
 }
 
+// With few surfaces most flights skip the BVH. Specks far away make them too many for that, and change nothing else.
+TEST(Photons, SkippingTheBvhMissesNoInclusion) {
+  const auto absorbed_with = [](const std::string& more) {
+    const auto file = write_scratch(
+        "inclusions.json",
+        scene_text(R"(
+        {"type": "box", "size": 12, "rotate": [0, 0, 30], "translate": [0, 0, -6], "material": "it"},
+        {"type": "sphere", "radius": 1, "translate": [1.5, 0, -2], "material": "ink"},
+        {"type": "cylinder", "radius": 0.5, "height": 6, "rotate": [90, 0, 0], "translate": [-1, 0, -1], "material": "ink"})" +
+                       more,
+                   R"("materials": {"it": {"transmission": 1, "roughness": 0, "ior": 1, "medium": {"scattering": 2}},
+                         "ink": {"color": 0, "specular": 0}},)"));
+    return trace_photons(*load_scene(file), {.from = {0, 0, 1}, .along = {0, 0, -1}, .count = 30'000}).absorbed;
+  };
+  std::string far_boxes;
+  for (int i = 0; i < 2; ++i)
+    far_boxes += fmt::format(R"(, {{"type": "box", "size": 0.01, "translate": [{}, 0, 0]}})", 50 + i);
+  const double traversed = absorbed_with(far_boxes);
+  EXPECT_GT(traversed, 0.1);
+  EXPECT_NEAR(absorbed_with(""), traversed, 0.001);
+}
+
 TEST(Photons, OnlyTheFirstChannelCounts) {
   const auto tallies = beam_down(block("9", 2, 1, R"("absorption": [0.5, 9, 0], "scattering": [0, 5, 5])"), "0,0,1");
   EXPECT_NEAR(tallies.at("escaped_forward"), std::exp(-1), 0.002);
