@@ -8,13 +8,27 @@ typedef struct {
   uint surface, triangle;  // What the ray crosses at its end.
 } Segment;
 
+// The step that tests the surface at a segment's end, and what the steps before it found. Their surfaces are crossed
+// later, so the next segment's run of the program may start here.
+typedef struct {
+  uint step;  // Or NO_INDEX, to start from the first.
+  Segment earlier;
+} ResumePoint;
+
 INLINE bool is_mesh_step(uint tagged) { return (tagged & STEP_KIND_MASK) == SURFACE_MESH; }
 
 // Runs the cell's decision program for the point at t, where the ray has just crossed the surface `crossed`. The
-// terminal cannot change before the ray crosses a surface that the program has tested, so no other state is needed.
-INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray ray, float t, float tmax, uint crossed) {
+// terminal cannot change before the ray crosses a surface that the program has tested.
+INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray ray, float t, float tmax, uint crossed,
+                                ResumePoint* resume) {
   Segment segment = {0, INFINITY, NO_INDEX, NO_INDEX};
   uint at = first_step, jump = 0;
+  // Beyond tmax, the earlier steps may have missed a crossing.
+  if (crossed != NO_INDEX && resume->step != NO_INDEX && t <= tmax) {
+    at = resume->step;
+    segment = resume->earlier;
+  }
+  resume->step = NO_INDEX;
   // Not a do-while: Mesa 22.3 loses values that leave a loop from its last iteration.
   while (jump < TERMINAL) {
     count_surface(geometry->counts);
@@ -26,6 +40,8 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
     const Classification side =
         classify_surface(geometry, step.x, ray, comes_after ? nextafter(t, -INFINITY) : t, tmax, step.x == crossed);
     if (side.t_next < segment.t_next) {
+      resume->step = at;
+      resume->earlier = segment;
       segment.t_next = side.t_next;
       segment.surface = step.x;
       if (HAS_MESH_OPERANDS) segment.triangle = side.triangle;
@@ -65,11 +81,12 @@ INLINE bool intersect_cell(const Geometry* geometry, NodeRef ref, Ray ray, const
   if (range.x > range.y) return false;
 
   Segment before = {0, range.x, NO_INDEX, NO_INDEX}, change = before;
+  ResumePoint resume = {NO_INDEX, before};
   bool was_solid = false, backed_up = false, found = false;
   float min_thickness = NO_CHANGE;
   do {
     const Segment next = classify_segment(geometry, as_uint(cell.high.w), ray, before.t_next,
-                                          range.y + (range.y - range.x), before.surface);
+                                          range.y + (range.y - range.x), before.surface, &resume);
     if (before.surface == NO_INDEX) was_solid = is_solid(next.terminal);
     if (is_solid(next.terminal) == was_solid) {
       min_thickness = NO_CHANGE;
