@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <glm/glm.hpp>
 #include <span>
 #include <stop_token>
@@ -43,7 +44,13 @@ struct Bvh {
 /// Throws if a `NodeRef` cannot name so many items.
 void require_leaves_fit(size_t count);
 
-/// Appends a binned SAH tree over `boxes` to `nodes`, parents first.
-Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes);
+/// Appends a binned SAH tree over so many boxes to `nodes`, parents first. Many threads call `box_of`.
+Bvh build_bvh(size_t count, const std::function<FloatBox(std::uint32_t)>& box_of, const BvhConfig& config,
+              std::vector<gpu::BvhNode>& nodes);
+
+inline Bvh build_bvh(std::span<const FloatBox> boxes, const BvhConfig& config, std::vector<gpu::BvhNode>& nodes) {
+  return build_bvh(
+      boxes.size(), [&](std::uint32_t i) { return boxes[i]; }, config, nodes);
+}
 
 }  // namespace kerf

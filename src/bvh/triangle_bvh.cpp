@@ -3,6 +3,7 @@
 #include "bvh/triangle_bvh.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
 
 #include <algorithm>
 #include <numeric>
@@ -38,15 +39,21 @@ double ideal_area(TriangleCorners triangle) {
   return 2 * (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z));
 }
 
-/// The area that each triangle's box wastes, in multiples of `tolerated`; zero if it is less than that.
-std::vector<float> wasted_areas(std::span<const glm::vec3> corners, double tolerated) {
-  std::vector<float> wastes(corners.size() / 3);
-  tbb::parallel_for(size_t{0}, wastes.size(), [&](size_t i) {
-    const auto triangle = corners_of(corners, i);
-    const double waste = bounds_of(triangle).area() - ideal_area(triangle);
-    if (waste > tolerated) wastes[i] = static_cast<float>(waste / tolerated);
-  });
-  return wastes;
+/// The area that a triangle's box wastes, in multiples of `tolerated`; zero if it is less than that.
+float wasted_area(TriangleCorners triangle, double tolerated) {
+  const double area = bounds_of(triangle).area();
+  const double waste = area > tolerated ? area - ideal_area(triangle) : 0;
+  return waste > tolerated ? static_cast<float>(waste / tolerated) : 0;
+}
+
+double total_wasted_area(const Mesh& mesh, double tolerated) {
+  constexpr size_t kGrain = 1 << 14;
+  const auto add = [&](const tbb::blocked_range<size_t>& range, double sum) {
+    for (size_t i = range.begin(); i < range.end(); ++i) sum += wasted_area(corners_of(mesh.corners, i), tolerated);
+    return sum;
+  };
+  return tolerated * tbb::parallel_deterministic_reduce(tbb::blocked_range<size_t>(0, mesh.triangle_count(), kGrain),
+                                                        0.0, add, std::plus());
 }
 
 double median_ideal_area(std::span<const glm::vec3> corners) {
@@ -61,11 +68,12 @@ double median_ideal_area(std::span<const glm::vec3> corners) {
 /// How many pieces to add for each triangle; none at all if the mesh is best left whole.
 std::vector<float> piece_counts(const Mesh& mesh) {
   const double tolerated = kToleratedWaste * median_ideal_area(mesh.corners);
-  if (!(tolerated > 0)) return {};
-  auto counts = wasted_areas(mesh.corners, tolerated);
-  if (tolerated * std::reduce(counts.begin(), counts.end(), 0.0) < kWorthwhileWaste * mesh.bounds.area()) return {};
-  // The pieces of a long triangle shrink in two dimensions.
-  for (float& each : counts) each = std::min(std::sqrt(each), float{kMaxPieces});
+  if (!(tolerated > 0) || total_wasted_area(mesh, tolerated) < kWorthwhileWaste * mesh.bounds.area()) return {};
+  std::vector<float> counts(mesh.triangle_count());
+  tbb::parallel_for(size_t{0}, counts.size(), [&](size_t i) {
+    // The pieces of a long triangle shrink in two dimensions.
+    counts[i] = std::min(std::sqrt(wasted_area(corners_of(mesh.corners, i), tolerated)), float{kMaxPieces});
+  });
   const double wanted = std::reduce(counts.begin(), counts.end(), 0.0);
   const auto count = static_cast<double>(counts.size());
   const double allowed = std::clamp(int{gpu::REF_INDEX_MASK} - count, 0.0,
@@ -107,19 +115,17 @@ void split_polygon(const std::vector<glm::dvec3>& polygon, int pieces, std::vect
 
 /// The builder's items: the whole triangles, and then the pieces of the others.
 struct References {
-  std::vector<FloatBox> boxes;
   std::vector<std::uint32_t> triangles;
   std::uint32_t whole_count = 0;
+  std::vector<FloatBox> piece_boxes;
 };
 
-References references_to(const Mesh& mesh, bool may_split) {
+References references_to(const Mesh& mesh, const std::vector<float>& extra_pieces) {
   const std::span corners(mesh.corners);
-  const auto extra_pieces = may_split ? piece_counts(mesh) : std::vector<float>();
   References references;
-  references.triangles.reserve(mesh.triangle_count());
   std::vector<std::uint32_t> split;
   for (std::uint32_t i = 0; i < mesh.triangle_count(); ++i)
-    (extra_pieces.empty() || extra_pieces[i] < 1 ? references.triangles : split).push_back(i);
+    (extra_pieces[i] < 1 ? references.triangles : split).push_back(i);
   references.whole_count = static_cast<std::uint32_t>(references.triangles.size());
 
   std::vector<std::vector<Bounds>> pieces(split.size());
@@ -127,17 +133,11 @@ References references_to(const Mesh& mesh, bool may_split) {
     const auto triangle = corners_of(corners, split[i]);
     split_polygon({triangle.begin(), triangle.end()}, 1 + static_cast<int>(extra_pieces[split[i]]), pieces[i]);
   });
-  for (size_t i = 0; i < split.size(); ++i)
-    references.triangles.insert(references.triangles.end(), pieces[i].size(), split[i]);
-  references.boxes.reserve(references.triangles.size());
-  references.boxes.resize(references.whole_count);
-  tbb::parallel_for(std::uint32_t{0}, references.whole_count, [&](std::uint32_t i) {
-    references.boxes[i] = triangle_box(bounds_of(corners_of(corners, references.triangles[i])));
-  });
   for (size_t i = 0; i < split.size(); ++i) {
+    references.triangles.insert(references.triangles.end(), pieces[i].size(), split[i]);
     // The rounding error of a test is that of the whole triangle.
     const glm::dvec3 error(ROUNDING_ERROR * max_component(bounds_of(corners_of(corners, split[i])).reach()));
-    for (const auto& piece : pieces[i]) references.boxes.push_back(float_box(piece.grown(error)));
+    for (const auto& piece : pieces[i]) references.piece_boxes.push_back(float_box(piece.grown(error)));
   }
   return references;
 }
@@ -146,16 +146,20 @@ References references_to(const Mesh& mesh, bool may_split) {
 
 TriangleBvh build_triangle_bvh(const Mesh& mesh, bool may_split, std::vector<gpu::BvhNode>& nodes,
                                const std::stop_token& stop) {
-  if (mesh.corners.empty()) return {};
   require_leaves_fit(mesh.triangle_count());
-  const auto references = references_to(mesh, may_split);
+  BvhConfig config{.first_leaf = REF_TRIANGLES, .max_leaf_size = gpu::MAX_LEAF_TRIANGLES, .stop = stop};
+  const auto whole_box = [&](std::uint32_t i) { return triangle_box(bounds_of(corners_of(mesh.corners, i))); };
+  const auto extra_pieces = may_split && !mesh.corners.empty() ? piece_counts(mesh) : std::vector<float>();
+  if (std::ranges::all_of(extra_pieces, [](float extra) { return extra < 1; }))
+    return {build_bvh(mesh.triangle_count(), whole_box, config, nodes)};
+
+  const auto references = references_to(mesh, extra_pieces);
+  const auto box_of = [&, whole = references.whole_count](std::uint32_t i) {
+    return i < whole ? whole_box(references.triangles[i]) : references.piece_boxes[i - whole];
+  };
   const size_t first_node = nodes.size();
-  const BvhConfig config{.first_leaf = REF_TRIANGLES,
-                         .max_leaf_size = gpu::MAX_LEAF_TRIANGLES,
-                         .first_lone_item = references.whole_count,
-                         .stop = stop};
-  TriangleBvh bvh{build_bvh(references.boxes, config, nodes), references.whole_count < references.boxes.size()};
-  if (!bvh.has_splits) return bvh;
+  config.first_lone_item = references.whole_count;
+  TriangleBvh bvh{build_bvh(references.triangles.size(), box_of, config, nodes), true};
 
   // A triangle is stored where its first piece is, and the leaves of the others refer to that place.
   std::vector<std::uint32_t> places(mesh.triangle_count(), NO_INDEX);

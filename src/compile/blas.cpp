@@ -9,6 +9,7 @@
 #include "bvh/triangle_bvh.hpp"
 #include "csg/boundary.hpp"
 #include "csg/cells.hpp"
+#include "util/huge_pages.hpp"
 
 namespace kerf {
 namespace {
@@ -50,7 +51,10 @@ Bvh add_triangles(const Mesh& mesh, bool may_split, Blas& blas, const std::stop_
   const auto triangles = std::make_shared<std::vector<gpu::Triangle>>();
   // One thread takes a while to clear so much memory.
   tbb::parallel_invoke([&] { bvh = build_triangle_bvh(mesh, may_split, blas.nodes, stop); },
-                       [&] { triangles->resize(mesh.triangle_count()); });
+                       [&] {
+                         reserve_in_huge_pages(*triangles, mesh.triangle_count());
+                         triangles->resize(mesh.triangle_count());
+                       });
   tbb::parallel_for(size_t{0}, triangles->size(),
                     [&](size_t i) { (*triangles)[i] = device_triangle(mesh, bvh.order[i]); });
   blas.has_splits = bvh.has_splits;

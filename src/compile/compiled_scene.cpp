@@ -1,5 +1,7 @@
 #include "compile/compiled_scene.hpp"
 
+#include <tbb/task_group.h>
+
 #include <map>
 
 #include "compile/lights.hpp"
@@ -111,12 +113,17 @@ CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous, c
   CompiledScene compiled;
   compiled.is_studio = scene.is_studio;
   add_materials(scene.materials, compiled);
-  compiled.environments = environment_table(scene.environments, previous != nullptr ? previous->environments : nullptr);
+  tbb::task_group beside;
+  beside.run([&] {
+    compiled.environments =
+        environment_table(scene.environments, previous != nullptr ? previous->environments : nullptr);
+  });
   if (scene.section) compiled.surfaces.append(std::vector{section_surface(*scene.section, scene.subject)});
 
   const auto blases = std::make_shared<BlasCache>(previous != nullptr ? previous->blases.get() : nullptr);
   SceneCompiler compiler(scene, compiled, *blases, stop);
   compiler.add(scene.root, {}, {}, false);
+  beside.wait();
   compiler.finish();
   compiled.blases = blases;
   return compiled;

@@ -28,9 +28,8 @@ class DeviceArray {
     }
     size_t bytes = 0;
     for (const auto range : items.changes_since(old, is_pristine)) {
-      const auto staging = items.copy(range);
-      queue.write(buffer_, range.first, std::span(staging), {}).wait();
-      bytes += staging.size() * sizeof(T);
+      queue.write(buffer_, range.first, items.view(range), {}).wait();
+      bytes += items.view(range).size_bytes();
     }
     resident_ = std::move(items);
     return bytes;

@@ -47,6 +47,11 @@ vec3 landscape(const Weather& weather, const vec3& direction) {
   const float height = std::max(direction.z, 0.0F);
   const float sunward = 0.5F + 0.5F * glm::dot(direction, glm::normalize(weather.to_sun));
   const vec3 glow = weather.glow * (0.35F * std::pow(sunward, 5.0F) + std::pow(sunward, 60.0F));
+  const auto hill_of = [&](float range) {
+    return mix(weather.horizon + 0.3F * glow, weather.land, 0.18F + 0.22F * range);
+  };
+  constexpr float kRidgeBlur = 0.003F;
+  if (direction.z < -kRidgeBlur) return hill_of(3);
   const float haze = std::exp(-5 * height);
   vec3 color = mix(weather.zenith, weather.horizon, haze) + glow * (0.3F + 0.7F * haze);
 
@@ -60,8 +65,7 @@ vec3 landscape(const Weather& weather, const vec3& direction) {
   const vec2 bearing = glm::normalize(vec2(direction) + 1e-6F);
   for (const float range : {1.0F, 2.0F, 3.0F}) {
     const float ridge = (0.135F - 0.032F * range) * fractal_noise(bearing * (5 - range) + 17 * range, 4);
-    const vec3 hill = mix(weather.horizon + 0.3F * glow, weather.land, 0.18F + 0.22F * range);
-    color = mix(hill, color, smoothstep(-0.003F, 0.003F, direction.z - ridge));
+    color = mix(hill_of(range), color, smoothstep(-kRidgeBlur, kRidgeBlur, direction.z - ridge));
   }
   return color;
 }

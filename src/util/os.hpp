@@ -60,5 +60,7 @@ constexpr size_t kHugePageBytes = size_t{2} << 20;
 /// In huge pages where the system has them. Null if memory is short.
 void* allocate_huge_pages(size_t bytes);
 void free_huge_pages(void* memory);
+/// Advice for memory that has not been touched yet. It applies to the whole huge pages within it.
+void prefer_huge_pages(void* memory, size_t bytes);
 
 }  // namespace kerf::os

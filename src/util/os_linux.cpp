@@ -184,10 +184,15 @@ size_t exchange_default_stack(size_t bytes) {
   return before;
 }
 
+void prefer_huge_pages(void* memory, size_t bytes) {
+  if (std::align(kHugePageBytes, kHugePageBytes, memory, bytes) != nullptr)
+    madvise(memory, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+}
+
 void* allocate_huge_pages(size_t bytes) {
   const size_t padded = (bytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
   void* memory = std::aligned_alloc(kHugePageBytes, padded);
-  if (memory != nullptr) madvise(memory, padded, MADV_HUGEPAGE);
+  if (memory != nullptr) prefer_huge_pages(memory, padded);
   return memory;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace kerf {
@@ -72,11 +73,13 @@ class SegmentedArray {
     return items;
   }
 
-  /// Ranges, of a few MiB at most, that cover all that differs from `old`. A segment that the two do not share is
+  /// Of a range within one segment.
+  [[nodiscard]] std::span<const T> view(Range range) const { return {&(*this)[range.first], range.end - range.first}; }
+
+  /// Ranges, each within a segment, that cover all that differs from `old`. A segment that the two do not share is
   /// compared block by block or, without `compares_bytes`, counts as different.
   [[nodiscard]] std::vector<Range> changes_since(const SegmentedArray& old, bool compares_bytes = true) const {
     constexpr size_t kBlock = 4096 / sizeof(T);
-    constexpr size_t kMaxRange = 1024 * kBlock;
     std::vector<Range> changes;
     for (const auto& segment : segments_) {
       const auto same = old.segment_at(segment.first);
@@ -84,7 +87,7 @@ class SegmentedArray {
       for (size_t first = segment.first; first < segment.end; first += kBlock) {
         const size_t end = std::min(first + kBlock, segment.end);
         if (compares_bytes && old.holds({first, end}, &(*segment.items)[first - segment.first])) continue;
-        const bool extends = !changes.empty() && changes.back().end == first && end - changes.back().first <= kMaxRange;
+        const bool extends = first > segment.first && !changes.empty() && changes.back().end == first;
         (extends ? changes.back() : changes.emplace_back(Range{first})).end = end;
       }
     }

@@ -107,5 +107,23 @@ TEST(Builder, LargeTreeHoldsEveryItemOnceAndItsRootSeparatesTwoClusters) {
   for (int child = 0; child < 2; ++child) EXPECT_LT(max_component(child_box(nodes[bvh.root], child).size()), 2.1);
 }
 
+// A large range is split by a sample, which would pass over either of these.
+TEST(Builder, RootSetsApartOneLargeOrDistantItemAmongMany) {
+  for (const FloatBox& odd : {FloatBox{glm::vec3(-3), glm::vec3(3)}, FloatBox{glm::vec3(99), glm::vec3(99.01F)}}) {
+    Dice dice(7);
+    std::vector<FloatBox> boxes(20'000);
+    for (auto& box : boxes) {
+      box.low = dice.point(1);
+      box.high = box.low + 0.01F;
+    }
+    boxes[1] = odd;
+    std::vector<gpu::BvhNode> nodes;
+    const auto bvh = build_bvh(boxes, {.first_leaf = REF_CELL}, nodes);
+    const auto leaf = nodes[bvh.root].children.y;
+    ASSERT_GE(leaf, REF_CELL);
+    EXPECT_EQ(bvh.order[leaf - REF_CELL], 1);
+  }
+}
+
 }  // namespace
 }  // namespace kerf::test
