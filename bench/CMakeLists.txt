@@ -11,6 +11,9 @@ find_package(assimp REQUIRED)
 add_executable(mesh_reading peers/mesh_reading.cpp)
 target_link_libraries(mesh_reading PRIVATE kerf::kerf assimp::assimp)
 
+add_executable(first_picture first_picture.cpp)
+target_link_libraries(first_picture PRIVATE kerf_library kerf_internals)
+
 add_library(slow_launch MODULE peers/slow_launch.cpp)
 set_target_properties(slow_launch PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(slow_launch PRIVATE ${CMAKE_DL_LIBS})

@@ -20,6 +20,7 @@ VARIANTS = {"cpu": ("scalar_rgb", "llvm_ad_rgb"), "gpu": ("cuda_ad_rgb",)}
 SAMPLERS = ("independent", "multijitter", "ldsampler")
 
 Maker = Callable[[int, Path], Twin]
+SCENES: dict[str, Maker] = {"cornell": cornell, "spheres": spheres}
 
 
 def mitsuba_runs(twin: Twin, sampler: str, samples: int, seeds: list[int]) -> list[tuple[Picture, float]]:
@@ -94,11 +95,13 @@ def main() -> None:
     parser.add_argument("kerf")
     parser.add_argument("--device", choices=VARIANTS, default="cpu")
     parser.add_argument("--samples", type=int, default=16384, help="of the converged pictures")
+    parser.add_argument("--scene", choices=SCENES, help="only this one")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         agreed = [
             compare(make, arguments.kerf, arguments.device, arguments.samples, Path(folder))
-            for make in (cornell, spheres)
+            for name, make in SCENES.items()
+            if arguments.scene in (None, name)
         ]
     raise SystemExit(0 if all(agreed) else "the pictures differ by more than 1% in the mean or 3% in a block")
 
