@@ -79,6 +79,7 @@ inline int clamp(int x, int low, int high) { return min(max(x, low), high); }
 inline uint clamp(uint x, uint low, uint high) { return min(max(x, low), high); }
 inline uint atomic_add(uint* word, uint amount) { return atomicAdd(word, amount); }
 inline uint atomic_inc(uint* word) { return atomicAdd(word, 1); }
+inline uint atomic_xchg(uint* word, uint value) { return atomicExch(word, value); }
 inline uint get_global_id(int) { return blockIdx.x * blockDim.x + threadIdx.x; }
 inline uint get_local_id(int) { return threadIdx.x; }
 inline uint get_local_size(int) { return blockDim.x; }
