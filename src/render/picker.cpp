@@ -43,8 +43,9 @@ float Picker::distance_along(const glm::dvec3& origin, const glm::dvec3& directi
   }
   const Buffer<glm::vec4> ray(device_, std::vector<glm::vec4>{{origin, 0}, {direction, INFINITY}});
   const Buffer<float> answer(device_, 1);
+  const Buffer<cl_uint> no_order(device_, 0);
   float distance = 0;
-  cast_->with(scene.geometry(eye_height), ray, cl_uint{1}, Buffer<cl_uint>(device_, 0), cl_uint{0}, answer);
+  cast_->with(scene.geometry(eye_height), ray, cl_uint{1}, no_order, cl_uint{0}, answer);
   queue.read(answer, std::span(&distance, 1), {queue.run(*cast_, {1}, cast_->fitted(kGroup), {after})}).wait();
   queue.forget_launches();
   return distance;
