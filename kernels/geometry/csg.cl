@@ -15,6 +15,13 @@ typedef struct {
   Segment earlier;
 } ResumePoint;
 
+// That takes three registers. Scenes with triangles or emitters have none to spare, and mostly have short programs.
+#if HAS_TRIANGLES || HAS_EMITTERS
+#define RESUMES_PROGRAMS 0
+#else
+#define RESUMES_PROGRAMS 1
+#endif
+
 INLINE bool is_mesh_step(uint tagged) { return (tagged & STEP_KIND_MASK) == SURFACE_MESH; }
 
 // Runs the cell's decision program for the point at t, where the ray has just crossed the surface `crossed`. The
@@ -24,7 +31,7 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
   Segment segment = {0, INFINITY, NO_INDEX, NO_INDEX};
   uint at = first_step, jump = 0;
   // Beyond tmax, the earlier steps may have missed a crossing.
-  if (crossed != NO_INDEX && resume->step != NO_INDEX && t <= tmax) {
+  if (RESUMES_PROGRAMS && crossed != NO_INDEX && resume->step != NO_INDEX && t <= tmax) {
     at = resume->step;
     segment = resume->earlier;
   }

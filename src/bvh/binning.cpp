@@ -122,13 +122,14 @@ Range measure(std::span<Item> items) {
   return {items, halves[0].box, halves[0].keys};
 }
 
-Split best_split(const Range& range) {
+Split best_split(const Range& range, bool may_sample) {
   // A third of all ranges are pairs. Any split is then the same.
   if (range.items.size() == 2) return {.cost = range.items[0].box.half_area() + range.items[1].box.half_area()};
   const Binning binning(range);
   const auto size = range.box.high - range.box.low;
   const size_t count = range.items.size();
-  if (count >= 2 * kSampledItems && range.keys.high[3] < kLargeShare * std::max({size[0], size[1], size[2]})) {
+  if (may_sample && count >= 2 * kSampledItems &&
+      range.keys.high[3] < kLargeShare * std::max({size[0], size[1], size[2]})) {
     // The stride is odd, so that it does not keep to one triangle of each quad.
     const auto split = binning.best_split(range.items, std::min<size_t>(count / kSampledItems, 64) | 1);
     if (split.first_right_bin != 0) return split;

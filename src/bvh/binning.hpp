@@ -67,7 +67,7 @@ struct Split {
   }
 };
 
-/// `cost` sums each side's half area times its items. For a large range it is estimated from a sample.
-Split best_split(const Range& range);
+/// `cost` sums each side's half area times its items. With `may_sample`, a large range is judged by a sample.
+Split best_split(const Range& range, bool may_sample);
 
 }  // namespace kerf::binning

@@ -20,6 +20,8 @@ using binning::measure;
 using binning::Range;
 
 constexpr size_t kParallelItems = 4096;
+/// Sampling costs rays up to 1%, so it is kept for trees that would take long to build.
+constexpr size_t kSampledTreeItems = 1 << 18;
 
 /// Not a vector, which would write every page up front, and from one thread.
 template <class T>
@@ -109,8 +111,9 @@ class Builder {
     const auto count = static_cast<std::uint32_t>(range.items.size());
     if (count == 1 || config_.stop.stop_requested()) return 0;
     // Near the depth limit, median splits keep to it.
-    const auto split = depth + static_cast<int>(std::bit_width(count)) < config_.max_depth ? binning::best_split(range)
-                                                                                           : binning::Split{};
+    const auto split = depth + static_cast<int>(std::bit_width(count)) < config_.max_depth
+                           ? binning::best_split(range, items_.size() >= kSampledTreeItems)
+                           : binning::Split{};
     const bool fits =
         std::ssize(range.items) <= config_.max_leaf_size &&
         std::ranges::all_of(range.items, [&](const Item& item) { return item.index() < config_.first_lone_item; });

@@ -111,7 +111,7 @@ TEST(Builder, LargeTreeHoldsEveryItemOnceAndItsRootSeparatesTwoClusters) {
 TEST(Builder, RootSetsApartOneLargeOrDistantItemAmongMany) {
   for (const FloatBox& odd : {FloatBox{glm::vec3(-3), glm::vec3(3)}, FloatBox{glm::vec3(99), glm::vec3(99.01F)}}) {
     Dice dice(7);
-    std::vector<FloatBox> boxes(20'000);
+    std::vector<FloatBox> boxes(300'000);
     for (auto& box : boxes) {
       box.low = dice.point(1);
       box.high = box.low + 0.01F;
