@@ -71,6 +71,11 @@ size_t listed_instances(const CompiledScene& compiled) {
   return compiled.triangles.empty() && !is_clipped && surfaces <= kMaxListedSurfaces ? compiled.instances.size() : 0;
 }
 
+std::string defines_for(const CompiledScene& compiled, bool has_grid) {
+  return fmt::format("{}-DWRITE_FLUENCE={:d} -DLISTED_INSTANCES={}", build_options(features_of(compiled)), has_grid,
+                     listed_instances(compiled));
+}
+
 /// Work-items: enough to fill the device, and few enough that each traces many photons.
 size_t work_items_for(const DeviceInfo& device) {
   return device.compute_units * size_t{device.type == DeviceType::cpu ? 256U : 1024U};
@@ -87,10 +92,8 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   const Device device(options.device.choice);
   const auto compiled = compile_monochrome(scene);
   const DeviceScene device_scene(device, compiled);
-  const Program program(
-      device, with_overrides(default_build(device.info()), device.info(), options.device), "photons.cl",
-      fmt::format("{}-DWRITE_FLUENCE={:d} -DLISTED_INSTANCES={}", build_options(device_scene.features()),
-                  !tracks.empty(), listed_instances(compiled)));
+  const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device),
+                        "photons.cl", defines_for(compiled, !tracks.empty()));
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");
   std::vector<gpu::PhotonTally> tallies(work_items_for(device.info()));
