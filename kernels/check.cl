@@ -54,11 +54,13 @@ INLINE void keep_least(LineSums* sums, float score, float3 position) {
 
 // Lines along three orthogonal directions cross a surface in proportion to the three cosines, whose squares sum to 1.
 // So the cosines of the crossings, times the area of one line, sum to the surface's area.
-INLINE void add_surface(LineSums* sums, const Geometry* geometry, const global LineBundle* bundle, Crossing crossing) {
+INLINE void add_surface(LineSums* sums, const Geometry* geometry, const global LineBundle* bundle, Crossing crossing,
+                        bool is_entry) {
   if (bundle->goal == GOAL_EXTREME) keep_least(sums, dot3(crossing.position, bundle->axis.xyz), crossing.position);
   const float weight = fabs(dot3(crossing.outward, bundle->direction.xyz));
   sums->area += weight;
-  if (bundle->goal != GOAL_WALL) return;
+  // A crossing that stands in for a lost one has no normal of its own.
+  if (bundle->goal != GOAL_WALL || crossing.enters != is_entry) return;
   const float thickness = wall_thickness(*geometry, bundle->instances.x, crossing);
   ++sums->rays;
   if (thickness < bundle->limits.wall) sums->thin_area += weight;
@@ -90,7 +92,8 @@ INLINE void follow_line(LineSums* sums, const Geometry* geometry, const global L
     if (!is_pair) {
       add_volume(sums, bundle, ray, behind.entry.t, behind.exit.t);
 #pragma unroll 1
-      for (int end = 0; end < 2; ++end) add_surface(sums, geometry, bundle, end == 0 ? behind.entry : behind.exit);
+      for (int end = 0; end < 2; ++end)
+        add_surface(sums, geometry, bundle, end == 0 ? behind.entry : behind.exit, end == 0);
       continue;
     }
     if (ahead.exit.t > 0) add_pair(sums, bundle, ray, behind, ahead);

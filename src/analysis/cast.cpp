@@ -15,6 +15,14 @@ constexpr LocalSize kDefaultLocalSize{64};
 /// Rays per launch. Rays come in any order, so the time of one launch does not predict the next.
 constexpr size_t kRaysPerComputeUnit = size_t{1} << 17;
 
+std::vector<Ray> move_rays(std::span<const Ray> rays, const glm::dvec3& offset) {
+  std::vector<Ray> moved(rays.begin(), rays.end());
+  for (auto& ray : moved) {
+    for (int axis = 0; axis < 3; ++axis) ray.origin.at(axis) = static_cast<float>(ray.origin.at(axis) + offset[axis]);
+  }
+  return moved;
+}
+
 }  // namespace
 
 CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions& options) {
@@ -26,6 +34,8 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   const auto compiled = compile_scene(scene);
   CastResult result{.distances = std::vector<float>(rays.size()), .build_ms = stopwatch.milliseconds()};
 
+  const auto moved = compiled.origin != glm::dvec3(0) ? move_rays(rays, -compiled.origin) : std::vector<Ray>();
+  if (!moved.empty()) rays = moved;
   const DeviceScene geometry(device, compiled);
   result.geometry_bytes = geometry.geometry_bytes();
   const auto build = with_overrides(default_build(device.info()), device.info(), options.device);

@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
+#include "analysis/clusters.hpp"
 #include "analysis/estimators.hpp"
 #include "analysis/parts.hpp"
 #include "analysis/picking.hpp"
@@ -19,9 +20,8 @@ constexpr double kResolution = 2e-5;
 constexpr double kNear = 0.05;
 
 double resolution_of(const Bounds& bounds) { return kResolution * max_component(bounds.reach()); }
-CheckReport::Point as_point(const glm::dvec3& v) { return {v.x, v.y, v.z}; }
 
-/// The measurements of one check.
+/// The measurements of one cluster of parts, in its own frame.
 class Measurements {
  public:
   struct Body {
@@ -29,8 +29,9 @@ class Measurements {
     Bounds bounds;
   };
 
-  Measurements(LineSampler& sampler, const CheckOptions& options, double effort, CheckReport& report)
-      : sampler_(sampler), options_(options), effort_(effort), report_(report) {}
+  /// Parts that overlap by less than `rounding` touch, however well the lines resolve them.
+  Measurements(LineSampler& sampler, const CheckOptions& options, double effort, double rounding, CheckReport& report)
+      : sampler_(sampler), options_(options), effort_(effort), rounding_(rounding), report_(report) {}
 
   /// Returns false if no line meets the solid.
   bool find_bounds(const Body& whole) {
@@ -54,9 +55,11 @@ class Measurements {
     return true;
   }
 
-  void measure_whole(const Body& whole) {
+  /// `bed` is the height of the model's lowest point.
+  void measure_whole(const Body& whole, double bed) {
     auto query = query_of(gpu::GOAL_WALL, whole);
     query.limits = print_limits(options_.wall, options_.overhang, bounds_);
+    query.limits.bed_height += static_cast<float>(bed - bounds_.low.z + rounding_);
     const auto surveyed = survey_within_budget(query);
     const auto area_of = [&](double BundleResult::*area) {
       auto estimate = surveyed.estimate([&](const BundleResult& each) { return each.*area; });
@@ -85,8 +88,9 @@ class Measurements {
     for (size_t i = 0; i < parts.size(); ++i) report_.parts[i].volume = volume_of(surveys[i], parts[i].bounds);
   }
 
-  void measure_pairs(const std::vector<Body>& parts) {
-    const double near = kNear * glm::length(bounds_.size());
+  /// `diagonal` is the model's.
+  void measure_pairs(const std::vector<Body>& parts, double diagonal) {
+    const double near = std::min(kNear * diagonal, glm::length(bounds_.size()));
     const auto pairs = pairs_within(near, parts);
     if (pairs.empty()) return;
     std::vector<LineQuery> queries;
@@ -98,7 +102,7 @@ class Measurements {
 
     std::vector<LineQuery> overlaps;
     for (size_t i = 0; i < pairs.size(); ++i) {
-      const double resolution = resolution_of(queries[i].extent);
+      const double resolution = std::max(resolution_of(queries[i].extent), rounding_);
       const auto& least = minima[i];
       if (least.score < -resolution) {
         report_.clashes.push_back({pairs[i], {}, as_point(least.at)});
@@ -112,9 +116,6 @@ class Measurements {
     }
     const auto volumes = survey_of(overlaps, 1e6);
     for (size_t i = 0; i < volumes.size(); ++i) report_.clashes[i].amount = volume_of(volumes[i], overlaps[i].region);
-    const auto amount = [](const CheckReport::Pair& pair) { return pair.amount.value; };
-    std::ranges::stable_sort(report_.clashes, std::greater(), amount);
-    std::ranges::stable_sort(report_.gaps, {}, amount);
   }
 
  private:
@@ -217,7 +218,7 @@ class Measurements {
 
   LineSampler& sampler_;
   const CheckOptions& options_;
-  double effort_;
+  double effort_, rounding_;
   CheckReport& report_;
   Bounds bounds_;
 };
@@ -239,10 +240,55 @@ SourceSpan source_at(const Node& tree, const CheckReport::Point& point, double r
   return own == calls.end() ? SourceSpan() : own->span;
 }
 
+/// Puts the parts that are bounded and not empty into the report, and returns them in that order.
+std::vector<PlacedPart> select_parts(const std::vector<Part>& parts, const Scene& scene, const CompiledScene& compiled,
+                                     CheckReport& report) {
+  const auto bodies = bodies_in(compiled);
+  std::vector<PlacedPart> selected;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto body = bodies.find(&scene.root.children[i]->shape);
+    if (body == bodies.end()) continue;
+    if (!body->second.bounds.finite()) {
+      report.warnings.push_back(fmt::format("{} is unbounded, and is left out", parts[i].name));
+      continue;
+    }
+    selected.push_back({scene.root.children[i], body->second.bounds.moved(compiled.origin)});
+    report.parts.push_back({parts[i].name, parts[i].source});
+  }
+  if (selected.empty()) fail("there is no solid to check{}", report.warnings.empty() ? "" : ": " + report.warnings[0]);
+  return selected;
+}
+
+/// Fills in each cluster's report, and drops the clusters that no line meets.
+void measure_clusters(std::vector<Cluster>& clusters, const CompiledScene& compiled, LineSampler& sampler,
+                      const CheckOptions& options, double effort) {
+  const auto bodies = bodies_in(compiled);
+  std::vector<std::pair<Cluster*, Measurements>> met;
+  Bounds model;
+  for (auto& cluster : clusters) {
+    const double rounding = cluster.is_rounded ? resolution_of(cluster.bounds) : 0;
+    Measurements measurements(sampler, options, effort / static_cast<double>(clusters.size()), rounding,
+                              cluster.report);
+    const auto whole = bodies.find(&cluster.whole->shape);
+    if (whole == bodies.end() || !measurements.find_bounds(whole->second)) continue;
+    cluster.report.parts.resize(cluster.solids.size());
+    model.add(bounds_of(cluster.report).moved(cluster.origin));
+    met.emplace_back(&cluster, measurements);
+  }
+  for (auto& [cluster, measurements] : met) {
+    std::vector<Measurements::Body> parts;
+    for (const auto& solid : cluster->solids) parts.push_back(bodies.at(&solid->shape));
+    measurements.measure_whole(bodies.at(&cluster->whole->shape), model.low.z - cluster->origin.z);
+    measurements.measure_parts(parts);
+    measurements.measure_pairs(parts, glm::length(model.size()));
+  }
+  std::erase_if(clusters, [](const Cluster& cluster) { return cluster.report.parts.empty(); });
+}
+
 }  // namespace
 
 gpu::PrintLimits print_limits(double wall, double overhang, const Bounds& bounds) {
-  return {static_cast<float>(wall - std::min(resolution_of(bounds), 1e-2 * wall)),
+  return {static_cast<float>(least_wall(wall, resolution_of(bounds))),
           static_cast<float>(std::sin(glm::radians(std::min(overhang + 0.05, 90.0))) + 1e-6),
           static_cast<float>(bounds.low.z + 5 * resolution_of(bounds))};
 }
@@ -256,39 +302,23 @@ CheckReport Checker::check(const NodePtr& tree, bool is_model, const CheckOption
   Scene scene;
   for (const auto& part : parts) scene.root.children.push_back(solid_of(tree, part, report.warnings));
   const auto compiled_parts = compile_scene(scene, &compiled_, options.stop);
-  auto bodies = bodies_in(compiled_parts);
+  auto clusters = form_clusters(select_parts(parts, scene, compiled_parts, report));
 
-  Node whole{.shape = CsgOp::unite};
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const auto body = bodies.find(&scene.root.children[i]->shape);
-    if (body == bodies.end()) continue;
-    if (!body->second.bounds.finite()) {
-      report.warnings.push_back(fmt::format("{} is unbounded, and is left out", parts[i].name));
-      continue;
-    }
-    whole.children.push_back(scene.root.children[i]);
-    report.parts.push_back({parts[i].name, parts[i].source});
+  // The clusters overlap about the origin, but a line meets only the instances that it asks for.
+  scene = {.subject = Bounds::centered(glm::dvec3(1))};
+  for (const auto& cluster : clusters) {
+    std::ranges::copy(cluster.solids, std::back_inserter(scene.root.children));
+    if (cluster.solids.size() > 1) scene.root.children.push_back(cluster.whole);
   }
-  if (whole.children.empty())
-    fail("there is no solid to check{}", report.warnings.empty() ? "" : ": " + report.warnings[0]);
-  scene.root.children = whole.children;
-  if (whole.children.size() > 1) scene.root.children.push_back(make_node(whole));
   compiled_ = compile_scene(scene, &compiled_parts, options.stop);
   sampler_.set_scene(compiled_);
-  bodies = bodies_in(compiled_);
-  std::vector<Measurements::Body> part_bodies;
-  part_bodies.reserve(whole.children.size());
-  for (const auto& solid : whole.children) part_bodies.push_back(bodies.at(&solid->shape));
   report.build_ms = stopwatch.lap();
 
-  Measurements measurements(sampler_, options, effort, report);
-  const auto all = bodies.find(&scene.root.children.back()->shape);
-  if (all == bodies.end() || !measurements.find_bounds(all->second))
-    fail("there is no solid to check: the booleans leave nothing");
-  measurements.measure_whole(all->second);
-  measurements.measure_parts(part_bodies);
-  measurements.measure_pairs(part_bodies);
-  if (report.walls.thinnest) report.walls.source = source_at(*tree, report.walls.at, resolution_of(all->second.bounds));
+  measure_clusters(clusters, compiled_, sampler_, options, effort);
+  if (clusters.empty()) fail("there is no solid to check: the booleans leave nothing");
+  merge_reports(clusters, report);
+  if (const auto& thinnest = report.walls.thinnest)
+    report.walls.source = source_at(*tree, report.walls.at, thinnest->error);
   report.check_ms = stopwatch.lap();
   return report;
 }

@@ -18,6 +18,9 @@ class Checker {
   CompiledScene compiled_;
 };
 
+/// The thinnest measurement that passes: a wall that is just at its limit does, within its error but at most 1%.
+inline double least_wall(double limit, double error) { return limit - std::min(error, 1e-2 * limit); }
+
 /// With a margin, so that a wall or a chamfer that is just at its limit passes. `bounds` are the model's.
 gpu::PrintLimits print_limits(double wall, double overhang, const Bounds& bounds);
 

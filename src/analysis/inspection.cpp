@@ -21,8 +21,6 @@ const std::array<Material, 3> kOverlayMaterials{{{.color = {1.0F, 0.04F, 0.12F},
                                                  {.color = {0.12F, 0.17F, 0.25F}, .specular = 0, .alpha = 0.25F}}};
 constexpr std::array kOverlayScales{1.005, kGhostScale, 0.999};
 
-bool is_union(const Node& node) { return node.is(CsgOp::unite) || node.is(CsgOp::group); }
-
 /// Null if nothing is left. A hidden cutter cuts nothing, and hiding its first operand removes a difference.
 NodePtr without(const NodePtr& node, const std::vector<Steps>& hidden) {
   if (hidden.empty()) return node;
@@ -78,7 +76,7 @@ NodePtr group_like(const Node& node, std::vector<NodePtr> children) {
 
 /// The cutters in a tree, each as an object; null if it has none.
 NodePtr ghosts_in(const NodePtr& node, bool cuts) {
-  if (cuts && !is_union(*node)) return ghost_of(node);
+  if (cuts && !node->unites()) return ghost_of(node);
   std::vector<NodePtr> ghosts;
   for (size_t i = 0; i < node->children.size(); ++i) {
     if (auto ghost = ghosts_in(node->children[i], cuts || (i > 0 && node->is(CsgOp::subtract))))

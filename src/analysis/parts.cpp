@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <glm/gtc/matrix_transform.hpp>
 #include <map>
 #include <span>
 
@@ -15,7 +14,21 @@
 namespace kerf {
 namespace {
 
-bool joins_children(const Node& node) { return node.is(CsgOp::group) || node.is(CsgOp::unite); }
+/// Whether an OpenSCAD statement only selects, repeats, moves or colors what it holds, and so joins nothing.
+bool only_arranges(const Node& node) {
+  constexpr std::array<std::string_view, 14> kStatements{"if",        "for",      "let",   "assign", "echo",
+                                                         "assert",    "children", "child", "color",  "multmatrix",
+                                                         "translate", "rotate",   "scale", "mirror"};
+  return node.unites() && node.name.empty() && std::ranges::count(kStatements, node.statement) != 0;
+}
+
+/// Whether a node that is all there is may hold several parts. What makes one shape of its children does not.
+bool may_hold_parts(const NodePtr& node) {
+  const auto& statement = node->statement;
+  return node->unites() && !node->is_2d && with_parts_joined(node) == node &&
+         (statement.empty() || !node->name.empty() || only_arranges(*node) || statement == "group" ||
+          statement == "render" || statement == "resize");
+}
 
 bool is_empty_node(const Node& node) {
   return std::holds_alternative<CsgOp>(node.shape) &&
@@ -32,7 +45,7 @@ bool encloses(const SourceSpan& outer, const SourceSpan& inner) {
 const Node& last_call_of(const Node& statement) {
   const Node* last = &statement;
   if (statement.statement.empty()) return *last;
-  for (const Node* node = last; joins_children(*node) && node->children.size() == 1;) {
+  for (const Node* node = last; node->unites() && node->children.size() == 1;) {
     node = node->children[0].get();
     if (encloses(statement.source, node->source)) last = node;
   }
@@ -43,7 +56,7 @@ const Node& last_call_of(const Node& statement) {
 std::string part_name(const Node& top) {
   constexpr std::array kShapes{"group", "box", "sphere", "cylinder", "torus", "plane", "mesh"};
   const Node* node = &last_call_of(top);
-  while (node->name.empty() && joins_children(*node) && node->children.size() == 1) node = node->children[0].get();
+  while (node->name.empty() && node->unites() && node->children.size() == 1) node = node->children[0].get();
   if (!node->name.empty())
     return node->is(CsgOp::group) ? std::filesystem::path(node->name).filename().string() : node->name;
   if (!node->statement.empty()) return std::string(node->statement);
@@ -62,6 +75,76 @@ void number_repeated_names(std::vector<Part>& parts) {
   }
 }
 
+/// The children of `node` that are not empty, with `path` leading to it. With `splits`, a statement that only arranges
+/// several things gives way to those.
+void add_children(const Node& node, NodePath& path, bool splits, std::vector<Part>& parts) {
+  for (path.push_back(0); path.back() < node.children.size(); ++path.back()) {
+    const Node& child = *node.children[path.back()];
+    if (is_empty_node(child)) continue;
+    const size_t first = parts.size();
+    if (splits && only_arranges(child)) add_children(child, path, true, parts);
+    if (parts.size() > first + 1) continue;
+    parts.resize(first);
+    parts.push_back({part_name(child), child.source, path});
+  }
+  path.pop_back();
+}
+
+/// Makes each part an object, in a color of its own and moved away from the middle.
+class Explosion {
+ public:
+  Explosion(const glm::dvec3& middle, double factor, Scene& scene)
+      : middle_(middle), factor_(factor), first_color_(static_cast<MaterialId>(scene.materials.size())) {
+    for (const auto& color : kColors) scene.add_material({.color = color, .roughness = kModelMaterial.roughness});
+  }
+
+  /// `parts` are those within the node, in order, and it is at `depth` on their paths.
+  NodePtr apply(const NodePtr& node, std::span<const Part> parts, size_t depth) {
+    if (parts.front().path.size() == depth) return move_part(node);
+    const auto group = enter(*node);
+    while (!parts.empty()) {
+      const auto index = parts.front().path[depth];
+      const size_t count =
+          std::ranges::find_if(parts, [&](const Part& part) { return part.path[depth] != index; }) - parts.begin();
+      group->children[index] = apply(node->children[index], parts.first(count), depth + 1);
+      parts = parts.subspan(count);
+    }
+    frames_.pop_back();
+    return group;
+  }
+
+ private:
+  static constexpr std::array<glm::vec3, 6> kColors{{{0.80F, 0.50F, 0.10F},
+                                                     {0.06F, 0.30F, 0.70F},
+                                                     {0.16F, 0.52F, 0.14F},
+                                                     {0.36F, 0.20F, 0.62F},
+                                                     {0.04F, 0.50F, 0.50F},
+                                                     {0.62F, 0.60F, 0.54F}}};
+
+  [[gnu::noinline]] std::shared_ptr<Node> enter(const Node& node) {
+    frames_.push_back(frames_.back() * node.transform);
+    auto group = std::make_shared<Node>(node);
+    group->shape = CsgOp::group;
+    return group;
+  }
+
+  [[gnu::noinline]] NodePtr move_part(const NodePtr& part) {
+    const auto bounds = transformed(finite_bounds(*part), frames_.back());
+    const auto offset = bounds.empty() ? glm::dvec3(0) : factor_ * (bounds.center() - middle_);
+    const Node* inner = part.get();
+    while (!inner->material && inner->children.size() == 1) inner = inner->children[0].get();
+    const bool has_own_color = inner->material.has_value();
+    return make_node({.children = {part},
+                      .transform = translation(glm::inverse(glm::dmat3(frames_.back())) * offset),
+                      .material = first_color_ + (has_own_color ? 0 : colored_++ % kColors.size())});
+  }
+
+  glm::dvec3 middle_;
+  double factor_;
+  MaterialId first_color_, colored_ = 0;
+  std::vector<glm::dmat4> frames_{glm::dmat4(1)};
+};
+
 /// Shared nodes stay shared.
 class OperandMaker {
  public:
@@ -79,6 +162,7 @@ class OperandMaker {
   [[gnu::noinline]] std::shared_ptr<Node> bare_copy(const NodePtr& node) {
     auto copy = std::make_shared<Node>(*kept_.emplace_back(with_parts_joined(node)));
     copy->spin.reset();
+    copy->is_surface = false;
     copy->material.reset();
     std::ranges::fill(copy->part_materials, std::nullopt);
     const auto* mesh = std::get_if<MeshPtr>(&copy->shape);
@@ -101,15 +185,10 @@ std::vector<Part> parts_of(const NodePtr& tree, bool is_model) {
   std::vector<Part> parts;
   if (is_model) parts = {{part_name(*tree), tree->source}};
   for (NodePtr node = tree;;) {
-    // A union that the model spells out makes one part.
-    if (is_model && (!joins_children(*node) || node->statement == "union" || with_parts_joined(node) != node)) break;
-    const auto path = is_model ? parts.front().path : NodePath();
+    if (is_model && !may_hold_parts(node)) break;
+    auto path = is_model ? parts.front().path : NodePath();
     std::vector<Part> children;
-    for (std::uint32_t i = 0; i < node->children.size(); ++i) {
-      const Node& child = *node->children[i];
-      if (is_empty_node(child)) continue;
-      children.emplace_back(Part{part_name(child), child.source, path}).path.push_back(i);
-    }
+    add_children(*node, path, is_model, children);
     if (!is_model || children.size() != 1) {
       parts = std::move(children);
       break;
@@ -125,41 +204,8 @@ std::vector<Part> parts_of(const NodePtr& tree, bool is_model) {
 }
 
 NodePtr taken_apart(const NodePtr& tree, double explosion, Scene& scene) {
-  constexpr std::array<glm::vec3, 6> kColors{{{0.80F, 0.50F, 0.10F},
-                                              {0.06F, 0.30F, 0.70F},
-                                              {0.16F, 0.52F, 0.14F},
-                                              {0.36F, 0.20F, 0.62F},
-                                              {0.04F, 0.50F, 0.50F},
-                                              {0.62F, 0.60F, 0.54F}}};
   const auto parts = parts_of(tree, scene.kind != Scene::Kind::composed);
-  if (parts.size() < 2) return tree;
-  const auto first_color = static_cast<MaterialId>(scene.materials.size());
-  for (const auto& color : kColors) scene.add_material({.color = color, .roughness = kModelMaterial.roughness});
-
-  // The parts are siblings. The unions above them become groups.
-  const auto top = std::make_shared<Node>(*tree);
-  auto parent = top;
-  for (const auto index : std::span(parts[0].path).first(parts[0].path.size() - 1)) {
-    parent->shape = CsgOp::group;
-    const auto child = std::make_shared<Node>(*parent->children[index]);
-    parent->children[index] = child;
-    parent = child;
-  }
-  parent->shape = CsgOp::group;
-  const auto middle = finite_bounds({.children = parent->children}).center();
-  MaterialId colored = 0;
-  for (const auto& each : parts) {
-    auto& part = parent->children[each.path.back()];
-    const auto bounds = finite_bounds(*part);
-    const auto offset = bounds.empty() ? glm::dvec3(0) : explosion * (bounds.center() - middle);
-    const Node* inner = part.get();
-    while (!inner->material && inner->children.size() == 1) inner = inner->children[0].get();
-    const bool has_own_color = inner->material.has_value();
-    part = make_node({.children = {part},
-                      .transform = glm::translate(glm::dmat4(1), offset),
-                      .material = first_color + (has_own_color ? 0 : colored++ % kColors.size())});
-  }
-  return top;
+  return parts.size() < 2 ? tree : Explosion(finite_bounds(*tree).center(), explosion, scene).apply(tree, parts, 0);
 }
 
 NodePtr solid_of(const NodePtr& tree, const Part& part, std::vector<std::string>& warnings) {
@@ -172,7 +218,12 @@ NodePtr solid_of(const NodePtr& tree, const Part& part, std::vector<std::string>
   };
   for (const auto index : part.path) descend(index);
   // Copies of a solid that differ only in their place then share a BLAS.
-  while (joins_children(*node) && node->children.size() == 1) descend(0);
+  while (node->unites() && node->children.size() == 1 && !node->is_2d) descend(0);
+  if (node->is_2d) {
+    warnings.push_back("a 2D model has no volume until it is extruded, and is left out");
+    return make_node(std::move(solid));
+  }
+  solid.rounded_to_six_digits |= node->rounded_to_six_digits;
   solid.children = {OperandMaker(warnings).convert(node)};
   return make_node(std::move(solid));
 }

@@ -12,7 +12,7 @@ struct Part {
 };
 
 /// The children of `tree` that are not empty. For a model, it first looks through any lone module call or group, and
-/// the pieces of a mesh file that only close together are one part.
+/// then through every `if`, `for` and transform. The pieces of a mesh file that only close together are one part.
 std::vector<Part> parts_of(const NodePtr& tree, bool is_model);
 
 /// The tree with each part as an object, moved away from the middle by `explosion` times its distance from there. Those

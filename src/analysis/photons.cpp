@@ -55,10 +55,10 @@ Fluence empty_fluence(const Scene& scene, const FluenceOptions& options) {
   return fluence;
 }
 
-gpu::VoxelGrid grid_of(const Fluence& fluence) {
+gpu::VoxelGrid grid_of(const Fluence& fluence, const glm::dvec3& origin) {
   if (fluence.values.empty()) return {};
   const auto voxel = glm::make_vec3(fluence.voxel.data());
-  return {.low = {glm::make_vec3(fluence.low.data()), kUnitsPerVoxel / max_component(voxel)},
+  return {.low = {glm::make_vec3(fluence.low.data()) - origin, kUnitsPerVoxel / max_component(voxel)},
           .voxel = {voxel, 0},
           .counts = {glm::make_vec3(fluence.counts.data()), 0}};
 }
@@ -86,11 +86,11 @@ size_t work_items_for(const DeviceInfo& device) {
 PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   validate(options);
   PhotonResult result{.fluence = options.fluence ? empty_fluence(scene, *options.fluence) : Fluence{}};
-  const auto grid = grid_of(result.fluence);
   std::vector<std::uint64_t> tracks(result.fluence.values.size());
 
   const Device device(options.device.choice);
   const auto compiled = compile_monochrome(scene);
+  const auto grid = grid_of(result.fluence, compiled.origin);
   const DeviceScene device_scene(device, compiled);
   const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device),
                         "photons.cl", defines_for(compiled, !tracks.empty()));
@@ -105,8 +105,12 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   Event last = device_scene.move_to(options.time, transform_primitives, queue, {});
   const auto from = glm::make_vec3(options.from.data());
   const auto along = glm::normalize(glm::make_vec3(options.along.data()));
-  gpu::Beam beam{{from, 0}, {along, 0}, Picker(device).volumes_at(from, along, device_scene, queue, last),
-                 0,         0,          options.seed};
+  gpu::Beam beam{{from - compiled.origin, 0},
+                 {along, 0},
+                 Picker(device).volumes_at(from, along, device_scene, queue, last),
+                 0,
+                 0,
+                 options.seed};
 
   double milliseconds = 0;
   CostEstimate cost;

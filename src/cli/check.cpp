@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/check_text.hpp"
+#include "analysis/checker.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "util/fail.hpp"
@@ -120,7 +121,7 @@ std::vector<std::string> faults_in(const CheckCommand& command, const CheckRepor
   if (asked("clash") && !report.clashes.empty())
     faults.push_back(names_of(report, report.clashes[0]) + " clash (if they are one piece, put them in a union)");
   if (const auto& thinnest = report.walls.thinnest;
-      asked("wall") && thinnest && thinnest->value + thinnest->error < command.options.wall)
+      asked("wall") && thinnest && thinnest->value < least_wall(command.options.wall, thinnest->error))
     faults.push_back(fmt::format("a wall is thinner than {:g}", command.options.wall));
   if (asked("overhang") && report.overhang_area.value > 0)
     faults.push_back(fmt::format("it overhangs by more than {:g} degrees", command.options.overhang));

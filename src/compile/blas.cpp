@@ -93,8 +93,11 @@ Blas build_blas(const Mesh& mesh, bool may_split, const std::stop_token& stop) {
 }
 
 Blas build_blas(const Node& solid, Inherited inherited, const std::stop_token& stop) {
-  Blas blas{.build_frame = build_frame_of(solid)};
-  auto lowered = lower_with_polyhedra(solid, blas.build_frame, inherited, stop);
+  auto given = solid;
+  given.rounded_to_six_digits |= inherited.rounded_to_six_digits;
+  const auto cropped = crop_operands(given);
+  Blas blas{.build_frame = build_frame_of(cropped)};
+  auto lowered = lower_with_polyhedra(cropped.tree, blas.build_frame, inherited, stop);
   const auto boundary = evaluate_boundary(lowered, stop);
   const auto triangles = add_triangles(boundary.mesh, true, blas, stop);
   for (const auto index : triangles.order) blas.face_materials.push_back(boundary.materials[index]);

@@ -35,8 +35,9 @@ struct Blas {
   std::vector<gpu::LocalFrame> frames;
   std::vector<gpu::Motion> motions;
   std::vector<gpu::AnimatedTransform> animated_surfaces;
-  std::vector<MeshOperand> meshes;  ///< Only cells test them. They also keep the addresses in the solid's hash in use.
-  std::uint32_t surface_kinds = 0;  ///< A bit for each kind in `surfaces`.
+  std::vector<MeshOperand> meshes;     ///< Only cells test them.
+  std::vector<MeshPtr> hashed_meshes;  ///< Keeps the addresses in the solid's hash in use.
+  std::uint32_t surface_kinds = 0;     ///< A bit for each kind in `surfaces`.
 
   [[nodiscard]] std::uint32_t triangle_count() const { return triangles ? next_index(*triangles) : 0; }
   /// The leaves that are sampled as lights: its triangles or, if it has none, its cells. As `leaf_of` numbers them.

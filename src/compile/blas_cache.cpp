@@ -21,12 +21,13 @@ class SolidHasher {
 
   std::uint64_t hash;
   std::vector<MaterialId> materials;
+  std::vector<MeshPtr> meshes;
 
  private:
   void add(const Node& node) {
     hash = hash_values(hash_shape(node.shape, hash), node.children.size());
     if (const auto* mesh = std::get_if<MeshPtr>(&node.shape))
-      hash = hash_values(hash, reinterpret_cast<std::uintptr_t>(mesh->get()));
+      hash = hash_values(hash, reinterpret_cast<std::uintptr_t>(meshes.emplace_back(*mesh).get()));
     for (const auto& part : node.part_materials) hash = hash_values(hash, part ? number_of(*part) : NO_INDEX);
     for (const auto& child : node.children) {
       add_attributes(*child);
@@ -107,7 +108,10 @@ const BlasCache::Slot& BlasCache::blas_of(const Node& solid, Inherited inherited
   auto& slot = solids_[key];
   if (slot) return slot;
   slot = reuse(key);
-  if (!slot) slot = std::make_shared<Blas>(build_blas(solid, inherited, stop));
+  if (!slot) {
+    slot = std::make_shared<Blas>(build_blas(solid, inherited, stop));
+    slot->hashed_meshes = hasher.meshes;
+  }
   used_.push_back(&slot);
   if (slot->cells.empty()) return slot;
   for (const auto& [surface, mesh, materials, is_rounded] : slot->meshes) {

@@ -3,11 +3,13 @@
 #include <tbb/task_group.h>
 
 #include <map>
+#include <unordered_map>
 
 #include "compile/lights.hpp"
 #include "compile/materials.hpp"
 #include "compile/nested_dielectrics.hpp"
 #include "compile/tlas.hpp"
+#include "scene/local_origin.hpp"
 #include "scene/section.hpp"
 #include "scene/tree.hpp"
 #include "util/fail.hpp"
@@ -27,7 +29,7 @@ class SceneCompiler {
     const Inherited inherited{node.material.value_or(above.material),
                               node.rounded_to_six_digits || above.rounded_to_six_digits};
     if (node.is(CsgOp::group)) {
-      for (const auto& child : node.children) add(*child, transform, inherited, is_sectioned);
+      for (const auto& child : node.children) add(split_off_surfaces(child), transform, inherited, is_sectioned);
     } else {
       add_object(node, transform, inherited, is_sectioned);
     }
@@ -37,12 +39,22 @@ class SceneCompiler {
     compiled_.motions = motions_.for_device();
     blases_.link(compiled_);
     for (size_t i = 0; i < instances_.size(); ++i) instances_[i].blas = slots_[i]->get();
-    add_tlas(instances_, scene_.ground, motions_, compiled_);
+    add_tlas(instances_, scene_.ground ? std::optional(*scene_.ground - compiled_.origin.z) : std::nullopt, motions_,
+             compiled_);
     add_volume_priorities(instances_, motions_, compiled_);
     add_lights(scene_.lights, instances_, motions_, compiled_);
   }
 
  private:
+  [[gnu::noinline]] const Node& split_off_surfaces(const NodePtr& object) {
+    if (!object->is(CsgOp::unite)) return *object;
+    auto& split = splits_[object.get()];
+    if (split) return *split;
+    split = split_from_unions(object, [](const Node& node) { return node.is_surface; });
+    if (split != object) compiled_.split_objects.push_back(split);
+    return *split;
+  }
+
   /// What all instances of a node have in common.
   struct Prototype {
     const BlasCache::Slot* slot;
@@ -94,13 +106,17 @@ class SceneCompiler {
   BlasCache& blases_;
   const std::stop_token& stop_;
   Motions motions_;
+  std::unordered_map<const Node*, NodePtr> splits_;
   std::map<std::tuple<const Node*, Inherited, bool>, Prototype> prototypes_;
   std::vector<BlasInstance> instances_;
   std::vector<const BlasCache::Slot*> slots_;  ///< Of each instance.
 };
 
 /// As `kernels/geometry/section.cl` reads it.
-gpu::Surface section_surface(const Scene::Section& section, const Bounds& subject) {
+gpu::Surface section_surface(const Scene& scene, const glm::dvec3& origin) {
+  auto section = scene.section.value();
+  section.plane.w -= glm::dot(glm::dvec3(section.plane), origin);
+  const auto subject = scene.subject.moved(-origin);
   const double inset =
       4 * ROUNDING_ERROR * (subject.finite() ? max_component(subject.reach()) : std::abs(section.plane.w));
   return {section.plane - glm::dvec4(0, 0, 0, inset), gpu::SURFACE_PLANE,
@@ -110,7 +126,8 @@ gpu::Surface section_surface(const Scene::Section& section, const Bounds& subjec
 }  // namespace
 
 CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous, const std::stop_token& stop) {
-  CompiledScene compiled;
+  CompiledScene compiled{.origin =
+                             choose_local_origin(scene.subject.empty() ? finite_bounds(scene.root) : scene.subject)};
   compiled.is_studio = scene.is_studio;
   add_materials(scene.materials, compiled);
   tbb::task_group beside;
@@ -118,11 +135,11 @@ CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous, c
     compiled.environments =
         environment_table(scene.environments, previous != nullptr ? previous->environments : nullptr);
   });
-  if (scene.section) compiled.surfaces.append(std::vector{section_surface(*scene.section, scene.subject)});
+  if (scene.section) compiled.surfaces.append(std::vector{section_surface(scene, compiled.origin)});
 
   const auto blases = std::make_shared<BlasCache>(previous != nullptr ? previous->blases.get() : nullptr);
   SceneCompiler compiler(scene, compiled, *blases, stop);
-  compiler.add(scene.root, {}, {}, false);
+  compiler.add(scene.root, {translation(-compiled.origin)}, {}, false);
   beside.wait();
   compiler.finish();
   compiled.blases = blases;
@@ -130,7 +147,7 @@ CompiledScene compile_scene(const Scene& scene, const CompiledScene* previous, c
 }
 
 void update_section(CompiledScene& compiled, const Scene& scene) {
-  compiled.surfaces.replace_front({section_surface(scene.section.value(), scene.subject)});
+  compiled.surfaces.replace_front({section_surface(scene, compiled.origin)});
 }
 
 }  // namespace kerf

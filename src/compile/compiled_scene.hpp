@@ -32,6 +32,8 @@ struct Ground {
 
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
 struct CompiledScene {
+  /// The device's world is the scene's, less this: see `choose_local_origin`. All positions below are in the device's.
+  glm::dvec3 origin{0};
   std::uint32_t root = REF_END;
   std::optional<Ground> ground;
   SegmentedArray<gpu::BvhNode> nodes;
@@ -44,6 +46,7 @@ struct CompiledScene {
   std::vector<gpu::Instance> instances;  ///< One for each object, and then the merged ones.
   std::vector<gpu::InstanceMembers> members;
   std::vector<InstanceExtent> extents;  ///< Of each object's instance, for the host.
+  std::vector<NodePtr> split_objects;   ///< The unions that had surfaces in them, as they were compiled.
 
   std::vector<gpu::Motion> motions;
   std::vector<gpu::AnimatedTransform> animated_surfaces;

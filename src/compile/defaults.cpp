@@ -1,8 +1,7 @@
 #include "compile/defaults.hpp"
 
-#include <glm/gtc/matrix_transform.hpp>
-
 #include "csg/extent.hpp"
+#include "scene/local_origin.hpp"
 #include "scene/skies.hpp"
 #include "scene/tree.hpp"
 #include "util/overloaded.hpp"
@@ -13,7 +12,7 @@ namespace {
 void add_ground(Scene& scene, const std::stop_token& stop) {
   // Parts inside a transmissive part should be visible through it, though their union has no surface there.
   Node model{.children = {split_from_unions(make_node(scene.root), [&](const Node& node) {
-               return node.material && scene.materials[*node.material].alpha < 1;
+               return node.is_surface || (node.material && scene.materials[*node.material].alpha < 1);
              })}};
   if (scene.kind == Scene::Kind::y_up_model) convert_y_up(model, scene);
   model.material = scene.add_material(kModelMaterial);
@@ -24,11 +23,12 @@ void add_ground(Scene& scene, const std::stop_token& stop) {
     scene.warnings.emplace_back("the booleans leave nothing of the model");
   if (bounds.empty()) bounds.add(glm::dvec3(0));
   // The gap keeps a flat model from sharing its plane with the ground.
-  const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.reach().z;
+  const auto origin = choose_local_origin(bounds);
+  const double gap = 1e-4 * glm::length(bounds.size()) + 1e-5 * bounds.moved(-origin).reach().z;
   scene.ground = std::min(bounds.low.z, scene.ground.value_or(bounds.low.z)) - gap;
   const Node ground{
       .shape = Plane{},
-      .transform = glm::translate(glm::dmat4(1), {0, 0, *scene.ground}),
+      .transform = translation({origin.x, origin.y, *scene.ground}),
       .material = scene.add_material({.color = scene.is_studio ? kBackdrop : glm::vec3(0.42F), .specular = 0})};
   scene.root = {.children = {make_node(model), make_node(ground)}};
 }

@@ -12,7 +12,7 @@ namespace {
 /// The budget for all emitters together. Each doubling adds a level to the light tree.
 constexpr size_t kRunBudget = 8192;
 
-gpu::Light device_light(const Sun& sun) {
+gpu::Light device_light(const Sun& sun, const glm::dvec3& /*origin*/) {
   const double half_chord = std::sin(glm::radians(sun.diameter) / 4);
   return {.position = {-sun.direction, 0},
           .extent = {2 * half_chord * half_chord, 0, 0, 0},
@@ -21,13 +21,13 @@ gpu::Light device_light(const Sun& sun) {
           .leaf_index = NO_INDEX};
 }
 
-gpu::Light device_light(const PointLight& point) {
+gpu::Light device_light(const PointLight& point, const glm::dvec3& origin) {
   glm::dvec4 falloff(0, 0, 0, 1);
   if (const auto& spot = point.spot) {
     const double rim = std::cos(glm::radians(spot->outer_angle));
     falloff = glm::dvec4(spot->direction, -rim) / std::max(std::cos(glm::radians(spot->inner_angle)) - rim, 1e-5);
   }
-  return {.position = {point.position, 0},
+  return {.position = {point.position - origin, 0},
           .extent = falloff,
           .color = {point.intensity, 0},
           .kind = gpu::LIGHT_POINT,
@@ -91,7 +91,7 @@ void add_runs(const BlasInstance& object, const Emitter& emitter, const Motions&
 void add_lights(const std::vector<Light>& lights, const std::vector<BlasInstance>& instances, const Motions& motions,
                 CompiledScene& compiled) {
   for (const auto& light : lights) {
-    compiled.lights.push_back(std::visit([](const auto& each) { return device_light(each); }, light));
+    compiled.lights.push_back(std::visit([&](const auto& each) { return device_light(each, compiled.origin); }, light));
   }
   std::stable_partition(compiled.lights.begin(), compiled.lights.end(), is_sun_disc);
   std::array<std::vector<LightLeaf>, 2> leaves;

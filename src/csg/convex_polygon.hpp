@@ -45,14 +45,4 @@ double perimeter(const ConvexPolygon& polygon);
 /// Well inside, and on no line that a symmetry of the polygon would pick.
 glm::dvec2 generic_point(const ConvexPolygon& polygon);
 
-/// Triangulates the corners from `first` to `last` of a convex polygon by recursive halving. Unlike those of a fan,
-/// most of the triangles are short.
-void for_each_triangle(size_t first, size_t last, const auto& visit) {
-  if (last - first < 2) return;
-  const size_t middle = (first + last) / 2;
-  visit(first, middle, last);
-  for_each_triangle(first, middle, visit);
-  for_each_triangle(middle, last, visit);
-}
-
 }  // namespace kerf

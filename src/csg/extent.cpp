@@ -5,6 +5,7 @@
 
 #include "csg/decision.hpp"
 #include "csg/lowering.hpp"
+#include "scene/local_origin.hpp"
 
 namespace kerf {
 namespace {
@@ -93,7 +94,7 @@ struct TreeStats {
   void add(const Node& node) {
     cuts |= node.is(CsgOp::subtract) || node.is(CsgOp::intersect);
     for (const auto& child : node.children) {
-      if (++nodes <= kMaxNodes) add(*child);
+      if (++nodes <= kMaxNodes || !cuts) add(*child);
     }
   }
 };
@@ -109,12 +110,16 @@ Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_te
       extent.add(extent_within(*child, placed, most_terms / node.children.size(), stop));
     return extent;
   }
-  extent = finite_bounds({.shape = node.shape, .children = node.children, .transform = placed});
   TreeStats stats;
   stats.add(node);
-  if (extent.empty() || !stats.cuts || stats.nodes > kMaxNodes) return extent;
+  if (!stats.cuts) return finite_bounds({.shape = node.shape, .children = node.children, .transform = placed});
+  const auto tree = crop_operands(node).tree;
+  extent = finite_bounds({.shape = tree.shape, .children = tree.children, .transform = placed});
+  if (extent.empty() || stats.nodes > kMaxNodes) return extent;
 
-  const auto solid = lower_to_halfspaces(node, glm::inverse(placed), {}, stop);
+  const auto origin = choose_local_origin(extent);
+  extent = extent.moved(-origin);
+  const auto solid = lower_to_halfspaces(tree, glm::inverse(translation(-origin) * placed), {}, stop);
   // Padded, so that rounding cannot put a boundary face outside.
   const auto region = extent.grown(glm::dvec3(1e-6 * max_component(extent.reach())));
   for (int i = 0; i < 6; ++i) {
@@ -123,7 +128,7 @@ Bounds extent_at_rest(const Node& node, const glm::dmat4& parent, size_t most_te
     if (!reach) return {};
     side.of(extent) = *reach;
   }
-  return extent;
+  return extent.moved(origin);
 }
 
 Bounds extent_within(const Node& node, const glm::dmat4& parent, size_t most_terms, const std::stop_token& stop) {

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "csg/surface_table.hpp"
+#include "scene/local_origin.hpp"
 #include "scene/mesh_repair.hpp"
 #include "util/fail.hpp"
 #include "util/overloaded.hpp"
@@ -56,11 +57,10 @@ class Lowering {
   /// Appends the term for a node, whose transform and material are already in the context.
   void add_shape(const Node& node) {
     const size_t start = solid_.expression.size();
-    const bool unites = node.is(CsgOp::unite) || node.is(CsgOp::group);
     const bool combines = std::holds_alternative<CsgOp>(node.shape);
     Term term{.index = next_index(solid_.bounds),
               .label = static_cast<Label>(contexts_.back().material),
-              .op = unites || (combines && node.children.empty()) ? Term::Op::any : Term::Op::all};
+              .op = node.unites() || (combines && node.children.empty()) ? Term::Op::any : Term::Op::all};
     solid_.expression.emplace_back();
     solid_.bounds.emplace_back();
     contexts_.back().branched |= node.children.size() > 1;
@@ -225,13 +225,15 @@ Context root_context(const glm::dmat4& build_frame, Inherited inherited) {
 
 }  // namespace
 
-glm::dmat4 build_frame_of(const Node& object) {
+glm::dmat4 build_frame_of(const CroppedSolid& object) {
   glm::dmat4 placed(1);
-  for (const Node* node : largest_subtree(object).path) placed = node->transform * placed;
+  for (const Node* node : largest_subtree(object.tree).path) placed = node->transform * placed;
   // Only its rotation and origin: a non-uniform scale would distort spheres and tolerances.
   const auto x = glm::normalize(glm::dvec3(placed[0]));
   const auto z = glm::normalize(glm::cross(x, glm::dvec3(placed[1])));
-  return {glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0), placed[3]};
+  const glm::dvec3 origin(placed[3]);
+  return {glm::dvec4(x, 0), glm::dvec4(glm::cross(z, x), 0), glm::dvec4(z, 0),
+          glm::dvec4(origin + choose_local_origin(object.bounds.moved(-origin)), 1)};
 }
 
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,

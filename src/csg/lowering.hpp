@@ -3,13 +3,15 @@
 #include <stop_token>
 
 #include "csg/expression.hpp"
+#include "scene/cropping.hpp"
 #include "scene/scene.hpp"
 
 namespace kerf {
 
 /// The frame, within an object's own, in which its cells fit best: that of the largest part of its tree. Cells are
 /// boxes along the axes, so a sponge that is turned inside a larger union would otherwise be cut against its grain.
-glm::dmat4 build_frame_of(const Node& object);
+/// Its origin is near the object, however far away that is.
+glm::dmat4 build_frame_of(const CroppedSolid& object);
 
 /// What an object inherits from the groups above it.
 struct Inherited {

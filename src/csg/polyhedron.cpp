@@ -4,87 +4,26 @@
 #include <numbers>
 #include <utility>
 
-#include "util/overloaded.hpp"
-
 namespace kerf {
 namespace {
 
 using Faces = std::vector<Polyhedron::Face>;
-using Ring = std::vector<glm::dvec3>;
-
-Ring regular_ring(int sides, double radius, double z) {
-  Ring ring(sides);
-  for (int i = 0; i < sides; ++i) {
-    const double angle = 2 * std::numbers::pi * i / sides;
-    ring[i] = {radius * std::cos(angle), radius * std::sin(angle), z};
-  }
-  return ring;
-}
-
-/// Joins convex rings, from the bottom up, and closes both ends. The first or the last may be a point.
-Faces loft(const std::vector<Ring>& rings) {
-  const auto is_point = [](const Ring& ring) { return ring[0] == ring[1]; };
-  const size_t sides = rings.front().size();
-  Faces faces;
-  for (size_t level = 0; level + 1 < rings.size(); ++level) {
-    const Ring& low = rings[level];
-    const Ring& high = rings[level + 1];
-    for (size_t i = 0; i < sides; ++i) {
-      const size_t next = (i + 1) % sides;
-      if (is_point(low)) {
-        faces.push_back({{low[i], high[next], high[i]}, 3});
-      } else {
-        faces.push_back({{low[i], low[next], high[next], high[i]}, is_point(high) ? 3U : 4U});
-      }
-    }
-  }
-  for (const Ring& cap : {Ring(rings.front().rbegin(), rings.front().rend()), rings.back()}) {
-    if (is_point(cap)) continue;
-    if (sides == 4) {
-      faces.push_back({{cap[0], cap[1], cap[2], cap[3]}, 4});
-    } else {
-      for_each_triangle(0, sides - 1, [&](size_t a, size_t b, size_t c) {
-        faces.push_back({{cap[a], cap[b], cap[c]}, 3});
-      });
-    }
-  }
-  return faces;
-}
 
 Faces faces_of(const Node::Shape& shape) {
-  return std::visit(Overloaded{
-                        [](const Box& box) {
-                          const auto ring = [&](double z) {
-                            return Ring{{box.low.x, box.low.y, z},
-                                        {box.high.x, box.low.y, z},
-                                        {box.high.x, box.high.y, z},
-                                        {box.low.x, box.high.y, z}};
-                          };
-                          return loft({ring(box.low.z), ring(box.high.z)});
-                        },
-                        [](const Cone& cone) {
-                          return loft({regular_ring(cone.facets.count, cone.radius, cone.bottom),
-                                       regular_ring(cone.facets.count, cone.top_radius, cone.top)});
-                        },
-                        [](const Sphere& sphere) {
-                          std::vector<Ring> rings((sphere.sides + 1) / 2);
-                          for (size_t i = 0; i < rings.size(); ++i) {
-                            const double polar =
-                                std::numbers::pi * (static_cast<double>(i) + 0.5) / static_cast<double>(rings.size());
-                            rings[i] = regular_ring(sphere.sides, sphere.radius * std::sin(polar),
-                                                    -sphere.radius * std::cos(polar));
-                          }
-                          return loft(rings);
-                        },
-                        [](const MeshPtr& mesh) {
-                          Faces faces(mesh->triangle_count());
-                          for (size_t i = 0; i < faces.size(); ++i)
-                            faces[i] = {{mesh->corners[3 * i], mesh->corners[3 * i + 1], mesh->corners[3 * i + 2]}, 3};
-                          return faces;
-                        },
-                        [](const auto&) { return Faces(); },
-                    },
-                    shape);
+  Faces faces;
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) {
+    const auto& corners = (*mesh)->corners;
+    faces.reserve(corners.size() / 3);
+    for (size_t i = 0; i < corners.size(); i += 3) faces.push_back({{corners[i], corners[i + 1], corners[i + 2]}, 3});
+    return faces;
+  }
+  loft_of(shape).for_each_face([&](std::span<const glm::dvec3> face) {
+    if (face.size() == 4) return faces.push_back({{face[0], face[1], face[2], face[3]}, 4});
+    for_each_triangle(0, face.size() - 1, [&](size_t a, size_t b, size_t c) {
+      faces.push_back({{face[a], face[b], face[c]}, 3});
+    });
+  });
+  return faces;
 }
 
 void place(Polyhedron::Face& face, const PolyhedralOperand& operand, double least_tolerance) {
@@ -101,16 +40,6 @@ void place(Polyhedron::Face& face, const PolyhedralOperand& operand, double leas
 }
 
 }  // namespace
-
-std::optional<size_t> facet_count(const Node::Shape& shape) {
-  if (std::holds_alternative<Box>(shape)) return 6;
-  if (const auto* cone = std::get_if<Cone>(&shape);
-      cone != nullptr && cone->facets.count > 0 && cone->facets.degrees == 360)
-    return 3 * cone->facets.count;
-  if (const auto* sphere = std::get_if<Sphere>(&shape); sphere != nullptr && sphere->sides > 0)
-    return static_cast<size_t>(sphere->sides) * sphere->sides / 2;
-  return std::nullopt;
-}
 
 Bounds Polyhedron::Face::bounds() const {
   Bounds box{storage[0], storage[0]};

@@ -7,7 +7,7 @@
 #include "csg/convex_polygon.hpp"
 #include "csg/halfspace.hpp"
 #include "csg/rounding.hpp"
-#include "scene/node.hpp"
+#include "scene/facets.hpp"
 
 namespace kerf {
 
@@ -37,9 +37,6 @@ struct PolyhedralOperand {
     return std::holds_alternative<MeshPtr>(shape) ? std::get<MeshPtr>(shape).get() : nullptr;
   }
 };
-
-/// About how many faces a box, a faceted cone or a faceted sphere has. None for any other shape.
-std::optional<size_t> facet_count(const Node::Shape& shape);
 
 /// An operand's faces, in its object's frame. It holds the points whose winding number is not zero.
 struct Polyhedron {

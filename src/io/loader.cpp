@@ -44,12 +44,15 @@ struct OperandCheck {
   bool skips_open_operands;
   std::set<std::string> messages;
 
-  NodePtr checked(const NodePtr& node, bool in_boolean) {
-    if (const auto* mesh = std::get_if<MeshPtr>(&node->shape))
-      return !in_boolean || has_inside(*mesh) ? node : make_nothing();
+  /// The model's own unions count as `in_union` alone.
+  NodePtr checked(const NodePtr& node, bool in_boolean, bool in_union = false) {
+    if (const auto* mesh = std::get_if<MeshPtr>(&node->shape)) {
+      const bool needs_inside = in_boolean || (in_union && !node->is_surface);
+      return !needs_inside || has_inside(*mesh) ? node : make_nothing();
+    }
     std::shared_ptr<Node> copy;
     for (size_t i = 0; i < node->children.size(); ++i) {
-      auto child = checked(node->children[i], in_boolean || !node->is(CsgOp::group));
+      auto child = checked(node->children[i], in_boolean || !node->unites(), in_union || node->is(CsgOp::unite));
       if (child == node->children[i]) continue;
       if (!copy) copy = std::make_shared<Node>(*node);
       copy->children[i] = std::move(child);

@@ -125,6 +125,7 @@ void find_hot_spots(const Samples& samples, const Workload& workload, SceneProfi
   SceneObjects scene_objects;
   list_objects(workload.scene->root, {}, scene_objects);
   const auto& compiled = *workload.compiled;
+  for (const auto& split : compiled.split_objects) list_objects(*split, {}, scene_objects);
   SpotCounter objects;
   SpotCounter lines;
   const Stopwatch stopwatch;

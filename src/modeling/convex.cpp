@@ -1,11 +1,9 @@
 #include "modeling/convex.hpp"
 
 #include <libqhull_r/libqhull_r.h>
-extern "C" {
-#include <libqhull_r/poly_r.h>
-}
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "modeling/region.hpp"
 #include "util/fail.hpp"
@@ -14,7 +12,7 @@ namespace kerf::modeling {
 namespace {
 
 constexpr size_t kMostPieces = 2000;
-/// A point is on a plane within this share of the coordinates. It is above the error of a float.
+/// A point is on a plane within this share of the operands' size. It is above the error of a float.
 constexpr double kOnPlane = 2e-7;
 
 struct HullFace {
@@ -22,6 +20,16 @@ struct HullFace {
   Points corners;    ///< Counter-clockwise from outside.
 
   [[nodiscard]] double height_of(const glm::dvec3& point) const { return glm::dot(plane, glm::dvec4(point, 1)); }
+
+  void sort_corners() {
+    glm::dvec3 middle(0);
+    for (const auto& corner : corners) middle += (corner - corners[0]) / static_cast<double>(corners.size());
+    middle += corners[0];
+    const auto u = corners[0] - middle;
+    const auto v = glm::cross(glm::dvec3(plane), u);
+    std::ranges::sort(
+        corners, {}, [&](const glm::dvec3& p) { return std::atan2(glm::dot(p - middle, v), glm::dot(p - middle, u)); });
+  }
 };
 using Hull = std::vector<HullFace>;
 
@@ -65,10 +73,10 @@ Hull run_qhull(Points& points, std::string command) {
   Hull hull;
   for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
     hull.push_back({{facet->normal[0], facet->normal[1], facet->normal[2], facet->offset}});
-    setT* vertices = qh_facet3vertex(qh, facet);
-    for (int i = qh_setsize(qh, vertices); i-- > 0;)
-      hull.back().corners.push_back(points[qh_pointid(qh, SETelemt_(vertices, i, vertexT)->point)]);
-    qh_settempfree(qh, &vertices);
+    // Qhull's own functions report errors by a `longjmp`, which has no target once `qh_new_qhull` has returned.
+    for (void** vertex = &facet->vertices->e[0].p; *vertex != nullptr; ++vertex)
+      hull.back().corners.push_back(glm::make_vec3(static_cast<const vertexT*>(*vertex)->point));
+    hull.back().sort_corners();
   }
   return hull;
 }
@@ -114,12 +122,7 @@ Hull inner_part(const Hull& hull, const glm::dvec4& plane, double tolerance) {
   if (!has_inside) return {};
   cap.corners = distinct(std::move(cap.corners));
   if (cap.corners.size() < 3) return part;
-  glm::dvec3 middle(0);
-  for (const auto& corner : cap.corners) middle += corner / static_cast<double>(cap.corners.size());
-  const auto u = cap.corners[0] - middle;
-  const auto v = glm::cross(glm::dvec3(plane), u);
-  std::ranges::sort(cap.corners, {},
-                    [&](const glm::dvec3& p) { return std::atan2(glm::dot(p - middle, v), glm::dot(p - middle, u)); });
+  cap.sort_corners();
   part.push_back(std::move(cap));
   return part;
 }
@@ -176,7 +179,8 @@ std::optional<Pieces> combined(CsgOp op, Pieces a, const Pieces& b, const std::s
     const auto reach = bounds_of(other);
     for (const auto& points : a) {
       const auto bounds = bounds_of(points);
-      const double tolerance = kOnPlane * max_component(bounds.reach());
+      const double tolerance = kOnPlane * std::min(max_component(bounds.size()), max_component(reach.size())) +
+                               1e-15 * max_component(bounds.reach());
       const auto piece = bounds.overlaps(reach) && !cutter.empty() ? hull_of(points) : Hull();
       const auto common = split(piece, cutter, tolerance, nullptr, stop);
       if (subtracts && !common.empty()) split(piece, cutter, tolerance, &result, stop);

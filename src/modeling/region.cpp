@@ -4,8 +4,8 @@
 #include <polyclipping/clipper.hpp>
 #include <span>
 
-#include "modeling/degrees.hpp"
 #include "modeling/tessellation.hpp"
+#include "scene/degrees.hpp"
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
 
@@ -13,43 +13,86 @@ namespace kerf::modeling {
 namespace {
 namespace clipper = ClipperLib;
 
-double steps_per_unit(Grid grid) { return grid == Grid::fine ? 0x1p28 : 0x1p16; }
+/// Maps some outlines to Clipper's whole numbers and back.
+class Lattice {
+ public:
+  Lattice(Grid grid, std::initializer_list<const Region*> regions, double margin = 0) : grid_(grid) {
+    double reach = 0;
+    for (const auto* region : regions) reach = std::max(reach, max_component(bounds_of(*region).reach()));
+    reach += margin;
+    if (!(reach <= kLargest)) fail("an outline reaches past the limit of {:g}", limits::kOperandMagnitude);
+    steps_per_unit = grid == Grid::fine ? 0x1p28 : 0x1p16;
+    if (reach == 0) return;
+    // Clipper takes 62 bits, and a tiny outline gets at least 24.
+    const double per_reach = std::exp2(-std::ceil(std::log2(std::max(reach, 1e-100))));
+    steps_per_unit = std::clamp(steps_per_unit, grid == Grid::fine ? 0x1p24 * per_reach : 0, 0x1p60 * per_reach);
+  }
 
-clipper::Paths to_paths(const std::vector<Outline>& outlines, Grid grid) {
-  clipper::Paths paths;
-  for (const auto& outline : outlines) {
-    paths.emplace_back().reserve(outline.size());
-    for (const auto& point : outline) {
-      if (!(glm::length(point) < 2 * limits::kMagnitude))
-        fail("an outline reaches past the limit of {:g}", limits::kMagnitude);
-      const auto scaled = point * steps_per_unit(grid);
-      const glm::i64vec2 whole(grid == Grid::fine ? glm::round(scaled) : scaled);
-      paths.back().emplace_back(whole.x, whole.y);
+  [[nodiscard]] clipper::Paths to_paths(const std::vector<Outline>& outlines) const {
+    clipper::Paths paths;
+    for (const auto& outline : outlines) {
+      paths.emplace_back().reserve(outline.size());
+      for (const auto& point : outline) {
+        const auto scaled = point * steps_per_unit;
+        const glm::i64vec2 whole(grid_ == Grid::fine ? glm::round(scaled) : scaled);
+        paths.back().emplace_back(whole.x, whole.y);
+      }
     }
+    return paths;
   }
-  return paths;
-}
 
-/// Leaves out the spikes and slivers that rounding makes, which an offset would turn into gaps.
-Region to_region(clipper::Paths paths, Grid grid) {
-  clipper::CleanPolygons(paths);
-  Region region;
-  for (const auto& path : paths) {
-    if (path.size() < 3) continue;
-    region.emplace_back().reserve(path.size());
-    for (const auto& point : path) region.back().push_back(glm::dvec2(point.X, point.Y) / steps_per_unit(grid));
+  /// Leaves out the spikes and slivers that rounding makes, which an offset would turn into gaps.
+  [[nodiscard]] Region to_region(clipper::Paths paths) const {
+    clipper::CleanPolygons(paths);
+    Region region;
+    for (const auto& path : paths) {
+      if (path.size() < 3) continue;
+      region.emplace_back().reserve(path.size());
+      for (const auto& point : path) region.back().push_back(glm::dvec2(point.X, point.Y) / steps_per_unit);
+    }
+    return region;
   }
-  return region;
-}
+
+  double steps_per_unit;
+
+ private:
+  static constexpr double kLargest = 4 * limits::kOperandMagnitude;
+  Grid grid_;
+};
 
 Region clipped(clipper::ClipType type, const Region& subject, const Region& clip, clipper::PolyFillType rule,
                Grid grid) {
+  const Lattice lattice(grid, {&subject, &clip});
   clipper::Clipper engine;
-  engine.AddPaths(to_paths(subject, grid), clipper::ptSubject, true);
-  engine.AddPaths(to_paths(clip, grid), clipper::ptClip, true);
+  engine.AddPaths(lattice.to_paths(subject), clipper::ptSubject, true);
+  engine.AddPaths(lattice.to_paths(clip), clipper::ptClip, true);
   clipper::Paths result;
   engine.Execute(type, result, rule, rule);
-  return to_region(std::move(result), grid);
+  return lattice.to_region(std::move(result));
+}
+
+clipper::Paths offset_paths(const clipper::Paths& paths, double steps, clipper::JoinType join, int sides) {
+  constexpr double kMiterLimit = 1e6;
+  clipper::ClipperOffset engine(kMiterLimit, std::abs(steps) * (1 - cos_degrees(180.0 / sides)));
+  engine.AddPaths(paths, join, clipper::etClosedPolygon);
+  clipper::Paths result;
+  engine.Execute(result, steps);
+  return result;
+}
+
+/// Rounding parts edges that were meant to coincide, unless they lie along an axis. This is how far, in steps.
+double hairline_width(const Region& region, const Lattice& lattice) {
+  constexpr double kLeastSteps = 8;
+  constexpr double kShareOfSize = 1e-7;
+  return std::max(kLeastSteps, kShareOfSize * max_component(bounds_of(region).size()) * lattice.steps_per_unit);
+}
+
+/// With a positive width it closes the slits between outlines that abut; with a negative one it removes the slivers
+/// that a flush cut leaves. Either way the outlines are moved by `width`, and the caller takes that back.
+clipper::Paths absorb_hairlines(const clipper::Paths& paths, double width) {
+  auto result = offset_paths(paths, width, clipper::jtMiter, 4);
+  clipper::CleanPolygons(result, std::abs(width) / 2);
+  return result;
 }
 
 /// Pairwise, in a balanced tree: many overlapping outlines at once would cross each other quadratically often.
@@ -82,17 +125,15 @@ Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::st
 }
 
 Region offset(const Region& region, double distance, Join join, int sides, Grid grid) {
-  constexpr double kMiterLimit = 1e6;
-  const double steps = distance * steps_per_unit(grid);
-  clipper::ClipperOffset engine(kMiterLimit, std::abs(steps) * (1 - cos_degrees(180.0 / sides)));
-  engine.AddPaths(to_paths(region, grid),
-                  join == Join::round   ? clipper::jtRound
-                  : join == Join::miter ? clipper::jtMiter
-                                        : clipper::jtSquare,
-                  clipper::etClosedPolygon);
-  clipper::Paths result;
-  engine.Execute(result, steps);
-  return to_region(std::move(result), grid);
+  constexpr double kMostOfDistance = 1e-3;
+  const Lattice lattice(grid, {&region}, std::abs(distance));
+  const double steps = distance * lattice.steps_per_unit;
+  // The offset would widen a hairline of the other kind to twice its distance.
+  const double hairline =
+      -std::copysign(std::min(hairline_width(region, lattice), kMostOfDistance * std::abs(steps)), steps);
+  const auto kind = join == Join::round ? clipper::jtRound : join == Join::miter ? clipper::jtMiter : clipper::jtSquare;
+  return lattice.to_region(
+      offset_paths(absorb_hairlines(lattice.to_paths(region), hairline), steps - hairline, kind, sides));
 }
 
 Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::stop_token& stop) {
@@ -113,9 +154,13 @@ Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::sto
   return united(sums, grid, stop);
 }
 
-Region without_holes(Region region, Grid grid) {
-  std::erase_if(region, [](const Outline& outline) { return signed_area(outline) < 0; });
-  return filled(region, FillRule::nonzero, grid);
+Region without_holes(const Region& region, Grid grid) {
+  // Outlines that abut may enclose a hole together.
+  const Lattice lattice(grid, {&region});
+  const double hairline = hairline_width(region, lattice);
+  auto paths = absorb_hairlines(lattice.to_paths(region), hairline);
+  std::erase_if(paths, [](const clipper::Path& path) { return !clipper::Orientation(path); });
+  return lattice.to_region(offset_paths(paths, -hairline, clipper::jtMiter, 4));
 }
 
 Region transformed(Region region, const glm::dmat4& matrix) {

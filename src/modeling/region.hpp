@@ -10,7 +10,7 @@ namespace kerf::modeling {
 
 /// Clipper works in whole numbers.
 enum class Grid {
-  fine,      ///< Rounded to 2^-28.
+  fine,      ///< Rounded to 2^-28, or to what suits a huge or a tiny outline.
   openscad,  ///< Truncated to 2^-16, as OpenSCAD 2021.01 does it.
 };
 enum class FillRule { even_odd, nonzero };
@@ -22,7 +22,7 @@ Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::st
 /// A round join has its share of the `sides` of a circle.
 Region offset(const Region& region, double distance, Join join, int sides, Grid grid);
 Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::stop_token& stop);
-Region without_holes(Region region, Grid grid);
+Region without_holes(const Region& region, Grid grid);
 Region transformed(Region region, const glm::dmat4& matrix);
 
 /// Counter-clockwise; empty if it has no area.

@@ -13,8 +13,6 @@ namespace kerf::modeling {
 /// Outlines that do not cross, each with the inside to its left.
 using Region = std::vector<Outline>;
 using Points = std::vector<glm::dvec3>;
-/// Three corners each, counter-clockwise from outside.
-using Triangles = std::vector<glm::dvec3>;
 
 /// Call it before making that many.
 inline void require_few_points(double count) {
@@ -38,6 +36,14 @@ inline Points transformed(Points points, const glm::dmat4& matrix) {
 inline Bounds bounds_of(const Points& points) {
   Bounds bounds;
   for (const auto& point : points) bounds.add(point);
+  return bounds;
+}
+
+inline Bounds bounds_of(const Region& region) {
+  Bounds bounds;
+  for (const auto& outline : region) {
+    for (const auto& point : outline) bounds.add(glm::dvec3(point, 0));
+  }
   return bounds;
 }
 

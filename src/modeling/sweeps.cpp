@@ -1,6 +1,6 @@
 #include "modeling/sweeps.hpp"
 
-#include "modeling/degrees.hpp"
+#include "scene/degrees.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {
@@ -74,8 +74,6 @@ Triangles twisted_extrusion(const Region& region, double twist, const glm::dvec2
   add_ends(tessellate(region, stop), slices, place, surface);
   return surface;
 }
-
-glm::dvec2 facet_direction(Facets facets, int i) { return direction_at(facets.degrees * i / facets.count); }
 
 Triangles revolution(const Tessellation& profile, Facets facets) {
   // The profile's normal points clockwise, so the sweep runs from the last angle to the first.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "modeling/tessellation.hpp"
-#include "scene/node.hpp"
+#include "scene/facets.hpp"
 
 namespace kerf::modeling {
 
@@ -15,7 +15,5 @@ Triangles twisted_extrusion(const Region& region, double twist, const glm::dvec2
 
 /// The region, which has no negative x, turned about its y axis from +X. That axis becomes Z.
 Triangles revolution(const Tessellation& profile, Facets facets);
-/// The direction from the axis at which facet `i` of that starts.
-glm::dvec2 facet_direction(Facets facets, int i);
 
 }  // namespace kerf::modeling

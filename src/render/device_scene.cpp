@@ -74,6 +74,7 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
   uploads_.forget_launches();
 
   features_ = features_of(compiled);
+  origin_ = compiled.origin;
   root_ = compiled.root;
   ground_ = compiled.ground;
   is_studio_ = compiled.is_studio;

@@ -23,13 +23,15 @@ class DeviceScene {
   size_t update(const CompiledScene& compiled);
 
   [[nodiscard]] Features features() const { return features_; }
+  /// To be taken from every position that goes to a kernel.
+  [[nodiscard]] const glm::dvec3& origin() const { return origin_; }
 
   /// Runs `transform_primitives`, if anything spins.
   Event move_to(double time, Kernel& transform_primitives, Queue& queue, const Events& after) const;
 
   /// The arguments for `GEOMETRY_PARAMETERS`.
   [[nodiscard]] auto geometry(double eye_height = 0) const {
-    const auto root = ground_ && eye_height < ground_->height ? ground_->root_without_ground : root_;
+    const auto root = ground_ && eye_height - origin_.z < ground_->height ? ground_->root_without_ground : root_;
     return std::tuple_cat(std::tie(nodes_, wide_nodes_, triangles_, face_materials_, cells_, steps_, surfaces_, frames_,
                                    instances_, members_),
                           std::tuple(root, wide_bvhs_.root_for(root)));
@@ -55,6 +57,7 @@ class DeviceScene {
   Queue uploads_;
   size_t bytes_ = 0;
   Features features_ = 0;
+  glm::dvec3 origin_{0};
   gpu::NodeRef root_ = REF_END;
   std::optional<Ground> ground_;
   bool moves_ = false;

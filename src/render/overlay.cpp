@@ -12,11 +12,12 @@ OverlayPainter::OverlayPainter(const Device& device, const BuildConfig& build, F
 void OverlayPainter::run(const View& view, const DeviceScene& scene, Queue& queue, const Events& after) {
   constexpr LocalSize kOverlayGroup{8, 8};
   constexpr gpu::uint kUntimedRows = 64;
-  gpu::OverlayParams params{.camera = device_camera(view),
-                            .limits = {view.map.wall, view.map.overhang_sine, view.map.bed_height},
-                            .width = static_cast<gpu::uint>(view.size.width),
-                            .height = static_cast<gpu::uint>(view.size.height),
-                            .map = static_cast<gpu::uint>(view.map.kind)};
+  gpu::OverlayParams params{
+      .camera = device_camera(view, scene.origin()),
+      .limits = {view.map.wall, view.map.overhang_sine, static_cast<float>(view.map.bed_height - scene.origin().z)},
+      .width = static_cast<gpu::uint>(view.size.width),
+      .height = static_cast<gpu::uint>(view.size.height),
+      .map = static_cast<gpu::uint>(view.map.kind)};
   if (const size_t count = size_t{params.width} * params.height; count > paint_.size()) {
     surfaces_ = {device_, count};
     paint_ = {device_, count};

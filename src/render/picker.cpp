@@ -13,7 +13,7 @@ glm::uvec4 Picker::volumes_at(const glm::dvec3& point, const glm::dvec3& directi
                               Queue& queue, const Event& after) {
   std::vector<std::uint32_t> candidates;
   for (const auto& [instance, bounds] : scene.translucent()) {
-    if (!intersection(bounds, {point, point}).empty()) candidates.push_back(instance);
+    if (!intersection(bounds.moved(scene.origin()), {point, point}).empty()) candidates.push_back(instance);
   }
   if (candidates.empty()) return glm::uvec4(0);
 
@@ -23,7 +23,7 @@ glm::uvec4 Picker::volumes_at(const glm::dvec3& point, const glm::dvec3& directi
   }
   const Buffer<std::uint32_t> candidate_buffer(device_, candidates);
   const Buffer<std::uint32_t> entry_buffer(device_, candidates.size());
-  locate_->with(scene.arguments(), glm::vec4(point, 0), glm::vec4(direction, 0), candidate_buffer,
+  locate_->with(scene.arguments(), glm::vec4(point - scene.origin(), 0), glm::vec4(direction, 0), candidate_buffer,
                 next_index(candidates), entry_buffer);
   std::vector<std::uint32_t> entries(candidates.size());
   queue
@@ -41,7 +41,7 @@ float Picker::distance_along(const glm::dvec3& origin, const glm::dvec3& directi
     cast_ = Program(device_, default_build(device_.info()), "cast.cl", build_options(features)).kernel("cast");
     cast_features_ = features;
   }
-  const Buffer<glm::vec4> ray(device_, std::vector<glm::vec4>{{origin, 0}, {direction, INFINITY}});
+  const Buffer<glm::vec4> ray(device_, std::vector<glm::vec4>{{origin - scene.origin(), 0}, {direction, INFINITY}});
   const Buffer<float> answer(device_, 1);
   const Buffer<cl_uint> no_order(device_, 0);
   float distance = 0;

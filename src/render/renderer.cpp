@@ -158,7 +158,7 @@ int Renderer::trace(SampleBatch batch) {
 
 Events Renderer::denoise(const Events& after) {
   if (!is_filtered()) return {};
-  const gpu::DenoiseParams params{device_camera(view_),
+  const gpu::DenoiseParams params{device_camera(view_, tracers_.primary().scene().origin()),
                                   static_cast<gpu::uint>(view_.size.width),
                                   static_cast<gpu::uint>(view_.size.height),
                                   static_cast<float>(samples_),

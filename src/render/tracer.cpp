@@ -86,7 +86,7 @@ void Tracer::forget_sample_times() {
 Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts) {
   const size_t width = tiles_.grid().width;
   const size_t height = tiles_.grid().height;
-  auto pass = trace_params(view_, sample);
+  auto pass = trace_params(view_, scene_.origin(), sample);
   pass.seed += seed_offset;
   pass.volumes = volumes_;
   pass.ground = scene_.ground_instance();

@@ -63,7 +63,7 @@ void validate(const View& view) {
   if (!(view.camera.focus_distance.value_or(1) > 0)) fail("the focus distance must be positive");
 }
 
-gpu::Camera device_camera(const View& view) {
+gpu::Camera device_camera(const View& view, const glm::dvec3& origin) {
   const auto& camera = view.camera;
   const auto axes = axes_of(camera);
   const int rows = view.rows_above + view.size.height + view.rows_below;
@@ -71,7 +71,7 @@ gpu::Camera device_camera(const View& view) {
   const double distance = glm::distance(camera.eye, camera.target);
   const auto right = axes.right * pixel;
   const auto down = -axes.up * pixel;
-  return {.eye = {camera.eye, 0},
+  return {.eye = {camera.eye - origin, 0},
           .forward = {axes.forward, 0},
           .corner = {axes.forward - right * (view.size.width / 2.0) - down * (rows / 2.0 - view.rows_above), 0},
           .right = {right, 0},
@@ -81,10 +81,10 @@ gpu::Camera device_camera(const View& view) {
           .focus_distance = static_cast<float>(camera.focus_distance.value_or(distance))};
 }
 
-gpu::TraceParams trace_params(const View& view, int sample) {
+gpu::TraceParams trace_params(const View& view, const glm::dvec3& origin, int sample) {
   // The first Sobol dimensions are the best stratified, so they go to the decisions that matter most.
   const auto p = sobol_point(sample);
-  return {.camera = device_camera(view),
+  return {.camera = device_camera(view, origin),
           .sobol_vertex0 = {p[6], p[7], p[0], p[1]},
           .sobol_vertex1 = {p[8], p[9], p[2], p[3]},
           .sobol_vertex2 = {p[12], p[13], p[10], p[11]},

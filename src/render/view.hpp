@@ -14,7 +14,8 @@ struct SurfaceMap {
   enum class Kind { none, thickness, overhang };
 
   Kind kind = Kind::none;
-  float wall = 0, overhang_sine = 0, bed_height = 0;
+  float wall = 0, overhang_sine = 0;
+  double bed_height = 0;
   bool operator==(const SurfaceMap&) const = default;
 };
 
@@ -56,9 +57,9 @@ SectionPlane section_plane(const Section& section, const Scene& scene, const Cam
 /// Throws if the view cannot be drawn.
 void validate(const View& view);
 
-gpu::Camera device_camera(const View& view);
+gpu::Camera device_camera(const View& view, const glm::dvec3& origin);
 
 /// The uniforms of `trace` for one sample.
-gpu::TraceParams trace_params(const View& view, int sample);
+gpu::TraceParams trace_params(const View& view, const glm::dvec3& origin, int sample);
 
 }  // namespace kerf

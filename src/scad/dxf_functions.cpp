@@ -2,8 +2,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "modeling/degrees.hpp"
 #include "scad/builtins.hpp"
+#include "scene/degrees.hpp"
 #include "scene/limits.hpp"
 #include "util/files.hpp"
 
@@ -53,10 +53,9 @@ Value dxf_dim(const Arguments& arguments) {
     const auto span = each.point(4) - each.point(3);
     const auto other = each.point(0) - each.point(5);
     switch (flags % 8) {
-      case rotated: return std::abs(glm::dot(span, modeling::direction_at(each.number(DxfEntity::kAngle))));
+      case rotated: return std::abs(glm::dot(span, direction_at(each.number(DxfEntity::kAngle))));
       case aligned: return glm::length(span);
-      case angular:
-        return std::abs(modeling::atan2_degrees(other.x, other.y) - modeling::atan2_degrees(span.x, span.y));
+      case angular: return std::abs(atan2_degrees(other.x, other.y) - atan2_degrees(span.x, span.y));
       case diameter:
       case radius: return glm::length(other);
       case ordinate: return each.point(3)[(flags & is_along_x) != 0 ? 0 : 1];

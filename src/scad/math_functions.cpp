@@ -2,9 +2,9 @@
 #include <cfloat>
 #include <cmath>
 
-#include "modeling/degrees.hpp"
 #include "scad/builtins.hpp"
 #include "scad/operators.hpp"
+#include "scene/degrees.hpp"
 
 namespace kerf::scad {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "modeling/degrees.hpp"
 #include "scad/builtins.hpp"
 #include "scad/colors.hpp"
 #include "scad/printing.hpp"
+#include "scene/degrees.hpp"
 
 namespace kerf::scad {
 namespace {
@@ -60,7 +60,7 @@ Operation rotate(const Arguments& arguments, const Resolution& /*resolution*/) {
   if (!given["a"].is_list()) {
     const auto axis = given["v"].point();
     if (!axis) given.ignore("v", "a list of 2 or 3 numbers");
-    return op::Transform{modeling::rotation(finite_angle(given["a"]), axis.value_or(glm::dvec3(0, 0, 1)))};
+    return op::Transform{rotation_matrix(finite_angle(given["a"]), axis.value_or(glm::dvec3(0, 0, 1)))};
   }
   const auto angles = given["a"].items();
   given.ignore("v", "no axis with a list of angles");
@@ -69,7 +69,7 @@ Operation rotate(const Arguments& arguments, const Resolution& /*resolution*/) {
   // In OpenSCAD one that is no number repeats the next.
   for (int i = std::min<int>(std::ssize(angles), 3); i-- > 0;)
     euler[i] = finite_angle(angles[i], i < 2 ? euler[i + 1] : 0);
-  return op::Transform{modeling::rotation(euler)};
+  return op::Transform{rotation_matrix(euler)};
 }
 
 Operation multmatrix(const Arguments& arguments, const Resolution& /*resolution*/) {

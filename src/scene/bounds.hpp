@@ -64,6 +64,7 @@ struct Bounds {
   /// The largest absolute coordinate along each axis.
   [[nodiscard]] glm::dvec3 reach() const { return glm::max(-low, high); }
   [[nodiscard]] Bounds grown(const glm::dvec3& margin) const { return {low - margin, high + margin}; }
+  [[nodiscard]] Bounds moved(const glm::dvec3& offset) const { return {low + offset, high + offset}; }
 
   [[nodiscard]] glm::dvec3 corner(int index) const {
     return {(index & 1) != 0 ? high.x : low.x, (index & 2) != 0 ? high.y : low.y, (index & 4) != 0 ? high.z : low.z};
@@ -81,8 +82,14 @@ inline Bounds intersection(const Bounds& a, const Bounds& b) {
   return {glm::max(a.low, b.low), glm::min(a.high, b.high)};
 }
 
+inline glm::dmat4 translation(const glm::dvec3& offset) {
+  glm::dmat4 matrix(1);
+  matrix[3] = {offset, 1};
+  return matrix;
+}
+
 /// Encloses the image of `bounds`, clamped to the horizon.
-inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform) {
+inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform, double horizon = kSceneExtent) {
   if (bounds.empty()) return {};
   Bounds image{transform[3], transform[3]};
   for (int axis = 0; axis < 3; ++axis) {
@@ -91,7 +98,7 @@ inline Bounds transformed(const Bounds& bounds, const glm::dmat4& transform) {
     image.low += glm::min(a, b);
     image.high += glm::max(a, b);
   }
-  return {glm::clamp(image.low, -kSceneExtent, kSceneExtent), glm::clamp(image.high, -kSceneExtent, kSceneExtent)};
+  return {glm::clamp(image.low, -horizon, horizon), glm::clamp(image.high, -horizon, horizon)};
 }
 
 /// Encloses all that `bounds` touches in a full turn about the unit `axis` through the origin.

@@ -37,5 +37,7 @@ constexpr size_t kMeshWarnings = 100;
 constexpr size_t kImageTexels = size_t{1} << 28;
 /// Of any number, and the reciprocal of the smallest length or scale. Beyond that their products leave a float's range.
 constexpr double kMagnitude = 1e9;
+/// Of a number in an OpenSCAD model whose booleans cut the result down to `kMagnitude`.
+constexpr double kOperandMagnitude = 1e15;
 
 }  // namespace kerf::limits

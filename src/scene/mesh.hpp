@@ -18,6 +18,9 @@ using MeshPtr = std::shared_ptr<const Mesh>;
 /// A closed polygon.
 using Outline = std::vector<glm::dvec2>;
 
+/// Three corners each, counter-clockwise from outside.
+using Triangles = std::vector<glm::dvec3>;
+
 /// A mesh as the boundary of a solid: closed, with the solid wherever its winding number is not zero.
 struct SolidMesh {
   MeshPtr mesh;         ///< Null if it has no sensible inside.
@@ -37,6 +40,7 @@ struct Mesh {
   Bounds bounds;
   bool is_regular = false;        ///< Known to be closed, to face outwards, and not to pass through itself.
   std::vector<Outline> outlines;  ///< If it is their extrusion from z = 0 to 1.
+  Triangles unrounded;            ///< The surface in doubles, if floats do not hold it.
 
   Memo<SolidMesh> repaired;  ///< For `as_solid`.
   Memo<MeshPtr> joined;      ///< For `with_parts_joined`, in a model's first part.

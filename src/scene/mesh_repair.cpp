@@ -115,6 +115,7 @@ class Repair {
   /// Copy on write.
   Mesh& edit() {
     if (!copy_) mesh_ = copy_ = std::make_shared<Mesh>(*mesh_);
+    copy_->unrounded = {};
     is_changed_ = true;
     return *copy_;
   }

@@ -33,7 +33,7 @@ struct Parts {
 
 Parts split_tree(const NodePtr& node, const std::function<bool(const Node&)>& apart) {
   if (apart(*node)) return {nullptr, node};
-  if (!node->is(CsgOp::unite) && !node->is(CsgOp::group)) return {node, nullptr};
+  if (!node->unites()) return {node, nullptr};
   std::vector<NodePtr> kept;
   std::vector<NodePtr> taken;
   for (const auto& child : node->children) {

@@ -85,6 +85,9 @@ struct Node {
   std::string name;
   /// This subtree's numbers were rounded to six digits, which may have separated coplanar faces.
   bool rounded_to_six_digits = false;
+  /// A mesh that is not closed. If only unions lead down to it, it is drawn as an object of its own.
+  bool is_surface = false;
+  bool is_2d = false;         ///< A flat model, which has a thickness only so that it shows.
   bool is_sectioned = false;  ///< Its objects end at the scene's `section`.
   SourceSpan source;
   std::string_view statement;  ///< The name that its OpenSCAD statement calls. The text lasts as long as the process.
@@ -93,6 +96,7 @@ struct Node {
   [[nodiscard]] bool is(CsgOp combine) const {
     return std::holds_alternative<CsgOp>(shape) && std::get<CsgOp>(shape) == combine;
   }
+  [[nodiscard]] bool unites() const { return is(CsgOp::unite) || is(CsgOp::group); }
 };
 
 inline NodePtr make_node(Node node) { return std::make_shared<const Node>(std::move(node)); }

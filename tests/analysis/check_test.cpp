@@ -140,6 +140,62 @@ TEST(Check, PartIsNamedForWhatItsStatementMoves) {
   EXPECT_THAT(parts, ElementsAre(named("lid #1"), named("sphere"), named("lid #2")));
 }
 
+std::vector<std::string> part_names(const std::string& model) {
+  std::vector<std::string> names;
+  for (const auto& part : parts_of(load_scene(write_scratch("model.scad", model))->root.children[0], true))
+    names.push_back(part.name);
+  return names;
+}
+
+TEST(Check, StatementsThatOnlyArrangeDoNotJoinParts) {
+  const std::string base = "module a() cube(); module b() { cube(); sphere(); } cylinder(); ";
+  for (const char* statement : {"if (true) { a(); b(); }", "if (false) cube(); else let (x = 1) { a(); b(); }",
+                                "translate([1, 0, 0]) for (i = [0, 1]) if (i == 0) a(); else rotate(9) b();"})
+    EXPECT_THAT(part_names(base + statement), ElementsAre("cylinder", "a", "b")) << statement;
+  EXPECT_THAT(part_names(base + "if (true) union() { a(); b(); }"), ElementsAre("cylinder", "union"));
+  for (const char* one_shape :
+       {"minkowski() { union() { cube(); sphere(); } cube(); }", "linear_extrude(1) { square(); circle(); }"})
+    EXPECT_THAT(part_names(one_shape), testing::SizeIs(1)) << one_shape;
+}
+
+TEST(Check, OpenMeshIsPartOfItsOwnModuleAndCanClash) {
+  auto corners = cube_corners();
+  corners.resize(corners.size() - 3);
+  write_scratch("holed.stl", binary_stl(corners));
+  const auto report =
+      check_scad(R"(module a() { import("holed.stl"); cube(0.5); } a(); translate([0.5, 0, 0]) cube(2);)");
+  ASSERT_EQ(report.parts.size(), 2);
+  expect_estimate(report.clashes.at(0).amount, 0.5, 1e-2);
+}
+
+TEST(Check, DistantPartsAreMeasuredAsWellAsNearOnes) {
+  const auto report = check_scad(R"(cube(10); translate([0, 1e6, 0]) cube([10, 10, 0.72]);
+                                    translate([9.9, 1e6, 0]) cube([2, 10, 1]); translate([1e5, 0, 3]) cube(2);)");
+  expect_estimate(report.volume, 1000 + 72 + 20 - 0.72 + 8, 2e-3);
+  expect_estimate(report.walls.thinnest.value(), 0.72, 0.01);
+  EXPECT_NEAR(report.walls.at[1], 1e6 + 5, 5.001);
+  EXPECT_THAT(report.clashes.at(0).parts, ElementsAre(1, 2));
+  expect_estimate(report.clashes.at(0).amount, 0.72, 0.02);
+  expect_estimate(report.overhang_area, 4, 0.02);
+}
+
+TEST(Check, SeamsOfStackedSolidsAreNeitherWallsNorOverhangs) {
+  Checker checker(Device(""), {});
+  for (int sides = 3; sides < 9; ++sides) {
+    const auto scene = load_scene(
+        write_scratch("model.scad", fmt::format("rotate(7) {{ cylinder(r = 10, h = 3, $fn = {0}); translate([0, 0, 3]) "
+                                                "cylinder(r = 10 * cos(180 / {0}), h = 3, $fn = 32); }}",
+                                                sides)));
+    const auto report = checker.check(scene->root.children[0], true, {}, 0.2);
+    EXPECT_NEAR(report.walls.thinnest.value().value, 3, 0.01) << sides;
+    EXPECT_EQ(report.overhang_area.value, 0) << sides;
+  }
+}
+
+TEST(Check, FlatModelHasNoVolume) {
+  EXPECT_THAT(error_of([] { check_scad("square(10); circle(3);"); }), HasSubstr("a 2D model has no volume"));
+}
+
 TEST(Check, CommandNamesLinesAndFailsOnlyOnWhatItIsAsked) {
   const auto file = write_scratch(
       "pair.scad", "module peg() cube(10);\nmodule all() {\n peg();\n translate([9, 0, 0]) peg();\n}\nall();\n");

@@ -31,9 +31,9 @@ Export mesh_of_whole(const fs::path& file, const Evaluation& evaluation, const L
                                                             : evaluation.reads_preview ? "empty, and may need --preview"
                                                                                        : "empty");
   // The tree that OpenSCAD has written keeps only six digits, so it gets the model itself.
-  auto result = options.runs_openscad
-                    ? render_model(file, options.definitions, format, options.stop)
-                    : render_script(script_of(evaluation.root.children, evaluation), format, options.stop);
+  auto result = options.runs_openscad ? render_model(file, options.definitions, format, options.stop)
+                                      : render_script(to_csg(evaluation.root.children, CsgForm::for_any_version),
+                                                      evaluation.fonts, format, options.stop);
   if (result.bytes.empty()) fail("the booleans leave nothing of the model, so there is no solid to export");
   return result;
 } catch (const Error& error) {

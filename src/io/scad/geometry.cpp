@@ -30,15 +30,15 @@ NodePtr Geometry::make_mesh(const Element& element) {
   if (options_.runs_openscad && element.as<op::Polyhedron>() == nullptr) {
     const auto meshed = ask_openscad(element);
     return element.dimension == 2 ? sheet_of(meshed.outlines, source, options_.stop)
-                                  : mesh_node(meshed.triangles, {.source = source});
+                                  : make_mesh_node(meshed.triangles, {.source = source});
   }
   if (element.dimension == 2) return sheet_of(region_of(element, Grid::fine), source, options_.stop);
   const auto pieces =
       element.is(op::Plain::hull) || element.is(op::Plain::minkowski) ? pieces_of(element) : std::nullopt;
-  if (!pieces) return mesh_node(make_surface(element), {.source = source});
+  if (!pieces) return make_mesh_node(make_surface(element), {.source = source});
   Node all{.shape = CsgOp::unite};
   for (const auto& piece : *pieces)
-    all.children.push_back(mesh_node(modeling::hull_surface(piece), {.source = source, .is_regular = true}));
+    all.children.push_back(make_mesh_node(modeling::hull_surface(piece), {.source = source, .is_regular = true}));
   return all.children.size() == 1 ? all.children.front() : make_node(std::move(all));
 }
 

@@ -42,7 +42,6 @@ class Geometry {
   using Region = modeling::Region;
   using Points = modeling::Points;
   using Pieces = modeling::Pieces;
-  using Triangles = modeling::Triangles;
   /// An error that already has its place.
   struct PlacedError : Error {
     using Error::Error;

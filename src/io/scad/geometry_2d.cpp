@@ -50,18 +50,15 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
     if (element.is(op::Plain::fill)) return without_holes(profile_of(element, grid), grid);
     if (element.as<op::Import>() != nullptr) return filled(ask_openscad(element).outlines, FillRule::even_odd, grid);
 
+    if (element.is(op::Plain::hull)) {
+      const auto corners = corners_of(element);
+      return convex_hull({corners.begin(), corners.end()});
+    }
     auto operands = regions_of_children(element, grid);
     std::erase(operands, Region());
-    if (element.is(op::Plain::minkowski) && !operands.empty()) {
-      for (const auto& operand : std::span(operands).subspan(1))
-        operands[0] = minkowski_sum(operands[0], operand, grid, options_.stop);
-      return operands[0];
-    }
-    Outline points;
-    for (const auto& operand : operands) {
-      for (const auto& outline : operand) append(points, outline);
-    }
-    return convex_hull(std::move(points));
+    for (size_t i = 1; i < operands.size(); ++i)
+      operands[0] = minkowski_sum(operands[0], operands[i], grid, options_.stop);
+    return operands.empty() ? Region() : operands[0];
   });
 }
 

@@ -5,9 +5,9 @@
 #include "io/scad/meshes.hpp"
 #include "io/scad/revolve.hpp"
 #include "io/scad/slices.hpp"
-#include "modeling/degrees.hpp"
 #include "modeling/ear_clipping.hpp"
 #include "modeling/sweeps.hpp"
+#include "scene/degrees.hpp"
 #include "util/files.hpp"
 
 namespace kerf::scad {
@@ -15,22 +15,11 @@ using namespace modeling;
 namespace {
 
 Points corners_of_shape(const Node::Shape& shape) {
+  const auto loft = loft_of(shape);
+  require_few_points(1.0 * static_cast<double>(loft.rings.size() * loft.directions.size()));
   Points corners;
-  const auto add_ring = [&](int sides, double radius, double z) {
-    for (int i = 0; i < sides; ++i) corners.emplace_back(radius * facet_direction({sides}, i), z);
-  };
-  if (const auto* cone = std::get_if<Cone>(&shape)) {
-    add_ring(cone->facets.count, cone->radius, cone->bottom);
-    add_ring(cone->facets.count, cone->top_radius, cone->top);
-  } else if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    const int rings = (sphere->sides + 1) / 2;
-    require_few_points(1.0 * rings * sphere->sides);
-    for (int i = 0; i < rings; ++i) {
-      const auto from_pole = sphere->radius * direction_at(180 * (i + 0.5) / rings);
-      add_ring(sphere->sides, from_pole.y, from_pole.x);
-    }
-  } else {
-    for (int i = 0; i < 8; ++i) corners.push_back(shape_bounds(shape).corner(i));
+  for (size_t ring = 0; ring < loft.rings.size(); ++ring) {
+    for (size_t side = 0; side < loft.directions.size(); ++side) corners.push_back(loft.corner(ring, side));
   }
   return corners;
 }
@@ -108,9 +97,14 @@ Points Geometry::corners_of(const Element& element) {
 
 [[gnu::noinline]] Points Geometry::make_corners(const Element& element) {
   return cached(Result::corners, element, 0, [&] {
-    if (const auto shape = shape_of(element.operation, false)) return corners_of_shape(*shape);
+    const auto shape = shape_of(element.operation, false);
+    if (shape && element.dimension == 3) return corners_of_shape(*shape);
     Pieces pieces;
-    if (const auto* linear = element.as<op::LinearExtrude>(); linear != nullptr && has_flat_sides(*linear)) {
+    if (element.dimension == 2) {
+      for (const auto& outline : region_of(element, Grid::fine)) {
+        for (auto& piece = pieces.emplace_back(); const auto& point : outline) piece.emplace_back(point, 0);
+      }
+    } else if (const auto* linear = element.as<op::LinearExtrude>(); linear != nullptr && has_flat_sides(*linear)) {
       for (const auto& outline : profile_of(element)) pieces.push_back(frustum(outline, *linear));
     } else if (element.is(op::Plain::minkowski)) {
       // The hull of a sum is the sum of the hulls.

@@ -15,7 +15,7 @@ namespace {
 
 using Heights = std::vector<std::vector<double>>;
 
-void add_triangles(const Node& node, const glm::dmat4& outer, modeling::Triangles& triangles) {
+void add_triangles(const Node& node, const glm::dmat4& outer, Triangles& triangles) {
   const auto matrix = outer * node.transform;
   // A slicer's negative parts are left out.
   for (const auto& child : std::span(node.children).first(node.is(CsgOp::subtract) ? 1 : node.children.size()))
@@ -29,7 +29,7 @@ void add_triangles(const Node& node, const glm::dmat4& outer, modeling::Triangle
 
 /// "OFF", the counts, a line for each vertex, and one for each face: its count of corners, their indices, and any
 /// color.
-modeling::Triangles read_off(const std::filesystem::path& file, const std::stop_token& stop) {
+Triangles read_off(const std::filesystem::path& file, const std::stop_token& stop) {
   std::istringstream lines(read_file(file, limits::kSceneFileBytes));
   std::istringstream words;
   size_t number = 0;
@@ -54,7 +54,7 @@ modeling::Triangles read_off(const std::filesystem::path& file, const std::stop_
     next_line() >> point.x >> point.y >> point.z;
     require(glm::length(point) <= limits::kMagnitude, "a vertex");
   }
-  modeling::Triangles triangles;
+  Triangles triangles;
   for (size_t face = 0, count = 0; face < face_count; ++face) {
     next_line() >> count;
     require(true, "a face");
@@ -95,7 +95,7 @@ Heights heights_of(const std::string& text) {
 }
 
 /// Each cell is four triangles around its mean height. The floor is at most 0, and at least 1 below the lowest point.
-modeling::Triangles solid_under(const Heights& rows, bool center) {
+Triangles solid_under(const Heights& rows, bool center) {
   double floor = 0;
   glm::ivec2 last(0, std::ssize(rows) - 1);
   for (const auto& row : rows) {
@@ -110,7 +110,7 @@ modeling::Triangles solid_under(const Heights& rows, bool center) {
   };
   const glm::dvec3 under_middle(origin + 0.5 * glm::dvec2(last), floor);
 
-  modeling::Triangles surface;
+  Triangles surface;
   for (int y = 0; y < last.y; ++y) {
     for (int x = 0; x < last.x; ++x) {
       const std::array corners{top(x, y), top(x + 1, y), top(x + 1, y + 1), top(x, y + 1)};
@@ -132,11 +132,11 @@ modeling::Triangles solid_under(const Heights& rows, bool center) {
 
 }  // namespace
 
-modeling::Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options,
-                              std::vector<std::string>& warnings) try {
+Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options,
+                    std::vector<std::string>& warnings) try {
   if (extension_of(file) == ".off") return read_off(file, options.stop);
   Scene scene;
-  modeling::Triangles triangles;
+  Triangles triangles;
   const LoadOptions own{.stop = options.stop};
   const auto model = extension_of(file) == ".3mf" ? meshes::read_stored_3mf_meshes({file, own, scene})
                                                   : meshes::read_model(file, own, scene);
@@ -149,7 +149,7 @@ modeling::Triangles read_mesh(const std::filesystem::path& file, const LoadOptio
   return {};
 }
 
-modeling::Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings) try {
+Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings) try {
   const auto bytes = read_file(surface.file, limits::kSceneFileBytes);
   return solid_under(
       bytes.starts_with("\x89PNG") ? heights_of(decode_bitmap(bytes), surface.invert) : heights_of(bytes),

@@ -7,10 +7,9 @@
 
 namespace kerf::scad {
 
-modeling::Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options,
-                              std::vector<std::string>& warnings);
+Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options, std::vector<std::string>& warnings);
 
 /// From a PNG, or a text with a row of heights in each line.
-modeling::Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings);
+Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings);
 
 }  // namespace kerf::scad

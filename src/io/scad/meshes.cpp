@@ -49,21 +49,10 @@ std::vector<Outline> outlines_of(const op::Polygon& polygon) {
   return outlines;
 }
 
-NodePtr mesh_node(const modeling::Triangles& triangles, Mesh mesh) {
-  mesh.corners.reserve(triangles.size());
-  for (size_t i = 0; i < triangles.size(); i += 3) {
-    const std::array<glm::vec3, 3> corners{triangles[i], triangles[i + 1], triangles[i + 2]};
-    if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) continue;
-    for (const auto& corner : corners) mesh.add_corner(corner);
-  }
-  if (mesh.corners.empty()) return make_node({.shape = CsgOp::unite});
-  return make_node({.shape = std::make_shared<const Mesh>(std::move(mesh))});
-}
-
 NodePtr sheet_of(std::vector<Outline> outlines, const std::string& source, const std::stop_token& stop) {
   modeling::require_few_crossings(outlines, stop);
-  const auto triangles = modeling::extrusion(modeling::tessellate(outlines, stop));
-  return mesh_node(triangles, {.source = source, .is_regular = true, .outlines = std::move(outlines)});
+  auto triangles = modeling::extrusion(modeling::tessellate(outlines, stop));
+  return make_mesh_node(std::move(triangles), {.source = source, .is_regular = true, .outlines = std::move(outlines)});
 }
 
 }  // namespace kerf::scad

@@ -5,6 +5,7 @@
 
 #include "modeling/shapes.hpp"
 #include "scad/tree.hpp"
+#include "scene/mesh_node.hpp"
 
 namespace kerf::scad {
 
@@ -16,9 +17,6 @@ int sides_of(const Resolution& resolution, double radius, bool smooth);
 std::optional<Node::Shape> shape_of(const Operation& operation, bool smooth);
 
 std::vector<Outline> outlines_of(const op::Polygon& polygon);
-
-/// Adds the triangles to `mesh`, less those that have two equal corners as floats.
-NodePtr mesh_node(const modeling::Triangles& triangles, Mesh mesh);
 
 /// Fills the outlines by the even-odd rule.
 NodePtr sheet_of(std::vector<Outline> outlines, const std::string& source, const std::stop_token& stop);

@@ -12,10 +12,10 @@
 namespace kerf::scad {
 namespace {
 
-modeling::Triangles triangles_from_stl(std::string_view bytes) {
+Triangles triangles_from_stl(std::string_view bytes) {
   constexpr size_t kHeader = 84;
   constexpr size_t kRecord = 50;
-  modeling::Triangles triangles;
+  Triangles triangles;
   for (size_t record = kHeader; record + kRecord <= bytes.size(); record += kRecord) {
     std::array<glm::vec3, 3> corners{};
     std::memcpy(corners.data(), &bytes[record + sizeof(glm::vec3)], sizeof corners);
@@ -41,15 +41,9 @@ std::vector<Outline> outlines_from_svg(const std::string& text) {
 
 }  // namespace
 
-std::string script_of(std::span<const Element> elements, const Evaluation& evaluation) {
-  auto script = to_csg(elements, CsgForm::for_any_version);
-  for (const auto& font : evaluation.fonts) script += fmt::format("use <{}>\n", font.string());
-  return script;
-}
-
 Meshed OpenscadMesher::mesh(const Element& element) const {
   const bool flat = element.dimension == 2;
-  const auto script = script_of({&element, 1}, evaluation_);
+  const auto script = to_csg({&element, 1}, CsgForm::for_any_version);
   const auto version = version_.get([&] { return program_version(options_.stop); });
 
   // An entry holds OpenSCAD's version in a line, its messages, a zero byte, and the export. The version is no part of
@@ -57,7 +51,7 @@ Meshed OpenscadMesher::mesh(const Element& element) const {
   const CacheEntry entry("openscad", fmt::format("{:x}\n{}", element.hash, script));
   auto stored = entry.load();
   if (stored.empty() || (!version.empty() && !stored.starts_with(version + '\n'))) {
-    const auto rendered = render_script(script, flat ? "svg" : "binstl", options_.stop);
+    const auto rendered = render_script(script, evaluation_.fonts, flat ? "svg" : "binstl", options_.stop);
     stored = fmt::format("{}\n{}", version, fmt::join(rendered.messages, "\n")) + '\0' + rendered.bytes;
     entry.store(stored);
   }

@@ -9,12 +9,9 @@ namespace kerf::scad {
 
 struct Meshed {
   std::vector<Outline> outlines;  ///< Of a 2D element, for the even-odd rule.
-  modeling::Triangles triangles;  ///< Of a 3D one.
+  Triangles triangles;            ///< Of a 3D one.
   std::vector<std::string> messages;
 };
-
-/// A script that any version of OpenSCAD can run from any folder.
-std::string script_of(std::span<const Element> elements, const Evaluation& evaluation);
 
 /// Results are cached on disk by their script, the contents of the files that they read, and OpenSCAD's version.
 class OpenscadMesher {

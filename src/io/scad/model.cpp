@@ -7,7 +7,8 @@
 #include "io/scad/conversion.hpp"
 #include "io/scad/evaluation.hpp"
 #include "io/scad/preparation.hpp"
-#include "modeling/degrees.hpp"
+#include "scene/cropping.hpp"
+#include "scene/degrees.hpp"
 #include "scene/limits.hpp"
 #include "scene/mesh_repair.hpp"
 #include "scene/tree.hpp"
@@ -23,20 +24,26 @@ constexpr double kSheetThickness = 0.004;
 constexpr double kMaxCrackShare = 1e-3;
 
 /// OpenSCAD shows a mesh with holes as long as no boolean needs its inside. The implicit top-level union does not.
-NodePtr with_open_meshes_apart(const NodePtr& solid, Scene& scene) {
-  return split_from_unions(solid, [&](const Node& node) {
-    const auto* mesh = std::get_if<MeshPtr>(&node.shape);
-    if (mesh == nullptr) return false;
-    if (const auto repaired = as_solid(*mesh); repaired.mesh && repaired.filled_share <= kMaxCrackShare) return false;
+NodePtr mark_open_meshes(const NodePtr& node, Scene& scene) {
+  std::shared_ptr<Node> copy;
+  if (const auto* mesh = std::get_if<MeshPtr>(&node->shape)) {
+    if (const auto repaired = as_solid(*mesh); repaired.mesh && repaired.filled_share <= kMaxCrackShare) return node;
     scene.warnings.push_back((*mesh)->source + ": the mesh is not closed, so it is drawn by itself, as a surface");
-    return true;
-  });
+    (copy = std::make_shared<Node>(*node))->is_surface = true;
+  }
+  for (size_t i = 0; i < node->children.size() && node->unites(); ++i) {
+    auto child = mark_open_meshes(node->children[i], scene);
+    if (child == node->children[i]) continue;
+    if (!copy) copy = std::make_shared<Node>(*node);
+    copy->children[i] = std::move(child);
+  }
+  return copy ? copy : node;
 }
 
 /// What the model leaves out is as in OpenSCAD's window, or is chosen to frame the model.
 std::optional<Camera> camera_of(const Viewport& viewport, const Bounds& subject) {
   if (!viewport.rotation && !viewport.target && !viewport.distance && !viewport.fov) return std::nullopt;
-  const auto axes = modeling::rotation(viewport.rotation.value_or(glm::dvec3(55, 0, 25)));
+  const auto axes = rotation_matrix(viewport.rotation.value_or(glm::dvec3(55, 0, 25)));
   // Scenes have Z up, and so should orbiting, unless the view rolls or looks straight along it.
   const bool is_upright = std::abs(axes[0].z) < 1e-9 && axes[1].z > 1e-3;
   const auto framed = framing({axes[2], glm::dvec3(0), is_upright ? glm::dvec3(0, 0, 1) : axes[1],
@@ -79,7 +86,8 @@ class ModelReader {
     report_messages(evaluation_, file_, scene_);
     auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();
     Node model = *solid_of(evaluation_.root, scene_);
-    const auto bounds = finite_bounds(model);
+    auto bounds = finite_bounds(model);
+    if (bounds.empty() || max_component(bounds.size()) > limits::kMagnitude) bounds = crop_operands(model).bounds;
     if (bounds.empty())
       scene_.warnings.push_back(
           file_.string() + ": the model is empty" +
@@ -96,16 +104,19 @@ class ModelReader {
   }
 
   NodePtr solid_of(Element& root, Scene& scene) {
-    prepare(root, evaluation_, options_.stop, scene.warnings);
+    const auto oversized = prepare(root, evaluation_, options_.stop, scene.warnings);
     Node model{.shape = CsgOp::unite,
                .children = {convert(root, geometry_, options_, scene)},
                .rounded_to_six_digits = options_.runs_openscad || extension_of(file_) == ".csg"};
     std::ranges::copy(geometry_.take_warnings(), std::back_inserter(scene.warnings));
-    if (const auto bounds = root.dimension == 2 ? finite_bounds(model) : Bounds(); !bounds.empty()) {
+    const auto bounds = root.dimension == 2 || oversized ? crop_operands(model).bounds : Bounds();
+    if (oversized && !bounds.empty() && max_component(bounds.reach()) > 2 * limits::kMagnitude)
+      fail("{}, and no boolean cuts the result down", *oversized);
+    if (root.dimension == 2 && !bounds.empty()) {
       model.transform = glm::scale(glm::dmat4(1), {1, 1, kSheetThickness * glm::length(glm::dvec2(bounds.size()))});
-      model = {.shape = CsgOp::unite, .children = {make_node(model)}};
+      model = {.shape = CsgOp::unite, .children = {make_node(model)}, .is_2d = true};
     }
-    return with_open_meshes_apart(make_node(std::move(model)), scene);
+    return mark_open_meshes(make_node(std::move(model)), scene);
   }
 
   /// They are drawn in one color, and one that fails costs only itself.

@@ -13,16 +13,16 @@
 namespace kerf::scad {
 namespace {
 
-bool is_length(double value) { return value >= 1 / limits::kMagnitude && std::isfinite(value); }
-
 /// Hashes an operation's arguments, and checks their numbers.
 struct FieldScan {
   const Element& element;
   std::uint64_t hash;
+  std::optional<std::string>& oversized;
   bool is_finite = true;
 
   void operator()(std::string_view name, const auto& value) {
     if (name != "$fn" && name != "$fa" && name != "$fs") check(value);
+    add(name);
     add(value);
   }
 
@@ -41,8 +41,12 @@ struct FieldScan {
   void check(const T& value) {
     if constexpr (std::is_same_v<T, double>) {
       is_finite &= std::isfinite(value);
-      if (std::isfinite(value) && std::abs(value) > limits::kMagnitude)
-        fail("{}: {:g} is past the limit of {:g}", element.location.text(), value, limits::kMagnitude);
+      if (!std::isfinite(value) || std::abs(value) <= limits::kMagnitude) return;
+      const auto past = [&](double limit) {
+        return fmt::format("{}: {:g} is past the limit of {:g}", element.location.text(), value, limit);
+      };
+      if (std::abs(value) > limits::kOperandMagnitude) throw Error(past(limits::kOperandMagnitude));
+      if (!oversized) oversized = past(limits::kMagnitude);
     } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, IndexLists>) {
       return;
     } else if constexpr (std::ranges::range<T>) {
@@ -53,13 +57,14 @@ struct FieldScan {
   }
 };
 
-bool has_size(const Operation& operation) {
+bool has_size(const Operation& operation, double least) {
+  const auto is_length = [=](double value) { return value >= least && std::isfinite(value); };
   return std::visit(
-      Overloaded{[]<int kDimension>(const op::Box<kDimension>& box) {
+      Overloaded{[&]<int kDimension>(const op::Box<kDimension>& box) {
                    return is_length(box.size.x) && is_length(box.size.y) && is_length(box.size[kDimension - 1]);
                  },
-                 []<int kDimension>(const op::Ball<kDimension>& ball) { return is_length(ball.radius); },
-                 [](const op::Cylinder& c) {
+                 [&]<int kDimension>(const op::Ball<kDimension>& ball) { return is_length(ball.radius); },
+                 [&](const op::Cylinder& c) {
                    return is_length(c.height) && is_length(c.radius + c.top_radius) && c.radius >= 0 &&
                           c.top_radius >= 0;
                  },
@@ -73,11 +78,17 @@ class Preparer {
   Preparer(const Evaluation& evaluation, const std::stop_token& stop, std::vector<std::string>& warnings)
       : evaluation_(evaluation), stop_(stop), warnings_(warnings) {}
 
-  void visit(Element& element, int dimension) {
-    if (!accept(element, dimension)) return make_empty(element);
+  std::optional<std::string> oversized;
+
+  /// With `needs_no_volume`, the element is an operand of a hull, a sum or a shadow, where a point or a plate counts.
+  void visit(Element& element, int dimension, bool needs_no_volume) {
+    if (!accept(element, dimension, needs_no_volume)) return make_empty(element);
+    const auto* projection = element.as<op::Projection>();
+    needs_no_volume = element.is(op::Plain::hull) || element.is(op::Plain::minkowski) ||
+                      (projection != nullptr ? !projection->cut : needs_no_volume);
     std::erase_if(element.children, [](const Element& child) { return child.modifiers.background; });
     for (auto& child : element.children) {
-      visit(child, element.child_dimension());
+      visit(child, element.child_dimension(), needs_no_volume);
       element.hash = hash_values(element.hash, child.hash);
     }
   }
@@ -93,22 +104,24 @@ class Preparer {
     element = {.name = element.name, .location = element.location};
   }
 
-  [[gnu::noinline]] bool accept(Element& element, int dimension) {
+  [[gnu::noinline]] bool accept(Element& element, int dimension, bool needs_no_volume) {
     throw_if_stopped(stop_);
     if (element.dimension == 0) return false;
     if (element.dimension != dimension) return refuse(element, "is left out, as OpenSCAD does not mix 2D and 3D");
-    FieldScan scan{element, hash_bytes(name_of(element.operation))};
+    FieldScan scan{element, hash_bytes(name_of(element.operation)), oversized};
     for_each_field(element.operation, [&](std::string_view name, const auto& value) {
       if constexpr (std::is_same_v<decltype(value), const double&>) {
         if (name == "$fn" && value > limits::kSides && std::isfinite(value))
           fail("{}: $fn = {} is past the limit of {}", element.location.text(), value, limits::kSides);
-        if (name == "delta") scan.add(name);
       }
       scan(name, value);
     });
-    if (element.as<op::Transform>() != nullptr && (!scan.is_finite || is_singular(element.matrix())))
+    // OpenSCAD drops a flattened outline wherever it is.
+    const bool may_be_flat = needs_no_volume && dimension == 3;
+    if (element.as<op::Transform>() != nullptr && (!scan.is_finite || (!may_be_flat && is_singular(element.matrix()))))
       return refuse(element, "is left out, as it is flattened or not finite");
-    if (!has_size(element.operation)) return refuse(element, "is empty, as a size is zero, negative or not finite");
+    if (!has_size(element.operation, needs_no_volume ? std::numeric_limits<double>::min() : 1 / limits::kMagnitude))
+      return refuse(element, "is empty, as a size is zero, negative or not finite");
     if (!scan.is_finite && element.as<op::Color>() == nullptr)
       return refuse(element, fmt::format("is left out, as it has {} that is malformed or not finite",
                                          element.takes_children() ? "a number" : "a point"));
@@ -179,11 +192,12 @@ class MarkSearch {
 
 }  // namespace
 
-void prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
-             std::vector<std::string>& warnings) {
+std::optional<std::string> prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
+                                   std::vector<std::string>& warnings) {
   Preparer preparer(evaluation, stop, warnings);
-  preparer.visit(root, root.dimension);
+  preparer.visit(root, root.dimension, false);
   preparer.finish();
+  return preparer.oversized;
 }
 
 std::vector<MarkedElement> marked_elements(const Element& root) {

@@ -7,8 +7,9 @@ namespace kerf::scad {
 
 /// Takes out what `%` marks. What OpenSCAD makes nothing of becomes an empty group, with a warning: 2D among 3D, a size
 /// of zero, a flattening matrix, a missing file. Sets each element's hash. Throws if a number is past a limit.
-void prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
-             std::vector<std::string>& warnings);
+/// Returns the complaint about the first number that is too large for anything but an operand.
+std::optional<std::string> prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
+                                   std::vector<std::string>& warnings);
 
 struct MarkedElement {
   Element element;

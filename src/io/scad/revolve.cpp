@@ -5,9 +5,10 @@
 
 #include "io/scad/meshes.hpp"
 #include "io/scad/trapezoids.hpp"
-#include "modeling/degrees.hpp"
 #include "modeling/region.hpp"
 #include "modeling/sweeps.hpp"
+#include "scene/cropping.hpp"
+#include "scene/degrees.hpp"
 
 namespace kerf::scad {
 namespace {
@@ -48,17 +49,41 @@ size_t corner_count(const Figure& figure) {
   return count;
 }
 
-/// Sutherland-Hodgman clipping to x >= 0. Points within `slack` of the axis are moved onto it.
-Outline right_of_axis(Outline outline, double slack) {
-  for (auto& corner : outline) corner.x = std::abs(corner.x) < slack ? 0 : corner.x;
+/// Sutherland-Hodgman clipping, to the side of a line across `axis` that `side` points to.
+Outline clip_outline(const Outline& outline, int axis, double position, double side) {
   Outline clipped;
   for (size_t i = 0; i < outline.size(); ++i) {
     const auto& a = outline[i];
     const auto& b = outline[(i + 1) % outline.size()];
-    if (a.x >= 0) clipped.push_back(a);
-    if (a.x * b.x < 0) clipped.emplace_back(0, std::lerp(a.y, b.y, a.x / (a.x - b.x)));
+    if (side * (a[axis] - position) >= 0) clipped.push_back(a);
+    if ((a[axis] - position) * (b[axis] - position) >= 0) continue;
+    const auto [near, far] = std::ranges::minmax(a, b, {}, [&](const auto& p) { return std::abs(p[axis] - position); });
+    clipped.push_back(near + (far - near) * ((position - near[axis]) / (far[axis] - near[axis])));
+    clipped.back()[axis] = position;
   }
   return clipped;
+}
+
+/// Points within `slack` of the axis are moved onto it.
+Outline right_of_axis(Outline outline, double slack) {
+  for (auto& corner : outline) corner.x = std::abs(corner.x) < slack ? 0 : corner.x;
+  return clip_outline(outline, 0, 0, 1);
+}
+
+void crop_figure(Figure& figure, const Bounds& window) {
+  for (auto& outline : figure.outlines) {
+    for (int axis = 0; axis < 2; ++axis)
+      outline = clip_outline(clip_outline(outline, axis, window.low[axis], 1), axis, window.high[axis], -1);
+  }
+  for (auto& part : figure.parts) crop_figure(part, window);
+}
+
+/// The outlines of a sheet, with huge operands cut down to the neighborhood of the result.
+Figure cropped_figure(const Node& sheet, const glm::dmat4& transform) {
+  auto figure = figure_of(sheet, transform);
+  const auto bounds = transformed(crop_operands(sheet).bounds, transform * sheet.transform);
+  if (!bounds.empty()) crop_figure(figure, bounds.grown(glm::dvec3(4 * max_component(bounds.size()))));
+  return figure;
 }
 
 /// The figure's booleans, over a mesh for each of its shapes.
@@ -68,7 +93,7 @@ NodePtr meshes_of(const Figure& figure, double radius, Facets facets, const std:
   if (!node.children.empty()) return make_node(std::move(node));
   std::vector<Outline> outlines;
   for (const auto& outline : figure.outlines) outlines.push_back(right_of_axis(outline, kOnAxis * radius));
-  return mesh_node(modeling::revolution(modeling::tessellate(outlines, stop), facets), {.is_regular = true});
+  return make_mesh_node(modeling::revolution(modeling::tessellate(outlines, stop), facets), {.is_regular = true});
 }
 
 /// The torus or the ellipsoid that a true circle sweeps, if it does.
@@ -133,14 +158,19 @@ std::optional<Turn> turn_of(const Bounds& extent, const op::RotateExtrude& rotat
       sides == 0,
       radius,
       glm::scale(kIdentity, {side, 1, 1}),
-      glm::scale(glm::dmat4(modeling::rotation({0, 0, rotation.first_angle()})), {side, sweep > 0 ? side : -side, 1})};
+      glm::scale(glm::dmat4(rotation_matrix({0, 0, rotation.first_angle()})), {side, sweep > 0 ? side : -side, 1})};
 }
 
 }  // namespace
 
 NodePtr revolved(const Node& sheet, const op::RotateExtrude& rotation, bool smooth, const std::stop_token& stop) {
+  const auto profile = cropped_figure(sheet, kIdentity);
+  // A profile that is refused anyway may take long to measure.
+  const int most_sides = sides_of(rotation.resolution, finite_bounds(sheet).reach().x, smooth);
+  modeling::require_few_points(6.0 * static_cast<double>(corner_count(profile)) * most_sides *
+                               std::abs(rotation.angle) / 360);
   Bounds extent;
-  for (const auto& trapezoid : trapezoids_of(figure_of(sheet, kIdentity), stop)) {
+  for (const auto& trapezoid : trapezoids_of(profile, stop)) {
     for (const auto& [y, left, right] : {trapezoid.bottom, trapezoid.top})
       extent.add(Bounds{{std::min(left, right), y, 0}, {std::max(left, right), y, 0}});
   }
@@ -151,7 +181,7 @@ NodePtr revolved(const Node& sheet, const op::RotateExtrude& rotation, bool smoo
   const glm::dvec2 heights(extent.low.y - extent.size().y, extent.high.y + extent.size().y);
 
   Node solid{.shape = CsgOp::intersect, .transform = transform};
-  const auto figure = figure_of(sheet, to_the_right);
+  const auto figure = cropped_figure(sheet, to_the_right);
   if (!is_smooth && corner_count(figure) * facets.count <= kMaxMeshFaces) {
     solid.children = {meshes_of(figure, radius, facets, stop)};
   } else {
@@ -163,17 +193,13 @@ NodePtr revolved(const Node& sheet, const op::RotateExtrude& rotation, bool smoo
 }
 
 std::optional<RevolvedRegion> revolved_region(const modeling::Region& profile, const op::RotateExtrude& rotation) {
-  Bounds extent;
-  for (const auto& outline : profile) {
-    for (const auto& point : outline) extent.add(glm::dvec3(point, 0));
-  }
-  const auto turn = turn_of(extent, rotation, false);
+  const auto turn = turn_of(modeling::bounds_of(profile), rotation, false);
   if (!turn) return std::nullopt;
   if (turn->facets.degrees == 0) return RevolvedRegion{{}, {1}};
   return RevolvedRegion{modeling::transformed(profile, turn->to_the_right), turn->facets, turn->transform};
 }
 
-modeling::Triangles RevolvedRegion::surface(const std::stop_token& stop) const {
+Triangles RevolvedRegion::surface(const std::stop_token& stop) const {
   return modeling::transformed(modeling::revolution(modeling::tessellate(profile, stop), facets), transform);
 }
 
@@ -183,8 +209,7 @@ modeling::Pieces RevolvedRegion::pieces(const std::stop_token& stop) const {
     for (int i = 0; i < facets.count; ++i) {
       modeling::Points corners;
       for (const auto& point : part) {
-        for (const int end : {i, i + 1})
-          corners.emplace_back(point.x * modeling::facet_direction(facets, end), point.y);
+        for (const int end : {i, i + 1}) corners.emplace_back(point.x * facet_direction(facets, end), point.y);
       }
       all.push_back(modeling::transformed(std::move(corners), transform));
     }

@@ -18,7 +18,7 @@ struct RevolvedRegion {
   Facets facets;
   glm::dmat4 transform{1};
 
-  [[nodiscard]] modeling::Triangles surface(const std::stop_token& stop) const;
+  [[nodiscard]] Triangles surface(const std::stop_token& stop) const;
   [[nodiscard]] modeling::Pieces pieces(const std::stop_token& stop) const;
 };
 std::optional<RevolvedRegion> revolved_region(const modeling::Region& profile, const op::RotateExtrude& rotation);

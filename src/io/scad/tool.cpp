@@ -136,8 +136,15 @@ Export render_model(const fs::path& model, const std::vector<std::string>& defin
   return {"", std::move(run.messages)};
 }
 
-Export render_script(const std::string& script, const std::string& format, const std::stop_token& stop) {
+Export render_script(std::string script, const std::vector<fs::path>& fonts, const std::string& format,
+                     const std::stop_token& stop) {
   const TemporaryFolder folder(exchange_folder());
+  // `use` has no escapes, so a path of the user's could end it and go on as code.
+  for (size_t i = 0; i < fonts.size(); ++i) {
+    const auto name = fmt::format("font{}.ttf", i);
+    write_file(folder.path() / name, read_file(fonts[i]));
+    script += fmt::format("use <{}>\n", name);
+  }
   write_file(folder.path() / "part.scad", script);
   auto result = render_model(folder.path() / "part.scad", {}, format, stop);
   // Line numbers in these messages are those of the script, which the user never sees.

@@ -22,7 +22,8 @@ Export run_to_csg(const std::filesystem::path& model, const LoadOptions& options
 // These render to a format such as "binstl" or "svg". Their errors name no place.
 Export render_model(const std::filesystem::path& model, const std::vector<std::string>& definitions,
                     const std::string& format, const std::stop_token& stop);
-Export render_script(const std::string& script, const std::string& format, const std::stop_token& stop);
+Export render_script(std::string script, const std::vector<std::filesystem::path>& fonts, const std::string& format,
+                     const std::stop_token& stop);
 
 /// The line that `openscad --version` prints; empty if there is no such program.
 std::string program_version(const std::stop_token& stop);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "modeling/degrees.hpp"
+#include "scene/facets.hpp"
 #include "util/fail.hpp"
 #include "util/overloaded.hpp"
 
@@ -117,11 +117,9 @@ class Sweep {
 };
 
 Outline outline_of(const Cone& circle) {
-  Outline corners(circle.facets.count > 0 ? circle.facets.count : kSidesOfACircle);
-  for (size_t i = 0; i < corners.size(); ++i) {
-    corners[i] =
-        circle.radius * modeling::direction_at(360.0 * static_cast<double>(i) / static_cast<double>(corners.size()));
-  }
+  const Facets facets{circle.facets.count > 0 ? circle.facets.count : kSidesOfACircle};
+  Outline corners(facets.count);
+  for (int i = 0; i < facets.count; ++i) corners[i] = circle.radius * facet_direction(facets, i);
   return corners;
 }
 

@@ -8,6 +8,7 @@
 #include "analysis/check_text.hpp"
 #include "analysis/checker.hpp"
 #include "render/overlay.hpp"
+#include "scene/local_origin.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
@@ -75,8 +76,9 @@ void CheckPanel::update(const ViewerContext& context) {
   if (map.kind == SurfaceMap::Kind::none) return;
   auto bounds = built.scene.subject;
   if (report() != nullptr && context.workspace.inspection.explosion == 0) bounds.low.z = report()->low[2];
-  const auto limits = print_limits(limits_.wall, limits_.overhang, bounds);
-  map = {map.kind, limits.wall, limits.overhang_sine, limits.bed_height};
+  const auto origin = choose_local_origin(bounds);
+  const auto limits = print_limits(limits_.wall, limits_.overhang, bounds.moved(-origin));
+  map = {map.kind, limits.wall, limits.overhang_sine, limits.bed_height + origin.z};
 }
 
 void CheckPanel::draw(const ViewerContext& context) {

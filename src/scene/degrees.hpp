@@ -3,7 +3,7 @@
 
 #include <glm/glm.hpp>
 
-namespace kerf::modeling {
+namespace kerf {
 
 double sin_degrees(double angle);
 double cos_degrees(double angle);
@@ -18,8 +18,8 @@ double atan2_degrees(double y, double x);
 inline glm::dvec2 direction_at(double angle) { return {cos_degrees(angle), sin_degrees(angle)}; }
 
 /// The identity, if the axis is zero.
-glm::dmat3 rotation(double angle, const glm::dvec3& axis);
+glm::dmat3 rotation_matrix(double angle, const glm::dvec3& axis);
 /// About X, then Y, then Z.
-glm::dmat3 rotation(const glm::dvec3& angles);
+glm::dmat3 rotation_matrix(const glm::dvec3& angles);
 
-}  // namespace kerf::modeling
+}  // namespace kerf

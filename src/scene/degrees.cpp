@@ -1,9 +1,9 @@
-#include "modeling/degrees.hpp"
+#include "scene/degrees.hpp"
 
 #include <cmath>
 #include <numbers>
 
-namespace kerf::modeling {
+namespace kerf {
 namespace {
 
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
@@ -67,7 +67,7 @@ double atan2_degrees(double y, double x) {
 }
 
 /// Rodrigues' formula.
-glm::dmat3 rotation(double angle, const glm::dvec3& axis) {
+glm::dmat3 rotation_matrix(double angle, const glm::dvec3& axis) {
   const double square = glm::dot(axis, axis);
   if (!(square > 0)) return glm::dmat3(1);
   const auto turn = direction_at(angle);
@@ -76,7 +76,7 @@ glm::dmat3 rotation(double angle, const glm::dvec3& axis) {
          glm::dmat3(turn.x, s.z, -s.y, -s.z, turn.x, s.x, s.y, -s.x, turn.x);
 }
 
-glm::dmat3 rotation(const glm::dvec3& angles) {
+glm::dmat3 rotation_matrix(const glm::dvec3& angles) {
   glm::dmat3 product(1);
   for (int axis = 2; axis >= 0; --axis) {
     const auto turn = direction_at(angles[axis]);
@@ -90,4 +90,4 @@ glm::dmat3 rotation(const glm::dvec3& angles) {
   return product;
 }
 
-}  // namespace kerf::modeling
+}  // namespace kerf
