@@ -12,7 +12,8 @@
 
 namespace kerf {
 
-/// Lengths are in the file's units, and down is -Z.
+/// Down is -Z. Lengths, here and in the report, are in millimeters for a scene that was loaded from a 3MF or glTF file,
+/// since those state their unit. Otherwise they are in the file's units.
 struct CheckOptions {
   double wall = 0.8;     ///< The thinnest that a wall should be.
   double overhang = 45;  ///< The most degrees from the vertical that a face should lean.

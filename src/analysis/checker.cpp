@@ -295,7 +295,8 @@ CheckReport Checker::check(const NodePtr& tree, bool is_model, const CheckOption
 
 CheckReport check(const Scene& scene, const CheckOptions& options) {
   return Checker(Device(options.device.choice), options.device)
-      .check(scene.root.children.at(0), scene.kind != Scene::Kind::composed, options);
+      .check(scale_to_millimeters(scene.root.children.at(0), scene.millimeters_per_unit),
+             scene.kind != Scene::Kind::composed, options);
 }
 
 }  // namespace kerf

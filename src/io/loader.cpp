@@ -91,10 +91,10 @@ Loader::TreeSize Loader::measure(const fs::path& file, const NodePtr& node) {
   return size;
 }
 
-void Loader::set_root(const fs::path& file, const NodePtr& root) {
-  measure(file, root);
+void Loader::set_root(const NodePtr& root) {
+  measure(root_file_, root);
   if (const size_t count = scene_.materials.size() - 1; count > limits::kMaterials)
-    fail("{}: the scene has {} materials; the limit is {}", file.string(), count, limits::kMaterials);
+    fail("{}: the scene has {} materials; the limit is {}", root_file_.string(), count, limits::kMaterials);
   scene_.root.children = {root};
 }
 
@@ -138,6 +138,8 @@ NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position)
   if (node) return node;
   auto& known = cache_.models[key];
   if (!known) known = earlier_.models.contains(key) ? earlier_.models.at(key) : read_model(file, options);
+  if (std::error_code ignored; fs::equivalent(file, root_file_, ignored))
+    scene_.millimeters_per_unit = known->millimeters_per_unit;
   return node = place_model(*known, position);
 }
 

@@ -47,8 +47,11 @@ class Loader {
   void prefer_scene_definitions() { prefers_scene_definitions_ = true; }
 
   /// Fills the scene from a file of any format, or from a kerf scene that is already parsed.
-  void fill(const std::filesystem::path& file) { set_root(file, load(file, {})); }
-  void fill(const JsonFile& file) { set_root(file.path(), read_json(file, {})); }
+  void fill(const std::filesystem::path& file) { set_root(load(root_file_ = file, {})); }
+  void fill(const JsonFile& file) {
+    root_file_ = file.path();
+    set_root(read_json(file, {}));
+  }
 
   /// The objects in a file of any format. The first file also gives the scene its camera, lights and environments.
   NodePtr load(const std::filesystem::path& file, TreePosition position, const ModelOptions& model = {});
@@ -72,13 +75,14 @@ class Loader {
   NodePtr load_included_scene(const std::filesystem::path& file, TreePosition position);
   NodePtr load_model(const std::filesystem::path& file, TreePosition position, const ModelOptions& model);
   std::shared_ptr<const Scene> read_model(const std::filesystem::path& file, const LoadOptions& options);
-  void set_root(const std::filesystem::path& file, const NodePtr& root);
+  void set_root(const NodePtr& root);
   NodePtr read_json(const JsonFile& json, TreePosition position);
   NodePtr place_model(const Scene& model, TreePosition position);
 
   Scene& scene_;
   LoadOptions options_;
   FileCache earlier_, cache_;
+  std::filesystem::path root_file_;  ///< What the user has opened. A session puts a scene around a bare model.
   bool prefers_scene_definitions_ = false;
   bool has_read_openscad_ = false;
   std::set<std::filesystem::path> open_;

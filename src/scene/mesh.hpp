@@ -37,6 +37,7 @@ struct Mesh {
   Bounds bounds;
   bool is_regular = false;        ///< Known to be closed, to face outwards, and not to pass through itself.
   std::vector<Outline> outlines;  ///< If it is their extrusion from z = 0 to 1.
+  glm::dvec3 origin{0};  ///< Its local origin in the file's coordinates, for messages. Its node's transform adds it.
 
   Memo<SolidMesh> repaired;  ///< For `as_solid`.
   Memo<MeshPtr> joined;      ///< For `with_parts_joined`, in a model's first part.

@@ -1,7 +1,9 @@
 #include "scene/mesh_parts.hpp"
 
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
 
+#include "scene/local_origin.hpp"
 #include "scene/mesh_repair.hpp"
 #include "util/hash.hpp"
 
@@ -17,11 +19,15 @@ bool is_placed_mesh(const NodePtr& node) {
 const MeshPtr& mesh_in(const NodePtr& placed) { return std::get<MeshPtr>(placed->children.front()->shape); }
 
 MeshPtr joined(const Node& model) {
-  const auto whole = std::make_shared<Mesh>(Mesh{.source = mesh_in(model.children.front())->source});
+  Bounds bounds;
+  for (const auto& placed : model.children) bounds.add(finite_bounds(*placed));
+  const auto whole = std::make_shared<Mesh>(
+      Mesh{.source = mesh_in(model.children.front())->source, .origin = choose_local_origin(bounds)});
+  const auto to_local = glm::translate(glm::dmat4(1), -whole->origin);
   for (std::uint32_t index = 0; index < model.children.size(); ++index) {
     const auto& placed = model.children[index];
     const Mesh& part = *mesh_in(placed);
-    const auto transform = placed->transform * placed->children.front()->transform;
+    const auto transform = to_local * placed->transform * placed->children.front()->transform;
     const size_t first = whole->corners.size();
     for (const auto& corner : part.corners) whole->add_corner(transform * glm::dvec4(corner, 1));
     whole->parts.resize(whole->triangle_count(), index);
@@ -56,6 +62,7 @@ NodePtr with_parts_joined(const NodePtr& model) {
     key = hash_values(key, reinterpret_cast<std::uintptr_t>(mesh_in(placed).get()), placed->transform);
   }
   whole.shape = mesh_in(parts.front())->joined.get([&] { return joined(*model); }, key);
+  whole.transform = glm::translate(glm::dmat4(1), std::get<MeshPtr>(whole.shape)->origin);
   Node holder = *model;
   holder.shape = CsgOp::unite;
   holder.children = {make_node(std::move(whole))};

@@ -101,7 +101,9 @@ class Repair {
 
   [[nodiscard]] glm::dvec3 at(size_t corner) const { return mesh_->corners[corner]; }
   [[nodiscard]] std::string place(size_t corner) const {
-    return fmt::format("({:g}, {:g}, {:g})", at(corner).x, at(corner).y, at(corner).z);
+    const auto point = mesh_->origin + at(corner);
+    return fmt::format("({1:.{0}g}, {2:.{0}g}, {3:.{0}g})", mesh_->origin == glm::dvec3(0) ? 6 : 10, point.x, point.y,
+                       point.z);
   }
   [[nodiscard]] double area_of(size_t triangle) const {
     const auto first = at(3 * triangle);

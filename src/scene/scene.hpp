@@ -52,6 +52,8 @@ struct Scene {
   std::vector<std::string> warnings;
   bool is_studio = false;   ///< It has the backdrop, exposure and tone curve of a bare model in the default lights.
   bool reads_time = false;  ///< One of its OpenSCAD models depends on `$t`.
+  /// What a bare mesh file says of its lengths. A kerf scene has no unit, and takes such a file's numbers as they are.
+  double millimeters_per_unit = 1;
 
   // Set by `with_defaults`, which keeps a subject that it is given, and a ground that is low enough.
   Bounds subject;                ///< What is worth framing.

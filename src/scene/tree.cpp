@@ -39,6 +39,13 @@ const Node* node_at(const Node& root, const NodePath& path) {
   return node;
 }
 
+NodePtr scale_to_millimeters(const NodePtr& tree, double millimeters_per_unit) {
+  if (millimeters_per_unit == 1) return tree;
+  Node scaled = *tree;
+  scaled.transform = glm::scale(glm::dmat4(1), glm::dvec3(millimeters_per_unit)) * scaled.transform;
+  return make_node(std::move(scaled));
+}
+
 glm::dmat4 spin_at(const Node& node, double time) {
   const glm::dmat4 none(1);
   return node.spin ? glm::rotate(none, glm::radians(node.spin->degrees_per_second * time), node.spin->axis) : none;

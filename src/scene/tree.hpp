@@ -32,4 +32,7 @@ inline NodePtr without_materials(const NodePtr& tree) {
 /// Whether a primitive in the tree is of a material that passes the test. The tree's own is `material`.
 bool uses_material(const Scene& scene, const Node& tree, MaterialId material, bool (Material::*test)() const);
 
+/// The tree of a scene whose unit is that long, with its lengths in millimeters.
+NodePtr scale_to_millimeters(const NodePtr& tree, double millimeters_per_unit);
+
 }  // namespace kerf

@@ -186,7 +186,8 @@ BuildResult SceneBuilder::load(const BuildRequest& request, Stopwatch since_star
   built->tree = scene.root.children.front();
   const bool is_same_tree = !built->read_files && request.text == last_good_->request.text;
   built->ids = is_same_tree ? last_good_->ids : std::make_shared<const NodeIds>(*built->tree, last_good_->ids.get());
-  built->checked_tree = is_same_tree ? last_good_->checked_tree : upright_tree(scene);
+  built->checked_tree =
+      is_same_tree ? last_good_->checked_tree : scale_to_millimeters(upright_tree(scene), scene.millimeters_per_unit);
   built->inspection = resolved(request.inspection, *built->ids);
   built->scene = with_inspection(std::move(scene), built->inspection, aspect_, stop);
   built->compiled = compile_scene(built->scene, &last_good_->compiled, stop);

@@ -38,7 +38,8 @@ struct BuiltScene {
   double ready_ms = 0;      ///< Since the start, with the wait for an earlier build.
   bool read_files = false;  ///< False if it is an edit of what was read before.
   NodePtr tree;             ///< The group of its objects, as written.
-  NodePtr checked_tree;     ///< That tree as it is shown. It stays the same pointer while only the inspection changes.
+  /// That tree as it is shown, but in millimeters. It stays the same pointer while only the inspection changes.
+  NodePtr checked_tree;
   std::shared_ptr<const NodeIds> ids;  ///< The ids of that tree's nodes.
   Inspection inspection;               ///< The request's inspection, as paths in that tree.
   Scene scene;

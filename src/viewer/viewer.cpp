@@ -189,7 +189,8 @@ class Viewer {
     summary.stats = impl_.stats;
     if (const auto* node = workspace_.selected()) summary.selection = label_of(*node);
     if (const auto path = workspace_.selected_path()) summary.selection_source = workspace_.source_of(*path);
-    if (workspace_.measured.size() == 2) summary.measured = workspace_.measured[1] - workspace_.measured[0];
+    if (workspace_.measured.size() == 2)
+      summary.measured = shown.scene->scene.millimeters_per_unit * (workspace_.measured[1] - workspace_.measured[0]);
     return summary;
   }
 

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "modeling/ear_clipping.hpp"
+#include "scene/mesh_parts.hpp"
 #include "scene/scene.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
@@ -148,6 +149,40 @@ TEST(Faces, TrianglesOfAConcaveFaceCoverItOnce) {
       area += std::abs(modeling::signed_area({outline[a], outline[b], outline[c]}));
     EXPECT_EQ(area, modeling::signed_area(outline)) << round;
   }
+}
+
+constexpr std::array kSurveyPoints{"500000.001 5400000.002 99.7", "500001.001 5400000.002 99.7",
+                                   "500000.001 5400000.703 99.7"};
+
+void expect_survey_bounds(const Node& node) {
+  EXPECT_LT(glm::distance(finite_bounds(node).low, {500000.001, 5400000.002, 99.7}), 1e-6);
+  EXPECT_LT(glm::distance(finite_bounds(node).high, {500001.001, 5400000.703, 99.7}), 1e-6);
+}
+
+TEST(MapCoordinates, KeepTheirMillimetersInEachFormat) {
+  const auto& [a, b, c] = kSurveyPoints;
+  // The first vertex, which no face uses, is a scanner's mark for a miss.
+  const std::map<std::string, std::string> files{
+      {"a.obj", fmt::format("v 0 0 0\nv {}\nv {}\nv {}\nf 2 3 4\n", a, b, c)},
+      {"a.stl", fmt::format("solid\nfacet\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\nendsolid\n",
+                            a, b, c)},
+      {"a.ply",
+       fmt::format("ply\nformat ascii 1.0\nelement vertex 4\nproperty double x\nproperty double y\nproperty double z\n"
+                   "element face 1\nproperty list uchar int vertex_index\nend_header\n0 0 0\n{}\n{}\n{}\n3 1 2 3\n",
+                   a, b, c)}};
+  for (const auto& [name, text] : files) {
+    SCOPED_TRACE(name);
+    expect_survey_bounds(LoadedParts(name, text).scene->root);
+  }
+}
+
+TEST(MapCoordinates, KeepTheirMillimetersWhenPartsAreJoinedOrAnotherIsAtZero) {
+  const auto& [a, b, c] = kSurveyPoints;
+  const auto front = fmt::format("v {}\nv {}\nv {}\no front\nf 1 2 3\n", a, b, c);
+  const auto joined = with_parts_joined(LoadedParts("a.obj", front + "o back\nf 3 2 1\n").scene->root.children.at(0));
+  ASSERT_EQ(joined->children.size(), 1);
+  expect_survey_bounds(*joined);
+  expect_survey_bounds(LoadedParts("a.obj", front + kObjTriangle + "o larger\nf 4 5 6\n").node(1));
 }
 
 }  // namespace

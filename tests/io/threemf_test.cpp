@@ -2,6 +2,7 @@
 #include <zip.h>
 
 #include "compile/compiled_scene.hpp"
+#include "kerf/check.hpp"
 #include "session/tree_rows.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
@@ -154,6 +155,28 @@ TEST(ThreeMf, MutatedProjectsOpenOrAreRefused) {
     EXPECT_THAT(error, testing::ContainsRegex("no error|b.3mf: "));
   }
   EXPECT_THAT(refused, testing::AllOf(testing::Gt(kRounds / 4), testing::Lt(kRounds - 20)));
+}
+
+TEST(ThreeMf, CheckIsInMillimetersButASceneKeepsTheFilesNumbers) {
+  const auto file =
+      package_of({{"3D/3dmodel.model", model_xml("<object id=\"1\">" + cubes_xml({{0, 0, 0}}) + "</object>",
+                                                 R"(<item objectid="1"/>)", "inch")}});
+  const auto report = check(*load_scene(file), {.wall = 50});
+  EXPECT_NEAR(report.high[0], 25.4, 1e-2);
+  EXPECT_NEAR(report.volume.value, std::pow(50.8, 3), 200);
+  EXPECT_EQ(report.walls.area.value, 0);
+  EXPECT_NEAR(check(*scene_of(R"({"type": "file", "path": "a.3mf"})", R"("ground": true,)")).volume.value, 8, 1e-2);
+}
+
+TEST(ThreeMf, MapCoordinatesKeepTheirMillimeters) {
+  const std::string mesh =
+      R"(<object id="1"><mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="500000.001" y="5400000.002" z="0"/>
+      <vertex x="500001.001" y="5400000.002" z="0"/><vertex x="500000.001" y="5400000.703" z="0"/></vertices>
+      <triangles><triangle v1="1" v2="2" v3="3"/></triangles></mesh></object>)";
+  const auto bounds =
+      finite_bounds(load_scene(package_of({{"3D/3dmodel.model", model_xml(mesh, R"(<item objectid="1"/>)")}}))->root);
+  EXPECT_LT(glm::distance(bounds.low, {500000.001, 5400000.002, 0}), 1e-6);
+  EXPECT_LT(glm::distance(bounds.high, {500001.001, 5400000.703, 0}), 1e-6);
 }
 
 }  // namespace

@@ -2,36 +2,44 @@
 
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 
 #include "modeling/ear_clipping.hpp"
 #include "scene/limits.hpp"
+#include "scene/local_origin.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::meshes {
 
-std::shared_ptr<Mesh> ModelBuilder::new_mesh(size_t triangles) const {
+std::shared_ptr<Mesh> ModelBuilder::new_mesh(size_t triangles) {
   if (triangles_ + triangles > limits::kTriangles)
     fail("{}: it has more than {} triangles", source_.file.string(), limits::kTriangles);
   auto mesh = std::make_shared<Mesh>(Mesh{.source = source_.file});
   mesh->corners.reserve(3 * triangles);
+  drafts_[mesh.get()].mesh = mesh;
   return mesh;
 }
 
-bool ModelBuilder::add_triangle(Mesh& mesh, const std::array<glm::vec3, 3>& corners) {
+bool ModelBuilder::add_triangle(Mesh& mesh, const std::array<glm::dvec3, 3>& corners) {
   constexpr size_t kBetweenStopChecks = 4096;
   if (++triangles_ % kBetweenStopChecks == 0) throw_if_stopped(source_.options.stop);
   for (const auto& corner : corners) {
     if (glm::dot(corner, corner) <= limits::kMagnitude * limits::kMagnitude) continue;
-    if (!glm::any(glm::isinf(corner))) {
+    if (!glm::any(glm::isinf(glm::vec3(corner)))) {
       fail("{}: triangle {}: the corner ({}, {}, {}) is not a number within {:g}", source_.file.string(), triangles_,
-           corner.x, corner.y, corner.z, limits::kMagnitude);
+           static_cast<float>(corner.x), static_cast<float>(corner.y), static_cast<float>(corner.z),
+           limits::kMagnitude);
     }
     ++infinite_;
     return false;
   }
-  for (const auto& corner : corners) mesh.corners.push_back(corner);
+  for (const auto& corner : corners) mesh.corners.emplace_back(corner);
   const auto& [a, b, c] = corners;
-  mesh.bounds.add(Bounds{glm::min(glm::min(a, b), c), glm::max(glm::max(a, b), c)});
+  mesh.bounds.add(Bounds{glm::vec3(glm::min(glm::min(a, b), c)), glm::vec3(glm::max(glm::max(a, b), c))});
+  if (!is_within_sizes_of(mesh.bounds, glm::dvec3(0))) {
+    auto& exact = drafts_.at(&mesh).exact_corners;
+    exact.insert(exact.end(), corners.begin(), corners.end());
+  }
   return true;
 }
 
@@ -49,7 +57,7 @@ bool ModelBuilder::add_triangle(Mesh& mesh, const Vertices& vertices, const Corn
   return true;
 }
 
-std::span<const Corners> ModelBuilder::triangulate(std::span<const glm::vec3> positions,
+std::span<const Corners> ModelBuilder::triangulate(std::span<const glm::dvec3> positions,
                                                    std::span<const std::uint32_t> face) {
   static constexpr std::array<Corners, 2> kCuts{{{0, 1, 2}, {0, 2, 3}}};
   const auto at = [&](size_t i) { return positions[face[i]]; };
@@ -74,6 +82,38 @@ void ModelBuilder::place(NodePtr part, const glm::dmat4& transform) {
   model_.children.push_back(make_node({.children = {std::move(part)}, .transform = transform}));
 }
 
+/// Meshes that share a transform are traced together, and round their common corners alike. So they share the file's
+/// origin, unless that is very far for one of them.
+void ModelBuilder::move_to_local_origins() {
+  constexpr double kSizesToSharedOrigin = 1024;
+  Bounds all;
+  for (const auto& [address, draft] : drafts_) all.add(draft.mesh->bounds);
+  const auto shared = choose_local_origin(all);
+  for (const auto& [address, draft] : drafts_) {
+    Mesh& mesh = *draft.mesh;
+    if (draft.exact_corners.size() != mesh.corners.size()) continue;
+    const auto bounds = modeling::bounds_of(draft.exact_corners);
+    mesh.origin = is_within_sizes_of(bounds, shared, kSizesToSharedOrigin) ? shared : choose_local_origin(bounds);
+    mesh.corners.clear();
+    mesh.bounds = {};
+    for (const auto& corner : draft.exact_corners) mesh.add_corner(corner - mesh.origin);
+  }
+  drafts_.clear();
+  std::unordered_map<NodePtr, NodePtr> moved_parts;
+  for (auto& placed : model_.children) {
+    const auto& part = placed->children.front();
+    const auto& origin = std::get<MeshPtr>(part->shape)->origin;
+    if (origin == glm::dvec3(0)) continue;
+    auto& moved = moved_parts[part];
+    if (!moved) {
+      Node copy = *part;
+      copy.transform = glm::translate(copy.transform, origin);
+      moved = make_node(std::move(copy));
+    }
+    placed = make_node({.children = {moved}, .transform = placed->transform});
+  }
+}
+
 NodePtr ModelBuilder::finish() {
   if (triangles_ == 0) {
     fail("{}: the file has no triangles{}", source_.file.string(), without_area_ > 0 ? ", only points or lines" : "");
@@ -81,6 +121,7 @@ NodePtr ModelBuilder::finish() {
   if (without_area_ > 0) source_.warn(fmt::format("{} points and lines have no surface to draw", without_area_));
   if (infinite_ > 0) source_.warn(fmt::format("{} triangles reach to infinity, and are not drawn", infinite_));
   model_.name = source_.file;
+  move_to_local_origins();
   sort_outermost_first(model_);
   return make_node(std::move(model_));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 
 #include "io/mesh/source.hpp"
 
@@ -9,7 +10,8 @@ namespace kerf::meshes {
 
 /// Vertex attributes. All but the positions may be empty.
 struct Vertices {
-  std::vector<glm::vec3> positions, normals;
+  std::vector<glm::dvec3> positions;
+  std::vector<glm::vec3> normals;
   std::vector<glm::vec4> uvs, colors;
 };
 
@@ -20,15 +22,15 @@ class ModelBuilder {
  public:
   explicit ModelBuilder(const Source& source) : source_(source) {}
 
-  /// With room for so many triangles.
-  [[nodiscard]] std::shared_ptr<Mesh> new_mesh(size_t triangles = 0) const;
+  /// With room for so many triangles. `finish` may still move its corners to a local origin.
+  [[nodiscard]] std::shared_ptr<Mesh> new_mesh(size_t triangles = 0);
 
   /// Returns whether it was added: one that reaches to infinity is only counted. Throws for a NaN.
-  bool add_triangle(Mesh& mesh, const std::array<glm::vec3, 3>& corners);
+  bool add_triangle(Mesh& mesh, const std::array<glm::dvec3, 3>& corners);
   bool add_triangle(Mesh& mesh, const Vertices& vertices, const Corners& corners);
 
   /// The triangles of a face, which may be concave, as indices into `face`. They last until the next call.
-  std::span<const Corners> triangulate(std::span<const glm::vec3> positions, std::span<const std::uint32_t> face);
+  std::span<const Corners> triangulate(std::span<const glm::dvec3> positions, std::span<const std::uint32_t> face);
 
   void skip_points_or_lines(size_t count) { without_area_ += count; }
 
@@ -40,7 +42,15 @@ class ModelBuilder {
   NodePtr finish();
 
  private:
+  struct Draft {
+    std::shared_ptr<Mesh> mesh;
+    std::vector<glm::dvec3> exact_corners;  ///< They are kept only as long as the mesh is far from zero.
+  };
+
+  void move_to_local_origins();
+
   const Source& source_;
+  std::unordered_map<const Mesh*, Draft> drafts_;
   Node model_;
   std::vector<Corners> face_triangles_;
   size_t triangles_ = 0, infinite_ = 0, without_area_ = 0;

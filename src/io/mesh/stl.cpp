@@ -61,7 +61,8 @@ NodePtr read_binary_stl(const Source& source, std::ifstream& stream, std::string
       const char* record = &block[i * kStlRecord];
       std::array<glm::vec3, 3> corners{};
       std::memcpy(corners.data(), record + sizeof(glm::vec3), sizeof corners);
-      if (builder.add_triangle(*mesh, corners)) std::memcpy(&attributes.emplace_back(), record + kStlRecord - 2, 2);
+      if (builder.add_triangle(*mesh, {corners[0], corners[1], corners[2]}))
+        std::memcpy(&attributes.emplace_back(), record + kStlRecord - 2, 2);
     }
   }
   if (!attributes.empty())
@@ -82,12 +83,12 @@ std::string read_solid_name(TextScanner& text) {
   }
 }
 
-glm::vec3 read_stl_vertex(TextScanner& text) {
-  glm::vec3 vertex;
+glm::dvec3 read_stl_vertex(TextScanner& text) {
+  glm::dvec3 vertex;
   for (int axis = 0; axis < 3; ++axis) {
     const auto word = text.word();
     if (word.empty()) text.fail_here("not an STL file, or cut short: it ends within a vertex");
-    vertex[axis] = static_cast<float>(text.number(word));
+    vertex[axis] = text.number(word);
   }
   return vertex;
 }

@@ -35,7 +35,7 @@ void draw_swatch(size_t index, const std::string& meaning) {
 /// Keeps the camera's direction, and cuts the model open there if the place is inside it.
 void fly_to(const CheckReport::Point& place, bool is_inside, const ViewerContext& context) {
   auto& camera = context.settings.view.camera;
-  const auto at = glm::make_vec3(place.data());
+  const auto at = glm::make_vec3(place.data()) / context.workspace.built()->scene.millimeters_per_unit;
   const double reach = 0.12 * glm::length(context.workspace.built()->scene.subject.size());
   camera = framing(camera, Bounds{at, at}.grown(glm::dvec3(reach)), 1);
   context.workspace.inspection.explosion = 0;
@@ -74,8 +74,9 @@ void CheckPanel::update(const ViewerContext& context) {
   outcome_ = job_.outcome();
   if (map.kind == SurfaceMap::Kind::none) return;
   auto bounds = built.scene.subject;
-  if (report() != nullptr && context.workspace.inspection.explosion == 0) bounds.low.z = report()->low[2];
-  const auto limits = print_limits(limits_.wall, limits_.overhang, bounds);
+  const double millimeters = built.scene.millimeters_per_unit;
+  if (report() != nullptr && context.workspace.inspection.explosion == 0) bounds.low.z = report()->low[2] / millimeters;
+  const auto limits = print_limits(limits_.wall / millimeters, limits_.overhang, bounds);
   map = {map.kind, limits.wall, limits.overhang_sine, limits.bed_height};
 }
 

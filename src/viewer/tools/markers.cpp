@@ -109,7 +109,8 @@ void draw_handle(const Gizmo& handle) {
   canvas().AddCircleFilled(at(handle.tip), 3.2F * line_width(), color);
 }
 
-void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& projection) {
+void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& projection,
+                      double millimeters_per_unit) {
   std::vector<glm::dvec2> positions;
   for (const auto& point : points) {
     if (const auto position = projection.project(point)) positions.push_back(*position);
@@ -121,17 +122,17 @@ void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& p
   }
   if (positions.size() < 2) return;
   // Rounded to four significant digits of the distance.
-  const double distance = glm::distance(points[0], points[1]);
+  const double distance = millimeters_per_unit * glm::distance(points[0], points[1]);
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(distance + 1e-12))), 0, 9);
-  const auto way = glm::abs(points[1] - points[0]);
+  const auto way = millimeters_per_unit * glm::abs(points[1] - points[0]);
   draw_label(
       {(positions[0].x + positions[1].x) / 2, std::min(positions[0].y, positions[1].y) - 2 * ImGui::GetFontSize()},
       fmt::format("{1:.{0}f}\nx {2:.{0}f}   y {3:.{0}f}   z {4:.{0}f}", decimals, distance, way.x, way.y, way.z));
 }
 
-void draw_clashes(const CheckReport& report, const Projection& projection) {
+void draw_clashes(const CheckReport& report, const Projection& projection, double millimeters_per_unit) {
   for (const auto& clash : report.clashes) {
-    const auto position = projection.project({clash.at[0], clash.at[1], clash.at[2]});
+    const auto position = projection.project(glm::dvec3(clash.at[0], clash.at[1], clash.at[2]) / millimeters_per_unit);
     if (!position) continue;
     canvas().AddCircle(at(*position), 9 * line_width(), kShade, 0, 2.5F * line_width());
     canvas().AddCircle(at(*position), 9 * line_width(), kClashColor, 0, 1.5F * line_width());
@@ -139,16 +140,17 @@ void draw_clashes(const CheckReport& report, const Projection& projection) {
 }
 
 /// At the top. Without a check it is that of a box that may be larger than what the booleans leave.
-void draw_size(const Bounds& subject, const CheckReport* report, const Projection& projection) {
-  if (!subject.finite()) return;
-  const auto size = subject.size();
-  draw_label(
-      {projection.window.x / 2, 1.6 * ImGui::GetFontSize()},
-      report != nullptr ? size_of(*report) : fmt::format("within {:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z));
+void draw_size(const Scene& scene, const CheckReport* report, const Projection& projection) {
+  if (!scene.subject.finite()) return;
+  const auto size = scene.millimeters_per_unit * scene.subject.size();
+  const auto label =
+      report != nullptr ? size_of(*report) : fmt::format("within {:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z);
+  draw_label({projection.window.x / 2, 1.6 * ImGui::GetFontSize()},
+             label + (scene.millimeters_per_unit == 1 ? "" : " mm"));
 }
 
 /// Bottom right. The scale bar is true at the target's distance.
-void draw_axes_and_scale(const Projection& projection, std::optional<double> grid) {
+void draw_axes_and_scale(const Projection& projection, std::optional<double> grid, double millimeters_per_unit) {
   const double line = ImGui::GetFontSize();
   const auto origin = projection.window - 3.6 * line;
   for (int axis = 0; axis < 3; ++axis) {
@@ -159,7 +161,7 @@ void draw_axes_and_scale(const Projection& projection, std::optional<double> gri
     canvas().AddText(at(letter + 1.0), kShade, std::array{"X", "Y", "Z"}.at(axis));
     canvas().AddText(at(letter), kAxisColors.at(axis), std::array{"X", "Y", "Z"}.at(axis));
   }
-  const double pixel = projection.pixel_size_at(projection.depth_of(projection.camera.target));
+  const double pixel = millimeters_per_unit * projection.pixel_size_at(projection.depth_of(projection.camera.target));
   const double decade = std::pow(10, std::floor(std::log10(8 * line * pixel)));
   const double fits = 8 * line * pixel / decade;
   const double length = decade * (fits >= 5 ? 5 : fits >= 2 ? 2 : 1);
@@ -167,7 +169,7 @@ void draw_axes_and_scale(const Projection& projection, std::optional<double> gri
   const auto start = end - glm::dvec2(length / pixel, 0);
   draw_line(start, end, IM_COL32_WHITE);
   draw_label((start + end) / 2.0 - glm::dvec2(0, 1.1 * line),
-             fmt::format("{:g}", length) + (grid ? fmt::format("  (grid {:g})", *grid) : ""));
+             fmt::format("{:g}", length) + (grid ? fmt::format("  (grid {:g})", millimeters_per_unit * *grid) : ""));
 }
 
 }  // namespace
@@ -176,7 +178,8 @@ void Markers::draw(const ViewerContext& context, const Projection& projection, d
                    const CheckReport* report) {
   auto& workspace = context.workspace;
   const auto& built = *workspace.built();
-  draw_measurement(workspace.measured, projection);
+  const double millimeters = built.scene.millimeters_per_unit;
+  draw_measurement(workspace.measured, projection, millimeters);
   if (!has_panels) return;
   if (const auto* node = workspace.selected()) {
     if (node != outlined_ || tree_ != built.tree) outline_ = outline_of(*node);
@@ -184,11 +187,12 @@ void Markers::draw(const ViewerContext& context, const Projection& projection, d
     draw_outline(outline_, transform_at(*built.tree, *workspace.selected_path(), time), projection);
   }
   if (!context.ui.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
-  if (report != nullptr && workspace.inspection.explosion == 0) draw_clashes(*report, projection);
-  draw_size(built.scene.subject, report, projection);
+  if (report != nullptr && workspace.inspection.explosion == 0) draw_clashes(*report, projection, millimeters);
+  draw_size(built.scene, report, projection);
   if (context.ui.preferences.axes) {
     draw_axes_and_scale(projection,
-                        workspace.inspection.grid ? std::optional(grid_spacing(built.scene.subject)) : std::nullopt);
+                        workspace.inspection.grid ? std::optional(grid_spacing(built.scene.subject)) : std::nullopt,
+                        millimeters);
   }
 }
 

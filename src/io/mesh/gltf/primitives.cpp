@@ -11,8 +11,9 @@ namespace {
 
 enum PrimitiveMode : size_t { kPoints, kLines, kLineLoop, kLineStrip, kTriangles, kTriangleStrip, kTriangleFan };
 
-std::vector<glm::vec3> as_vectors(const Floats& floats, size_t count) {
-  std::vector<glm::vec3> vectors(count);
+template <class Vector>
+std::vector<Vector> as_vectors(const Floats& floats, size_t count) {
+  std::vector<Vector> vectors(count);
   for (size_t i = 0; i < count; ++i) vectors[i] = floats(i);
   return vectors;
 }
@@ -22,8 +23,8 @@ Vertices read_gltf_vertices(const PrimitiveArrays& arrays, const std::vector<siz
   Vertices vertices;
   const auto positions = arrays.attribute("POSITION");
   const size_t count = positions.count();
-  vertices.positions = as_vectors(positions, count);
-  if (arrays.has("NORMAL")) vertices.normals = as_vectors(arrays.attribute("NORMAL", count), count);
+  vertices.positions = as_vectors<glm::dvec3>(positions, count);
+  if (arrays.has("NORMAL")) vertices.normals = as_vectors<glm::vec3>(arrays.attribute("NORMAL", count), count);
   if (arrays.has("COLOR_0")) {
     const auto colors = arrays.attribute("COLOR_0", count);
     for (size_t i = 0; i < count; ++i) vertices.colors.push_back(saturated(colors(i, glm::vec4(1))));
@@ -46,7 +47,7 @@ void apply_morph_targets(GltfDocument& document, const JsonValue& primitive, con
       if (!reference || weights[target] == 0 || values.empty()) return;
       const auto steps = read_accessor(document, *reference, values.size());
       for (size_t i = 0; i < values.size(); ++i)
-        values[i] += weights[target] * Value(first == 0 ? steps(i) : glm::vec4(0, 0, glm::vec2(steps(i))));
+        values[i] += Value(weights[target] * (first == 0 ? steps(i) : glm::vec4(0, 0, glm::vec2(steps(i)))));
     };
     displace("POSITION", vertices.positions);
     displace("NORMAL", vertices.normals);

@@ -69,6 +69,7 @@ class GltfSceneReader {
 
   NodePtr read() {
     warn_of_what_is_not_drawn();
+    source_.scene.millimeters_per_unit = 1000;  // The specification prescribes meters.
     parents_.resize(nodes_.size());
     for (size_t i = 0; i < nodes_.size(); ++i) {
       for (const auto& child : list_of(nodes_[i], "children")) parents_[document_.index("nodes", child)] = i;

@@ -82,7 +82,7 @@ class ObjMeshes {
     check_positions(face, corners);
     const auto edge = [&](size_t i) { return contents_.positions[face_[i]] - contents_.positions[face_[0]]; };
     glm::vec3 normal(0);
-    for (size_t i = 2; i < face_.size(); ++i) normal += glm::cross(edge(i - 1), edge(i));
+    for (size_t i = 2; i < face_.size(); ++i) normal += glm::vec3(glm::cross(edge(i - 1), edge(i)));
     for (const auto& corner : corners)
       smooth_normals_.try_emplace(smoothing_key(face, corner), 0).first->second += normal;
   }

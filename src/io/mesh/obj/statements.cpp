@@ -64,7 +64,7 @@ class ObjParser {
       const auto word = argument();
       const auto number = word.empty() ? std::nullopt : parse_number(word);
       if (!number) break;
-      numbers_[count] = static_cast<float>(*number);
+      numbers_[count] = *number;
     }
     return count;
   }
@@ -130,7 +130,7 @@ class ObjParser {
   const Source& source_;
   TextScanner& text_;
   ObjContents contents_;
-  std::array<float, 6> numbers_{};
+  std::array<double, 6> numbers_{};
   bool in_comment_ = false;
   std::string object_, group_, material_;
   std::uint32_t smoothing_group_ = 0;

@@ -27,7 +27,8 @@ struct ObjContents {
     std::vector<Corner> corners;
   };
 
-  std::vector<glm::vec3> positions, normals;
+  std::vector<glm::dvec3> positions;
+  std::vector<glm::vec3> normals;
   std::vector<glm::vec2> uvs;
   std::vector<glm::vec3> colors;  ///< As the file has them: one for each position, or none.
   /// The statements of the positions that are not three numbers. They are an error only if a face uses them.

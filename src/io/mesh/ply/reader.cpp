@@ -20,7 +20,7 @@ class PlyTriple {
 
   explicit operator bool() const { return exists_; }
   [[nodiscard]] size_t first() const { return x_; }
-  [[nodiscard]] glm::vec3 in(const PlyRow& row) const { return {row.scalars[x_], row.scalars[y_], row.scalars[z_]}; }
+  [[nodiscard]] glm::dvec3 in(const PlyRow& row) const { return {row.scalars[x_], row.scalars[y_], row.scalars[z_]}; }
 
  private:
   bool exists_;
@@ -41,7 +41,7 @@ class PlyColor {
 
   explicit operator bool() const { return static_cast<bool>(channels_); }
   [[nodiscard]] glm::vec4 in(const PlyRow& row) const {
-    const auto color = channels_.in(row);
+    const glm::vec3 color = channels_.in(row);
     if (!is_byte_) return linear_color(color / white_);
     const auto decoded = [&](float byte) {
       return of_byte_[byte > 0 ? static_cast<size_t>(std::min(byte, 255.0F)) : 0];
@@ -107,7 +107,7 @@ class PlyReader {
     for (size_t i = 0; i < element.count; ++i) {
       data_.read_row(element, i, row_);
       vertices_.positions.push_back(position.in(row_));
-      if (normal) vertices_.normals.push_back(normal.in(row_));
+      if (normal) vertices_.normals.emplace_back(normal.in(row_));
       if (uv) vertices_.uvs.push_back(ply_uv(uv.in(row_).x, uv.in(row_).y));
       if (color) vertices_.colors.push_back(color.in(row_));
     }

@@ -1,10 +1,12 @@
 #include "io/mesh/threemf/model_part.hpp"
 
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
 #include <sstream>
 
 #include "io/mesh/model_builder.hpp"
 #include "scene/limits.hpp"
+#include "scene/local_origin.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::meshes {
@@ -44,16 +46,22 @@ ModelPart::Meshes ModelPart::read_triangles(pugi::xml_node object, const std::ma
   if (!child_named(mesh, "beamlattice").empty()) source_.warn("its beam lattices are not drawn");
   if (attribute_of(object, "meshresolution") == "lowres")
     source_.warn("the slices of its slice extension are not drawn, only rough meshes in their place");
-  std::vector<glm::vec3> vertices;
+  std::vector<glm::dvec3> vertices;
   for (const auto vertex : children_named(child_named(mesh, "vertices"), "vertex")) {
     const auto& point =
         vertices.emplace_back(xml.number(vertex, "x"), xml.number(vertex, "y"), xml.number(vertex, "z"));
     if (glm::length(point) > limits::kMagnitude)
       xml.fail_at(vertex, fmt::format("it is past the limit of {:g}", limits::kMagnitude));
   }
+  const auto triangles = children_named(child_named(mesh, "triangles"), "triangle");
+  Bounds bounds;
+  for (const auto triangle : triangles) {
+    for (const char* corner : kCorners) bounds.add(vertices[xml.index(triangle, corner, vertices.size())]);
+  }
+  const auto origin = choose_local_origin(bounds);
   Meshes meshes;
   size_t number = 0;
-  for (const auto triangle : children_named(child_named(mesh, "triangles"), "triangle")) {
+  for (const auto triangle : triangles) {
     throw_if_stopped(source_.options.stop);
     // A triangle's own property needs a p1; its group may be the object's.
     const bool has_own = !triangle.attribute("p1").empty();
@@ -70,10 +78,10 @@ ModelPart::Meshes ModelPart::read_triangles(pugi::xml_node object, const std::ma
     const size_t volume = std::prev(volumes.upper_bound(number))->first;
     auto& part = meshes
                      .try_emplace({volume, has_look, {looks[0].textures, looks[0].display}}, number++,
-                                  Mesh{.source = source_.file})
+                                  Mesh{.source = source_.file, .origin = origin})
                      .first->second.second;
     for (size_t k = 0; k < 3; ++k) {
-      part.add_corner(vertices[xml.index(triangle, kCorners.at(k), vertices.size())]);
+      part.add_corner(vertices[xml.index(triangle, kCorners.at(k), vertices.size())] - origin);
       if (has_look) part.colors.emplace_back(looks.at(k).color);
       if (looks[0].textures[0] != nullptr) part.uvs.push_back(looks.at(k).uvs);
     }
@@ -108,7 +116,8 @@ const std::vector<ModelPart::Piece>& ModelPart::pieces_of(pugi::xml_node object,
   for (auto& [key, found] : read_triangles(object, volumes)) {
     const auto& [volume, has_look, finish] = key;
     auto& [first_triangle, mesh] = found;
-    Node node{.material = has_look ? std::optional(material_for(mesh, finish)) : std::nullopt,
+    Node node{.transform = glm::translate(glm::dmat4(1), mesh.origin),
+              .material = has_look ? std::optional(material_for(mesh, finish)) : std::nullopt,
               .name = volumes.size() > 1 ? volumes.at(volume).name : ""};
     node.shape = std::make_shared<const Mesh>(std::move(mesh));
     ordered[first_triangle] = {make_node(std::move(node)), volumes.at(volume).role};

@@ -19,6 +19,7 @@ class BuildReader {
 
   NodePtr read() {
     auto& root = part_named(package_.start_part());
+    source_.scene.millimeters_per_unit = root.millimeters_per_unit();
     Node model{.name = source_.file};
     for (const auto item : children_named(child_named(root.xml().root(), "build"), "item")) {
       solids_ = cutters_ = {};
