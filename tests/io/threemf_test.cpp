@@ -3,6 +3,8 @@
 
 #include "compile/compiled_scene.hpp"
 #include "kerf/check.hpp"
+#include "scene/mesh_repair.hpp"
+#include "scene/tree.hpp"
 #include "session/tree_rows.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
@@ -177,6 +179,98 @@ TEST(ThreeMf, MapCoordinatesKeepTheirMillimeters) {
       finite_bounds(load_scene(package_of({{"3D/3dmodel.model", model_xml(mesh, R"(<item objectid="1"/>)")}}))->root);
   EXPECT_LT(glm::distance(bounds.low, {500000.001, 5400000.002, 0}), 1e-6);
   EXPECT_LT(glm::distance(bounds.high, {500001.001, 5400000.703, 0}), 1e-6);
+}
+
+/// The area of each color, by the color's red, green and blue bytes as a number, wherever the mesh's normal is +Z.
+void add_top_areas(const Scene& scene, const Node& node, std::map<int, double>& areas) {
+  for (const auto& child : node.children) add_top_areas(scene, *child, areas);
+  const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+  for (size_t i = 0; mesh != nullptr && i < (*mesh)->corners.size(); i += 3) {
+    const auto* corners = &(*mesh)->corners[i];
+    const auto& material = scene.materials[node.material.value_or(kDefaultMaterial)];
+    const glm::ivec3 color =
+        glm::round(255.0F * (material.vertex_colors ? glm::vec3((*mesh)->colors[i]) : material.color));
+    const double area = glm::cross(corners[1] - corners[0], corners[2] - corners[0]).z / 2;
+    if (area > 0) areas[color.r << 16 | color.g << 8 | color.b] += area;
+  }
+}
+
+std::map<int, double> measure_top_areas(const Scene& scene) {
+  std::map<int, double> areas;
+  add_top_areas(scene, scene.root, areas);
+  return areas;
+}
+
+const std::string kBambuColors = R"({"filament_colour": ["#FF0000", "#00FF00FF", "#0000FF"]})";
+
+TEST(ThreeMf, PartsThatShareAMeshKeepTheirOwnRolesAndFilaments) {
+  const auto scene = load_scene(
+      package_of({{"3D/3dmodel.model",
+                   model_xml("<object id=\"1\">" + cubes_xml({{0, 0, 0}}) + R"(</object><object id="2"><components>
+            <component objectid="1"/><component objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 1"/>
+            <component objectid="1" transform="1 0 0 0 1 0 0 0 1 5 0 0"/></components></object>)",
+                             R"(<item objectid="2"/>)")},
+                  {"Metadata/project_settings.config", kBambuColors},
+                  {"Metadata/model_settings.config",
+                   R"(<config><object id="2"><metadata key="extruder" value="2"/><part id="1" subtype="normal_part"/>
+            <part id="1" subtype="negative_part"/><part id="1" subtype="normal_part"><metadata key="extruder" value="3"/></part></object></config>)"}}));
+  expect_shots(*scene, {{{0.1, 0, 5}, -kZ, 5}, {{5.1, 0, 5}, -kZ, 4}}, 1e-4);
+  EXPECT_THAT(measure_top_areas(*scene),
+              testing::IsSupersetOf({testing::Pair(0x00FF00, 4.0), testing::Pair(0x0000FF, 4.0)}));
+}
+
+/// A tetrahedron whose top, from (0, 0) to (4, 0) and (0, 4), has that attribute.
+std::string painted_model_xml(const std::string& paint) {
+  return model_xml(
+      R"(<object id="1"><mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="4" y="0" z="0"/><vertex x="0" y="4" z="0"/>
+      <vertex x="0" y="0" z="-4"/></vertices><triangles><triangle v1="0" v2="1" v3="2" )" +
+          paint + R"(/><triangle v1="1" v2="0" v3="3"/>
+      <triangle v1="2" v2="1" v3="3"/><triangle v1="0" v2="2" v3="3"/></triangles></mesh></object>)",
+      R"(<item objectid="1"/>)");
+}
+
+TEST(ThreeMf, PaintColorsPartsOfATriangleAndLeavesTheMeshClosed) {
+  // Read backwards: two sides are halved (2). The last child, a half, has filament 3 (C0). The next, a quarter, has
+  // filament 2 (8). The first is not painted (0).
+  const std::vector<Parts> projects{
+      {{"3D/3dmodel.model", painted_model_xml(R"(paint_color="080C2")")},
+       {"Metadata/project_settings.config", kBambuColors}},
+      {{"3D/3dmodel.model", painted_model_xml(R"(slic3rpe:mmu_segmentation="080C2")")},
+       {"Metadata/Slic3r_PE.config",
+        "; extruder_colour = \"\";#00FF00;\"\"\n; filament_colour = #FF0000;#FFFFFF;#0000FF\n"}}};
+  for (const auto& parts : projects) {
+    const auto scene = load_scene(package_of(parts));
+    EXPECT_EQ(measure_top_areas(*scene), (std::map<int, double>{{0xFF0000, 2}, {0x00FF00, 2}, {0x0000FF, 4}}));
+    EXPECT_TRUE(as_solid(std::get<MeshPtr>(node_at(scene->root, {0, 0, 0})->shape)).was_closed);
+    EXPECT_THAT(scene->warnings, testing::IsEmpty());
+  }
+  EXPECT_THAT(error_of([&] {
+                load_scene(package_of({{"3D/3dmodel.model", painted_model_xml(R"(paint_color="C2")")}}));
+              }),
+              testing::HasSubstr("3dmodel.model:3:60: triangle: its paint is cut short"));
+}
+
+TEST(ThreeMf, SlicesAreDrawnInPlaceOfTheirBox) {
+  const auto slice = [](double top, double side) {
+    return fmt::format(
+        R"(<s:slice ztop="{0}"><s:vertices><s:vertex x="0" y="0"/><s:vertex x="{1}" y="0"/><s:vertex x="0" y="{1}"/></s:vertices>
+        <s:polygon startv="0"><s:segment v2="1"/><s:segment v2="2"/><s:segment v2="0"/></s:polygon></s:slice>)",
+        top, side);
+  };
+  const auto scene = load_scene(package_of(
+      {{"3D/3dmodel.model",
+        model_xml(
+            R"(<s:slicestack id="1" zbottom="1"><s:sliceref slicestackid="7" slicepath="/2D/s.model"/></s:slicestack>
+            <object id="2" s:slicestackid="1">)" +
+                cubes_xml({{0, 0, 0}}) + "</object>",
+            R"(<item objectid="2"/>)")},
+       {"2D/s.model",
+        model_xml("<s:slicestack id=\"7\">" + slice(2, 4) + slice(3, 4) + slice(5, 2) + "</s:slicestack>", "")}}));
+  expect_shots(*scene, {{{0.5, 0.5, 9}, -kZ, 4}, {{3, 0.5, 9}, -kZ, 6}, {{-0.5, 0.5, 9}, -kZ, kMiss}}, 1e-4);
+  const auto report = check(*scene);
+  EXPECT_NEAR(report.volume.value, 8 * 2 + 2 * 2, 0.03);
+  EXPECT_NEAR(report.area.value, 2 * 8 + 2 * 6 * (2 + std::sqrt(2)), 0.2);
+  EXPECT_THAT(report.warnings, testing::IsEmpty());
 }
 
 }  // namespace

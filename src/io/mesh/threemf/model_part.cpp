@@ -5,14 +5,18 @@
 #include <sstream>
 
 #include "io/mesh/model_builder.hpp"
+#include "io/mesh/threemf/painting.hpp"
 #include "scene/limits.hpp"
 #include "scene/local_origin.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::meshes {
 
-ModelPart::ModelPart(const Source& source, Package& package, const std::string& name)
-    : source_(source), xml_(package.read_xml(name)), properties_(source, package, *xml_, millimeters_per_unit()) {
+ModelPart::ModelPart(const Source& source, Package& package, const SlicerProject& project, const std::string& name)
+    : source_(source),
+      project_(project),
+      xml_(package.read_xml(name)),
+      properties_(source, package, *xml_, millimeters_per_unit()) {
   if (local_name(xml_->root().name()) != "model") xml_->fail_at(xml_->root(), "expected a model");
   for (const auto object : children_named(child_named(xml_->root(), "resources"), "object"))
     objects_[xml_->index(object, "id")] = object;
@@ -23,7 +27,8 @@ void ModelPart::warn_of_extensions() const {
   std::istringstream prefixes(xml_->root().attribute("requiredextensions").value());
   for (std::string prefix; prefixes >> prefix;) {
     const std::string uri = xml_->root().attribute(("xmlns:" + prefix).c_str()).as_string(prefix.c_str());
-    if (uri.find("/material/") == std::string::npos && uri.find("/production/") == std::string::npos)
+    const auto is_named = [&](const char* name) { return uri.find(name) != std::string::npos; };
+    if (!is_named("/material/") && !is_named("/production/") && !is_named("/slice/"))
       source_.warn(fmt::format("it needs the extension {}, which is not drawn", uri));
   }
 }
@@ -38,52 +43,93 @@ double ModelPart::millimeters_per_unit() const {
   return found->second;
 }
 
-ModelPart::Meshes ModelPart::read_triangles(pugi::xml_node object, const std::map<size_t, SlicerVolume>& volumes) {
-  constexpr std::array kCorners{"v1", "v2", "v3"};
-  constexpr std::array kProperties{"p1", "p2", "p3"};
-  const auto& xml = *xml_;
-  const auto mesh = child_named(object, "mesh");
-  if (!child_named(mesh, "beamlattice").empty()) source_.warn("its beam lattices are not drawn");
-  if (attribute_of(object, "meshresolution") == "lowres")
-    source_.warn("the slices of its slice extension are not drawn, only rough meshes in their place");
+std::vector<glm::dvec3> ModelPart::read_vertices(pugi::xml_node mesh) const {
   std::vector<glm::dvec3> vertices;
   for (const auto vertex : children_named(child_named(mesh, "vertices"), "vertex")) {
-    const auto& point =
-        vertices.emplace_back(xml.number(vertex, "x"), xml.number(vertex, "y"), xml.number(vertex, "z"));
-    if (glm::length(point) > limits::kMagnitude)
-      xml.fail_at(vertex, fmt::format("it is past the limit of {:g}", limits::kMagnitude));
+    vertices.emplace_back(xml_->number(vertex, "x"), xml_->number(vertex, "y"), xml_->number(vertex, "z"));
+    if (glm::length(vertices.back()) > limits::kMagnitude)
+      xml_->fail_at(vertex, fmt::format("it is past the limit of {:g}", limits::kMagnitude));
   }
+  return vertices;
+}
+
+std::optional<ModelPart::CornerLooks> ModelPart::read_looks(pugi::xml_node object, pugi::xml_node triangle) {
+  constexpr std::array kProperties{"p1", "p2", "p3"};
+  // A triangle's own property needs a p1; its group may be the object's.
+  const bool has_own = !triangle.attribute("p1").empty();
+  const auto owner = has_own && !triangle.attribute("pid").empty() ? triangle : object;
+  if (owner.attribute("pid").empty()) return std::nullopt;
+  CornerLooks looks;
+  for (size_t k = 0; k < 3; ++k) {
+    const size_t index =
+        has_own ? xml_->index(triangle, kProperties.at(triangle.attribute(kProperties.at(k)).empty() ? 0 : k))
+        : object.attribute("pindex").empty() ? 0
+                                             : xml_->index(object, "pindex");
+    looks.at(k) = properties_.look_of(xml_->index(owner, "pid"), index, triangle.empty() ? object : triangle);
+  }
+  return looks;
+}
+
+std::optional<ModelPart::CornerLooks> ModelPart::choose_looks(const std::optional<CornerLooks>& own, size_t paint,
+                                                              size_t filament) {
+  constexpr std::array<glm::vec3, 6> kStandInColors{{{0.80F, 0.34F, 0.06F},
+                                                     {0.06F, 0.30F, 0.70F},
+                                                     {0.16F, 0.52F, 0.14F},
+                                                     {0.36F, 0.20F, 0.62F},
+                                                     {0.04F, 0.50F, 0.50F},
+                                                     {0.62F, 0.60F, 0.54F}}};
+  const auto stated = project_.filament_colors.find(paint != 0 ? paint : filament);
+  const bool is_stated = stated != project_.filament_colors.end();
+  if (paint == 0 && (own || !is_stated)) return own;
+  if (!is_stated && paints_without_color_.insert(paint).second)
+    source_.warn(fmt::format("it is painted with filament {}, but gives no color for that; kerf chooses one", paint));
+  const CornerLook look{.color = is_stated ? stated->second
+                                           : glm::vec4(kStandInColors.at((paint - 1) % kStandInColors.size()), 1)};
+  return CornerLooks{look, look, look};
+}
+
+ModelPart::Meshes ModelPart::read_triangles(pugi::xml_node object, const Volumes& volumes) {
+  const auto mesh = child_named(object, "mesh");
+  if (!child_named(mesh, "beamlattice").empty()) source_.warn("its beam lattices are not drawn");
   const auto triangles = children_named(child_named(mesh, "triangles"), "triangle");
+  auto vertices = read_vertices(mesh);
+  const size_t count = vertices.size();
+  const auto find_volume = [&](size_t number) -> const auto& { return *std::prev(volumes.upper_bound(number)); };
+
+  PaintSubdivider subdivider(*xml_, vertices);
+  std::vector<PaintedTriangle> leaves;
+  std::vector<size_t> first_leaves{0};
   Bounds bounds;
-  for (const auto triangle : triangles) {
-    for (const char* corner : kCorners) bounds.add(vertices[xml.index(triangle, corner, vertices.size())]);
-  }
-  const auto origin = choose_local_origin(bounds);
-  Meshes meshes;
-  size_t number = 0;
-  for (const auto triangle : triangles) {
+  for (size_t number = 0; number < triangles.size(); ++number) {
     throw_if_stopped(source_.options.stop);
-    // A triangle's own property needs a p1; its group may be the object's.
-    const bool has_own = !triangle.attribute("p1").empty();
-    const auto owner = has_own && !triangle.attribute("pid").empty() ? triangle : object;
-    const bool has_look = !owner.attribute("pid").empty();
-    std::array<CornerLook, 3> looks;
-    for (size_t k = 0; k < 3 && has_look; ++k) {
-      const size_t index =
-          has_own ? xml.index(triangle, kProperties.at(triangle.attribute(kProperties.at(k)).empty() ? 0 : k))
-          : object.attribute("pindex").empty() ? 0
-                                               : xml.index(object, "pindex");
-      looks.at(k) = properties_.look_of(xml.index(owner, "pid"), index, triangle);
-    }
-    const size_t volume = std::prev(volumes.upper_bound(number))->first;
-    auto& part = meshes
-                     .try_emplace({volume, has_look, {looks[0].textures, looks[0].display}}, number++,
-                                  Mesh{.source = source_.file, .origin = origin})
-                     .first->second.second;
-    for (size_t k = 0; k < 3; ++k) {
-      part.add_corner(vertices[xml.index(triangle, kCorners.at(k), vertices.size())] - origin);
-      if (has_look) part.colors.emplace_back(looks.at(k).color);
-      if (looks[0].textures[0] != nullptr) part.uvs.push_back(looks.at(k).uvs);
+    const auto read = [&](const char* name) {
+      return static_cast<std::uint32_t>(xml_->index(triangles[number], name, count));
+    };
+    const Corners corners{read("v1"), read("v2"), read("v3")};
+    for (const auto corner : corners) bounds.add(vertices[corner]);
+    find_volume(number).second.filament == 0 ? leaves.push_back({corners})
+                                             : subdivider.decode(triangles[number], corners, leaves);
+    first_leaves.push_back(leaves.size());
+  }
+
+  const Mesh empty{.source = source_.file, .origin = choose_local_origin(bounds)};
+  Meshes meshes;
+  std::vector<Corners> pieces;
+  for (size_t number = 0; number < triangles.size(); ++number) {
+    throw_if_stopped(source_.options.stop);
+    const auto& [first_triangle, volume] = find_volume(number);
+    const auto own = read_looks(object, triangles[number]);
+    for (size_t i = first_leaves[number]; i < first_leaves[number + 1]; ++i) {
+      pieces.clear();
+      subdivider.close_t_junctions(leaves[i].corners, pieces);
+      const auto looks = choose_looks(own, leaves[i].filament, volume.filament);
+      const auto finish = looks ? Finish{looks->front().textures, looks->front().display} : Finish{};
+      auto& part = meshes.try_emplace({first_triangle, looks.has_value(), finish}, i, empty).first->second.second;
+      for (size_t k = 0; k < 3 * pieces.size(); ++k) {
+        part.add_corner(vertices[pieces[k / 3].at(k % 3)] - part.origin);
+        if (looks) part.colors.push_back(looks->at(k % 3).color);
+        if (looks && finish.first[0] != nullptr) part.uvs.push_back(looks->at(k % 3).uvs);
+      }
     }
   }
   return meshes;
@@ -106,23 +152,45 @@ MaterialId ModelPart::material_for(Mesh& mesh, const Finish& finish) {
   return known->second = source_.scene.add_material(material);
 }
 
-const std::vector<ModelPart::Piece>& ModelPart::pieces_of(pugi::xml_node object, const SlicerObject* settings) {
-  const auto [entry, is_new] = pieces_.try_emplace(object);
+ModelPart::Piece ModelPart::make_piece(Mesh mesh, const Finish& finish, const SlicerVolume& volume) {
+  Node node{.transform = glm::translate(glm::dmat4(1), mesh.origin), .name = volume.name};
+  if (!mesh.colors.empty()) node.material = material_for(mesh, finish);
+  node.shape = std::make_shared<const Mesh>(std::move(mesh));
+  return {make_node(std::move(node)), volume.role};
+}
+
+const std::vector<ModelPart::Piece>& ModelPart::read_pieces(pugi::xml_node object, const SlicerObject* settings,
+                                                            size_t filament) {
+  const auto [entry, is_new] = pieces_.try_emplace({object, filament});
   if (!is_new) return entry->second;
-  auto volumes = settings != nullptr ? settings->by_first_triangle : std::map<size_t, SlicerVolume>();
+  auto volumes = settings != nullptr ? settings->by_first_triangle : Volumes();
   volumes.try_emplace(0);
+  for (auto& [first_triangle, volume] : volumes) {
+    if (volume.filament == 0) volume.filament = filament;
+    // A cut face shows the filament of what is cut.
+    if (volume.role != SlicerVolume::Role::part) volume.filament = 0;
+    if (volumes.size() == 1) volume.name.clear();
+  }
   // In the order of their first triangles, since addresses have none.
   std::map<size_t, Piece> ordered;
   for (auto& [key, found] : read_triangles(object, volumes)) {
     const auto& [volume, has_look, finish] = key;
-    auto& [first_triangle, mesh] = found;
-    Node node{.transform = glm::translate(glm::dmat4(1), mesh.origin),
-              .material = has_look ? std::optional(material_for(mesh, finish)) : std::nullopt,
-              .name = volumes.size() > 1 ? volumes.at(volume).name : ""};
-    node.shape = std::make_shared<const Mesh>(std::move(mesh));
-    ordered[first_triangle] = {make_node(std::move(node)), volumes.at(volume).role};
+    ordered[found.first] = make_piece(std::move(found.second), finish, volumes.at(volume));
   }
   for (const auto& [first_triangle, piece] : ordered) entry->second.push_back(piece);
+  return entry->second;
+}
+
+const std::vector<ModelPart::Piece>& ModelPart::read_sliced_pieces(pugi::xml_node object, const PartFinder& find_part) {
+  const auto [entry, is_new] = pieces_.try_emplace({object, 0});
+  if (!is_new) return entry->second;
+  const auto corners = extrude_slice_stack(source_, *xml_, object, find_part);
+  Mesh mesh{.source = source_.file, .origin = choose_local_origin(modeling::bounds_of(corners))};
+  for (const auto& corner : corners) mesh.add_corner(corner - mesh.origin);
+  const auto looks = read_looks(object, {});
+  if (looks) mesh.colors.assign(corners.size(), looks->front().color);
+  if (!corners.empty())
+    entry->second.push_back(make_piece(std::move(mesh), {{}, looks ? looks->front().display : nullptr}, {}));
   return entry->second;
 }
 

@@ -44,8 +44,12 @@ pugi::xml_node child_named(pugi::xml_node parent, std::string_view name) {
   return parent.find_child([&](pugi::xml_node child) { return local_name(child.name()) == name; });
 }
 
+pugi::xml_attribute find_attribute(pugi::xml_node node, std::string_view name) {
+  return node.find_attribute([&](pugi::xml_attribute each) { return local_name(each.name()) == name; });
+}
+
 std::string_view attribute_of(pugi::xml_node node, std::string_view attribute) {
-  return node.find_attribute([&](pugi::xml_attribute each) { return local_name(each.name()) == attribute; }).value();
+  return find_attribute(node, attribute).value();
 }
 
 XmlPart::XmlPart(const std::string& label, std::string text) : text_(std::move(text)), lines_(label, text_) {

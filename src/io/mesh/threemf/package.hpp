@@ -17,6 +17,7 @@ namespace kerf::meshes {
 std::string_view local_name(const char* name);
 std::vector<pugi::xml_node> children_named(pugi::xml_node parent, std::string_view name);
 pugi::xml_node child_named(pugi::xml_node parent, std::string_view name);
+pugi::xml_attribute find_attribute(pugi::xml_node node, std::string_view name);
 /// Empty if there is no such attribute.
 std::string_view attribute_of(pugi::xml_node node, std::string_view attribute);
 

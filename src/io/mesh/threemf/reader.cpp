@@ -15,7 +15,7 @@ namespace {
 class BuildReader {
  public:
   explicit BuildReader(const Source& source)
-      : source_(source), package_(source.file), settings_(read_slicer_settings(package_)) {}
+      : source_(source), package_(source.file), project_(read_slicer_project(source, package_)) {}
 
   NodePtr read() {
     auto& root = part_named(package_.start_part());
@@ -23,6 +23,7 @@ class BuildReader {
     Node model{.name = source_.file};
     for (const auto item : children_named(child_named(root.xml().root(), "build"), "item")) {
       solids_ = cutters_ = {};
+      uses_.clear();
       place(root, item, {.settings = settings_of(root.xml().index(item, "objectid"))}, 0);
       const auto operand = [](const std::vector<NodePtr>& parts) {
         return with_parts_joined(make_node({.children = parts, .name = parts[0]->children[0]->name}));
@@ -53,7 +54,7 @@ class BuildReader {
   struct Context {
     glm::dmat4 transform{1};
     const SlicerObject* settings = nullptr;  ///< Of the item's object.
-    SlicerVolume volume;
+    SlicerVolume volume{.filament = 1};
   };
 
   [[nodiscard]] bool is_glass(const Node& placed) const {
@@ -61,11 +62,11 @@ class BuildReader {
   }
 
   ModelPart& part_named(const std::string& name) {
-    return parts_.try_emplace(name, source_, package_, name).first->second;
+    return parts_.try_emplace(name, source_, package_, project_, name).first->second;
   }
 
   [[nodiscard]] const SlicerObject* settings_of(size_t id) const {
-    return settings_.contains(id) ? &settings_.at(id) : nullptr;
+    return project_.objects.contains(id) ? &project_.objects.at(id) : nullptr;
   }
 
   static glm::dmat4 transform_of(const XmlPart& xml, pugi::xml_node reference) {
@@ -97,17 +98,43 @@ class BuildReader {
       xml.fail_at(reference, "its transform is past the limit");
 
     if (const auto name = attribute_of(object, "name"); !name.empty()) context.volume.name = name;
-    if (const auto* settings = context.settings) {
-      if (depth == 0 && !settings->name.empty()) context.volume.name = settings->name;
-      const auto volume = depth == 1 ? settings->by_component.find(id) : settings->by_component.end();
-      if (volume != settings->by_component.end())
-        context.volume = {volume->second.role,
-                          settings->by_component.size() > 1 ? volume->second.name : context.volume.name};
-    }
+    if (context.settings != nullptr) apply_settings(*context.settings, id, depth, context.volume);
     if (is_singular(context.transform)) return source_.warn(fmt::format("object {} is scaled flat, and not drawn", id));
-    for (const auto& piece : part.pieces_of(object, depth == 0 ? context.settings : nullptr)) add(piece, context, id);
+    const size_t filament = context.volume.role == SlicerVolume::Role::part ? context.volume.filament : 0;
+    const auto find_part = [&](const std::string& name) -> const XmlPart& { return part_named(name).xml(); };
+    // Beside slices, a mesh is often only a box, also in files that do not mark it as "lowres".
+    const bool is_sliced =
+        !attribute_of(object, "slicestackid").empty() && attribute_of(object, "meshresolution") != "fullres";
+    for (const auto& piece : is_sliced ? part.read_sliced_pieces(object, find_part)
+                                       : part.read_pieces(object, depth == 0 ? context.settings : nullptr, filament))
+      add(piece, context, id);
     for (const auto component : children_named(child_named(object, "components"), "component"))
       place(part, component, context, depth + 1);
+  }
+
+  /// `id` is that of the item's object at depth 0, and that of a component's below it.
+  void apply_settings(const SlicerObject& settings, size_t id, int depth, SlicerVolume& volume) {
+    if (depth == 0) {
+      if (!settings.name.empty()) volume.name = settings.name;
+      volume.filament = settings.filament;
+      return warn_of_recoloring_modifiers(settings);
+    }
+    const auto sharing = settings.by_component.find(id);
+    if (depth > 1 || sharing == settings.by_component.end()) return;
+    const auto& own = sharing->second[std::min(uses_[id]++, sharing->second.size() - 1)];
+    volume.role = own.role;
+    if (own.filament != 0) volume.filament = own.filament;
+    if (settings.by_component.size() > 1 || sharing->second.size() > 1) volume.name = own.name;
+  }
+
+  void warn_of_recoloring_modifiers(const SlicerObject& settings) const {
+    const auto check = [&](const SlicerVolume& volume) {
+      if (volume.role == SlicerVolume::Role::helper && volume.filament != settings.filament &&
+          project_.filament_colors.contains(volume.filament))
+        source_.warn(fmt::format("the change of filament in the modifier \"{}\" is not drawn", volume.name));
+    };
+    for (const auto& [id, sharing] : settings.by_component) std::ranges::for_each(sharing, check);
+    for (const auto& [first_triangle, volume] : settings.by_first_triangle) check(volume);
   }
 
   void add(const ModelPart::Piece& piece, const Context& context, size_t id) {
@@ -122,9 +149,10 @@ class BuildReader {
 
   const Source& source_;
   Package package_;
-  std::map<size_t, SlicerObject> settings_;
+  SlicerProject project_;
   std::map<std::string, ModelPart> parts_;
   std::vector<NodePtr> solids_, cutters_;  ///< Of the current item.
+  std::map<size_t, size_t> uses_;          ///< How many of its components have placed each object so far.
   size_t count_ = 0;
 };
 
@@ -134,10 +162,11 @@ NodePtr read_3mf(const Source& source) { return BuildReader(source).read(); }
 
 NodePtr read_stored_3mf_meshes(const Source& source) {
   Package package(source.file);
-  ModelPart root(source, package, package.start_part());
+  const SlicerProject none;
+  ModelPart root(source, package, none, package.start_part());
   Node all;
   for (const auto& [id, object] : root.objects()) {
-    for (const auto& piece : root.pieces_of(object, nullptr)) all.children.push_back(piece.node);
+    for (const auto& piece : root.read_pieces(object, nullptr, 0)) all.children.push_back(piece.node);
   }
   return all.children.empty() ? read_3mf(source) : make_node(std::move(all));
 }
