@@ -183,6 +183,8 @@ NodePtr Loader::read_json(const JsonFile& json, TreePosition position) {
                                           ? earlier_.environments.at(key)
                                           : read_environment(name, value, options_.on_file);
   });
+  for (const auto& environment : scene_.environments)
+    std::ranges::copy(environment.image->warnings, std::back_inserter(scene_.warnings));
   return objects;
 }
 

@@ -12,6 +12,7 @@ struct Image {
   int width = 0;
   int height = 0;
   std::vector<glm::vec3> texels;
+  std::vector<std::string> warnings;  ///< Of what was mended as it was read.
 };
 
 /// The light from infinitely far away. Its image is made for Y up: world (x, y, z) looks up (x, z, -y).

@@ -1,7 +1,3 @@
-#include <ImfChannelList.h>
-#include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
-#include <ImfInputFile.h>
 #include <stb_image.h>
 #include <webp/decode.h>
 
@@ -9,6 +5,7 @@
 #include <glm/gtc/color_space.hpp>
 #include <memory>
 
+#include "io/image/decoding.hpp"
 #include "io/image/images.hpp"
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
@@ -16,39 +13,6 @@
 
 namespace kerf {
 namespace {
-
-size_t texel_count(int width, int height) {
-  const auto count = static_cast<size_t>(width) * static_cast<size_t>(height);
-  if (count > limits::kImageTexels) fail("{}x{} is over the limit of {} pixels", width, height, limits::kImageTexels);
-  return count;
-}
-
-Image read_exr(const std::filesystem::path& file) {
-  Imf::InputFile input(file.c_str());
-  const auto window = input.header().dataWindow();
-  Image image{window.size().x + 1, window.size().y + 1};
-  // Memory is touched only as rows are decoded, so a header that lies costs none.
-  image.texels.reserve(texel_count(image.width, image.height));
-  image.texels.resize(1);
-  const auto has = [&](const char* channel) { return input.header().channels().findChannel(channel) != nullptr; };
-  const bool gray = !has("R") && has("Y");
-  if (!gray && !has("R")) fail("it has no R, G and B channels");
-
-  Imf::FrameBuffer frame;
-  const std::array channels{gray ? "Y" : "R", "G", "B"};
-  for (int i = 0; i < 3; ++i) {
-    frame.insert(channels.at(i), Imf::Slice::Make(Imf::FLOAT, &image.texels[0][i], window, sizeof(glm::vec3)));
-  }
-  input.setFrameBuffer(frame);
-  constexpr int kRowsAtOnce = 256;
-  for (int first = 0; first < image.height; first += kRowsAtOnce) {
-    const int end = std::min(first + kRowsAtOnce, image.height);
-    image.texels.resize(static_cast<size_t>(end) * image.width);
-    input.readPixels(window.min.y + first, window.min.y + end - 1);
-  }
-  if (gray) std::ranges::for_each(image.texels, [](glm::vec3& texel) { texel = glm::vec3(texel.r); });
-  return image;
-}
 
 /// stb pads a file that is cut short with zeros, and can spin on them for ever. This reader notices and stops it.
 struct StrictSource {
@@ -117,7 +81,51 @@ Image read_with_stb(const std::filesystem::path& file) {
   });
 }
 
+/// An infinity is an overflow, as in a sun, and takes the greatest of its finite neighbors. A NaN takes their mean.
+float estimate_from_neighbors(const Image& image, int x, int y, int channel) {
+  const auto at = [&](int column, int row) {
+    return image.texels[static_cast<size_t>(row) * image.width + column][channel];
+  };
+  double sum = 0;
+  float greatest = 0;
+  int count = 0;
+  for (int row = std::max(y - 1, 0); row <= std::min(y + 1, image.height - 1); ++row) {
+    for (int column = std::max(x - 1, 0); column <= std::min(x + 1, image.width - 1); ++column) {
+      if (!std::isfinite(at(column, row))) continue;
+      sum += at(column, row);
+      greatest = std::max(greatest, at(column, row));
+      ++count;
+    }
+  }
+  return at(x, y) > 0 ? greatest : static_cast<float>(sum / std::max(count, 1));
+}
+
+/// In raster order, so that the middle of a patch has neighbors that are finite by then.
+void fill_non_finite_pixels(const std::filesystem::path& file, Image& image) {
+  size_t count = 0;
+  glm::ivec2 first(0);
+  for (size_t i = 0; i < image.texels.size(); ++i) {
+    auto& texel = image.texels[i];
+    if (std::isfinite(double{texel.r} + texel.g + texel.b)) continue;
+    const glm::ivec2 pixel(i % image.width, i / image.width);
+    if (count++ == 0) first = pixel;
+    for (int channel = 0; channel < 3; ++channel) {
+      if (!std::isfinite(texel[channel])) texel[channel] = estimate_from_neighbors(image, pixel.x, pixel.y, channel);
+    }
+  }
+  if (count == 0) return;
+  image.warnings.push_back(fmt::format("{}: NaN or infinity at pixel ({}, {}){} is filled in from the neighbors",
+                                       file.string(), first.x, first.y,
+                                       count > 1 ? fmt::format(" and {} more", count - 1) : ""));
+}
+
 }  // namespace
+
+size_t texel_count(int width, int height) {
+  const auto count = static_cast<size_t>(width) * static_cast<size_t>(height);
+  if (count > limits::kImageTexels) fail("{}x{} is over the limit of {} pixels", width, height, limits::kImageTexels);
+  return count;
+}
 
 Bitmap decode_bitmap(std::string_view bytes) {
   if (bytes.size() > std::numeric_limits<int>::max()) fail("it is larger than 2 GiB");
@@ -129,14 +137,10 @@ Image read_image(const std::filesystem::path& file) {
   require_readable(file);
   try {
     Image image = extension_of(file) == ".exr" ? read_exr(file) : read_with_stb(file);
-    for (size_t i = 0; i < image.texels.size(); ++i) {
-      auto& texel = image.texels[i];
-      if (!std::isfinite(texel.r + texel.g + texel.b)) {
-        fail("pixel ({}, {}) is NaN or infinite", i % image.width, i / image.width);
-      }
-      // Lossy EXR compression leaves slightly negative values beside a sun.
-      texel = glm::max(texel, 0.0F);
-    }
+    fill_non_finite_pixels(file, image);
+    // Lossy compression and colors outside the gamut leave negative values. The square of the greatest fits a float.
+    constexpr auto kGreatest = static_cast<float>(limits::kMagnitude * limits::kMagnitude);
+    for (auto& texel : image.texels) texel = glm::clamp(texel, 0.0F, kGreatest);
     return image;
   } catch (const std::exception& error) {
     fail("{}: cannot read the image: {}", file.string(), error.what());

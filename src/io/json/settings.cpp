@@ -46,6 +46,7 @@ Image read_cubemap(const JsonValue& value, const OnFile& on_file) {
     }
     stack.height += face.height;
     stack.texels.insert(stack.texels.end(), face.texels.begin(), face.texels.end());
+    stack.warnings.insert(stack.warnings.end(), face.warnings.begin(), face.warnings.end());
   }
   return stack;
 }
