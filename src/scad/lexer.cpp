@@ -6,6 +6,7 @@
 
 #include "scad/value.hpp"
 #include "util/fail.hpp"
+#include "util/text.hpp"
 
 namespace kerf::scad {
 namespace {
@@ -46,7 +47,7 @@ size_t append_escape(std::string_view escape, std::string& text) {
 
 Lexer::Lexer(std::string_view text, const SourceFile& file, Dialect dialect, size_t start)
     : text_(text), rest_(text.substr(start)), file_(&file), dialect_(dialect) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) fail_here("the file is UTF-16; save it as UTF-8");
+  if (has_utf16_mark(text)) fail_here("the file is UTF-16; save it as UTF-8");
 }
 
 void Lexer::read(Token& token) {

@@ -4,6 +4,7 @@
 
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
+#include "util/text.hpp"
 
 namespace kerf::scad {
 namespace fs = std::filesystem;
@@ -49,6 +50,14 @@ void TokenStream::include(const Token& token) {
   open(std::move(*source));
 }
 
+void TokenStream::warn_of_bad_byte(const Token& literal) {
+  const auto bad = decode_utf8(std::string(literal.text)).first_bad_offset;
+  if (!bad) return;
+  warn({literal.location.file, literal.location.first + static_cast<std::uint32_t>(*bad)},
+       fmt::format("the byte 0x{:02X} is not UTF-8, so this string loses letters; save the file as UTF-8",
+                   static_cast<unsigned char>(literal.text[*bad])));
+}
+
 void TokenStream::read_next() {
   using enum Token::Kind;
   for (;;) {
@@ -60,6 +69,7 @@ void TokenStream::read_next() {
     } else if (next_.kind == end && open_.size() > 1) {
       open_.pop_back();
     } else if (next_.kind != comment) {
+      if (next_.kind == string) warn_of_bad_byte(next_);
       return;
     }
   }

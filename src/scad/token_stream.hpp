@@ -55,6 +55,7 @@ class TokenStream {
   void open(SourceText source);
   void include(const Token& token);
   void read_next();
+  void warn_of_bad_byte(const Token& literal);
 
   Dialect dialect_ = Dialect::scad;
   IncludeReader read_include_;

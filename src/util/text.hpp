@@ -1,13 +1,22 @@
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace kerf {
 
-/// Bytes that are not valid in `encoding`, which is a name of iconv's, are left out.
-std::string to_utf8(std::string bytes, const char* encoding);
+struct DecodedText {
+  std::string text;                        ///< UTF-8, with U+FFFD for each code unit that is not valid.
+  std::optional<size_t> first_bad_offset;  ///< In `text`.
+};
 
-/// Without its byte order mark, and converted if that says UTF-16.
-std::string decode_text(std::string bytes);
+DecodedText decode_utf8(std::string bytes);
+
+bool has_utf16_mark(std::string_view bytes);
+
+/// Without its byte order mark, and converted if that says UTF-16. Throws with the place if it then is not.
+std::string decode_text(std::string bytes, const std::filesystem::path& file);
 
 }  // namespace kerf

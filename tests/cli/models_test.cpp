@@ -88,5 +88,15 @@ TEST(Export, FindsANightlyBuildAndGivesASnapAFolderThatItCanSee) {
   EXPECT_THAT(read_file(log), testing::HasSubstr(scratch() / "snap/openscad-nightly/common/kerf-"));
 }
 
+TEST(Export, EachValueOfAPresetThatIsNotAppliedGetsAWarning) {
+  write_scratch("box.json", R"({"parameterSets": {"p": {"w": "5", "widht": "6", "h": "7", "d": "deep"}}})");
+  const auto model = write_scratch("box.scad", "w = 2; d = 1;\nh = 2 * w; echo(w, h, d);");
+  const auto run = run_kerf({"export", model, "-P", "p", "-o", scratch() / "box.echo"});
+  EXPECT_EQ(read_file(scratch() / "box.echo"), "ECHO: 5, 10, 1\n");
+  EXPECT_THAT(run.err, testing::AllOf(testing::HasSubstr("no variable widht"),
+                                      testing::ContainsRegex("h is computed at .*box.scad:2:"),
+                                      testing::HasSubstr("\"deep\" is no number")));
+}
+
 }  // namespace
 }  // namespace kerf::test

@@ -185,5 +185,18 @@ TEST(MapCoordinates, KeepTheirMillimetersWhenPartsAreJoinedOrAnotherIsAtZero) {
   expect_survey_bounds(LoadedParts("a.obj", front + kObjTriangle + "o larger\nf 4 5 6\n").node(1));
 }
 
+TEST(TextMeshes, ByteThatCannotBeDecodedIsNamedWithItsPlace) {
+  const LoadedParts parts("a.gltf",
+                          "{\"nodes\": [{\"mesh\": 0}],\n\"meshes\": [{\"name\": \"T\xFCr\","
+                          R"( "primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3}]})");
+  EXPECT_EQ(parts.node().name, "T\uFFFDr");
+  EXPECT_EQ(parts.scene->millimeters_per_unit, 1000);
+  EXPECT_THAT(parts.scene->warnings, ElementsAre(HasSubstr("a.gltf:2:23: this byte is not UTF-8")));
+  const std::string lone_surrogate("\xFF\xFE\n\0v\0\0\xD8v\0", 10);
+  EXPECT_THAT(error_of([&] { LoadedParts("a.obj", lone_surrogate); }),
+              HasSubstr("a.obj:2:2: the file starts as UTF-16"));
+}
+
 }  // namespace
 }  // namespace kerf::test

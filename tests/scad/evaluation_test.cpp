@@ -158,5 +158,10 @@ TEST(Evaluation, MutatedModelsRunOrNameThePlace) {
   EXPECT_THAT(ran, testing::AllOf(testing::Gt(kRounds / 4), testing::Lt(2 * kRounds)));
 }
 
+TEST(Evaluation, ByteOfAStringThatIsNotUtf8IsNamedWithItsPlace) {
+  EXPECT_THAT(said_by(evaluated("// T\xFCr\nlabel = \"\u00E9 T\xFCr\";\ntext(label);"), false),
+              ElementsAre(HasSubstr("m.scad:2:14: the byte 0xFC is not UTF-8")));
+}
+
 }  // namespace
 }  // namespace kerf::test

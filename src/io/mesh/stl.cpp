@@ -95,7 +95,7 @@ glm::dvec3 read_stl_vertex(TextScanner& text) {
 
 /// Only the vertices and the ends of loops and solids count.
 NodePtr read_text_stl(const Source& source) {
-  const auto contents = decode_text(read_file(source.file));
+  const auto contents = decode_text(read_file(source.file), source.file);
   TextScanner text(source.file, contents);
   ModelBuilder builder(source);
   auto mesh = builder.new_mesh();
@@ -140,8 +140,8 @@ NodePtr read_stl(const Source& source) {
   std::uint32_t count = 0;
   if (size >= kStlHeader) std::memcpy(&count, &header[kStlHeader - sizeof count], sizeof count);
 
-  if (size != kStlHeader + count * kStlRecord && decode_text(header).find('\0') == std::string::npos)
-    return read_text_stl(source);
+  const bool may_be_text = has_utf16_mark(header) || header.find('\0') == std::string::npos;
+  if (size != kStlHeader + count * kStlRecord && may_be_text) return read_text_stl(source);
   if (size < kStlHeader) fail("{}: not an STL file, or cut short: it ends within the header", name);
   const size_t present = (size - kStlHeader) / kStlRecord;
   if (present < count)

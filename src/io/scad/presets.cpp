@@ -54,18 +54,29 @@ Preset read_preset(const fs::path& model, const fs::path& file, const std::strin
   if (extension_of(model) != ".scad") fail("{}: only a .scad file has presets", model.string());
   const auto sets = sets_of(read_presets(file));
   if (!sets.contains(name)) fail("{}: {}", file.string(), unknown_name("preset", name, preset_names(file)));
+  if (!sets[name].is_object() && sets[name] != "")
+    fail("{}: preset \"{}\": expected an object of variables and their values", file.string(), name);
   Preset preset;
+  if (!sets[name].is_object()) return preset;
   const auto program = ProgramCache().load(model, {});
-  for (const auto& assignment : program->top.declarations->assignments) {
-    const auto& variable = assignment.label->text;
-    if (assignment.kind != Expression::Kind::literal || !sets[name].contains(variable)) continue;
-    const auto& value = sets[name][variable];
-    const auto literal = literal_for(assignment.value, value.is_string() ? value.get<std::string>() : value.dump());
-    if (literal && !value.is_null()) {
+  const auto& top = *program->top.declarations;
+  for (const auto& entry : sets[name].items()) {
+    const auto& variable = entry.key();
+    const auto& value = entry.value();
+    const auto warn = [&](const std::string& cause) {
+      preset.warnings.push_back(fmt::format("{}: preset \"{}\": {}", file.string(), name, cause));
+    };
+    const auto slot = top.slots.find(intern(variable));
+    if (slot == top.slots.end()) {
+      warn(fmt::format("the model has no variable {}, so its value is not applied", variable));
+    } else if (const auto& own = top.assignments[slot->second]; own.kind != Expression::Kind::literal) {
+      warn(fmt::format("{} is computed at {}, so it is no parameter, and is left as it is", variable,
+                       own.location.text()));
+    } else if (const auto literal = literal_for(own.value, value.is_string() ? value.get<std::string>() : value.dump());
+               literal && !value.is_null()) {
       preset.definitions.push_back(variable + "=" + *literal);
     } else {
-      preset.warnings.push_back(fmt::format("{}: preset \"{}\": {} is no {}, so {} is left as it is", file.string(),
-                                            name, value.dump(), assignment.value.type_name(), variable));
+      warn(fmt::format("{} is no {}, so {} is left as it is", value.dump(), own.value.type_name(), variable));
     }
   }
   return preset;

@@ -15,7 +15,7 @@ std::vector<std::string> preset_names(const std::filesystem::path& file);
 
 struct Preset {
   std::vector<std::string> definitions;  ///< "NAME=VALUE" for each of the model's variables that it sets.
-  std::vector<std::string> warnings;     ///< Of values that are not of their variable's kind, and are left out.
+  std::vector<std::string> warnings;     ///< One for each value that is not applied.
 };
 
 /// Throws if there is no such preset, or if the model cannot be parsed.

@@ -9,6 +9,7 @@
 #include "io/mesh/uri.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
+#include "util/line_index.hpp"
 #include "util/text.hpp"
 
 namespace kerf::meshes {
@@ -36,10 +37,17 @@ std::string from_base64(std::string_view text) {
 }  // namespace
 
 GltfDocument::GltfDocument(const Source& source) : source_(source), file_bytes_(read_file(source.file)) {
-  auto text = file_bytes_.starts_with("glTF") ? std::string(split_glb()) : decode_text(std::move(file_bytes_));
+  auto text =
+      file_bytes_.starts_with("glTF") ? std::string(split_glb()) : decode_text(std::move(file_bytes_), source.file);
   // Exporters pad the text with zeros, and write names in their user's code page.
   text.erase(text.find_last_not_of('\0') + 1);
-  json_.emplace(source.file, to_utf8(std::move(text), "UTF-8"), source.options.stop, JsonFile::RepeatedKeys::last_wins);
+  auto decoded = decode_utf8(std::move(text));
+  if (const auto bad = decoded.first_bad_offset) {
+    source.scene.warnings.push_back(
+        LineIndex(source.file.string(), decoded.text).location(*bad) +
+        ": this byte is not UTF-8, so a letter is lost; export the file with its names in UTF-8");
+  }
+  json_.emplace(source.file, std::move(decoded.text), source.options.stop, JsonFile::RepeatedKeys::last_wins);
   if (const auto meshes = root().find("meshes"); meshes && meshes->json().is_object())
     json_.emplace(source.file, upgraded_from_gltf_1(root()), source.options.stop);
 }

@@ -175,7 +175,8 @@ MaterialLibrary::MaterialLibrary(const Source& source, const std::vector<std::st
 }
 
 void MaterialLibrary::read_file_named(const std::string& name) try {
-  auto contents = decode_text(source_.read_other(source_.locate(name)));
+  const auto file = source_.locate(name);
+  auto contents = decode_text(source_.read_other(file), file);
   join_continued_lines(contents);
   TextScanner text(name, contents);
   Definition* definition = nullptr;

@@ -144,7 +144,7 @@ class ObjMeshes {
 }  // namespace
 
 NodePtr read_obj(const Source& source) {
-  auto contents = decode_text(read_file(source.file));
+  auto contents = decode_text(read_file(source.file), source.file);
   join_continued_lines(contents);
   TextScanner text(source.file, contents);
   return ObjMeshes(source, text).read();

@@ -62,7 +62,10 @@ glm::vec4 ply_uv(double u, double v) { return {u, 1 - v, u, 1 - v}; }
 class PlyReader {
  public:
   explicit PlyReader(const Source& source)
-      : source_(source), bytes_(decode_text(read_file(source.file))), data_(source.file, bytes_), builder_(source) {}
+      : source_(source),
+        bytes_(decode_text(read_file(source.file), source.file)),
+        data_(source.file, bytes_),
+        builder_(source) {}
 
   NodePtr read() {
     // Faces may come before their vertices.
