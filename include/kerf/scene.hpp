@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -28,6 +30,9 @@ struct LoadOptions {
   /// The names among `definitions` that are Customizer parameters. If the model's own file assigns one, a file that it
   /// uses keeps its own value of that name.
   std::vector<std::string> parameters;
+  /// Decides the numbers of OpenSCAD's `rands` where neither the model nor a definition of `$rands_seed` gives a seed.
+  /// Unset: each load, or each session, gets new ones.
+  std::optional<std::uint32_t> rands_seed;
 };
 
 /// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .ply .3mf .gltf .glb`).

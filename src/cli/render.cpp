@@ -26,6 +26,8 @@ void run(const RenderCommand& command) {
   TimelineFile timeline(command.timeline);
   auto prepared = command;
   prepared.load = Outputs({command.output, command.timeline}).protecting(command.load);
+  // Frames that separate processes draw must show one model.
+  prepared.load.rands_seed = command.options.seed;
   auto& options = prepared.options;
   options.on_launch = timeline.recorder();
   if (command.animation.frames) {

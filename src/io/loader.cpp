@@ -163,6 +163,7 @@ NodePtr Loader::place_model(const Scene& model, TreePosition position) {
   scene_.materials.insert(scene_.materials.end(), model.materials.begin() + 1, model.materials.end());
   scene_.warnings.insert(scene_.warnings.end(), model.warnings.begin(), model.warnings.end());
   scene_.reads_time |= model.reads_time;
+  scene_.reads_rands_seed |= model.reads_rands_seed;
   if (position.depth == 0)
     std::tie(scene_.kind, scene_.camera, scene_.lights) = std::tie(model.kind, model.camera, model.lights);
   OperandCheck check{options_.skips_open_operands};

@@ -58,11 +58,15 @@ bool Arguments::are_numbers(size_t least, size_t most) const {
 
 std::string Arguments::path_of(const Value& name) const {
   if (name.is_undefined() || to_plain_text(name).empty()) return "";
-  auto path = location.file->path.parent_path() / to_plain_text(name);
-  if (std::error_code ignored;
-      !fs::exists(path, ignored) && fs::exists(environment.folder / to_plain_text(name), ignored)) {
+  const auto text = to_plain_text(name);
+  std::error_code ignored;
+  auto path = location.file->path.parent_path() / text;
+  // OpenSCAD 2021.01 takes an included file's paths from the file that includes it.
+  if (!environment.result.is_snapshot && fs::exists(location.file->program_folder / text, ignored)) {
+    path = location.file->program_folder / text;
+  } else if (!fs::exists(path, ignored) && fs::exists(environment.folder / text, ignored)) {
     warn("{} is beside the main file, not beside this one; that is deprecated", to_text(name));
-    path = environment.folder / to_plain_text(name);
+    path = environment.folder / text;
   }
   if (environment.options.on_file) environment.options.on_file(path);
   return fs::absolute(path);

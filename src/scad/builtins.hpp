@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include <random>
 #include <set>
 
 #include "scad/evaluate.hpp"
 #include "scad/lexer.hpp"
+#include "scad/random_numbers.hpp"
 
 namespace kerf::scad {
 
@@ -17,9 +17,9 @@ struct Environment {
   Evaluation& result;
   Dialect dialect;
   std::filesystem::path folder;  ///< Of the main file.
+  RandomNumbers random;
 
   std::vector<Symbol> modules;  ///< The user's modules that are running, the innermost last.
-  std::mt19937 random{std::random_device()()};
   size_t version_reads = 0;
   std::set<std::pair<std::string, std::string>> warned;
 

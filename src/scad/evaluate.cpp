@@ -19,6 +19,12 @@ namespace {
 constexpr size_t kRecursionBytes = size_t{64} << 20;
 constexpr size_t kStackBytes = 2 * kRecursionBytes;
 
+Message describe_switch_to_snapshot(const Location& location, std::string_view cause) {
+  return {location.text(), fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development snapshot "
+                                       "would; --snapshot asks for that",
+                                       cause)};
+}
+
 /// Loads the files that a program uses, and those that they use.
 class Linker {
  public:
@@ -30,7 +36,8 @@ class Linker {
     file.program = std::move(program);
     if (main_ == nullptr) main_ = file.program.get();
     adopt(*file.program);
-    result_.is_snapshot |= file.program->has_snapshot_syntax;
+    if (const auto& comma = file.program->snapshot_syntax; comma && !std::exchange(result_.is_snapshot, true))
+      result_.messages.push_back(describe_switch_to_snapshot(*comma, "takes no comma after the last argument"));
     add_definitions(file);
     for (const auto& [name, location] : file.program->uses) {
       const auto found = find_library_file(name, *location.file, [&](const fs::path& tried) {
@@ -127,12 +134,22 @@ void apply_root_modifier(Environment& environment) {
   root.find_dimension();
 }
 
+std::uint32_t choose_rands_seed(const LinkedFile& main, const LoadOptions& options) {
+  const auto defined = std::ranges::find(main.definitions, intern(kRandsSeed), &Expression::label);
+  if (defined == main.definitions.end()) return options.rands_seed ? *options.rands_seed : draw_rands_seed();
+  const double seed = defined->kind == Expression::Kind::literal ? defined->value.number_or(-1) : -1;
+  if (!(seed >= 0 && seed <= UINT32_MAX && seed == std::floor(seed)))
+    fail("{}: expected a whole number from 0 to {}", defined->location.text(), UINT32_MAX);
+  return static_cast<std::uint32_t>(seed);
+}
+
 Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
                const LoadOptions& options, ProgramCache& cache) {
   Evaluation result{.root = {.location = {program->files.front().get()}}, .is_snapshot = options.openscad_snapshot};
   Linker linker(options, cache, result);
   auto& main = linker.link(file, program);
-  Environment environment{options, result, dialect, file.parent_path()};
+  Environment environment{options, result, dialect, file.parent_path(),
+                          RandomNumbers(choose_rands_seed(main, options))};
   Evaluator evaluator(environment);
   budget = {reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kRecursionBytes, limits::kScadValueBytes,
             &options.stop};
@@ -144,10 +161,14 @@ Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Di
     result.root.children.clear();
     result.error = options.stop.stop_requested() ? file.string() + ": cancelled" : evaluator.report(fault.what());
   }
-  if (!evaluator.has_refused_version() || result.is_snapshot) return result;
+  const auto& refusal = evaluator.version_refusal();
+  if (!refusal || result.is_snapshot) return result;
   auto later = options;
   later.openscad_snapshot = true;
-  return run(file, program, dialect, later, cache);
+  const auto notice = describe_switch_to_snapshot(*refusal, "fails this assertion of the version");
+  auto again = run(file, program, dialect, later, cache);
+  again.messages.insert(again.messages.begin(), notice);
+  return again;
 }
 
 Evaluation on_large_stack(const std::function<Evaluation()>& work) {

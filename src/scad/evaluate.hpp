@@ -20,11 +20,12 @@ struct Evaluation {
   std::vector<std::filesystem::path> fonts;              ///< The font files that it uses.
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Those that its locations point to.
   bool reads_time = false, reads_preview = false;
-  bool is_snapshot = false;  ///< It was evaluated as a development snapshot would.
+  bool reads_rands_seed = false;  ///< It calls `rands` with no seed of its own.
+  bool is_snapshot = false;       ///< It was evaluated as a development snapshot would.
 };
 
 /// Throws if a file cannot be read or parsed. A model that 2021.01 could not parse, or that asserts a later
-/// `version()`, is evaluated as a snapshot.
+/// `version()`, is evaluated as a snapshot, with a message that says so.
 Evaluation evaluate(const std::filesystem::path& file, const LoadOptions& options, ProgramCache& cache);
 
 /// The same for the text of a `.csg`. `label` names it in messages, and is in the folder that its paths start from.

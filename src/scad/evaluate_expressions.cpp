@@ -209,7 +209,7 @@ void Evaluator::yield_while(const Expression& expression, Frame& frame) {
     if (index == 1) message = std::move(value);
   }
   if (holds) return;
-  has_refused_version_ = environment_.version_reads > version_reads;
+  if (environment_.version_reads > version_reads) version_refusal_ = location;
   fail_at(location, fmt::format("assertion {}failed{}", condition != nullptr ? to_text(*condition) + " " : "",
                                 message.is_undefined() ? "" : ": " + to_plain_text(message)));
 }

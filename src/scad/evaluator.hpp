@@ -48,8 +48,8 @@ class Evaluator {
 
   /// The cause, after the place of the innermost call, and then the calls that led to it.
   [[nodiscard]] std::string report(std::string_view cause) const;
-  /// Whether the fault was an assertion whose condition had asked for the version.
-  [[nodiscard]] bool has_refused_version() const { return has_refused_version_; }
+  /// The place of the fault, if that was an assertion whose condition had asked for the version.
+  [[nodiscard]] const std::optional<Location>& version_refusal() const { return version_refusal_; }
 
   [[nodiscard]] bool has_read_undeclared(Symbol name) const { return read_undeclared_.contains(name); }
 
@@ -153,7 +153,7 @@ class Evaluator {
   const Symbol parent_modules_symbol_ = intern("$parent_modules");
   size_t element_count_ = 0;
   int depth_ = 0;
-  bool has_refused_version_ = false;
+  std::optional<Location> version_refusal_;
 };
 
 /// Finds a name that the file does not define among those it uses, and then among the built-ins.

@@ -220,7 +220,7 @@ bool ExpressionParser::accept_commas() {
 
 std::vector<Expression> ExpressionParser::argument_list() {
   std::vector<Expression> all;
-  ends_with_comma_ = false;
+  trailing_comma_.reset();
   for (bool more = true; more && !tokens_.peek().is(")") && !tokens_.peek().is(";"); more = accept_commas()) {
     if (all.size() == limits::kScadArguments)
       tokens_.fail_here(fmt::format("more than {} arguments", limits::kScadArguments));
@@ -228,14 +228,14 @@ std::vector<Expression> ExpressionParser::argument_list() {
     if (label != nullptr) tokens_.advance();
     all.push_back(expression());
     all.back().label = label;
-    ends_with_comma_ = tokens_.peek().is(",");
+    trailing_comma_ = tokens_.peek().is(",") ? std::optional(tokens_.peek().location) : std::nullopt;
   }
   return all;
 }
 
 std::vector<Expression> ExpressionParser::arguments(std::string_view owner) {
   auto all = parenthesized(owner);
-  if (ends_with_comma_) tokens_.note_snapshot_syntax();
+  if (trailing_comma_) tokens_.note_snapshot_syntax(*trailing_comma_);
   return all;
 }
 

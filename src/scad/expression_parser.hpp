@@ -45,7 +45,7 @@ class ExpressionParser {
 
   TokenStream& tokens_;
   int depth_ = 0;
-  bool ends_with_comma_ = false;  ///< The latest list of arguments does.
+  std::optional<Location> trailing_comma_;  ///< Of the latest list of arguments.
 };
 
 }  // namespace kerf::scad

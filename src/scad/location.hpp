@@ -9,7 +9,8 @@ namespace kerf::scad {
 struct SourceFile {
   std::filesystem::path path;  ///< The files that it names are relative to this.
   LineIndex lines;
-  std::string text;  ///< Kept only if some of it is parsed later.
+  std::string text;                      ///< Kept only if some of it is parsed later.
+  std::filesystem::path program_folder;  ///< Of the main or used file that it is, or that includes it.
 };
 
 /// The offsets of the first and last byte of a construct.

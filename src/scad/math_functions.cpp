@@ -86,11 +86,12 @@ Value rands(const Arguments& given) {
   const auto bounds = std::minmax({finite_or(0, -DBL_MAX / 2), finite_or(1, DBL_MAX / 2)});
   const double count = std::abs(finite_or(2, 1));
   require_memory(count * sizeof(Value));
-  std::optional<std::mt19937> seeded;
-  auto& generator = given.size() == 4 ? seeded.emplace(seed_of(given[3].number())) : given.environment.random;
-  return Value::list(static_cast<size_t>(count), [&](size_t /*i*/) {
-    return std::uniform_real_distribution<>(bounds.first, bounds.second)(generator);
-  });
+  auto& random = given.environment.random;
+  if (given.size() == 4) random.seed(seed_of(given[3].number()));
+  given.environment.result.reads_rands_seed |= !random.is_seeded();
+  random.begin_call(given.written);
+  return Value::list(static_cast<size_t>(count),
+                     [&](size_t /*i*/) { return random.draw(bounds.first, bounds.second); });
 }
 
 /// Interpolates between the nearest keys on either side. The table need not be sorted.

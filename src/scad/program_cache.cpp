@@ -18,6 +18,11 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+/// A link that is pointed at an equal file in another folder has changed too, since that file has other neighbors.
+std::uint64_t hash_source(const fs::path& path, std::string_view text) {
+  return hash_bytes(text, fs::is_symlink(path) ? hash_bytes(fs::canonical(path).string()) : 0);
+}
+
 }  // namespace
 
 std::optional<fs::path> find_library_file(std::string_view name, const SourceFile& from,
@@ -30,7 +35,11 @@ std::optional<fs::path> find_library_file(std::string_view name, const SourceFil
     if (std::error_code ignored; fs::equivalent(path, path.lexically_normal(), ignored)) path = path.lexically_normal();
     const bool exists = is_file(path);
     if (exists || &folder == folders.data()) on_file(path);
-    if (exists) return path;
+    if (!exists) continue;
+    if (&folder != folders.data() || !fs::is_symlink(path)) return path;
+    path = fs::canonical(path);
+    on_file(path);
+    return path;
   }
   return std::nullopt;
 }
@@ -42,7 +51,7 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
   const auto is_unchanged = [&](const auto& dependency) {
     const auto& [path, hash] = dependency;
     report(path);
-    return is_file(path) ? hash == hash_bytes(read_file(path, limits::kSceneFileBytes)) : !hash;
+    return is_file(path) ? hash == hash_source(path, read_file(path, limits::kSceneFileBytes)) : !hash;
   };
   if (const auto known = entries_.find({file, is_library});
       known != entries_.end() && std::ranges::all_of(known->second.hashes, is_unchanged))
@@ -52,13 +61,14 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
   bool lacks_file = false;
   const auto read = [&](const fs::path& path) {
     SourceText source{path, read_file(path, limits::kSceneFileBytes), is_library || path != file};
-    entry.hashes[path] = hash_bytes(source.text);
+    entry.hashes[path] = hash_source(path, source.text);
     return source;
   };
   const auto read_include = [&](std::string_view name, const SourceFile& from) {
     const auto found = find_library_file(name, from, [&](const fs::path& tried) {
       report(tried);
       entry.hashes.try_emplace(tried);
+      if (is_file(tried) && fs::is_symlink(tried)) read(tried);
     });
     lacks_file |= !found;
     return found ? std::optional(read(*found)) : std::nullopt;

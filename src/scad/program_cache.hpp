@@ -10,7 +10,8 @@
 namespace kerf::scad {
 
 /// Looks beside the file that names it, then on OPENSCADPATH, then in the user's and the system's library folders. The
-/// path beside the file goes to `on_file`, and so does the one that is found.
+/// path beside the file goes to `on_file`, and so does the one that is found. As in OpenSCAD, a symbolic link beside
+/// the file gives its target, and one in a library folder gives itself.
 std::optional<std::filesystem::path> find_library_file(
     std::string_view name, const SourceFile& from, const std::function<void(const std::filesystem::path&)>& on_file);
 

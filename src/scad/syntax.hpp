@@ -148,7 +148,7 @@ struct Program {
   Block top;  ///< It always has declarations.
   std::vector<std::pair<std::string, Location>> uses;
   std::vector<Message> warnings;
-  bool has_snapshot_syntax = false;                      ///< OpenSCAD 2021.01 would not parse it.
+  std::optional<Location> snapshot_syntax;               ///< The first place that OpenSCAD 2021.01 would not parse.
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Its own is the first.
 };
 

@@ -33,6 +33,7 @@ void TokenStream::open(SourceText source) {
   const bool is_library = source.is_library && source.text.size() > kLargeFile;
   const auto& text = (is_library ? file->text : texts_.emplace_back()) = std::move(source.text);
   program_.files.push_back(file);
+  file->program_folder = program_.files.front()->path.parent_path();
   std::error_code ignored;
   open_.emplace_back(Lexer(text, *program_.files.back(), dialect_), fs::weakly_canonical(source.path, ignored));
 }

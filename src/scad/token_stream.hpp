@@ -41,7 +41,9 @@ class TokenStream {
 
   /// At the name of a function or module. In a large library it passes over the definition, and returns where that is.
   std::optional<Location> skip_definition(bool is_module);
-  void note_snapshot_syntax() { program_.has_snapshot_syntax = true; }
+  void note_snapshot_syntax(Location location) {
+    if (!program_.snapshot_syntax) program_.snapshot_syntax = location;
+  }
 
   /// From `start` through the last token that was taken.
   [[nodiscard]] Location since(Location start) const;

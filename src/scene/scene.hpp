@@ -52,6 +52,7 @@ struct Scene {
   std::vector<std::string> warnings;
   bool is_studio = false;   ///< It has the backdrop, exposure and tone curve of a bare model in the default lights.
   bool reads_time = false;  ///< One of its OpenSCAD models depends on `$t`.
+  bool reads_rands_seed = false;  ///< One of them calls `rands` with no seed of its own.
   /// What a bare mesh file says of its lengths. A kerf scene has no unit, and takes such a file's numbers as they are.
   double millimeters_per_unit = 1;
 

@@ -275,8 +275,11 @@ void Document::save(const fs::path& file, const ViewState& view_state) {
       fail("{}: the scene includes that file", file.string());
     if (view_state.smooth && is_openscad_file(path)) node["smooth"] = true;
     if (view_state.definitions.empty() || extension_of(path) != ".scad") return;
-    Json all = view_state.definitions;
-    for (const auto& own : node.value("define", Json::array())) all.push_back(own);
+    auto all = view_state.definitions;
+    for (const auto& own : node.value("define", std::vector<std::string>())) {
+      std::erase_if(all, [&](const std::string& each) { return defined_name(each) == defined_name(own); });
+      all.push_back(own);
+    }
     node["define"] = all;
   });
   move_paths(json, origin_.parent_path(), file.parent_path());

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "scad/random_numbers.hpp"
 #include "session/edits.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
@@ -19,7 +20,16 @@ std::string without_section(const SectionPlane& cut) {
                      plane.z, plane.w);
 }
 
+/// One seed serves every load of a session, and its exports.
+LoadOptions fix_rands_seed(LoadOptions options) {
+  if (!options.rands_seed) options.rands_seed = scad::draw_rands_seed();
+  return options;
+}
+
 }  // namespace
+
+Workspace::Workspace(const LoadOptions& options, double aspect, std::function<void()> wake)
+    : options_(fix_rands_seed(options)), smooth_(options.smooth), builder_(options_, aspect, std::move(wake)) {}
 
 void Workspace::open(const fs::path& file) {
   opening_ = is_building_ = true;
@@ -34,7 +44,10 @@ void Workspace::save(const fs::path& file, const View& view) {
   if (!failure_.empty() && fs::exists(file)) {
     fail("{}: the scene does not load just now, so it replaces no file. Undo, or choose a new name", file.string());
   }
-  document_->save(file, {view.camera, built_->scene.environments.at(view.environment).name, smooth_, definitions()});
+  auto stored = definitions();
+  if (built_->scene.reads_rands_seed && options_.rands_seed && !value_among(stored, std::string(scad::kRandsSeed)))
+    stored.push_back(fmt::format("{}={}", scad::kRandsSeed, *options_.rands_seed));
+  document_->save(file, {view.camera, built_->scene.environments.at(view.environment).name, smooth_, stored});
   ids_on_disk_ = built_->ids;
   std::erase(messages, conflict_message());
   watch(file_ = file);

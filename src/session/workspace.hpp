@@ -8,8 +8,7 @@ namespace kerf {
 /// The open document, its selection and inspection, and the scene that was last built from them.
 class Workspace {
  public:
-  Workspace(const LoadOptions& options, double aspect, std::function<void()> wake)
-      : options_(options), smooth_(options.smooth), builder_(options, aspect, std::move(wake)) {}
+  Workspace(const LoadOptions& options, double aspect, std::function<void()> wake);
 
   /// Opens in the background. The current document stays until that succeeds, or if it is edited meanwhile.
   void open(const std::filesystem::path& file);

@@ -7,8 +7,10 @@
 
 #include "analysis/picking.hpp"
 #include "kerf/error.hpp"
+#include "scad/random_numbers.hpp"
 #include "session/editor.hpp"
 #include "session/edits.hpp"
+#include "util/files.hpp"
 #include "util/os.hpp"
 #include "viewer/file_actions.hpp"
 #include "viewer/panels/widgets.hpp"
@@ -128,6 +130,17 @@ void toggle_preview(const ViewerContext& context) {
   if (value_among(definitions_of(workspace.document(), node), "$preview"))
     return define(workspace.document(), node, "$preview", literal);
   workspace.special_variables["$preview"] = literal;
+}
+
+void reseed_rands(const ViewerContext& context) {
+  auto& workspace = context.workspace;
+  if (!workspace.built()->scene.reads_rands_seed || extension_of(edited_model(workspace)) != ".scad")
+    return workspace.confirm(
+        "New numbers are for an OpenSCAD model that calls rands with no seed. Open one, or select one in the scene.");
+  const auto seed = std::to_string(scad::draw_rands_seed());
+  define(workspace.document(), edited_node_pointer(workspace), std::string(scad::kRandsSeed), seed);
+  workspace.confirm(
+      fmt::format("New random numbers. A command gets the same ones with -D '{}={}'", scad::kRandsSeed, seed));
 }
 
 void open_in_editor(const SourceSpan& place, Workspace& workspace) try {

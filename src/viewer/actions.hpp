@@ -29,6 +29,8 @@ std::filesystem::path edited_model(Workspace& workspace);
 
 [[nodiscard]] bool is_preview(Workspace& workspace);
 void toggle_preview(const ViewerContext& context);
+/// Gives the model's `rands` another seed. That is an edit, so it is saved and can be undone.
+void reseed_rands(const ViewerContext& context);
 void open_in_editor(const SourceSpan& place, Workspace& workspace);
 /// At the innermost of the selection's calls that is in the model's own file.
 void open_selection_in_editor(const ViewerContext& context);

@@ -89,6 +89,7 @@ const std::vector<Menu> kMenus{
       {"Cutters as ghosts", SDLK_v, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.ghosts; }},
       {"Show # and %", SDLK_k, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.overlays; }},
       {"Switch $preview", SDLK_F7, kPlain, toggle_preview},
+      {"New random numbers", SDLK_n, kCtrl, reseed_rands},
       {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.grid; }},
       {"Heat map", SDLK_m, kPlain, [](D d) { cycle(d.settings.view.heat, 3); }},
       {"Tune, explain, benchmark", SDLK_t, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_lab; }},

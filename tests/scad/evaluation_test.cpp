@@ -163,5 +163,62 @@ TEST(Evaluation, ByteOfAStringThatIsNotUtf8IsNamedWithItsPlace) {
               ElementsAre(HasSubstr("m.scad:2:14: the byte 0xFC is not UTF-8")));
 }
 
+TEST(Evaluation, LinkedFileFindsItsNeighborsBesideItsTargetAsInOpenscad) {
+  namespace fs = std::filesystem;
+  for (const std::string folder : {".", "one", "two"}) {
+    write_scratch(folder + "/included.scad", fmt::format("included = \"{}\";", folder));
+    write_scratch(folder + "/used.scad", fmt::format("function used() = \"{}\";", folder));
+    write_scratch(folder + "/heights.dat", "");
+    write_scratch(
+        folder + "/part.scad",
+        R"(include <included.scad> use <used.scad> module part() { echo(included, used()); surface("heights.dat"); })");
+  }
+  const auto point_link_at = [](const char* target) {
+    fs::remove(scratch() / "link.scad");
+    fs::create_symlink(target, scratch() / "link.scad");
+  };
+  const auto surface_folder = [](const scad::Evaluation& evaluation) {
+    return fs::canonical(*evaluation.root.children.at(0).children.back().file()).parent_path();
+  };
+  point_link_at("one/part.scad");
+  const auto used = evaluated("use <link.scad> part();");
+  EXPECT_THAT(said_by(used, true), ElementsAre(R"("one", "one")"));
+  EXPECT_EQ(surface_folder(used), fs::canonical(scratch() / "one"));
+
+  scad::ProgramCache cache;
+  const auto model = write_scratch("m.scad", "include <link.scad> part();");
+  const auto included = scad::evaluate(model, {}, cache);
+  EXPECT_THAT(said_by(included, true), ElementsAre(R"("one", "one")"));
+  EXPECT_EQ(surface_folder(included), fs::canonical(scratch()));
+  point_link_at("two/part.scad");
+  EXPECT_THAT(said_by(scad::evaluate(model, {}, cache), true), ElementsAre(R"("two", "two")"));
+}
+
+TEST(Evaluation, SwitchToASnapshotNamesThePlaceThatDecidedIt) {
+  write_scratch("new.scad", "module m()\n  cube(1,);");
+  EXPECT_THAT(said_by(evaluated("use <new.scad> sphere(r = 1);"), false),
+              ElementsAre(ContainsRegex("new.scad:2:9: .*comma.*snapshot")));
+  EXPECT_THAT(said_by(evaluated("\nassert(version()[0] > 2022);"), false),
+              ElementsAre(ContainsRegex("m.scad:2:1: .*assertion.*snapshot")));
+  EXPECT_THAT(said_by(evaluated("cube(1,);", {.openscad_snapshot = true}), false), ElementsAre());
+}
+
+TEST(Evaluation, UnseededRandsKeepTheirNumbersWhileOtherValuesChange) {
+  const std::string model = "n = 2; a = rands(0, 1, n); echo(a[0]); echo([for (i = [0:2]) rands(0, 9, 1)]);";
+  const auto shown = echoes_of(model, {.rands_seed = 5});
+  EXPECT_EQ(echoes_of("\nz = rands(3, 4, 1);" + model, {.definitions = {"n=7"}, .rands_seed = 5}), shown);
+  EXPECT_EQ(echoes_of(model, {.definitions = {"$rands_seed=5"}, .rands_seed = 6}), shown);
+  EXPECT_NE(echoes_of(model, {.rands_seed = 6}), shown);
+  EXPECT_NE(echoes_of(model), echoes_of(model));
+}
+
+TEST(Evaluation, UnseededRandsAreUniformAndContinueASeededCall) {
+  // A quarter of the pairs are both in the lower half. The standard deviation of that count is 39.
+  const auto count = echoes_of("echo(len([for (i = [1:8000]) if (max(rands(2, 6, 2)) < 4) i]));", {.rands_seed = 1});
+  EXPECT_NEAR(std::stod(count.at(0)), 2000, 160);
+  // As OpenSCAD 2021.01 echoes it.
+  EXPECT_THAT(echoes_of("a = rands(0, 1, 1, 5); echo(rands(0, 1, 1));"), ElementsAre("[0.831328]"));
+}
+
 }  // namespace
 }  // namespace kerf::test

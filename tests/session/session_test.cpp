@@ -137,5 +137,16 @@ TEST(SceneBuilder, MovesASectionWithoutReadingOrCompilingAgain) {
   EXPECT_LT(glm::distance(first->compiled.surfaces[0].shape, {0, 0, 1, 0}), 1e-5);
 }
 
+TEST(Session, RandomModelStaysThroughEditsAndIsSavedAsItWasShown) {
+  Session session(write_scratch("dice.scad", "w = 1; echo(rands(0, 1, 3)); cube(w);"));
+  std::ignore = session.nodes();
+  const auto shown = session.messages();
+  ASSERT_EQ(shown.size(), 1);
+  session.set("/objects/0/define", R"(["w=2"])");
+  session.save(scratch() / "dice-scene.json");
+  EXPECT_EQ(session.messages(), shown);
+  EXPECT_EQ(warnings(*load_scene(scratch() / "dice-scene.json")), shown);
+}
+
 }  // namespace
 }  // namespace kerf::test

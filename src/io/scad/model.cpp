@@ -87,6 +87,7 @@ class ModelReader {
     if (!marked.empty()) model.overlays = std::make_shared<const std::vector<Overlay>>(overlays_of(marked));
     scene_.camera = camera_of(evaluation_.viewport, bounds);
     scene_.reads_time = evaluation_.reads_time;
+    scene_.reads_rands_seed = evaluation_.reads_rands_seed;
     return make_node(std::move(model));
   }
 

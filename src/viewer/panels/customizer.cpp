@@ -9,6 +9,7 @@
 #include "io/scad/presets.hpp"
 #include "kerf/error.hpp"
 #include "scad/printing.hpp"
+#include "scad/random_numbers.hpp"
 #include "scene/limits.hpp"
 #include "session/edits.hpp"
 #include "viewer/actions.hpp"
@@ -170,7 +171,10 @@ void Customizer::draw_presets(Workspace& workspace, const std::filesystem::path&
   const auto [definitions, warnings] = chosen->empty() ? scad::Preset() : scad::read_preset(model, file, *chosen);
   workspace.messages.insert(workspace.messages.end(), warnings.begin(), warnings.end());
   auto& document = workspace.document();
+  const std::string seed_name(scad::kRandsSeed);
+  const auto seed = value_among(definitions_of(document, node), seed_name);
   document.erase(node + "/define");
+  if (seed) define(document, node, seed_name, *seed);
   for (const auto& each : definitions) {
     const std::string name(defined_name(each));
     const auto own = std::ranges::find(variables, name, &scad::Variable::name);

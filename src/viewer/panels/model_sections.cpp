@@ -33,6 +33,15 @@ void draw_rows(const char* name, size_t count, size_t most, float width, const s
   ImGui::EndChild();
 }
 
+void draw_time_controls(const ViewerContext& context) {
+  ImGui::SameLine();
+  if (bool plays = !context.ui.paused; ImGui::Checkbox("Play", &plays)) context.ui.paused = !plays;
+  auto& time = context.settings.view.time;
+  auto phase = static_cast<float>(glm::fract(time / kAnimationPeriod));
+  if (ImGui::SliderFloat("$t", &phase, 0, 0.999F, "%.3f", ImGuiSliderFlags_AlwaysClamp))
+    time = phase * kAnimationPeriod;
+}
+
 }  // namespace
 
 void draw_source_section(const ViewerContext& context) {
@@ -57,13 +66,8 @@ void draw_model_section(const ViewerContext& context) {
   if (bool is_on = is_preview(workspace); ImGui::Checkbox("$preview", &is_on)) toggle_preview(context);
   ImGui::SameLine();
   ImGui::Checkbox("Console", &context.ui.show_console);
-  if (!workspace.built()->scene.reads_time) return;
-  ImGui::SameLine();
-  if (bool plays = !context.ui.paused; ImGui::Checkbox("Play", &plays)) context.ui.paused = !plays;
-  auto& time = context.settings.view.time;
-  auto phase = static_cast<float>(glm::fract(time / kAnimationPeriod));
-  if (ImGui::SliderFloat("$t", &phase, 0, 0.999F, "%.3f", ImGuiSliderFlags_AlwaysClamp))
-    time = phase * kAnimationPeriod;
+  if (workspace.built()->scene.reads_time) draw_time_controls(context);
+  if (workspace.built()->scene.reads_rands_seed && ImGui::Button("New random numbers (Ctrl+N)")) reseed_rands(context);
 }
 
 float draw_console(Workspace& workspace) {
