@@ -63,7 +63,7 @@ struct CheckCommand {
 
 struct ExportCommand {
   std::filesystem::path file;
-  std::filesystem::path output;
+  std::vector<std::filesystem::path> outputs;
   LoadOptions load;
 };
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/json/value.hpp"
+#include "util/fail.hpp"
 #include "util/files.hpp"
 
 #include "io/scad/model.hpp"
@@ -24,6 +25,12 @@ void print_warnings(const Scene& scene) {
 
 void print_driver_warnings(const std::string& choice) {
   for (const auto& device : pick_devices(choice)) std::ranges::for_each(driver_warnings(device), print_warning);
+}
+
+void finish_output() {
+  errno = EIO;
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    fail("cannot write to standard output: {}", std::generic_category().message(errno));
 }
 
 void print_json(const nlohmann::ordered_json& object) { fmt::print("{}", json_text(object)); }

@@ -23,6 +23,9 @@ void print_warnings(const Scene& scene);
 /// Prints `driver_warnings` for the devices that `choice` names.
 void print_driver_warnings(const std::string& choice);
 
+/// Throws if standard output could not be written.
+void finish_output();
+
 void print_json(const nlohmann::ordered_json& object);
 /// The first device's report, with those of any more as its `other_devices`.
 void print_json_by_device(const nlohmann::ordered_json& reports);

@@ -1,12 +1,14 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "io/scad/model.hpp"
 
 namespace kerf::cli {
 
 void run(const ExportCommand& command) {
-  scad::export_model(command.file, command.load, command.output, print_warning);
-  print_to_stderr("wrote {}\n", command.output.string());
+  const Outputs distinct(command.outputs);
+  scad::export_model({command.file, command.load}, command.outputs, print_warning);
+  for (const auto& output : command.outputs) print_to_stderr("wrote {}\n", output.string());
 }
 
 }  // namespace kerf::cli

@@ -1,11 +1,39 @@
 #include "cli/flags.hpp"
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "device/local_size.hpp"
 #include "io/loader.hpp"
 #include "io/scad/presets.hpp"
 
 namespace kerf::cli {
+namespace {
+
+constexpr std::array kOutputFlags{"-o", "--timeline", "--screenshot", "--fluence", "--slice", "--dump"};
+
+void protect_from_outputs(const CLI::App& command, const std::filesystem::path& input) {
+  for (const char* flag : kOutputFlags) {
+    if (const auto* option = command.get_option_no_throw(flag))
+      Outputs({option->results().begin(), option->results().end()}).protect(input);
+  }
+}
+
+}  // namespace
+
+void refuse_lossy_repeats(CLI::App& command) {
+  const auto refuse_repeat = [&](const char* name) {
+    auto* option = command.get_option_no_throw(name);
+    if (option == nullptr || option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll) return;
+    option->each([option, command_name = command.get_name()](const std::string& /*value*/) {
+      if (option->count() > 1)
+        throw CLI::ValidationError(fmt::format("`kerf {}` takes one, but got \"{}\" and \"{}\"; run it once for each",
+                                               command_name, option->results()[0], option->results()[1]));
+    });
+  };
+  std::ranges::for_each(kOutputFlags, refuse_repeat);
+  for (const char* name : {"FILE", "--rays", "-p", "-P", "--from", "--along", "--section", "--frames"})
+    refuse_repeat(name);
+}
 
 void add_device_choice(CLI::App& app, std::string& choice) {
   app.add_option("--device", choice, "See `kerf devices` (default: the fastest GPU, else the CPU)")
@@ -17,7 +45,8 @@ void add_device_options(CLI::App& app, DeviceOptions& options) {
   add_parsed(app, "--local-size", options.local_size, "0|N|WxH", parse_local_size,
              "Work-group size; 0 is the driver's");
   add_count(app, "--register-cap", options.register_cap, 0, "For NVIDIA's compiler; 0 is none", 255);
-  app.add_option("--build-options", options.build_options, "More options for the OpenCL compiler");
+  app.add_option("--build-options", options.build_options, "More options for the OpenCL compiler; may be repeated")
+      ->join(' ');
   app.add_option("--kernels", options.kernel_folder, "Read the .cl files from there")->type_name("FOLDER");
   app.add_flag_callback(
       "--untuned", [&options] { options.tuned = false; }, "Ignore what `kerf tune` has stored");
@@ -43,6 +72,7 @@ void add_evaluation_options(CLI::App& app, LoadOptions& options) {
     const std::filesystem::path model =
         app.get_option("FILE")->count() > 0 ? app.get_option("FILE")->results().front() : "";
     const auto file = presets->count() > 0 ? presets->as<std::string>() : scad::presets_file_of(model).string();
+    protect_from_outputs(app, file);
     const auto [definitions, warnings] = scad::read_preset(model, file, preset->as<std::string>());
     std::ranges::for_each(warnings, print_warning);
     for (const auto& each : definitions)

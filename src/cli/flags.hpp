@@ -79,6 +79,10 @@ void add_evaluation_options(CLI::App& app, LoadOptions& options);
 void add_load_options(CLI::App& app, LoadOptions& options);
 void add_timeline(CLI::App& app, std::filesystem::path& file);
 
+/// Of a setting that is given twice the later one holds. This refuses a second file, preset, ray, section or range of
+/// frames, unless the command takes several, since the user would expect both.
+void refuse_lossy_repeats(CLI::App& command);
+
 /// bench, compare, tune, explain and probe.
 void add_lab_commands(CLI::App& parent);
 

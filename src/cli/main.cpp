@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/flags.hpp"
 #include "device/local_size.hpp"
-#include "util/fail.hpp"
 #include "util/os.hpp"
 #include "util/signals.hpp"
 #include "util/spelling.hpp"
@@ -197,7 +197,11 @@ void add_check(CLI::App& parent) {
 void add_export(CLI::App& parent) {
   auto [app, command] = add_command<ExportCommand>(parent, "export", "Write an OpenSCAD model's tree, echoes or mesh");
   app.add_option("FILE", command.file, "An OpenSCAD model (.scad .csg)")->required();
-  app.add_option("-o,--output", command.output, ".csg, .echo, or .stl or .3mf as your openscad meshes it")->required();
+  app.add_option("-o,--output", command.outputs,
+                 ".csg, .echo, or .stl or .3mf as your openscad meshes it; may be repeated")
+      ->required()
+      ->allow_extra_args(false)
+      ->take_all();
   add_evaluation_options(app, command.load);
 }
 
@@ -257,12 +261,6 @@ std::string name_unexpected(const CLI::App& app) {
   return unknown_name("option", flag, names);
 }
 
-void finish_output() {
-  errno = EIO;
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-    fail("cannot write to standard output: {}", std::generic_category().message(errno));
-}
-
 int run_command_line(std::vector<std::string> words) {
   CLI::App app("kerf: a real-time OpenCL ray tracer for CSG solids and meshes", "kerf");
   app.set_version_flag("--version", "kerf " KERF_VERSION);
@@ -272,6 +270,7 @@ int run_command_line(std::vector<std::string> words) {
        {add_view, add_render, add_check, add_cast, add_pick, add_export, add_photons, add_devices, add_lab_commands})
     add(app);
   add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of the scene format");
+  for (auto* command : app.get_subcommands({})) refuse_lossy_repeats(*command);
   try {
     supply_default_command(app, words);
     clean_up_on_signals(words.front() == "view");

@@ -7,6 +7,7 @@
 #include "cli/outputs.hpp"
 #include "device/local_size.hpp"
 #include "io/image/images.hpp"
+#include "util/signals.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -58,19 +59,7 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"panels", timed(summary.panels_ms.median())}};
 }
 
-}  // namespace
-
-void run(const ViewCommand& command) {
-  if (!command.options.screenshot.empty()) require_savable(command.options.screenshot);
-  TimelineFile timeline(command.timeline);
-  auto options = command.options;
-  const Outputs outputs({options.screenshot, command.timeline});
-  outputs.protect(options.file);
-  options.session.load = outputs.protecting(options.session.load);
-  options.session.load.skips_open_operands = options.session.load.shows_modifiers = true;
-  options.session.render.on_launch = timeline.recorder();
-  const auto summary = viewer::run(options);
-  timeline.save();
+void print_summary(const ViewCommand& command, const viewer::Summary& summary) {
   for (const auto& message : summary.messages) print_to_stderr("kerf: {}\n", message);
   if (command.json) return print_json(to_json(summary));
   if (!command.options.frame_limit) return;
@@ -90,6 +79,26 @@ void run(const ViewCommand& command) {
   if (const double samples = median(&S::samples); samples > 1)
     fmt::print("at rest, a frame has {:.0f} samples a pixel; trace takes {:.3f} ms for each\n", samples,
                median(&S::trace) / samples);
+}
+
+}  // namespace
+
+void run(const ViewCommand& command) {
+  if (!command.options.screenshot.empty()) require_savable(command.options.screenshot);
+  TimelineFile timeline(command.timeline);
+  auto options = command.options;
+  const Outputs outputs({options.screenshot, command.timeline});
+  outputs.protect(options.file);
+  options.session.load = outputs.protecting(options.session.load);
+  options.session.load.skips_open_operands = options.session.load.shows_modifiers = true;
+  options.session.render.on_launch = timeline.recorder();
+  viewer::run(options, [&](const viewer::Summary& summary) {
+    timeline.save();
+    print_summary(command, summary);
+    finish_output();
+    // All is written. A compile that is under way may take many seconds more, and nobody needs its result.
+    if (!options.frame_limit) exit_within(std::chrono::milliseconds(500));
+  });
 }
 
 }  // namespace kerf::cli

@@ -1,6 +1,5 @@
 #include "session/export_job.hpp"
 
-#include "io/scad/model.hpp"
 #include "render/still.hpp"
 
 namespace kerf {
@@ -19,13 +18,12 @@ ExportJob::ExportJob(const FrameRequest& request, std::filesystem::path file)
         return file;
       })) {}
 
-ExportJob::ExportJob(std::filesystem::path model, LoadOptions options, std::filesystem::path file)
+ExportJob::ExportJob(scad::ExportRequest model, std::filesystem::path file)
     : progress_(-1),
-      written_(std::async(std::launch::async, [this, model = std::move(model), options = std::move(options),
-                                               file = std::move(file)]() mutable {
-        options.stop = stop_.get_token();
+      written_(std::async(std::launch::async, [this, model = std::move(model), file = std::move(file)]() mutable {
+        model.options.stop = stop_.get_token();
         // The window's console has the messages already.
-        scad::export_model(model, options, file, [](const std::string& /*message*/) {});
+        scad::export_model(model, {file}, [](const std::string& /*message*/) {});
         return file;
       })) {}
 

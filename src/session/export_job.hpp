@@ -3,6 +3,7 @@
 #include <atomic>
 #include <future>
 
+#include "io/scad/model.hpp"
 #include "session/render_thread.hpp"
 
 namespace kerf {
@@ -13,7 +14,7 @@ class ExportJob {
   /// A picture.
   ExportJob(const FrameRequest& request, std::filesystem::path file);
   /// An OpenSCAD model, as `scad::export_model` writes it.
-  ExportJob(std::filesystem::path model, LoadOptions options, std::filesystem::path file);
+  ExportJob(scad::ExportRequest model, std::filesystem::path file);
   ~ExportJob() { cancel(); }
   ExportJob(const ExportJob&) = delete;
   ExportJob& operator=(const ExportJob&) = delete;

@@ -1,5 +1,6 @@
 #include "session/file_watch.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kerf {
@@ -22,6 +23,13 @@ void FileWatch::clear() {
   const std::scoped_lock lock(mutex_);
   stamps_.clear();
   changing_ = false;
+}
+
+bool FileWatch::watches(const std::filesystem::path& file) const {
+  const std::scoped_lock lock(mutex_);
+  std::error_code ignored;
+  return std::ranges::any_of(stamps_,
+                             [&](const auto& each) { return std::filesystem::equivalent(each.first, file, ignored); });
 }
 
 bool FileWatch::poll() {

@@ -19,6 +19,9 @@ class FileWatch {
 
   void clear();
 
+  /// Whether it is one of the files, under any name.
+  [[nodiscard]] bool watches(const std::filesystem::path& file) const;
+
   /// True once per change, after the files have been stable for two polls: a save is not atomic.
   bool poll();
 
@@ -30,7 +33,7 @@ class FileWatch {
   };
   static Stamp stamp_of(const std::filesystem::path& file);
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::map<std::filesystem::path, Stamp> stamps_;
   bool changing_ = false;
 };

@@ -76,6 +76,9 @@ class SceneBuilder {
   [[nodiscard]] bool is_loading() const { return loading_; }
   std::optional<BuildResult> take_result();
 
+  /// Whether a load has read that file since the document was opened.
+  [[nodiscard]] bool has_read(const std::filesystem::path& file) const { return watch_.watches(file); }
+
  private:
   void supervise(const std::stop_token& stop);
   void execute(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop);
@@ -87,8 +90,9 @@ class SceneBuilder {
   double aspect_;
   std::function<void()> wake_;
 
-  // Used only by the loading thread.
   FileWatch watch_;
+
+  // Used only by the loading thread.
   FileCache cache_;
   std::shared_ptr<const BuiltScene> last_good_ = std::make_shared<BuiltScene>();
   FileCache::Models last_good_models_;

@@ -44,6 +44,7 @@ void Workspace::save(const fs::path& file, const View& view) {
   if (!failure_.empty() && fs::exists(file)) {
     fail("{}: the scene does not load just now, so it replaces no file. Undo, or choose a new name", file.string());
   }
+  protect_input(file);
   auto stored = definitions();
   if (built_->scene.reads_rands_seed && options_.rands_seed && !value_among(stored, std::string(scad::kRandsSeed)))
     stored.push_back(fmt::format("{}={}", scad::kRandsSeed, *options_.rands_seed));
@@ -73,6 +74,18 @@ LoadOptions Workspace::options_of(const std::string& node) const {
     std::ranges::copy(more, std::back_inserter(options.definitions));
   for (const auto& each : definitions_of(*document_, node)) options.parameters.emplace_back(defined_name(each));
   return options;
+}
+
+scad::ExportRequest Workspace::make_export_request(const fs::path& model, const NodePath& path) const {
+  const auto [pointer, owner] = document_.value().owner_of(path);
+  scad::ExportRequest request{model, options_of(pointer), transform_at(*built_->tree, owner, 0)};
+  request.options.definitions.emplace_back("$preview=false");
+  request.options.smooth = smooth_ || document_->string(pointer + "/smooth") == "true";
+  return request;
+}
+
+void Workspace::protect_input(const fs::path& output) const {
+  if (reads(output)) fail("{}: the scene reads this file, so it is not replaced; choose another name", output.string());
 }
 
 void Workspace::forget_missing_nodes() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/scad/model.hpp"
 #include "render/view.hpp"
 #include "session/scene_builder.hpp"
 
@@ -45,6 +46,12 @@ class Workspace {
   [[nodiscard]] const std::vector<std::string>& definitions() const { return options_.definitions; }
   /// Those for the model at a node of the document, with all its definitions.
   [[nodiscard]] LoadOptions options_of(const std::string& node) const;
+  /// That model, at that node of the tree, as it is placed and as it would be printed: with `$preview` false.
+  [[nodiscard]] scad::ExportRequest make_export_request(const std::filesystem::path& model, const NodePath& path) const;
+  /// Whether the scene reads that file.
+  [[nodiscard]] bool reads(const std::filesystem::path& file) const { return builder_.has_read(file); }
+  /// Throws if it does.
+  void protect_input(const std::filesystem::path& output) const;
   /// The echoes and warnings of the latest load, or its error. Dismissing messages leaves them.
   [[nodiscard]] const std::vector<std::string>& load_messages() const { return load_messages_; }
   /// The error of the latest load, if it failed.

@@ -1,4 +1,8 @@
 #include "util/signals.hpp"
+
+#include <cstdlib>
+#include <thread>
+
 #include "util/os.hpp"
 
 namespace kerf {
@@ -15,14 +19,22 @@ SignalState& signal_state() {
   return *state;
 }
 
+void run_cleanups() {
+  // Never unlocked, so that no other thread starts anything new, or takes a killed child for a failure.
+  signal_state().mutex.lock();
+  for (const auto& cleanup : signal_state().cleanups) cleanup();
+}
+
 }  // namespace
 
-void clean_up_on_signals(bool has_window) {
-  os::on_termination(has_window, [] {
-    // Never unlocked, so that no other thread starts anything new, or takes a killed child for a failure.
-    signal_state().mutex.lock();
-    for (const auto& cleanup : signal_state().cleanups) cleanup();
-  });
+void clean_up_on_signals(bool has_window) { os::on_termination(has_window, run_cleanups); }
+
+void exit_within(std::chrono::milliseconds grace) {
+  std::thread([grace] {
+    std::this_thread::sleep_for(grace);
+    run_cleanups();
+    std::_Exit(0);
+  }).detach();
 }
 
 std::unique_lock<std::recursive_mutex> defer_signals() { return std::unique_lock(signal_state().mutex); }

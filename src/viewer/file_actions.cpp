@@ -1,5 +1,6 @@
 #include "viewer/file_actions.hpp"
 
+#include <fmt/core.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -32,7 +33,15 @@ fs::path FileActions::suggestion(const std::string& ending) const {
   auto folder = folder_of(workspace_.file());
   // Examples are installed where nobody may write.
   if (!os::home_folder().empty() && os::check_access(folder, os::Access::write)) folder = os::home_folder();
-  return folder / ((workspace_.file().empty() ? "showcase" : workspace_.file().stem().string()) + ending);
+  const auto stem = workspace_.file().empty() ? "showcase" : workspace_.file().stem().string();
+  auto file = folder / (stem + ending);
+  for (int number = 2; workspace_.reads(file); ++number) file = folder / fmt::format("{}-{}{}", stem, number, ending);
+  return file;
+}
+
+void FileActions::ask_for_output(FileDialog::Request request) {
+  request.protect = [this](const fs::path& file) { workspace_.protect_input(file); };
+  dialog_ = std::make_shared<FileDialog>(std::move(request));
 }
 
 void FileActions::ask_to_open() {
@@ -81,19 +90,22 @@ void FileActions::save(const std::function<void()>& then) {
 
 void FileActions::save_as(const std::function<void()>& then) {
   const auto& save_path = workspace_.document().save_path();
-  const bool needs_new_name = save_path.empty() && fs::exists(suggestion(".json"));
-  dialog_ = std::make_shared<FileDialog>(
-      FileDialog::Request{.title = save_path.empty() && extension_of(workspace_.file()) == ".json"
-                                       ? "Save under a new name, or its comments or changes on disk would be lost."
-                                       : "Save the scene. It refers to its models, and never changes them.",
-                          .start = suggestion(needs_new_name ? "-edited.json" : ".json"),
-                          .filter = [](const fs::path& file) { return extension_of(file) == ".json"; },
-                          .use =
-                              [this, then](const fs::path& file) {
-                                save_to(file);
-                                if (then) then();
-                              },
-                          .extension = ".json"});
+  auto start = suggestion(".json");
+  // Beside model.scad, model.json is for its presets.
+  if (save_path.empty() && fs::exists(fs::path(workspace_.file()).replace_extension(".scad")))
+    start = suggestion("-scene.json");
+  if (save_path.empty() && fs::exists(start)) start = suggestion("-edited.json");
+  ask_for_output({.title = save_path.empty() && extension_of(workspace_.file()) == ".json"
+                               ? "Save under a new name, or its comments or changes on disk would be lost."
+                               : "Save the scene. It refers to its models, and never changes them.",
+                  .start = start,
+                  .filter = [](const fs::path& file) { return extension_of(file) == ".json"; },
+                  .use =
+                      [this, then](const fs::path& file) {
+                        save_to(file);
+                        if (then) then();
+                      },
+                  .extension = ".json"});
 }
 
 void FileActions::draw_render_options() {
@@ -120,20 +132,20 @@ void FileActions::ask_to_render() {
                .samples = is_gpu ? 512 : 16,
                .denoise = true};
   }
-  dialog_ = std::make_shared<FileDialog>(FileDialog::Request{
-      .title = "Render this view to a .png, .jpg, .exr or .pfm",
-      .start = suggestion(".png"),
-      .filter = is_image,
-      .use =
-          [this](const fs::path& file) {
-            require_savable(file);
-            FrameRequest request{settings_, workspace_.built(), {.samples = *render_.samples}};
-            auto& view = request.view;
-            std::tie(view.size, view.mode, view.denoise) = std::tuple(render_.size, Mode::path, render_.denoise);
-            job_.emplace(request, file);
-          },
-      .extension = ".png",
-      .draw_more = [this] { draw_render_options(); }});
+  ask_for_output({.title = "Render this view to a .png, .jpg, .exr or .pfm",
+                  .start = suggestion(".png"),
+                  .filter = is_image,
+                  .use =
+                      [this](const fs::path& file) {
+                        require_savable(file);
+                        FrameRequest request{settings_, workspace_.built(), {.samples = *render_.samples}};
+                        auto& view = request.view;
+                        std::tie(view.size, view.mode, view.denoise) =
+                            std::tuple(render_.size, Mode::path, render_.denoise);
+                        job_.emplace(request, file);
+                      },
+                  .extension = ".png",
+                  .draw_more = [this] { draw_render_options(); }});
 }
 
 void FileActions::ask_to_export() {
@@ -141,27 +153,26 @@ void FileActions::ask_to_export() {
   if (model.empty())
     return workspace_.confirm("Only an OpenSCAD model can be exported. Open one, or select one in the scene.");
   if (job_) return;
-  const auto options = workspace_.options_of(edited_node_pointer(workspace_));
-  dialog_ = std::make_shared<FileDialog>(FileDialog::Request{
-      .title = "Export the model, with these parameters, to an .stl, .3mf, .csg or .echo",
-      .start = suggestion(".stl"),
-      .filter =
-          [](const fs::path& file) { return std::ranges::count(scad::kExportExtensions, extension_of(file)) > 0; },
-      .use = [this, model, options](const fs::path& file) { job_.emplace(model, options, file); },
-      .extension = ".stl"});
+  const auto request = workspace_.make_export_request(model, workspace_.selected_path().value_or(NodePath{0}));
+  ask_for_output(
+      {.title = "Export the model as it is placed, with $preview off, to an .stl, .3mf, .csg or .echo",
+       .start = suggestion(".stl"),
+       .filter =
+           [](const fs::path& file) { return std::ranges::count(scad::kExportExtensions, extension_of(file)) > 0; },
+       .use = [this, request](const fs::path& file) { job_.emplace(request, file); },
+       .extension = ".stl"});
 }
 
 void FileActions::ask_for_screenshot() {
-  dialog_ =
-      std::make_shared<FileDialog>(FileDialog::Request{.title = "Save the picture as it is now, without the panels",
-                                                       .start = suggestion(".png"),
-                                                       .filter = is_image,
-                                                       .use =
-                                                           [this](const fs::path& file) {
-                                                             require_savable(file);
-                                                             screenshot_ = file;
-                                                           },
-                                                       .extension = ".png"});
+  ask_for_output({.title = "Save the picture as it is now, without the panels",
+                  .start = suggestion(".png"),
+                  .filter = is_image,
+                  .use =
+                      [this](const fs::path& file) {
+                        require_savable(file);
+                        screenshot_ = file;
+                      },
+                  .extension = ".png"});
 }
 
 void FileActions::apply_key(SDL_Keycode key) {

@@ -42,7 +42,10 @@ class FileActions {
 
  private:
   void once_saved(const std::function<void()>& then);
+  /// A dialog for a file that is to be written. It refuses any that the scene reads.
+  void ask_for_output(FileDialog::Request request);
   void save_to(const std::filesystem::path& file);
+  /// The open file's name with that ending. It is never one that the scene reads.
   [[nodiscard]] std::filesystem::path suggestion(const std::string& ending) const;
   void draw_render_options();
   void draw_question();

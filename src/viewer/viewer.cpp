@@ -222,6 +222,9 @@ class Viewer {
 
 }  // namespace
 
-Summary run(const Options& options) { return Viewer(options).run(); }
+void run(const Options& options, const std::function<void(const Summary&)>& on_closed) {
+  Viewer viewer(options);
+  on_closed(viewer.run());
+}
 
 }  // namespace kerf::viewer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -55,7 +56,8 @@ struct Summary {
   History<double> panels_ms;  ///< The time to lay them out.
 };
 
-/// Runs the window until it is closed. Throws if it cannot show a first picture.
-Summary run(const Options& options);
+/// Runs the window until it is closed. Throws if it cannot show a first picture. `on_closed` is called at once. This
+/// returns only when the session's threads have ended, and one may be in a driver's compiler, which cannot be stopped.
+void run(const Options& options, const std::function<void(const Summary&)>& on_closed);
 
 }  // namespace kerf::viewer

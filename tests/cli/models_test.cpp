@@ -98,5 +98,34 @@ TEST(Export, EachValueOfAPresetThatIsNotAppliedGetsAWarning) {
                                       testing::HasSubstr("\"deep\" is no number")));
 }
 
+TEST(Export, WritesEveryOutputFromOneRandomModel) {
+  const auto model = write_scratch("dice.scad", "side = round(rands(10, 99999, 1)[0]); echo(side); cube(side);");
+  EXPECT_EQ(run_kerf({"export", "-o", scratch() / "dice.echo", "-o", scratch() / "dice.csg", "-o",
+                      scratch() / "dice.stl", model})
+                .status,
+            0);
+  const double side = std::stod(read_file(scratch() / "dice.echo").substr(6));
+  for (const char* name : {"dice.csg", "dice.stl"})
+    EXPECT_EQ(finite_bounds(load_scene(scratch() / name)->root).high, glm::dvec3(side)) << name;
+}
+
+TEST(Outputs, SecondFileThatWouldBeDroppedIsRefused) {
+  const auto model = write_scratch("one.scad", "cube(1);");
+  const auto run = run_kerf({"render", model, "-o", scratch() / "first.png", "--output", scratch() / "second.png"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, testing::ContainsRegex("takes one, but got .*first.png.* and .*second.png"));
+  EXPECT_EQ(run_kerf({"check", model, model}).status, 2);
+  EXPECT_EQ(run_kerf({"bench", "-o", scratch() / "a.json", "-o", scratch() / "b.json"}).status, 2);
+}
+
+TEST(Outputs, DoNotReplaceThePresetsThatAreRead) {
+  const std::string presets = R"({"parameterSets": {"p": {"w": "5"}}})";
+  const auto file = write_scratch("kept.json", presets);
+  const auto run = run_kerf({"render", write_scratch("kept.scad", "w = 1; cube(w);"), "-P", "p", "-o",
+                             scratch() / "kept.png", "--timeline", file});
+  EXPECT_THAT(run.err, testing::HasSubstr("kept.json: it is an input"));
+  EXPECT_EQ(read_file(file), presets);
+}
+
 }  // namespace
 }  // namespace kerf::test

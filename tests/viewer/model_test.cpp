@@ -1,6 +1,7 @@
 // An OpenSCAD model in the window: its marks, its special variables, its presets, its source and its export.
 #include <nlohmann/json.hpp>
 
+#include "scene/scene.hpp"
 #include "support/desktop.hpp"
 #include "support/open_window.hpp"
 #include "support/scratch.hpp"
@@ -66,6 +67,45 @@ TEST(ModelInTheWindow, TakesAPresetFromItsList) {
   Desktop::press("ctrl+z");
   EXPECT_TRUE(middle_is(1));
   window.close();
+}
+
+Bounds export_and_measure(const std::string& name) {
+  Desktop::press("ctrl+e");
+  Desktop::enter(name);
+  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(scratch() / name); }));
+  Desktop::settle();
+  return finite_bounds(load_scene(scratch() / name)->root);
+}
+
+TEST(ModelInTheWindow, ExportsItsScaleAndItsRandomNumbersButNoDummy) {
+  const Desktop desktop;
+  write_scratch("tower.scad",
+                "color([0, 1, 0]) cube([9, 9, rands(9, 10, 1)[0]]); if ($preview) translate([9, 0, 0]) cube(1);");
+  OpenWindow window({write_scratch("big.json", scene_text(R"({"type": "file", "path": "tower.scad", "scale": 2})",
+                                                          R"("ground": true,)")),
+                     "--preview"});
+  const auto shown = export_and_measure("first.csg");
+  EXPECT_EQ(shown.high.x, 18);
+  EXPECT_EQ(export_and_measure("second.csg").high, shown.high);
+  Desktop::press("ctrl+n");
+  EXPECT_NE(export_and_measure("third.csg").high.z, shown.high.z);
+  Desktop::press("ctrl+z");
+  EXPECT_EQ(export_and_measure("fourth.csg").high, shown.high);
+  window.close();
+}
+
+TEST(ModelInTheWindow, ProposesNeitherItsPresetsNorItsPictureAndRefusesThat) {
+  const Desktop desktop;
+  save_picture({.size = {2, 2}, .pixels = std::vector<std::uint8_t>(16, 9)}, scratch() / "relief.png");
+  const auto heights = read_file(scratch() / "relief.png");
+  OpenWindow window({write_scratch("relief.scad", R"(color([0, 1, 0]) { cube(9); surface("relief.png"); })")});
+  for (const char* keys : {"F12", "Return", "ctrl+s", "Return", "F12"}) Desktop::press(keys);
+  Desktop::enter("relief.png");
+  for (const char* keys : {"Return", "Escape", "Escape"}) Desktop::press(keys);
+  window.close();
+  EXPECT_EQ(read_file(scratch() / "relief.png"), heights);
+  EXPECT_TRUE(std::filesystem::exists(scratch() / "relief-2.png"));
+  EXPECT_TRUE(std::filesystem::exists(scratch() / "relief-scene.json"));
 }
 
 }  // namespace

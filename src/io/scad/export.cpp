@@ -1,3 +1,5 @@
+#include <map>
+
 #include "io/loader.hpp"
 #include "io/scad/evaluation.hpp"
 #include "io/scad/geometry.hpp"
@@ -25,55 +27,91 @@ std::vector<std::string> make_portable(Evaluation& evaluation, const LoadOptions
 }
 
 Export mesh_of_whole(const fs::path& file, const Evaluation& evaluation, const LoadOptions& options,
-                     const std::string& format) try {
+                     const std::string& format, bool uses_source) try {
   if (evaluation.root.dimension != 3)
     fail("the model is {}, so there is no solid to export", evaluation.root.dimension == 2 ? "2D"
                                                             : evaluation.reads_preview ? "empty, and may need --preview"
                                                                                        : "empty");
-  // The tree that OpenSCAD has written keeps only six digits, so it gets the model itself.
-  auto result = options.runs_openscad
-                    ? render_model(file, options.definitions, format, options.stop)
-                    : render_script(script_of(evaluation.root.children, evaluation), format, options.stop);
+  auto result = uses_source ? render_model(file, options.definitions, format, options.stop)
+                            : render_script(script_of(evaluation.root.children, evaluation), format, options.stop);
   if (result.bytes.empty()) fail("the booleans leave nothing of the model, so there is no solid to export");
   return result;
 } catch (const Error& error) {
   fail("{}: {}", file.string(), error.what());
 }
 
-}  // namespace
+void apply_placement(const glm::dmat4& transform, Element& root) {
+  if (transform == glm::dmat4(1)) return;
+  Element placed{.operation = op::Transform{transform},
+                 .children = std::move(root.children),
+                 .location = root.location,
+                 .dimension = root.dimension};
+  root.children.clear();
+  root.children.push_back(std::move(placed));
+}
 
-void export_model(const fs::path& file, const LoadOptions& given, const fs::path& output,
-                  const std::function<void(const std::string&)>& on_message) {
-  const auto extension = extension_of(output);
-  if (std::ranges::count(kExportExtensions, extension) == 0)
-    fail("{}: cannot export that kind of file; expected .csg, .echo, .stl or .3mf", output.string());
+void require_exportable(const fs::path& file, const std::vector<fs::path>& outputs) {
+  for (const auto& output : outputs) {
+    if (std::ranges::count(kExportExtensions, extension_of(output)) == 0)
+      fail("{}: cannot export that kind of file; expected .csg, .echo, .stl or .3mf", output.string());
+  }
   if (!is_openscad_file(file)) fail("{}: only an OpenSCAD model can be exported", file.string());
   require_readable(file);
-  require_writable(output);
-  auto options = with_environment(given);
+  std::ranges::for_each(outputs, require_writable);
+}
+
+/// Fills in the bytes of `.stl` and `.3mf`, where `contents` has those.
+void make_meshes(const ExportRequest& request, const LoadOptions& options, Evaluation& evaluation,
+                 std::map<std::string, std::string>& contents,
+                 const std::function<void(const std::string&)>& on_message) {
+  if (!contents.contains(".stl") && !contents.contains(".3mf")) return;
+  if (!options.runs_openscad) std::ranges::for_each(make_portable(evaluation, options), on_message);
+  // The tree that OpenSCAD has written keeps only six digits, so it gets the model itself if that gives the same solid.
+  const bool uses_source =
+      options.runs_openscad && request.transform == glm::dmat4(1) && (contents.size() == 1 || !evaluation.may_vary);
+  for (auto& [extension, bytes] : contents) {
+    if (extension != ".stl" && extension != ".3mf") continue;
+    auto mesh = mesh_of_whole(request.file, evaluation, options, extension == ".stl" ? "binstl" : "3mf", uses_source);
+    for (const auto& message : mesh.messages) {
+      if (!uses_source) on_message(request.file.string() + ": " + message);
+    }
+    bytes = std::move(mesh.bytes);
+  }
+}
+
+}  // namespace
+
+void export_model(const ExportRequest& request, const std::vector<fs::path>& outputs,
+                  const std::function<void(const std::string&)>& on_message) {
+  require_exportable(request.file, outputs);
+  auto options = with_environment(request.options);
   options.on_file = [&](const fs::path& input) {
-    if (std::error_code ignored; fs::equivalent(input, output, ignored))
-      fail("{}: the model reads this file, so it is not replaced", output.string());
+    for (const auto& output : outputs) {
+      if (std::error_code ignored; fs::equivalent(input, output, ignored))
+        fail("{}: the model reads this file, so it is not replaced", output.string());
+    }
   };
+  // By extension. All are made before any is written.
+  std::map<std::string, std::string> contents;
+  for (const auto& output : outputs) contents.try_emplace(extension_of(output));
+
   ProgramCache cache;
-  auto evaluation = evaluate_as_asked(file, options, cache);
-  std::string echoes;
+  auto evaluation = evaluate_as_asked(request.file, options, cache);
   for (const auto& message : evaluation.messages) {
-    if (message.is_echo) echoes += "ECHO: " + message.text + '\n';
-    if (!message.is_echo || extension != ".echo") on_message(to_string(message));
+    const bool is_written = message.is_echo && contents.contains(".echo");
+    is_written ? void(contents[".echo"] += "ECHO: " + message.text + '\n') : on_message(to_string(message));
   }
   throw_if_stopped(options.stop);
-  if (extension == ".echo")
-    write_file(output, evaluation.error.empty() ? echoes : echoes + "ERROR: " + evaluation.error + '\n');
-  if (!evaluation.error.empty()) throw Error(evaluation.error);
-  if (extension == ".echo") return;
-  if (extension == ".csg") return write_file(output, to_csg(evaluation.root.children, CsgForm::as_evaluated));
-  if (!options.runs_openscad) std::ranges::for_each(make_portable(evaluation, options), on_message);
-  const auto [bytes, messages] = mesh_of_whole(file, evaluation, options, extension == ".stl" ? "binstl" : "3mf");
-  for (const auto& message : messages) {
-    if (!options.runs_openscad) on_message(file.string() + ": " + message);
+  if (!evaluation.error.empty()) {
+    for (const auto& output : outputs) {
+      if (extension_of(output) == ".echo") write_file(output, contents[".echo"] + "ERROR: " + evaluation.error + '\n');
+    }
+    throw Error(evaluation.error);
   }
-  write_file(output, bytes);
+  apply_placement(request.transform, evaluation.root);
+  if (contents.contains(".csg")) contents[".csg"] = to_csg(evaluation.root.children, CsgForm::as_evaluated);
+  make_meshes(request, options, evaluation, contents, on_message);
+  for (const auto& output : outputs) write_file(output, contents.at(extension_of(output)));
 }
 
 }  // namespace kerf::scad

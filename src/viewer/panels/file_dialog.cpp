@@ -76,6 +76,7 @@ bool FileDialog::accept() try {
   }
   if (request_.extension != nullptr) {
     if (!path.has_extension()) path += request_.extension;
+    request_.protect(path);
     if (fs::exists(path) && std::exchange(may_replace_, path) != path) {
       message_ = path.filename().string() + " is there already. Do that again to replace it.";
       takes_focus_ = true;

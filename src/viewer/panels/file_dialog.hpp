@@ -19,6 +19,8 @@ class FileDialog {
     std::function<void(const std::filesystem::path&)> use;
     const char* extension = nullptr;  ///< The default extension. Null for a file that is to be read.
     std::function<void()> draw_more;
+    /// Throws for a file that must not be replaced, before the user is asked about that.
+    std::function<void(const std::filesystem::path&)> protect;
   };
 
   explicit FileDialog(Request request);
