@@ -94,10 +94,10 @@ Loader::TreeSize Loader::measure(const fs::path& file, const NodePtr& node) {
   return size;
 }
 
-void Loader::set_root(const fs::path& file, const NodePtr& root) {
-  measure(file, root);
+void Loader::set_root(const NodePtr& root) {
+  measure(root_file_, root);
   if (const size_t count = scene_.materials.size() - 1; count > limits::kMaterials)
-    fail("{}: the scene has {} materials; the limit is {}", file.string(), count, limits::kMaterials);
+    fail("{}: the scene has {} materials; the limit is {}", root_file_.string(), count, limits::kMaterials);
   scene_.root.children = {root};
 }
 
@@ -141,6 +141,8 @@ NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position)
   if (node) return node;
   auto& known = cache_.models[key];
   if (!known) known = earlier_.models.contains(key) ? earlier_.models.at(key) : read_model(file, options);
+  if (std::error_code ignored; fs::equivalent(file, root_file_, ignored))
+    scene_.millimeters_per_unit = known->millimeters_per_unit;
   return node = place_model(*known, position);
 }
 
@@ -164,6 +166,7 @@ NodePtr Loader::place_model(const Scene& model, TreePosition position) {
   scene_.materials.insert(scene_.materials.end(), model.materials.begin() + 1, model.materials.end());
   scene_.warnings.insert(scene_.warnings.end(), model.warnings.begin(), model.warnings.end());
   scene_.reads_time |= model.reads_time;
+  scene_.reads_rands_seed |= model.reads_rands_seed;
   if (position.depth == 0)
     std::tie(scene_.kind, scene_.camera, scene_.lights) = std::tie(model.kind, model.camera, model.lights);
   OperandCheck check{options_.skips_open_operands};
@@ -184,6 +187,8 @@ NodePtr Loader::read_json(const JsonFile& json, TreePosition position) {
                                           ? earlier_.environments.at(key)
                                           : read_environment(name, value, options_.on_file);
   });
+  for (const auto& environment : scene_.environments)
+    std::ranges::copy(environment.image->warnings, std::back_inserter(scene_.warnings));
   return objects;
 }
 

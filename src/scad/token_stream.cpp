@@ -4,6 +4,7 @@
 
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
+#include "util/text.hpp"
 
 namespace kerf::scad {
 namespace fs = std::filesystem;
@@ -32,6 +33,7 @@ void TokenStream::open(SourceText source) {
   const bool is_library = source.is_library && source.text.size() > kLargeFile;
   const auto& text = (is_library ? file->text : texts_.emplace_back()) = std::move(source.text);
   program_.files.push_back(file);
+  file->program_folder = program_.files.front()->path.parent_path();
   std::error_code ignored;
   open_.emplace_back(Lexer(text, *program_.files.back(), dialect_), fs::weakly_canonical(source.path, ignored));
 }
@@ -49,6 +51,14 @@ void TokenStream::include(const Token& token) {
   open(std::move(*source));
 }
 
+void TokenStream::warn_of_bad_byte(const Token& literal) {
+  const auto bad = decode_utf8(std::string(literal.text)).first_bad_offset;
+  if (!bad) return;
+  warn({literal.location.file, literal.location.first + static_cast<std::uint32_t>(*bad)},
+       fmt::format("the byte 0x{:02X} is not UTF-8, so this string loses letters; save the file as UTF-8",
+                   static_cast<unsigned char>(literal.text[*bad])));
+}
+
 void TokenStream::read_next() {
   using enum Token::Kind;
   for (;;) {
@@ -60,6 +70,7 @@ void TokenStream::read_next() {
     } else if (next_.kind == end && open_.size() > 1) {
       open_.pop_back();
     } else if (next_.kind != comment) {
+      if (next_.kind == string) warn_of_bad_byte(next_);
       return;
     }
   }

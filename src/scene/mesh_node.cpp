@@ -13,6 +13,7 @@ NodePtr make_mesh_node(Triangles triangles, Mesh mesh) {
   // The thickness of a sheet says nothing of its size.
   if (!mesh.outlines.empty()) bounds.high.z = bounds.low.z;
   const auto origin = choose_local_origin(bounds);
+  mesh.origin = origin;
   for (auto& corner : triangles) corner -= origin;
   for (auto& outline : mesh.outlines) {
     for (auto& corner : outline) corner -= glm::dvec2(origin);

@@ -38,7 +38,8 @@ struct BuiltScene {
   double ready_ms = 0;      ///< Since the start, with the wait for an earlier build.
   bool read_files = false;  ///< False if it is an edit of what was read before.
   NodePtr tree;             ///< The group of its objects, as written.
-  NodePtr checked_tree;     ///< That tree as it is shown. It stays the same pointer while only the inspection changes.
+  /// That tree as it is shown, but in millimeters. It stays the same pointer while only the inspection changes.
+  NodePtr checked_tree;
   std::shared_ptr<const NodeIds> ids;  ///< The ids of that tree's nodes.
   Inspection inspection;               ///< The request's inspection, as paths in that tree.
   Scene scene;
@@ -75,6 +76,9 @@ class SceneBuilder {
   [[nodiscard]] bool is_loading() const { return loading_; }
   std::optional<BuildResult> take_result();
 
+  /// Whether a load has read that file since the document was opened.
+  [[nodiscard]] bool has_read(const std::filesystem::path& file) const { return watch_.watches(file); }
+
  private:
   void supervise(const std::stop_token& stop);
   void execute(const BuildRequest& request, Stopwatch since_start, const std::stop_token& stop);
@@ -86,8 +90,9 @@ class SceneBuilder {
   double aspect_;
   std::function<void()> wake_;
 
-  // Used only by the loading thread.
   FileWatch watch_;
+
+  // Used only by the loading thread.
   FileCache cache_;
   std::shared_ptr<const BuiltScene> last_good_ = std::make_shared<BuiltScene>();
   FileCache::Models last_good_models_;

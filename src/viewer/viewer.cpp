@@ -189,7 +189,8 @@ class Viewer {
     summary.stats = impl_.stats;
     if (const auto* node = workspace_.selected()) summary.selection = label_of(*node);
     if (const auto path = workspace_.selected_path()) summary.selection_source = workspace_.source_of(*path);
-    if (workspace_.measured.size() == 2) summary.measured = workspace_.measured[1] - workspace_.measured[0];
+    if (workspace_.measured.size() == 2)
+      summary.measured = shown.scene->scene.millimeters_per_unit * (workspace_.measured[1] - workspace_.measured[0]);
     return summary;
   }
 
@@ -221,6 +222,9 @@ class Viewer {
 
 }  // namespace
 
-Summary run(const Options& options) { return Viewer(options).run(); }
+void run(const Options& options, const std::function<void(const Summary&)>& on_closed) {
+  Viewer viewer(options);
+  on_closed(viewer.run());
+}
 
 }  // namespace kerf::viewer

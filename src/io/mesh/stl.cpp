@@ -61,7 +61,8 @@ NodePtr read_binary_stl(const Source& source, std::ifstream& stream, std::string
       const char* record = &block[i * kStlRecord];
       std::array<glm::vec3, 3> corners{};
       std::memcpy(corners.data(), record + sizeof(glm::vec3), sizeof corners);
-      if (builder.add_triangle(*mesh, corners)) std::memcpy(&attributes.emplace_back(), record + kStlRecord - 2, 2);
+      if (builder.add_triangle(*mesh, {corners[0], corners[1], corners[2]}))
+        std::memcpy(&attributes.emplace_back(), record + kStlRecord - 2, 2);
     }
   }
   if (!attributes.empty())
@@ -82,19 +83,19 @@ std::string read_solid_name(TextScanner& text) {
   }
 }
 
-glm::vec3 read_stl_vertex(TextScanner& text) {
-  glm::vec3 vertex;
+glm::dvec3 read_stl_vertex(TextScanner& text) {
+  glm::dvec3 vertex;
   for (int axis = 0; axis < 3; ++axis) {
     const auto word = text.word();
     if (word.empty()) text.fail_here("not an STL file, or cut short: it ends within a vertex");
-    vertex[axis] = static_cast<float>(text.number(word));
+    vertex[axis] = text.number(word);
   }
   return vertex;
 }
 
 /// Only the vertices and the ends of loops and solids count.
 NodePtr read_text_stl(const Source& source) {
-  const auto contents = decode_text(read_file(source.file));
+  const auto contents = decode_text(read_file(source.file), source.file);
   TextScanner text(source.file, contents);
   ModelBuilder builder(source);
   auto mesh = builder.new_mesh();
@@ -139,8 +140,8 @@ NodePtr read_stl(const Source& source) {
   std::uint32_t count = 0;
   if (size >= kStlHeader) std::memcpy(&count, &header[kStlHeader - sizeof count], sizeof count);
 
-  if (size != kStlHeader + count * kStlRecord && decode_text(header).find('\0') == std::string::npos)
-    return read_text_stl(source);
+  const bool may_be_text = has_utf16_mark(header) || header.find('\0') == std::string::npos;
+  if (size != kStlHeader + count * kStlRecord && may_be_text) return read_text_stl(source);
   if (size < kStlHeader) fail("{}: not an STL file, or cut short: it ends within the header", name);
   const size_t present = (size - kStlHeader) / kStlRecord;
   if (present < count)
