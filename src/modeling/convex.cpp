@@ -1,6 +1,9 @@
 #include "modeling/convex.hpp"
 
 #include <libqhull_r/libqhull_r.h>
+extern "C" {
+#include <libqhull_r/poly_r.h>
+}
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
@@ -55,6 +58,22 @@ bool has_volume(const Points& points) {
          glm::length(normal) > 1e-11 * glm::dot(edge, edge);
 }
 
+/// Qhull reports an error by a `longjmp`, which needs a target of ours once `qh_new_qhull` has returned. No local here
+/// has a destructor for it to skip.
+bool read_faces(qhT* qh, Hull& hull) {
+  if (setjmp(qh->errexit) != 0) return false;
+  qh->NOerrexit = False;
+  for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
+    hull.push_back({{facet->normal[0], facet->normal[1], facet->normal[2], facet->offset}});
+    setT* vertices = qh_facet3vertex(qh, facet);
+    for (int i = qh_setsize(qh, vertices); i-- > 0;)
+      hull.back().corners.push_back(glm::make_vec3(SETelemt_(vertices, i, vertexT)->point));
+    qh_settempfree(qh, &vertices);
+  }
+  qh->NOerrexit = True;
+  return true;
+}
+
 /// Empty if Qhull fails.
 Hull run_qhull(Points& points, std::string command) {
   // Qhull has no way to be quiet.
@@ -71,14 +90,7 @@ Hull run_qhull(Points& points, std::string command) {
   if (qh_new_qhull(qh, 3, static_cast<int>(points.size()), &points[0].x, False, command.data(), nullptr, messages) != 0)
     return {};
   Hull hull;
-  for (facetT* facet = qh->facet_list; facet->next != nullptr; facet = facet->next) {
-    hull.push_back({{facet->normal[0], facet->normal[1], facet->normal[2], facet->offset}});
-    // Qhull's own functions report errors by a `longjmp`, which has no target once `qh_new_qhull` has returned.
-    for (void** vertex = &facet->vertices->e[0].p; *vertex != nullptr; ++vertex)
-      hull.back().corners.push_back(glm::make_vec3(static_cast<const vertexT*>(*vertex)->point));
-    hull.back().sort_corners();
-  }
-  return hull;
+  return read_faces(qh, hull) ? hull : Hull();
 }
 
 Hull hull_of(const Points& all) {

@@ -58,8 +58,8 @@ void append_slice_layers(const Source& source, const XmlPart& xml, pugi::xml_nod
 
 }  // namespace
 
-modeling::Triangles extrude_slice_stack(const Source& source, const XmlPart& xml, pugi::xml_node object,
-                                        const PartFinder& find_part) {
+Triangles extrude_slice_stack(const Source& source, const XmlPart& xml, pugi::xml_node object,
+                              const PartFinder& find_part) {
   const auto stack = find_slice_stack(xml, xml, object);
   const double bottom = stack.attribute("zbottom").empty() ? 0 : xml.number(stack, "zbottom");
   std::vector<SliceLayer> layers{{.bottom = bottom, .top = bottom}};
@@ -68,7 +68,7 @@ modeling::Triangles extrude_slice_stack(const Source& source, const XmlPart& xml
     const auto& other = find_part(std::string(attribute_of(reference, "slicepath")));
     append_slice_layers(source, other, find_slice_stack(other, xml, reference), layers);
   }
-  modeling::Triangles triangles;
+  Triangles triangles;
   for (const auto& layer : layers) {
     const auto region = modeling::filled(layer.outlines, modeling::FillRule::nonzero, modeling::Grid::fine);
     for (const auto& corner : modeling::extrusion(modeling::tessellate(region, source.options.stop)))

@@ -13,7 +13,7 @@ namespace kerf::meshes {
 using PartFinder = std::function<const XmlPart&(const std::string&)>;
 
 /// The slices that the object names, each extruded from the one below it.
-modeling::Triangles extrude_slice_stack(const Source& source, const XmlPart& xml, pugi::xml_node object,
-                                        const PartFinder& find_part);
+Triangles extrude_slice_stack(const Source& source, const XmlPart& xml, pugi::xml_node object,
+                              const PartFinder& find_part);
 
 }  // namespace kerf::meshes
