@@ -23,6 +23,7 @@ struct CastOptions {
   int repeats = 1;  ///< How often to cast the same rays, for a steadier rate.
   double time = 0;  ///< The scene's clock, in seconds.
   DeviceOptions device;
+  bool sorts = true;  ///< Scattered rays are sorted first. Without that they are traced as a frame meets them.
 };
 
 struct CastResult {

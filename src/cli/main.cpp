@@ -157,6 +157,7 @@ void add_cast(CLI::App& parent) {
   app.add_option("-o,--output", command.output, "One float32 a ray; infinity for a miss")->required();
   add_load_options(app, command.load);
   add_count(app, "--repeat", command.options.repeats, 1, "Cast N times and report the median rate");
+  app.add_flag("!--unsorted", command.options.sorts, "Trace scattered rays in their own order, as a frame meets them");
   add_time(app, command.options.time);
   add_device_options(app, command.options.device);
   app.add_flag("--json", command.json, "Print the report as JSON");

@@ -93,6 +93,16 @@ TEST(ScadModel, TooManyCornersAreRefusedWithThePlace) {
                 testing::ContainsRegex("m.scad:2:[0-9]: .*corners; the limit"));
 }
 
+TEST(ScadModel, FontInAFolderWhoseNameLooksLikeCodeReachesOpenscad) {
+  create_folder(scratch() / "v1->v2");
+  write_scratch("v1->v2/own.ttf", read_file("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"));
+  const auto file = write_scratch("v1->v2/m.scad", "use <own.ttf>\nlinear_extrude(2) import(\"square.svg\");");
+  write_scratch("v1->v2/square.svg",
+                R"(<svg xmlns="http://www.w3.org/2000/svg" width="9mm" height="9mm" viewBox="0 0 9 9">
+                                          <rect width="9" height="9"/></svg>)");
+  expect_shots(*load_scene(file), {{{4, 4, 5}, -kZ, 3}}, 1e-4);
+}
+
 TEST(ScadModel, MarksAreOverlaysAndNoPartOfTheSolid) {
   const std::string text =
       "difference() { cube(4); #translate([1, 1, -1]) cube([1, 1, 6]); } translate([9, 0, 0]) %cube(2);";
