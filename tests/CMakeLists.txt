@@ -14,7 +14,7 @@ add_dependencies(kerf_tests kerf failing_driver)
 target_include_directories(kerf_tests PRIVATE .)
 target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            KERF_FAILING_DRIVER="$<TARGET_FILE:failing_driver>")
-target_compile_options(kerf_tests PRIVATE -O1)
+target_compile_options(kerf_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR PkgConfig::formats X11::X11 GTest::gmock GTest::gtest_main)
 
 # For tests/drivers/run.
@@ -32,10 +32,15 @@ add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/c
 add_test(NAME MeshFiles.AreReadAsOtherProgramsWriteThem COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/meshes/check.py $<TARGET_FILE:kerf>)
 set_tests_properties(MeshFiles.AreReadAsOtherProgramsWriteThem PROPERTIES ${properties})
 
-add_executable(released_client released/1ef9fbb/client.cpp)
-target_link_libraries(released_client PRIVATE kerf::kerf)
-add_test(NAME Released.ClientWorks COMMAND released_client ${CMAKE_CURRENT_SOURCE_DIR}/released/1ef9fbb/scene.json)
-set_tests_properties(Released.ClientWorks PROPERTIES ${properties})
+# ARGUMENT is the client's, within the release's folder.
+function(add_released_client release argument)
+  add_executable(client_${release} released/${release}/client.cpp)
+  target_link_libraries(client_${release} PRIVATE kerf::kerf)
+  add_test(NAME Released.ClientWorks/${release} COMMAND client_${release} ${CMAKE_CURRENT_SOURCE_DIR}/released/${release}/${argument})
+  set_tests_properties(Released.ClientWorks/${release} PROPERTIES ${properties})
+endfunction()
+add_released_client(1ef9fbb scene.json)
+add_released_client(d6903da .)
 
 add_executable(live_scene ../examples/live_scene.cpp)
 target_link_libraries(live_scene PRIVATE kerf::kerf)
