@@ -18,11 +18,17 @@ struct DeviceInfo {
   std::string name;
   std::string platform;
   std::string driver;
-  int compute_units = 0;
+  int compute_units = 0;  ///< As the driver counts them: SMs, EUs, CUs, pairs of CUs, or a CPU's threads.
   int clock_mhz = 0;
   bool shares_host_memory = false;
   std::uint64_t memory_bytes = 0;
   std::size_t max_work_group_size = 0;
+  int lanes_per_unit = 64;  ///< The single-precision ALUs of a compute unit.
+  std::string board;        ///< The card, where `name` is only its instruction set, as with AMD's driver.
+  std::string unusable;     ///< Why kerf's kernels cannot be built for it. Empty if they can.
+
+  /// Unlike compute units, these compare between makers.
+  [[nodiscard]] int lanes() const { return compute_units * lanes_per_unit; }
 };
 
 /// Every OpenCL device of every platform. With none, throws an `Error` that says what to install.
@@ -30,6 +36,7 @@ std::vector<DeviceInfo> list_devices();
 
 /// The devices that `choice` names, those that should be the fastest first. It is "all", or a list with commas of:
 /// an index; "gpu" or "cpu" for the fastest of that kind; "" for the fastest GPU, else the CPU.
+/// Unusable devices are skipped, and the index of one is an `Error`.
 std::vector<DeviceInfo> pick_devices(std::string_view choice, const std::vector<DeviceInfo>& devices = list_devices());
 
 /// The first of those.

@@ -4,6 +4,7 @@
 
 #include "analysis/ray_sorter.hpp"
 #include "device/cost_estimate.hpp"
+#include "device/work_size.hpp"
 #include "io/rays.hpp"
 #include "render/device_scene.hpp"
 #include "util/timing.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 constexpr LocalSize kDefaultLocalSize{64};
 /// Rays per launch. Rays come in any order, so the time of one launch does not predict the next.
-constexpr size_t kRaysPerComputeUnit = size_t{1} << 17;
+constexpr WorkSize kRaysPerLaunch{.per_cpu_thread = size_t{1} << 17, .per_gpu_lane = 1024};
 
 std::vector<Ray> move_rays(std::span<const Ray> rays, const glm::dvec3& offset) {
   std::vector<Ray> moved(rays.begin(), rays.end());
@@ -47,7 +48,7 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   const Buffer<gpu::uint> order(device, sorter ? rays.size() : 0);
   auto transform_primitives = program.kernel("transform_primitives");
   auto kernel = program.kernel("cast");
-  const size_t max_batch = kRaysPerComputeUnit * std::max(device.info().compute_units, 1);
+  const size_t max_batch = kRaysPerLaunch.on(device.info());
 
   Queue queue(device, options.device.queue_order);
   Event last = geometry.move_to(options.time, transform_primitives, queue, {});

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "device/cost_estimate.hpp"
+#include "device/work_size.hpp"
 
 namespace kerf {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr LocalSize kLineGroup{64};
 /// Bounds the memory for results.
 constexpr size_t kMostItemsAtOnce = size_t{1} << 19;
-constexpr size_t kFirstItemsPerComputeUnit = 512;
+constexpr WorkSize kFirstLaunch{.per_cpu_thread = 512, .per_gpu_lane = 4};
 
 void add_item(const gpu::LineSums& sums, const gpu::LineBundle& bundle, BundleResult& result) {
   const double weight = bundle.center.w;
@@ -75,7 +76,7 @@ std::vector<gpu::LineSums> LineSampler::launch(const std::vector<gpu::LineBundle
   const Buffer<std::uint32_t> device_indices(device_, bundle_of_item);
   std::vector<gpu::LineSums> sums(bundle_of_item.size());
   const Buffer<gpu::LineSums> device_sums(device_, sums.size());
-  const size_t untimed = kFirstItemsPerComputeUnit * std::max(device_.info().compute_units, 1);
+  const size_t untimed = kFirstLaunch.on(device_.info());
   CostEstimate cost;
   for (size_t first = 0, count = 0; first < sums.size(); first += count) {
     throw_if_stopped(stop);

@@ -4,12 +4,15 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "device/cost_estimate.hpp"
+#include "device/work_size.hpp"
 #include "render/picker.hpp"
 
 namespace kerf {
 namespace {
 
 constexpr LocalSize kPhotonGroup{64};
+/// Enough to fill the device, and few enough that each traces many photons.
+constexpr WorkSize kPhotonItems{.per_cpu_thread = 256, .per_gpu_lane = 8};
 /// Fixed-point units of track length along a voxel's longest side.
 constexpr double kUnitsPerVoxel = 1 << 22;
 /// Beyond so many surfaces, a traversal is faster than testing each.
@@ -76,11 +79,6 @@ std::string defines_for(const CompiledScene& compiled, bool has_grid) {
                      listed_instances(compiled));
 }
 
-/// Work-items: enough to fill the device, and few enough that each traces many photons.
-size_t work_items_for(const DeviceInfo& device) {
-  return device.compute_units * size_t{device.type == DeviceType::cpu ? 256U : 1024U};
-}
-
 }  // namespace
 
 PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
@@ -96,7 +94,7 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
                         "photons.cl", defines_for(compiled, !tracks.empty()));
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");
-  std::vector<gpu::PhotonTally> tallies(work_items_for(device.info()));
+  std::vector<gpu::PhotonTally> tallies(kPhotonItems.on(device.info()));
   const Buffer<gpu::PhotonTally> device_tallies(device, tallies.size());
   const Buffer<gpu::uint> started(device, std::vector<gpu::uint>{0});
   const Buffer<std::uint64_t> voxels(device, tracks);

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "device/device_choice.hpp"
 #include "io/json/value.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
@@ -24,6 +25,7 @@ void print_warnings(const Scene& scene) {
 }
 
 void print_driver_warnings(const std::string& choice) {
+  std::ranges::for_each(skipped_device_warnings(choice), print_warning);
   for (const auto& device : pick_devices(choice)) std::ranges::for_each(driver_warnings(device), print_warning);
 }
 

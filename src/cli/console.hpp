@@ -20,7 +20,7 @@ void print_to_stderr(fmt::format_string<Args...> format, Args&&... args) {
 
 void print_warning(const std::string& warning);
 void print_warnings(const Scene& scene);
-/// Prints `driver_warnings` for the devices that `choice` names.
+/// Prints `driver_warnings` for the devices that `choice` names, and says which it has skipped.
 void print_driver_warnings(const std::string& choice);
 
 /// Throws if standard output could not be written.

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <set>
-#include <sstream>
-#include <tuple>
 
+#include "device/device_query.hpp"
 #include "device/driver_advice.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"
@@ -27,12 +25,6 @@ void give_pocl_a_writable_cache() {
     static const TemporaryFolder substitute;
     os::set_default_environment("POCL_CACHE_DIR", substitute.path().string());
   }
-}
-
-std::string advice_lines() {
-  std::string lines;
-  for (const auto& sentence : driver_advice()) lines += "\n" + sentence;
-  return lines;
 }
 
 std::vector<cl::Device> find_devices() {
@@ -66,29 +58,6 @@ const std::vector<cl::Device>& handles() {
   return *devices;
 }
 
-DeviceInfo describe(const cl::Device& device, int index) {
-  const auto type = device.getInfo<CL_DEVICE_TYPE>();
-  return {.index = index,
-          .type = (type & CL_DEVICE_TYPE_GPU) != 0   ? DeviceType::gpu
-                  : (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu
-                                                     : DeviceType::other,
-          .name = device.getInfo<CL_DEVICE_NAME>(),
-          .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
-          .driver = device.getInfo<CL_DRIVER_VERSION>(),
-          .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
-          .clock_mhz = static_cast<int>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>()),
-          .shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE,
-          .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          .max_work_group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
-}
-
-/// Compute units of different vendors do not compare, so a discrete GPU always ranks above an integrated one. Of
-/// two drivers for the CPU, Intel's draws faster.
-auto expected_speed(const DeviceInfo& device) {
-  return std::tuple(device.type == DeviceType::gpu, device.type == DeviceType::cpu, !device.shares_host_memory,
-                    is_intel_cpu_runtime(device), device.compute_units * device.clock_mhz);
-}
-
 }  // namespace
 
 bool is_intel_cpu_runtime(const DeviceInfo& device) {
@@ -96,43 +65,13 @@ bool is_intel_cpu_runtime(const DeviceInfo& device) {
 }
 
 std::vector<DeviceInfo> list_devices() {
-  if (handles().empty()) {
-    const auto advice = advice_lines();
-    fail("no OpenCL device found.{}\nTo run on the CPU, install pocl-opencl-icd",
-         advice.empty() ? " A GPU needs its maker's OpenCL driver (on Debian: nvidia-opencl-icd, intel-opencl-icd or "
-                          "mesa-opencl-icd)"
-                        : advice);
-  }
-  return checked("listing devices", [] {
-    std::vector<DeviceInfo> devices;
-    for (const auto& handle : handles()) devices.push_back(describe(handle, static_cast<int>(devices.size())));
-    return devices;
+  if (handles().empty()) fail("no OpenCL device found{}", advice_for_no_device());
+  static const auto devices = checked("listing devices", [] {
+    std::vector<DeviceInfo> all;
+    for (const auto& handle : handles()) all.push_back(query_device(handle, static_cast<int>(all.size())));
+    return all;
   });
-}
-
-std::vector<DeviceInfo> pick_devices(std::string_view choice, const std::vector<DeviceInfo>& devices) {
-  auto ranked = devices;
-  std::ranges::stable_sort(ranked, std::greater(), expected_speed);
-  if (choice == "all") return ranked;
-  std::set<int> named;
-  std::istringstream words(std::string(choice) + ',');
-  for (std::string word; std::getline(words >> std::ws, word, ',');) {
-    const auto match = std::ranges::find_if(ranked, [&](const DeviceInfo& device) {
-      return choice.empty() || word == std::to_string(device.index) ||
-             (word == "gpu" && device.type == DeviceType::gpu) || (word == "cpu" && device.type == DeviceType::cpu);
-    });
-    if (match == ranked.end()) {
-      fail("no device \"{}\"; `kerf devices` lists the {} found{}", word, devices.size(),
-           word == "gpu" ? advice_lines() : "");
-    }
-    named.insert(match->index);
-  }
-  std::erase_if(ranked, [&](const DeviceInfo& device) { return !named.contains(device.index); });
-  return ranked;
-}
-
-DeviceInfo pick_device(std::string_view choice, const std::vector<DeviceInfo>& devices) {
-  return pick_devices(choice, devices).at(0);
+  return devices;
 }
 
 std::vector<Device> open_devices(std::string_view choice) {

@@ -6,23 +6,23 @@
 #include <fstream>
 #include <set>
 #include "util/os.hpp"
+#include "util/packages.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
 namespace {
 
 struct GpuMaker {
-  std::string_view pci_vendor, name, packages;
-  std::string_view mesa_driver;  ///< For RUSTICL_ENABLE. Empty where rusticl is not what to use.
+  std::string_view pci_vendor, name, driver;
+  const char* package;
+  std::string_view mesa_driver;    ///< For RUSTICL_ENABLE. Empty where rusticl is not what to use.
+  std::pair<int, int> first_mesa;  ///< The first version whose rusticl has that driver.
 };
 
 constexpr std::array<GpuMaker, 3> kGpuMakers{
-    {{"0x10de", "An NVIDIA",
-      "NVIDIA's driver with its OpenCL library (nvidia-opencl-icd on Debian, nvidia-driver-NNN on Ubuntu; "
-      "start a container with --gpus all)",
-      ""},
-     {"0x1002", "An AMD", "ROCm's OpenCL runtime (rocm-opencl-icd, or AMD's rocm-opencl-runtime)", "radeonsi"},
-     {"0x8086", "An Intel", "intel-opencl-icd", "iris"}}};
+    {{"0x10de", "An NVIDIA", "NVIDIA's driver with its OpenCL library", "nvidia-opencl-icd", "", {}},
+     {"0x1002", "An AMD", "ROCm's OpenCL runtime", "rocm-opencl-icd", "radeonsi", {23, 1}},
+     {"0x8086", "An Intel", "Intel's compute runtime", "intel-opencl-icd", "iris", {22, 3}}}};
 
 std::string first_word_of(const fs::path& file) {
   std::string word;
@@ -39,6 +39,32 @@ std::string forbidden_node(const fs::path& root) {
   return "";
 }
 
+bool has_rusticl(const fs::path& root) {
+  std::error_code ignored;
+  return fs::exists(root / "etc/OpenCL/vendors/rusticl.icd", ignored);
+}
+
+/// An older Mesa drives the card only through Clover, whose OpenCL 1.1 is of no use to kerf.
+std::string mesa_advice(const GpuMaker& maker, const fs::path& root) {
+  const auto offered = offered_version("mesa-opencl-icd", root);
+  const bool is_too_old = offered && *offered < maker.first_mesa;
+  const auto remedy = has_rusticl(root) && !is_too_old ? "for Mesa's driver, which is installed,"
+                      : offered && !is_too_old         ? "install Mesa's rusticl (package mesa-opencl-icd) and"
+                                                       : fmt::format("install the rusticl of Mesa {}.{} or later and",
+                                                                     maker.first_mesa.first, maker.first_mesa.second);
+  return fmt::format("{} set RUSTICL_ENABLE={}", remedy, maker.mesa_driver);
+}
+
+std::string advice_for(const GpuMaker& maker, const fs::path& root) {
+  auto sentence = fmt::format("{} GPU is in this machine: install {}{}", maker.name, maker.driver,
+                              package_hint(maker.package, root));
+  if (maker.mesa_driver.empty()) return sentence + ", or start a container with --gpus all";
+  sentence += ", or " + mesa_advice(maker, root);
+  if (const auto node = forbidden_node(root); !node.empty())
+    sentence += fmt::format(". You may not open {}: join the group \"render\", and log in again", node);
+  return sentence;
+}
+
 }  // namespace
 
 std::vector<std::string> driver_advice(const fs::path& root) {
@@ -49,23 +75,22 @@ std::vector<std::string> driver_advice(const fs::path& root) {
     const auto kind = first_word_of(device.path() / "class");
     if (kind.starts_with("0x03") || kind.starts_with("0x12")) vendors.insert(first_word_of(device.path() / "vendor"));
   }
-  const bool has_rusticl = fs::exists(root / "etc/OpenCL/vendors/rusticl.icd", ignored);
   std::vector<std::string> advice;
-  for (const auto& [vendor, name, packages, mesa_driver] : kGpuMakers) {
-    if (!vendors.contains(vendor)) continue;
-    auto& sentence = advice.emplace_back(fmt::format("{} GPU is in this machine: install {}", name, packages));
-    if (mesa_driver.empty()) continue;
-    sentence += fmt::format(
-        ", or {} RUSTICL_ENABLE={}",
-        has_rusticl ? "for Mesa's driver, which is installed, set" : "install mesa-opencl-icd and set", mesa_driver);
-    if (const auto node = forbidden_node(root); !node.empty())
-      sentence += fmt::format(". You may not open {}: join the group \"render\", and log in again", node);
+  for (const auto& maker : kGpuMakers) {
+    if (vendors.contains(maker.pci_vendor)) advice.push_back(advice_for(maker, root));
   }
-  if (advice.empty() && has_rusticl)
+  if (advice.empty() && has_rusticl(root))
     advice.emplace_back(
         "Mesa's rusticl is installed, but lists no device unless it is named: for the CPU, set "
         "RUSTICL_ENABLE=llvmpipe");
   return advice;
+}
+
+std::string advice_for_no_device(const fs::path& root) {
+  std::string lines;
+  for (const auto& sentence : driver_advice(root)) lines += "\n" + sentence;
+  if (lines.empty()) lines = "\nA GPU needs its maker's OpenCL driver";
+  return lines + "\nTo run on the CPU, install PoCL" + package_hint("pocl-opencl-icd", root);
 }
 
 }  // namespace kerf

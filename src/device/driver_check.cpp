@@ -1,6 +1,6 @@
 #include "device/driver_check.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

@@ -46,8 +46,12 @@ struct Side {
 
 using Finding = std::optional<Cause>;
 
+/// Results of earlier releases have no board.
 bool is_same_device(const Side& a, const Side& b) {
-  return a.column.results.device.name == b.column.results.device.name;
+  const auto& one = a.column.results.device;
+  const auto& other = b.column.results.device;
+  return one.name == other.name && (one.board.empty() || other.board.empty() ||
+                                    (one.board == other.board && one.compute_units == other.compute_units));
 }
 
 bool has_grown(std::optional<int> before, std::optional<int> after) {
@@ -105,7 +109,8 @@ Finding other_local_size(const Side& fast, const Side& slow) {
 
 Finding other_device(const Side& fast, const Side& slow) {
   if (is_same_device(fast, slow)) return {};
-  auto text = "it ran on another device, " + slow.column.results.device.name;
+  const auto& device = slow.column.results.device;
+  auto text = "it ran on another device, " + (device.board.empty() ? device.name : device.board);
   if (fast.probe("flops") * fast.probe("bandwidth") * slow.probe("flops") * slow.probe("bandwidth") > 0) {
     text += fmt::format(", with {:.3g}% of the arithmetic and {:.3g}% of the bandwidth",
                         100 * slow.probe("flops") / fast.probe("flops"),

@@ -1,6 +1,6 @@
 #include "lab/compare.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -168,6 +168,9 @@ Comparison compare(std::vector<Column> columns, double threshold) {
         {subject, each_of(all, [&](const Column& column) { return fmt::format("{}", column.results.device.*field); })});
   };
   note("device", &DeviceInfo::name);
+  auto boards = each_of(all, [](const Column& column) { return column.results.device.board; });
+  std::ranges::replace(boards, "", kUnknown);
+  note_if_different(comparison.differences, {"board", boards});
   note("driver", &DeviceInfo::driver);
   note("compute units", &DeviceInfo::compute_units);
   note("clock, MHz", &DeviceInfo::clock_mhz);

@@ -1,5 +1,5 @@
 // Results as JSON. A file needs only the keys of the contract; all others may be missing.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -176,6 +176,7 @@ Json to_json(const std::vector<Results>& all) {
                                {"clock_mhz", device.clock_mhz},
                                {"score", score_of(results)},
                                {"probes", probes}});
+    if (!device.board.empty()) json["devices"].back()["board"] = device.board;
     for (const auto& run : results.runs) json["runs"].push_back(json_of(run, device));
   }
   return json;
@@ -202,6 +203,7 @@ std::vector<Results> read_results(const std::filesystem::path& file) {
   for (const auto& device : devices ? devices->items() : std::vector<JsonValue>()) {
     for (auto& results : all) {
       if (results.device.index != count_or_zero(device, "index")) continue;
+      results.device.board = text_or_nothing(device, "board");
       results.device.platform = text_or_nothing(device, "platform");
       results.device.compute_units = count_or_zero(device, "compute_units");
       results.device.clock_mhz = count_or_zero(device, "clock_mhz");

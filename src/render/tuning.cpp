@@ -17,8 +17,21 @@ constexpr int kFormat = 1;
 /// Only path state spills, outside the inner loops, which costs less than lower occupancy.
 constexpr int kRegisterCap = 72;
 
-std::filesystem::path file_for(const DeviceInfo& device) {
-  return os::config_folder() / "tuning" / (slug(device.name + " " + device.driver) + ".json");
+std::filesystem::path file_for_name(const std::string& name, const DeviceInfo& device) {
+  return os::config_folder() / "tuning" / (slug(name + " " + device.driver) + ".json");
+}
+
+/// AMD's driver gives many cards one name, and some of those one board too, such as "AMD Radeon Graphics".
+std::filesystem::path own_file(const DeviceInfo& device) {
+  return file_for_name(
+      device.board.empty() ? device.name : fmt::format("{} {} {}", device.name, device.board, device.compute_units),
+      device);
+}
+
+/// A card with no tuning of its own takes the one that earlier releases kept for all cards of its name.
+std::filesystem::path file_to_read(const DeviceInfo& device) {
+  std::error_code ignored;
+  return std::filesystem::exists(own_file(device), ignored) ? own_file(device) : file_for_name(device.name, device);
 }
 
 LocalSize read_local_size(const JsonValue& json) {
@@ -28,7 +41,8 @@ LocalSize read_local_size(const JsonValue& json) {
 }
 
 Tuning stored_tuning(const DeviceInfo& device) try {
-  const JsonFile file(file_for(device), read_file(file_for(device)));
+  const auto path = file_to_read(device);
+  const JsonFile file(path, read_file(path));
   const auto json = file.root();
   if (json["kerf_tuning"].number() != kFormat) return default_tuning(device);
   Tuning tuning{.build = {.lockstep = json["lockstep"].boolean(),
@@ -37,7 +51,7 @@ Tuning stored_tuning(const DeviceInfo& device) try {
                           .register_cap = static_cast<int>(json["register_cap"].number({0, 255})),
                           .options = json["build_options"].string()},
                 .local_size = read_local_size(json["local_size"]),
-                .stored_in = file_for(device)};
+                .stored_in = path};
   for (const auto& [kernel, size] : json["local_sizes"].members()) tuning.local_sizes[kernel] = read_local_size(size);
   return tuning;
 } catch (const Error&) {
@@ -66,7 +80,7 @@ std::filesystem::path store_tuning(const DeviceInfo& device, const Tuning& tunin
   if (os::config_folder().empty()) fail("there is no place to keep the tuning: set HOME or XDG_CONFIG_HOME");
   auto sizes = nlohmann::ordered_json::object();
   for (const auto& [kernel, size] : tuning.local_sizes) sizes[kernel] = to_string(size);
-  auto file = file_for(device);
+  auto file = own_file(device);
   create_folder(file.parent_path());
   write_file(file, json_text({{"kerf_tuning", kFormat},
                               {"device", device.name},

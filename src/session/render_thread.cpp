@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <utility>
+
+#include "device/device_choice.hpp"
 #include "render/still.hpp"
 
 namespace kerf {
@@ -102,6 +104,7 @@ void RenderThread::set_up(const FrameRequest& request) {
     announce(opens ? "Opening the device" : "Compiling the kernels");
     // The old renderer stays until the new one has its kernels.
     auto devices = opens ? open_devices(options.choice) : devices_;
+    if (opens) std::ranges::copy(skipped_device_warnings(options.choice), std::back_inserter(warnings_));
     for (const auto& device : devices) {
       if (opens) std::ranges::copy(driver_warnings(device.info()), std::back_inserter(warnings_));
     }

@@ -94,7 +94,11 @@ void toggle_measuring(const ViewerContext& context) {
 void next_device(const ViewerContext& context) {
   const auto& devices = context.workspace.built()->devices;
   auto& choice = context.settings.device.choice;
-  choice = std::to_string((pick_device(choice, devices).index + 1) % std::ssize(devices));
+  size_t index = pick_device(choice, devices).index;
+  do {
+    index = (index + 1) % devices.size();
+  } while (!devices[index].unusable.empty());
+  choice = std::to_string(index);
 }
 
 void escape(const ViewerContext& context) {

@@ -110,7 +110,7 @@ TEST(Cli, WithNoDriverItSaysWhatToInstall) {
   std::filesystem::create_directories(scratch() / "drivers");
   const auto vendors = "OCL_ICD_VENDORS=" + (scratch() / "drivers").string();
   expect_failure(Process({"env", "-u", "OCL_ICD_FILENAMES", vendors, KERF_PROGRAM, "devices"}).wait(), 1,
-                 "pocl-opencl-icd");
+                 "install PoCL");
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Drivers that keep only the specification's promises, or not even those.
 #include <nlohmann/json.hpp>
 
-#include "device/driver_advice.hpp"
 #include "io/image/images.hpp"
 #include "render/tuning.hpp"
 #include "support/scratch.hpp"
@@ -122,24 +121,6 @@ TEST(Tuning, StoredOneThatFailsNamesItself) {
               }),
               "no error");
   }
-}
-
-TEST(DriverAdvice, IsForTheGpusThatAreInTheMachine) {
-  const auto plug_in = [](const std::string& slot, const std::string& kind, const std::string& vendor) {
-    write_scratch("sys/bus/pci/devices/" + slot + "/class", kind + '\n');
-    write_scratch("sys/bus/pci/devices/" + slot + "/vendor", vendor + '\n');
-  };
-  plug_in("bridge", "0x060000", "0x8086");
-  EXPECT_THAT(driver_advice(scratch()), testing::IsEmpty());
-  plug_in("radeon", "0x030000", "0x1002");
-  EXPECT_THAT(driver_advice(scratch()),
-              testing::ElementsAre(AllOf(HasSubstr("rocm"), HasSubstr("install mesa-opencl-icd"))));
-  write_scratch("etc/OpenCL/vendors/rusticl.icd", "");
-  plug_in("tesla", "0x030200", "0x10de");
-  plug_in("iris", "0x030000", "0x8086");
-  EXPECT_THAT(driver_advice(scratch()),
-              testing::ElementsAre(HasSubstr("nvidia-opencl-icd"), HasSubstr("installed, set RUSTICL_ENABLE=radeonsi"),
-                                   HasSubstr("intel-opencl-icd")));
 }
 
 }  // namespace

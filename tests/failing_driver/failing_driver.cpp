@@ -8,11 +8,16 @@
 //   .narrow     the device allows work-groups of 64, and no larger
 //   .cramped    the device has 1024 MiB, of which a buffer may take 256
 //   .untimed    profiling events say 0
+//   .watchdog   a launch of more work-items than its text says fails
+//   .unbuilt    no program builds for the platform's first device
+//   .N.QUERY    its bytes are what device N of the platform answers to that query, in decimal
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -23,13 +28,28 @@ namespace {
 constexpr size_t kSmallGroup = 4;
 constexpr size_t kNarrowGroup = 64;
 
-std::string file_for(const char* ending) { return std::string(std::getenv("FAILING_DRIVER")) + ending; }
+std::string file_for(const std::string& ending) { return std::getenv("FAILING_DRIVER") + ending; }
 
-bool is_set(const char* ending) { return access(file_for(ending).c_str(), F_OK) == 0; }
+bool is_set(const std::string& ending) { return access(file_for(ending).c_str(), F_OK) == 0; }
+
+std::string contents(const std::string& ending) {
+  std::ifstream file(file_for(ending));
+  return {std::istreambuf_iterator<char>(file), {}};
+}
 
 template <class Function>
 Function* real(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+std::ptrdiff_t index_in_platform(cl_device_id device) {
+  cl_platform_id platform = nullptr;
+  real<decltype(clGetDeviceInfo)>("clGetDeviceInfo")(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                                                     static_cast<void*>(&platform), nullptr);
+  std::array<cl_device_id, 8> devices{};
+  real<decltype(clGetDeviceIDs)>("clGetDeviceIDs")(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(),
+                                                   nullptr);
+  return std::ranges::find(devices, device) - devices.begin();
 }
 
 }  // namespace
@@ -40,6 +60,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event* event_wait_list, cl_event* event) {
   while (is_set(".busy")) usleep(10'000);
   if (is_set("")) return CL_OUT_OF_RESOURCES;
+  if (is_set(".watchdog") && global_work_size[0] > std::stoul(contents(".watchdog"))) return CL_OUT_OF_RESOURCES;
   size_t items = 1;
   for (cl_uint i = 0; local_work_size != nullptr && i < work_dim; ++i) items *= local_work_size[i];
   if (items > kSmallGroup && is_set(".small")) return CL_INVALID_WORK_GROUP_SIZE;
@@ -64,11 +85,19 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
                                      cl_int* errcode_ret) {
-  std::ifstream prelude(file_for(".prelude"));
-  std::string source(std::istreambuf_iterator<char>(prelude), {});
+  auto source = contents(".prelude");
   for (cl_uint i = 0; i < count; ++i) source.append(strings[i], lengths[i]);
   const char* text = source.c_str();
   return real<decltype(clCreateProgramWithSource)>(__func__)(context, 1, &text, nullptr, errcode_ret);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list, const char* options,
+                      void(CL_CALLBACK* pfn_notify)(cl_program, void*), void* user_data) {
+  cl_device_id device = nullptr;
+  real<decltype(clGetProgramInfo)>("clGetProgramInfo")(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id),
+                                                       static_cast<void*>(&device), nullptr);
+  if (is_set(".unbuilt") && index_in_platform(device) == 0) return CL_BUILD_PROGRAM_FAILURE;
+  return real<decltype(clBuildProgram)>(__func__)(program, num_devices, device_list, options, pfn_notify, user_data);
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
@@ -81,6 +110,13 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void* param_value,
                        size_t* param_value_size_ret) {
+  if (const auto ending = "." + std::to_string(index_in_platform(device)) + "." + std::to_string(param_name);
+      is_set(ending)) {
+    const auto answer = contents(ending);
+    if (param_value != nullptr) answer.copy(static_cast<char*>(param_value), param_value_size);
+    if (param_value_size_ret != nullptr) *param_value_size_ret = answer.size();
+    return CL_SUCCESS;
+  }
   const cl_int status = real<decltype(clGetDeviceInfo)>(__func__)(device, param_name, param_value_size, param_value,
                                                                   param_value_size_ret);
   if (param_name == CL_DEVICE_MAX_WORK_GROUP_SIZE && is_set(".narrow"))

@@ -62,7 +62,7 @@ TEST_F(ScadFile, OnlyWhatKerfCannotBuildGoesToOpenscad) {
   const auto model = write_scratch("m.scad", "linear_extrude(2) offset(1)\nimport(\"a.svg\");");
   const std::vector<std::string> alone{"PATH=/nonexistent", "XDG_CACHE_HOME=" + (scratch() / "empty").string()};
   EXPECT_THAT(run_kerf({"pick", model, "--from", "0,0,0", "--along", "1,0,0"}, alone).err,
-              testing::ContainsRegex("m.scad:2:1: import: .*install the package openscad"));
+              testing::ContainsRegex("m.scad:2:1: import: .*needs OpenSCAD: install it"));
   expect_height(*load_scene(model), 2);
 }
 
@@ -70,9 +70,9 @@ TEST_F(ScadFile, ChosenOpenscadEvaluatesAndMeshes) {
   setenv("KERF_OPENSCAD", "/nonexistent/openscad", 1);
   expect_height(*load_scene(write_scratch("m.csg", "cube(size = [1, 1, 2], center = false);")), 2);
   EXPECT_THAT(error_of([] { load_scene(write_scratch("m.scad", "cube(1);")); }),
-              HasSubstr("install the package openscad"));
+              HasSubstr("needs OpenSCAD: install it"));
   EXPECT_THAT(error_of([] { load_scene(write_scratch("m.csg", "\nhull() { sphere(r = 1.234); }")); }),
-              testing::ContainsRegex("m.csg:2:1: hull: .*install the package openscad"));
+              testing::ContainsRegex("m.csg:2:1: hull: .*needs OpenSCAD: install it"));
 }
 
 TEST_F(ScadFile, MeshesAgainOnlyWhatChanged) {

@@ -91,6 +91,18 @@ TEST(Compare, NamesAnotherDeviceAndGuessesNoCauseThatTheFilesDoNotShow) {
             "none");
 }
 
+TEST(Compare, TellsApartAmdCardsOfOneInstructionSet) {
+  const auto on_board = [](const std::string& name, double trace_ms, const std::string& board) {
+    auto results = lab::read_results(result(name, trace_ms));
+    results.at(0).device.board = board;
+    return write_scratch(name, to_json(results).dump()).string();
+  };
+  const auto slow = on_board("slow.json", 25, "RX 7900 GRE");
+  EXPECT_EQ(cause_of(on_board("other.json", 10, "RX 7900 XTX"), slow), "device");
+  EXPECT_EQ(cause_of(on_board("same.json", 10, "RX 7900 GRE"), slow), "unknown");
+  EXPECT_EQ(cause_of(result("released.json", 10), slow), "unknown");
+}
+
 TEST(Compare, ScoresAreOfTheScenesThatAllResultsHave) {
   const auto run = [](const char* scene, double milliseconds) {
     return lab::Run{.scene = scene, .size = {1000, 1000}, .all_kernels = {milliseconds}};

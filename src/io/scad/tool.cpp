@@ -1,6 +1,6 @@
 #include "io/scad/tool.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,6 +9,7 @@
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
+#include "util/packages.hpp"
 #include "util/process.hpp"
 
 namespace kerf::scad {
@@ -47,7 +48,8 @@ Run run_openscad(std::vector<std::string> words, const std::vector<std::string>&
   try {
     run.finished = Process(words).wait(stop);
   } catch (const Error& error) {
-    fail("{}. This needs OpenSCAD: install the package openscad, or name the program in KERF_OPENSCAD", error.what());
+    fail("{}. This needs OpenSCAD: install it{}, or name the program in KERF_OPENSCAD", error.what(),
+         package_hint("openscad"));
   }
   throw_if_stopped(stop);
 

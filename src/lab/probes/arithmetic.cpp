@@ -3,16 +3,14 @@
 #include <array>
 #include <cmath>
 
+#include "device/work_size.hpp"
 #include "lab/probes/context.hpp"
 #include "util/timing.hpp"
 
 namespace kerf::lab {
 namespace {
 
-size_t items_to_fill(const ProbeContext& context) {
-  const auto& device = context.device.info();
-  return device.compute_units * size_t{device.type == DeviceType::cpu ? 1024U : 8192U};
-}
+constexpr WorkSize kItemsToFill{.per_cpu_thread = 1024, .per_gpu_lane = 64};
 
 struct Function {
   const char* name;
@@ -28,7 +26,7 @@ Probe time_function(ProbeContext& context, const Function& function, bool native
   constexpr int kRounds = 256;
   constexpr float kStep = 0x1p-12F;
   constexpr size_t kSpotChecks = 64;
-  std::vector<float> inputs(items_to_fill(context));
+  std::vector<float> inputs(kItemsToFill.on(context.device.info()));
   for (size_t i = 0; i < inputs.size(); ++i) {
     inputs[i] = static_cast<float>(
         std::lerp(function.low, function.high, static_cast<double>(i) / static_cast<double>(inputs.size())));
@@ -67,7 +65,7 @@ std::vector<Probe> probe_flops(ProbeContext& context) {
   constexpr int kChains = 8;
   constexpr int kLanes = 16;
   constexpr int kRounds = 1024;
-  const Buffer<float> sums(context.device, items_to_fill(context));
+  const Buffer<float> sums(context.device, kItemsToFill.on(context.device.info()));
   const double time = context.median_ms(context.kernel("multiply_add").with(1.0F, 2.0F, kRounds, sums), sums.size());
   // Each lane starts at its own number plus its work-item's, modulo 64, and gains 2 a round.
   constexpr int kValues = kChains * kLanes;

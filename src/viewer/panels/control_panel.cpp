@@ -1,6 +1,6 @@
 #include "viewer/panels/control_panel.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -52,6 +52,7 @@ void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& cho
   const auto shown = chosen.size() == 1 ? chosen.front().name : fmt::format("{} devices", chosen.size());
   if (!begin_combo("Device##choice", shown)) return;
   for (const auto& device : devices) {
+    if (!device.unusable.empty()) continue;
     ImGui::PushID(device.index);
     bool works = std::ranges::count(chosen, device.index, &DeviceInfo::index) > 0;
     if (ImGui::Checkbox("##works", &works) && (works || chosen.size() > 1)) {
