@@ -34,4 +34,7 @@ find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::nvrtc AND TARGET CUDA::cuda_driver)
   add_executable(cuda_peer peers/cuda_peer.cpp)
   target_link_libraries(cuda_peer PRIVATE kerf_library kerf_internals CUDA::nvrtc CUDA::cuda_driver)
+  # Compiling them needs no GPU. Where there is no driver either, the toolkit's stub of it lets the program start.
+  add_custom_target(cuda_kernels COMMAND ${CMAKE_COMMAND} -E env LD_PRELOAD=$<TARGET_FILE:CUDA::cuda_driver>
+                    $<TARGET_FILE:cuda_peer> ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR} VERBATIM)
 endif()

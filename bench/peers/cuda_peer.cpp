@@ -28,6 +28,7 @@ constexpr int kGroup = 64;
 constexpr int kRounds = 9;
 constexpr const char* kPhotonDefines = "-DWRITE_FLUENCE=0 -DLISTED_INSTANCES=1";
 constexpr Size kRays{3840, 2160};
+constexpr std::array kScenes{"knot", "plate", "solids"};
 
 void check(CUresult result) {
   const char* cause = "unknown error";
@@ -254,7 +255,7 @@ CompiledScene cube60(const fs::path& root) { return compile_scene(*load_scene(ro
 void race_photons(Track& track, const CompiledScene& compiled) {
   constexpr cl_uint kPerItem = 16;
   const DeviceScene device_scene(track.device, compiled);
-  const auto items = static_cast<cl_uint>(1024 * track.device.info().compute_units);
+  const auto items = static_cast<cl_uint>(8 * track.device.info().lanes());
   const glm::vec3 from(0, 0, -29.999);
   const glm::vec3 along(0, 0, 1);
   const gpu::Beam beam{{from, 0},
@@ -278,8 +279,11 @@ void race_photons(Track& track, const CompiledScene& compiled) {
 }
 
 void write_ptx(const fs::path& root, const fs::path& folder) {
-  const auto features = features_of(*lab::built_in_workload("knot", kRays).compiled);
-  write_file(folder / "cast.ptx", compile(in_cuda(root, "cast.cl"), build_options(features), "sm_90").ptx.c_str());
+  const auto cast = in_cuda(root, "cast.cl");
+  for (const char* scene : kScenes) {
+    const auto features = geometry_features(features_of(*lab::built_in_workload(scene, kRays).compiled));
+    write_file(folder / fmt::format("cast.{}.ptx", scene), compile(cast, build_options(features), "sm_90").ptx.c_str());
+  }
   write_file(folder / "photons.ptx",
              compile(in_cuda(root, "photons.cl"), build_options(features_of(cube60(root))) + kPhotonDefines, "sm_90")
                  .ptx.c_str());
@@ -295,7 +299,7 @@ int main(int argc, char** argv) try {
     return 0;
   }
   kerf::Track track(argv[1]);
-  for (const char* scene : {"knot", "plate", "solids"}) kerf::race_rays(track, scene);
+  for (const char* scene : kerf::kScenes) kerf::race_rays(track, scene);
   kerf::race_photons(track, kerf::cube60(argv[1]));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "cuda_peer: %s\n", error.what());
