@@ -18,11 +18,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${KERF_WARNINGS_AS_ERRORS}>:-Werror>)
 
-foreach(package OpenCL Threads TBB fmt glm nlohmann_json meshoptimizer OpenEXR PkgConfig)
+foreach(package OpenCL Threads TBB fmt glm nlohmann_json meshoptimizer draco PkgConfig)
   find_package(${package} REQUIRED)
 endforeach()
+find_package(OpenEXR 3 REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET libzip pugixml draco libwebp)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET libzip pugixml libwebp)
 pkg_check_modules(modeling REQUIRED IMPORTED_TARGET glu polyclipping qhull_r fontconfig freetype2 harfbuzz)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -49,6 +50,10 @@ target_include_directories(kerf_internals INTERFACE
 target_compile_definitions(kerf_internals INTERFACE KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_internals INTERFACE OpenCL::OpenCL Threads::Threads fmt::fmt
                       "$<BUILD_INTERFACE:glm::glm;nlohmann_json::nlohmann_json>")
+# fmt 11 calls malloc without including its header, which libc++ does not bring in by the way.
+if(fmt_VERSION_MAJOR EQUAL 11 AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  target_compile_options(kerf_internals INTERFACE "$<BUILD_INTERFACE:--include=cstdlib>")
+endif()
 
 # The layers of the library, from the bottom up. docs/architecture.md has their jobs.
 include(cmake/layers.cmake)
@@ -56,7 +61,7 @@ add_layer(util LINKS PkgConfig::xxhash)
 add_layer(scene USES util LINKS TBB::tbb)
 add_layer(modeling USES scene LINKS PkgConfig::modeling)
 add_layer(scad USES modeling)
-add_layer(io USES scad LINKS TBB::tbb meshoptimizer::meshoptimizer OpenEXR::OpenEXR PkgConfig::stb PkgConfig::formats)
+add_layer(io USES scad LINKS TBB::tbb meshoptimizer::meshoptimizer draco::draco OpenEXR::OpenEXR PkgConfig::stb PkgConfig::formats)
 add_layer(bvh USES scene LINKS TBB::tbb)
 add_layer(csg USES bvh LINKS TBB::tbb)
 add_layer(compile USES csg LINKS TBB::tbb)
@@ -74,7 +79,7 @@ add_library(kerf::kerf ALIAS kerf_library)
 set_target_properties(kerf_library PROPERTIES OUTPUT_NAME kerf EXPORT_NAME kerf UNITY_BUILD OFF)
 target_compile_features(kerf_library PUBLIC cxx_std_20)
 target_include_directories(kerf_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(kerf_library PRIVATE kerf_internals TBB::tbb meshoptimizer::meshoptimizer OpenEXR::OpenEXR PkgConfig::stb PkgConfig::formats PkgConfig::modeling)
+target_link_libraries(kerf_library PRIVATE kerf_internals TBB::tbb meshoptimizer::meshoptimizer draco::draco OpenEXR::OpenEXR PkgConfig::stb PkgConfig::formats PkgConfig::modeling)
 
 if(KERF_PROGRAM)
   include(cmake/program.cmake)

@@ -1,5 +1,5 @@
 // The flags of the commands that measure.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/flags.hpp"
 #include "cli/lab_commands.hpp"

@@ -1,6 +1,6 @@
 #include "io/loader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

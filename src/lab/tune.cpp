@@ -1,6 +1,6 @@
 #include "lab/tune.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tbb/parallel_for_each.h>
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "lab/workload.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scad/printing.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

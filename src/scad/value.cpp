@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
-#include <codecvt>
-#include <locale>
 
 namespace kerf::scad {
 namespace {
@@ -48,8 +47,6 @@ HeapObject* box_members(Members members) {
   const size_t size = members.size() * sizeof(Members::value_type);
   return new Boxed<Members>(std::move(members), size);
 }
-
-using Utf8 = std::wstring_convert<std::codecvt_utf8<char32_t>, char32_t>;
 
 }  // namespace
 
@@ -99,11 +96,22 @@ const Value* Value::member(std::string_view name) const {
 
 std::string to_utf8(double code_point) {
   const bool is_valid = code_point >= 1 && code_point < 0x110000 && !(code_point >= 0xD800 && code_point < 0xE000);
-  return is_valid ? Utf8().to_bytes(static_cast<char32_t>(code_point)) : "";
+  if (!is_valid) return "";
+  auto bits = static_cast<char32_t>(code_point);
+  if (bits < 0x80) return {static_cast<char>(bits)};
+  std::string bytes(bits < 0x800 ? 2 : bits < 0x10000 ? 3 : 4, '\0');
+  for (size_t i = bytes.size() - 1; i > 0; --i, bits >>= 6) bytes[i] = static_cast<char>(0x80 | (bits & 0x3F));
+  bytes[0] = static_cast<char>((0xFF00 >> bytes.size()) | bits);
+  return bytes;
 }
 
 char32_t from_utf8(std::string_view character) {
-  return Utf8("", std::u32string(1, 0)).from_bytes(character.begin(), character.end())[0];
+  if (character.empty()) return 0;
+  const auto lead = static_cast<unsigned char>(character[0]);
+  char32_t bits = lead & (0x7F >> std::countl_one(lead));
+  for (const unsigned char byte : character.substr(1)) bits = bits << 6 | (byte & 0x3F);
+  // Only a valid sequence survives the round trip.
+  return to_utf8(bits) == character ? bits : 0;
 }
 
 }  // namespace kerf::scad

@@ -1,6 +1,6 @@
 #include "scene/mesh_repair.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>

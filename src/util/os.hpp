@@ -1,4 +1,4 @@
-// All that kerf asks of the operating system. A port implements this header in one file, os_<system>.cpp.
+// Folders, processes, signals, stacks and pages. Each system implements this header in one file, os_<system>.cpp.
 #pragma once
 
 #include <cstdint>

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Compile kerf's kernels for AMD's and Intel's GPUs with their makers' compilers, and report what each kernel takes.
 
-usage: compile_offline.py OFFLINE_TOOL LIBAMD_COMGR OCLOC
+usage: compile_offline.py OFFLINE_TOOL LIBAMD_COMGR [OCLOC]
 
 AMD's figures are those that kerf itself reads from the code object. They must be what the compiler says in its remarks.
 Fails if they are not, or if a program does not compile.
@@ -137,14 +137,15 @@ def for_intel(ocloc: str, program: Program, target: str) -> list[str]:
 
 
 def main() -> None:
-    if len(sys.argv) != 4:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    tool, comgr, ocloc = sys.argv[1:]
+    tool, comgr = sys.argv[1:3]
+    intel = [(ocloc, target) for ocloc in sys.argv[3:] for target in INTEL_TARGETS]
     programs = [Program(**each) for each in json.loads(subprocess.check_output([tool, "programs"]))]
     print(f"{'target':9}{'program':18}{'kernel':16}{'registers':>11}{'scratch, B':>11}{'SIMD':>11}{'occupancy':>11}")
     with ProcessPoolExecutor() as pool:
         jobs = [pool.submit(for_amd, tool, comgr, each, target) for target in AMD_TARGETS for each in programs]
-        jobs += [pool.submit(for_intel, ocloc, each, target) for target in INTEL_TARGETS for each in programs]
+        jobs += [pool.submit(for_intel, ocloc, each, target) for ocloc, target in intel for each in programs]
         try:
             for job in jobs:
                 for line in job.result():
@@ -152,7 +153,7 @@ def main() -> None:
         except RuntimeError as error:
             pool.shutdown(cancel_futures=True)
             sys.exit(str(error))
-    print(f"{len(programs)} programs compile for {len(AMD_TARGETS) + len(INTEL_TARGETS)} targets.")
+    print(f"{len(programs)} programs compile for {len(AMD_TARGETS) + len(intel)} targets.")
 
 
 if __name__ == "__main__":

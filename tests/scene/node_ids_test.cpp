@@ -1,7 +1,7 @@
 // A node keeps its id through the edits that people make to a file.
 #include "scene/node_ids.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>

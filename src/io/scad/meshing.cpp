@@ -1,6 +1,6 @@
 #include "io/scad/meshing.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "viewer/panels/customizer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <algorithm>

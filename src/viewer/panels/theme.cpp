@@ -29,8 +29,7 @@ void set_colors(ImGuiStyle& style) {
 }  // namespace
 
 void apply_theme(float scale, float density) {
-  load_fonts(kFontSize * scale * density);
-  ImGui::GetIO().FontGlobalScale = 1 / density;
+  load_fonts(kFontSize * scale, density);
   auto& style = ImGui::GetStyle();
   set_colors(style);
   style.ScrollbarSize = 9;

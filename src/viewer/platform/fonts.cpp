@@ -61,9 +61,26 @@ GlyphRanges find_glyphs(const std::set<ImWchar>& characters) {
   return ranges;
 }
 
+// From 1.92 on, ImGui rasterizes each glyph when it is first drawn, at the screen's density.
+#ifdef IMGUI_HAS_TEXTURES
+float apply_density(float /*density*/) { return 1; }
+void clear_atlas() { ImGui::GetIO().Fonts->ClearFonts(); }
+bool build_atlas() { return true; }
+bool has_glyph(ImWchar character) { return ImGui::GetFont()->IsGlyphInFont(character); }
+#else
+/// Returns the factor by which the font must be larger.
+float apply_density(float density) {
+  ImGui::GetIO().FontGlobalScale = 1 / density;
+  return density;
+}
+void clear_atlas() { ImGui::GetIO().Fonts->Clear(); }
+bool build_atlas() { return ImGui::GetIO().Fonts->Build(); }
+bool has_glyph(ImWchar character) { return ImGui::GetFont()->FindGlyphNoFallback(character) != nullptr; }
+#endif
+
 bool fill_atlas() {
+  clear_atlas();
   auto& atlas = *ImGui::GetIO().Fonts;
-  atlas.Clear();
   ImFontConfig config;
   config.SizePixels = atlas_state.pixels;
   // SDL's software renderer does not filter the atlas.
@@ -82,13 +99,13 @@ bool fill_atlas() {
     config.FontNo = font.second;
     atlas.AddFontFromFileTTF(font.first.c_str(), config.SizePixels, &config, pairs.data());
   }
-  return atlas.Build();
+  return build_atlas();
 }
 
 }  // namespace
 
-void load_fonts(float pixels) {
-  atlas_state = {.pixels = pixels};
+void load_fonts(float points, float density) {
+  atlas_state = {.pixels = points * apply_density(density)};
   fill_atlas();
 }
 
@@ -96,8 +113,7 @@ const char* with_glyphs(const char* text) {
   for (const char* at = text; *at != '\0';) {
     unsigned character = 0;
     at += ImTextCharFromUtf8(&character, at, nullptr);
-    if (character > 0x7F && ImGui::GetFont()->FindGlyphNoFallback(character) == nullptr)
-      atlas_state.wanted.insert(character);
+    if (character > 0x7F && !has_glyph(character)) atlas_state.wanted.insert(character);
   }
   return text;
 }

@@ -3,8 +3,8 @@
 
 namespace kerf::viewer {
 
-/// Fills the atlas, for text of that height.
-void load_fonts(float pixels);
+/// Fills the atlas, for text of that height on a screen with `density` pixels to a point.
+void load_fonts(float points, float density);
 
 /// Returns the UTF-8 text, and notes the characters of it that the atlas lacks.
 const char* with_glyphs(const char* text);

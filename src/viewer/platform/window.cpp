@@ -83,6 +83,10 @@ Window::Window(Size size, bool scales_size, std::optional<float> panel_scale, bo
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+#ifdef IMGUI_HAS_TEXTURES
+  // Or a font of the system's that ImGui cannot read would end the program.
+  ImGui::GetIO().ConfigErrorRecoveryEnableAssert = false;
+#endif
   const int points = this->size().width;
   apply_theme(scale, static_cast<float>(pixel_size().width) / static_cast<float>(points));
 #if IMGUI_VERSION_NUM >= 18700
@@ -108,6 +112,7 @@ std::optional<SDL_Event> Window::next_event(int wait_milliseconds) {
   SDL_Event event{};
   if (SDL_WaitEventTimeout(&event, wait_milliseconds) == 0) return std::nullopt;
   ImGui_ImplSDL2_ProcessEvent(&event);
+#if IMGUI_VERSION_NUM < 18700
   if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
     // The backend takes SDL's present modifiers, which after a slow frame are those of later events.
     auto& io = ImGui::GetIO();
@@ -117,6 +122,7 @@ std::optional<SDL_Event> Window::next_event(int wait_milliseconds) {
     io.KeyAlt = (modifiers & KMOD_ALT) != 0;
     io.KeySuper = (modifiers & KMOD_GUI) != 0;
   }
+#endif
   return event;
 }
 
@@ -138,8 +144,10 @@ void Window::set_title(const std::string& title) const {
 
 bool Window::update_fonts() {
   if (!add_missing_glyphs()) return false;
+#ifndef IMGUI_HAS_TEXTURES
   // The next frame recreates it.
   RENDERER_BACKEND(DestroyFontsTexture)();
+#endif
   return true;
 }
 
