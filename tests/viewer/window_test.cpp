@@ -1,4 +1,6 @@
 // The real window, on a real X server, driven by real input events.
+#include <future>
+
 #include "io/image/images.hpp"
 #include "support/open_window.hpp"
 
@@ -179,6 +181,18 @@ TEST(WindowReadback, BothPathsShowWhatRenderWrites) {
   for (const char* path : {"pinned", "texture"}) {
     EXPECT_TRUE(middle_rows("view", {"--readback", path, "--exit-after", "9", "--screenshot"}) == rendered) << path;
   }
+}
+
+TEST(Quitting, DoesNotWaitForADriverThatIsBusy) {
+  const Desktop desktop;
+  OpenWindow window({block_scene()}, failing_driver());
+  const auto flag = write_scratch("fail.busy", "");
+  Desktop::press("3");
+  Desktop::act("key ctrl+q");
+  auto summary = std::async(std::launch::async, [&] { return window.await_end(); });
+  EXPECT_EQ(summary.wait_for(std::chrono::seconds(10)), std::future_status::ready);
+  std::filesystem::remove(flag);
+  EXPECT_GT(summary.get().at("frames"), 0);
 }
 
 }  // namespace
