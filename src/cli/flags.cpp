@@ -31,8 +31,7 @@ void refuse_lossy_repeats(CLI::App& command) {
     });
   };
   std::ranges::for_each(kOutputFlags, refuse_repeat);
-  for (const char* name : {"FILE", "--rays", "-p", "-P", "--from", "--along", "--section", "--frames"})
-    refuse_repeat(name);
+  for (const char* name : {"--rays", "-p", "-P", "--from", "--along", "--section", "--frames"}) refuse_repeat(name);
 }
 
 void add_device_choice(CLI::App& app, std::string& choice) {

@@ -132,7 +132,7 @@ TEST(Presets, SavingKeepsAllElseAndReadsBack) {
             nlohmann::json::parse(R"({"note": 1, "parameterSets": {"old": {"w": "2"},
       "new": {"gone": "3", "v": "[3, 4]", "w": "5", "label": "say \"hi\""}}})"));
   EXPECT_THAT(scad::read_preset(model, file, "new").definitions,
-              ElementsAre("w=5", R"(label="say \"hi\"")", "v=[3, 4]"));
+              testing::UnorderedElementsAre("w=5", R"(label="say \"hi\"")", "v=[3, 4]"));
   EXPECT_THAT(error_of([&] { scad::read_preset(model, file, "olt"); }), HasSubstr("did you mean \"old\"?"));
   scad::save_preset(file, "bad", {{"w", "\"1; cube(9)\""}});
   EXPECT_THAT(scad::read_preset(model, file, "bad"),

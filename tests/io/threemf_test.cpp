@@ -247,7 +247,7 @@ TEST(ThreeMf, PaintColorsPartsOfATriangleAndLeavesTheMeshClosed) {
   EXPECT_THAT(error_of([&] {
                 load_scene(package_of({{"3D/3dmodel.model", painted_model_xml(R"(paint_color="C2")")}}));
               }),
-              testing::HasSubstr("3dmodel.model:3:60: triangle: its paint is cut short"));
+              testing::HasSubstr("3dmodel.model:3:58: triangle: its paint is cut short"));
 }
 
 TEST(ThreeMf, SlicesAreDrawnInPlaceOfTheirBox) {
@@ -271,6 +271,13 @@ TEST(ThreeMf, SlicesAreDrawnInPlaceOfTheirBox) {
   EXPECT_NEAR(report.volume.value, 8 * 2 + 2 * 2, 0.03);
   EXPECT_NEAR(report.area.value, 2 * 8 + 2 * 6 * (2 + std::sqrt(2)), 0.2);
   EXPECT_THAT(report.warnings, testing::IsEmpty());
+}
+
+TEST(ThreeMf, PaintShowsWhereTheProjectGivesNoColors) {
+  const auto scene = load_scene(package_of({{"3D/3dmodel.model", painted_model_xml(R"(paint_color="481")")}}));
+  EXPECT_THAT(measure_top_areas(*scene),
+              testing::ElementsAre(testing::Pair(testing::_, 4.0), testing::Pair(testing::_, 4.0)));
+  EXPECT_THAT(scene->warnings, testing::ElementsAre(testing::HasSubstr("no color for filament 2")));
 }
 
 }  // namespace

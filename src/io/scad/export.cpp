@@ -29,9 +29,10 @@ std::vector<std::string> make_portable(Evaluation& evaluation, const LoadOptions
 Export mesh_of_whole(const fs::path& file, const Evaluation& evaluation, const LoadOptions& options,
                      const std::string& format, bool uses_source) try {
   if (evaluation.root.dimension != 3)
-    fail("the model is {}, so there is no solid to export", evaluation.root.dimension == 2 ? "2D"
-                                                            : evaluation.reads_preview ? "empty, and may need --preview"
-                                                                                       : "empty");
+    fail("the model is {}, so there is no solid to export",
+         evaluation.root.dimension == 2 ? "2D"
+         : evaluation.reads_preview     ? "empty, and may need $preview, which `kerf export --preview` sets"
+                                        : "empty");
   auto result = uses_source ? render_model(file, options.definitions, format, options.stop)
                             : render_script(to_csg(evaluation.root.children, CsgForm::for_any_version),
                                             evaluation.fonts, format, options.stop);

@@ -78,13 +78,15 @@ std::optional<ModelPart::CornerLooks> ModelPart::choose_looks(const std::optiona
                                                      {0.36F, 0.20F, 0.62F},
                                                      {0.04F, 0.50F, 0.50F},
                                                      {0.62F, 0.60F, 0.54F}}};
-  const auto stated = project_.filament_colors.find(paint != 0 ? paint : filament);
-  const bool is_stated = stated != project_.filament_colors.end();
-  if (paint == 0 && (own || !is_stated)) return own;
-  if (!is_stated && paints_without_color_.insert(paint).second)
-    source_.warn(fmt::format("it is painted with filament {}, but gives no color for that; kerf chooses one", paint));
-  const CornerLook look{.color = is_stated ? stated->second
-                                           : glm::vec4(kStandInColors.at((paint - 1) % kStandInColors.size()), 1)};
+  const auto& colors = project_.filament_colors;
+  if (paint == 0 && (own || filament == 0 || colors.empty())) return own;
+  const size_t number = paint != 0 ? paint : filament;
+  const auto stated = colors.find(number);
+  if (stated == colors.end() && !std::exchange(has_missed_color_, true))
+    source_.warn(fmt::format("it gives no color for filament {}; kerf chooses one for each such filament", number));
+  const CornerLook look{.color = stated != colors.end()
+                                     ? stated->second
+                                     : glm::vec4(kStandInColors.at((number - 1) % kStandInColors.size()), 1)};
   return CornerLooks{look, look, look};
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "io/mesh/threemf/properties.hpp"
 #include "io/mesh/threemf/slice_stack.hpp"
 #include "io/mesh/threemf/slicer_settings.hpp"
@@ -52,7 +50,7 @@ class ModelPart {
   std::unique_ptr<XmlPart> xml_;
   Properties properties_;
   std::map<size_t, pugi::xml_node> objects_;
-  std::set<size_t> paints_without_color_;
+  bool has_missed_color_ = false;
   std::map<std::pair<pugi::xml_node, size_t>, std::vector<Piece>> pieces_;  ///< By object and filament.
   std::map<std::tuple<Finish, bool, float, float, float>, MaterialId> materials_;
 };
