@@ -5,7 +5,9 @@
 
 #include "analysis/picking.hpp"
 #include "io/scad/model.hpp"
+#include "scad/random_numbers.hpp"
 #include "session/editor.hpp"
+#include "session/edits.hpp"
 #include "viewer/actions.hpp"
 #include "viewer/panels/widgets.hpp"
 #include "viewer/platform/fonts.hpp"
@@ -31,6 +33,15 @@ void draw_rows(const char* name, size_t count, size_t most, float width, const s
     }
   }
   ImGui::EndChild();
+}
+
+void draw_rands_controls(const ViewerContext& context) {
+  if (ImGui::Button("New random numbers (Ctrl+N)")) reseed_rands(context);
+  if (!ImGui::IsItemHovered()) return;
+  const std::string name(scad::kRandsSeed);
+  const auto options = context.workspace.options_of(edited_node_pointer(context.workspace));
+  const auto seed = value_among(options.definitions, name).value_or(std::to_string(options.rands_seed.value_or(0)));
+  ImGui::SetTooltip("A command gets the present ones with -D '%s=%s'", name.c_str(), seed.c_str());
 }
 
 void draw_time_controls(const ViewerContext& context) {
@@ -67,7 +78,7 @@ void draw_model_section(const ViewerContext& context) {
   ImGui::SameLine();
   ImGui::Checkbox("Console", &context.ui.show_console);
   if (workspace.built()->scene.reads_time) draw_time_controls(context);
-  if (workspace.built()->scene.reads_rands_seed && ImGui::Button("New random numbers (Ctrl+N)")) reseed_rands(context);
+  if (workspace.built()->scene.reads_rands_seed) draw_rands_controls(context);
 }
 
 float draw_console(Workspace& workspace) {
