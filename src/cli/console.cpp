@@ -11,7 +11,7 @@
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
-#include "io/scad/model.hpp"
+#include "scad_geometry/model.hpp"
 #include "util/os.hpp"
 
 namespace kerf::cli {

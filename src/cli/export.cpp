@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "io/scad/model.hpp"
+#include "scad_geometry/model.hpp"
 
 namespace kerf::cli {
 

@@ -3,8 +3,8 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "device/local_size.hpp"
-#include "io/loader.hpp"
-#include "io/scad/presets.hpp"
+#include "loading/loader.hpp"
+#include "scad_geometry/presets.hpp"
 
 namespace kerf::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "compile/defaults.hpp"
-#include "io/loader.hpp"
 #include "lab/generated_scenes.hpp"
+#include "loading/loader.hpp"
 #include "util/files.hpp"
 
 namespace kerf::lab {

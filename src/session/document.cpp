@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "compile/defaults.hpp"
-#include "io/json/settings.hpp"
-#include "io/loader.hpp"
+#include "loading/loader.hpp"
+#include "loading/settings.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 

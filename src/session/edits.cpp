@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "io/loader.hpp"
+#include "loading/loader.hpp"
 
 namespace kerf {
 namespace {

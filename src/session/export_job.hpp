@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "io/scad/model.hpp"
+#include "scad_geometry/model.hpp"
 #include "session/render_thread.hpp"
 
 namespace kerf {

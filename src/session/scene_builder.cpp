@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compile/defaults.hpp"
-#include "io/scad/cache.hpp"
+#include "scad_geometry/cache.hpp"
 #include "util/files.hpp"
 
 namespace kerf {

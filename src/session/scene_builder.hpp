@@ -9,8 +9,8 @@
 
 #include "analysis/inspection.hpp"
 #include "compile/compiled_scene.hpp"
-#include "io/loader.hpp"
 #include "kerf/device.hpp"
+#include "loading/loader.hpp"
 #include "scad/variables.hpp"
 #include "session/document.hpp"
 #include "session/file_watch.hpp"

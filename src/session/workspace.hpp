@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/scad/model.hpp"
 #include "render/view.hpp"
+#include "scad_geometry/model.hpp"
 #include "session/scene_builder.hpp"
 
 namespace kerf {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "io/image/images.hpp"
-#include "io/scad/model.hpp"
+#include "scad_geometry/model.hpp"
 #include "session/edits.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"

@@ -10,8 +10,8 @@
 #include "device/code_object.hpp"
 #include "device/occupancy.hpp"
 #include "device/source.hpp"
-#include "io/loader.hpp"
 #include "lab/results.hpp"
+#include "loading/loader.hpp"
 #include "util/files.hpp"
 
 namespace kerf {

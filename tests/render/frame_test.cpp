@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "compile/defaults.hpp"
-#include "io/loader.hpp"
+#include "loading/loader.hpp"
 #include "render/renderer.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"

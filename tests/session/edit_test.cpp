@@ -4,7 +4,7 @@
 #include "analysis/picking.hpp"
 #include "analysis/snapping.hpp"
 #include "compile/compiled_scene.hpp"
-#include "io/loader.hpp"
+#include "loading/loader.hpp"
 #include "scad/variables.hpp"
 #include "session/edits.hpp"
 #include "session/tree_rows.hpp"

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "io/loader.hpp"
-#include "io/scad/presets.hpp"
 #include "kerf/error.hpp"
+#include "loading/loader.hpp"
 #include "scad/printing.hpp"
 #include "scad/random_numbers.hpp"
+#include "scad_geometry/presets.hpp"
 #include "scene/limits.hpp"
 #include "session/edits.hpp"
 #include "viewer/actions.hpp"

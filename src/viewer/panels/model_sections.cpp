@@ -4,8 +4,8 @@
 #include <imgui.h>
 
 #include "analysis/picking.hpp"
-#include "io/scad/model.hpp"
 #include "scad/random_numbers.hpp"
+#include "scad_geometry/model.hpp"
 #include "session/editor.hpp"
 #include "session/edits.hpp"
 #include "viewer/actions.hpp"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/json/format.hpp"
+#include "loading/format.hpp"
 #include "scene/limits.hpp"
 #include "session/edits.hpp"
 #include "session/tree_rows.hpp"

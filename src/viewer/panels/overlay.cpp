@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/scad/model.hpp"
+#include "scad_geometry/model.hpp"
 #include "types.h"
 #include "util/colormap.hpp"
 #include "viewer/panels/widgets.hpp"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/json/format.hpp"
+#include "loading/format.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {

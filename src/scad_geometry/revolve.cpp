@@ -1,12 +1,12 @@
-#include "io/scad/revolve.hpp"
+#include "scad_geometry/revolve.hpp"
 
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "io/scad/meshes.hpp"
-#include "io/scad/trapezoids.hpp"
 #include "modeling/region.hpp"
 #include "modeling/sweeps.hpp"
+#include "scad_geometry/meshes.hpp"
+#include "scad_geometry/trapezoids.hpp"
 #include "scene/cropping.hpp"
 #include "scene/degrees.hpp"
 

@@ -1,10 +1,10 @@
-#include "io/json/settings.hpp"
+#include "loading/settings.hpp"
 
 #include <fmt/core.h>
 
 #include "io/image/images.hpp"
-#include "io/json/format.hpp"
 #include "kerf/error.hpp"
+#include "loading/format.hpp"
 #include "scene/skies.hpp"
 
 namespace kerf {

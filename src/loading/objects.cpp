@@ -1,13 +1,13 @@
-#include "io/json/objects.hpp"
+#include "loading/objects.hpp"
 
 #include <fmt/core.h>
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 
-#include "io/json/format.hpp"
-#include "io/json/settings.hpp"
 #include "kerf/error.hpp"
+#include "loading/format.hpp"
+#include "loading/settings.hpp"
 #include "scene/tree.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/scad/geometry.hpp"
+#include "scad_geometry/geometry.hpp"
 #include "scene/scene.hpp"
 
 namespace kerf::scad {

@@ -1,4 +1,4 @@
-#include "io/json/format.hpp"
+#include "loading/format.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,4 @@
-#include "io/scad/tool.hpp"
+#include "scad_geometry/tool.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "io/scad/presets.hpp"
+#include "scad_geometry/presets.hpp"
 
 #include <nlohmann/json.hpp>
 

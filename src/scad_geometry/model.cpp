@@ -1,12 +1,12 @@
-#include "io/scad/model.hpp"
+#include "scad_geometry/model.hpp"
 
 #include <fmt/core.h>
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "io/scad/conversion.hpp"
-#include "io/scad/evaluation.hpp"
-#include "io/scad/preparation.hpp"
+#include "scad_geometry/conversion.hpp"
+#include "scad_geometry/evaluation.hpp"
+#include "scad_geometry/preparation.hpp"
 #include "scene/cropping.hpp"
 #include "scene/degrees.hpp"
 #include "scene/limits.hpp"

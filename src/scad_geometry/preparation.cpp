@@ -1,4 +1,4 @@
-#include "io/scad/preparation.hpp"
+#include "scad_geometry/preparation.hpp"
 
 #include <algorithm>
 #include <cmath>

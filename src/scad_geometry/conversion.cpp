@@ -1,12 +1,12 @@
-#include "io/scad/conversion.hpp"
+#include "scad_geometry/conversion.hpp"
 
 #include <tbb/parallel_for_each.h>
 
 #include <glm/gtc/color_space.hpp>
 #include <map>
 
-#include "io/scad/meshes.hpp"
-#include "io/scad/revolve.hpp"
+#include "scad_geometry/meshes.hpp"
+#include "scad_geometry/revolve.hpp"
 
 namespace kerf::scad {
 namespace {

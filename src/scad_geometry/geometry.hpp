@@ -2,10 +2,10 @@
 // operations.
 #pragma once
 
-#include "io/scad/cache.hpp"
-#include "io/scad/meshing.hpp"
 #include "modeling/convex.hpp"
 #include "modeling/region.hpp"
+#include "scad_geometry/cache.hpp"
+#include "scad_geometry/meshing.hpp"
 #include "util/fail.hpp"
 #include "util/hash.hpp"
 

@@ -1,14 +1,14 @@
-#include "io/loader.hpp"
+#include "loading/loader.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "io/json/objects.hpp"
-#include "io/json/settings.hpp"
 #include "io/mesh/model.hpp"
-#include "io/scad/cache.hpp"
-#include "io/scad/model.hpp"
+#include "loading/objects.hpp"
+#include "loading/settings.hpp"
+#include "scad_geometry/cache.hpp"
+#include "scad_geometry/model.hpp"
 #include "scene/mesh_parts.hpp"
 #include "scene/mesh_repair.hpp"
 #include "scene/tree.hpp"
@@ -200,12 +200,6 @@ std::shared_ptr<const JsonFile> parse_scene_file(const fs::path& file, const std
   return std::make_shared<const JsonFile>(
       file, file.empty() ? std::string(embedded_file(kShowcase)) : read_file(file, limits::kSceneFileBytes), stop);
 }
-
-std::string_view defined_name(std::string_view definition) {
-  return definition.substr(0, definition.find_first_of(" ="));
-}
-
-bool is_openscad_file(const fs::path& file) { return extension_of(file) == ".scad" || extension_of(file) == ".csg"; }
 
 bool is_scene_file(const fs::path& file) {
   return extension_of(file) == ".json" || is_openscad_file(file) || meshes::is_mesh_extension(extension_of(file));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/json/value.hpp"
-#include "io/loader.hpp"
+#include "loading/loader.hpp"
 
 namespace kerf {
 

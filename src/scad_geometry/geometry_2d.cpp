@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "io/scad/geometry.hpp"
-#include "io/scad/meshes.hpp"
-#include "io/scad/trapezoids.hpp"
 #include "modeling/projection.hpp"
 #include "modeling/tessellation.hpp"
+#include "scad_geometry/geometry.hpp"
+#include "scad_geometry/meshes.hpp"
+#include "scad_geometry/trapezoids.hpp"
 
 namespace kerf::scad {
 using namespace modeling;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "io/json/value.hpp"
+#include "scad/file_names.hpp"
 #include "scene/scene.hpp"
 
 namespace kerf {
@@ -93,10 +94,6 @@ class Loader {
 /// An empty path stands for the showcase.
 std::shared_ptr<const JsonFile> parse_scene_file(const std::filesystem::path& file, const std::stop_token& stop = {});
 
-/// The NAME of "NAME=VALUE".
-std::string_view defined_name(std::string_view definition);
-
-bool is_openscad_file(const std::filesystem::path& file);
 /// Whether kerf opens files of that kind.
 bool is_scene_file(const std::filesystem::path& file);
 

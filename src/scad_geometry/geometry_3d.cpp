@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "io/scad/geometry.hpp"
-#include "io/scad/imports.hpp"
-#include "io/scad/meshes.hpp"
-#include "io/scad/revolve.hpp"
-#include "io/scad/slices.hpp"
 #include "modeling/ear_clipping.hpp"
 #include "modeling/sweeps.hpp"
+#include "scad_geometry/geometry.hpp"
+#include "scad_geometry/imports.hpp"
+#include "scad_geometry/meshes.hpp"
+#include "scad_geometry/revolve.hpp"
+#include "scad_geometry/slices.hpp"
 #include "scene/degrees.hpp"
 #include "util/files.hpp"
 

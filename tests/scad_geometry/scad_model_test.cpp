@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/picking.hpp"
-#include "io/loader.hpp"
-#include "io/scad/presets.hpp"
+#include "loading/loader.hpp"
+#include "scad_geometry/presets.hpp"
 #include "session/editor.hpp"
 #include "session/tree_rows.hpp"
 #include "support/scratch.hpp"

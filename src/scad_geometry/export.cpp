@@ -1,13 +1,13 @@
 #include <map>
 
-#include "io/loader.hpp"
-#include "io/scad/evaluation.hpp"
-#include "io/scad/geometry.hpp"
-#include "io/scad/meshing.hpp"
-#include "io/scad/model.hpp"
-#include "io/scad/preparation.hpp"
-#include "io/scad/tool.hpp"
 #include "scad/csg_writer.hpp"
+#include "scad/file_names.hpp"
+#include "scad_geometry/evaluation.hpp"
+#include "scad_geometry/geometry.hpp"
+#include "scad_geometry/meshing.hpp"
+#include "scad_geometry/model.hpp"
+#include "scad_geometry/preparation.hpp"
+#include "scad_geometry/tool.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 

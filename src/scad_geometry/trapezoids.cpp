@@ -1,4 +1,4 @@
-#include "io/scad/trapezoids.hpp"
+#include "scad_geometry/trapezoids.hpp"
 
 #include <algorithm>
 #include <cmath>

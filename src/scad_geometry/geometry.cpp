@@ -1,9 +1,9 @@
-#include "io/scad/geometry.hpp"
+#include "scad_geometry/geometry.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "io/scad/meshes.hpp"
+#include "scad_geometry/meshes.hpp"
 #include "util/files.hpp"
 
 namespace kerf::scad {

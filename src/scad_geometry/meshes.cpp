@@ -1,4 +1,4 @@
-#include "io/scad/meshes.hpp"
+#include "scad_geometry/meshes.hpp"
 
 #include "modeling/sweeps.hpp"
 #include "util/overloaded.hpp"

@@ -1,10 +1,10 @@
-#include "io/scad/evaluation.hpp"
+#include "scad_geometry/evaluation.hpp"
 
 #include <cstdlib>
 
-#include "io/loader.hpp"
-#include "io/scad/model.hpp"
-#include "io/scad/tool.hpp"
+#include "scad/file_names.hpp"
+#include "scad_geometry/model.hpp"
+#include "scad_geometry/tool.hpp"
 #include "util/files.hpp"
 
 namespace kerf::scad {

@@ -1,4 +1,4 @@
-#include "io/scad/imports.hpp"
+#include "scad_geometry/imports.hpp"
 
 #include <algorithm>
 #include <sstream>

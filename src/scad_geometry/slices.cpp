@@ -1,4 +1,4 @@
-#include "io/scad/slices.hpp"
+#include "scad_geometry/slices.hpp"
 
 #include <cmath>
 

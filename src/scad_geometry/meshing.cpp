@@ -1,12 +1,12 @@
-#include "io/scad/meshing.hpp"
+#include "scad_geometry/meshing.hpp"
 
 #include <fmt/ranges.h>
 
 #include <cstring>
 #include <sstream>
 
-#include "io/scad/tool.hpp"
 #include "scad/csg_writer.hpp"
+#include "scad_geometry/tool.hpp"
 #include "util/cache.hpp"
 
 namespace kerf::scad {
