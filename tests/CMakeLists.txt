@@ -59,9 +59,11 @@ foreach(model ${openscad_cases})
   set_tests_properties(MatchesOpenscad.${name} PROPERTIES ${properties})
 endforeach()
 
-add_test(NAME Solids.HardCasesHaveTheirKnownAnswers
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/solids/check.py $<TARGET_FILE:kerf> --no-export ${CMAKE_CURRENT_SOURCE_DIR}/solids/wrong)
-set_tests_properties(Solids.HardCasesHaveTheirKnownAnswers PROPERTIES ${properties})
+foreach(cases wrong solids)
+  add_test(NAME KnownAnswers.${cases}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/solid/check.py $<TARGET_FILE:kerf> ${CMAKE_CURRENT_SOURCE_DIR}/solid/${cases})
+  set_tests_properties(KnownAnswers.${cases} PROPERTIES ${properties})
+endforeach()
 
 file(GLOB language_cases CONFIGURE_DEPENDS openscad/language/*.scad)
 add_test(NAME MatchesOpenscad.Language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_language.py $<TARGET_FILE:kerf> ${language_cases})

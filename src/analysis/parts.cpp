@@ -7,9 +7,8 @@
 #include <map>
 #include <span>
 
-#include "scene/limits.hpp"
 #include "scene/mesh_parts.hpp"
-#include "scene/mesh_repair.hpp"
+#include "scene/solid_tree.hpp"
 
 namespace kerf {
 namespace {
@@ -145,40 +144,6 @@ class Explosion {
   std::vector<glm::dmat4> frames_{glm::dmat4(1)};
 };
 
-/// Shared nodes stay shared.
-class OperandMaker {
- public:
-  explicit OperandMaker(std::vector<std::string>& warnings) : warnings_(warnings) {}
-
-  NodePtr convert(const NodePtr& node) {
-    auto& known = known_[node.get()];
-    if (known) return known;
-    const auto copy = bare_copy(node);
-    for (auto& child : copy->children) child = convert(child);
-    return known = copy;
-  }
-
- private:
-  [[gnu::noinline]] std::shared_ptr<Node> bare_copy(const NodePtr& node) {
-    auto copy = std::make_shared<Node>(*kept_.emplace_back(with_parts_joined(node)));
-    copy->spin.reset();
-    copy->is_surface = false;
-    copy->material.reset();
-    std::ranges::fill(copy->part_materials, std::nullopt);
-    const auto* mesh = std::get_if<MeshPtr>(&copy->shape);
-    const auto solid = mesh != nullptr ? as_solid(*mesh) : SolidMesh{};
-    const auto warning = solid.message + (solid.mesh ? "" : ". It is left out");
-    if (!solid.message.empty() && warnings_.size() < limits::kWarnings && std::ranges::count(warnings_, warning) == 0)
-      warnings_.push_back(warning);
-    if (mesh != nullptr && !solid.mesh) copy->shape = CsgOp::unite;
-    return copy;
-  }
-
-  std::vector<std::string>& warnings_;
-  std::map<const Node*, NodePtr> known_;
-  std::vector<NodePtr> kept_;  ///< So that no address is used twice.
-};
-
 }  // namespace
 
 std::vector<Part> parts_of(const NodePtr& tree, bool is_model) {
@@ -224,7 +189,7 @@ NodePtr solid_of(const NodePtr& tree, const Part& part, std::vector<std::string>
     return make_node(std::move(solid));
   }
   solid.rounded_to_six_digits |= node->rounded_to_six_digits;
-  solid.children = {OperandMaker(warnings).convert(node)};
+  solid.children = {without_materials(make_solid_tree(node, warnings))};
   return make_node(std::move(solid));
 }
 

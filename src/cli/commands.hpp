@@ -65,6 +65,8 @@ struct ExportCommand {
   std::filesystem::path file;
   std::vector<std::filesystem::path> outputs;
   LoadOptions load;
+  std::optional<double> tolerance;
+  bool json = false;
 };
 
 struct PhotonCommand {

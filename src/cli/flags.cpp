@@ -53,7 +53,7 @@ void add_device_options(CLI::App& app, DeviceOptions& options) {
              {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
 }
 
-void add_evaluation_options(CLI::App& app, LoadOptions& options) {
+void add_load_options(CLI::App& app, LoadOptions& options) {
   app.add_option("-D", options.definitions, "Sets a variable of a .scad file")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false)
@@ -77,10 +77,6 @@ void add_evaluation_options(CLI::App& app, LoadOptions& options) {
     for (const auto& each : definitions)
       options.parameters.emplace_back(defined_name(options.definitions.emplace_back(each)));
   });
-}
-
-void add_load_options(CLI::App& app, LoadOptions& options) {
-  add_evaluation_options(app, options);
   app.add_flag("--smooth", options.smooth, "Show OpenSCAD's round things as true surfaces");
 }
 

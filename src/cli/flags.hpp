@@ -75,7 +75,6 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& app, const std::string& nam
 void add_device_choice(CLI::App& app, std::string& choice);
 void add_device_options(CLI::App& app, DeviceOptions& options);
 /// Those that say how an OpenSCAD model is evaluated. The command must have a FILE.
-void add_evaluation_options(CLI::App& app, LoadOptions& options);
 void add_load_options(CLI::App& app, LoadOptions& options);
 void add_timeline(CLI::App& app, std::filesystem::path& file);
 

@@ -196,14 +196,18 @@ void add_check(CLI::App& parent) {
 }
 
 void add_export(CLI::App& parent) {
-  auto [app, command] = add_command<ExportCommand>(parent, "export", "Write an OpenSCAD model's tree, echoes or mesh");
-  app.add_option("FILE", command.file, "An OpenSCAD model (.scad .csg)")->required();
+  auto [app, command] = add_command<ExportCommand>(parent, "export", "Write the solid as a printable mesh");
+  app.add_option("FILE", command.file, kFileHelp)->required();
   app.add_option("-o,--output", command.outputs,
-                 ".csg, .echo, or .stl or .3mf as your openscad meshes it; may be repeated")
+                 ".stl .3mf .obj .off .ply or .glb; or an OpenSCAD model's .csg or .echo; may be repeated")
       ->required()
       ->allow_extra_args(false)
       ->take_all();
-  add_evaluation_options(app, command.load);
+  app.add_option("--tolerance", command.tolerance,
+                 "How far facets may be from a curved surface; 1/5,000 of the diagonal")
+      ->type_name("LENGTH");
+  add_load_options(app, command.load);
+  app.add_flag("--json", command.json, "Print the triangles, volume and bodies as JSON");
 }
 
 void add_photons(CLI::App& parent) {

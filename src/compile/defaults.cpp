@@ -36,7 +36,7 @@ void add_ground(Scene& scene, const std::stop_token& stop) {
 }  // namespace
 
 void convert_y_up(Node& model, Scene& scene) {
-  const glm::dmat3 turn{1, 0, 0, 0, 0, 1, 0, -1, 0};
+  const auto& turn = kYUpToZUp;
   model.transform = turn;
   if (auto& camera = scene.camera) {
     for (auto* vector : {&camera->eye, &camera->target, &camera->up}) *vector = turn * *vector;

@@ -50,14 +50,9 @@ struct OperandCheck {
       const bool needs_inside = in_boolean || (in_union && !node->is_surface);
       return !needs_inside || has_inside(*mesh) ? node : make_nothing();
     }
-    std::shared_ptr<Node> copy;
-    for (size_t i = 0; i < node->children.size(); ++i) {
-      auto child = checked(node->children[i], in_boolean || !node->unites(), in_union || node->is(CsgOp::unite));
-      if (child == node->children[i]) continue;
-      if (!copy) copy = std::make_shared<Node>(*node);
-      copy->children[i] = std::move(child);
-    }
-    return copy ? copy : node;
+    return replace_children(node, [&](const NodePtr& child) {
+      return checked(child, in_boolean || !node->unites(), in_union || node->is(CsgOp::unite));
+    });
   }
 
   NodePtr with_overlays_checked(Node model) {

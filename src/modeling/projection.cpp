@@ -4,6 +4,8 @@
 #include <array>
 #include <set>
 
+#include "modeling/operands.hpp"
+
 namespace kerf::modeling {
 namespace {
 
@@ -37,9 +39,7 @@ class EdgeChain {
   std::multiset<std::array<double, 4>> edges_;
 };
 
-}  // namespace
-
-Region silhouette(const Triangles& surface, Grid grid) {
+Region silhouette_of(const Triangles& surface, Grid grid) {
   EdgeChain chain;
   for (size_t i = 0; i < surface.size(); i += 3) {
     Outline corners{surface[i], surface[i + 1], surface[i + 2]};
@@ -49,7 +49,7 @@ Region silhouette(const Triangles& surface, Grid grid) {
   return chain.take_region(grid);
 }
 
-Region slice(const Triangles& surface, double z, Grid grid) {
+Region slice_of(const Triangles& surface, double z, Grid grid) {
   EdgeChain chain;
   for (size_t i = 0; i < surface.size(); i += 3) {
     std::array<glm::dvec2, 2> ends{};
@@ -65,6 +65,31 @@ Region slice(const Triangles& surface, double z, Grid grid) {
     chain.add(ends[0], ends[1]);
   }
   return chain.take_region(grid);
+}
+
+/// The union of what `flatten` makes of each surface that the solid is the union of.
+Region unite_flattened(const Node& solid, Grid grid, const std::stop_token& stop, const auto& flatten) {
+  std::vector<Region> parts;
+  for_each_united(solid, [&](const Node& node, const glm::dmat4& transform) {
+    flatten(transformed(surface_of(node, stop), transform), parts);
+  });
+  return combined(CsgOp::unite, std::move(parts), grid, stop);
+}
+
+}  // namespace
+
+Region silhouette(const Node& solid, Grid grid, const std::stop_token& stop) {
+  return unite_flattened(solid, grid, stop, [&](const Triangles& surface, std::vector<Region>& parts) {
+    parts.push_back(silhouette_of(surface, grid));
+  });
+}
+
+Region cut_at_zero(const Node& solid, Grid grid, const std::stop_token& stop) {
+  return unite_flattened(solid, grid, stop, [&](const Triangles& surface, std::vector<Region>& parts) {
+    // Faces in the plane are in the slice just above it or in that just below.
+    const double beside = 1e-8 + 1e-15 * bounds_of(surface).reach().z;
+    for (const double z : {beside, -beside}) parts.push_back(slice_of(surface, z, grid));
+  });
 }
 
 }  // namespace kerf::modeling

@@ -1,12 +1,12 @@
-// From surfaces in space to regions of the plane z = 0.
 #pragma once
 
 #include "modeling/region.hpp"
 
 namespace kerf::modeling {
 
-Region silhouette(const Triangles& surface, Grid grid);
-/// The inside of a closed surface, at that height.
-Region slice(const Triangles& surface, double z, Grid grid);
+/// The shadow of a solid on the plane z = 0.
+Region silhouette(const Node& solid, Grid grid, const std::stop_token& stop);
+/// What of a solid lies in that plane, with any faces that do.
+Region cut_at_zero(const Node& solid, Grid grid, const std::stop_token& stop);
 
 }  // namespace kerf::modeling

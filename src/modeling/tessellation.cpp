@@ -1,41 +1,17 @@
 #include "modeling/tessellation.hpp"
 
-#include <GL/glu.h>
-
 #include <algorithm>
-#include <deque>
-#include <numbers>
-
 #include <map>
+#include <numbers>
 #include <utility>
+
 #include "scene/limits.hpp"
+#include "solid/triangulation.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {
-namespace {
 
-/// The state of GLU's tessellator, and its callbacks.
-struct Tessellator {
-  const std::stop_token& stop;
-  std::deque<glm::dvec3> points;
-  bool is_on_boundary = false;
-  std::vector<std::pair<glm::dvec2, bool>> corners;  ///< Each with whether the edge that leaves it is on the boundary.
-
-  static void edge_flag(GLboolean flag, Tessellator* self) { self->is_on_boundary = flag != 0; }
-  static void vertex(const glm::dvec3* point, Tessellator* self) {
-    self->corners.emplace_back(*point, self->is_on_boundary);
-  }
-  static void combine(const GLdouble* point, void** /*neighbors*/, GLfloat* /*weights*/, void** added,
-                      Tessellator* self) {
-    // GLU has no other way to stop.
-    throw_if_stopped(self->stop);
-    *added = &self->points.emplace_back(point[0], point[1], 0);
-  }
-};
-
-}  // namespace
-
-/// GLU's time grows with the product of corners and crossings, so those are counted first, by sweep and prune.
+/// By sweep and prune.
 void require_few_crossings(const std::vector<Outline>& outlines, const std::stop_token& stop) {
   struct Edge {
     glm::dvec2 first, last;
@@ -62,36 +38,15 @@ void require_few_crossings(const std::vector<Outline>& outlines, const std::stop
 }
 
 Tessellation tessellate(const std::vector<Outline>& outlines, const std::stop_token& stop) {
-  const std::unique_ptr<GLUtesselator, decltype(&gluDeleteTess)> glu(gluNewTess(), gluDeleteTess);
-  const auto set_callback = [&](GLenum which, auto* callback) {
-    gluTessCallback(glu.get(), which, reinterpret_cast<_GLUfuncptr>(callback));
-  };
-  set_callback(GLU_TESS_EDGE_FLAG_DATA, Tessellator::edge_flag);
-  set_callback(GLU_TESS_VERTEX_DATA, Tessellator::vertex);
-  set_callback(GLU_TESS_COMBINE_DATA, Tessellator::combine);
-  gluTessNormal(glu.get(), 0, 0, 1);
-
-  Tessellator state{stop};
-  gluTessBeginPolygon(glu.get(), &state);
-  for (const auto& outline : outlines) {
-    gluTessBeginContour(glu.get());
-    for (const auto& corner : outline) {
-      auto& point = state.points.emplace_back(corner, 0);
-      gluTessVertex(glu.get(), &point.x, &point);
-    }
-    gluTessEndContour(glu.get());
-  }
-
-  gluTessEndPolygon(glu.get());
-
+  const auto [vertices, triangles] = solid::triangulate_outlines(outlines, stop);
   Tessellation result;
-  const auto& corners = state.corners;
-  for (size_t i = 0; i + 2 < corners.size(); i += 3) {
-    result.triangles.push_back({corners[i].first, corners[i + 1].first, corners[i + 2].first});
-    for (size_t k = 0; k < 3; ++k) {
-      if (corners[i + k].second) result.boundary.push_back({corners[i + k].first, corners[i + (k + 1) % 3].first});
-    }
+  std::vector<solid::Edge> edges;
+  for (const auto& corners : triangles) {
+    result.triangles.push_back({vertices[corners.x], vertices[corners.y], vertices[corners.z]});
+    for (int i = 0; i < 3; ++i) edges.push_back({corners[i], corners[(i + 1) % 3]});
   }
+  solid::cancel_opposite_edges(edges);
+  for (const auto& [from, to] : edges) result.boundary.push_back({vertices[from], vertices[to]});
   return result;
 }
 

@@ -17,7 +17,7 @@ struct Tessellation {
 /// Throws past `limits::kCrossings`.
 void require_few_crossings(const std::vector<Outline>& outlines, const std::stop_token& stop);
 
-/// Fills outlines by the even-odd rule, with GLU. They may cross themselves and each other.
+/// Fills outlines by the even-odd rule. They may cross themselves and each other.
 Tessellation tessellate(const std::vector<Outline>& outlines, const std::stop_token& stop);
 
 std::vector<Outline> convex_parts(const Region& region, const std::stop_token& stop);

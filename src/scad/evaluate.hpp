@@ -21,8 +21,7 @@ struct Evaluation {
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Those that its locations point to.
   bool reads_time = false, reads_preview = false;
   bool reads_rands_seed = false;  ///< It calls `rands` with no seed of its own.
-  bool may_vary = false;     ///< The user's `openscad` made it, and another run of that may draw other random numbers.
-  bool is_snapshot = false;  ///< It was evaluated as a development snapshot would.
+  bool is_snapshot = false;       ///< It was evaluated as a development snapshot would.
 };
 
 /// Throws if a file cannot be read or parsed. A model that 2021.01 could not parse, or that asserts a later

@@ -18,7 +18,6 @@ Evaluation evaluate_with_openscad(const fs::path& file, const LoadOptions& optio
   auto unused = options.definitions;
   std::vector<fs::path> fonts;
   bool reads_time = false;
-  bool may_call_rands = false;
   auto watching = options;
   watching.on_file = [&](const fs::path& read) {
     if (options.on_file) options.on_file(read);
@@ -26,7 +25,6 @@ Evaluation evaluate_with_openscad(const fs::path& file, const LoadOptions& optio
     if (extension_of(read) != ".scad" || !fs::is_regular_file(read)) return;
     const auto source = read_file(read);
     reads_time |= source.find("$t") != std::string::npos;
-    may_call_rands |= source.find("rands") != std::string::npos;
     std::erase_if(unused, [&](const std::string& each) {
       return each.starts_with('$') || source.find(defined_name(each)) != std::string::npos;
     });
@@ -42,7 +40,6 @@ Evaluation evaluate_with_openscad(const fs::path& file, const LoadOptions& optio
     messages.push_back({file.string(), each + " sets a variable that the model does not have"});
   result.messages.insert(result.messages.begin(), messages.begin(), messages.end());
   std::tie(result.fonts, result.reads_time) = std::tie(fonts, reads_time);
-  result.may_vary = may_call_rands;
   return result;
 }
 

@@ -1,84 +1,78 @@
-// The geometry of the elements that are no shape of kerf's own. geometry_2d.cpp and geometry_3d.cpp have the
-// operations.
+// From an evaluated model to the nodes of a scene. conversion.cpp has the walk down the tree, and operations.cpp the
+// elements that are no shape of kerf's own.
 #pragma once
 
-#include "modeling/convex.hpp"
+#include <map>
+
 #include "modeling/region.hpp"
 #include "scad_geometry/cache.hpp"
 #include "scad_geometry/meshing.hpp"
+#include "scene/scene.hpp"
 #include "util/fail.hpp"
 #include "util/hash.hpp"
 
 namespace kerf::scad {
 
-/// Works on prepared elements. Thread-safe.
+/// Works on prepared elements.
 class Geometry {
  public:
   Geometry(GeometryCache& cache, const Evaluation& evaluation, const LoadOptions& options)
       : cache_(cache), options_(options), openscad_(evaluation, options) {}
 
-  /// Whether the element becomes a mesh, or a union of them. That of a 2D element is a sheet.
-  [[nodiscard]] bool is_meshed(const Element& element) const;
-  /// Equal for the elements that can share one result.
-  [[nodiscard]] static std::uint64_t key_of(const Element& element);
-  NodePtr mesh_of(const Element& element);
+  /// The materials of its colors are added to the scene.
+  NodePtr convert(const Element& root, Scene& scene);
 
-  /// The transform that an element applies to its children. For a `resize`, that takes their bounds.
-  glm::dmat4 matrix_of(const Element& element);
-
-  /// Rewrites what some versions of OpenSCAD lack: `fill`, a slanted extrusion, an OBJ or PLY file, a color of none.
-  void make_portable(Element& element);
-
-  enum class Result { mesh, revolution, region, surface, corners, pieces, scaling };
-  /// A result that gave a warning is not kept, so that the warning comes again. An error gets the element's place.
-  template <class Make>
-  auto cached(Result kind, const Element& element, int variant, const Make& make) -> decltype(make());
-
-  void warn(std::string text);
   std::vector<std::string> take_warnings();
 
  private:
   using Grid = modeling::Grid;
   using Region = modeling::Region;
-  using Points = modeling::Points;
-  using Pieces = modeling::Pieces;
+
+  /// What a node is for.
+  struct Use {
+    bool is_shown = false;  ///< If not, it is an operand as modeling/operands.hpp has them, with no color or source.
+    bool is_smooth = false;
+    Grid grid = Grid::fine;
+  };
+  struct MeshJob {
+    const Element* element;
+    NodePtr result;
+  };
   /// An error that already has its place.
   struct PlacedError : Error {
     using Error::Error;
   };
+  enum class Result { operand, shown, scaling };
 
-  NodePtr make_mesh(const Element& element);
-  glm::dmat4 resize_matrix(const Element& element, const op::Resize& resize);
-  void replace_if_unportable(Element& element);
-  Meshed ask_openscad(const Element& element);
-  /// It is not inlined, to keep the matrix out of the frames of recursive calls.
-  template <class Shape>
-  [[gnu::noinline]] Shape placed(Shape shape, const Element& element) {
-    return element.as<op::Plain>() != nullptr ? std::move(shape)
-                                              : modeling::transformed(std::move(shape), matrix_of(element));
-  }
+  /// Whether the element's node is made by an operation, and not of its children's nodes or of one shape.
+  [[nodiscard]] bool is_meshed(const Element& element, Use use) const;
+  /// Equal for the elements that can share one result.
+  [[nodiscard]] static std::uint64_t key_of(const Element& element);
+  void collect_meshed(const Element& element);
 
-  Region region_of(const Element& element, Grid grid);
-  std::vector<Region> regions_of_children(const Element& element, Grid grid);
-  /// Its children's, combined.
-  Region profile_of(const Element& element, Grid grid = Grid::fine);
+  // For an operand, all below is thread-safe.
+  /// Never null: what is empty still counts as an operand.
+  NodePtr convert(const Element& element, Use use, bool is_colored = true);
+  NodePtr convert_leaf(const Element& element, Use use);
+  std::shared_ptr<Node> begin_operation(const Element& element, Use use, bool& is_colored);
+  /// Their union, or what else the element makes of them before its own operation.
+  NodePtr convert_children(const Element& element, Use use);
+  std::optional<MaterialId> material_of(const glm::dvec4& given);
+
+  NodePtr shown_mesh_of(const Element& element);
+  NodePtr operand_of(const Element& element, Use use);
   Region make_region(const Element& element, Grid grid);
-  Region projection_of(const Element& element, bool cuts, Grid grid);
-  /// The slice of a 3D element at `z` or, with none, its silhouette.
-  Region flattened(const Element& element, const glm::dmat4& outer, std::optional<double> z, Grid grid);
+  NodePtr make_solid(const Element& element, bool is_smooth);
+  NodePtr make_extrusion(const Element& element, const op::LinearExtrude& extrusion);
+  Triangles read_surface(const Element& element);
+  Region profile_of(const Element& element, Grid grid = Grid::fine);
+  glm::dmat4 resize_matrix(const Element& element, const op::Resize& resize);
+  Meshed ask_openscad(const Element& element);
 
-  /// That of a boolean, a `minkowski` or a `roof` comes from OpenSCAD.
-  Triangles surface_of(const Element& element);
-  Triangles make_surface(const Element& element);
-  /// Points that have the same convex hull as the element.
-  Points corners_of(const Element& element);
-  Points make_corners(const Element& element);
-  /// None if it cannot be split into few convex pieces.
-  std::optional<Pieces> pieces_of(const Element& element);
-  std::optional<Pieces> combine_pieces(const Element& element);
-  std::optional<Pieces> make_pieces(const Element& element);
-  /// Closed surfaces whose union is the element, which is neither a union nor a transform.
-  std::vector<Triangles> shells_of(const Element& element);
+  /// A result that gave a warning is not kept, so that the warning comes again. An error gets the element's place.
+  template <class Make>
+  auto cached(Result kind, const Element& element, Use use, const Make& make) -> decltype(make());
+  void warn(std::string text);
 
   GeometryCache& cache_;
   const LoadOptions& options_;
@@ -86,18 +80,19 @@ class Geometry {
   std::mutex mutex_;
   std::vector<std::string> warnings_;
   std::atomic<size_t> warning_count_ = 0;
+
+  // Of the model that is being converted.
+  Scene* scene_ = nullptr;
+  std::unordered_map<std::uint64_t, MeshJob> meshed_;
+  std::map<std::array<float, 4>, MaterialId> materials_;
+  const NodePtr nothing_ = make_node({.shape = CsgOp::unite});
 };
 
-/// Whether the element only combines and transforms its children, with `Geometry::matrix_of`.
-inline bool is_structural(const Element& element) {
-  return element.is_boolean() || element.as<op::Resize>() != nullptr;
-}
-
 template <class Make>
-auto Geometry::cached(Result kind, const Element& element, int variant, const Make& make) -> decltype(make()) {
+auto Geometry::cached(Result kind, const Element& element, Use use, const Make& make) -> decltype(make()) {
   using T = decltype(make());
   throw_if_stopped(options_.stop);
-  const auto key = hash_values(key_of(element), kind, variant, options_.runs_openscad);
+  const auto key = hash_values(key_of(element), kind, use.is_smooth, use.grid, options_.runs_openscad);
   if (const auto known = cache_.find(key)) return *static_cast<const T*>(known.get());
   try {
     const size_t warnings = warning_count_;

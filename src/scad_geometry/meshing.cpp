@@ -2,26 +2,23 @@
 
 #include <fmt/ranges.h>
 
-#include <cstring>
 #include <sstream>
 
 #include "scad/csg_writer.hpp"
+#include "scad_geometry/imports.hpp"
 #include "scad_geometry/tool.hpp"
 #include "util/cache.hpp"
+#include "util/files.hpp"
 
 namespace kerf::scad {
 namespace {
 
-Triangles triangles_from_stl(std::string_view bytes) {
-  constexpr size_t kHeader = 84;
-  constexpr size_t kRecord = 50;
-  Triangles triangles;
-  for (size_t record = kHeader; record + kRecord <= bytes.size(); record += kRecord) {
-    std::array<glm::vec3, 3> corners{};
-    std::memcpy(corners.data(), &bytes[record + sizeof(glm::vec3)], sizeof corners);
-    triangles.insert(triangles.end(), corners.begin(), corners.end());
-  }
-  return triangles;
+Triangles triangles_from_stl(std::string_view bytes, const LoadOptions& options) {
+  if (bytes.empty()) return {};
+  const TemporaryFolder folder;
+  write_file(folder.path() / "part.stl", bytes);
+  std::vector<std::string> warnings;
+  return read_mesh(folder.path() / "part.stl", options, warnings);
 }
 
 /// OpenSCAD writes each outline as "M x,y L x,y ... z", with y down.
@@ -62,7 +59,7 @@ Meshed OpenscadMesher::mesh(const Element& element) const {
 
   for (std::string line; std::getline(lines, line);) meshed.messages.push_back(line);
   flat ? void(meshed.outlines = outlines_from_svg(stored.substr(end + 1)))
-       : void(meshed.triangles = triangles_from_stl(stored.substr(end + 1)));
+       : void(meshed.triangles = triangles_from_stl(stored.substr(end + 1), options_));
   return meshed;
 }
 

@@ -4,8 +4,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "scad_geometry/conversion.hpp"
 #include "scad_geometry/evaluation.hpp"
+#include "scad_geometry/geometry.hpp"
 #include "scad_geometry/preparation.hpp"
 #include "scene/cropping.hpp"
 #include "scene/degrees.hpp"
@@ -25,19 +25,15 @@ constexpr double kMaxCrackShare = 1e-3;
 
 /// OpenSCAD shows a mesh with holes as long as no boolean needs its inside. The implicit top-level union does not.
 NodePtr mark_open_meshes(const NodePtr& node, Scene& scene) {
-  std::shared_ptr<Node> copy;
-  if (const auto* mesh = std::get_if<MeshPtr>(&node->shape)) {
-    if (const auto repaired = as_solid(*mesh); repaired.mesh && repaired.filled_share <= kMaxCrackShare) return node;
-    scene.warnings.push_back((*mesh)->source + ": the mesh is not closed, so it is drawn by itself, as a surface");
-    (copy = std::make_shared<Node>(*node))->is_surface = true;
-  }
-  for (size_t i = 0; i < node->children.size() && node->unites(); ++i) {
-    auto child = mark_open_meshes(node->children[i], scene);
-    if (child == node->children[i]) continue;
-    if (!copy) copy = std::make_shared<Node>(*node);
-    copy->children[i] = std::move(child);
-  }
-  return copy ? copy : node;
+  if (node->unites())
+    return replace_children(node, [&](const NodePtr& child) { return mark_open_meshes(child, scene); });
+  const auto* mesh = std::get_if<MeshPtr>(&node->shape);
+  if (mesh == nullptr) return node;
+  if (const auto repaired = as_solid(*mesh); repaired.mesh && repaired.filled_share <= kMaxCrackShare) return node;
+  scene.warnings.push_back((*mesh)->source + ": the mesh is not closed, so it is drawn by itself, as a surface");
+  const auto surface = std::make_shared<Node>(*node);
+  surface->is_surface = true;
+  return surface;
 }
 
 /// What the model leaves out is as in OpenSCAD's window, or is chosen to frame the model.
@@ -107,7 +103,7 @@ class ModelReader {
   NodePtr solid_of(Element& root, Scene& scene) {
     const auto oversized = prepare(root, evaluation_, options_.stop, scene.warnings);
     Node model{.shape = CsgOp::unite,
-               .children = {convert(root, geometry_, options_, scene)},
+               .children = {geometry_.convert(root, scene)},
                .rounded_to_six_digits = options_.runs_openscad || extension_of(file_) == ".csg"};
     std::ranges::copy(geometry_.take_warnings(), std::back_inserter(scene.warnings));
     const auto bounds = root.dimension == 2 || oversized ? crop_operands(model).bounds : Bounds();

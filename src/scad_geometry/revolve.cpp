@@ -192,29 +192,4 @@ NodePtr revolved(const Node& sheet, const op::RotateExtrude& rotation, bool smoo
   return make_node(std::move(solid));
 }
 
-std::optional<RevolvedRegion> revolved_region(const modeling::Region& profile, const op::RotateExtrude& rotation) {
-  const auto turn = turn_of(modeling::bounds_of(profile), rotation, false);
-  if (!turn) return std::nullopt;
-  if (turn->facets.degrees == 0) return RevolvedRegion{{}, {1}};
-  return RevolvedRegion{modeling::transformed(profile, turn->to_the_right), turn->facets, turn->transform};
-}
-
-Triangles RevolvedRegion::surface(const std::stop_token& stop) const {
-  return modeling::transformed(modeling::revolution(modeling::tessellate(profile, stop), facets), transform);
-}
-
-modeling::Pieces RevolvedRegion::pieces(const std::stop_token& stop) const {
-  modeling::Pieces all;
-  for (const auto& part : modeling::convex_parts(profile, stop)) {
-    for (int i = 0; i < facets.count; ++i) {
-      modeling::Points corners;
-      for (const auto& point : part) {
-        for (const int end : {i, i + 1}) corners.emplace_back(point.x * facet_direction(facets, end), point.y);
-      }
-      all.push_back(modeling::transformed(std::move(corners), transform));
-    }
-  }
-  return all;
-}
-
 }  // namespace kerf::scad

@@ -127,17 +127,6 @@ Export run_to_csg(const fs::path& model, const LoadOptions& options) try {
   fail("{}: {}", model.string(), error.what());
 }
 
-Export render_model(const fs::path& model, const std::vector<std::string>& definitions, const std::string& format,
-                    const std::stop_token& stop) {
-  const TemporaryFolder folder(exchange_folder());
-  const auto output = folder.path() / "part";
-  auto run = run_openscad({"--export-format", format, "-o", output, fs::absolute(model)}, definitions, stop);
-  if (run.has_errors) fail_with(run);
-  if (run.finished.status == 0) return {read_file(output), std::move(run.messages)};
-  if (run.finished.err.find("Current top level object is") == std::string::npos) fail_with(run);
-  return {"", std::move(run.messages)};
-}
-
 Export render_script(std::string script, const std::vector<fs::path>& fonts, const std::string& format,
                      const std::stop_token& stop) {
   const TemporaryFolder folder(exchange_folder());
@@ -147,11 +136,15 @@ Export render_script(std::string script, const std::vector<fs::path>& fonts, con
     write_file(folder.path() / name, read_file(fonts[i]));
     script += fmt::format("use <{}>\n", name);
   }
-  write_file(folder.path() / "part.scad", script);
-  auto result = render_model(folder.path() / "part.scad", {}, format, stop);
+  const auto input = folder.path() / "part.scad";
+  const auto output = folder.path() / "part";
+  write_file(input, script);
+  auto run = run_openscad({"--export-format", format, "-o", output, fs::absolute(input)}, {}, stop);
+  const bool is_empty = run.finished.err.find("Current top level object is") != std::string::npos;
+  if (run.has_errors || (run.finished.status != 0 && !is_empty)) fail_with(run);
   // Line numbers in these messages are those of the script, which the user never sees.
-  for (auto& message : result.messages) message = message.substr(0, message.rfind(" in file "));
-  return result;
+  for (auto& message : run.messages) message = message.substr(0, message.rfind(" in file "));
+  return {run.finished.status == 0 ? read_file(output) : "", std::move(run.messages)};
 }
 
 std::string program_version(const std::stop_token& stop) try {

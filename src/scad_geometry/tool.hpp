@@ -19,9 +19,7 @@ struct Export {
 /// Throws, with the model's name and OpenSCAD's errors, if that fails.
 Export run_to_csg(const std::filesystem::path& model, const LoadOptions& options);
 
-// These render to a format such as "binstl" or "svg". Their errors name no place.
-Export render_model(const std::filesystem::path& model, const std::vector<std::string>& definitions,
-                    const std::string& format, const std::stop_token& stop);
+/// Renders to a format such as "binstl" or "svg". Its errors name no place.
 Export render_script(std::string script, const std::vector<std::filesystem::path>& fonts, const std::string& format,
                      const std::stop_token& stop);
 

@@ -4,15 +4,12 @@
 #include <cmath>
 #include <map>
 
-#include "scene/facets.hpp"
+#include "modeling/operands.hpp"
 #include "util/fail.hpp"
-#include "util/overloaded.hpp"
 
 namespace kerf::scad {
 namespace {
 
-/// The number of segments of a true circle, where it must be a polygon.
-constexpr int kSidesOfACircle = 360;
 /// Edges that are closer than this share of the figure's size are the same edge.
 constexpr double kCoincident = 1e-9;
 
@@ -116,25 +113,7 @@ class Sweep {
   std::vector<Trapezoid> trapezoids_;
 };
 
-Outline outline_of(const Cone& circle) {
-  const Facets facets{circle.facets.count > 0 ? circle.facets.count : kSidesOfACircle};
-  Outline corners(facets.count);
-  for (int i = 0; i < facets.count; ++i) corners[i] = circle.radius * facet_direction(facets, i);
-  return corners;
-}
-
 }  // namespace
-
-std::vector<Outline> outlines_of(const Node::Shape& shape) {
-  using Outlines = std::vector<Outline>;
-  return std::visit(
-      Overloaded{[](const Box& b) {
-                   return Outlines{{b.low, {b.high.x, b.low.y}, b.high, {b.low.x, b.high.y}}};
-                 },
-                 [](const Cone& circle) { return Outlines{outline_of(circle)}; },
-                 [](const MeshPtr& sheet) { return sheet->outlines; }, [](const auto&) { return Outlines{}; }},
-      shape);
-}
 
 std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop) {
   return Sweep(figure, stop).run();
@@ -142,7 +121,7 @@ std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token
 
 Figure figure_of(const Node& sheet, const glm::dmat4& transform) {
   const auto placed = transform * sheet.transform;
-  Figure figure{.outlines = outlines_of(sheet.shape)};
+  Figure figure{.outlines = modeling::outlines_of(sheet.shape)};
   for (auto& outline : figure.outlines) {
     for (auto& corner : outline) corner = placed * glm::dvec4(corner, 0, 1);
   }

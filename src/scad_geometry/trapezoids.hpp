@@ -26,9 +26,6 @@ struct Figure {
 /// Trapezoidal decomposition of a figure, by a sweep line.
 std::vector<Trapezoid> trapezoids_of(const Figure& figure, const std::stop_token& stop);
 
-/// Of a sheet that is a primitive.
-std::vector<Outline> outlines_of(const Node::Shape& shape);
-
 /// The outlines of a sheet whose parent is at `transform`.
 Figure figure_of(const Node& sheet, const glm::dmat4& transform);
 

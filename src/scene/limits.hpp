@@ -34,6 +34,8 @@ constexpr size_t kArchiveBytes = size_t{2} << 30;
 constexpr size_t kPlacedMeshes = 2'000'000;
 constexpr size_t kTriangles = size_t{1} << 27;
 constexpr size_t kMeshWarnings = 100;
+/// Of all the operands of a solid that is made into one mesh.
+constexpr size_t kMeshedTriangles = 20'000'000;
 constexpr size_t kImageTexels = size_t{1} << 28;
 /// Of any number, and the reciprocal of the smallest length or scale. Beyond that their products leave a float's range.
 constexpr double kMagnitude = 1e9;

@@ -101,6 +101,18 @@ struct Node {
 
 inline NodePtr make_node(Node node) { return std::make_shared<const Node>(std::move(node)); }
 
+/// The node with each child replaced by what `replace` gives for it. If none changes, that is the node itself.
+NodePtr replace_children(const NodePtr& node, const auto& replace) {
+  std::shared_ptr<Node> copy;
+  for (size_t i = 0; i < node->children.size(); ++i) {
+    NodePtr child = replace(node->children[i]);
+    if (child == node->children[i]) continue;
+    if (!copy) copy = std::make_shared<Node>(*node);
+    copy->children[i] = std::move(child);
+  }
+  return copy ? copy : node;
+}
+
 /// A hash of its kind and dimensions. A mesh is identified by its bounds and its number of triangles.
 std::uint64_t hash_shape(const Node::Shape& shape, std::uint64_t seed);
 

@@ -32,6 +32,8 @@ struct Sun {
 };
 using Light = std::variant<PointLight, Sun>;
 
+inline const glm::dmat3 kYUpToZUp{1, 0, 0, 0, 0, 1, 0, -1, 0};
+
 constexpr MaterialId kDefaultMaterial = 0;
 
 /// The default material of a bare model.

@@ -18,12 +18,13 @@ ExportJob::ExportJob(const FrameRequest& request, std::filesystem::path file)
         return file;
       })) {}
 
-ExportJob::ExportJob(scad::ExportRequest model, std::filesystem::path file)
-    : progress_(-1),
-      written_(std::async(std::launch::async, [this, model = std::move(model), file = std::move(file)]() mutable {
-        model.options.stop = stop_.get_token();
-        // The window's console has the messages already.
-        scad::export_model(model, {file}, [](const std::string& /*message*/) {});
+ExportJob::ExportJob(ExportRequest request, std::filesystem::path file)
+    : is_picture_(false),
+      written_(std::async(std::launch::async, [this, request = std::move(request), file = std::move(file)]() mutable {
+        request.options.stop = stop_.get_token();
+        request.on_progress = [this](double done) { progress_ = static_cast<float>(done); };
+        request.on_message = [this](const std::string& text) { messages_.push_back(text); };
+        export_files(request, {file});
         return file;
       })) {}
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "scad_geometry/model.hpp"
+#include "exporting/export.hpp"
 #include "session/render_thread.hpp"
 
 namespace kerf {
@@ -13,23 +13,26 @@ class ExportJob {
  public:
   /// A picture.
   ExportJob(const FrameRequest& request, std::filesystem::path file);
-  /// An OpenSCAD model, as `scad::export_model` writes it.
-  ExportJob(scad::ExportRequest model, std::filesystem::path file);
+  /// A solid, as `export_files` writes it.
+  ExportJob(ExportRequest request, std::filesystem::path file);
   ~ExportJob() { cancel(); }
   ExportJob(const ExportJob&) = delete;
   ExportJob& operator=(const ExportJob&) = delete;
 
   void cancel() { stop_.request_stop(); }
   [[nodiscard]] bool is_cancelled() const { return stop_.stop_requested(); }
-  /// From 0 to 1. Only a picture has any.
-  [[nodiscard]] std::optional<float> progress() const {
-    return progress_ < 0 ? std::nullopt : std::optional<float>(progress_);
-  }
+  [[nodiscard]] bool is_picture() const { return is_picture_; }
+  /// From 0 to 1.
+  [[nodiscard]] float progress() const { return progress_; }
+  /// The warnings and echoes, once it is over.
+  [[nodiscard]] const std::vector<std::string>& messages() const { return messages_; }
   [[nodiscard]] bool is_over() const { return written_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
   /// The file. Throws if it was not written.
   std::filesystem::path finish() { return written_.get(); }
 
  private:
+  bool is_picture_ = true;
+  std::vector<std::string> messages_;
   std::stop_source stop_;
   std::atomic<float> progress_ = 0;
   std::future<std::filesystem::path> written_;

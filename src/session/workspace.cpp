@@ -76,9 +76,17 @@ LoadOptions Workspace::options_of(const std::string& node) const {
   return options;
 }
 
-scad::ExportRequest Workspace::make_export_request(const fs::path& model, const NodePath& path) const {
+ExportRequest Workspace::make_export_request(const fs::path& model, const NodePath& path) const {
+  if (model.empty()) {
+    const auto scene =
+        std::make_shared<Scene>(Scene{.kind = built_->is_model ? Scene::Kind::z_up_model : Scene::Kind::composed,
+                                      .root = {.children = {built_->tree}},
+                                      .materials = built_->scene.materials,
+                                      .millimeters_per_unit = built_->scene.millimeters_per_unit});
+    return {.file = file(), .scene = scene};
+  }
   const auto [pointer, owner] = document_.value().owner_of(path);
-  scad::ExportRequest request{model, options_of(pointer), transform_at(*built_->tree, owner, 0)};
+  ExportRequest request{model, options_of(pointer), transform_at(*built_->tree, owner, 0)};
   request.options.definitions.emplace_back("$preview=false");
   request.options.smooth = smooth_ || document_->string(pointer + "/smooth") == "true";
   return request;

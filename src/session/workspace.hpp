@@ -1,7 +1,7 @@
 #pragma once
 
+#include "exporting/export.hpp"
 #include "render/view.hpp"
-#include "scad_geometry/model.hpp"
 #include "session/scene_builder.hpp"
 
 namespace kerf {
@@ -47,7 +47,8 @@ class Workspace {
   /// Those for the model at a node of the document, with all its definitions.
   [[nodiscard]] LoadOptions options_of(const std::string& node) const;
   /// That model, at that node of the tree, as it is placed and as it would be printed: with `$preview` false.
-  [[nodiscard]] scad::ExportRequest make_export_request(const std::filesystem::path& model, const NodePath& path) const;
+  /// With no model, the whole scene.
+  [[nodiscard]] ExportRequest make_export_request(const std::filesystem::path& model, const NodePath& path) const;
   /// Whether the scene reads that file.
   [[nodiscard]] bool reads(const std::filesystem::path& file) const { return builder_.has_read(file); }
   /// Throws if it does.

@@ -45,7 +45,7 @@ const std::vector<Menu> kMenus{
       {"Save", SDLK_s, kCtrl, [](D d) { d.files.save(); }},
       {"Save as...", SDLK_s, kCtrlShift, [](D d) { d.files.save_as(); }},
       {"Render a picture...", SDLK_r, kCtrl, [](D d) { d.files.ask_to_render(); }},
-      {"Export the OpenSCAD model...", SDLK_e, kCtrl, [](D d) { d.files.ask_to_export(); }},
+      {"Export the solid...", SDLK_e, kCtrl, [](D d) { d.files.ask_to_export(); }},
       {"Screenshot...", SDLK_F12, kPlain, [](D d) { d.files.ask_for_screenshot(); }},
       {"Quit", SDLK_q, kCtrl, [](D d) { d.files.close(); }, nullptr, false}}},
     {"Edit",

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "exporting/export.hpp"
 #include "io/image/images.hpp"
 #include "scad_geometry/model.hpp"
 #include "session/edits.hpp"
@@ -150,17 +151,15 @@ void FileActions::ask_to_render() {
 
 void FileActions::ask_to_export() {
   const auto model = edited_model(workspace_);
-  if (model.empty())
-    return workspace_.confirm("Only an OpenSCAD model can be exported. Open one, or select one in the scene.");
   if (job_) return;
   const auto request = workspace_.make_export_request(model, workspace_.selected_path().value_or(NodePath{0}));
-  ask_for_output(
-      {.title = "Export the model as it is placed, with $preview off, to an .stl, .3mf, .csg or .echo",
-       .start = suggestion(".stl"),
-       .filter =
-           [](const fs::path& file) { return std::ranges::count(scad::kExportExtensions, extension_of(file)) > 0; },
-       .use = [this, request](const fs::path& file) { job_.emplace(request, file); },
-       .extension = ".stl"});
+  ask_for_output({.title = model.empty() ? "Export the solid to an .stl, .3mf, .obj, .off, .ply or .glb"
+                                         : "Export the model as it is placed, with $preview off, to an .stl, .3mf, "
+                                           ".obj, .off, .ply, .glb, .csg or .echo",
+                  .start = suggestion(".stl"),
+                  .filter = is_export_format,
+                  .use = [this, request](const fs::path& file) { job_.emplace(request, file); },
+                  .extension = ".stl"});
 }
 
 void FileActions::ask_for_screenshot() {
@@ -193,17 +192,21 @@ void FileActions::draw_question() {
 
 void FileActions::draw_progress() {
   begin_panel("render", 0.5F, 0.8F);
-  const auto progress = job_->progress();
-  text(progress ? "Rendering the picture" : "Exporting the model");
-  if (progress) ImGui::ProgressBar(*progress, {column_width(), 0});
+  text(job_->is_picture() ? "Rendering the picture" : "Exporting the solid");
+  ImGui::ProgressBar(job_->progress(), {column_width(), 0});
   ImGui::SameLine();
   if (ImGui::Button("Cancel (Esc)")) job_->cancel();
   ImGui::End();
   if (!job_->is_over()) return;
+  for (const auto& message : job_->messages()) {
+    const bool is_known = std::ranges::count(workspace_.built()->scene.warnings, message) != 0;
+    if (!is_known && !scad::is_echo(message)) workspace_.messages.push_back(message);
+  }
   try {
     workspace_.confirm("Wrote " + job_->finish().string());
   } catch (const std::exception& error) {
-    const auto message = std::string(progress ? "No picture was written: " : "The export failed: ") + error.what();
+    const auto message =
+        std::string(job_->is_picture() ? "No picture was written: " : "The export failed: ") + error.what();
     job_->is_cancelled() ? workspace_.confirm(message) : workspace_.messages.push_back(message);
   }
   job_.reset();

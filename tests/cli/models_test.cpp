@@ -42,7 +42,7 @@ TEST(Export, PresetReachesIncludedFilesAndNotUsedOnes) {
   EXPECT_EQ(read_file(scratch() / "main.echo"), "ECHO: 5, 1, [\"b\"]\n");
 }
 
-TEST(Export, GivesOpenscadNothingThatItsVersionMayLack) {
+TEST(Export, WritesWhatOnlyTheSnapshotsKnow) {
   write_scratch("corner.obj", "v 0 0 0\nv 3 0 0\nv 0 3 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
   const auto model = write_scratch("new.scad", R"(import("corner.obj");
       translate([9, 0, 0]) linear_extrude(v = [3, 0, 4]) fill() difference() { square(4, true); square(2, true); })");
@@ -79,10 +79,10 @@ TEST(Export, ThatFailsReplacesNothing) {
 
 TEST(Export, FindsANightlyBuildAndGivesASnapAFolderThatItCanSee) {
   const auto log = scratch() / "said";
-  const auto program =
-      write_scratch("snap/bin/openscad-nightly", "#!/bin/sh\necho \"$@\" > '" + log.string() + "'; echo mesh > \"$4\"");
+  const auto program = write_scratch("snap/bin/openscad-nightly",
+                                     "#!/bin/sh\necho \"$@\" > '" + log.string() + "'; echo 'cube(1);' > \"$3\"");
   std::filesystem::permissions(program, std::filesystem::perms::owner_all);
-  const auto run = run_kerf({"export", write_scratch("x.scad", "cube();"), "-o", scratch() / "x.stl"},
+  const auto run = run_kerf({"export", write_scratch("x.scad", "cube();"), "--openscad", "-o", scratch() / "x.stl"},
                             {"PATH=" + program.parent_path().string(), "HOME=" + scratch().string()});
   ASSERT_EQ(run.status, 0) << run.err;
   EXPECT_THAT(read_file(log), testing::HasSubstr(scratch() / "snap/openscad-nightly/common/kerf-"));

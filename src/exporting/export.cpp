@@ -1,0 +1,101 @@
+#include "exporting/export.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include "exporting/solid_export.hpp"
+#include "loading/loader.hpp"
+#include "scad_geometry/model.hpp"
+#include "util/fail.hpp"
+#include "util/files.hpp"
+
+namespace kerf {
+namespace fs = std::filesystem;
+namespace {
+
+/// The bytes for each extension.
+using Contents = std::map<std::string, std::string>;
+
+constexpr std::array<std::string_view, 2> kTextFormats{".csg", ".echo"};
+
+bool is_text_format(const std::string& extension) { return std::ranges::count(kTextFormats, extension) != 0; }
+
+void require_exportable(const ExportRequest& request, const fs::path& output) {
+  if (!is_export_format(output))
+    fail("{}: cannot export that kind of file; expected {} or, of an OpenSCAD model, {}", output.string(),
+         fmt::join(kSolidFormats, " "), fmt::join(kTextFormats, " "));
+  if (is_text_format(extension_of(output)) && !is_openscad_file(request.file))
+    fail("{}: only an OpenSCAD model has a tree and echoes, and {} is none", output.string(), request.file.string());
+  require_writable(output);
+}
+
+void make_texts(const ExportRequest& request, const std::vector<fs::path>& outputs, Contents& contents) {
+  require_readable(request.file);
+  auto texts = scad::evaluate_to_texts(request.file, request.options, request.transform, contents.contains(".csg"));
+  std::ranges::for_each(texts.messages, request.on_message);
+  if (!texts.error.empty()) {
+    for (const auto& output : outputs) {
+      if (extension_of(output) == ".echo") write_file(output, texts.echoes);
+    }
+    throw Error(texts.error);
+  }
+  contents[".csg"] = std::move(texts.tree);
+  contents[".echo"] = std::move(texts.echoes);
+}
+
+ExportReport make_meshes(const ExportRequest& request, Contents& contents) {
+  const auto scene = request.scene ? request.scene : load_scene(request.file, request.options);
+  std::ranges::for_each(scene->warnings, request.on_message);
+  try {
+    SolidExport solid(*scene, request);
+    for (auto& [extension, bytes] : contents) {
+      if (!is_text_format(extension)) bytes = solid.write(extension);
+    }
+    return solid.report();
+  } catch (const Error& error) {
+    fail("{}: {}", request.file.string(), error.what());
+  }
+}
+
+}  // namespace
+
+bool is_export_format(const fs::path& output) {
+  return is_text_format(extension_of(output)) || std::ranges::count(kSolidFormats, extension_of(output)) != 0;
+}
+
+std::optional<ExportReport> export_files(ExportRequest request, const std::vector<fs::path>& outputs) {
+  if (request.tolerance && !(*request.tolerance > 0)) fail("the tolerance must be positive");
+  Contents contents;
+  size_t texts = 0;
+  for (const auto& output : outputs) {
+    require_exportable(request, output);
+    contents.try_emplace(extension_of(output));
+    texts += is_text_format(extension_of(output)) ? 1 : 0;
+  }
+  request.options.on_file = [&](const fs::path& input) {
+    for (const auto& output : outputs) {
+      if (std::error_code ignored; fs::equivalent(input, output, ignored))
+        fail("{}: the model reads this file, so it is not replaced", output.string());
+    }
+  };
+  // The texts and the meshes come from two evaluations, which must be of one model and say each thing once.
+  if (!request.options.rands_seed) request.options.rands_seed = std::random_device()();
+  std::set<std::string> said;
+  std::set<std::string> said_before;
+  request.on_message = [&, say = request.on_message,
+                        keeps_echoes = contents.contains(".echo")](const std::string& text) {
+    if (say && !said_before.contains(text) && !(keeps_echoes && scad::is_echo(text))) say(text);
+    said.insert(text);
+  };
+  if (texts > 0) make_texts(request, outputs, contents);
+  said_before = said;
+  const auto report = texts < outputs.size() ? std::optional(make_meshes(request, contents)) : std::nullopt;
+  for (const auto& output : outputs) write_file(output, contents.at(extension_of(output)));
+  return report;
+}
+
+}  // namespace kerf

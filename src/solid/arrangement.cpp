@@ -1,0 +1,227 @@
+#include "solid/arrangement.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "solid/stubs.hpp"
+#include "util/fail.hpp"
+
+namespace kerf::solid {
+namespace {
+
+// In steps of the grid. All is far below any tolerance, and far above the error of doubles.
+/// Each mesh grows, so that flush faces mostly overlap and leave no skin. A cutter grows more.
+constexpr double kGrowth = 0x1p19;
+constexpr double kVertexJitter = 0x1p9;
+
+constexpr double kPairsPerLeaf = 300;
+constexpr size_t kParallelFragments = 400;
+
+/// In [-1, 1] on each axis.
+glm::dvec3 random_vector(std::uint64_t seed) {
+  const auto bits = scramble(scramble(seed + 1));
+  constexpr std::uint64_t kMask = (1 << 21) - 1;
+  return glm::dvec3(bits & kMask, bits >> 21 & kMask, bits >> 42 & kMask) * 0x1p-20 - 1.0;
+}
+
+/// Appends, for each mesh, how many cuts it lies within.
+void count_cuts(const Term* term, int cuts, std::vector<int>& counts) {
+  if (term->is_mesh()) counts.push_back(cuts);
+  for (const Term* operand = term + 1; operand != term + term->size; operand += operand->size)
+    count_cuts(operand, cuts + (operand->negated ? 1 : 0), counts);
+}
+
+GridMesh jitter_operands(const BooleanTree& tree, std::uint64_t seed) {
+  constexpr int kMostCuts = 3;
+  const auto& vertices = tree.operands.vertices;
+  const auto bounds = bounds_of(tree.operands);
+  GridMesh mesh{tree.operands, bounds.center(), std::max(max_component(bounds.size()) / kGridReach, 1e-300)};
+  mesh.points.resize(vertices.size());
+  std::vector<int> cuts;
+  count_cuts(tree.terms.data(), 0, cuts);
+  seed = scramble(seed);
+  tbb::parallel_for(size_t{0}, cuts.size(), [&](size_t operand) {
+    const size_t first = operand == 0 ? 0 : tree.vertex_ends[operand - 1];
+    const size_t end = tree.vertex_ends[operand];
+    Bounds own;
+    for (size_t i = first; i < end; ++i) own.add(vertices[i]);
+    // A uniform scaling keeps parallel faces from crossing.
+    const auto fixed = own.center() + 0.1 * own.size() * random_vector(seed - 2 * operand - 1);
+    const double growth = 1 + 3 * std::min(cuts[operand], kMostCuts) + random_vector(seed - 2 * operand - 2).x / 2;
+    const double per_length = 2 * kGrowth * growth / std::max(max_component(own.size()), mesh.step);
+    for (size_t i = first; i < end; ++i) {
+      const auto jitter = per_length * (vertices[i] - fixed) + kVertexJitter * random_vector(seed + i);
+      mesh.points[i] = 2.0 * glm::floor(((vertices[i] - mesh.center) / mesh.step + jitter) / 2.0);
+    }
+  });
+  return mesh;
+}
+
+/// Joins the results of parallel tasks in a deterministic order.
+using StubBatches = std::list<Stubs>;
+
+class Subdivision {
+ public:
+  Subdivision(const GridMesh& mesh, std::span<int> multiplicities, const Monitor& monitor)
+      : mesh_(mesh), multiplicities_(multiplicities), monitor_(monitor) {}
+
+  /// Where many triangles meet, no split parts them. So each split that gains little doubles the size of a leaf.
+  /// `share` is the cell's part of the whole work, or zero if an ancestor reports that.
+  void visit(Cell cell, double pairs_per_leaf, double share, StubBatches& out) {
+    constexpr double kLeastShare = 1e-3;
+    if (cell.terms.empty() || monitor_.stop.stop_requested()) return report(share);
+    const double pairs = cell.pair_count();
+    const auto split = pairs > pairs_per_leaf ? choose_split(cell) : std::nullopt;
+    if (!split) {
+      find_stubs(mesh_, cell, multiplicities_, out.back());
+      return report(share);
+    }
+    std::array<Cell, 2> halves;
+    const bool is_parallel = cell.fragments.size() >= kParallelFragments;
+    for_both(is_parallel, [&](size_t side) { halves.at(side) = make_half(mesh_, cell, *split, side == 1); });
+    cell = {};
+    const std::array counts{halves[0].pair_count(), halves[1].pair_count()};
+    if (counts[0] + counts[1] > 1.1 * pairs || std::max(counts[0], counts[1]) > 0.95 * pairs) pairs_per_leaf *= 2;
+    StubBatches later(is_parallel ? 1 : 0);
+    for_both(is_parallel, [&](size_t side) {
+      visit(std::move(halves.at(side)), pairs_per_leaf, share < kLeastShare ? 0 : share / 2,
+            is_parallel && side == 1 ? later : out);
+    });
+    out.splice(out.end(), later);
+    if (share < kLeastShare) report(share);
+  }
+
+ private:
+  static void for_both(bool is_parallel, const auto& work) {
+    if (is_parallel) return tbb::parallel_invoke([&] { work(0); }, [&] { work(1); });
+    work(0);
+    work(1);
+  }
+
+  void report(double share) {
+    if (share == 0 || !monitor_.on_progress) return;
+    const std::scoped_lock lock(mutex_);
+    monitor_.on_progress(done_ += share);
+  }
+
+  const GridMesh& mesh_;
+  std::span<int> multiplicities_;
+  const Monitor& monitor_;
+  std::mutex mutex_;
+  double done_ = 0;
+};
+
+/// Appends the crossings to `vertices`, and makes the stubs refer to those.
+Stubs gather_stubs(StubBatches batches, std::vector<glm::dvec3>& vertices) {
+  Stubs all;
+  for (; !batches.empty(); batches.pop_front()) {
+    const auto& batch = batches.front();
+    for (const auto& stub : batch.on_edges) all.on_edges.emplace_back(stub).crossing += vertices.size();
+    for (const auto& stub : batch.on_lines) all.on_lines.emplace_back(stub).crossing += vertices.size();
+    vertices.insert(vertices.end(), batch.crossings.begin(), batch.crossings.end());
+  }
+  return all;
+}
+
+/// The running sum of the stubs along a line is the multiplicity of each stretch. The order of crossings that nearly
+/// coincide need not be right: any order gives closed loops.
+class EdgeJoiner {
+ public:
+  EdgeJoiner(const IndexedMesh& operands, Arrangement& result) : operands_(operands), result_(result) {}
+
+  void join_along_edges(std::vector<EdgeStub>& stubs, std::span<int> multiplicities) {
+    const auto key = [&](const EdgeStub& stub) {
+      const auto offset = result_.vertices[stub.crossing] - result_.vertices[stub.low];
+      return std::pair(glm::dot(offset, offset), stub.crossing);
+    };
+    tbb::parallel_sort(stubs, [&](const EdgeStub& a, const EdgeStub& b) {
+      return a.half_edge != b.half_edge ? a.half_edge < b.half_edge : key(a) < key(b);
+    });
+    auto stub = stubs.begin();
+    for (std::uint32_t half_edge = 0; half_edge < multiplicities.size(); ++half_edge) {
+      const auto& corners = operands_.triangles[half_edge / 3];
+      const auto start = corners[static_cast<int>(half_edge % 3)];
+      const auto end = corners[static_cast<int>((half_edge + 1) % 3)];
+      const int direction = start < end ? 1 : -1;
+      auto from = std::min(start, end);
+      int multiplicity = multiplicities[half_edge];
+      for (; stub != stubs.end() && stub->half_edge == half_edge; multiplicity += stub++->jump)
+        add_edge(half_edge / 3, std::exchange(from, stub->crossing), stub->crossing, direction * multiplicity);
+      add_edge(half_edge / 3, from, std::max(start, end), direction * multiplicity);
+    }
+  }
+
+  void join_along_lines(std::vector<LineStub>& stubs) {
+    const auto key = [](const LineStub& stub) { return std::tie(stub.first, stub.second, stub.crossing); };
+    tbb::parallel_sort(stubs, [&](const LineStub& a, const LineStub& b) { return key(a) < key(b); });
+    std::vector<LineStub> line;
+    for (size_t i = 0; i < stubs.size(); ++i) {
+      line.push_back(stubs[i]);
+      if (i + 1 < stubs.size() && stubs[i + 1].first == line[0].first && stubs[i + 1].second == line[0].second)
+        continue;
+      join_line(line);
+      line.clear();
+    }
+  }
+
+ private:
+  void add_edge(std::uint32_t triangle, std::uint32_t from, std::uint32_t to, int multiplicity) {
+    if (multiplicity < 0) std::swap(from, to);
+    for (int i = std::abs(multiplicity); i > 0; --i) result_.edges.push_back({triangle, from, to});
+  }
+
+  void join_line(std::vector<LineStub>& line) {
+    const auto first = line[0].first;
+    const auto second = line[0].second;
+    int unended = 0;
+    for (const auto& stub : line) unended += stub.starts;
+    // Two triangles that share a vertex cross from there.
+    for (int i = 0; i < 3 && unended != 0; ++i) {
+      const auto vertex = operands_.triangles[first][i];
+      if (glm::any(glm::equal(operands_.triangles[second], glm::uvec3(vertex))))
+        line.push_back({first, second, vertex, -unended});
+    }
+    if (line.size() > 2) {
+      Bounds bounds;
+      for (const auto& stub : line) bounds.add(result_.vertices[stub.crossing]);
+      std::ranges::sort(line, {}, [&, axis = bounds.longest_axis()](const LineStub& stub) {
+        return std::pair(result_.vertices[stub.crossing][axis], stub.crossing);
+      });
+    }
+    int multiplicity = 0;
+    for (size_t i = 1; i < line.size(); ++i) {
+      multiplicity += line[i - 1].starts;
+      add_edge(first, line[i - 1].crossing, line[i].crossing, multiplicity);
+      add_edge(second, line[i - 1].crossing, line[i].crossing, -multiplicity);
+    }
+  }
+
+  const IndexedMesh& operands_;
+  Arrangement& result_;
+};
+
+}  // namespace
+
+Arrangement arrange(const BooleanTree& tree, std::uint64_t seed, const Monitor& monitor) {
+  if (tree.operands.triangles.empty()) return {};
+  const auto mesh = jitter_operands(tree, seed);
+  std::vector<int> multiplicities(3 * tree.operands.triangles.size());
+  StubBatches batches(1);
+  Subdivision(mesh, multiplicities, monitor).visit(make_root_cell(mesh, tree.terms), kPairsPerLeaf, 1, batches);
+  throw_if_stopped(monitor.stop);
+
+  Arrangement result{tree.operands.vertices};
+  auto stubs = gather_stubs(std::move(batches), result.vertices);
+  EdgeJoiner joiner(tree.operands, result);
+  joiner.join_along_edges(stubs.on_edges, multiplicities);
+  joiner.join_along_lines(stubs.on_lines);
+  return result;
+}
+
+}  // namespace kerf::solid

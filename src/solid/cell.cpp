@@ -1,0 +1,192 @@
+#include "solid/cell.hpp"
+
+#include <algorithm>
+
+namespace kerf::solid {
+namespace {
+
+/// In steps of the grid. It is above the rounding error of any bounds.
+constexpr double kBoxMargin = 8;
+
+double make_odd(double position) { return 2 * std::floor(position / 2) + 1; }
+
+/// Around the part of a triangle on one side of a split.
+Bounds clipped_box(const GridPlane& triangle, const Split& split, bool is_upper) {
+  Bounds box;
+  for (size_t i = 0; i < 3; ++i) {
+    const auto& from = *triangle.points.at(i);
+    const auto& to = *triangle.points.at((i + 1) % 3);
+    const double rise = from[split.axis] - split.position;
+    if ((rise > 0) == is_upper) box = {glm::min(box.low, from), glm::max(box.high, from)};
+    if ((rise > 0) == (to[split.axis] > split.position)) continue;
+    const auto crossing = from + (to - from) * (rise / (from[split.axis] - to[split.axis]));
+    box = {glm::min(box.low, crossing - kBoxMargin), glm::max(box.high, crossing + kBoxMargin)};
+  }
+  return box;
+}
+
+bool may_meet(const GridPlane& plane, const Bounds& box) {
+  const auto offset = box.center() - *plane.points[0];
+  const auto half = box.size() / 2.0 + kBoxMargin;
+  return std::abs(glm::dot(plane.normal, offset)) <=
+         glm::dot(glm::abs(plane.normal), half) + glm::dot(plane.normal_error, glm::abs(offset) + half);
+}
+
+/// Copies an expression into a cell, less what is constant there. `fill` adds a mesh's fragments and its winding
+/// number.
+template <class Fill>
+class Pruner {
+ public:
+  Pruner(Cell& cell, const Fill& fill) : cell_(cell), fill_(fill) {}
+
+  /// Appends what is left of the term or, if it is constant, returns its value.
+  std::optional<bool> add(const Term* term) {
+    auto& terms = cell_.terms;
+    const size_t start = terms.size();
+    const size_t first = cell_.fragments.size();
+    terms.push_back(*term);
+    const auto constant = term->is_mesh() ? add_mesh(*term) : add_operands(term, start);
+    if (!constant) return std::nullopt;
+    terms.resize(start);
+    cell_.fragments.resize(first);
+    return *constant != term->negated;
+  }
+
+ private:
+  std::optional<bool> add_mesh(const Term& term) {
+    auto& own = cell_.terms.back();
+    own.first = cell_.fragments.size();
+    own.winding += fill_(term);
+    own.end = cell_.fragments.size();
+    const bool is_boolean = own.kind == Term::Kind::mesh || own.winding == 0 || own.winding == 1;
+    return own.first == own.end && is_boolean ? std::optional(own.winding != 0) : std::nullopt;
+  }
+
+  std::optional<bool> add_operands(const Term* term, size_t start) {
+    auto& terms = cell_.terms;
+    const bool all = term->kind == Term::Kind::all;
+    for (const Term* operand = term + 1; operand != term + term->size; operand += operand->size) {
+      if (add(operand) == !all) return !all;
+    }
+    if (terms.size() == start + 1) return all;
+    terms[start].size = terms.size() - start;
+    if (terms[start + 1].size + 1 == terms[start].size) {
+      terms[start + 1].negated ^= term->negated;
+      terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(start));
+    }
+    return std::nullopt;
+  }
+
+  Cell& cell_;
+  const Fill& fill_;
+};
+
+}  // namespace
+
+double Cell::pair_count() const {
+  double pairs = static_cast<double>(fragments.size()) * static_cast<double>(fragments.size());
+  for (const auto& term : terms) {
+    if (term.kind == Term::Kind::regular_mesh) pairs -= 1.0 * (term.end - term.first) * (term.end - term.first);
+  }
+  return pairs / 2;
+}
+
+Cell make_root_cell(const GridMesh& mesh, const std::vector<Term>& terms) {
+  Cell cell;
+  cell.fragments.reserve(mesh.original.triangles.size());
+  const auto fill = [&](const Term& term) {
+    for (auto triangle = term.first; triangle < term.end; ++triangle) {
+      const auto [a, b, c] = mesh.plane_of(triangle).points;
+      cell.fragments.push_back({{glm::min(*a, glm::min(*b, *c)), glm::max(*a, glm::max(*b, *c))}, triangle});
+    }
+    return 0;
+  };
+  Pruner(cell, fill).add(terms.data());
+  Bounds bounds;
+  for (const auto& fragment : cell.fragments) bounds.add(fragment.box);
+  if (bounds.empty()) return {};
+  // The reference point should lie on no plane that a model is likely to have.
+  const auto margin = max_component(bounds.size()) * glm::dvec3(0.0123, 0.0277, 0.0419) + 2.0;
+  for (int axis = 0; axis < 3; ++axis) {
+    cell.box.low[axis] = make_odd(bounds.low[axis] - margin[axis]);
+    cell.box.high[axis] = make_odd(bounds.high[axis] + 2);
+  }
+  return cell;
+}
+
+/// The candidates are quantiles of a sample of the fragments, and the cost is the sum of the halves' squared sizes.
+std::optional<Split> choose_split(const Cell& cell) {
+  constexpr size_t kSample = 24;
+  const size_t count = std::min(kSample, cell.fragments.size());
+  std::optional<Split> best;
+  double least_cost = INFINITY;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<double, kSample> lows{};
+    std::array<double, kSample> highs{};
+    Bounds all;
+    for (size_t i = 0; i < count; ++i) {
+      const auto& box = cell.fragments[(2 * i + 1) * cell.fragments.size() / (2 * count)].box;
+      lows[i] = box.low[axis];
+      highs[i] = box.high[axis];
+      all.add(box);
+    }
+    // Where nothing can be parted yet, halving the longest side is the way to get there.
+    const double bias = 1 - 0.2 * all.size()[axis] / max_component(all.size());
+    const auto consider = [&](double position) {
+      position = make_odd(position);
+      if (position <= cell.box.low[axis] || position >= cell.box.high[axis]) return;
+      double below = 0;
+      double above = 0;
+      for (size_t i = 0; i < count; ++i) {
+        below += lows[i] < position ? 1 : 0;
+        above += highs[i] > position ? 1 : 0;
+      }
+      const double cost = bias * (below * below + above * above);
+      if (cost >= least_cost || below == 0 || above == 0) return;
+      least_cost = cost;
+      best = {axis, position};
+    };
+    consider(std::lerp(all.low[axis], all.high[axis], 0.4871));
+    auto middles = lows;
+    for (size_t i = 0; i < count; ++i) middles[i] = std::lerp(lows[i], highs[i], 0.4871);
+    std::nth_element(middles.begin(), middles.begin() + count / 2, middles.begin() + count);
+    consider(middles[count / 2] - kBoxMargin);
+  }
+  return best;
+}
+
+Cell make_half(const GridMesh& mesh, const Cell& cell, const Split& split, bool is_upper) {
+  Cell half{.box = cell.box.split(split.axis, split.position).at(is_upper ? 1 : 0)};
+  half.terms.reserve(cell.terms.size());
+  half.fragments.reserve(cell.fragments.size());
+  const int u = (split.axis + 1) % 3;
+  const int v = (split.axis + 2) % 3;
+  const auto& from = cell.box.low;
+  const auto& to = half.box.low;
+  const auto fill = [&](const Term& term) {
+    int winding = 0;
+    for (auto i = term.first; i < term.end; ++i) {
+      const auto& [box, triangle] = cell.fragments[i];
+      const bool is_below = box.low[split.axis] < split.position;
+      const bool is_above = box.high[split.axis] > split.position;
+      // The reference point moves along an edge of the cell.
+      if (is_upper && is_below && box.low[u] <= from[u] && box.low[v] <= from[v]) {
+        const auto plane = mesh.plane_of(triangle);
+        const bool enters = is_in_front(plane, from);
+        if (enters != is_in_front(plane, to) && pierces(from, to, plane)) winding += enters ? 1 : -1;
+      }
+      if (is_below && is_above) {
+        const auto plane = mesh.plane_of(triangle);
+        const auto part = intersection(intersection(box, half.box), clipped_box(plane, split, is_upper));
+        if (!part.empty() && may_meet(plane, part)) half.fragments.push_back({part, triangle});
+      } else if (is_above == is_upper) {
+        half.fragments.push_back({box, triangle});
+      }
+    }
+    return winding;
+  };
+  Pruner(half, fill).add(cell.terms.data());
+  return half;
+}
+
+}  // namespace kerf::solid

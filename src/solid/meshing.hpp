@@ -1,0 +1,17 @@
+// A scene's tree as one closed mesh.
+#pragma once
+
+#include "scene/node.hpp"
+#include "solid/indexed_mesh.hpp"
+#include "solid/monitor.hpp"
+
+namespace kerf::solid {
+
+/// 1/5,000 of the diagonal of the solid's bounds.
+double default_sagitta(const Node& solid);
+
+/// The solid at time 0, before its own transform. It must be bounded, and each mesh in it must have an inside. The
+/// facets of a curved surface have their corners on it, and are within `sagitta` of it.
+IndexedMesh mesh_solid(const Node& solid, double sagitta, const Monitor& monitor);
+
+}  // namespace kerf::solid

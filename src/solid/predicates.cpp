@@ -1,0 +1,151 @@
+// Each formula is written once, for both kinds of number. With coordinates of 52 bits, a normal has 106, a point where
+// three planes meet has 375 in homogeneous form, and its height over a fourth has 483.
+#include "solid/predicates.hpp"
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+#include "scene/bounds.hpp"
+
+namespace kerf::solid {
+namespace {
+
+using Wide = boost::multiprecision::int512_t;
+
+/// A point whose doubles may be farther off than this many steps of the grid is worked out exactly.
+constexpr double kLargestError = 512;
+/// Of rounding a point's coordinates to doubles.
+constexpr double kLeastError = 4;
+
+/// A double, and a bound on how far it is from the true value.
+struct Bounded {
+  static constexpr double kRounding = 2.3e-16;
+
+  double value = 0, error = 0;
+
+  friend Bounded operator+(const Bounded& a, const Bounded& b) {
+    return {a.value + b.value, a.error + b.error + kRounding * std::abs(a.value + b.value)};
+  }
+  friend Bounded operator-(const Bounded& a, const Bounded& b) { return a + Bounded{-b.value, b.error}; }
+  friend Bounded operator*(const Bounded& a, const Bounded& b) {
+    return {a.value * b.value, a.error * (std::abs(b.value) + b.error) + std::abs(a.value) * b.error +
+                                   kRounding * std::abs(a.value * b.value)};
+  }
+};
+
+template <class T>
+using Vector = std::array<T, 3>;
+
+template <class T>
+Vector<T> vector_between(const GridPoint& from, const GridPoint& to) {
+  const auto number = [&](int axis) {
+    if constexpr (std::is_same_v<T, Wide>) {
+      return Wide(static_cast<std::int64_t>(to[axis] - from[axis]));
+    } else {
+      return Bounded{to[axis] - from[axis]};
+    }
+  };
+  return {number(0), number(1), number(2)};
+}
+
+template <class T>
+T dot_product(const Vector<T>& a, const Vector<T>& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+template <class T>
+Vector<T> cross_product(const Vector<T>& a, const Vector<T>& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+template <class T>
+Vector<T> normal_through(const GridPoint* const* points) {
+  return cross_product(vector_between<T>(*points[0], *points[1]), vector_between<T>(*points[0], *points[2]));
+}
+
+/// The point `base + offset / weight`.
+template <class T>
+struct Homogeneous {
+  GridPoint base;
+  Vector<T> offset;
+  T weight;
+};
+
+template <class T>
+Homogeneous<T> construct(const ImplicitPoint& point) {
+  const auto& given = point.definition;
+  if (given[0] == nullptr) return {point.near, {}, T{1}};
+  const auto first = normal_through<T>(given.data());
+  if (given[5] == nullptr) {
+    const auto along = vector_between<T>(*given[3], *given[4]);
+    const T depth = dot_product(first, vector_between<T>(*given[3], *given[0]));
+    return {*given[3], {along[0] * depth, along[1] * depth, along[2] * depth}, dot_product(first, along)};
+  }
+  // Cramer's rule.
+  const auto second = normal_through<T>(&given[3]);
+  const auto third = normal_through<T>(&given[6]);
+  const auto u = cross_product(third, first);
+  const auto v = cross_product(first, second);
+  const T s = dot_product(second, vector_between<T>(*given[0], *given[3]));
+  const T t = dot_product(third, vector_between<T>(*given[0], *given[6]));
+  return {*given[0], {s * u[0] + t * v[0], s * u[1] + t * v[1], s * u[2] + t * v[2]}, dot_product(third, v)};
+}
+
+/// Fills in the point's doubles, and returns the sign of its weight.
+int approximate(ImplicitPoint& point) {
+  const auto rough = construct<Bounded>(point);
+  const auto& weight = rough.weight;
+  if (std::abs(weight.value) > 2 * weight.error) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto& [value, error] = rough.offset.at(axis);
+      const double offset = value / weight.value;
+      point.near[axis] = rough.base[axis] + offset;
+      point.error = std::max(point.error, kLeastError + 1e-15 * std::abs(offset) +
+                                              2 * (error + std::abs(offset) * weight.error) / std::abs(weight.value));
+    }
+    if (point.error <= kLargestError || max_component(glm::abs(point.near)) - point.error > 2 * kGridReach)
+      return weight.value > 0 ? 1 : -1;
+  }
+  const auto exact = construct<Wide>(point);
+  if (exact.weight == 0) return 0;
+  for (int axis = 0; axis < 3; ++axis)
+    point.near[axis] =
+        exact.base[axis] + exact.offset.at(axis).convert_to<double>() / exact.weight.convert_to<double>();
+  point.error = kLeastError + 1e-15 * max_component(glm::abs(point.near));
+  return exact.weight.sign();
+}
+
+/// The sign of the point's height over the plane through `origin`.
+int height_sign(const Vector<Wide>& normal, const GridPoint& origin, const ImplicitPoint& point) {
+  const auto [base, offset, weight] = construct<Wide>(point);
+  const Wide height = dot_product(normal, vector_between<Wide>(origin, base)) * weight + dot_product(normal, offset);
+  return height.sign() * weight.sign();
+}
+
+}  // namespace
+
+ImplicitPoint intersect_segment(const GridPlane& plane, const GridPoint& from, const GridPoint& to) {
+  const auto& [a, b, c] = plane.points;
+  ImplicitPoint point{.near = from, .definition = {a, b, c, &from, &to}};
+  approximate(point);
+  return point;
+}
+
+TriplePoint intersect_planes(const GridPlane& a, const GridPlane& b, const GridPlane& c) {
+  TriplePoint triple{};
+  auto* next = triple.point.definition.data();
+  for (const auto* plane : {&a, &b, &c}) next = std::copy_n(plane->points.data(), 3, next);
+  triple.handedness = approximate(triple.point);
+  return triple;
+}
+
+bool is_exactly_in_front(const GridPlane& plane, const ImplicitPoint& point) {
+  return height_sign(normal_through<Wide>(plane.points.data()), *plane.points[0], point) > 0;
+}
+
+bool is_exactly_below(const ImplicitPoint& point, int axis, double position) {
+  Vector<Wide> normal{};
+  normal.at(axis) = 1;
+  return height_sign(normal, GridPoint(position), point) < 0;
+}
+
+}  // namespace kerf::solid

@@ -1,0 +1,334 @@
+// The winding numbers at a point are those at the cell's reference point, plus the triangles that lie between the two.
+// A point that counts is on some triangles itself. Those are left out at first, and then the numbers are corrected to
+// those of a point that is just in front of each.
+#include "solid/stubs.hpp"
+
+#include <algorithm>
+
+namespace kerf::solid {
+namespace {
+
+bool has_vertex(const glm::uvec3& corners, std::uint32_t vertex) {
+  return corners.x == vertex || corners.y == vertex || corners.z == vertex;
+}
+
+class StubFinder {
+ public:
+  StubFinder(const GridMesh& mesh, Cell& cell, Stubs& stubs)
+      : mesh_(mesh), cell_(cell), reference_(cell.box.low), stubs_(stubs) {
+    faces_.reserve(cell.fragments.size());
+    for (auto& term : cell.terms) {
+      if (!term.is_mesh()) continue;
+      meshes_.emplace_back(&term, term.winding);
+      for (auto i = term.first; i < term.end; ++i) {
+        const auto triangle = cell.fragments[i].triangle;
+        const auto plane = mesh.plane_of(triangle);
+        faces_.push_back({plane, mesh.original.triangles[triangle], triangle, &term, is_in_front(plane, reference_)});
+      }
+    }
+  }
+
+  void find_multiplicities(std::span<int> multiplicities) {
+    std::vector<std::pair<std::uint32_t, const Face*>> corners;
+    for (const auto& face : faces_) {
+      for (int i = 0; i < 3; ++i) {
+        if (cell_.box.contains(*face.plane.points.at(i))) corners.emplace_back(face.corners[i], &face);
+      }
+    }
+    std::ranges::sort(corners);
+    std::vector<const Face*> fan;
+    for (size_t i = 0; i < corners.size(); ++i) {
+      fan.push_back(corners[i].second);
+      if (i + 1 < corners.size() && corners[i + 1].first == corners[i].first) continue;
+      add_vertex(corners[i].first, fan, multiplicities);
+      fan.clear();
+    }
+  }
+
+  void find_crossings() {
+    const auto& fragments = cell_.fragments;
+    for (std::uint32_t i = 0; i < faces_.size(); ++i) {
+      for (auto k = faces_[i].is_regular() ? faces_[i].term->end : i + 1; k < faces_.size(); ++k) {
+        if (fragments[i].box.overlaps(fragments[k].box) && cross(faces_[i], faces_[k])) pairs_.emplace_back(i, k);
+      }
+    }
+    std::ranges::sort(piercings_, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
+    for (auto first = piercings_.begin(), last = first; first != piercings_.end(); first = last) {
+      last =
+          std::find_if(first, piercings_.end(), [&](const Piercing& each) { return each.point() != first->point(); });
+      add_double_point({first, last});
+    }
+    for (auto a = pairs_.begin(); a != pairs_.end(); ++a) {
+      const auto common = intersection(fragments[a->first].box, fragments[a->second].box);
+      for (auto b = a + 1; b != pairs_.end() && b->first == a->first; ++b) {
+        if (common.overlaps(fragments[b->second].box) &&
+            std::binary_search(b, pairs_.end(), std::pair(a->second, b->second)))
+          add_triple_point({&faces_[a->first], &faces_[a->second], &faces_[b->second]});
+      }
+    }
+  }
+
+ private:
+  struct Face {
+    GridPlane plane;
+    glm::uvec3 corners;
+    std::uint32_t triangle;
+    Term* term;
+    bool faces_reference;
+
+    [[nodiscard]] bool is_regular() const { return term->kind == Term::Kind::regular_mesh; }
+  };
+
+  /// An edge of one face passes through another.
+  struct Piercing {
+    std::uint32_t low, high;
+    const Face *pierced, *face;
+    std::uint32_t half_edge;
+    bool enters;  ///< From its low vertex, which is then in front.
+
+    [[nodiscard]] std::tuple<std::uint32_t, std::uint32_t, const Face*> point() const { return {low, high, pierced}; }
+  };
+
+  /// What the face adds to its mesh's winding number on the way from the reference point. An edge counts only if
+  /// `bounds` holds for its two vertices.
+  int winding_of(const Face& face, const auto& point, const auto& bounds) const {
+    if (is_in_front(face.plane, point) == face.faces_reference) return 0;
+    for (int i = 0; i < 3; ++i) {
+      const int next = (i + 1) % 3;
+      if (bounds(face.corners[i], face.corners[next]) &&
+          is_in_front({reference_, *face.plane.points[i], *face.plane.points[next]}, point) == face.faces_reference)
+        return 0;
+    }
+    return face.faces_reference ? 1 : -1;
+  }
+
+  /// Sets the terms' winding numbers for a point that lies on the faces `own`. That of a regular mesh which it lies on
+  /// does not matter, and is set to zero.
+  void classify(const ImplicitPoint& point, std::span<const Face* const> own) {
+    const auto reach = point.near + point.error;
+    for (const auto& [term, winding] : meshes_) {
+      const bool is_own = std::ranges::count(own, term, &Face::term) != 0;
+      term->winding = 0;
+      if (is_own && term->kind == Term::Kind::regular_mesh) continue;
+      term->winding = winding;
+      for (auto i = term->first; i < term->end; ++i) {
+        const auto& low = cell_.fragments[i].box.low;
+        if (low.x > reach.x || low.y > reach.y || low.z > reach.z) continue;
+        if (is_own && std::ranges::count(own, &faces_[i]) != 0) continue;
+        term->winding += winding_of(faces_[i], point, [](auto, auto) { return true; });
+      }
+    }
+  }
+
+  /// What is to be added to the winding number to get just in front of a face, from the side of the reference point.
+  static int step_to_front(const Face& face) { return face.is_regular() || face.faces_reference ? 0 : -1; }
+
+  /// The same from a point on an edge of the face, past the other faces that have that edge.
+  [[nodiscard]] int step_from_edge(const Face& face, std::uint32_t a, std::uint32_t b,
+                                   std::span<const Face* const> others) const {
+    if (face.is_regular()) return 0;
+    const auto& inward = mesh_.points[face.corners.x + face.corners.y + face.corners.z - a - b];
+    int step = step_to_front(face);
+    for (const Face* other : others) {
+      if (other != &face && has_vertex(other->corners, a) && has_vertex(other->corners, b))
+        step += winding_of(*other, inward, [&](auto from, auto to) { return from + to == a + b; });
+    }
+    return step;
+  }
+
+  /// The expression's mixed difference across the faces, from the winding numbers in front of them all.
+  int difference_across(std::span<const Face* const> faces) {
+    if (faces.empty()) return evaluate(cell_.terms.data());
+    const int in_front = difference_across(faces.subspan(1));
+    ++faces[0]->term->winding;
+    const int behind = difference_across(faces.subspan(1));
+    --faces[0]->term->winding;
+    return behind - in_front;
+  }
+
+  void add_vertex(std::uint32_t vertex, std::span<const Face* const> fan, std::span<int> multiplicities) {
+    const bool is_regular = fan[0]->is_regular();
+    classify({mesh_.points[vertex]}, is_regular ? fan.first(1) : fan);
+    const int winding = fan[0]->term->winding;
+    int multiplicity = difference_across(fan.first(1));
+    for (const Face* face : fan) {
+      for (int i = 0; i < 3; ++i) {
+        const auto [low, high] = std::minmax(face->corners[i], face->corners[(i + 1) % 3]);
+        if (low != vertex) continue;
+        if (!is_regular) {
+          face->term->winding = winding + step_along_edge(low, high, fan) + step_from_edge(*face, low, high, fan);
+          multiplicity = difference_across({&face, 1});
+        }
+        multiplicities[3 * face->triangle + i] = multiplicity;
+      }
+    }
+  }
+
+  /// What the faces around a vertex add to the winding number of a point that has just left it along an edge.
+  [[nodiscard]] int step_along_edge(std::uint32_t vertex, std::uint32_t end, std::span<const Face* const> fan) const {
+    int step = 0;
+    for (const Face* face : fan) {
+      if (!has_vertex(face->corners, end))
+        step +=
+            winding_of(*face, mesh_.points[end], [&](auto from, auto to) { return from == vertex || to == vertex; });
+    }
+    return step;
+  }
+
+  /// For each corner of `face`, 1 if it is in front of `other`, -1 if it is behind, and 0 if it is shared.
+  static glm::ivec3 sides_of(const Face& face, const Face& other) {
+    glm::ivec3 sides;
+    for (int i = 0; i < 3; ++i)
+      sides[i] = has_vertex(other.corners, face.corners[i])        ? 0
+                 : is_in_front(other.plane, *face.plane.points[i]) ? 1
+                                                                   : -1;
+    return sides;
+  }
+
+  static bool straddles(const glm::ivec3& sides) {
+    return sides.x * sides.y < 0 || sides.y * sides.z < 0 || sides.z * sides.x < 0;
+  }
+
+  /// Notes where the edges of each pass through the other, and returns whether any does.
+  bool cross(const Face& a, const Face& b) {
+    const auto sides_of_a = sides_of(a, b);
+    if (!straddles(sides_of_a)) return false;
+    const auto sides_of_b = sides_of(b, a);
+    if (!straddles(sides_of_b)) return false;
+    const size_t before = piercings_.size();
+    add_piercings(a, sides_of_a, b);
+    add_piercings(b, sides_of_b, a);
+    return piercings_.size() > before;
+  }
+
+  void add_piercings(const Face& face, const glm::ivec3& sides, const Face& other) {
+    for (int i = 0; i < 3; ++i) {
+      const int next = (i + 1) % 3;
+      if (sides[i] * sides[next] >= 0) continue;
+      const auto [low, high] = std::minmax(face.corners[i], face.corners[next]);
+      if (pierces(mesh_.points[low], mesh_.points[high], other.plane))
+        piercings_.push_back(
+            {low, high, &other, &face, 3 * face.triangle + i, sides[face.corners[i] == low ? i : next] > 0});
+    }
+  }
+
+  [[nodiscard]] bool is_in_cell(const ImplicitPoint& point) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (is_below(point, axis, cell_.box.low[axis]) || !is_below(point, axis, cell_.box.high[axis])) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] Bounds original_box(std::initializer_list<std::uint32_t> vertices) const {
+    Bounds box;
+    for (const auto vertex : vertices) box.add(mesh_.original.vertices[vertex]);
+    return box;
+  }
+  [[nodiscard]] Bounds original_box(const Face& face) const {
+    return original_box({face.corners.x, face.corners.y, face.corners.z});
+  }
+
+  /// Clamping takes all the jitter out of a coordinate that a face or an edge has throughout.
+  std::uint32_t add_crossing(const ImplicitPoint& point, std::initializer_list<Bounds> boxes) {
+    auto position = mesh_.center + mesh_.step * point.near;
+    for (const auto& box : boxes) position = glm::clamp(position, box.low, box.high);
+    stubs_.crossings.push_back(position);
+    return stubs_.crossings.size() - 1;
+  }
+
+  void add_line_stub(const Face& face, const Face& other, std::uint32_t crossing, int starts) {
+    const auto [first, second] = std::minmax(face.triangle, other.triangle);
+    if (starts != 0) stubs_.on_lines.push_back({first, second, crossing, first == face.triangle ? starts : -starts});
+  }
+
+  /// They are of one edge and one pierced face.
+  void add_double_point(std::span<const Piercing> piercings) {
+    const auto [low, high, pierced] = piercings[0].point();
+    const auto point = intersect_segment(pierced->plane, mesh_.points[low], mesh_.points[high]);
+    if (!is_in_cell(point)) return;
+    around_ = {pierced};
+    for (const auto& each : piercings) around_.push_back(each.face);
+    classify(point, around_);
+    pierced->term->winding += step_to_front(*pierced);
+
+    const size_t first = stubs_.on_edges.size();
+    const auto crossing = static_cast<std::uint32_t>(stubs_.crossings.size());
+    bool counts = false;
+    int difference = 0;
+    for (const auto& each : piercings) {
+      if (!each.face->is_regular() || &each == piercings.data()) {
+        const int step = step_from_edge(*each.face, low, high, around_);
+        each.face->term->winding += step;
+        difference = difference_across(std::array{each.face, pierced});
+        each.face->term->winding -= step;
+      }
+      counts |= difference != 0;
+      stubs_.on_edges.push_back({low, high, each.half_edge, crossing, each.enters ? difference : -difference});
+      // Where the face's outline leaves the back of the pierced face, the line takes over.
+      const bool ascends = each.face->corners[static_cast<int>(each.half_edge % 3)] == low;
+      add_line_stub(*each.face, *pierced, crossing, each.enters == ascends ? -difference : difference);
+    }
+    if (!counts) return stubs_.on_edges.resize(first);
+    add_crossing(point, {original_box(*pierced), original_box({low, high})});
+  }
+
+  /// For a point in the face's plane.
+  static bool is_within(const Face& face, const ImplicitPoint& point) {
+    const auto size = glm::abs(face.plane.normal) - face.plane.normal_error;
+    const int axis = Bounds{glm::dvec3(0), size}.longest_axis();
+    int turns = 0;
+    for (size_t i = 0; i < 3; ++i) {
+      const auto& from = *face.plane.points.at(i);
+      auto raised = from;
+      raised[axis] += 1;
+      turns += is_in_front({from, *face.plane.points.at((i + 1) % 3), raised}, point) ? 1 : 0;
+    }
+    return turns % 3 == 0;
+  }
+
+  void add_triple_point(const std::array<const Face*, 3>& faces) {
+    const auto& [a, b, c] = faces;
+    for (int i = 0; i < 3; ++i) {
+      if (has_vertex(b->corners, a->corners[i]) && has_vertex(c->corners, a->corners[i])) return;
+    }
+    const auto [point, handedness] = intersect_planes(a->plane, b->plane, c->plane);
+    if (handedness == 0 || !is_in_cell(point)) return;
+    if (!is_within(*a, point) || !is_within(*b, point) || !is_within(*c, point)) return;
+    classify(point, faces);
+    for (const Face* face : faces) face->term->winding += step_to_front(*face);
+    const int difference = difference_across(faces);
+    if (difference == 0) return;
+    const auto crossing = add_crossing(point, {original_box(*a), original_box(*b), original_box(*c)});
+    for (size_t i = 0; i < 3; ++i)
+      add_line_stub(*faces.at(i), *faces.at((i + 1) % 3), crossing, -handedness * difference);
+  }
+
+  const GridMesh& mesh_;
+  Cell& cell_;
+  const GridPoint& reference_;
+  Stubs& stubs_;
+  std::vector<std::pair<Term*, int>> meshes_;  ///< Each with its winding number at the reference point.
+  std::vector<Face> faces_;                    ///< One for each fragment.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;  ///< Of the faces that cross, sorted.
+  std::vector<Piercing> piercings_;
+  std::vector<const Face*> around_;
+};
+
+}  // namespace
+
+void find_stubs(const GridMesh& mesh, Cell& cell, std::span<int> multiplicities, Stubs& stubs) {
+  if (cell.terms.size() > 1 || cell.terms[0].kind != Term::Kind::regular_mesh) {
+    StubFinder finder(mesh, cell, stubs);
+    finder.find_multiplicities(multiplicities);
+    return finder.find_crossings();
+  }
+  for (const auto& fragment : cell.fragments) {
+    const auto& corners = mesh.original.triangles[fragment.triangle];
+    for (int i = 0; i < 3; ++i) {
+      if (cell.box.contains(mesh.points[std::min(corners[i], corners[(i + 1) % 3])]))
+        multiplicities[3 * fragment.triangle + i] = cell.terms[0].negated ? -1 : 1;
+    }
+  }
+}
+
+}  // namespace kerf::solid
