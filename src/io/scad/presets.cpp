@@ -54,10 +54,11 @@ Preset read_preset(const fs::path& model, const fs::path& file, const std::strin
   if (extension_of(model) != ".scad") fail("{}: only a .scad file has presets", model.string());
   const auto sets = sets_of(read_presets(file));
   if (!sets.contains(name)) fail("{}: {}", file.string(), unknown_name("preset", name, preset_names(file)));
-  if (!sets[name].is_object() && sets[name] != "")
+  // OpenSCAD writes an empty string for a preset with no values.
+  if (sets[name].is_string() && sets[name].get<std::string>().empty()) return {};
+  if (!sets[name].is_object())
     fail("{}: preset \"{}\": expected an object of variables and their values", file.string(), name);
   Preset preset;
-  if (!sets[name].is_object()) return preset;
   const auto program = ProgramCache().load(model, {});
   const auto& top = *program->top.declarations;
   for (const auto& entry : sets[name].items()) {
