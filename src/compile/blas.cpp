@@ -9,6 +9,7 @@
 #include "bvh/triangle_bvh.hpp"
 #include "csg/boundary.hpp"
 #include "csg/cells.hpp"
+#include "solid/meshing.hpp"
 #include "util/huge_pages.hpp"
 
 namespace kerf {
@@ -84,6 +85,21 @@ gpu::NodeRef add_cells(Solid& solid, Cells cells, Blas& blas, const std::stop_to
   return bvh.root;
 }
 
+/// The mesh that `export` makes too.
+void add_exact_mesh(const CroppedSolid& cropped, MaterialId material, Blas& blas, const std::stop_token& stop) {
+  const auto [vertices, triangles] = solid::mesh_cropped_solid(cropped, 0, {stop});
+  const auto into_frame = glm::inverse(blas.build_frame);
+  Mesh mesh;
+  mesh.corners.reserve(3 * triangles.size());
+  for (const auto& corners : triangles) {
+    for (int i = 0; i < 3; ++i) mesh.add_corner(into_frame * glm::dvec4(vertices[corners[i]], 1));
+  }
+  blas.root = add_triangles(mesh, true, blas, stop).root;
+  blas.bounds = mesh.bounds;
+  blas.face_materials.assign(triangles.size(),
+                             {static_cast<gpu::ushort>(material), static_cast<gpu::ushort>(material), 0});
+}
+
 }  // namespace
 
 Blas build_blas(const Mesh& mesh, bool may_split, const std::stop_token& stop) {
@@ -98,6 +114,10 @@ Blas build_blas(const Node& solid, Inherited inherited, const std::stop_token& s
   const auto cropped = crop_operands(given);
   Blas blas{.build_frame = build_frame_of(cropped)};
   auto lowered = lower_with_polyhedra(cropped.tree, blas.build_frame, inherited, stop);
+  if (const auto material = lowered.plain_material) {
+    add_exact_mesh(cropped, *material, blas, stop);
+    return blas;
+  }
   const auto boundary = evaluate_boundary(lowered, stop);
   const auto triangles = add_triangles(boundary.mesh, true, blas, stop);
   for (const auto index : triangles.order) blas.face_materials.push_back(boundary.materials[index]);

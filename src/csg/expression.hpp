@@ -64,6 +64,8 @@ struct Solid {
   std::vector<MeshOperand> meshes;
 
   std::vector<PolyhedralOperand> polyhedra;
+  /// Set if it is best traced as one mesh of this material, with flat shading. It has no polyhedra then.
+  std::optional<MaterialId> plain_material;
 
   [[nodiscard]] const Polyhedron& polyhedron(std::uint32_t halfspace) const {
     return *halfspaces[halfspace].polyhedron;

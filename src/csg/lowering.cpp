@@ -32,6 +32,7 @@ struct Census {
   bool is_polyhedral = true;  ///< And at rest.
   bool is_boxes = true;
   bool has_meshes = false;
+  bool is_rounded = false;
 
   /// Triangles are faster to trace than facets and meshes in cells, but cost more to build. They also overlap by a
   /// share of the whole solid's size, which must be small beside its details.
@@ -167,6 +168,7 @@ class Lowering {
     census.facets += facet_count(shape).value_or(0);
     census.is_polyhedral &= (is_mesh || facet_count(shape)) && !site.to_object.moves();
     census.has_meshes |= is_mesh;
+    census.is_rounded |= site.rounding.has_value();
     census.is_boxes &= std::holds_alternative<Box>(shape);
     return bounds;
   }
@@ -223,6 +225,20 @@ Context root_context(const glm::dmat4& build_frame, Inherited inherited) {
   return root;
 }
 
+std::optional<MaterialId> plain_material_of(const Solid& solid) {
+  const Label label = solid.expression.front().label;
+  const auto is_painted = [&](const gpu::Surface& each) {
+    return each.material_override != NO_INDEX && each.material_override != label;
+  };
+  const auto has_own_faces = [](const MeshOperand& each) {
+    return each.mesh->has_own_look() || !each.mesh->normals.empty();
+  };
+  if (label == kMixed || std::ranges::any_of(solid.surfaces, is_painted) ||
+      std::ranges::any_of(solid.meshes, has_own_faces))
+    return std::nullopt;
+  return label;
+}
+
 }  // namespace
 
 glm::dmat4 build_frame_of(const CroppedSolid& object) {
@@ -249,7 +265,12 @@ Solid lower_with_polyhedra(const Node& object, const glm::dmat4& build_frame, In
   Solid solid;
   Lowering first(solid, root, false, stop);
   first.add_shape(object);
-  if (first.census.favors_triangles(solid.bounds.front())) Lowering(solid = {}, root, true, stop).add_shape(object);
+  if (first.census.favors_triangles(solid.bounds.front())) {
+    // Faces whose numbers have six digits each need a tolerance of their own.
+    if (const auto material = plain_material_of(solid); material && !first.census.is_rounded)
+      return {.plain_material = material};
+    Lowering(solid = {}, root, true, stop).add_shape(object);
+  }
   tbb::parallel_for_each(solid.polyhedra, [&](const PolyhedralOperand& operand) {
     solid.halfspaces[operand.halfspace].polyhedron = std::make_shared<Polyhedron>(operand, stop);
   });

@@ -25,7 +25,8 @@ struct Inherited {
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
                           const std::stop_token& stop);
 
-/// The same, with a `Polyhedron` for each mesh at rest. In a solid of flat faces alone, all primitives may get one.
+/// The same, with a `Polyhedron` for each mesh at rest. In a solid of flat faces alone, all primitives may get one,
+/// or the solid may be left to be meshed whole: see `plain_material`.
 Solid lower_with_polyhedra(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
                            const std::stop_token& stop);
 

@@ -5,6 +5,7 @@
 #include <tbb/parallel_sort.h>
 
 #include <algorithm>
+#include <atomic>
 #include <list>
 #include <mutex>
 #include <utility>
@@ -23,6 +24,15 @@ constexpr double kVertexJitter = 0x1p9;
 constexpr double kPairsPerLeaf = 300;
 constexpr size_t kParallelFragments = 400;
 
+// Work is counted in tests of a pair of triangles.
+constexpr double kWorkOfAFragment = 8;
+constexpr double kWorkOfACrossing = 40;
+constexpr std::int64_t kBudgetOfATriangle = 2000;
+constexpr std::int64_t kLeastBudget = 500'000;
+constexpr double kLargestBudget = 1e12;
+/// Of pairs times meshes squared. The triple points of such a leaf would take longer than a whole pass.
+constexpr double kCrowdedLeaf = 1e7;
+
 /// In [-1, 1] on each axis.
 glm::dvec3 random_vector(std::uint64_t seed) {
   const auto bits = scramble(scramble(seed + 1));
@@ -30,11 +40,10 @@ glm::dvec3 random_vector(std::uint64_t seed) {
   return glm::dvec3(bits & kMask, bits >> 21 & kMask, bits >> 42 & kMask) * 0x1p-20 - 1.0;
 }
 
-/// Appends, for each mesh, how many cuts it lies within.
-void count_cuts(const Term* term, int cuts, std::vector<int>& counts) {
-  if (term->is_mesh()) counts.push_back(cuts);
-  for (const Term* operand = term + 1; operand != term + term->size; operand += operand->size)
-    count_cuts(operand, cuts + (operand->negated ? 1 : 0), counts);
+/// Appends each mesh, with the number of cuts that it lies within.
+void count_cuts(const Term* term, int cuts, std::vector<std::pair<const Term*, int>>& counts) {
+  if (term->is_mesh()) counts.emplace_back(term, cuts);
+  for_each_operand(term, [&](const Term* operand) { count_cuts(operand, cuts + (operand->negated ? 1 : 0), counts); });
 }
 
 GridMesh jitter_operands(const BooleanTree& tree, std::uint64_t seed) {
@@ -43,17 +52,18 @@ GridMesh jitter_operands(const BooleanTree& tree, std::uint64_t seed) {
   const auto bounds = bounds_of(tree.operands);
   GridMesh mesh{tree.operands, bounds.center(), std::max(max_component(bounds.size()) / kGridReach, 1e-300)};
   mesh.points.resize(vertices.size());
-  std::vector<int> cuts;
+  std::vector<std::pair<const Term*, int>> cuts;
   count_cuts(tree.terms.data(), 0, cuts);
   seed = scramble(seed);
   tbb::parallel_for(size_t{0}, cuts.size(), [&](size_t operand) {
-    const size_t first = operand == 0 ? 0 : tree.vertex_ends[operand - 1];
-    const size_t end = tree.vertex_ends[operand];
+    const size_t first = cuts[operand].first->first_vertex;
+    const size_t end = cuts[operand].first->vertex_end;
     Bounds own;
     for (size_t i = first; i < end; ++i) own.add(vertices[i]);
     // A uniform scaling keeps parallel faces from crossing.
     const auto fixed = own.center() + 0.1 * own.size() * random_vector(seed - 2 * operand - 1);
-    const double growth = 1 + 3 * std::min(cuts[operand], kMostCuts) + random_vector(seed - 2 * operand - 2).x / 2;
+    const double growth =
+        1 + 3 * std::min(cuts[operand].second, kMostCuts) + random_vector(seed - 2 * operand - 2).x / 2;
     const double per_length = 2 * kGrowth * growth / std::max(max_component(own.size()), mesh.step);
     for (size_t i = first; i < end; ++i) {
       const auto jitter = per_length * (vertices[i] - fixed) + kVertexJitter * random_vector(seed + i);
@@ -68,8 +78,15 @@ using StubBatches = std::list<Stubs>;
 
 class Subdivision {
  public:
-  Subdivision(const GridMesh& mesh, std::span<int> multiplicities, const Monitor& monitor)
-      : mesh_(mesh), multiplicities_(multiplicities), monitor_(monitor) {}
+  Subdivision(const GridMesh& mesh, std::span<int> multiplicities, bool has_budget, const Monitor& monitor)
+      : mesh_(mesh),
+        multiplicities_(multiplicities),
+        has_budget_(has_budget),
+        budget_(kLeastBudget + kBudgetOfATriangle * std::ssize(mesh.original.triangles)),
+        monitor_(monitor) {}
+
+  /// That does not depend on the order of the work.
+  [[nodiscard]] bool is_over_budget() const { return budget_ < 0; }
 
   /// Where many triangles meet, no split parts them. So each split that gains little doubles the size of a leaf.
   /// `share` is the cell's part of the whole work, or zero if an ancestor reports that.
@@ -78,8 +95,14 @@ class Subdivision {
     if (cell.terms.empty() || monitor_.stop.stop_requested()) return report(share);
     const double pairs = cell.pair_count();
     const auto split = pairs > pairs_per_leaf ? choose_split(cell) : std::nullopt;
+    const auto meshes = static_cast<double>(std::ranges::count_if(cell.terms, &Term::is_mesh));
+    const bool is_crowded = !split && pairs * meshes * meshes > kCrowdedLeaf;
+    const double work = is_crowded ? kLargestBudget
+                        : split    ? kWorkOfAFragment * static_cast<double>(cell.fragments.size())
+                                   : pairs;
+    if (!spend(work)) return;
     if (!split) {
-      find_stubs(mesh_, cell, multiplicities_, out.back());
+      spend(kWorkOfACrossing * static_cast<double>(find_stubs(mesh_, cell, multiplicities_, out.back())));
       return report(share);
     }
     std::array<Cell, 2> halves;
@@ -104,6 +127,9 @@ class Subdivision {
     work(1);
   }
 
+  /// Returns whether anything is left.
+  bool spend(double work) { return !has_budget_ || (budget_ -= static_cast<std::int64_t>(work)) >= 0; }
+
   void report(double share) {
     if (share == 0 || !monitor_.on_progress) return;
     const std::scoped_lock lock(mutex_);
@@ -112,6 +138,8 @@ class Subdivision {
 
   const GridMesh& mesh_;
   std::span<int> multiplicities_;
+  bool has_budget_;
+  std::atomic<std::int64_t> budget_;
   const Monitor& monitor_;
   std::mutex mutex_;
   double done_ = 0;
@@ -208,13 +236,16 @@ class EdgeJoiner {
 
 }  // namespace
 
-Arrangement arrange(const BooleanTree& tree, std::uint64_t seed, const Monitor& monitor) {
-  if (tree.operands.triangles.empty()) return {};
+std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, bool may_give_up,
+                                   const Monitor& monitor) {
+  if (tree.operands.triangles.empty()) return Arrangement();
   const auto mesh = jitter_operands(tree, seed);
   std::vector<int> multiplicities(3 * tree.operands.triangles.size());
   StubBatches batches(1);
-  Subdivision(mesh, multiplicities, monitor).visit(make_root_cell(mesh, tree.terms), kPairsPerLeaf, 1, batches);
+  Subdivision subdivision(mesh, multiplicities, may_give_up, monitor);
+  subdivision.visit(make_root_cell(mesh, tree.terms), kPairsPerLeaf, 1, batches);
   throw_if_stopped(monitor.stop);
+  if (subdivision.is_over_budget()) return std::nullopt;
 
   Arrangement result{tree.operands.vertices};
   auto stubs = gather_stubs(std::move(batches), result.vertices);

@@ -35,6 +35,8 @@ struct Arrangement {
 constexpr double kLargestJitter = 0x1p-28;
 
 /// The seed chooses the jitter. If that leaves a tie, which is most unlikely, the loops may not close.
-Arrangement arrange(const BooleanTree& tree, std::uint64_t seed, const Monitor& monitor);
+/// It may give up if the work is out of all proportion, as where many operands are flush or meet along one line.
+std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, bool may_give_up,
+                                   const Monitor& monitor);
 
 }  // namespace kerf::solid

@@ -7,6 +7,8 @@ namespace {
 
 /// In steps of the grid. It is above the rounding error of any bounds.
 constexpr double kBoxMargin = 8;
+/// Above the jitter of one vertex, and below that between meshes.
+constexpr double kFlat = 0x1p12;
 
 double make_odd(double position) { return 2 * std::floor(position / 2) + 1; }
 
@@ -147,10 +149,12 @@ std::optional<Split> choose_split(const Cell& cell) {
       best = {axis, position};
     };
     consider(std::lerp(all.low[axis], all.high[axis], 0.4871));
+    // A split goes beside a face that lies across the axis, and not through its jitter.
     auto middles = lows;
-    for (size_t i = 0; i < count; ++i) middles[i] = std::lerp(lows[i], highs[i], 0.4871);
+    for (size_t i = 0; i < count; ++i)
+      middles[i] = highs[i] - lows[i] < kFlat ? lows[i] - kFlat / 8 : std::lerp(lows[i], highs[i], 0.4871);
     std::nth_element(middles.begin(), middles.begin() + count / 2, middles.begin() + count);
-    consider(middles[count / 2] - kBoxMargin);
+    consider(middles[count / 2]);
   }
   return best;
 }

@@ -22,20 +22,39 @@ void BooleanTree::end() {
   open_.pop_back();
 }
 
-void BooleanTree::add(const IndexedMesh& operand, const glm::dmat4& transform, bool is_regular) {
-  auto& [vertices, triangles] = operands;
-  const size_t first = triangles.size();
-  if (first + operand.triangles.size() > limits::kMeshedTriangles)
+void BooleanTree::add_mesh(std::span<const glm::dvec3> vertices, std::span<const glm::uvec3> triangles,
+                           std::uint32_t first_index, Term::Kind kind) {
+  if (operands.triangles.size() + triangles.size() > limits::kMeshedTriangles)
     fail("its operands have more than {} triangles, which is the limit for a mesh", limits::kMeshedTriangles);
-  const bool mirrors = glm::determinant(glm::dmat3(transform)) < 0;
-  const auto offset = static_cast<std::uint32_t>(vertices.size());
-  for (const auto& each : operand.triangles)
-    triangles.push_back(offset + (mirrors ? glm::uvec3(each.x, each.z, each.y) : each));
-  for (const auto& vertex : operand.vertices) vertices.emplace_back(transform * glm::dvec4(vertex, 1));
-  vertex_ends.push_back(vertices.size());
-  add_term({.kind = is_regular ? Term::Kind::regular_mesh : Term::Kind::mesh,
-            .first = static_cast<std::uint32_t>(first),
-            .end = static_cast<std::uint32_t>(triangles.size())});
+  Term term{.kind = kind,
+            .first = static_cast<std::uint32_t>(operands.triangles.size()),
+            .first_vertex = static_cast<std::uint32_t>(operands.vertices.size())};
+  for (const auto& each : triangles) operands.triangles.push_back(each + (term.first_vertex - first_index));
+  operands.vertices.insert(operands.vertices.end(), vertices.begin(), vertices.end());
+  term.end = operands.triangles.size();
+  term.vertex_end = operands.vertices.size();
+  add_term(term);
+}
+
+void BooleanTree::add(const IndexedMesh& operand, const glm::dmat4& transform, bool is_regular) {
+  add_mesh(operand.vertices, operand.triangles, 0, is_regular ? Term::Kind::regular_mesh : Term::Kind::mesh);
+  for (auto& vertex : std::span(operands.vertices).last(operand.vertices.size()))
+    vertex = transform * glm::dvec4(vertex, 1);
+  if (glm::determinant(glm::dmat3(transform)) >= 0) return;
+  for (auto& triangle : std::span(operands.triangles).last(operand.triangles.size())) std::swap(triangle.y, triangle.z);
+}
+
+void BooleanTree::add_copy(const BooleanTree& other, const Term* term) {
+  if (term->is_mesh()) {
+    return add_mesh(std::span(other.operands.vertices).first(term->vertex_end).subspan(term->first_vertex),
+                    std::span(other.operands.triangles).first(term->end).subspan(term->first), term->first_vertex,
+                    term->kind);
+  }
+  bool subtracts = false;
+  for_each_operand(term, [&](const Term* operand) { subtracts |= operand->negated; });
+  begin(subtracts ? CsgOp::subtract : term->kind == Term::Kind::all ? CsgOp::intersect : CsgOp::unite);
+  for_each_operand(term, [&](const Term* operand) { add_copy(other, operand); });
+  end();
 }
 
 }  // namespace kerf::solid

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "scene/node.hpp"
 #include "solid/indexed_mesh.hpp"
 
@@ -19,22 +21,30 @@ struct Term {
   bool negated = false;
   std::uint32_t size = 1;            ///< The number of terms in this subtree.
   std::uint32_t first = 0, end = 0;  ///< Of a mesh: its triangles, in the list that goes with the expression.
-  int winding = 0;                   ///< Of a mesh, at the reference point that goes with the expression.
+  std::uint32_t first_vertex = 0, vertex_end = 0;
+  int winding = 0;  ///< Of a mesh, at the reference point that goes with the expression.
 
   [[nodiscard]] bool is_mesh() const { return kind >= Kind::regular_mesh; }
 };
 
-/// 1 inside and 0 outside, at the point that the terms' winding numbers are of.
+void for_each_operand(const Term* term, const auto& visit) {
+  for (const Term* operand = term + 1; operand != term + term->size; operand += operand->size) visit(operand);
+}
+
+/// 1 inside and 0 outside, given the meshes' winding numbers. It asks for no more of those than it needs.
 ///
 /// It is a polynomial: a product for an intersection, and De Morgan's dual for a union. So it is linear in the winding
 /// number of each regular mesh, and what that mesh's own faces add to the result does not depend on that number.
-inline int evaluate(const Term* term) {
-  int value = term->kind == Term::Kind::regular_mesh ? term->winding : term->winding != 0 ? 1 : 0;
-  if (!term->is_mesh()) {
+int evaluate(const Term* term, const auto& winding_of) {
+  int value = 0;
+  if (term->is_mesh()) {
+    value = winding_of(*term);
+    if (term->kind == Term::Kind::mesh) value = value != 0 ? 1 : 0;
+  } else {
     const bool all = term->kind == Term::Kind::all;
     unsigned product = 1;
     for (const Term* operand = term + 1; operand != term + term->size && product != 0; operand += operand->size)
-      product *= all ? evaluate(operand) : 1 - evaluate(operand);
+      product *= (all ? 0 : 1) + (all ? 1 : -1) * evaluate(operand, winding_of);
     value = static_cast<int>(all ? product : 1 - product);
   }
   return term->negated ? 1 - value : value;
@@ -47,14 +57,16 @@ class BooleanTree {
   void begin(CsgOp operation);
   void end();
   void add(const IndexedMesh& operand, const glm::dmat4& transform, bool is_regular);
+  /// A subtree of another, without its negation.
+  void add_copy(const BooleanTree& other, const Term* term);
 
   std::vector<Term> terms;
   IndexedMesh operands;  ///< All in one.
-  /// Where the vertices of each mesh end.
-  std::vector<std::uint32_t> vertex_ends;
 
  private:
   void add_term(Term term);
+  void add_mesh(std::span<const glm::dvec3> vertices, std::span<const glm::uvec3> triangles, std::uint32_t first_index,
+                Term::Kind kind);
 
   struct Group {
     size_t term;

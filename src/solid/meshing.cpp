@@ -149,8 +149,8 @@ class TreeBuilder {
 
 double default_sagitta(const Node& solid) { return kDefaultSagitta * glm::length(crop_operands(solid).bounds.size()); }
 
-IndexedMesh mesh_solid(const Node& solid, double sagitta, const Monitor& monitor) {
-  const auto [tree, bounds] = crop_operands(solid);
+IndexedMesh mesh_cropped_solid(const CroppedSolid& solid, double sagitta, const Monitor& monitor) {
+  const auto& [tree, bounds] = solid;
   if (bounds.empty()) return {};
   if (max_component(bounds.reach()) > 4 * limits::kOperandMagnitude) fail("the solid is unbounded");
   const auto origin = choose_local_origin(bounds);

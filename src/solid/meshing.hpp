@@ -1,7 +1,7 @@
 // A scene's tree as one closed mesh.
 #pragma once
 
-#include "scene/node.hpp"
+#include "scene/cropping.hpp"
 #include "solid/indexed_mesh.hpp"
 #include "solid/monitor.hpp"
 
@@ -12,6 +12,10 @@ double default_sagitta(const Node& solid);
 
 /// The solid at time 0, before its own transform. It must be bounded, and each mesh in it must have an inside. The
 /// facets of a curved surface have their corners on it, and are within `sagitta` of it.
-IndexedMesh mesh_solid(const Node& solid, double sagitta, const Monitor& monitor);
+IndexedMesh mesh_cropped_solid(const CroppedSolid& solid, double sagitta, const Monitor& monitor);
+
+inline IndexedMesh mesh_solid(const Node& solid, double sagitta, const Monitor& monitor) {
+  return mesh_cropped_solid(crop_operands(solid), sagitta, monitor);
+}
 
 }  // namespace kerf::solid

@@ -11,14 +11,15 @@ namespace {
 
 using Wide = boost::multiprecision::int512_t;
 
-/// A point whose doubles may be farther off than this many steps of the grid is worked out exactly.
-constexpr double kLargestError = 512;
+/// A point whose doubles may be farther off than this many steps of the grid is worked out exactly. It is below the
+/// tolerance within which vertices are welded.
+constexpr double kLargestError = 0x1p20;
 /// Of rounding a point's coordinates to doubles.
-constexpr double kLeastError = 4;
+constexpr double kLeastError = 2;
 
 /// A double, and a bound on how far it is from the true value.
 struct Bounded {
-  static constexpr double kRounding = 2.3e-16;
+  static constexpr double kRounding = 1.2e-16;
 
   double value = 0, error = 0;
 
@@ -73,7 +74,6 @@ struct Homogeneous {
 template <class T>
 Homogeneous<T> construct(const ImplicitPoint& point) {
   const auto& given = point.definition;
-  if (given[0] == nullptr) return {point.near, {}, T{1}};
   const auto first = normal_through<T>(given.data());
   if (given[5] == nullptr) {
     const auto along = vector_between<T>(*given[3], *given[4]);
@@ -99,18 +99,17 @@ int approximate(ImplicitPoint& point) {
       const auto& [value, error] = rough.offset.at(axis);
       const double offset = value / weight.value;
       point.near[axis] = rough.base[axis] + offset;
-      point.error = std::max(point.error, kLeastError + 1e-15 * std::abs(offset) +
-                                              2 * (error + std::abs(offset) * weight.error) / std::abs(weight.value));
+      point.error[axis] = kLeastError + 1e-15 * std::abs(offset) +
+                          2 * (error + std::abs(offset) * weight.error) / std::abs(weight.value);
     }
-    if (point.error <= kLargestError || max_component(glm::abs(point.near)) - point.error > 2 * kGridReach)
-      return weight.value > 0 ? 1 : -1;
+    if (max_component(point.error) <= kLargestError) return weight.value > 0 ? 1 : -1;
   }
   const auto exact = construct<Wide>(point);
   if (exact.weight == 0) return 0;
   for (int axis = 0; axis < 3; ++axis)
     point.near[axis] =
         exact.base[axis] + exact.offset.at(axis).convert_to<double>() / exact.weight.convert_to<double>();
-  point.error = kLeastError + 1e-15 * max_component(glm::abs(point.near));
+  point.error = kLeastError + 1e-15 * (glm::abs(point.near) + glm::abs(exact.base));
   return exact.weight.sign();
 }
 
@@ -139,7 +138,12 @@ TriplePoint intersect_planes(const GridPlane& a, const GridPlane& b, const GridP
 }
 
 bool is_exactly_in_front(const GridPlane& plane, const ImplicitPoint& point) {
+  if (point.definition[0] == nullptr) return is_exactly_in_front(plane, point.near);
   return height_sign(normal_through<Wide>(plane.points.data()), *plane.points[0], point) > 0;
+}
+
+bool is_exactly_in_front(const GridPlane& plane, const GridPoint& point) {
+  return dot_product(normal_through<Wide>(plane.points.data()), vector_between<Wide>(*plane.points[0], point)) > 0;
 }
 
 bool is_exactly_below(const ImplicitPoint& point, int axis, double position) {

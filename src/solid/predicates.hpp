@@ -13,8 +13,8 @@ constexpr double kGridReach = 0x1p51;
 
 /// Through three points, which must outlive it. They run counter-clockwise from the front.
 struct GridPlane {
-  GridPlane(const GridPoint& a, const GridPoint& b, const GridPoint& c) : points{&a, &b, &c} {
-    constexpr double kRounding = 2e-15;
+  [[gnu::always_inline]] GridPlane(const GridPoint& a, const GridPoint& b, const GridPoint& c) : points{&a, &b, &c} {
+    constexpr double kRounding = 1e-15;
     const auto u = b - a;
     const auto v = c - a;
     const glm::dvec3 plus(u.y * v.z, u.z * v.x, u.x * v.y);
@@ -29,8 +29,8 @@ struct GridPlane {
 };
 
 struct ImplicitPoint {
-  glm::dvec3 near;   ///< Within `error` of it on each axis.
-  double error = 0;  ///< Zero for a grid point.
+  glm::dvec3 near;      ///< Within `error` of it on each axis.
+  glm::dvec3 error{0};  ///< Zero for a grid point.
   /// A plane, and then a segment or two more planes.
   std::array<const GridPoint*, 9> definition{};
 };
@@ -45,29 +45,30 @@ struct TriplePoint {
 TriplePoint intersect_planes(const GridPlane& a, const GridPlane& b, const GridPlane& c);
 
 /// The slow paths of the functions below.
+bool is_exactly_in_front(const GridPlane& plane, const GridPoint& point);
 bool is_exactly_in_front(const GridPlane& plane, const ImplicitPoint& point);
 bool is_exactly_below(const ImplicitPoint& point, int axis, double position);
 
 // A point that lies on the plane is not in front of it, nor below it.
-inline bool is_in_front(const GridPlane& plane, const GridPoint& point) {
+[[gnu::always_inline]] inline bool is_in_front(const GridPlane& plane, const GridPoint& point) {
   const auto offset = point - *plane.points[0];
   const double height = glm::dot(plane.normal, offset);
   return std::abs(height) > glm::dot(plane.normal_error, glm::abs(offset)) ? height > 0
-                                                                           : is_exactly_in_front(plane, {point});
+                                                                           : is_exactly_in_front(plane, point);
 }
 
-inline bool is_in_front(const GridPlane& plane, const ImplicitPoint& point) {
+[[gnu::always_inline]] inline bool is_in_front(const GridPlane& plane, const ImplicitPoint& point) {
   const auto offset = point.near - *plane.points[0];
   const double height = glm::dot(plane.normal, offset);
-  const double error = glm::dot(plane.normal_error, glm::abs(offset) + point.error) +
-                       glm::dot(glm::abs(plane.normal), glm::dvec3(point.error));
+  const double error =
+      glm::dot(plane.normal_error, glm::abs(offset) + point.error) + glm::dot(glm::abs(plane.normal), point.error);
   return std::abs(height) > error ? height > 0 : is_exactly_in_front(plane, point);
 }
 
 /// `position` is a whole number.
 inline bool is_below(const ImplicitPoint& point, int axis, double position) {
   const double height = point.near[axis] - position;
-  return std::abs(height) > point.error ? height < 0 : is_exactly_below(point, axis, position);
+  return std::abs(height) > point.error[axis] ? height < 0 : is_exactly_below(point, axis, position);
 }
 
 }  // namespace kerf::solid

@@ -14,12 +14,11 @@ bool has_vertex(const glm::uvec3& corners, std::uint32_t vertex) {
 
 class StubFinder {
  public:
-  StubFinder(const GridMesh& mesh, Cell& cell, Stubs& stubs)
-      : mesh_(mesh), cell_(cell), reference_(cell.box.low), stubs_(stubs) {
+  StubFinder(const GridMesh& mesh, const Cell& cell, Stubs& stubs)
+      : mesh_(mesh), cell_(cell), reference_(cell.box.low), stubs_(stubs), windings_(cell.terms.size()) {
     faces_.reserve(cell.fragments.size());
-    for (auto& term : cell.terms) {
+    for (const auto& term : cell.terms) {
       if (!term.is_mesh()) continue;
-      meshes_.emplace_back(&term, term.winding);
       for (auto i = term.first; i < term.end; ++i) {
         const auto triangle = cell.fragments[i].triangle;
         const auto plane = mesh.plane_of(triangle);
@@ -45,7 +44,8 @@ class StubFinder {
     }
   }
 
-  void find_crossings() {
+  /// Returns how many crossings it has looked at.
+  size_t find_crossings() {
     const auto& fragments = cell_.fragments;
     for (std::uint32_t i = 0; i < faces_.size(); ++i) {
       for (auto k = faces_[i].is_regular() ? faces_[i].term->end : i + 1; k < faces_.size(); ++k) {
@@ -58,14 +58,18 @@ class StubFinder {
           std::find_if(first, piercings_.end(), [&](const Piercing& each) { return each.point() != first->point(); });
       add_double_point({first, last});
     }
+    size_t points = piercings_.size() / 2;
     for (auto a = pairs_.begin(); a != pairs_.end(); ++a) {
       const auto common = intersection(fragments[a->first].box, fragments[a->second].box);
       for (auto b = a + 1; b != pairs_.end() && b->first == a->first; ++b) {
         if (common.overlaps(fragments[b->second].box) &&
-            std::binary_search(b, pairs_.end(), std::pair(a->second, b->second)))
+            std::binary_search(b, pairs_.end(), std::pair(a->second, b->second))) {
           add_triple_point({&faces_[a->first], &faces_[a->second], &faces_[b->second]});
+          points += 3;
+        }
       }
     }
+    return points;
   }
 
  private:
@@ -73,7 +77,7 @@ class StubFinder {
     GridPlane plane;
     glm::uvec3 corners;
     std::uint32_t triangle;
-    Term* term;
+    const Term* term;
     bool faces_reference;
 
     [[nodiscard]] bool is_regular() const { return term->kind == Term::Kind::regular_mesh; }
@@ -102,22 +106,33 @@ class StubFinder {
     return face.faces_reference ? 1 : -1;
   }
 
-  /// Sets the terms' winding numbers for a point that lies on the faces `own`. That of a regular mesh which it lies on
-  /// does not matter, and is set to zero.
-  void classify(const ImplicitPoint& point, std::span<const Face* const> own) {
-    const auto reach = point.near + point.error;
-    for (const auto& [term, winding] : meshes_) {
-      const bool is_own = std::ranges::count(own, term, &Face::term) != 0;
-      term->winding = 0;
-      if (is_own && term->kind == Term::Kind::regular_mesh) continue;
-      term->winding = winding;
-      for (auto i = term->first; i < term->end; ++i) {
-        const auto& low = cell_.fragments[i].box.low;
-        if (low.x > reach.x || low.y > reach.y || low.z > reach.z) continue;
-        if (is_own && std::ranges::count(own, &faces_[i]) != 0) continue;
-        term->winding += winding_of(faces_[i], point, [](auto, auto) { return true; });
-      }
+  /// Moves on to a point that lies on the faces `own`. Both must outlive the work on it.
+  void visit(const ImplicitPoint& point, std::span<const Face* const> own) {
+    point_ = &point;
+    own_ = own;
+    ++visits_;
+  }
+
+  /// At that point. It is worked out when it is first needed, as one operand often settles the expression.
+  int& winding(const Term& term) {
+    auto& known = windings_[&term - cell_.terms.data()];
+    if (known.visit != visits_) known = {visits_, count_winding(term)};
+    return known.number;
+  }
+
+  /// That of a regular mesh which the point lies on does not matter.
+  [[nodiscard]] int count_winding(const Term& term) const {
+    const bool is_own = std::ranges::count(own_, &term, &Face::term) != 0;
+    if (is_own && term.kind == Term::Kind::regular_mesh) return 0;
+    const auto reach = point_->near + point_->error;
+    int number = term.winding;
+    for (auto i = term.first; i < term.end; ++i) {
+      const auto& low = cell_.fragments[i].box.low;
+      if (low.x > reach.x || low.y > reach.y || low.z > reach.z) continue;
+      if (is_own && std::ranges::count(own_, &faces_[i]) != 0) continue;
+      number += winding_of(faces_[i], *point_, [](auto, auto) { return true; });
     }
+    return number;
   }
 
   /// What is to be added to the winding number to get just in front of a face, from the side of the reference point.
@@ -138,25 +153,26 @@ class StubFinder {
 
   /// The expression's mixed difference across the faces, from the winding numbers in front of them all.
   int difference_across(std::span<const Face* const> faces) {
-    if (faces.empty()) return evaluate(cell_.terms.data());
+    if (faces.empty()) return evaluate(cell_.terms.data(), [&](const Term& term) { return winding(term); });
     const int in_front = difference_across(faces.subspan(1));
-    ++faces[0]->term->winding;
+    ++winding(*faces[0]->term);
     const int behind = difference_across(faces.subspan(1));
-    --faces[0]->term->winding;
+    --winding(*faces[0]->term);
     return behind - in_front;
   }
 
   void add_vertex(std::uint32_t vertex, std::span<const Face* const> fan, std::span<int> multiplicities) {
     const bool is_regular = fan[0]->is_regular();
-    classify({mesh_.points[vertex]}, is_regular ? fan.first(1) : fan);
-    const int winding = fan[0]->term->winding;
+    const ImplicitPoint point{mesh_.points[vertex]};
+    visit(point, is_regular ? fan.first(1) : fan);
+    const int at_vertex = winding(*fan[0]->term);
     int multiplicity = difference_across(fan.first(1));
     for (const Face* face : fan) {
       for (int i = 0; i < 3; ++i) {
         const auto [low, high] = std::minmax(face->corners[i], face->corners[(i + 1) % 3]);
         if (low != vertex) continue;
         if (!is_regular) {
-          face->term->winding = winding + step_along_edge(low, high, fan) + step_from_edge(*face, low, high, fan);
+          winding(*face->term) = at_vertex + step_along_edge(low, high, fan) + step_from_edge(*face, low, high, fan);
           multiplicity = difference_across({&face, 1});
         }
         multiplicities[3 * face->triangle + i] = multiplicity;
@@ -248,8 +264,8 @@ class StubFinder {
     if (!is_in_cell(point)) return;
     around_ = {pierced};
     for (const auto& each : piercings) around_.push_back(each.face);
-    classify(point, around_);
-    pierced->term->winding += step_to_front(*pierced);
+    visit(point, around_);
+    winding(*pierced->term) += step_to_front(*pierced);
 
     const size_t first = stubs_.on_edges.size();
     const auto crossing = static_cast<std::uint32_t>(stubs_.crossings.size());
@@ -258,9 +274,9 @@ class StubFinder {
     for (const auto& each : piercings) {
       if (!each.face->is_regular() || &each == piercings.data()) {
         const int step = step_from_edge(*each.face, low, high, around_);
-        each.face->term->winding += step;
+        winding(*each.face->term) += step;
         difference = difference_across(std::array{each.face, pierced});
-        each.face->term->winding -= step;
+        winding(*each.face->term) -= step;
       }
       counts |= difference != 0;
       stubs_.on_edges.push_back({low, high, each.half_edge, crossing, each.enters ? difference : -difference});
@@ -294,8 +310,8 @@ class StubFinder {
     const auto [point, handedness] = intersect_planes(a->plane, b->plane, c->plane);
     if (handedness == 0 || !is_in_cell(point)) return;
     if (!is_within(*a, point) || !is_within(*b, point) || !is_within(*c, point)) return;
-    classify(point, faces);
-    for (const Face* face : faces) face->term->winding += step_to_front(*face);
+    visit(point, faces);
+    for (const Face* face : faces) winding(*face->term) += step_to_front(*face);
     const int difference = difference_across(faces);
     if (difference == 0) return;
     const auto crossing = add_crossing(point, {original_box(*a), original_box(*b), original_box(*c)});
@@ -304,11 +320,18 @@ class StubFinder {
   }
 
   const GridMesh& mesh_;
-  Cell& cell_;
+  const Cell& cell_;
   const GridPoint& reference_;
   Stubs& stubs_;
-  std::vector<std::pair<Term*, int>> meshes_;  ///< Each with its winding number at the reference point.
-  std::vector<Face> faces_;                    ///< One for each fragment.
+  struct Winding {
+    size_t visit = 0;
+    int number = 0;
+  };
+  std::vector<Winding> windings_;  ///< One for each term.
+  size_t visits_ = 0;
+  const ImplicitPoint* point_ = nullptr;
+  std::span<const Face* const> own_;
+  std::vector<Face> faces_;                                     ///< One for each fragment.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;  ///< Of the faces that cross, sorted.
   std::vector<Piercing> piercings_;
   std::vector<const Face*> around_;
@@ -316,7 +339,7 @@ class StubFinder {
 
 }  // namespace
 
-void find_stubs(const GridMesh& mesh, Cell& cell, std::span<int> multiplicities, Stubs& stubs) {
+size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<int> multiplicities, Stubs& stubs) {
   if (cell.terms.size() > 1 || cell.terms[0].kind != Term::Kind::regular_mesh) {
     StubFinder finder(mesh, cell, stubs);
     finder.find_multiplicities(multiplicities);
@@ -329,6 +352,7 @@ void find_stubs(const GridMesh& mesh, Cell& cell, std::span<int> multiplicities,
         multiplicities[3 * fragment.triangle + i] = cell.terms[0].negated ? -1 : 1;
     }
   }
+  return 0;
 }
 
 }  // namespace kerf::solid

@@ -29,7 +29,7 @@ struct Stubs {
 };
 
 /// `multiplicities` has an item for each half-edge: that of its triangle where the edge starts. Cells write different
-/// items.
-void find_stubs(const GridMesh& mesh, Cell& cell, std::span<int> multiplicities, Stubs& stubs);
+/// items. Returns a count of the crossings that it has looked at.
+size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<int> multiplicities, Stubs& stubs);
 
 }  // namespace kerf::solid

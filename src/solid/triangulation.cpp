@@ -305,8 +305,8 @@ IndexedMesh triangulate(PolygonMesh mesh, double tolerance) {
 }
 
 IndexedMesh triangulate_outlines(const std::vector<Outline>& outlines, const std::stop_token& stop) {
-  // A few steps of the sweep's whole numbers.
-  constexpr double kTolerance = 0x1p-27;
+  // What floats could tell apart. It is above the hairlines between outlines that were turned and then united.
+  constexpr double kTolerance = 0x1p-25;
   PolygonMesh mesh{.polygons = {{.axis = 2, .is_even_odd = true}}};
   auto& edges = mesh.polygons[0].edges;
   Bounds bounds;

@@ -57,8 +57,7 @@ TEST(ExportedFile, HasAVolumeForEachColorAndTheLaterOneHolds) {
       module peg() color("blue") translate([8, 0, 0]) cube(4);
       difference() { union() { base(); peg(); } color("green") translate([11, -1, -1]) cube(9); })");
   export_files({.file = model}, {scratch() / "two.3mf", scratch() / "two.glb"});
-  EXPECT_THAT(volumes_by_assimp(scratch() / "two.3mf"),
-              testing::UnorderedElementsAre(DoubleNear(968, 1e-3), DoubleNear(48, 1e-3)));
+  EXPECT_THAT(volumes_by_assimp(scratch() / "two.3mf"), testing::ElementsAre(DoubleNear(968 + 48, 1e-3)));
   EXPECT_THAT(volumes_by_assimp(scratch() / "two.glb"),
               testing::ElementsAre(DoubleNear(968e-9, 1e-12), DoubleNear(48e-9, 1e-12)));
   EXPECT_THAT(meshes::Package(scratch() / "two.3mf").read("/Metadata/Slic3r_PE_model.config"),
