@@ -1,8 +1,10 @@
 // The built-in functions of lists, strings, objects and types.
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "scad/builtins.hpp"
+#include "scad/concatenation.hpp"
 #include "scad/operators.hpp"
 #include "scad/printing.hpp"
 
@@ -25,17 +27,7 @@ Value length(const Arguments& given) {
   return given.warn("expected a list or a string, found {}", value.type_name());
 }
 
-Value concat(const Arguments& given) {
-  const auto items_of = [](const Value& value) { return value.is_list() ? value.items() : Items(&value, 1); };
-  size_t size = 0;
-  for (const auto& value : given.values) size += items_of(value).size();
-  const Value* next = given.values.data();
-  Items rest;
-  return Value::list(size, [&](size_t /*i*/) {
-    while (rest.empty()) rest = items_of(*next++);
-    return std::exchange(rest, rest.subspan(1)).front();
-  });
-}
+Value concat(const Arguments& given) { return concatenate(given.values); }
 
 Value str(const Arguments& given) {
   std::string text;
@@ -145,11 +137,13 @@ class Search {
 /// From named arguments, other objects, and lists of [name, value] to set or [name] to remove.
 Value object(const Arguments& given) {
   Members members;
+  std::unordered_map<std::string, size_t> positions;
   const auto set = [&](const std::string& name, const Value* value) {
     check_budget();
-    const auto found = std::ranges::find(members, name, &Members::value_type::first);
-    if (found == members.end() && value != nullptr) return void(members.emplace_back(name, *value));
-    if (found != members.end()) value != nullptr ? void(found->second = *value) : void(members.erase(found));
+    const auto [entry, is_new] = positions.try_emplace(name, members.size());
+    if (is_new) members.emplace_back(name, Value());
+    members[entry->second].second = value != nullptr ? *value : Value::unset();
+    if (value == nullptr) positions.erase(entry);
   };
   for (size_t i = 0; i < given.size(); ++i) {
     if (const Symbol label = given.written[i].label; label != nullptr) {
@@ -167,6 +161,7 @@ Value object(const Arguments& given) {
       }
     }
   }
+  std::erase_if(members, [](const auto& member) { return member.second.is_unset(); });
   return Value(std::move(members));
 }
 

@@ -64,13 +64,13 @@ Value::Value(Members members) : Value(Type::object, box_members(std::move(member
 
 std::string_view Value::type_name() const {
   constexpr std::array kNames{"undef", "undef", "bool", "number", "string", "list", "range", "function", "object"};
-  return kNames.at(static_cast<size_t>(type_));
+  return kNames.at(static_cast<size_t>(type()));
 }
 
 bool Value::is_nonempty() const {
   if (is_number()) return number() != 0;
   if (is_string()) return !text().empty();
-  return is_list() ? !items().empty() : type_ > Type::list;
+  return is_list() ? !items().empty() : type() > Type::list;
 }
 
 const std::string& Value::text() const { return unboxed<Text>(*this).bytes; }

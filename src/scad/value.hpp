@@ -33,20 +33,24 @@ using Members = std::vector<std::pair<std::string, Value>>;
 class Value {
  public:
   /// `unset` is no value of the language: it marks a variable that is not assigned yet.
-  enum class Type : std::uint64_t { undefined, unset, boolean, number, string, list, range, function, object };
+  enum class Type : std::uint8_t { undefined, unset, boolean, number, string, list, range, function, object };
 
   Value() = default;
-  Value(double number) : type_(Type::number), bits_(std::bit_cast<std::uint64_t>(number)) {}
-  explicit Value(bool truth) : type_(Type::boolean), bits_(truth ? 1 : 0) {}
+  Value(double number) : head_(head_of(Type::number)), bits_(std::bit_cast<std::uint64_t>(number)) {}
+  explicit Value(bool truth) : head_(head_of(Type::boolean)), bits_(truth ? 1 : 0) {}
   explicit Value(std::string text);
   explicit Value(const char* text) = delete;
   explicit Value(Range range);
   explicit Value(Members members);
-  Value(Type type, HeapObject* object) : type_(type), bits_(std::bit_cast<std::uint64_t>(object)) { object->retain(); }
+  Value(Type type, HeapObject* object, size_t first = 0, size_t count = 0)
+      : head_(head_of(type) | first << kFirstShift | count << kCountShift),
+        bits_(std::bit_cast<std::uint64_t>(object)) {
+    object->retain();
+  }
 
   static Value unset() {
     Value value;
-    value.type_ = Type::unset;
+    value.head_ = head_of(Type::unset);
     return value;
   }
   /// Item `i` is `item(i)`.
@@ -59,30 +63,30 @@ class Value {
     return list(items.size(), [&](size_t i) { return items[i]; });
   }
 
-  Value(const Value& other) : type_(other.type_), bits_(other.bits_) {
-    if (type_ >= Type::string) heap()->retain();
+  Value(const Value& other) : head_(other.head_), bits_(other.bits_) {
+    if (type() >= Type::string) heap()->retain();
   }
-  Value(Value&& other) noexcept : type_(std::exchange(other.type_, Type::undefined)), bits_(other.bits_) {}
+  Value(Value&& other) noexcept : head_(std::exchange(other.head_, 0)), bits_(other.bits_) {}
   Value& operator=(Value other) noexcept {
-    std::swap(type_, other.type_);
+    std::swap(head_, other.head_);
     std::swap(bits_, other.bits_);
     return *this;
   }
   ~Value() {
-    if (type_ >= Type::string) heap()->release();
+    if (type() >= Type::string) heap()->release();
   }
 
-  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] Type type() const { return static_cast<Type>(head_); }
   [[nodiscard]] std::string_view type_name() const;
-  [[nodiscard]] bool is_undefined() const { return type_ == Type::undefined; }
-  [[nodiscard]] bool is_unset() const { return type_ == Type::unset; }
-  [[nodiscard]] bool is_boolean() const { return type_ == Type::boolean; }
-  [[nodiscard]] bool is_number() const { return type_ == Type::number; }
-  [[nodiscard]] bool is_string() const { return type_ == Type::string; }
-  [[nodiscard]] bool is_list() const { return type_ == Type::list; }
-  [[nodiscard]] bool is_range() const { return type_ == Type::range; }
-  [[nodiscard]] bool is_function() const { return type_ == Type::function; }
-  [[nodiscard]] bool is_object() const { return type_ == Type::object; }
+  [[nodiscard]] bool is_undefined() const { return type() == Type::undefined; }
+  [[nodiscard]] bool is_unset() const { return type() == Type::unset; }
+  [[nodiscard]] bool is_boolean() const { return type() == Type::boolean; }
+  [[nodiscard]] bool is_number() const { return type() == Type::number; }
+  [[nodiscard]] bool is_string() const { return type() == Type::string; }
+  [[nodiscard]] bool is_list() const { return type() == Type::list; }
+  [[nodiscard]] bool is_range() const { return type() == Type::range; }
+  [[nodiscard]] bool is_function() const { return type() == Type::function; }
+  [[nodiscard]] bool is_object() const { return type() == Type::object; }
 
   /// As a condition.
   [[nodiscard]] bool is_true() const { return is_boolean() ? bits_ != 0 : is_nonempty(); }
@@ -129,7 +133,13 @@ class Value {
  private:
   [[nodiscard]] bool is_nonempty() const;
 
-  Type type_ = Type::undefined;
+  // A list is a stretch of a `List`'s values. The head has the type in its low byte, and then where that starts and its
+  // length. The limit on memory keeps both within their 28 bits.
+  static constexpr int kFirstShift = 8;
+  static constexpr int kCountShift = 36;
+  static constexpr std::uint64_t head_of(Type type) { return static_cast<std::uint64_t>(type); }
+
+  std::uint64_t head_ = 0;
   std::uint64_t bits_ = 0;
 };
 
@@ -161,18 +171,26 @@ class WithValues : public HeapObject {
 
 struct List final : WithValues<List> {
   using WithValues::WithValues;
+
+  /// `concat` may leave room before and after the values in use, and fill it later.
+  std::uint32_t room_before = 0, room_after = 0;
 };
 
 Value Value::list(size_t size, const auto& item) {
   constexpr size_t kSmall = 1024;
   if (size > kSmall) require_memory(static_cast<double>(size) * sizeof(Value));
   auto* list = new (static_cast<std::uint32_t>(size)) List(static_cast<std::uint32_t>(size), {});
-  Value result(Type::list, list);
+  Value result(Type::list, list, 0, size);
   for (size_t i = 0; i < size; ++i) list->values()[i] = item(i);
   return result;
 }
 
-inline Items Value::items() const { return is_list() ? static_cast<List*>(heap())->values() : Items(); }
+inline Items Value::items() const {
+  constexpr std::uint64_t kFirstMask = (std::uint64_t{1} << (kCountShift - kFirstShift)) - 1;
+  return is_list() ? Items(static_cast<List*>(heap())->values().data() + (head_ >> kFirstShift & kFirstMask),
+                           head_ >> kCountShift)
+                   : Items();
+}
 
 /// Empty for a surrogate, zero, or a number that is no code point.
 std::string to_utf8(double code_point);
