@@ -5,6 +5,7 @@
 
 #include "device/device_query.hpp"
 #include "device/driver_advice.hpp"
+#include "device/pocl_repair.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"
 
@@ -42,6 +43,7 @@ std::vector<cl::Device> find_devices() {
   for (const auto& platform : platforms) {
     std::vector<cl::Device> devices;
     try {
+      repair_pocl_6(platform);
       platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     } catch (const cl::Error&) {
       continue;  // A driver without its hardware must not hide the others.
