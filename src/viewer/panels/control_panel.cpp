@@ -98,7 +98,7 @@ void ControlPanel::draw_device(const ViewerContext& context, LocalSize local_siz
   auto& [workspace, settings, ui, files, display] = context;
   auto& options = settings.device;
   draw_device_choice(workspace.built()->devices, options.choice);
-  if (std::exchange(ui.focus_local_size, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(ui.focus_local_size, false)) focus_next_item();
   draw_local_size(local_size, options.local_size, workspace.messages);
   choose_enum("Queue", options.queue_order, {"in order", "out of order"});
   choose_enum("Readback", display.readback, {"pinned memory", "into the texture"});

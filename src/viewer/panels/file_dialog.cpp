@@ -96,7 +96,7 @@ bool FileDialog::draw() {
   text(request_.title);
   bool accepts = draw_entries();
   ImGui::SetNextItemWidth(2 * column_width());
-  if (std::exchange(takes_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(takes_focus_, false)) focus_next_item();
   with_glyphs(text_.data());
   accepts |= ImGui::InputText("##path", text_.data(), text_.size(),
                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);

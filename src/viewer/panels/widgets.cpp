@@ -1,6 +1,7 @@
 #include "viewer/panels/widgets.hpp"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cmath>
@@ -70,6 +71,14 @@ bool selectable(const std::string& label, bool is_selected, int flags) {
   ImGui::SetCursorPos(pointer);
   text(label);
   return clicked;
+}
+
+void focus_next_item() {
+  ImGui::SetKeyboardFocusHere();
+#if IMGUI_VERSION_NUM == 19010
+  // That of Debian 13 and Ubuntu 24.04 ignores the request unless the focus is in this window already.
+  GImGui->NavFocusScopeId = GImGui->CurrentFocusScopeId;
+#endif
 }
 
 bool section(const char* name, bool open_at_first, Preferences& preferences, const char* label) {

@@ -29,6 +29,9 @@ void note(const std::string& line);
 /// A selectable row with a verbatim label.
 bool selectable(const std::string& label, bool is_selected = false, int flags = 0);
 
+/// Gives the keyboard to the field that is drawn next.
+void focus_next_item();
+
 /// A collapsing header whose state is remembered. Returns whether it is open.
 bool section(const char* name, bool open_at_first, Preferences& preferences, const char* label = nullptr);
 

@@ -83,6 +83,11 @@ Window::Window(Size size, bool scales_size, std::optional<float> panel_scale, bo
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+#if IMGUI_VERSION_NUM >= 18700
+  // The main loop gives each key and button a frame of its own. A second queue would let ImGui lag behind the
+  // shortcuts.
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+#endif
 #ifdef IMGUI_HAS_TEXTURES
   // Or a font of the system's that ImGui cannot read would end the program.
   ImGui::GetIO().ConfigErrorRecoveryEnableAssert = false;
