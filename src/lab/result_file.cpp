@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "device/local_size.hpp"
 #include "io/json/value.hpp"
@@ -106,10 +107,22 @@ KernelResult read_kernel(const std::string& name, const JsonValue& json) {
   return kernel;
 }
 
+std::optional<Fingerprint> read_fingerprint(const JsonValue& run) {
+  const auto json = run.find("fingerprint");
+  if (!json) return std::nullopt;
+  std::istringstream numbers(json->string() + ',');
+  Fingerprint fingerprint{};
+  char comma = 0;
+  for (int& number : fingerprint) numbers >> number >> comma;
+  if (!numbers) json->fail(fmt::format("expected {} numbers", fingerprint.size()));
+  return fingerprint;
+}
+
 Run read_run(const JsonValue& json) {
   Run run{.scene = json["scene"].string(),
           .scene_version = text_or_nothing(json, "scene_version"),
           .size = parse_size(text_or_nothing(json, "size")).value_or(Size{0, 0}),
+          .fingerprint = read_fingerprint(json),
           .build_options = text_or_nothing(json, "build_options"),
           .register_cap = count_or_zero(json, "register_cap"),
           .frames = count_or_zero(json, "frames"),
