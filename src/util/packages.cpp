@@ -8,9 +8,10 @@ namespace kerf {
 
 std::optional<std::pair<int, int>> offered_version(const std::string& package, const std::filesystem::path& root) {
   // A bare name that apt does not know would be taken as a pattern.
-  const auto policy = Process({"/usr/bin/env", "LC_ALL=C", "apt-cache", "-o", "RootDir=" + root.string(), "policy",
-                               "^" + package + "$"})
-                          .wait();
+  const auto policy =
+      Process({"/usr/bin/env", "LC_ALL=C", "apt-cache", "-o", "Dir=" + root.string(), "-o",
+               "Dir::State::status=" + (root / "var/lib/dpkg/status").string(), "policy", "^" + package + "$"})
+          .wait();
   const size_t line = policy.out.find("Candidate: ");
   std::pair version(0, 0);
   if (line == std::string::npos ||
