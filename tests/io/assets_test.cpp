@@ -1,5 +1,4 @@
 // Models as other programs write them: their materials, textures, cameras and lights.
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
@@ -221,16 +220,34 @@ TEST(Obj, MaterialLibraryAndTextureAreFoundAsPeopleNameThem) {
   EXPECT_THAT(seen_at(file, 0.5, 0.5), is_color({0, 0.5, 0}, 0.004));
 }
 
-/// The area of the triangles that Assimp finds, with each mesh counted once. None if it refuses the file.
+/// Where the mesh's bones, if it has any, put its vertices.
+std::vector<aiVector3D> posed_vertices(const aiScene& scene, const aiMesh& mesh) {
+  if (!mesh.HasBones()) return {mesh.mVertices, mesh.mVertices + mesh.mNumVertices};
+  std::vector<aiVector3D> posed(mesh.mNumVertices);
+  for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+    aiMatrix4x4 pose = bone->mOffsetMatrix;
+    for (const aiNode* node = scene.mRootNode->FindNode(bone->mName); node != nullptr; node = node->mParent)
+      pose = node->mTransformation * pose;
+    for (const auto& weight : std::span(bone->mWeights, bone->mNumWeights))
+      posed[weight.mVertexId] += weight.mWeight * (pose * mesh.mVertices[weight.mVertexId]);
+  }
+  return posed;
+}
+
+/// The area of the faces that Assimp finds, with each mesh counted once. None if it refuses the file.
+/// Assimp 5.4 triangulates concave polygons wrongly, so a face's area is the length of its vector area.
 double area_by_assimp(const std::filesystem::path& file) {
   Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFile(file, aiProcess_Triangulate);
+  const aiScene* scene = importer.ReadFile(file, 0);
   double area = 0;
   for (unsigned i = 0; scene != nullptr && i < scene->mNumMeshes; ++i) {
     const aiMesh& mesh = *scene->mMeshes[i];
+    const auto vertices = posed_vertices(*scene, mesh);
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      const auto edge = [&](int to) { return mesh.mVertices[face.mIndices[to]] - mesh.mVertices[face.mIndices[0]]; };
-      if (face.mNumIndices == 3) area += (edge(1) ^ edge(2)).Length() / 2;
+      const auto edge = [&](unsigned to) { return vertices[face.mIndices[to]] - vertices[face.mIndices[0]]; };
+      aiVector3D sum;
+      for (unsigned corner = 2; corner < face.mNumIndices; ++corner) sum += edge(corner - 1) ^ edge(corner);
+      area += sum.Length() / 2;
     }
   }
   return area;

@@ -128,8 +128,8 @@ TEST(ScadModel, RowsAreNamedForTheirModules) {
   const auto scene = model_of(
       "module peg() cylinder(); module pair() { peg(); hull() sphere(); } module a() pair(); rotate(9) a(); cube();");
   std::vector<std::string> labels;
-  for (const auto& row : rows_of(Node{.children = {make_node(scene->root)}}, {{0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0}}))
-    labels.push_back(label_of(row));
+  const Node tree{.children = {make_node(scene->root)}};
+  for (const auto& row : rows_of(tree, {{0}, {0, 0, 0}, {0, 0, 0, 0, 0, 0}})) labels.push_back(label_of(row));
   EXPECT_THAT(labels, ElementsAre("group of 1", "union of 2", "a > pair", "peg", "hull", "box 1 x 1 x 1"));
 }
 
