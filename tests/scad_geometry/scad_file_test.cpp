@@ -59,7 +59,7 @@ TEST_F(ScadFile, OpenscadsErrorsAndWarningsKeepTheirLines) {
 TEST_F(ScadFile, OnlyWhatKerfCannotBuildGoesToOpenscad) {
   write_scratch("a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="4mm" height="4mm" viewBox="0 0 4 4">
       <rect x="1" y="1" width="2" height="2"/></svg>)");
-  const auto model = write_scratch("m.scad", "linear_extrude(2) offset(1)\nimport(\"a.svg\");");
+  const auto model = write_scratch("m.scad", "linear_extrude(2) offset(1.2)\nimport(\"a.svg\");");
   const std::vector<std::string> alone{"PATH=/nonexistent", "XDG_CACHE_HOME=" + (scratch() / "empty").string()};
   EXPECT_THAT(run_kerf({"pick", model, "--from", "0,0,0", "--along", "1,0,0"}, alone).err,
               testing::ContainsRegex("m.scad:2:1: import: .*needs OpenSCAD: install it"));
