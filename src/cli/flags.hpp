@@ -13,7 +13,8 @@
 namespace kerf::cli {
 
 constexpr int kLargestCount = 1'000'000'000;
-constexpr auto kFileHelp = "A scene (.json), an OpenSCAD model (.scad .csg) or a mesh (.stl .obj .ply .3mf .gltf .glb)";
+constexpr auto kFileHelp =
+    "A scene (.json), an OpenSCAD model (.scad .csg) or a mesh (.stl .obj .off .ply .3mf .gltf .glb)";
 
 /// An option whose text `parse` turns into a value, or into nothing if it is not of the given form.
 template <class Field, class Parse>

@@ -8,6 +8,7 @@
 #include "modeling/convolution.hpp"
 #include "modeling/hull.hpp"
 #include "modeling/operands.hpp"
+#include "modeling/scales.hpp"
 #include "scene/facets.hpp"
 #include "scene/local_origin.hpp"
 #include "scene/mesh_node.hpp"
@@ -25,6 +26,8 @@ constexpr size_t kMostSeparateMembers = 3;
 struct Summands {
   std::vector<Triangles> convex;  ///< Each is an `any_hull_surface`.
   std::vector<solid::IndexedMesh> others;
+
+  [[nodiscard]] bool exists() const { return !convex.empty() || !others.empty(); }
 
   void add(solid::IndexedMesh mesh) {
     constexpr double kRounding = 1e-9;
@@ -144,24 +147,18 @@ class SumBuilder {
   const std::stop_token& stop_;
 };
 
-}  // namespace
-
-NodePtr minkowski_sum(const NodePtr& a, const NodePtr& b, const std::stop_token& stop) {
-  auto many = members_of(*a);
-  auto few = members_of(*b);
+/// Adds to the union `sum`. Returns for each operand whether it has anything in it.
+glm::bvec2 add_sum(const Node& a, const Node& b, Node& sum, const std::stop_token& stop) {
+  auto many = members_of(a);
+  auto few = members_of(b);
   const bool is_swapped = many.size() < few.size();
   if (is_swapped) std::swap(many, few);
-  auto first = summands_of(many, many.size() > kMostSeparateMembers, stop);
   const auto second = summands_of(few, false, stop);
-  if (first.convex.empty() && first.others.empty()) return is_swapped ? a : b;
-  if (second.convex.empty() && second.others.empty()) return is_swapped ? b : a;
-  // Convex members are far cheaper than the faces of their union.
-  if (!first.others.empty() && !second.others.empty() && many.size() > kMostSeparateMembers)
-    first = summands_of(many, false, stop);
+  // Convex members are far cheaper than the faces of their union, which a concave operand would be summed with.
+  const auto first = summands_of(many, many.size() > kMostSeparateMembers && second.others.empty(), stop);
 
-  Node sum{.shape = CsgOp::unite};
-  const auto bounds = finite_bounds(*a);
-  const auto other = finite_bounds(*b);
+  const auto bounds = finite_bounds(a);
+  const auto other = finite_bounds(b);
   SumBuilder builder(choose_local_origin({bounds.low + other.low, bounds.high + other.high}), stop);
   for (const auto& convex : first.convex) {
     throw_if_stopped(stop);
@@ -174,6 +171,19 @@ NodePtr minkowski_sum(const NodePtr& a, const NodePtr& b, const std::stop_token&
     for (const auto& each : second.others) builder.add(mesh, each);
   }
   if (auto rest = builder.finish(); !rest->is(CsgOp::unite)) sum.children.push_back(std::move(rest));
+  return is_swapped ? glm::bvec2(second.exists(), first.exists()) : glm::bvec2(first.exists(), second.exists());
+}
+
+}  // namespace
+
+NodePtr minkowski_sum(const NodePtr& a, const NodePtr& b, const std::stop_token& stop) {
+  Node sum{.shape = CsgOp::unite};
+  glm::bvec2 exists(false);
+  const auto others = separate_scales(*b);
+  for (const auto& one : separate_scales(*a)) {
+    for (const auto& other : others) exists = exists || add_sum(*one, *other, sum, stop);
+  }
+  if (!glm::all(exists)) return exists.x ? a : b;
   return sum.children.size() == 1 ? sum.children[0] : make_node(std::move(sum));
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "modeling/operands.hpp"
+#include "modeling/scales.hpp"
 
 namespace kerf::modeling {
 namespace {
@@ -70,9 +71,11 @@ Region slice_of(const Triangles& surface, double z, Grid grid) {
 /// The union of what `flatten` makes of each surface that the solid is the union of.
 Region unite_flattened(const Node& solid, Grid grid, const std::stop_token& stop, const auto& flatten) {
   std::vector<Region> parts;
-  for_each_united(solid, [&](const Node& node, const glm::dmat4& transform) {
-    flatten(transformed(surface_of(node, stop), transform), parts);
-  });
+  for (const auto& each : separate_scales(solid)) {
+    for_each_united(*each, [&](const Node& node, const glm::dmat4& transform) {
+      flatten(transformed(surface_of(node, stop), transform), parts);
+    });
+  }
   return combined(CsgOp::unite, std::move(parts), grid, stop);
 }
 

@@ -10,6 +10,18 @@
 #include "util/fail.hpp"
 
 namespace kerf::modeling {
+namespace {
+
+/// Of an outline that does not cross itself.
+bool is_convex(const Outline& outline) {
+  for (size_t i = 0; i < outline.size(); ++i) {
+    const auto& corner = outline[(i + 1) % outline.size()];
+    if (perp_dot(corner - outline[i], outline[(i + 2) % outline.size()] - corner) < 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 /// By sweep and prune.
 void require_few_crossings(const std::vector<Outline>& outlines, const std::stop_token& stop) {
@@ -52,6 +64,8 @@ Tessellation tessellate(const std::vector<Outline>& outlines, const std::stop_to
 
 /// Hertel and Mehlhorn (1983): a diagonal of the triangulation is removed if both its ends stay convex.
 std::vector<Outline> convex_parts(const Region& region, const std::stop_token& stop) {
+  // It may be too thin to be triangulated.
+  if (region.size() == 1 && is_convex(region[0])) return region;
   struct HalfEdge {
     glm::dvec2 from;
     size_t next, previous;

@@ -6,7 +6,6 @@
 #include "io/image/images.hpp"
 #include "io/mesh/model.hpp"
 #include "io/mesh/threemf/reader.hpp"
-#include "modeling/ear_clipping.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -25,47 +24,6 @@ void add_triangles(const Node& node, const glm::dmat4& outer, Triangles& triangl
   auto own = modeling::transformed(modeling::Points((*mesh)->corners.begin(), (*mesh)->corners.end()), matrix);
   if (glm::determinant(matrix) < 0) std::ranges::reverse(own);
   modeling::append(triangles, own);
-}
-
-/// "OFF", the counts, a line for each vertex, and one for each face: its count of corners, their indices, and any
-/// color.
-Triangles read_off(const std::filesystem::path& file, const std::stop_token& stop) {
-  std::istringstream lines(read_file(file, limits::kSceneFileBytes));
-  std::istringstream words;
-  size_t number = 0;
-  const auto next_line = [&]() -> std::istream& {
-    std::string line;
-    while (line.find_first_not_of(" \t\r") == std::string::npos && std::getline(lines, line)) {
-      line.erase(std::min(line.find('#'), line.size()));
-      if (const size_t tag = line.find("OFF"); tag != std::string::npos) line.erase(0, tag + 3);
-      ++number;
-    }
-    return words = std::istringstream(line);
-  };
-  const auto require = [&](bool holds, const char* what) {
-    if (!holds || words.fail()) fail("{}:{}: expected {}", file.string(), number, what);
-  };
-  size_t vertex_count = 0;
-  size_t face_count = 0;
-  next_line() >> vertex_count >> face_count;
-  require(true, "the counts of vertices and faces");
-  modeling::Points vertices;
-  for (glm::dvec3 point(0); vertices.size() < vertex_count; vertices.push_back(point)) {
-    next_line() >> point.x >> point.y >> point.z;
-    require(glm::length(point) <= limits::kMagnitude, "a vertex");
-  }
-  Triangles triangles;
-  for (size_t face = 0, count = 0; face < face_count; ++face) {
-    next_line() >> count;
-    require(true, "a face");
-    modeling::Points corners;
-    for (size_t index = 0; corners.size() < count; corners.push_back(vertices[index])) {
-      words >> index;
-      require(index < vertices.size(), "the index of a vertex");
-    }
-    modeling::add_face({corners.rbegin(), corners.rend()}, triangles, stop);
-  }
-  return triangles;
 }
 
 /// White is 100 high, and the top row is at the back.
@@ -134,7 +92,6 @@ Triangles solid_under(const Heights& rows, bool center) {
 
 Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options,
                     std::vector<std::string>& warnings) try {
-  if (extension_of(file) == ".off") return read_off(file, options.stop);
   Scene scene;
   Triangles triangles;
   const LoadOptions own{.stop = options.stop};

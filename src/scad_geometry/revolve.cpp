@@ -15,6 +15,8 @@ namespace {
 
 /// The rounding error of a zero at six digits, relative to the radius.
 constexpr double kOnAxis = 1e-5;
+/// A larger profile is more likely an endless cutter, whose bore is meant.
+constexpr double kLargestRoundedRadius = 100;
 /// A faceted solid with more faces than this is made of cones, whose cost does not depend on their facets.
 constexpr size_t kMaxMeshFaces = 2'000'000;
 const glm::dmat4 kIdentity(1);
@@ -92,7 +94,8 @@ NodePtr meshes_of(const Figure& figure, double radius, Facets facets, const std:
   for (const auto& part : figure.parts) node.children.push_back(meshes_of(part, radius, facets, stop));
   if (!node.children.empty()) return make_node(std::move(node));
   std::vector<Outline> outlines;
-  for (const auto& outline : figure.outlines) outlines.push_back(right_of_axis(outline, kOnAxis * radius));
+  for (const auto& outline : figure.outlines)
+    outlines.push_back(right_of_axis(outline, kOnAxis * std::min(radius, kLargestRoundedRadius)));
   return make_mesh_node(modeling::revolution(modeling::tessellate(outlines, stop), facets), {.is_regular = true});
 }
 

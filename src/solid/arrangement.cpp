@@ -22,7 +22,7 @@ constexpr double kGrowth = 0x1p19;
 constexpr double kVertexJitter = 0x1p9;
 
 constexpr double kPairsPerLeaf = 300;
-constexpr size_t kParallelFragments = 400;
+constexpr size_t kParallelFragments = 150;
 
 // Work is counted in tests of a pair of triangles.
 constexpr double kWorkOfAFragment = 8;

@@ -14,24 +14,31 @@ double make_odd(double position) { return 2 * std::floor(position / 2) + 1; }
 
 /// Around the part of a triangle on one side of a split.
 Bounds clipped_box(const GridPlane& triangle, const Split& split, bool is_upper) {
-  Bounds box;
-  for (size_t i = 0; i < 3; ++i) {
-    const auto& from = *triangle.points.at(i);
-    const auto& to = *triangle.points.at((i + 1) % 3);
-    const double rise = from[split.axis] - split.position;
-    if ((rise > 0) == is_upper) box = {glm::min(box.low, from), glm::max(box.high, from)};
-    if ((rise > 0) == (to[split.axis] > split.position)) continue;
-    const auto crossing = from + (to - from) * (rise / (from[split.axis] - to[split.axis]));
-    box = {glm::min(box.low, crossing - kBoxMargin), glm::max(box.high, crossing + kBoxMargin)};
+  const auto is_kept = [&](const GridPoint* corner) { return ((*corner)[split.axis] > split.position) == is_upper; };
+  auto [lone, a, b] = triangle.points;
+  // Only the margin of its box may reach across.
+  if (is_kept(lone) == is_kept(a) && is_kept(a) == is_kept(b))
+    return is_kept(a) ? Bounds{glm::min(*lone, glm::min(*a, *b)), glm::max(*lone, glm::max(*a, *b))} : Bounds();
+  if (is_kept(lone) == is_kept(a)) {
+    std::swap(lone, b);
+  } else if (is_kept(lone) == is_kept(b)) {
+    std::swap(lone, a);
   }
-  return box;
+  const auto crossing = [&, &from = *lone](const GridPoint& to) {
+    return from + (to - from) * ((split.position - from[split.axis]) / (to[split.axis] - from[split.axis]));
+  };
+  const auto first = crossing(*a);
+  const auto second = crossing(*b);
+  if (is_kept(lone)) a = b = lone;
+  return {glm::min(glm::min(first, second) - kBoxMargin, glm::min(*a, *b)),
+          glm::max(glm::max(first, second) + kBoxMargin, glm::max(*a, *b))};
 }
 
 bool may_meet(const GridPlane& plane, const Bounds& box) {
   const auto offset = box.center() - *plane.points[0];
   const auto half = box.size() / 2.0 + kBoxMargin;
   return std::abs(glm::dot(plane.normal, offset)) <=
-         glm::dot(glm::abs(plane.normal), half) + glm::dot(plane.normal_error, glm::abs(offset) + half);
+         glm::dot(absolute(plane.normal), half) + glm::dot(plane.normal_error, absolute(offset) + half);
 }
 
 /// Copies an expression into a cell, less what is constant there. `fill` adds a mesh's fragments and its winding
@@ -116,45 +123,46 @@ Cell make_root_cell(const GridMesh& mesh, const std::vector<Term>& terms) {
   return cell;
 }
 
-/// The candidates are quantiles of a sample of the fragments, and the cost is the sum of the halves' squared sizes.
+/// The candidates are the middle and the median of a sample of the fragments, and the cost is the sum of the halves'
+/// squared sizes.
 std::optional<Split> choose_split(const Cell& cell) {
   constexpr size_t kSample = 24;
-  const size_t count = std::min(kSample, cell.fragments.size());
+  const size_t count = std::min(cell.fragments.size() > 4 * kSample ? kSample : kSample / 2, cell.fragments.size());
+  std::array<std::array<double, kSample>, 3> lows;
+  std::array<std::array<double, kSample>, 3> highs;
+  Bounds all;
+  for (size_t i = 0; i < count; ++i) {
+    const auto& box = cell.fragments[(2 * i + 1) * cell.fragments.size() / (2 * count)].box;
+    all = {glm::min(all.low, box.low), glm::max(all.high, box.high)};
+    for (int axis = 0; axis < 3; ++axis)
+      std::tie(lows[axis][i], highs[axis][i]) = std::pair(box.low[axis], box.high[axis]);
+  }
   std::optional<Split> best;
   double least_cost = INFINITY;
   for (int axis = 0; axis < 3; ++axis) {
-    std::array<double, kSample> lows{};
-    std::array<double, kSample> highs{};
-    Bounds all;
-    for (size_t i = 0; i < count; ++i) {
-      const auto& box = cell.fragments[(2 * i + 1) * cell.fragments.size() / (2 * count)].box;
-      lows[i] = box.low[axis];
-      highs[i] = box.high[axis];
-      all.add(box);
-    }
-    // Where nothing can be parted yet, halving the longest side is the way to get there.
-    const double bias = 1 - 0.2 * all.size()[axis] / max_component(all.size());
-    const auto consider = [&](double position) {
-      position = make_odd(position);
-      if (position <= cell.box.low[axis] || position >= cell.box.high[axis]) return;
-      double below = 0;
-      double above = 0;
+    // A little off the middle, where a symmetric part is apt to have a face. And beside a face that lies across the
+    // axis, not through its jitter.
+    const auto within = [](double low, double high) {
+      return high - low < kFlat ? low - kFlat / 8 : low + 0.4871 * (high - low);
+    };
+    std::array<double, kSample> middles;
+    for (size_t i = 0; i < count; ++i) middles[i] = within(lows[axis][i], highs[axis][i]);
+    std::nth_element(middles.begin(), middles.begin() + count / 2, middles.begin() + count);
+    for (const double position : {make_odd(within(all.low[axis], all.high[axis])), make_odd(middles[count / 2])}) {
+      int below = 0;
+      int above = 0;
       for (size_t i = 0; i < count; ++i) {
-        below += lows[i] < position ? 1 : 0;
-        above += highs[i] > position ? 1 : 0;
+        below += static_cast<int>(lows[axis][i] < position);
+        above += static_cast<int>(highs[axis][i] > position);
       }
-      const double cost = bias * (below * below + above * above);
-      if (cost >= least_cost || below == 0 || above == 0) return;
+      // Where nothing can be parted yet, halving the longest side is the way to get there.
+      const double cost = (1 - 0.2 * all.size()[axis] / max_component(all.size())) * (below * below + above * above);
+      if (cost >= least_cost || below == 0 || above == 0 || position <= cell.box.low[axis] ||
+          position >= cell.box.high[axis])
+        continue;
       least_cost = cost;
       best = {axis, position};
-    };
-    consider(std::lerp(all.low[axis], all.high[axis], 0.4871));
-    // A split goes beside a face that lies across the axis, and not through its jitter.
-    auto middles = lows;
-    for (size_t i = 0; i < count; ++i)
-      middles[i] = highs[i] - lows[i] < kFlat ? lows[i] - kFlat / 8 : std::lerp(lows[i], highs[i], 0.4871);
-    std::nth_element(middles.begin(), middles.begin() + count / 2, middles.begin() + count);
-    consider(middles[count / 2]);
+    }
   }
   return best;
 }
@@ -182,7 +190,8 @@ Cell make_half(const GridMesh& mesh, const Cell& cell, const Split& split, bool 
       if (is_below && is_above) {
         const auto plane = mesh.plane_of(triangle);
         const auto part = intersection(intersection(box, half.box), clipped_box(plane, split, is_upper));
-        if (!part.empty() && may_meet(plane, part)) half.fragments.push_back({part, triangle});
+        if (max_component(part.low - part.high) <= 0 && may_meet(plane, part))
+          half.fragments.push_back({part, triangle});
       } else if (is_above == is_upper) {
         half.fragments.push_back({box, triangle});
       }

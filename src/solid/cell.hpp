@@ -15,7 +15,7 @@ struct GridMesh {
   double step = 1;
   std::vector<GridPoint> points;
 
-  [[nodiscard]] GridPlane plane_of(std::uint32_t triangle) const {
+  [[nodiscard, gnu::always_inline]] GridPlane plane_of(std::uint32_t triangle) const {
     const auto& corners = original.triangles[triangle];
     return {points[corners.x], points[corners.y], points[corners.z]};
   }
@@ -33,6 +33,9 @@ struct Cell {
   std::vector<Term> terms;
   std::vector<Fragment> fragments;
 
+  [[nodiscard]] bool contains(const GridPoint& point) const {
+    return max_component(glm::max(box.low - point, point - box.high)) < 0;
+  }
   /// How many pairs of triangles might cross.
   [[nodiscard]] double pair_count() const;
 };
@@ -48,12 +51,5 @@ Cell make_root_cell(const GridMesh& mesh, const std::vector<Term>& terms);
 std::optional<Split> choose_split(const Cell& cell);
 
 Cell make_half(const GridMesh& mesh, const Cell& cell, const Split& split, bool is_upper);
-
-/// Whether a segment passes through a triangle, given that its ends are on opposite sides of the triangle's plane.
-inline bool pierces(const GridPoint& from, const GridPoint& to, const GridPlane& triangle) {
-  const auto& [a, b, c] = triangle.points;
-  const bool turn = is_in_front({from, *a, *b}, to);
-  return is_in_front({from, *b, *c}, to) == turn && is_in_front({from, *c, *a}, to) == turn;
-}
 
 }  // namespace kerf::solid

@@ -126,7 +126,7 @@ void weld_vertices(const std::vector<glm::dvec3>& vertices, const std::vector<st
 }
 
 void cancel_opposite_edges(std::vector<Edge>& edges) {
-  std::ranges::sort(edges, {}, &Edge::undirected);
+  std::ranges::sort(edges, {}, [](const Edge& edge) { return edge.undirected(); });
   size_t kept = 0;
   for (const auto edge : edges) {
     if (kept > 0 && edges[kept - 1].from == edge.to && edges[kept - 1].to == edge.from) {

@@ -2,7 +2,9 @@
 // evaluated in doubles with a bound on its error, and in wide integers only if that leaves the sign in doubt.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <glm/glm.hpp>
 
 namespace kerf::solid {
@@ -10,6 +12,11 @@ namespace kerf::solid {
 /// Whole numbers within `kGridReach`, so that their differences are exact too.
 using GridPoint = glm::dvec3;
 constexpr double kGridReach = 0x1p51;
+
+/// Unlike GLM's, it has no branches.
+[[gnu::always_inline]] inline glm::dvec3 absolute(const glm::dvec3& v) {
+  return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+}
 
 /// Through three points, which must outlive it. They run counter-clockwise from the front.
 struct GridPlane {
@@ -20,7 +27,7 @@ struct GridPlane {
     const glm::dvec3 plus(u.y * v.z, u.z * v.x, u.x * v.y);
     const glm::dvec3 minus(u.z * v.y, u.x * v.z, u.y * v.x);
     normal = plus - minus;
-    normal_error = kRounding * (glm::abs(plus) + glm::abs(minus));
+    normal_error = kRounding * (absolute(plus) + absolute(minus));
   }
 
   std::array<const GridPoint*, 3> points;
@@ -53,7 +60,7 @@ bool is_exactly_below(const ImplicitPoint& point, int axis, double position);
 [[gnu::always_inline]] inline bool is_in_front(const GridPlane& plane, const GridPoint& point) {
   const auto offset = point - *plane.points[0];
   const double height = glm::dot(plane.normal, offset);
-  return std::abs(height) > glm::dot(plane.normal_error, glm::abs(offset)) ? height > 0
+  return std::abs(height) > glm::dot(plane.normal_error, absolute(offset)) ? height > 0
                                                                            : is_exactly_in_front(plane, point);
 }
 
@@ -61,8 +68,28 @@ bool is_exactly_below(const ImplicitPoint& point, int axis, double position);
   const auto offset = point.near - *plane.points[0];
   const double height = glm::dot(plane.normal, offset);
   const double error =
-      glm::dot(plane.normal_error, glm::abs(offset) + point.error) + glm::dot(glm::abs(plane.normal), point.error);
+      glm::dot(plane.normal_error, absolute(offset) + point.error) + glm::dot(absolute(plane.normal), point.error);
   return std::abs(height) > error ? height > 0 : is_exactly_in_front(plane, point);
+}
+
+/// Whether the line through two points passes through a triangle.
+inline bool pierces(const GridPoint& from, const GridPoint& to, const GridPlane& triangle) {
+  const auto& [a, b, c] = triangle.points;
+  const auto along = to - from;
+  const std::array corners{*a - from, *b - from, *c - from};
+  const auto second = glm::cross(along, corners[1]);
+  const glm::dvec3 turns(-glm::dot(second, corners[0]), glm::dot(second, corners[2]),
+                         glm::dot(glm::cross(along, corners[2]), corners[0]));
+  // One bound serves all three, and nearly always settles it.
+  const auto reach = glm::max(absolute(corners[0]), glm::max(absolute(corners[1]), absolute(corners[2])));
+  const double error =
+      2e-15 * glm::dot(absolute(along), glm::dvec3(reach.y * reach.z, reach.z * reach.x, reach.x * reach.y));
+  const double least = std::min({turns.x, turns.y, turns.z});
+  const double most = std::max({turns.x, turns.y, turns.z});
+  if (least < -error && most > error) return false;
+  if (least > error || most < -error) return true;
+  const bool turn = is_in_front({from, *a, *b}, to);
+  return is_in_front({from, *b, *c}, to) == turn && is_in_front({from, *c, *a}, to) == turn;
 }
 
 /// `position` is a whole number.

@@ -29,9 +29,10 @@ class StubFinder {
 
   void find_multiplicities(std::span<int> multiplicities) {
     std::vector<std::pair<std::uint32_t, const Face*>> corners;
+    corners.reserve(3 * faces_.size());
     for (const auto& face : faces_) {
       for (int i = 0; i < 3; ++i) {
-        if (cell_.box.contains(*face.plane.points.at(i))) corners.emplace_back(face.corners[i], &face);
+        if (cell_.contains(*face.plane.points.at(i))) corners.emplace_back(face.corners[i], &face);
       }
     }
     std::ranges::sort(corners);
@@ -47,9 +48,14 @@ class StubFinder {
   /// Returns how many crossings it has looked at.
   size_t find_crossings() {
     const auto& fragments = cell_.fragments;
+    pairs_.reserve(2 * faces_.size());
+    piercings_.reserve(4 * faces_.size());
     for (std::uint32_t i = 0; i < faces_.size(); ++i) {
+      const auto [low, high] = fragments[i].box;
       for (auto k = faces_[i].is_regular() ? faces_[i].term->end : i + 1; k < faces_.size(); ++k) {
-        if (fragments[i].box.overlaps(fragments[k].box) && cross(faces_[i], faces_[k])) pairs_.emplace_back(i, k);
+        // One branch, where `Bounds::overlaps` has six that cannot be predicted.
+        const auto gap = glm::max(low - fragments[k].box.high, fragments[k].box.low - high);
+        if (max_component(gap) <= 0 && cross(faces_[i], faces_[k])) pairs_.emplace_back(i, k);
       }
     }
     std::ranges::sort(piercings_, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
@@ -127,8 +133,7 @@ class StubFinder {
     const auto reach = point_->near + point_->error;
     int number = term.winding;
     for (auto i = term.first; i < term.end; ++i) {
-      const auto& low = cell_.fragments[i].box.low;
-      if (low.x > reach.x || low.y > reach.y || low.z > reach.z) continue;
+      if (max_component(cell_.fragments[i].box.low - reach) > 0) continue;
       if (is_own && std::ranges::count(own_, &faces_[i]) != 0) continue;
       number += winding_of(faces_[i], *point_, [](auto, auto) { return true; });
     }
@@ -193,16 +198,17 @@ class StubFinder {
 
   /// For each corner of `face`, 1 if it is in front of `other`, -1 if it is behind, and 0 if it is shared.
   static glm::ivec3 sides_of(const Face& face, const Face& other) {
+    const bool may_share = face.term == other.term;
     glm::ivec3 sides;
-    for (int i = 0; i < 3; ++i)
-      sides[i] = has_vertex(other.corners, face.corners[i])        ? 0
-                 : is_in_front(other.plane, *face.plane.points[i]) ? 1
-                                                                   : -1;
+    for (int i = 0; i < 3; ++i) {
+      const bool is_shared = may_share && has_vertex(other.corners, face.corners[i]);
+      sides[i] = is_shared ? 0 : 2 * static_cast<int>(is_in_front(other.plane, *face.plane.points[i])) - 1;
+    }
     return sides;
   }
 
   static bool straddles(const glm::ivec3& sides) {
-    return sides.x * sides.y < 0 || sides.y * sides.z < 0 || sides.z * sides.x < 0;
+    return std::min({sides.x * sides.y, sides.y * sides.z, sides.z * sides.x}) < 0;
   }
 
   /// Notes where the edges of each pass through the other, and returns whether any does.
@@ -290,7 +296,7 @@ class StubFinder {
 
   /// For a point in the face's plane.
   static bool is_within(const Face& face, const ImplicitPoint& point) {
-    const auto size = glm::abs(face.plane.normal) - face.plane.normal_error;
+    const auto size = absolute(face.plane.normal) - face.plane.normal_error;
     const int axis = Bounds{glm::dvec3(0), size}.longest_axis();
     int turns = 0;
     for (size_t i = 0; i < 3; ++i) {
@@ -348,7 +354,7 @@ size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<int> multipl
   for (const auto& fragment : cell.fragments) {
     const auto& corners = mesh.original.triangles[fragment.triangle];
     for (int i = 0; i < 3; ++i) {
-      if (cell.box.contains(mesh.points[std::min(corners[i], corners[(i + 1) % 3])]))
+      if (cell.contains(mesh.points[std::min(corners[i], corners[(i + 1) % 3])]))
         multiplicities[3 * fragment.triangle + i] = cell.terms[0].negated ? -1 : 1;
     }
   }

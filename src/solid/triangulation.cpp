@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <span>
@@ -18,17 +19,20 @@ namespace kerf::solid {
 namespace {
 
 struct SweepPoint {
-  std::int64_t x, y;
+  double x, y;
   std::uint32_t vertex;
   auto operator<=>(const SweepPoint&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
-/// Positive if `c` is to the left of the line from `a` to `b`.
-std::int64_t turn(const SweepPoint& a, const SweepPoint& b, const SweepPoint& c) {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+/// Positive if `c` is to the left of the line from `a` to `b`. The differences are exact, and by Kahan's algorithm so
+/// is the sign.
+double turn(const SweepPoint& a, const SweepPoint& b, const SweepPoint& c) {
+  const double right = (b.y - a.y) * (c.x - a.x);
+  if (const double rough = (b.x - a.x) * (c.y - a.y) - right; std::abs(rough) > 1e-15 * std::abs(right)) return rough;
+  return std::fma(b.x - a.x, c.y - a.y, -right) - std::fma(b.y - a.y, c.x - a.x, -right);
 }
 
-/// Rounds the points of polygons to 30 bits.
+/// Rounds the points of polygons to whole numbers of 51 bits.
 struct Projection {
   const std::vector<glm::dvec3>& vertices;
   glm::dvec3 center;
@@ -37,7 +41,8 @@ struct Projection {
 
   SweepPoint operator()(std::uint32_t vertex) const {
     const auto point = (vertices[vertex] - center) * scale;
-    return {static_cast<std::int64_t>(point[(axis + 1) % 3]), static_cast<std::int64_t>(point[(axis + 2) % 3]), vertex};
+    const auto whole = [](double value) { return static_cast<double>(static_cast<std::int64_t>(value)); };
+    return {whole(point[(axis + 1) % 3]), whole(point[(axis + 2) % 3]), vertex};
   }
 };
 
@@ -213,7 +218,7 @@ class Triangulator {
     for (size_t i = 1; i < 4; ++i)
       corners.at(i) = project_(std::ranges::find(edges, corners.at(i - 1).vertex, &Edge::from)->to);
     const auto& [a, b, c, d] = corners;
-    if (static_cast<double>(turn(a, b, c)) * static_cast<double>(turn(a, c, d)) <= 0) return false;
+    if (turn(a, b, c) * turn(a, c, d) <= 0) return false;
     triangles_.insert(triangles_.end(), {{a.vertex, b.vertex, c.vertex}, {a.vertex, c.vertex, d.vertex}});
     return true;
   }
@@ -230,9 +235,7 @@ class Triangulator {
     return std::sqrt(glm::dot(area, area) / longest);
   }
 
-  [[nodiscard]] double area_of(const glm::uvec3& t) const {
-    return static_cast<double>(turn(project_(t.x), project_(t.y), project_(t.z)));
-  }
+  [[nodiscard]] double area_of(const glm::uvec3& t) const { return turn(project_(t.x), project_(t.y), project_(t.z)); }
 
   /// Nearly collinear corners make slivers, which rounding could turn over. An edge of one is flipped if that makes the
   /// thinner of its two triangles thicker.
@@ -292,7 +295,7 @@ IndexedMesh triangulate(PolygonMesh mesh, double tolerance) {
     edges = 0;
   }
   if (bounds.empty()) return {};
-  const Projection project{mesh.vertices, bounds.center(), 0x1p30 / max_component(bounds.size())};
+  const Projection project{mesh.vertices, bounds.center(), 0x1p51 / max_component(bounds.size())};
   std::vector<std::vector<glm::uvec3>> batches(starts.size() - 1);
   tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
     Triangulator triangulator(project, tolerance, batches[batch]);
@@ -307,6 +310,8 @@ IndexedMesh triangulate(PolygonMesh mesh, double tolerance) {
 IndexedMesh triangulate_outlines(const std::vector<Outline>& outlines, const std::stop_token& stop) {
   // What floats could tell apart. It is above the hairlines between outlines that were turned and then united.
   constexpr double kTolerance = 0x1p-25;
+  // Beyond that, an outline may be a huge cutter with small details.
+  constexpr double kLargestSize = 100;
   PolygonMesh mesh{.polygons = {{.axis = 2, .is_even_odd = true}}};
   auto& edges = mesh.polygons[0].edges;
   Bounds bounds;
@@ -319,7 +324,8 @@ IndexedMesh triangulate_outlines(const std::vector<Outline>& outlines, const std
     }
   }
   if (edges.empty()) return {};
-  const double tolerance = kTolerance * max_component(bounds.size()) + 1e-15 * max_component(bounds.reach());
+  const double tolerance =
+      kTolerance * std::min(max_component(bounds.size()), kLargestSize) + 1e-15 * max_component(bounds.reach());
   return run_in_isolation([&] {
     std::vector<std::uint32_t> members(edges.size());
     std::iota(members.begin(), members.end(), 0);

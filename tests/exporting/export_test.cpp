@@ -62,6 +62,9 @@ TEST(ExportedFile, HasAVolumeForEachColorAndTheLaterOneHolds) {
               testing::ElementsAre(DoubleNear(968e-9, 1e-12), DoubleNear(48e-9, 1e-12)));
   EXPECT_THAT(meshes::Package(scratch() / "two.3mf").read("/Metadata/Slic3r_PE_model.config"),
               HasSubstr("value=\"peg #0000FF\"/>\n<metadata type=\"volume\" key=\"extruder\" value=\"2\"/>"));
+  const auto reopened = load_scene(scratch() / "two.3mf");
+  EXPECT_THAT(reopened->warnings, testing::IsEmpty());
+  EXPECT_THAT(reopened->materials, testing::Contains(testing::Field(&Material::color, glm::vec3(0, 0, 1))));
 }
 
 TEST(ExportedFile, OfASceneLeavesOutItsFloorAndFollowsTheTolerance) {
@@ -85,7 +88,7 @@ TEST(ExportedFile, OfASceneLeavesOutItsFloorAndFollowsTheTolerance) {
 
 TEST(ExportedFile, KeepsMapCoordinatesUnlessItsFormatCannot) {
   const auto model = write_scratch("far.scad", "translate([500000.3, 5400000.7, 0]) cube([2.3, 1.2, 0.6]);");
-  for (const std::string name : {"far.obj", "far.ply", "far.3mf"}) {
+  for (const std::string name : {"far.obj", "far.off", "far.ply", "far.3mf"}) {
     export_files({.file = model}, {scratch() / name});
     const auto bounds = finite_bounds(load_scene(scratch() / name)->root);
     EXPECT_LT(glm::distance(bounds.high, glm::dvec3(500002.6, 5400001.9, 0.6)), 1e-5) << name;

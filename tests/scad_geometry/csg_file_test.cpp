@@ -201,7 +201,7 @@ TEST(CsgFile, FaultsHaveLineAndColumn) {
       {"group() {\n", "part.csg:2:1: the file ends before the \"}\" of group"},
       {"\n cueb();", R"(part.csg:2:2: unknown node "cueb"; did you mean "cube"?)"},
       {"cube(size = \"big\");", "part.csg:1:13: expected a list of 3"},
-      {"sphere(r = 1e30);", "part.csg:1:1: 1e+30 is past the limit of 1e+09"},
+      {"sphere(r = 1e30);", "part.csg:1:1: 1e+30 is past the limit of 1e+15"},
       {"sphere(r = 1, $fn = 1e7);", "part.csg:1:1: $fn = 10000000 is past the limit"},
       {"polygon(points = [[0, 0]], paths = [[0, 4]]);", "part.csg:1:36: polygon has no point 4: it has 1"}};
   for (const auto& fault : faults) EXPECT_THAT(error_of([&] { tree_of(fault.first); }), HasSubstr(fault.second));

@@ -94,6 +94,25 @@ TEST(HugeOperand, CutsOutlines) {
        {"rotate_extrude($fn = 6) translate([20, 0]) " + halved, 6 * std::sin(pi / 3) * 50 * (20 + centroid)}});
 }
 
+TEST(HugeOperand, KeepsItsOwnSmallDetails) {
+  for (const char* size : {"1e5", "1e9"}) {
+    const auto cut_by = [&](const char* cutter) {
+      return fmt::format(
+          "s = {}; module around() difference() {{ cube(s, center = true); children(); }}"
+          "module around_2d() difference() {{ square(s, center = true); square(10, center = true); }}"
+          "difference() {{ cube(10, center = true); {} }}",
+          size, cutter);
+    };
+    // The second is the usual way to shrink a solid.
+    expect_volumes(
+        {{cut_by("rotate_extrude($fn = 8) translate([0.5, -9]) square(s);"), 10 * polygon_area(8, 0.5)},
+         {cut_by("minkowski() { around() cube(10, center = true); cube(2, center = true); }"), 512},
+         {cut_by("linear_extrude(s, center = true) offset(delta = 1) around_2d();"), 640},
+         {cut_by("linear_extrude(s, center = true) minkowski() { around_2d(); square(2, center = true); }"), 640},
+         {cut_by("linear_extrude(s, center = true) projection() around() cube([8, 8, 2 * s], center = true);"), 640}});
+  }
+}
+
 TEST(HugeOperand, ThatNothingCutsDownIsRefusedWithItsPlace) {
   EXPECT_THAT(error_of([] { load_scene(write_scratch("m.scad", "cube(1);\ncube(1e10);")); }),
               testing::HasSubstr("m.scad:2:1: 1e+10 is past the limit"));

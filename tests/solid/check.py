@@ -33,7 +33,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from mesh_facts import facts_of, is_printable, read_stl
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "bench"))
+from mesh_facts import facts_of, is_printable, read_stl  # noqa: E402
 
 
 class Wrong(Exception):

@@ -4,6 +4,7 @@
 
 #include "io/mesh/gltf/reader.hpp"
 #include "io/mesh/obj/reader.hpp"
+#include "io/mesh/off.hpp"
 #include "io/mesh/ply/reader.hpp"
 #include "io/mesh/stl.hpp"
 #include "io/mesh/threemf/reader.hpp"
@@ -23,6 +24,7 @@ constexpr auto kMeshFormats = std::to_array<MeshFormat>({{".3mf", read_3mf, fals
                                                          {".glb", read_gltf, true},
                                                          {".gltf", read_gltf, true},
                                                          {".obj", read_obj, true},
+                                                         {".off", read_off, false},
                                                          {".ply", read_ply, false},
                                                          {".stl", read_stl, false}});
 

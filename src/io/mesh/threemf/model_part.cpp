@@ -82,6 +82,7 @@ std::optional<ModelPart::CornerLooks> ModelPart::choose_looks(const std::optiona
   if (paint == 0 && (own || filament == 0 || colors.empty())) return own;
   const size_t number = paint != 0 ? paint : filament;
   const auto stated = colors.find(number);
+  if (stated == colors.end() && own) return own;
   if (stated == colors.end() && !std::exchange(has_missed_color_, true))
     source_.warn(fmt::format("it gives no color for filament {}; kerf chooses one for each such filament", number));
   const CornerLook look{.color = stated != colors.end()
