@@ -1,43 +1,12 @@
 #include "analysis/clusters.hpp"
 
-#include "scene/local_origin.hpp"
-
 #include <algorithm>
-#include <numeric>
+
+#include "scene/distance_groups.hpp"
+#include "scene/local_origin.hpp"
 
 namespace kerf {
 namespace {
-
-/// Clusters are this many times the smaller one's diagonal apart.
-constexpr double kApart = 8;
-/// They share the lines of one check, so with more there is one for all.
-constexpr size_t kMostClusters = 16;
-
-bool are_near(const Bounds& a, const Bounds& b) {
-  return a.grown(glm::dvec3(kApart * std::min(glm::length(a.size()), glm::length(b.size())))).overlaps(b);
-}
-
-/// Empty if there would be too many.
-std::vector<Cluster> group_by_distance(const std::vector<PlacedPart>& parts) {
-  std::vector<size_t> largest_first(parts.size());
-  std::iota(largest_first.begin(), largest_first.end(), 0);
-  std::ranges::stable_sort(largest_first, std::greater(),
-                           [&](size_t i) { return glm::length(parts[i].bounds.size()); });
-  std::vector<Cluster> clusters;
-  for (const size_t index : largest_first) {
-    Cluster grown{{index}, parts[index].bounds};
-    const auto is_near = [&](const Cluster& other) { return are_near(grown.bounds, other.bounds); };
-    for (auto other = clusters.end(); (other = std::ranges::find_if(clusters, is_near)) != clusters.end();) {
-      if (other->parts.size() > grown.parts.size()) std::swap(other->parts, grown.parts);
-      std::ranges::copy(other->parts, std::back_inserter(grown.parts));
-      grown.bounds.add(other->bounds);
-      clusters.erase(other);
-    }
-    clusters.push_back(std::move(grown));
-    if (clusters.size() > kMostClusters) return {};
-  }
-  return clusters;
-}
 
 void add(Estimate& sum, const Estimate& part) { sum = {sum.value + part.value, sum.error + part.error}; }
 
@@ -70,16 +39,11 @@ void merge_centers(const std::vector<Cluster>& clusters, CheckReport& report) {
 }  // namespace
 
 std::vector<Cluster> form_clusters(const std::vector<PlacedPart>& parts) {
-  auto clusters = group_by_distance(parts);
-  if (clusters.empty()) {
-    auto& all = clusters.emplace_back();
-    for (const auto& part : parts) {
-      all.parts.push_back(all.parts.size());
-      all.bounds.add(part.bounds);
-    }
-  }
-  for (auto& cluster : clusters) {
-    std::ranges::sort(cluster.parts);
+  std::vector<Bounds> bounds(parts.size());
+  std::ranges::transform(parts, bounds.begin(), &PlacedPart::bounds);
+  std::vector<Cluster> clusters;
+  for (auto& group : group_by_distance(bounds)) {
+    auto& cluster = clusters.emplace_back(Cluster{std::move(group.members), group.bounds});
     cluster.origin = choose_local_origin(cluster.bounds);
     for (const size_t index : cluster.parts) {
       Node solid = *parts[index].solid;

@@ -1,6 +1,7 @@
 #include "exporting/solid_export.hpp"
 
 #include "exporting/color_volumes.hpp"
+#include "exporting/distant_bodies.hpp"
 #include "scene/cropping.hpp"
 #include "scene/local_origin.hpp"
 #include "scene/solid_tree.hpp"
@@ -49,7 +50,13 @@ NodePtr SolidExport::without_unbounded(const NodePtr& node) {
 }
 
 solid::IndexedMesh SolidExport::mesh_of(const NodePtr& tree) const {
-  return solid::mesh_solid(as_union(tree), sagitta_, {request_.options.stop, request_.on_progress});
+  solid::IndexedMesh all;
+  for (const auto& body : separate_distant_bodies(as_union(tree))) {
+    const auto mesh = solid::mesh_solid(body, sagitta_, {request_.options.stop, request_.on_progress});
+    for (const auto& corners : mesh.triangles) all.triangles.push_back(corners + glm::uvec3(all.vertices.size()));
+    all.vertices.insert(all.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
+  }
+  return all;
 }
 
 const std::vector<meshes::ColorVolume>& SolidExport::volumes() {

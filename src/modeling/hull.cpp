@@ -10,6 +10,7 @@ extern "C" {
 
 #include "modeling/region.hpp"
 #include "scene/facets.hpp"
+#include "solid/meshing.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {
@@ -76,9 +77,15 @@ Hull run_qhull(Points& points, std::string command) {
 Hull hull_of(const Points& all) {
   auto points = distinct(all);
   if (points.size() < 4 || !Spread(points).has_volume) return {};
+  const auto scale = solid::shortening_of(bounds_of(points));
+  for (auto& point : points) point *= scale;
   // Where merging nearly coplanar facets fails, joggling the input does not.
   for (const char* command : {"qhull Pp", "qhull Pp QJ"}) {
-    if (auto hull = run_qhull(points, command); !hull.empty()) return hull;
+    auto hull = run_qhull(points, command);
+    for (auto& face : hull) {
+      for (auto& corner : face) corner /= scale;
+    }
+    if (!hull.empty()) return hull;
   }
   fail("Qhull finds no hull of its {} points", points.size());
 }

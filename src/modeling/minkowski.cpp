@@ -15,12 +15,15 @@
 #include "solid/boolean.hpp"
 #include "solid/disjoint_sets.hpp"
 #include "solid/meshing.hpp"
+#include "util/fail.hpp"
 
 namespace kerf::modeling {
 namespace {
 
 /// A union of more is meshed first, as the sums of its members would mostly hide each other.
 constexpr size_t kMostSeparateMembers = 3;
+/// With a convex operand that is so many times larger, the tolerance of a convolution would blur the other one.
+constexpr double kLargestConvolvedRatio = 1000;
 
 /// What an operand is the union of.
 struct Summands {
@@ -103,6 +106,17 @@ Triangles sum_of_convex(const Triangles& a, const Triangles& b) {
   return any_hull_surface(points);
 }
 
+/// As many solids, each of which keeps its precision until it is cropped.
+void add_sums_with_faces(const solid::IndexedMesh& mesh, const Triangles& convex, Node& sum,
+                         const std::stop_token& stop) {
+  const auto corners = solid::corners_of(mesh);
+  sum.children.push_back(make_operand_node(transformed(corners, translation(convex[0])), {.is_regular = true}));
+  for (auto corner = corners.begin(); corner != corners.end(); corner += 3) {
+    throw_if_stopped(stop);
+    sum.children.push_back(make_operand_node(sum_of_convex({corner, corner + 3}, convex), {.is_regular = true}));
+  }
+}
+
 /// A vertex of each connected part.
 std::vector<glm::dvec3> vertex_of_each_shell(const solid::IndexedMesh& mesh) {
   solid::DisjointSets shells(mesh.vertices.size());
@@ -160,14 +174,19 @@ glm::bvec2 add_sum(const Node& a, const Node& b, Node& sum, const std::stop_toke
   const auto bounds = finite_bounds(a);
   const auto other = finite_bounds(b);
   SumBuilder builder(choose_local_origin({bounds.low + other.low, bounds.high + other.high}), stop);
+  const auto add_mixed = [&](const solid::IndexedMesh& mesh, const Triangles& convex) {
+    if (max_component(bounds_of(convex).size()) < kLargestConvolvedRatio * max_component(solid::bounds_of(mesh).size()))
+      return builder.add(mesh, convex);
+    add_sums_with_faces(mesh, convex, sum, stop);
+  };
   for (const auto& convex : first.convex) {
     throw_if_stopped(stop);
     for (const auto& each : second.convex)
       sum.children.push_back(make_operand_node(sum_of_convex(convex, each), {.is_regular = true}));
-    for (const auto& each : second.others) builder.add(each, convex);
+    for (const auto& each : second.others) add_mixed(each, convex);
   }
   for (const auto& mesh : first.others) {
-    for (const auto& each : second.convex) builder.add(mesh, each);
+    for (const auto& each : second.convex) add_mixed(mesh, each);
     for (const auto& each : second.others) builder.add(mesh, each);
   }
   if (auto rest = builder.finish(); !rest->is(CsgOp::unite)) sum.children.push_back(std::move(rest));

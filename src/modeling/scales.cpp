@@ -9,20 +9,24 @@ namespace {
 /// Between the sizes of one shell and the next.
 constexpr double kShellRatio = 1000;
 
-/// Adds the bounds of each primitive along the axes on which it is smaller than `small`, if that is two of them or
-/// more.
-void add_details(const Node& node, const glm::dmat4& transform, double small, Bounds& details) {
+int count_of(const glm::bvec3& axes) { return (axes.x ? 1 : 0) + (axes.y ? 1 : 0) + (axes.z ? 1 : 0); }
+
+/// The primitives that are small along two axes or all three.
+struct Details {
+  Bounds bounds;               ///< Along those axes.
+  glm::bvec3 are_long{false};  ///< As a bore is along its own.
+};
+
+void add_details(const Node& node, const glm::dmat4& transform, double small, Details& details) {
   for (const auto& child : node.children)
     add_details(*child, *std::make_unique<glm::dmat4>(transform * child->transform), small, details);
   auto box = transformed(shape_bounds(node.shape), transform, HUGE_VAL);
   if (box.empty()) return;
-  int long_axes = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (box.size()[axis] < small) continue;
-    box.low[axis] = box.high[axis] = std::clamp(0.0, box.low[axis], box.high[axis]);
-    ++long_axes;
-  }
-  if (long_axes <= 1) details.add(box);
+  const auto is_long = glm::greaterThanEqual(box.size(), glm::dvec3(small));
+  if (count_of(is_long) > 1) return;
+  const auto near = glm::clamp(glm::dvec3(0), box.low, box.high);
+  details.bounds.add(Bounds{glm::mix(box.low, near, is_long), glm::mix(box.high, near, is_long)});
+  details.are_long = details.are_long || is_long;
 }
 
 }  // namespace
@@ -35,20 +39,26 @@ std::vector<NodePtr> separate_scales(const Node& solid) {
     const auto add_within = [&](const NodePtr& shell) {
       solids.push_back(make_node({.shape = CsgOp::intersect, .children = {member, shell}, .transform = transform}));
     };
-    const double size = node.children.empty() ? 0 : max_component(crop_operands(*member).bounds.size());
-    Bounds details;
-    add_details(*member, glm::dmat4(1), size / kShellRatio, details);
+    const auto cropped = node.children.empty() ? CroppedSolid() : crop_operands(*member);
+    const double size = max_component(cropped.bounds.size());
+    Details found;
+    add_details(cropped.tree, glm::dmat4(1), size / kShellRatio, found);
+    const auto& details = found.bounds;
     if (details.empty() || max_component(details.size()) > size / kShellRatio)
       return plain.children.push_back(
           make_node({.shape = node.shape, .children = node.children, .transform = transform}));
     // The shells overlap, so the coarse inside of each is buried in the one before it.
-    const auto box = [&](double half) {
-      return make_node({.shape = Box{details.center() - half, details.center() + half}});
+    // Around a bore they are tubes.
+    const auto box = [&](double half, double length) {
+      const auto reach =
+          glm::mix(glm::dvec3(half), glm::dvec3(length), found.are_long && glm::bvec3(count_of(found.are_long) == 1));
+      return make_node({.shape = Box{details.center() - reach, details.center() + reach}});
     };
     double half = 8 * max_component(details.size());
-    add_within(box(half));
+    add_within(box(half, 2 * size));
     for (; half < size; half *= kShellRatio)
-      add_within(make_node({.shape = CsgOp::subtract, .children = {box(half * kShellRatio), box(half / 2)}}));
+      add_within(make_node(
+          {.shape = CsgOp::subtract, .children = {box(half * kShellRatio, 2 * size), box(half / 2, 3 * size)}}));
   });
   solids.push_back(make_node(std::move(plain)));
   return solids;

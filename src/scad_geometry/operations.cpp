@@ -148,7 +148,7 @@ NodePtr Geometry::make_extrusion(const Element& element, const op::LinearExtrude
                                             : twisted_extrusion(profile, extrusion.twist, extrusion.scale,
                                                                 slice_count(extrusion, profile), options_.stop);
   return make_operand_node(transformed(surface, extrusion.stretch()),
-                           {.source = element.description(), .is_regular = extrusion.is_prism()});
+                           {.source = element.description(), .is_regular = has_flat_sides && extrusion.scale.x > 0});
 }
 
 Triangles Geometry::read_surface(const Element& element) {

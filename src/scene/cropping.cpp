@@ -182,8 +182,14 @@ class Cropper {
     chain_.push_back(node.transform);
     NodePtr result;
     if (!std::holds_alternative<CsgOp>(node.shape)) {
-      if (size_of(placements_[index].bounds) > (is_rounded ? kOversizedIfRounded : kOversized) * size_of(window))
+      const auto& bounds = placements_[index].bounds;
+      const double most = (is_rounded ? kOversizedIfRounded : kOversized) * size_of(window);
+      if (size_of(bounds) > most) {
         result = crop_leaf(node, window);
+      } else if (!bounds.empty() && !window.grown(glm::dvec3(kOversized * size_of(window))).overlaps(bounds)) {
+        // A small operand that is far away would coarsen the tolerances as much as a huge one.
+        result = make_node({.shape = CsgOp::unite});
+      }
     } else if (auto children = crop_children(index, window, is_rounded)) {
       result = with_children(node, std::move(*children));
     }

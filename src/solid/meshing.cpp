@@ -1,6 +1,7 @@
 #include "solid/meshing.hpp"
 
 #include <deque>
+#include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
 #include <unordered_map>
 
@@ -149,10 +150,29 @@ class TreeBuilder {
 
 double default_sagitta(const Node& solid) { return kDefaultSagitta * glm::length(crop_operands(solid).bounds.size()); }
 
+glm::dvec3 shortening_of(const Bounds& bounds) {
+  constexpr double kNeedleRatio = 1000;
+  const int axis = bounds.longest_axis();
+  const auto size = bounds.size();
+  const double share = std::max(size[(axis + 1) % 3], size[(axis + 2) % 3]) / size[axis];
+  glm::dvec3 scale(1);
+  // A power of two rounds nothing.
+  if (share > 0 && share * kNeedleRatio < 1) scale[axis] = std::exp2(std::ceil(std::log2(share)));
+  return scale;
+}
+
 IndexedMesh mesh_cropped_solid(const CroppedSolid& solid, double sagitta, const Monitor& monitor) {
   const auto& [tree, bounds] = solid;
   if (bounds.empty()) return {};
   if (max_component(bounds.reach()) > 4 * limits::kOperandMagnitude) fail("the solid is unbounded");
+  if (const auto scale = shortening_of(bounds); scale != glm::dvec3(1)) {
+    auto shortened = tree;
+    shortened.transform = glm::scale(glm::dmat4(1), scale);
+    shortened.spin.reset();
+    auto mesh = mesh_solid({.shape = CsgOp::unite, .children = {make_node(std::move(shortened))}}, sagitta, monitor);
+    for (auto& vertex : mesh.vertices) vertex /= scale;
+    return mesh;
+  }
   const auto origin = choose_local_origin(bounds);
   TreeBuilder builder(translation(-origin), bounds.moved(-origin), sagitta, monitor.stop);
   builder.add(tree);

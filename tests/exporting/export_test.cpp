@@ -86,6 +86,19 @@ TEST(ExportedFile, OfASceneLeavesOutItsFloorAndFollowsTheTolerance) {
               HasSubstr("only an OpenSCAD model"));
 }
 
+TEST(ExportedFile, KeepsAThinBodyThatIsFarFromAnother) {
+  const auto model = write_scratch("apart.scad", "cube(10); translate([1e6, 1e6, 0]) cube([10, 10, 0.125]);");
+  const auto report = export_files({.file = model}, {scratch() / "apart.stl"}).value();
+  EXPECT_NEAR(report.volume, 1012.5, 1e-3);
+  EXPECT_EQ(report.bodies, 2);
+}
+
+TEST(ExportedFile, IsNotBlurredByACutterThatIsFarAway) {
+  const auto model =
+      write_scratch("m.scad", "difference() { cube(10); cube([5, 5, 0.25]); translate([1e9, 0, 0]) cube(1); }");
+  EXPECT_NEAR(export_files({.file = model}, {scratch() / "m.stl"}).value().volume, 993.75, 1e-4);
+}
+
 TEST(ExportedFile, KeepsMapCoordinatesUnlessItsFormatCannot) {
   const auto model = write_scratch("far.scad", "translate([500000.3, 5400000.7, 0]) cube([2.3, 1.2, 0.6]);");
   for (const std::string name : {"far.obj", "far.off", "far.ply", "far.3mf"}) {

@@ -161,6 +161,19 @@ TEST(DistantGeometry, KeepsItsDetail) {
        {far + "cube(2); translate(f) cube([2, 2, 0.3]);", 9.2}});
 }
 
+TEST(HugeOperand, KeepsALongBoreAndANeedlesProfile) {
+  for (const std::string size : {"s = 1e6;", "s = 1e9;"}) {
+    expect_volumes(
+        {{size + "linear_extrude(1) intersection() { square(3, true); projection() difference() { cube(s, true); "
+                 "cylinder(r = 1, h = 2 * s, center = true, $fn = 16); } }",
+          9 - polygon_area(16, 1)},
+         {size + "intersection() { cube(10, true); minkowski() { cube([0.5, 0.5, s], true); "
+                 "linear_extrude(1) { square([3, 1]); square([1, 3]); } } }",
+          10 * (3.5 * 3.5 - 4)},
+         {size + "intersection() { cube(10, true); linear_extrude(s, center = true, scale = 3) square(1); }", 40}});
+  }
+}
+
 TEST(DistantGeometry, LooksAsItDoesAtTheOrigin) {
   const auto picture_at = [](const std::string& place) {
     const auto model = "translate(" + place + ") difference() { cube(2); sphere(1.3, $fn = 20); }";

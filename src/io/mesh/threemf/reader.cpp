@@ -11,6 +11,14 @@
 namespace kerf::meshes {
 namespace {
 
+/// Beside slices, a mesh is often only a box, also in files that do not mark it as "lowres".
+bool is_drawn_from_slices(pugi::xml_node object) {
+  constexpr size_t kBoxTriangles = 12;
+  if (attribute_of(object, "slicestackid").empty()) return false;
+  if (const auto mark = attribute_of(object, "meshresolution"); !mark.empty()) return mark != "fullres";
+  return children_named(child_named(child_named(object, "mesh"), "triangles"), "triangle").size() <= kBoxTriangles;
+}
+
 /// Flattens the build items and their components into placed meshes.
 class BuildReader {
  public:
@@ -102,11 +110,9 @@ class BuildReader {
     if (is_singular(context.transform)) return source_.warn(fmt::format("object {} is scaled flat, and not drawn", id));
     const size_t filament = context.volume.role == SlicerVolume::Role::part ? context.volume.filament : 0;
     const auto find_part = [&](const std::string& name) -> const XmlPart& { return part_named(name).xml(); };
-    // Beside slices, a mesh is often only a box, also in files that do not mark it as "lowres".
-    const bool is_sliced =
-        !attribute_of(object, "slicestackid").empty() && attribute_of(object, "meshresolution") != "fullres";
-    for (const auto& piece : is_sliced ? part.read_sliced_pieces(object, find_part)
-                                       : part.read_pieces(object, depth == 0 ? context.settings : nullptr, filament))
+    for (const auto& piece : is_drawn_from_slices(object)
+                                 ? part.read_sliced_pieces(object, find_part)
+                                 : part.read_pieces(object, depth == 0 ? context.settings : nullptr, filament))
       add(piece, context, id);
     for (const auto component : children_named(child_named(object, "components"), "component"))
       place(part, component, context, depth + 1);

@@ -1,0 +1,47 @@
+#include "exporting/distant_bodies.hpp"
+
+#include <algorithm>
+
+#include "modeling/operands.hpp"
+#include "scene/cropping.hpp"
+#include "scene/distance_groups.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr double kLargestSpread = 1000;
+
+bool has_rounded_numbers(const Node& node) {
+  return node.rounded_to_six_digits ||
+         std::ranges::any_of(node.children, [](const NodePtr& child) { return has_rounded_numbers(*child); });
+}
+
+}  // namespace
+
+std::vector<Node> separate_distant_bodies(const Node& solid) {
+  std::vector<std::pair<const Node*, glm::dmat4>> members;
+  modeling::for_each_united(
+      solid, [&](const Node& node, const glm::dmat4& transform) { members.emplace_back(&node, transform); });
+  if (members.size() < 2) return {solid};
+  std::vector<Bounds> bounds;
+  Bounds whole;
+  for (const auto& [node, transform] : members)
+    whole.add(bounds.emplace_back(transformed(crop_operands(*node).bounds, transform, HUGE_VAL)));
+  const auto groups = group_by_distance(bounds);
+  if (std::ranges::none_of(groups, [&](const DistanceGroup& group) {
+        return !group.bounds.empty() &&
+               max_component(whole.size()) > kLargestSpread * max_component(group.bounds.size());
+      }))
+    return {solid};
+  std::vector<Node> bodies(groups.size(), {.shape = CsgOp::unite, .rounded_to_six_digits = has_rounded_numbers(solid)});
+  for (size_t i = 0; i < groups.size(); ++i) {
+    for (const size_t index : groups[i].members) {
+      const auto& [node, transform] = members[index];
+      bodies[i].children.push_back(
+          make_node({.shape = node->shape, .children = node->children, .transform = transform}));
+    }
+  }
+  return bodies;
+}
+
+}  // namespace kerf
