@@ -21,7 +21,8 @@ JsonFile read_presets(const fs::path& file) { return {file, read_file(file, limi
 
 /// OpenSCAD writes an empty string for an empty object.
 nlohmann::ordered_json sets_of(const JsonFile& file) {
-  const auto& root = file.root().json();
+  const auto value = file.root();
+  const auto& root = value.json();
   if (!root.contains(kSets) && !root.contains("fileFormatVersion"))
     fail("{}: this is no file of presets: it has no \"{}\"", file.path().string(), kSets);
   return root.contains(kSets) && root[kSets].is_object() ? root[kSets] : nlohmann::ordered_json::object();
