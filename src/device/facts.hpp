@@ -9,7 +9,7 @@ namespace kerf {
 /// The compiled code's global loads or stores, counted by their width in bytes.
 using Widths = std::map<int, int>;
 
-struct Occupancy {
+struct KernelOccupancy {
   double fraction = 0;  ///< Resident work-items, as a fraction of a compute unit's maximum.
   std::string limit;    ///< "registers", "work-groups", "local memory", "local size" or "nothing".
 };
@@ -31,7 +31,7 @@ struct KernelFacts {
   std::optional<int> lanes;  ///< Work-items that run in lockstep.
   std::optional<std::string> target;
   std::optional<Widths> loads, stores;
-  std::optional<Occupancy> occupancy;
+  std::optional<KernelOccupancy> occupancy;
   std::optional<int> scalar_registers;  ///< AMD's SGPRs.
   std::optional<ComputeUnit> unit;      ///< If the driver reports it. Otherwise it is derived from the target.
 };

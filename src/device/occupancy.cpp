@@ -109,7 +109,7 @@ std::optional<Budget> budget_of(const KernelFacts& kernel, int items) {
 
 }  // namespace
 
-std::optional<Occupancy> occupancy_of(const KernelFacts& kernel, LocalSize local_size) {
+std::optional<KernelOccupancy> occupancy_of(const KernelFacts& kernel, LocalSize local_size) {
   const auto items = static_cast<int>(work_items(local_size));
   const auto budget = kernel.registers && kernel.local_bytes && items > 0 ? budget_of(kernel, items) : std::nullopt;
   if (!budget) return std::nullopt;
@@ -121,7 +121,7 @@ std::optional<Occupancy> occupancy_of(const KernelFacts& kernel, LocalSize local
        {budget->waves_by_registers / waves, "registers"},
        {unit.local_bytes / budget->local_bytes, "local memory"}}};
   const auto [count, limit] = std::ranges::min(groups, {}, &std::pair<int, const char*>::first);
-  return Occupancy{1.0 * count * waves / unit.waves, limit};
+  return KernelOccupancy{1.0 * count * waves / unit.waves, limit};
 }
 
 }  // namespace kerf

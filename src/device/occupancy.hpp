@@ -6,6 +6,6 @@
 namespace kerf {
 
 /// Unknown for the driver's choice of local size, and for a target whose limits kerf does not know.
-std::optional<Occupancy> occupancy_of(const KernelFacts& kernel, LocalSize local_size);
+std::optional<KernelOccupancy> occupancy_of(const KernelFacts& kernel, LocalSize local_size);
 
 }  // namespace kerf
