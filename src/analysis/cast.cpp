@@ -44,7 +44,8 @@ CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<float> distances(device, rays.size());
   std::optional<RaySorter> sorter;
-  if (const auto grid = options.sorts ? sorting_grid(rays) : std::nullopt) sorter.emplace(device, build, *grid, rays.size());
+  if (const auto grid = options.sorts ? sorting_grid(rays) : std::nullopt)
+    sorter.emplace(device, build, *grid, rays.size());
   const Buffer<gpu::uint> order(device, sorter ? rays.size() : 0);
   auto transform_primitives = program.kernel("transform_primitives");
   auto kernel = program.kernel("cast");

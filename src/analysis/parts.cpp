@@ -185,7 +185,7 @@ NodePtr solid_of(const NodePtr& tree, const Part& part, std::vector<std::string>
   // Copies of a solid that differ only in their place then share a BLAS.
   while (node->unites() && node->children.size() == 1 && !node->is_2d) descend(0);
   if (node->is_2d) {
-    warnings.push_back("a 2D model has no volume until it is extruded, and is left out");
+    warnings.emplace_back("a 2D model has no volume until it is extruded, and is left out");
     return make_node(std::move(solid));
   }
   solid.rounded_to_six_digits |= node->rounded_to_six_digits;

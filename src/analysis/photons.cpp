@@ -79,6 +79,19 @@ std::string defines_for(const CompiledScene& compiled, bool has_grid) {
                      listed_instances(compiled));
 }
 
+void set_shares(const gpu::PhotonTally& total, int count, PhotonResult& result) {
+  const auto share = [&](std::uint64_t sum) { return static_cast<double>(sum) / TALLY_UNITS / count; };
+  result.escaped_back = share(total.back);
+  result.escaped_forward = share(total.forward);
+  result.unfinished = share(total.unfinished);
+
+  // A rough surface keeps a photon's weight only on average.
+  const double escaped = std::max(result.escaped_back + result.escaped_forward, 1.0);
+  result.escaped_back /= escaped;
+  result.escaped_forward /= escaped;
+  result.absorbed = std::max(1 - result.escaped_back - result.escaped_forward, 0.0);
+}
+
 }  // namespace
 
 PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
@@ -127,16 +140,7 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
     batch = std::max(cost.count_within(kLaunchMilliseconds, batch, 4 * batch), tallies.size());
     if (options.on_progress) options.on_progress(static_cast<int>(beam.end), options.count);
   }
-  const auto share = [&](std::uint64_t sum) { return static_cast<double>(sum) / TALLY_UNITS / options.count; };
-  result.escaped_back = share(total.back);
-  result.escaped_forward = share(total.forward);
-  result.unfinished = share(total.unfinished);
-
-  // A rough surface keeps a photon's weight only on average.
-  const double escaped = std::max(result.escaped_back + result.escaped_forward, 1.0);
-  result.escaped_back /= escaped;
-  result.escaped_forward /= escaped;
-  result.absorbed = std::max(1 - result.escaped_back - result.escaped_forward, 0.0);
+  set_shares(total, options.count, result);
   result.photons_per_ms = options.count / std::max(milliseconds, 1e-6);
 
   queue.read(voxels, std::span(tracks), {last}).wait();

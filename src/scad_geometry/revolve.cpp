@@ -1,5 +1,6 @@
 #include "scad_geometry/revolve.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 

@@ -132,7 +132,7 @@ class JunctionSearch {
 };
 
 /// Gives each crossing a vertex. The result is sorted.
-std::vector<Junction> make_junctions(Findings found, std::vector<glm::dvec3>& vertices, double tolerance) {
+std::vector<Junction> make_junctions(Findings& found, std::vector<glm::dvec3>& vertices, double tolerance) {
   auto& [junctions, crossings] = found;
   std::ranges::sort(crossings, {}, [](const EdgeCrossing& each) {
     return std::tie(each.edges, each.position.x, each.position.y, each.position.z);
@@ -169,9 +169,11 @@ bool split_edges(Polygon& polygon, const std::vector<Junction>& junctions, const
     const auto directed = [&, ascends = from < to](std::uint32_t end) {
       return ascends ? Edge{start, end} : Edge{end, start};
     };
-    for (const auto& junction : std::ranges::equal_range(junctions, edges[i].undirected(), {}, &Junction::edge)) {
-      edges.push_back(directed(junction.vertex));
-      start = junction.vertex;
+    const auto edge = edges[i].undirected();
+    for (auto junction = std::ranges::lower_bound(junctions, edge, {}, &Junction::edge);
+         junction != junctions.end() && junction->edge == edge; ++junction) {
+      edges.push_back(directed(junction->vertex));
+      start = junction->vertex;
     }
     edges[i] = directed(std::max(from, to));
   }
@@ -198,7 +200,7 @@ void split_at_junctions(PolygonMesh& mesh, double tolerance, const std::stop_tok
       std::ranges::copy(search.found.junctions, std::back_inserter(all.junctions));
       std::ranges::copy(search.found.crossings, std::back_inserter(all.crossings));
     }
-    const auto junctions = make_junctions(std::move(all), mesh.vertices, tolerance);
+    const auto junctions = make_junctions(all, mesh.vertices, tolerance);
     if (junctions.empty()) return;
     std::vector<bool> is_split(mesh.vertices.size());
     for (const auto& junction : junctions) is_split[junction.edge >> 32] = true;

@@ -46,6 +46,7 @@ TEST(ExportedFile, HasTheSolidInEveryFormatWithNoOpenscad) {
     ASSERT_EQ(run.status, 0) << run.err;
     EXPECT_EQ(nlohmann::json::parse(run.out), (nlohmann::json{{"triangles", 28}, {"volume", 936}, {"bodies", 1}}));
     EXPECT_NEAR(volumes_by_assimp(file).at(0) * (extension == ".glb" ? 1e9 : 1), 936, 1e-2) << extension;
+    EXPECT_NEAR(export_files({.file = file}, {scratch() / "again.stl"}).value().volume, 936, 1e-2) << extension;
   }
   // kerf's own GLB comes back in millimeters, with Z up.
   export_files({.file = scratch() / "part.glb"}, {scratch() / "back.stl"});

@@ -44,8 +44,7 @@ TEST(HugeOperand, OfAnyShapeStandsForAHalfSpace) {
           "mirror([0, 0, 1]) translate([0, 0, -s]) cylinder(r1 = 0, r2 = s, h = s);",
           "scale(s) translate([-0.5, -0.5, 0]) cube(1);", "linear_extrude(s) polygon([[-s, -s], [s, -s], [0, s]]);",
           "hull() for (a = [0, 120, 240]) rotate(a) translate([s, 0, 0]) cube(s / 9);",
-          "rotate([0, -90, 0]) translate([s * cos(30), 0, 0]) rotate(30) cylinder(r = s, h = s, center = true, $fn = "
-          "6);",
+          "rotate([0, -90, 0]) translate([s * cos(30), 0, 0]) rotate(30) cylinder(s, s, s, true, $fn = 6);",
           "translate([0, 0, s * cos(22.5)]) sphere(s, $fn = 8);", "rotate_extrude() square(s);"})
       cases.push_back({fmt::format("s = {}; {}", size, sloped_by(cutter)), kSlope});
     expect_volumes(cases);

@@ -59,7 +59,7 @@ NodePtr read_off(const Source& source) {
       continue;
     }
     for (const auto& corners : builder.triangulate(vertices.positions, face))
-      builder.add_triangle(*mesh, vertices, corners);
+      builder.add_triangle(*mesh, vertices, {face[corners[0]], face[corners[1]], face[corners[2]]});
   }
   builder.place(make_node({.shape = mesh}));
   return builder.finish();
