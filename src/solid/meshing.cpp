@@ -151,13 +151,15 @@ class TreeBuilder {
 double default_sagitta(const Node& solid) { return kDefaultSagitta * glm::length(crop_operands(solid).bounds.size()); }
 
 glm::dvec3 shortening_of(const Bounds& bounds) {
-  constexpr double kNeedleRatio = 1000;
+  constexpr double kNeedleRatio = 100;
+  // Two solids that touch along an edge have a needle in common too, which must stay below the tolerance.
+  constexpr double kLeastLength = 100;
   const int axis = bounds.longest_axis();
   const auto size = bounds.size();
-  const double share = std::max(size[(axis + 1) % 3], size[(axis + 2) % 3]) / size[axis];
+  const double length = std::max({size[(axis + 1) % 3], size[(axis + 2) % 3], kLeastLength});
   glm::dvec3 scale(1);
   // A power of two rounds nothing.
-  if (share > 0 && share * kNeedleRatio < 1) scale[axis] = std::exp2(std::ceil(std::log2(share)));
+  if (size[axis] > kNeedleRatio * length) scale[axis] = std::exp2(std::ceil(std::log2(length / size[axis])));
   return scale;
 }
 

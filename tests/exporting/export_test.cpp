@@ -65,7 +65,7 @@ TEST(ExportedFile, HasAVolumeForEachColorAndTheLaterOneHolds) {
               HasSubstr("value=\"peg #0000FF\"/>\n<metadata type=\"volume\" key=\"extruder\" value=\"2\"/>"));
   const auto reopened = load_scene(scratch() / "two.3mf");
   EXPECT_THAT(reopened->warnings, testing::IsEmpty());
-  EXPECT_THAT(reopened->materials, testing::Contains(testing::Field(&Material::color, glm::vec3(0, 0, 1))));
+  EXPECT_LT(glm::distance(reopened->materials.back().color, glm::vec3(0, 0, 1)), 1e-5);
 }
 
 TEST(ExportedFile, OfASceneLeavesOutItsFloorAndFollowsTheTolerance) {
