@@ -110,8 +110,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void* param_value,
                        size_t* param_value_size_ret) {
-  if (const auto ending = "." + std::to_string(index_in_platform(device)) + "." + std::to_string(param_name);
-      is_set(ending)) {
+  std::string ending;
+  for (const auto& number : {std::to_string(index_in_platform(device)), std::to_string(param_name)})
+    ending.append(".").append(number);
+  if (is_set(ending)) {
     const auto answer = contents(ending);
     if (param_value != nullptr) answer.copy(static_cast<char*>(param_value), param_value_size);
     if (param_value_size_ret != nullptr) *param_value_size_ret = answer.size();
