@@ -273,7 +273,8 @@ TEST(AssimpsModels, EachThatAssimpOpensHasTheSameAreaAndRenders) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator("/usr/share/assimp/models")) {
     const auto& file = entry.path();
     if (!meshes::is_mesh_extension(extension_of(file))) continue;
-    const double area = area_by_assimp(file);
+    // Assimp 5.2 would allocate all that this one's header claims.
+    const double area = file.filename() == "OutOfMemory.off" ? 0 : area_by_assimp(file);
     if (area == 0) {
       EXPECT_THAT(error_of([&] { load_scene(file); }), testing::AnyOf("no error", HasSubstr(file.string() + ":")));
       continue;
