@@ -19,9 +19,7 @@ bool has_rounded_numbers(const Node& node) {
 }  // namespace
 
 std::vector<Node> separate_distant_bodies(const Node& solid) {
-  std::vector<std::pair<const Node*, glm::dmat4>> members;
-  modeling::for_each_united(
-      solid, [&](const Node& node, const glm::dmat4& transform) { members.emplace_back(&node, transform); });
+  const auto members = modeling::members_of(solid);
   if (members.size() < 2) return {solid};
   std::vector<Bounds> bounds;
   Bounds whole;
@@ -35,11 +33,7 @@ std::vector<Node> separate_distant_bodies(const Node& solid) {
     return {solid};
   std::vector<Node> bodies(groups.size(), {.shape = CsgOp::unite, .rounded_to_six_digits = has_rounded_numbers(solid)});
   for (size_t i = 0; i < groups.size(); ++i) {
-    for (const size_t index : groups[i].members) {
-      const auto& [node, transform] = members[index];
-      bodies[i].children.push_back(
-          make_node({.shape = node->shape, .children = node->children, .transform = transform}));
-    }
+    for (const size_t index : groups[i].members) bodies[i].children.push_back(make_node(members[index].placed()));
   }
   return bodies;
 }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <map>
-#include <random>
 #include <set>
 
 #include "exporting/solid_export.hpp"
 #include "loading/loader.hpp"
+#include "scad/random_numbers.hpp"
 #include "scad_geometry/model.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
@@ -83,7 +83,7 @@ std::optional<ExportReport> export_files(ExportRequest request, const std::vecto
     }
   };
   // The texts and the meshes come from two evaluations, which must be of one model and say each thing once.
-  if (!request.options.rands_seed) request.options.rands_seed = std::random_device()();
+  if (!request.options.rands_seed) request.options.rands_seed = scad::draw_rands_seed();
   std::set<std::string> said;
   std::set<std::string> said_before;
   request.on_message = [&, say = request.on_message,

@@ -31,7 +31,7 @@ SolidExport::SolidExport(const Scene& scene, const ExportRequest& request) : sce
   const bool turns = extension_of(request.file) == ".gltf" || extension_of(request.file) == ".glb";
   placed.transform = request.transform * glm::dmat4((turns ? kYUpToZUp : glm::dmat3(1)) * scene.millimeters_per_unit);
   tree_ = make_node(std::move(placed));
-  sagitta_ = request.tolerance.value_or(solid::default_sagitta(as_union(tree_)));
+  sagitta_ = request.tolerance ? *request.tolerance : solid::default_sagitta(as_union(tree_));
   whole_ = mesh_of(tree_);
   if (whole_.triangles.empty())
     fail("{}, so there is no solid to export", has_2d_model_ ? "the model is 2D" : "it is empty");
@@ -64,7 +64,7 @@ const std::vector<meshes::ColorVolume>& SolidExport::volumes() {
   const auto solids =
       split_by_color(tree_, scene_, scene_.kind == Scene::Kind::composed ? scene_.materials[0] : kModelMaterial);
   for (const auto& [code, each] : solids) {
-    auto mesh = printable_;
+    auto mesh = solids.size() == 1 ? printable_ : solid::PrintableMesh();
     if (solids.size() > 1) {
       const auto own = mesh_of(each.tree);
       if (own.triangles.empty()) continue;

@@ -53,28 +53,15 @@ struct Summands {
   }
 };
 
-struct Member {
-  const Node* node;
-  glm::dmat4 transform;
-};
-
-std::vector<Member> members_of(const Node& operand) {
-  std::vector<Member> members;
-  for_each_united(operand, [&](const Node& node, const glm::dmat4& transform) {
-    members.push_back({&node, transform});
-  });
-  return members;
-}
-
 Summands summands_of(const std::vector<Member>& members, bool merges, const std::stop_token& stop) {
   Summands summands;
   Node merged{.shape = CsgOp::unite};
   Bounds whole;
-  for (const auto& [node, transform] : members)
-    whole.add(finite_bounds({.shape = node->shape, .children = node->children, .transform = transform}));
-  for (const auto& [node, transform] : members) {
+  for (const auto& member : members) whole.add(finite_bounds(member.placed()));
+  for (const auto& member : members) {
+    const auto& [node, transform] = member;
     const bool is_primitive = facet_count(node->shape).has_value();
-    const auto placed = make_node({.shape = node->shape, .children = node->children, .transform = transform});
+    const auto placed = make_node(member.placed());
     const auto size = finite_bounds({.shape = node->shape, .children = node->children}).size();
     const auto stretch = glm::dmat3(transform) * glm::dmat3(size.x, 0, 0, 0, size.y, 0, 0, 0, size.z);
     const double longest = std::max({glm::length(stretch[0]), glm::length(stretch[1]), glm::length(stretch[2])});

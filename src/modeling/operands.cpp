@@ -32,10 +32,6 @@ Loft checked_loft(const Node::Shape& shape) {
   return loft;
 }
 
-Triangles triangles_of(const Mesh& mesh) {
-  return mesh.unrounded.empty() ? Triangles(mesh.corners.begin(), mesh.corners.end()) : mesh.unrounded;
-}
-
 Points own_corners(const Node& node, const std::stop_token& stop) {
   if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) return triangles_of(**mesh);
   if (!facet_count(node.shape)) return solid::mesh_solid(node, 0, {stop}).vertices;
@@ -74,6 +70,12 @@ NodePtr make_outline_node(Region region) {
 void for_each_united(const Node& tree, const std::function<void(const Node&, const glm::dmat4&)>& visit) {
   std::deque<glm::dmat4> frames{glm::dmat4(1)};
   visit_united(tree, frames, visit);
+}
+
+std::vector<Member> members_of(const Node& tree) {
+  std::vector<Member> members;
+  for_each_united(tree, [&](const Node& node, const glm::dmat4& transform) { members.push_back({&node, transform}); });
+  return members;
 }
 
 Triangles surface_of(const Node& node, const std::stop_token& stop) {

@@ -17,6 +17,18 @@ NodePtr make_outline_node(Region region);
 /// Calls `visit` with each node that the tree is the union of, and the transform of that node's own space.
 void for_each_united(const Node& tree, const std::function<void(const Node&, const glm::dmat4&)>& visit);
 
+/// One of those.
+struct Member {
+  const Node* node;
+  glm::dmat4 transform;
+
+  /// Its geometry alone, in the tree's space.
+  [[nodiscard]] Node placed() const {
+    return {.shape = node->shape, .children = node->children, .transform = transform};
+  }
+};
+std::vector<Member> members_of(const Node& tree);
+
 /// The boundary of a node, before its own transform. That of a mesh with no inside is its triangles.
 Triangles surface_of(const Node& node, const std::stop_token& stop);
 

@@ -45,8 +45,7 @@ std::vector<NodePtr> separate_scales(const Node& solid) {
     add_details(cropped.tree, glm::dmat4(1), size / kShellRatio, found);
     const auto& details = found.bounds;
     if (details.empty() || max_component(details.size()) > size / kShellRatio)
-      return plain.children.push_back(
-          make_node({.shape = node.shape, .children = node.children, .transform = transform}));
+      return plain.children.push_back(make_node(Member{&node, transform}.placed()));
     // The shells overlap, so the coarse inside of each is buried in the one before it.
     // Around a bore they are tubes.
     const auto box = [&](double half, double length) {

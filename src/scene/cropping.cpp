@@ -119,7 +119,7 @@ class Cropper {
     const Node& node = *placement.node;
     if (!placement.bounds.overlaps(box)) return Side::outside;
     if (placement.end == index + 1) return classify_primitive(placement, box);
-    const bool unites = !node.is(CsgOp::subtract) && !node.is(CsgOp::intersect);
+    const bool unites = node.unites();
     const Side decisive = unites ? Side::inside : Side::outside;
     Side result = unites ? Side::outside : Side::inside;
     for (size_t child = index + 1; child < placement.end; child = placements_[child].end) {

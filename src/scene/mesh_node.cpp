@@ -31,9 +31,10 @@ NodePtr make_mesh_node(Triangles triangles, Mesh mesh) {
   return make_node({.shape = std::make_shared<const Mesh>(std::move(mesh)), .transform = translation(origin)});
 }
 
-Triangles solid_surface(const MeshPtr& mesh) {
-  const auto solid = as_solid(mesh).mesh;
-  return solid->unrounded.empty() ? Triangles(solid->corners.begin(), solid->corners.end()) : solid->unrounded;
+Triangles triangles_of(const Mesh& mesh) {
+  return mesh.unrounded.empty() ? Triangles(mesh.corners.begin(), mesh.corners.end()) : mesh.unrounded;
 }
+
+Triangles solid_surface(const MeshPtr& mesh) { return triangles_of(*as_solid(mesh).mesh); }
 
 }  // namespace kerf

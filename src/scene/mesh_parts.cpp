@@ -1,7 +1,6 @@
 #include "scene/mesh_parts.hpp"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 
 #include "scene/local_origin.hpp"
 #include "scene/mesh_repair.hpp"
@@ -23,7 +22,7 @@ MeshPtr joined(const Node& model) {
   for (const auto& placed : model.children) bounds.add(finite_bounds(*placed));
   const auto whole = std::make_shared<Mesh>(
       Mesh{.source = mesh_in(model.children.front())->source, .origin = choose_local_origin(bounds)});
-  const auto to_local = glm::translate(glm::dmat4(1), -whole->origin);
+  const auto to_local = translation(-whole->origin);
   for (std::uint32_t index = 0; index < model.children.size(); ++index) {
     const auto& placed = model.children[index];
     const Mesh& part = *mesh_in(placed);
@@ -62,7 +61,7 @@ NodePtr with_parts_joined(const NodePtr& model) {
     key = hash_values(key, reinterpret_cast<std::uintptr_t>(mesh_in(placed).get()), placed->transform);
   }
   whole.shape = mesh_in(parts.front())->joined.get([&] { return joined(*model); }, key);
-  whole.transform = glm::translate(glm::dmat4(1), std::get<MeshPtr>(whole.shape)->origin);
+  whole.transform = translation(std::get<MeshPtr>(whole.shape)->origin);
   Node holder = *model;
   holder.shape = CsgOp::unite;
   holder.children = {make_node(std::move(whole))};

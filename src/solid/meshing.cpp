@@ -77,7 +77,7 @@ Triangles surface_of_torus(const Torus& torus, double sagitta) {
 
 class TreeBuilder {
  public:
-  /// `window` holds the result. The tree is built about `origin`.
+  /// The tree is built in `frame`, where `window` holds the result.
   TreeBuilder(const glm::dmat4& frame, const Bounds& window, double sagitta, const std::stop_token& stop)
       : frames_{frame}, window_(window), sagitta_(sagitta), stop_(stop) {}
 

@@ -11,8 +11,6 @@ namespace kerf::solid {
 namespace {
 
 constexpr auto kNone = ~std::uint32_t{0};
-/// A unit vector along which no two things of a model are likely to line up.
-constexpr glm::dvec3 kOblique(0.4385, 0.7071, 0.5547);
 
 /// Finds the triangles that share a plane. Those have nearly the same key, so they are neighbors in its order.
 class PlaneClusters {

@@ -5,6 +5,9 @@
 
 namespace kerf::solid {
 
+/// A unit vector along which no two things of a model are likely to line up.
+constexpr glm::dvec3 kOblique(0.4385, 0.7071, 0.5547);
+
 struct Edge {
   std::uint32_t from, to;
 

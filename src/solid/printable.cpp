@@ -7,6 +7,7 @@
 
 #include "solid/boolean.hpp"
 #include "solid/disjoint_sets.hpp"
+#include "solid/polygons.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::solid {
@@ -71,7 +72,7 @@ class PinchSplitter {
     const auto [low, high] = std::minmax({corner_at(mesh_, edge[0].index), corner_at(mesh_, edge[0].index, 1)});
     const auto from = mesh_.vertices[low];
     const auto along = mesh_.vertices[high] - from;
-    const auto u = glm::normalize(glm::cross(along, glm::dvec3(0.4385, 0.7071, 0.5547)));
+    const auto u = glm::normalize(glm::cross(along, kOblique));
     const auto v = glm::normalize(glm::cross(along, u));
     // Counter-clockwise about the edge, a wedge starts at a face that runs against it.
     std::vector<Fin> fins;

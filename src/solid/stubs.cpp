@@ -285,7 +285,7 @@ class StubFinder {
         winding(*each.face->term) -= step;
       }
       counts |= difference != 0;
-      stubs_.on_edges.push_back({low, high, each.half_edge, crossing, each.enters ? difference : -difference});
+      stubs_.on_edges.push_back({low, each.half_edge, crossing, each.enters ? difference : -difference});
       // Where the face's outline leaves the back of the pierced face, the line takes over.
       const bool ascends = each.face->corners[static_cast<int>(each.half_edge % 3)] == low;
       add_line_stub(*each.face, *pierced, crossing, each.enters == ascends ? -difference : difference);

@@ -9,7 +9,7 @@ namespace kerf::solid {
 
 /// An edge is followed from its vertex with the lesser index. Here a triangle crosses it.
 struct EdgeStub {
-  std::uint32_t low, high;  ///< The edge's vertices.
+  std::uint32_t low;        ///< That vertex.
   std::uint32_t half_edge;  ///< Three times its triangle, plus the corner that it starts at.
   std::uint32_t crossing;
   int jump;  ///< What the multiplicity of the half-edge's triangle gains.

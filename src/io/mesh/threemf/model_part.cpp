@@ -1,7 +1,6 @@
 #include "io/mesh/threemf/model_part.hpp"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <sstream>
 
 #include "io/mesh/model_builder.hpp"
@@ -156,7 +155,7 @@ MaterialId ModelPart::material_for(Mesh& mesh, const Finish& finish) {
 }
 
 ModelPart::Piece ModelPart::make_piece(Mesh mesh, const Finish& finish, const SlicerVolume& volume) {
-  Node node{.transform = glm::translate(glm::dmat4(1), mesh.origin), .name = volume.name};
+  Node node{.transform = translation(mesh.origin), .name = volume.name};
   if (!mesh.colors.empty()) node.material = material_for(mesh, finish);
   node.shape = std::make_shared<const Mesh>(std::move(mesh));
   return {make_node(std::move(node)), volume.role};
