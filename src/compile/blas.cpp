@@ -9,7 +9,7 @@
 #include "bvh/triangle_bvh.hpp"
 #include "csg/boundary.hpp"
 #include "csg/cells.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "util/huge_pages.hpp"
 
 namespace kerf {

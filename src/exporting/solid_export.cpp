@@ -5,7 +5,7 @@
 #include "scene/cropping.hpp"
 #include "scene/local_origin.hpp"
 #include "scene/solid_tree.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 

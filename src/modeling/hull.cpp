@@ -10,7 +10,7 @@ extern "C" {
 
 #include "modeling/region.hpp"
 #include "scene/facets.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {

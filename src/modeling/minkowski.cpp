@@ -14,7 +14,7 @@
 #include "scene/mesh_node.hpp"
 #include "solid/boolean.hpp"
 #include "solid/disjoint_sets.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {

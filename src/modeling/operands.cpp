@@ -5,7 +5,7 @@
 #include "scene/facets.hpp"
 #include "scene/mesh_node.hpp"
 #include "scene/mesh_repair.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "util/overloaded.hpp"
 
 namespace kerf::modeling {

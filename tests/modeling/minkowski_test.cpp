@@ -5,7 +5,7 @@
 #include "modeling/hull.hpp"
 #include "modeling/operands.hpp"
 #include "scene/facets.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "support/shapes.hpp"
 
 namespace kerf::test {

@@ -9,7 +9,7 @@
 #include "analysis/primitive_distance.hpp"
 #include "scene/facets.hpp"
 #include "scene/mesh_node.hpp"
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 #include "solid/printable.hpp"
 #include "solid/triangulation.hpp"
 #include "support/scratch.hpp"

@@ -1,4 +1,4 @@
-#include "solid/meshing.hpp"
+#include "modeling/meshing.hpp"
 
 #include <deque>
 #include <glm/gtc/matrix_transform.hpp>
