@@ -86,18 +86,22 @@ gpu::NodeRef add_cells(Solid& solid, Cells cells, Blas& blas, const std::stop_to
 }
 
 /// The mesh that `export` makes too.
-void add_exact_mesh(const CroppedSolid& cropped, MaterialId material, Blas& blas, const std::stop_token& stop) {
-  const auto [vertices, triangles] = solid::mesh_cropped_solid(cropped, 0, {stop});
+void add_exact_mesh(const solid::PaintedMesh& painted, MaterialId inherited, Blas& blas, const std::stop_token& stop) {
+  const auto& [exact, paints] = painted;
   const auto into_frame = glm::inverse(blas.build_frame);
   Mesh mesh;
-  mesh.corners.reserve(3 * triangles.size());
-  for (const auto& corners : triangles) {
-    for (int i = 0; i < 3; ++i) mesh.add_corner(into_frame * glm::dvec4(vertices[corners[i]], 1));
+  mesh.corners.reserve(3 * exact.triangles.size());
+  for (const auto& corners : exact.triangles) {
+    for (int i = 0; i < 3; ++i) mesh.add_corner(into_frame * glm::dvec4(exact.vertices[corners[i]], 1));
   }
-  blas.root = add_triangles(mesh, true, blas, stop).root;
+  const auto bvh = add_triangles(mesh, true, blas, stop);
+  blas.root = bvh.root;
   blas.bounds = mesh.bounds;
-  blas.face_materials.assign(triangles.size(),
-                             {static_cast<gpu::ushort>(material), static_cast<gpu::ushort>(material), 0});
+  for (const auto index : bvh.order) {
+    const auto material = modeling::material_of(paints[index].x, inherited);
+    blas.face_materials.push_back({static_cast<gpu::ushort>(material),
+                                   static_cast<gpu::ushort>(modeling::material_of(paints[index].y, material)), 0});
+  }
 }
 
 }  // namespace
@@ -113,11 +117,15 @@ Blas build_blas(const Node& solid, Inherited inherited, const std::stop_token& s
   given.rounded_to_six_digits |= inherited.rounded_to_six_digits;
   const auto cropped = crop_operands(given);
   Blas blas{.build_frame = build_frame_of(cropped)};
-  auto lowered = lower_with_polyhedra(cropped.tree, blas.build_frame, inherited, stop);
-  if (const auto material = lowered.plain_material) {
-    add_exact_mesh(cropped, *material, blas, stop);
-    return blas;
+  auto lowered = lower_to_halfspaces(cropped.tree, blas.build_frame, inherited, stop);
+  if (lowered.favors_triangles && lowered.has_plain_faces) {
+    if (const auto exact = modeling::mesh_with_materials(cropped, {stop})) {
+      add_exact_mesh(*exact, inherited.material, blas, stop);
+      return blas;
+    }
   }
+  if (lowered.favors_triangles) lowered = lower_to_polyhedra(cropped.tree, blas.build_frame, inherited, stop);
+  build_polyhedra(lowered, stop);
   const auto boundary = evaluate_boundary(lowered, stop);
   const auto triangles = add_triangles(boundary.mesh, true, blas, stop);
   for (const auto index : triangles.order) blas.face_materials.push_back(boundary.materials[index]);

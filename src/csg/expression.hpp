@@ -64,8 +64,9 @@ struct Solid {
   std::vector<MeshOperand> meshes;
 
   std::vector<PolyhedralOperand> polyhedra;
-  /// Set if it is best traced as one mesh of this material, with flat shading. It has no polyhedra then.
-  std::optional<MaterialId> plain_material;
+  bool favors_triangles = false;  ///< It is polyhedral and at rest, and is best traced with no cells.
+  /// No face has a texture or normals, or a tolerance of its own because its numbers have six digits.
+  bool has_plain_faces = false;
 
   [[nodiscard]] const Polyhedron& polyhedron(std::uint32_t halfspace) const {
     return *halfspaces[halfspace].polyhedron;

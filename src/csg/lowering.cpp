@@ -225,18 +225,8 @@ Context root_context(const glm::dmat4& build_frame, Inherited inherited) {
   return root;
 }
 
-std::optional<MaterialId> plain_material_of(const Solid& solid) {
-  const Label label = solid.expression.front().label;
-  const auto is_painted = [&](const gpu::Surface& each) {
-    return each.material_override != NO_INDEX && each.material_override != label;
-  };
-  const auto has_own_faces = [](const MeshOperand& each) {
-    return each.mesh->has_own_look() || !each.mesh->normals.empty();
-  };
-  if (label == kMixed || std::ranges::any_of(solid.surfaces, is_painted) ||
-      std::ranges::any_of(solid.meshes, has_own_faces))
-    return std::nullopt;
-  return label;
+bool has_attributes(const MeshOperand& operand) {
+  return operand.mesh->has_own_look() || !operand.mesh->normals.empty();
 }
 
 }  // namespace
@@ -255,26 +245,24 @@ glm::dmat4 build_frame_of(const CroppedSolid& object) {
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
                           const std::stop_token& stop) {
   Solid solid;
-  Lowering(solid, root_context(build_frame, inherited), false, stop).add_shape(object);
+  Lowering lowering(solid, root_context(build_frame, inherited), false, stop);
+  lowering.add_shape(object);
+  solid.favors_triangles = lowering.census.favors_triangles(solid.bounds.front());
+  solid.has_plain_faces = !lowering.census.is_rounded && std::ranges::none_of(solid.meshes, has_attributes);
   return solid;
 }
 
-Solid lower_with_polyhedra(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
-                           const std::stop_token& stop) {
-  const auto root = root_context(build_frame, inherited);
+Solid lower_to_polyhedra(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
+                         const std::stop_token& stop) {
   Solid solid;
-  Lowering first(solid, root, false, stop);
-  first.add_shape(object);
-  if (first.census.favors_triangles(solid.bounds.front())) {
-    // Faces whose numbers have six digits each need a tolerance of their own.
-    if (const auto material = plain_material_of(solid); material && !first.census.is_rounded)
-      return {.plain_material = material};
-    Lowering(solid = {}, root, true, stop).add_shape(object);
-  }
+  Lowering(solid, root_context(build_frame, inherited), true, stop).add_shape(object);
+  return solid;
+}
+
+void build_polyhedra(Solid& solid, const std::stop_token& stop) {
   tbb::parallel_for_each(solid.polyhedra, [&](const PolyhedralOperand& operand) {
     solid.halfspaces[operand.halfspace].polyhedron = std::make_shared<Polyhedron>(operand, stop);
   });
-  return solid;
 }
 
 }  // namespace kerf

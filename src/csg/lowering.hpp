@@ -25,9 +25,11 @@ struct Inherited {
 Solid lower_to_halfspaces(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
                           const std::stop_token& stop);
 
-/// The same, with a `Polyhedron` for each mesh at rest. In a solid of flat faces alone, all primitives may get one,
-/// or the solid may be left to be meshed whole: see `plain_material`.
-Solid lower_with_polyhedra(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
-                           const std::stop_token& stop);
+/// The same, with each primitive as one halfspace, as a mesh is. All must have flat faces.
+Solid lower_to_polyhedra(const Node& object, const glm::dmat4& build_frame, Inherited inherited,
+                         const std::stop_token& stop);
+
+/// Gives a `Polyhedron` to the halfspace of each of `polyhedra`.
+void build_polyhedra(Solid& solid, const std::stop_token& stop);
 
 }  // namespace kerf

@@ -2,10 +2,10 @@
 
 #include "exporting/color_volumes.hpp"
 #include "exporting/distant_bodies.hpp"
+#include "modeling/meshing.hpp"
 #include "scene/cropping.hpp"
 #include "scene/local_origin.hpp"
 #include "scene/solid_tree.hpp"
-#include "modeling/meshing.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -31,7 +31,7 @@ SolidExport::SolidExport(const Scene& scene, const ExportRequest& request) : sce
   const bool turns = extension_of(request.file) == ".gltf" || extension_of(request.file) == ".glb";
   placed.transform = request.transform * glm::dmat4((turns ? kYUpToZUp : glm::dmat3(1)) * scene.millimeters_per_unit);
   tree_ = make_node(std::move(placed));
-  sagitta_ = request.tolerance ? *request.tolerance : solid::default_sagitta(as_union(tree_));
+  sagitta_ = request.tolerance ? *request.tolerance : modeling::default_sagitta(as_union(tree_));
   whole_ = mesh_of(tree_);
   if (whole_.triangles.empty())
     fail("{}, so there is no solid to export", has_2d_model_ ? "the model is 2D" : "it is empty");
@@ -52,7 +52,7 @@ NodePtr SolidExport::without_unbounded(const NodePtr& node) {
 solid::IndexedMesh SolidExport::mesh_of(const NodePtr& tree) const {
   solid::IndexedMesh all;
   for (const auto& body : separate_distant_bodies(as_union(tree))) {
-    const auto mesh = solid::mesh_solid(body, sagitta_, {request_.options.stop, request_.on_progress});
+    const auto mesh = modeling::mesh_solid(body, sagitta_, {request_.options.stop, request_.on_progress});
     for (const auto& corners : mesh.triangles) all.triangles.push_back(corners + glm::uvec3(all.vertices.size()));
     all.vertices.insert(all.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
   }

@@ -8,9 +8,9 @@ extern "C" {
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "modeling/meshing.hpp"
 #include "modeling/region.hpp"
 #include "scene/facets.hpp"
-#include "modeling/meshing.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {
@@ -77,7 +77,7 @@ Hull run_qhull(Points& points, std::string command) {
 Hull hull_of(const Points& all) {
   auto points = distinct(all);
   if (points.size() < 4 || !Spread(points).has_volume) return {};
-  const auto scale = solid::shortening_of(bounds_of(points));
+  const auto scale = shortening_of(bounds_of(points));
   for (auto& point : points) point *= scale;
   // Where merging nearly coplanar facets fails, joggling the input does not.
   for (const char* command : {"qhull Pp", "qhull Pp QJ"}) {

@@ -1,150 +1,176 @@
 #include "modeling/meshing.hpp"
 
+#include <tbb/parallel_for_each.h>
+
 #include <deque>
 #include <glm/gtc/matrix_transform.hpp>
-#include <numbers>
-#include <unordered_map>
+#include <map>
 
-#include "scene/cropping.hpp"
+#include "modeling/operands.hpp"
+#include "modeling/primitive_surfaces.hpp"
+#include "modeling/subtrees.hpp"
+#include "modeling/sweeps.hpp"
 #include "scene/facets.hpp"
-#include "scene/limits.hpp"
 #include "scene/local_origin.hpp"
-#include "scene/mesh_node.hpp"
-#include "scene/mesh_repair.hpp"
 #include "solid/boolean.hpp"
-#include "util/fail.hpp"
 #include "util/hash.hpp"
 #include "util/overloaded.hpp"
 
-namespace kerf::solid {
+namespace kerf::modeling {
 namespace {
 
 constexpr double kDefaultSagitta = 1.0 / 5000;
 /// Of the largest coordinate, where the numbers have six digits.
 constexpr double kSixDigitTolerance = 1e-5;
 
-void require_few_triangles(double count) {
-  if (count > limits::kMeshedTriangles)
-    fail("a shape would have {:.3g} triangles; the limit for a mesh is {}", count, limits::kMeshedTriangles);
+/// An upper bound, by Gershgorin's theorem. It is rounded, so that turned copies of a shape get the same facets.
+double largest_stretch(const glm::dmat3& linear) {
+  return static_cast<float>(std::sqrt(max_component(abs_linear(glm::transpose(linear) * linear) * glm::dvec3(1))));
 }
 
-/// A multiple of four, so that a circle keeps its width along both axes.
-int sides_within(double sagitta, double radius) {
-  const double sides = std::numbers::pi / std::acos(1 - std::min(sagitta / radius, 1.0));
-  require_few_triangles(sides);
-  return 4 * std::max(static_cast<int>(std::ceil(sides / 4)), 2);
-}
+struct MeshingOptions {
+  double sagitta = 0;
+  bool is_painted = false;
+};
 
-Triangles surface_of_cone(Cone cone, double sagitta) {
-  if (cone.facets.count == 0) cone.facets = {sides_within(sagitta, std::max(cone.radius, cone.top_radius))};
-  auto loft = loft_of(cone);
-  if (cone.facets.degrees != 360)
-    loft.directions.insert(loft.directions.end(), {facet_direction(cone.facets, cone.facets.count), {0, 0}});
-  return loft.surface();
-}
-
-Triangles surface_of_sphere(const Sphere& sphere, double sagitta) {
-  const int sides = sphere.sides > 0 ? sphere.sides : sides_within(sagitta / 2, sphere.radius);
-  require_few_triangles(1.0 * sides * sides);
-  auto loft = loft_of(Sphere{sphere.radius, sides});
-  if (sphere.sides > 0) return loft.surface();
-  // A true sphere keeps its poles and its equator.
-  loft.rings.clear();
-  for (int i = 0; i <= sides / 2; ++i) {
-    const auto from_pole = sphere.radius * facet_direction({sides}, i);
-    loft.rings.push_back({from_pole.y, -from_pole.x});
-  }
-  return loft.surface();
-}
-
-Triangles surface_of_torus(const Torus& torus, double sagitta) {
-  const Facets around{sides_within(sagitta / 2, torus.radius + torus.tube_radius)};
-  const Facets across{sides_within(sagitta / 2, torus.tube_radius)};
-  require_few_triangles(2.0 * around.count * across.count);
-  const auto corner = [&](int i, int k) {
-    const auto tube = torus.tube_radius * facet_direction(across, k);
-    return glm::dvec3(std::max(torus.radius + tube.x, 0.0) * facet_direction(around, i), tube.y);
-  };
-  Triangles surface;
-  for (int i = 0; i < around.count; ++i) {
-    for (int k = 0; k < across.count; ++k) {
-      const std::array quad{corner(i, k), corner(i + 1, k), corner(i + 1, k + 1), corner(i, k + 1)};
-      surface.insert(surface.end(), {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]});
-    }
-  }
-  return surface;
-}
-
+/// Writes a tree as booleans of meshes. Each distinct one is made once, and all in parallel.
 class TreeBuilder {
  public:
   /// The tree is built in `frame`, where `window` holds the result.
-  TreeBuilder(const glm::dmat4& frame, const Bounds& window, double sagitta, const std::stop_token& stop)
-      : frames_{frame}, window_(window), sagitta_(sagitta), stop_(stop) {}
+  TreeBuilder(const Node& root, const Subtrees& subtrees, const glm::dmat4& frame, const Bounds& window,
+              const MeshingOptions& options, const std::stop_token& stop)
+      : subtrees_(subtrees), contexts_{{frame}}, window_(window), options_(options), stop_(stop) {
+    add(root);
+  }
 
-  BooleanTree tree;
-  bool is_rounded = false;
-
-  /// Its own transform has been entered.
-  void add(const Node& node) {
-    is_rounded |= node.rounded_to_six_digits;
-    if (!std::holds_alternative<CsgOp>(node.shape)) return add_primitive(node.shape);
-    const bool needs_term = node.children.size() != 1;
-    if (needs_term) tree.begin(std::get<CsgOp>(node.shape));
-    for (const auto& child : node.children) {
-      enter(*child);
-      add(*child);
-      frames_.pop_back();
+  solid::BooleanTree build() {
+    tbb::parallel_for_each(operands_, [&](auto& entry) { make_mesh(entry.second); });
+    solid::BooleanTree tree;
+    for (const auto& step : steps_) {
+      std::visit(Overloaded{[&](CsgOp operation) { tree.begin(operation); }, [&](End) { tree.end(); },
+                            [&](const Placement& each) {
+                              tree.add(each.operand->mesh, each.frame, each.operand->is_regular, each.paint);
+                            }},
+                 step);
     }
-    if (needs_term) tree.end();
+    return tree;
   }
 
  private:
-  [[gnu::noinline]] void enter(const Node& node) {
-    throw_if_stopped(stop_);
-    frames_.push_back(frames_.back() * node.transform);
-  }
+  struct Context {
+    glm::dmat4 frame;
+    solid::Paint paint{0};
+    bool cuts = false;  ///< A material then only colors the cut faces.
+  };
+  struct Operand {
+    Node node;
+    double sagitta = 0;
+    bool is_regular = true;
+    bool is_sheet = false;
+    solid::IndexedMesh mesh;
+  };
+  struct Placement {
+    const Operand* operand;
+    glm::dmat4 frame;
+    solid::Paint paint;
+  };
+  struct End {};
 
-  [[gnu::noinline]] void add_primitive(const Node::Shape& shape) {
-    const auto& frame = frames_.back();
-    if (std::holds_alternative<Plane>(shape)) {
-      auto box = transformed(window_.grown(0.3 * window_.size()), glm::inverse(frame));
-      box = {{box.low.x, box.low.y, std::min(box.low.z, -box.size().z)}, {box.high.x, box.high.y, 0}};
-      return add_primitive(Box{box.low, box.high});
+  /// Its own transform has been entered.
+  void add(const Node& node) {
+    if (!std::holds_alternative<CsgOp>(node.shape) || is_meshed_alone(node)) return add_operand(node);
+    const size_t count = node.children.size();
+    if (count != 1) steps_.emplace_back(std::get<CsgOp>(node.shape));
+    for (size_t i = 0; i < count; ++i) {
+      // Where solids overlap the later one holds, so it comes first.
+      const Node& child = *node.children[node.unites() ? count - 1 - i : i];
+      enter(child, i > 0 && !node.unites());
+      add(child);
+      contexts_.pop_back();
     }
-    const auto* mesh = std::get_if<MeshPtr>(&shape);
-    const bool is_regular = mesh == nullptr || (*mesh)->is_regular;
-    const double sagitta = mesh != nullptr || facet_count(shape) ? 0 : sagitta_ / largest_stretch(frame);
-    const auto key =
-        mesh != nullptr ? reinterpret_cast<std::uintptr_t>(mesh->get()) : hash_values(hash_shape(shape, 0), sagitta);
-    const auto [known, is_new] = surfaces_.try_emplace(key);
-    if (is_new) known->second = index_triangles(surface_of(shape, sagitta));
-    if (is_new && !is_regular) remove_duplicate_triangles(known->second);
-    tree.add(known->second, frame, is_regular);
+    if (count != 1) steps_.emplace_back(End());
   }
 
-  /// An upper bound, by Gershgorin's theorem. It is rounded, so that turned copies of a shape get the same facets.
-  static double largest_stretch(const glm::dmat3& linear) {
-    return static_cast<float>(std::sqrt(max_component(abs_linear(glm::transpose(linear) * linear) * glm::dvec3(1))));
+  [[gnu::noinline]] void enter(const Node& node, bool cuts) {
+    throw_if_stopped(stop_);
+    auto& context = contexts_.emplace_back(contexts_.back());
+    context.frame *= node.transform;
+    if (cuts) std::tie(context.cuts, context.paint.x) = std::pair(true, 0);
+    if (node.material && options_.is_painted) context.paint[context.cuts ? 1 : 0] = label_of(*node.material);
   }
 
-  static Triangles surface_of(const Node::Shape& shape, double sagitta) {
-    return std::visit(Overloaded{[&](const Cone& cone) { return surface_of_cone(cone, sagitta); },
-                                 [&](const Sphere& sphere) { return surface_of_sphere(sphere, sagitta); },
-                                 [&](const Torus& torus) { return surface_of_torus(torus, sagitta); },
-                                 [](const MeshPtr& mesh) {
-                                   if (const auto solid = as_solid(mesh); !solid.mesh) throw Error(solid.message);
-                                   return solid_surface(mesh);
-                                 },
-                                 [&](const auto& /*box*/) { return loft_of(shape).surface(); }},
-                      shape);
+  /// Its own tolerance must be no coarser than that of the whole.
+  [[gnu::noinline, nodiscard]] bool is_meshed_alone(const Node& node) const {
+    if (!subtrees_.is_worth_meshing(node)) return false;
+    const auto& subtree = subtrees_.of(node);
+    glm::dmat3 linear(contexts_.back().frame);
+    if (subtree.is_sheet) linear[2] = glm::dvec3(0);
+    return largest_stretch(linear) * max_component(subtree.bounds.reach()) <= 2 * max_component(window_.reach());
   }
 
-  std::deque<glm::dmat4> frames_;  ///< Those of the node and its ancestors.
+  [[gnu::noinline]] void add_operand(const Node& node) {
+    const auto& [frame, paint, cuts] = contexts_.back();
+    const auto& subtree = subtrees_.of(node);
+    Operand operand{{.shape = node.shape, .children = node.children},
+                    subtree.is_plain ? 0 : options_.sagitta / largest_stretch(frame)};
+    auto key = hash_values(subtree.hash, operand.sagitta);
+    if (std::holds_alternative<Plane>(node.shape)) {
+      const auto box = transformed(window_.grown(0.3 * window_.size()), glm::inverse(frame));
+      operand.node.shape = Box{{box.low.x, box.low.y, std::min(box.low.z, -box.size().z)}, {box.high.x, box.high.y, 0}};
+      key = hash_shape(operand.node.shape, 0);
+    }
+    const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+    operand.is_regular = mesh == nullptr || (*mesh)->is_regular;
+    operand.is_sheet = subtree.is_sheet;
+    steps_.emplace_back(Placement{&operands_.try_emplace(key, std::move(operand)).first->second, frame, paint});
+  }
+
+  void make_mesh(Operand& operand) const {
+    const auto& node = operand.node;
+    if (node.children.empty()) {
+      operand.mesh = solid::index_triangles(surface_of_primitive(node.shape, operand.sagitta));
+      if (!operand.is_regular) solid::remove_duplicate_triangles(operand.mesh);
+    } else if (operand.is_sheet) {
+      operand.mesh = solid::index_triangles(extrusion(tessellate(region_of(node, Grid::fine, stop_), stop_)));
+    } else {
+      operand.mesh = mesh_solid(node, 0, {stop_});
+    }
+  }
+
+  const Subtrees& subtrees_;
+  std::deque<Context> contexts_;  ///< Those of the node and its ancestors.
   Bounds window_;
-  double sagitta_;
+  MeshingOptions options_;
   const std::stop_token& stop_;
-  std::unordered_map<std::uint64_t, IndexedMesh> surfaces_;
+  std::unordered_map<std::uint64_t, Operand> operands_;
+  std::vector<std::variant<CsgOp, End, Placement>> steps_;
 };
+
+std::optional<solid::PaintedMesh> mesh_tree(const Node& tree, const Bounds& bounds, const MeshingOptions& options,
+                                            const solid::Monitor& monitor) {
+  if (bounds.empty()) return solid::PaintedMesh();
+  if (max_component(bounds.reach()) > 4 * limits::kOperandMagnitude) fail("the solid is unbounded");
+  if (const auto scale = shortening_of(bounds); scale != glm::dvec3(1)) {
+    auto shortened = tree;
+    shortened.transform = glm::scale(glm::dmat4(1), scale);
+    shortened.spin.reset();
+    shortened.material.reset();
+    const auto cropped = crop_operands({.shape = CsgOp::unite, .children = {make_node(std::move(shortened))}});
+    auto result = mesh_tree(cropped.tree, cropped.bounds, options, monitor);
+    if (!result) return std::nullopt;
+    for (auto& vertex : result->mesh.vertices) vertex /= scale;
+    return result;
+  }
+  const auto origin = choose_local_origin(bounds);
+  const Subtrees subtrees(tree);
+  const bool is_rounded = tree.rounded_to_six_digits || subtrees.of(tree).is_rounded;
+  TreeBuilder builder(tree, subtrees, translation(-origin), bounds.moved(-origin), options, monitor.stop);
+  auto result = solid::evaluate_booleans(builder.build(),
+                                         is_rounded ? kSixDigitTolerance * max_component(bounds.reach()) : 0, monitor);
+  if (!result) return std::nullopt;
+  for (auto& vertex : result->mesh.vertices) vertex += origin;
+  return result;
+}
 
 }  // namespace
 
@@ -163,25 +189,13 @@ glm::dvec3 shortening_of(const Bounds& bounds) {
   return scale;
 }
 
-IndexedMesh mesh_cropped_solid(const CroppedSolid& solid, double sagitta, const Monitor& monitor) {
-  const auto& [tree, bounds] = solid;
-  if (bounds.empty()) return {};
-  if (max_component(bounds.reach()) > 4 * limits::kOperandMagnitude) fail("the solid is unbounded");
-  if (const auto scale = shortening_of(bounds); scale != glm::dvec3(1)) {
-    auto shortened = tree;
-    shortened.transform = glm::scale(glm::dmat4(1), scale);
-    shortened.spin.reset();
-    auto mesh = mesh_solid({.shape = CsgOp::unite, .children = {make_node(std::move(shortened))}}, sagitta, monitor);
-    for (auto& vertex : mesh.vertices) vertex /= scale;
-    return mesh;
-  }
-  const auto origin = choose_local_origin(bounds);
-  TreeBuilder builder(translation(-origin), bounds.moved(-origin), sagitta, monitor.stop);
-  builder.add(tree);
-  auto mesh = evaluate_booleans(builder.tree,
-                                builder.is_rounded ? kSixDigitTolerance * max_component(bounds.reach()) : 0, monitor);
-  for (auto& vertex : mesh.vertices) vertex += origin;
-  return mesh;
+solid::IndexedMesh mesh_solid(const Node& solid, double sagitta, const solid::Monitor& monitor) {
+  const auto [tree, bounds] = crop_operands(solid);
+  return mesh_tree(tree, bounds, {.sagitta = sagitta}, monitor).value().mesh;
 }
 
-}  // namespace kerf::solid
+std::optional<solid::PaintedMesh> mesh_with_materials(const CroppedSolid& solid, const solid::Monitor& monitor) {
+  return mesh_tree(solid.tree, solid.bounds, {.is_painted = true}, monitor);
+}
+
+}  // namespace kerf::modeling

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "scene/cropping.hpp"
-#include "solid/indexed_mesh.hpp"
+#include "solid/expression.hpp"
 #include "solid/monitor.hpp"
 
-namespace kerf::solid {
+namespace kerf::modeling {
 
 /// 1/5,000 of the diagonal of the solid's bounds.
 double default_sagitta(const Node& solid);
@@ -16,10 +16,14 @@ glm::dvec3 shortening_of(const Bounds& bounds);
 
 /// The solid at time 0, before its own transform. It must be bounded, and each mesh in it must have an inside. The
 /// facets of a curved surface have their corners on it, and are within `sagitta` of it.
-IndexedMesh mesh_cropped_solid(const CroppedSolid& solid, double sagitta, const Monitor& monitor);
+solid::IndexedMesh mesh_solid(const Node& solid, double sagitta, const solid::Monitor& monitor);
 
-inline IndexedMesh mesh_solid(const Node& solid, double sagitta, const Monitor& monitor) {
-  return mesh_cropped_solid(crop_operands(solid), sagitta, monitor);
-}
+/// Zero is the label of what names no material.
+inline solid::Label label_of(MaterialId material) { return static_cast<solid::Label>(material) + 1; }
+inline MaterialId material_of(solid::Label label, MaterialId fallback) { return label == 0 ? fallback : label - 1; }
 
-}  // namespace kerf::solid
+/// The same for a solid with flat faces alone. A paint has the material behind a face, and that of its cutter. The
+/// root's own material does not count. There is none where solids of many materials are too crowded.
+std::optional<solid::PaintedMesh> mesh_with_materials(const CroppedSolid& solid, const solid::Monitor& monitor);
+
+}  // namespace kerf::modeling

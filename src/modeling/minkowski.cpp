@@ -7,6 +7,7 @@
 
 #include "modeling/convolution.hpp"
 #include "modeling/hull.hpp"
+#include "modeling/meshing.hpp"
 #include "modeling/operands.hpp"
 #include "modeling/scales.hpp"
 #include "scene/facets.hpp"
@@ -14,7 +15,6 @@
 #include "scene/mesh_node.hpp"
 #include "solid/boolean.hpp"
 #include "solid/disjoint_sets.hpp"
-#include "modeling/meshing.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::modeling {
@@ -75,10 +75,10 @@ Summands summands_of(const std::vector<Member>& members, bool merges, const std:
     } else if (merges) {
       merged.children.push_back(placed);
     } else {
-      summands.add(solid::mesh_solid({.shape = CsgOp::unite, .children = {placed}}, 0, {stop}));
+      summands.add(mesh_solid({.shape = CsgOp::unite, .children = {placed}}, 0, {stop}));
     }
   }
-  summands.add(solid::mesh_solid(merged, 0, {stop}));
+  summands.add(mesh_solid(merged, 0, {stop}));
   return summands;
 }
 
@@ -138,7 +138,7 @@ class SumBuilder {
 
   NodePtr finish() {
     tree_.end();
-    auto surface = solid::corners_of(solid::evaluate_booleans(tree_, 0, {stop_}));
+    auto surface = solid::corners_of(solid::evaluate_booleans(tree_, 0, {stop_}).value().mesh);
     return make_mesh_node(transformed(std::move(surface), translation(origin_)), {.is_regular = true});
   }
 

@@ -2,10 +2,10 @@
 
 #include <deque>
 
+#include "modeling/meshing.hpp"
 #include "scene/facets.hpp"
 #include "scene/mesh_node.hpp"
 #include "scene/mesh_repair.hpp"
-#include "modeling/meshing.hpp"
 #include "util/overloaded.hpp"
 
 namespace kerf::modeling {
@@ -34,7 +34,7 @@ Loft checked_loft(const Node::Shape& shape) {
 
 Points own_corners(const Node& node, const std::stop_token& stop) {
   if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) return triangles_of(**mesh);
-  if (!facet_count(node.shape)) return solid::mesh_solid(node, 0, {stop}).vertices;
+  if (!facet_count(node.shape)) return mesh_solid(node, 0, {stop}).vertices;
   const auto loft = checked_loft(node.shape);
   Points corners;
   for (size_t ring = 0; ring < loft.rings.size(); ++ring) {
@@ -44,6 +44,9 @@ Points own_corners(const Node& node, const std::stop_token& stop) {
 }
 
 Region own_region(const Node& sheet, Grid grid, const std::stop_token& stop) {
+  // The outlines of one that is shown are as the user gave them.
+  if (const auto* mesh = std::get_if<MeshPtr>(&sheet.shape); mesh != nullptr && !(*mesh)->corners.empty())
+    return filled((*mesh)->outlines, FillRule::even_odd, grid);
   if (sheet.children.empty()) return outlines_of(sheet.shape);
   std::vector<Region> operands;
   operands.reserve(sheet.children.size());
@@ -81,8 +84,7 @@ std::vector<Member> members_of(const Node& tree) {
 Triangles surface_of(const Node& node, const std::stop_token& stop) {
   if (const auto* mesh = std::get_if<MeshPtr>(&node.shape))
     return as_solid(*mesh).mesh ? solid_surface(*mesh) : triangles_of(**mesh);
-  return facet_count(node.shape) ? checked_loft(node.shape).surface()
-                                 : solid::corners_of(solid::mesh_solid(node, 0, {stop}));
+  return facet_count(node.shape) ? checked_loft(node.shape).surface() : solid::corners_of(mesh_solid(node, 0, {stop}));
 }
 
 Points corners_of(const Node& solid, const std::stop_token& stop) {

@@ -112,7 +112,7 @@ Region filled(const std::vector<Outline>& outlines, FillRule rule, Grid grid) {
 }
 
 Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::stop_token& stop) {
-  if (op == CsgOp::unite || operands.size() <= 1) {
+  if (op == CsgOp::unite || op == CsgOp::group || operands.size() <= 1) {
     std::erase(operands, Region());
     return united(operands, grid, stop);
   }

@@ -58,7 +58,7 @@ Tessellation tessellate(const std::vector<Outline>& outlines, const std::stop_to
     for (int i = 0; i < 3; ++i) edges.push_back({corners[i], corners[(i + 1) % 3]});
   }
   solid::cancel_opposite_edges(edges);
-  for (const auto& [from, to] : edges) result.boundary.push_back({vertices[from], vertices[to]});
+  for (const auto& edge : edges) result.boundary.push_back({vertices[edge.from], vertices[edge.to]});
   return result;
 }
 

@@ -21,14 +21,14 @@ namespace {
 constexpr double kGrowth = 0x1p19;
 constexpr double kVertexJitter = 0x1p9;
 
-constexpr double kPairsPerLeaf = 300;
+constexpr double kPairsPerLeaf = 500;
 constexpr size_t kParallelFragments = 150;
 
 // Work is counted in tests of a pair of triangles.
 constexpr double kWorkOfAFragment = 8;
 constexpr double kWorkOfACrossing = 40;
-constexpr std::int64_t kBudgetOfATriangle = 2000;
-constexpr std::int64_t kLeastBudget = 500'000;
+constexpr double kBudgetOfATriangle = 2000;
+constexpr double kLeastBudget = 500'000;
 constexpr double kLargestBudget = 1e12;
 /// Of pairs times meshes squared. The triple points of such a leaf would take longer than a whole pass.
 constexpr double kCrowdedLeaf = 1e7;
@@ -78,11 +78,13 @@ using StubBatches = std::list<Stubs>;
 
 class Subdivision {
  public:
-  Subdivision(const GridMesh& mesh, std::span<int> multiplicities, bool has_budget, const Monitor& monitor)
+  Subdivision(const GridMesh& mesh, std::span<Density> multiplicities, double patience, const Monitor& monitor)
       : mesh_(mesh),
         multiplicities_(multiplicities),
-        has_budget_(has_budget),
-        budget_(kLeastBudget + kBudgetOfATriangle * std::ssize(mesh.original.triangles)),
+        has_budget_(std::isfinite(patience)),
+        budget_(static_cast<std::int64_t>(
+            (has_budget_ ? patience : 0) *
+            (kLeastBudget + kBudgetOfATriangle * static_cast<double>(mesh.original.triangles.size())))),
         monitor_(monitor) {}
 
   /// That does not depend on the order of the work.
@@ -137,7 +139,7 @@ class Subdivision {
   }
 
   const GridMesh& mesh_;
-  std::span<int> multiplicities_;
+  std::span<Density> multiplicities_;
   bool has_budget_;
   std::atomic<std::int64_t> budget_;
   const Monitor& monitor_;
@@ -163,7 +165,7 @@ class EdgeJoiner {
  public:
   EdgeJoiner(const IndexedMesh& operands, Arrangement& result) : operands_(operands), result_(result) {}
 
-  void join_along_edges(std::vector<EdgeStub>& stubs, std::span<int> multiplicities) {
+  void join_along_edges(std::vector<EdgeStub>& stubs, std::span<Density> multiplicities) {
     const auto key = [&](const EdgeStub& stub) {
       const auto offset = result_.vertices[stub.crossing] - result_.vertices[stub.low];
       return std::pair(glm::dot(offset, offset), stub.crossing);
@@ -178,7 +180,7 @@ class EdgeJoiner {
       const auto end = corners[static_cast<int>((half_edge + 1) % 3)];
       const int direction = start < end ? 1 : -1;
       auto from = std::min(start, end);
-      int multiplicity = multiplicities[half_edge];
+      auto multiplicity = multiplicities[half_edge];
       for (; stub != stubs.end() && stub->half_edge == half_edge; multiplicity += stub++->jump)
         add_edge(half_edge / 3, std::exchange(from, stub->crossing), stub->crossing, direction * multiplicity);
       add_edge(half_edge / 3, from, std::max(start, end), direction * multiplicity);
@@ -199,18 +201,17 @@ class EdgeJoiner {
   }
 
  private:
-  void add_edge(std::uint32_t triangle, std::uint32_t from, std::uint32_t to, int multiplicity) {
-    if (multiplicity < 0) std::swap(from, to);
-    for (int i = std::abs(multiplicity); i > 0; --i) result_.edges.push_back({triangle, from, to});
+  void add_edge(std::uint32_t triangle, std::uint32_t from, std::uint32_t to, const Density& multiplicity) {
+    if (multiplicity != Density(0)) result_.edges.push_back({triangle, from, to, multiplicity});
   }
 
   void join_line(std::vector<LineStub>& line) {
     const auto first = line[0].first;
     const auto second = line[0].second;
-    int unended = 0;
+    Density unended(0);
     for (const auto& stub : line) unended += stub.starts;
     // Two triangles that share a vertex cross from there.
-    for (int i = 0; i < 3 && unended != 0; ++i) {
+    for (int i = 0; i < 3 && unended != Density(0); ++i) {
       const auto vertex = operands_.triangles[first][i];
       if (glm::any(glm::equal(operands_.triangles[second], glm::uvec3(vertex))))
         line.push_back({first, second, vertex, -unended});
@@ -222,7 +223,7 @@ class EdgeJoiner {
         return std::pair(result_.vertices[stub.crossing][axis], stub.crossing);
       });
     }
-    int multiplicity = 0;
+    Density multiplicity(0);
     for (size_t i = 1; i < line.size(); ++i) {
       multiplicity += line[i - 1].starts;
       add_edge(first, line[i - 1].crossing, line[i].crossing, multiplicity);
@@ -236,13 +237,13 @@ class EdgeJoiner {
 
 }  // namespace
 
-std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, bool may_give_up,
+std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, double patience,
                                    const Monitor& monitor) {
   if (tree.operands.triangles.empty()) return Arrangement();
   const auto mesh = jitter_operands(tree, seed);
-  std::vector<int> multiplicities(3 * tree.operands.triangles.size());
+  std::vector<Density> multiplicities(3 * tree.operands.triangles.size());
   StubBatches batches(1);
-  Subdivision subdivision(mesh, multiplicities, may_give_up, monitor);
+  Subdivision subdivision(mesh, multiplicities, patience, monitor);
   subdivision.visit(make_root_cell(mesh, tree.terms), kPairsPerLeaf, 1, batches);
   throw_if_stopped(monitor.stop);
   if (subdivision.is_over_budget()) return std::nullopt;

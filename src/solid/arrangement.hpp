@@ -13,6 +13,9 @@
 // points. It prunes the expression on the way down, so what lies deep in the solid or outside it costs little. Each
 // point that counts leaves stubs on its lines, and those are then joined to edges.
 //
+// Beside F goes F times the label of the solid. Its differences give the label behind each face, and the borders where
+// that changes. They also give faces between two labels within the solid, where the difference of F is zero.
+//
 // The predicates are exact, so the edges of each triangle form closed loops, and each has its opposite in another.
 #pragma once
 
@@ -24,6 +27,7 @@ namespace kerf::solid {
 /// A directed edge of the part of an operand's triangle that bounds the result. That part is to its left.
 struct FaceEdge {
   std::uint32_t triangle, from, to;
+  Density multiplicity;
 };
 
 struct Arrangement {
@@ -35,8 +39,9 @@ struct Arrangement {
 constexpr double kLargestJitter = 0x1p-28;
 
 /// The seed chooses the jitter. If that leaves a tie, which is most unlikely, the loops may not close.
-/// It may give up if the work is out of all proportion, as where many operands are flush or meet along one line.
-std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, bool may_give_up,
+/// It gives up if the work is over `patience` times what is in proportion, as where many operands are flush or meet
+/// along one line. That may be infinite.
+std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, double patience,
                                    const Monitor& monitor);
 
 }  // namespace kerf::solid

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "solid/isolation.hpp"
 #include "solid/junctions.hpp"
@@ -15,31 +16,51 @@ namespace kerf::solid {
 
 namespace {
 
+/// A part of what was too crowded is likely to be so too.
+constexpr double kPatienceInABatch = 0.1;
 /// An expression of no more meshes is always evaluated at once.
 constexpr size_t kFewMeshes = 5;
 constexpr size_t kBatches = 4;
 
 size_t count_meshes(const Term* term) { return std::count_if(term, term + term->size, std::mem_fn(&Term::is_mesh)); }
 
+/// Where three flush faces leave one, its label is the first's plus the third's less the second's, and that may be no
+/// operand's. The nearest is taken.
+void snap_labels(const BooleanTree& tree, std::vector<Paint>& paints) {
+  std::array<std::set<Label>, 2> known;
+  for (const auto& term : tree.terms) {
+    if (term.is_mesh()) known[0].insert(term.label);
+  }
+  std::ranges::unique_copy(tree.face_labels, std::inserter(known[1], known[1].end()));
+  for (auto& paint : paints) {
+    for (int i = 0; i < 2; ++i) {
+      if (!known.at(i).contains(paint[i]))
+        paint[i] = std::ranges::min(known.at(i), {}, [&](Label label) { return std::abs(label - paint[i]); });
+    }
+  }
+}
+
 /// None if the arrangement has given up.
-std::optional<IndexedMesh> evaluate_at_once(const BooleanTree& tree, double least_tolerance, bool may_give_up,
+std::optional<PaintedMesh> evaluate_at_once(const BooleanTree& tree, double least_tolerance, double patience,
                                             const Monitor& monitor) {
   constexpr std::uint64_t kSeeds = 8;
   for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
-    auto found = arrange(tree, seed, may_give_up, monitor);
+    auto found = arrange(tree, seed, patience, monitor);
     if (!found) return std::nullopt;
     auto& arrangement = *found;
-    if (arrangement.edges.empty()) return IndexedMesh();
+    if (arrangement.edges.empty()) return PaintedMesh();
     Bounds bounds;
     for (const auto& edge : arrangement.edges) bounds.add(arrangement.vertices[edge.from]);
     // It must also be above the jitter, which follows the size of the operands.
     const double tolerance = std::max({least_tolerance, kFlushTolerance * max_component(bounds.reach()),
                                        kLargestJitter * max_component(bounds_of(tree.operands).size())});
-    auto mesh = merge_flush_faces(tree.operands, std::move(arrangement), tolerance);
+    auto mesh = merge_flush_faces(tree, std::move(arrangement), tolerance);
     if (!has_closed_loops(mesh)) continue;
     split_at_junctions(mesh, tolerance, monitor.stop);
     dissolve_straight_vertices(mesh, tolerance);
-    return triangulate(std::move(mesh), tolerance);
+    auto result = triangulate(std::move(mesh), tolerance);
+    snap_labels(tree, result.paints);
+    return result;
   }
   fail("an operand of its booleans is not closed");
 }
@@ -55,57 +76,82 @@ void list_operands(const Term* group, bool is_subtracted, std::array<std::vector
   });
 }
 
-/// Divide and conquer, for an expression that is too crowded for one pass. The result of each batch of operands has
-/// lost their hidden and their flush faces, so the batches are far less crowded together.
-IndexedMesh evaluate_in_batches(const BooleanTree& tree, double least_tolerance, const Monitor& monitor) {
+std::optional<PaintedMesh> evaluate_patiently(const BooleanTree& tree, double least_tolerance, double patience,
+                                              const Monitor& monitor);
+
+/// Neighboring operands of one label, or one operand of several.
+struct Batch {
+  std::vector<const Term*> operands;
+  size_t meshes = 0;
+  bool is_subtracted = false;
+  BooleanTree result;
+};
+
+std::vector<Batch> make_batches(const Term* group) {
   std::array<std::vector<const Term*>, 2> lists;
-  list_operands(tree.terms.data(), false, lists);
-  const auto operation = tree.terms[0].kind == Term::Kind::all ? CsgOp::intersect : CsgOp::unite;
-  const size_t total = count_meshes(tree.terms.data());
-  struct Batch {
-    std::vector<const Term*> operands;
-    size_t meshes = 0;
-    bool is_subtracted = false;
-    IndexedMesh result;
-  };
+  list_operands(group, false, lists);
+  const size_t largest = (count_meshes(group) + kBatches - 1) / kBatches;
   std::vector<Batch> batches;
   for (const bool is_subtracted : {false, true}) {
     for (const Term* operand : lists.at(is_subtracted ? 1 : 0)) {
       const size_t meshes = count_meshes(operand);
       if (batches.empty() || batches.back().is_subtracted != is_subtracted ||
-          batches.back().meshes + meshes > (total + kBatches - 1) / kBatches)
+          batches.back().meshes + meshes > largest || operand->label == kMixed ||
+          operand->label != batches.back().operands[0]->label)
         batches.push_back({.is_subtracted = is_subtracted});
       batches.back().operands.push_back(operand);
       batches.back().meshes += meshes;
     }
   }
+  return batches;
+}
+
+/// Divide and conquer, for an expression that is too crowded for one pass. The result of each batch of operands has
+/// lost their hidden and their flush faces, so the expression of those results is far less crowded.
+BooleanTree evaluate_batches(const BooleanTree& tree, const Term* group, double least_tolerance,
+                             const std::stop_token& stop) {
+  const auto operation = group->kind == Term::Kind::all ? CsgOp::intersect : CsgOp::unite;
+  auto batches = make_batches(group);
   tbb::parallel_for_each(batches, [&](Batch& batch) {
+    const Label label = batch.operands[0]->label;
+    if (label == kMixed) return void(batch.result = evaluate_batches(tree, batch.operands[0], least_tolerance, stop));
     BooleanTree part;
     if (batch.operands.size() > 1) part.begin(batch.is_subtracted ? CsgOp::unite : operation);
     for (const Term* operand : batch.operands) part.add_copy(tree, operand);
     if (batch.operands.size() > 1) part.end();
-    batch.result = evaluate_booleans(part, least_tolerance, {monitor.stop});
+    batch.result.add(evaluate_patiently(part, least_tolerance, kPatienceInABatch, {stop}).value(), label);
   });
   BooleanTree whole;
   whole.begin(CsgOp::subtract);
   for (const bool is_subtracted : {false, true}) {
     whole.begin(is_subtracted ? CsgOp::unite : operation);
     for (const auto& batch : batches) {
-      if (batch.is_subtracted == is_subtracted) whole.add(batch.result, glm::dmat4(1), true);
+      if (batch.is_subtracted == is_subtracted) whole.add_copy(batch.result, batch.result.terms.data());
     }
     whole.end();
   }
   whole.end();
-  return evaluate_at_once(whole, least_tolerance, false, monitor).value();
+  return whole;
+}
+
+std::optional<PaintedMesh> evaluate_patiently(const BooleanTree& tree, double least_tolerance, double patience,
+                                              const Monitor& monitor) {
+  return run_in_isolation([&] {
+    const auto evaluate = [&](const BooleanTree& booleans, bool may_give_up) {
+      may_give_up &= count_meshes(booleans.terms.data()) > kFewMeshes;
+      return evaluate_at_once(booleans, least_tolerance, may_give_up ? patience : HUGE_VAL, monitor);
+    };
+    if (auto mesh = evaluate(tree, true)) return mesh;
+    // Operands of different labels share no batch, so those may still be crowded.
+    return evaluate(evaluate_batches(tree, tree.terms.data(), least_tolerance, monitor.stop),
+                    tree.terms[0].label == kMixed);
+  });
 }
 
 }  // namespace
 
-IndexedMesh evaluate_booleans(const BooleanTree& tree, double least_tolerance, const Monitor& monitor) {
-  return run_in_isolation([&] {
-    auto mesh = evaluate_at_once(tree, least_tolerance, count_meshes(tree.terms.data()) > kFewMeshes, monitor);
-    return mesh ? std::move(*mesh) : evaluate_in_batches(tree, least_tolerance, monitor);
-  });
+std::optional<PaintedMesh> evaluate_booleans(const BooleanTree& tree, double least_tolerance, const Monitor& monitor) {
+  return evaluate_patiently(tree, least_tolerance, 1, monitor);
 }
 
 void remove_duplicate_triangles(IndexedMesh& mesh) {

@@ -5,8 +5,6 @@
 namespace kerf::solid {
 namespace {
 
-/// In steps of the grid. It is above the rounding error of any bounds.
-constexpr double kBoxMargin = 8;
 /// Above the jitter of one vertex, and below that between meshes.
 constexpr double kFlat = 0x1p12;
 
@@ -34,13 +32,6 @@ Bounds clipped_box(const GridPlane& triangle, const Split& split, bool is_upper)
           glm::max(glm::max(first, second) + kBoxMargin, glm::max(*a, *b))};
 }
 
-bool may_meet(const GridPlane& plane, const Bounds& box) {
-  const auto offset = box.center() - *plane.points[0];
-  const auto half = box.size() / 2.0 + kBoxMargin;
-  return std::abs(glm::dot(plane.normal, offset)) <=
-         glm::dot(absolute(plane.normal), half) + glm::dot(plane.normal_error, absolute(offset) + half);
-}
-
 /// Copies an expression into a cell, less what is constant there. `fill` adds a mesh's fragments and its winding
 /// number.
 template <class Fill>
@@ -49,16 +40,17 @@ class Pruner {
   Pruner(Cell& cell, const Fill& fill) : cell_(cell), fill_(fill) {}
 
   /// Appends what is left of the term or, if it is constant, returns its value.
-  std::optional<bool> add(const Term* term) {
+  std::optional<Density> add(const Term* term) {
     auto& terms = cell_.terms;
     const size_t start = terms.size();
     const size_t first = cell_.fragments.size();
     terms.push_back(*term);
     const auto constant = term->is_mesh() ? add_mesh(*term) : add_operands(term, start);
     if (!constant) return std::nullopt;
+    const Density density(1, terms[start].label);
     terms.resize(start);
     cell_.fragments.resize(first);
-    return *constant != term->negated;
+    return *constant != term->negated ? density : Density(0);
   }
 
  private:
@@ -74,13 +66,28 @@ class Pruner {
   std::optional<bool> add_operands(const Term* term, size_t start) {
     auto& terms = cell_.terms;
     const bool all = term->kind == Term::Kind::all;
-    for (const Term* operand = term + 1; operand != term + term->size; operand += operand->size) {
-      if (add(operand) == !all) return !all;
+    bool is_filled = false;
+    for (const Term* operand = term + 1; operand != term + term->size && !is_filled; operand += operand->size) {
+      const auto constant = add(operand);
+      if (!constant) continue;
+      if (constant->x == 0) {
+        if (all) return false;
+      } else if (!all) {
+        // The operands before it may still have other labels.
+        terms.push_back({.kind = Term::Kind::all, .label = constant->y});
+        is_filled = true;
+      } else if (operand == term + 1 && term->label == kMixed) {
+        terms[start].label = constant->y;
+      }
     }
     if (terms.size() == start + 1) return all;
-    terms[start].size = terms.size() - start;
-    if (terms[start + 1].size + 1 == terms[start].size) {
+    auto& group = terms[start];
+    group.size = terms.size() - start;
+    if (group.label == kMixed) group.label = label_from_operands(&group);
+    if (is_filled && group.label != kMixed) return true;
+    if (terms[start + 1].size + 1 == group.size) {
       terms[start + 1].negated ^= term->negated;
+      terms[start + 1].label = group.label;
       terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(start));
     }
     return std::nullopt;

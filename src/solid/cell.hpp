@@ -21,6 +21,16 @@ struct GridMesh {
   }
 };
 
+/// In steps of the grid. It is above the rounding error of any bounds.
+constexpr double kBoxMargin = 8;
+
+[[gnu::always_inline]] inline bool may_meet(const GridPlane& plane, const Bounds& box) {
+  const auto offset = box.center() - *plane.points[0];
+  const auto half = box.size() / 2.0 + kBoxMargin;
+  return std::abs(glm::dot(plane.normal, offset)) <=
+         glm::dot(absolute(plane.normal), half) + glm::dot(plane.normal_error, absolute(offset) + half);
+}
+
 /// A triangle that may pass through a cell.
 struct Fragment {
   Bounds box;  ///< Around the part that is in the cell.

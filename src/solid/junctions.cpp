@@ -12,7 +12,7 @@
 namespace kerf::solid {
 namespace {
 
-/// A split bends an edge, which may make new junctions. Among details as small as the tolerance that need not end.
+/// A split bends an edge, which may make new junctions and crossings.
 constexpr int kMostRounds = 12;
 
 struct Junction {
@@ -120,8 +120,8 @@ class JunctionSearch {
     const auto offset = vertices_[vertex] - vertices_[edge.from];
     const double square = glm::dot(along, along);
     const auto aside = glm::cross(along, offset);
-    if (const double ahead = glm::dot(along, offset);
-        ahead > 0 && ahead < square && glm::dot(aside, aside) <= tolerance_ * tolerance_ * square)
+    // Within the ball on the edge, all its pieces are shorter than it. So a tiny triangle cannot be split forever.
+    if (glm::dot(offset, offset - along) < 0 && glm::dot(aside, aside) <= tolerance_ * tolerance_ * square)
       found.junctions.push_back({edge.undirected(), vertex});
   }
 
@@ -163,11 +163,11 @@ bool split_edges(Polygon& polygon, const std::vector<Junction>& junctions, const
   auto& edges = polygon.edges;
   const size_t count = edges.size();
   for (size_t i = 0; i < count; ++i) {
-    const auto [from, to] = edges[i];
+    const auto [from, to, jump] = edges[i];
     if (!is_split[std::min(from, to)]) continue;
     auto start = std::min(from, to);
-    const auto directed = [&, ascends = from < to](std::uint32_t end) {
-      return ascends ? Edge{start, end} : Edge{end, start};
+    const auto directed = [&, ascends = from < to, kept = jump](std::uint32_t end) {
+      return ascends ? Edge{start, end, kept} : Edge{end, start, kept};
     };
     const auto edge = edges[i].undirected();
     for (auto junction = std::ranges::lower_bound(junctions, edge, {}, &Junction::edge);

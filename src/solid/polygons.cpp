@@ -94,6 +94,26 @@ std::vector<std::uint32_t> indices_in_use(const std::vector<std::uint32_t>& uses
   return indices;
 }
 
+/// Writes the edges that stand for `count` times this one. Together they have its jump.
+template <class Output>
+Output write_edges(Edge edge, int count, Output out) {
+  if (count == 0 && edge.jump != Paint(0)) {
+    *out++ = {edge.from, edge.to, edge.jump / 2};
+    *out++ = {edge.to, edge.from, -edge.jump / 2};
+  }
+  if (count < 0) edge = {edge.to, edge.from, -edge.jump};
+  for (int i = std::abs(count); i > 0; --i, edge.jump = Paint(0)) *out++ = edge;
+  return out;
+}
+
+/// It lies between two labels within the solid. Its opposite edges are neighbors.
+bool has_only_borders(const std::vector<Edge>& edges) {
+  for (size_t i = 0; i < edges.size(); i += 2) {
+    if (i + 1 == edges.size() || edges[i].from != edges[i + 1].to || edges[i].to != edges[i + 1].from) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void weld_vertices(const std::vector<glm::dvec3>& vertices, const std::vector<std::uint32_t>& members, double tolerance,
@@ -125,18 +145,22 @@ void weld_vertices(const std::vector<glm::dvec3>& vertices, const std::vector<st
 
 void cancel_opposite_edges(std::vector<Edge>& edges) {
   std::ranges::sort(edges, {}, [](const Edge& edge) { return edge.undirected(); });
-  size_t kept = 0;
-  for (const auto edge : edges) {
-    if (kept > 0 && edges[kept - 1].from == edge.to && edges[kept - 1].to == edge.from) {
-      --kept;
-    } else if (edge.from != edge.to) {
-      edges[kept++] = edge;
+  auto kept = edges.begin();
+  for (auto edge = edges.begin(); edge != edges.end();) {
+    Edge sum{edge->from, edge->to};
+    int count = 0;
+    for (; edge != edges.end() && edge->undirected() == sum.undirected(); ++edge) {
+      const int direction = edge->from == sum.from ? 1 : -1;
+      count += direction;
+      sum.jump += direction * edge->jump;
     }
+    if (sum.from != sum.to) kept = write_edges(sum, count, kept);
   }
-  edges.resize(kept);
+  edges.erase(kept, edges.end());
 }
 
-PolygonMesh merge_flush_faces(const IndexedMesh& operands, Arrangement arrangement, double tolerance) {
+PolygonMesh merge_flush_faces(const BooleanTree& tree, Arrangement arrangement, double tolerance) {
+  const auto& operands = tree.operands;
   PolygonMesh mesh{std::move(arrangement.vertices)};
   if (arrangement.edges.empty()) return mesh;
   std::vector<std::uint32_t> target(mesh.vertices.size());
@@ -154,16 +178,24 @@ PolygonMesh merge_flush_faces(const IndexedMesh& operands, Arrangement arrangeme
   std::vector<std::uint32_t> counts(mesh.polygons.size());
   for (const auto& edge : arrangement.edges) ++counts[polygon_of[edge.triangle]];
   for (size_t i = 0; i < counts.size(); ++i) mesh.polygons[i].edges.reserve(counts[i]);
-  for (const auto& [triangle, from, to] : arrangement.edges)
-    mesh.polygons[polygon_of[triangle]].edges.push_back({target[from], target[to]});
-  tbb::parallel_for_each(mesh.polygons, [](Polygon& polygon) { cancel_opposite_edges(polygon.edges); });
+  for (const auto& [triangle, from, to, multiplicity] : arrangement.edges) {
+    auto& polygon = mesh.polygons[polygon_of[triangle]];
+    const Label label = tree.face_labels[triangle];
+    write_edges({target[from], target[to], 2 * Paint(multiplicity.y, multiplicity.x * label)}, multiplicity.x,
+                std::back_inserter(polygon.edges));
+  }
+  tbb::parallel_for_each(mesh.polygons, [](Polygon& polygon) {
+    cancel_opposite_edges(polygon.edges);
+    if (has_only_borders(polygon.edges)) polygon.edges = {};
+  });
   return mesh;
 }
 
 bool has_closed_loops(const PolygonMesh& mesh) {
   return std::ranges::all_of(mesh.polygons, [](const Polygon& polygon) {
     std::uint64_t sum = 0;
-    for (const auto& [from, to] : polygon.edges) sum += scramble(to) - scramble(from);
+    for (const auto& [from, to, jump] : polygon.edges)
+      sum += (scramble(to) - scramble(from)) * (1 + (std::uint64_t{1} << 20) * jump.x);
     return sum == 0;
   });
 }
@@ -175,7 +207,7 @@ void dissolve_straight_vertices(PolygonMesh& mesh, double tolerance) {
   };
   std::vector<Neighbors> neighbors(mesh.vertices.size());
   for (const auto& polygon : mesh.polygons) {
-    for (const auto& [from, to] : polygon.edges) neighbors[from].two[neighbors[from].count++ % 2] = to;
+    for (const auto& [from, to, jump] : polygon.edges) neighbors[from].two[neighbors[from].count++ % 2] = to;
   }
   std::vector<bool> is_straight(neighbors.size());
   for (size_t vertex = 0; vertex < neighbors.size(); ++vertex) {

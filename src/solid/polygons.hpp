@@ -10,6 +10,9 @@ constexpr glm::dvec3 kOblique(0.4385, 0.7071, 0.5547);
 
 struct Edge {
   std::uint32_t from, to;
+  /// Twice the paint to its left, less that to its right. A border between two paints is a pair of opposite edges,
+  /// which share that.
+  Paint jump{0};
 
   [[nodiscard]] std::uint64_t undirected() const {
     return std::uint64_t{std::min(from, to)} << 32 | std::max(from, to);
@@ -33,13 +36,13 @@ struct PolygonMesh {
 
 /// Welds the vertices that are within `tolerance` of each other, and gives all triangles that lie in one plane within
 /// it one polygon. The two sides of a skin or a seam between flush faces cancel there.
-PolygonMesh merge_flush_faces(const IndexedMesh& operands, Arrangement arrangement, double tolerance);
+PolygonMesh merge_flush_faces(const BooleanTree& tree, Arrangement arrangement, double tolerance);
 
 /// Sets `target[v]` for each of `members`, to one of them that is within `tolerance` and is its own target.
 void weld_vertices(const std::vector<glm::dvec3>& vertices, const std::vector<std::uint32_t>& members, double tolerance,
                    std::vector<std::uint32_t>& target);
 
-/// Removes the edges that have no length, and the pairs that are opposite.
+/// Removes the edges that have no length, and the pairs that are opposite and part no paints.
 void cancel_opposite_edges(std::vector<Edge>& edges);
 
 bool has_closed_loops(const PolygonMesh& mesh);

@@ -18,6 +18,11 @@ constexpr double kGridReach = 0x1p51;
   return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
 }
 
+/// A double, and a bound on how far it is from the true value.
+struct Bounded {
+  double value = 0, error = 0;
+};
+
 /// Through three points, which must outlive it. They run counter-clockwise from the front.
 struct GridPlane {
   [[gnu::always_inline]] GridPlane(const GridPoint& a, const GridPoint& b, const GridPoint& c) : points{&a, &b, &c} {
@@ -28,6 +33,12 @@ struct GridPlane {
     const glm::dvec3 minus(u.z * v.y, u.x * v.z, u.y * v.x);
     normal = plus - minus;
     normal_error = kRounding * (absolute(plus) + absolute(minus));
+  }
+
+  /// Times the normal's length.
+  [[nodiscard, gnu::always_inline]] Bounded height_of(const GridPoint& point) const {
+    const auto offset = point - *points[0];
+    return {glm::dot(normal, offset), glm::dot(normal_error, absolute(offset))};
   }
 
   std::array<const GridPoint*, 3> points;
@@ -58,10 +69,8 @@ bool is_exactly_below(const ImplicitPoint& point, int axis, double position);
 
 // A point that lies on the plane is not in front of it, nor below it.
 [[gnu::always_inline]] inline bool is_in_front(const GridPlane& plane, const GridPoint& point) {
-  const auto offset = point - *plane.points[0];
-  const double height = glm::dot(plane.normal, offset);
-  return std::abs(height) > glm::dot(plane.normal_error, absolute(offset)) ? height > 0
-                                                                           : is_exactly_in_front(plane, point);
+  const auto [height, error] = plane.height_of(point);
+  return std::abs(height) > error ? height > 0 : is_exactly_in_front(plane, point);
 }
 
 [[gnu::always_inline]] inline bool is_in_front(const GridPlane& plane, const ImplicitPoint& point) {

@@ -12,6 +12,21 @@ bool has_vertex(const glm::uvec3& corners, std::uint32_t vertex) {
   return corners.x == vertex || corners.y == vertex || corners.z == vertex;
 }
 
+/// The part of an edge that may be in a box, from 0 at its start to 1 at its end. None if `first > last`.
+struct Stretch {
+  double first = 0, last = 1;
+};
+
+Stretch stretch_within(const Bounds& box, const GridPoint& from, const GridPoint& to) {
+  // In steps of the grid. It is above the rounding error.
+  constexpr double kMargin = 64;
+  // An edge of no extent on an axis gives infinities there.
+  const auto inverse = 1.0 / (to - from);
+  const auto low = (box.low - kMargin - from) * inverse;
+  const auto high = (box.high + kMargin - from) * inverse;
+  return {std::max(max_component(glm::min(low, high)), 0.0), std::min(-max_component(-glm::max(low, high)), 1.0)};
+}
+
 class StubFinder {
  public:
   StubFinder(const GridMesh& mesh, const Cell& cell, Stubs& stubs)
@@ -22,12 +37,19 @@ class StubFinder {
       for (auto i = term.first; i < term.end; ++i) {
         const auto triangle = cell.fragments[i].triangle;
         const auto plane = mesh.plane_of(triangle);
-        faces_.push_back({plane, mesh.original.triangles[triangle], triangle, &term, is_in_front(plane, reference_)});
+        const auto [a, b, c] = plane.points;
+        faces_.push_back(
+            {plane,
+             mesh.original.triangles[triangle],
+             triangle,
+             &term,
+             is_in_front(plane, reference_),
+             {stretch_within(cell.box, *a, *b), stretch_within(cell.box, *b, *c), stretch_within(cell.box, *c, *a)}});
       }
     }
   }
 
-  void find_multiplicities(std::span<int> multiplicities) {
+  void find_multiplicities(std::span<Density> multiplicities) {
     std::vector<std::pair<std::uint32_t, const Face*>> corners;
     corners.reserve(3 * faces_.size());
     for (const auto& face : faces_) {
@@ -48,14 +70,27 @@ class StubFinder {
   /// Returns how many crossings it has looked at.
   size_t find_crossings() {
     const auto& fragments = cell_.fragments;
+    std::vector<std::uint32_t> others(faces_.size());
     pairs_.reserve(2 * faces_.size());
     piercings_.reserve(4 * faces_.size());
     for (std::uint32_t i = 0; i < faces_.size(); ++i) {
-      const auto [low, high] = fragments[i].box;
+      const auto box = fragments[i].box;
+      // Branches that cannot be predicted would cost more than these tests.
+      size_t near = 0;
       for (auto k = faces_[i].is_regular() ? faces_[i].term->end : i + 1; k < faces_.size(); ++k) {
-        // One branch, where `Bounds::overlaps` has six that cannot be predicted.
-        const auto gap = glm::max(low - fragments[k].box.high, fragments[k].box.low - high);
-        if (max_component(gap) <= 0 && cross(faces_[i], faces_[k])) pairs_.emplace_back(i, k);
+        others[near] = k;
+        near += static_cast<size_t>(
+            max_component(glm::max(box.low - fragments[k].box.high, fragments[k].box.low - box.high)) <= 0);
+      }
+      size_t meeting = 0;
+      for (const auto k : std::span(others).first(near)) {
+        const auto common = intersection(box, fragments[k].box);
+        others[meeting] = k;
+        meeting += static_cast<size_t>(may_meet(faces_[i].plane, common)) &
+                   static_cast<size_t>(may_meet(faces_[k].plane, common));
+      }
+      for (const auto k : std::span(others).first(meeting)) {
+        if (cross(faces_[i], faces_[k])) pairs_.emplace_back(i, k);
       }
     }
     std::ranges::sort(piercings_, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
@@ -70,7 +105,8 @@ class StubFinder {
       for (auto b = a + 1; b != pairs_.end() && b->first == a->first; ++b) {
         if (common.overlaps(fragments[b->second].box) &&
             std::binary_search(b, pairs_.end(), std::pair(a->second, b->second))) {
-          add_triple_point({&faces_[a->first], &faces_[a->second], &faces_[b->second]});
+          add_triple_point({&faces_[a->first], &faces_[a->second], &faces_[b->second]},
+                           intersection(common, fragments[b->second].box));
           points += 3;
         }
       }
@@ -85,6 +121,7 @@ class StubFinder {
     std::uint32_t triangle;
     const Term* term;
     bool faces_reference;
+    std::array<Stretch, 3> stretches;  ///< Of its edges in the cell.
 
     [[nodiscard]] bool is_regular() const { return term->kind == Term::Kind::regular_mesh; }
   };
@@ -157,21 +194,21 @@ class StubFinder {
   }
 
   /// The expression's mixed difference across the faces, from the winding numbers in front of them all.
-  int difference_across(std::span<const Face* const> faces) {
-    if (faces.empty()) return evaluate(cell_.terms.data(), [&](const Term& term) { return winding(term); });
-    const int in_front = difference_across(faces.subspan(1));
+  Density difference_across(std::span<const Face* const> faces) {
+    if (faces.empty()) return density_of(cell_.terms.data(), [&](const Term& term) { return winding(term); });
+    const auto in_front = difference_across(faces.subspan(1));
     ++winding(*faces[0]->term);
-    const int behind = difference_across(faces.subspan(1));
+    const auto behind = difference_across(faces.subspan(1));
     --winding(*faces[0]->term);
     return behind - in_front;
   }
 
-  void add_vertex(std::uint32_t vertex, std::span<const Face* const> fan, std::span<int> multiplicities) {
+  void add_vertex(std::uint32_t vertex, std::span<const Face* const> fan, std::span<Density> multiplicities) {
     const bool is_regular = fan[0]->is_regular();
     const ImplicitPoint point{mesh_.points[vertex]};
     visit(point, is_regular ? fan.first(1) : fan);
     const int at_vertex = winding(*fan[0]->term);
-    int multiplicity = difference_across(fan.first(1));
+    auto multiplicity = difference_across(fan.first(1));
     for (const Face* face : fan) {
       for (int i = 0; i < 3; ++i) {
         const auto [low, high] = std::minmax(face->corners[i], face->corners[(i + 1) % 3]);
@@ -196,42 +233,59 @@ class StubFinder {
     return step;
   }
 
-  /// For each corner of `face`, 1 if it is in front of `other`, -1 if it is behind, and 0 if it is shared.
-  static glm::ivec3 sides_of(const Face& face, const Face& other) {
+  /// Where the corners of one face are, as seen from another.
+  struct Sides {
+    glm::ivec3 signs;  ///< 1 in front, -1 behind, and 0 if it is shared.
+    std::array<Bounded, 3> heights;
+
+    [[nodiscard]] bool straddle() const {
+      return std::min({signs.x * signs.y, signs.y * signs.z, signs.z * signs.x}) < 0;
+    }
+  };
+
+  [[gnu::always_inline]] static Sides sides_of(const Face& face, const Face& other) {
     const bool may_share = face.term == other.term;
-    glm::ivec3 sides;
+    Sides sides;
     for (int i = 0; i < 3; ++i) {
+      const auto& corner = *face.plane.points[i];
       const bool is_shared = may_share && has_vertex(other.corners, face.corners[i]);
-      sides[i] = is_shared ? 0 : 2 * static_cast<int>(is_in_front(other.plane, *face.plane.points[i])) - 1;
+      sides.heights[i] = other.plane.height_of(corner);
+      sides.signs[i] = is_shared ? 0 : 2 * static_cast<int>(is_in_front(other.plane, corner)) - 1;
     }
     return sides;
   }
 
-  static bool straddles(const glm::ivec3& sides) {
-    return std::min({sides.x * sides.y, sides.y * sides.z, sides.z * sides.x}) < 0;
-  }
-
-  /// Notes where the edges of each pass through the other, and returns whether any does.
+  /// Notes where the edges of each may pass through the other within the cell. Returns whether the faces may cross.
   bool cross(const Face& a, const Face& b) {
     const auto sides_of_a = sides_of(a, b);
-    if (!straddles(sides_of_a)) return false;
+    if (!sides_of_a.straddle()) return false;
     const auto sides_of_b = sides_of(b, a);
-    if (!straddles(sides_of_b)) return false;
-    const size_t before = piercings_.size();
-    add_piercings(a, sides_of_a, b);
-    add_piercings(b, sides_of_b, a);
-    return piercings_.size() > before;
+    if (!sides_of_b.straddle()) return false;
+    return add_piercings(a, sides_of_a, b) + add_piercings(b, sides_of_b, a) > 0;
   }
 
-  void add_piercings(const Face& face, const glm::ivec3& sides, const Face& other) {
+  /// Returns how many edges pass through the other face, or through its plane outside the cell.
+  int add_piercings(const Face& face, const Sides& sides, const Face& other) {
+    int count = 0;
     for (int i = 0; i < 3; ++i) {
       const int next = (i + 1) % 3;
-      if (sides[i] * sides[next] >= 0) continue;
+      if (sides.signs[i] * sides.signs[next] >= 0) continue;
+      const auto [first, last] = face.stretches[i];
+      const auto &from = sides.heights[i], &to = sides.heights[next];
+      const double at_first = from.value + first * (to.value - from.value);
+      const double at_last = from.value + last * (to.value - from.value);
+      const double error = 2 * (from.error + to.error);
+      if (first > last || std::min(at_first, at_last) > error || std::max(at_first, at_last) < -error) {
+        ++count;
+        continue;
+      }
       const auto [low, high] = std::minmax(face.corners[i], face.corners[next]);
-      if (pierces(mesh_.points[low], mesh_.points[high], other.plane))
-        piercings_.push_back(
-            {low, high, &other, &face, 3 * face.triangle + i, sides[face.corners[i] == low ? i : next] > 0});
+      if (!pierces(mesh_.points[low], mesh_.points[high], other.plane)) continue;
+      piercings_.push_back(
+          {low, high, &other, &face, 3 * face.triangle + i, sides.signs[face.corners[i] == low ? i : next] > 0});
+      ++count;
     }
+    return count;
   }
 
   [[nodiscard]] bool is_in_cell(const ImplicitPoint& point) const {
@@ -258,9 +312,10 @@ class StubFinder {
     return stubs_.crossings.size() - 1;
   }
 
-  void add_line_stub(const Face& face, const Face& other, std::uint32_t crossing, int starts) {
+  void add_line_stub(const Face& face, const Face& other, std::uint32_t crossing, const Density& starts) {
     const auto [first, second] = std::minmax(face.triangle, other.triangle);
-    if (starts != 0) stubs_.on_lines.push_back({first, second, crossing, first == face.triangle ? starts : -starts});
+    if (starts != Density(0))
+      stubs_.on_lines.push_back({first, second, crossing, first == face.triangle ? starts : -starts});
   }
 
   /// They are of one edge and one pierced face.
@@ -276,7 +331,7 @@ class StubFinder {
     const size_t first = stubs_.on_edges.size();
     const auto crossing = static_cast<std::uint32_t>(stubs_.crossings.size());
     bool counts = false;
-    int difference = 0;
+    Density difference(0);
     for (const auto& each : piercings) {
       if (!each.face->is_regular() || &each == piercings.data()) {
         const int step = step_from_edge(*each.face, low, high, around_);
@@ -284,7 +339,7 @@ class StubFinder {
         difference = difference_across(std::array{each.face, pierced});
         winding(*each.face->term) -= step;
       }
-      counts |= difference != 0;
+      counts |= difference != Density(0);
       stubs_.on_edges.push_back({low, each.half_edge, crossing, each.enters ? difference : -difference});
       // Where the face's outline leaves the back of the pierced face, the line takes over.
       const bool ascends = each.face->corners[static_cast<int>(each.half_edge % 3)] == low;
@@ -308,18 +363,20 @@ class StubFinder {
     return turns % 3 == 0;
   }
 
-  void add_triple_point(const std::array<const Face*, 3>& faces) {
+  /// `box` holds all that the faces have in common in the cell.
+  void add_triple_point(const std::array<const Face*, 3>& faces, const Bounds& box) {
     const auto& [a, b, c] = faces;
     for (int i = 0; i < 3; ++i) {
       if (has_vertex(b->corners, a->corners[i]) && has_vertex(c->corners, a->corners[i])) return;
     }
     const auto [point, handedness] = intersect_planes(a->plane, b->plane, c->plane);
-    if (handedness == 0 || !is_in_cell(point)) return;
+    if (handedness == 0 || !box.overlaps({point.near - point.error, point.near + point.error}) || !is_in_cell(point))
+      return;
     if (!is_within(*a, point) || !is_within(*b, point) || !is_within(*c, point)) return;
     visit(point, faces);
     for (const Face* face : faces) winding(*face->term) += step_to_front(*face);
-    const int difference = difference_across(faces);
-    if (difference == 0) return;
+    const auto difference = difference_across(faces);
+    if (difference == Density(0)) return;
     const auto crossing = add_crossing(point, {original_box(*a), original_box(*b), original_box(*c)});
     for (size_t i = 0; i < 3; ++i)
       add_line_stub(*faces.at(i), *faces.at((i + 1) % 3), crossing, -handedness * difference);
@@ -345,7 +402,7 @@ class StubFinder {
 
 }  // namespace
 
-size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<int> multiplicities, Stubs& stubs) {
+size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<Density> multiplicities, Stubs& stubs) {
   if (cell.terms.size() > 1 || cell.terms[0].kind != Term::Kind::regular_mesh) {
     StubFinder finder(mesh, cell, stubs);
     finder.find_multiplicities(multiplicities);
@@ -355,7 +412,7 @@ size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<int> multipl
     const auto& corners = mesh.original.triangles[fragment.triangle];
     for (int i = 0; i < 3; ++i) {
       if (cell.contains(mesh.points[std::min(corners[i], corners[(i + 1) % 3])]))
-        multiplicities[3 * fragment.triangle + i] = cell.terms[0].negated ? -1 : 1;
+        multiplicities[3 * fragment.triangle + i] = (cell.terms[0].negated ? -1 : 1) * Density(1, cell.terms[0].label);
     }
   }
   return 0;

@@ -12,14 +12,14 @@ struct EdgeStub {
   std::uint32_t low;        ///< That vertex.
   std::uint32_t half_edge;  ///< Three times its triangle, plus the corner that it starts at.
   std::uint32_t crossing;
-  int jump;  ///< What the multiplicity of the half-edge's triangle gains.
+  Density jump;  ///< What the multiplicity of the half-edge's triangle gains.
 };
 
 /// On the line where two triangles cross.
 struct LineStub {
   std::uint32_t first, second;  ///< The triangles, in order.
   std::uint32_t crossing;
-  int starts;  ///< How many more of the first one's edges start here than end.
+  Density starts;  ///< How many more of the first one's edges start here than end.
 };
 
 struct Stubs {
@@ -30,6 +30,6 @@ struct Stubs {
 
 /// `multiplicities` has an item for each half-edge: that of its triangle where the edge starts. Cells write different
 /// items. Returns a count of the crossings that it has looked at.
-size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<int> multiplicities, Stubs& stubs);
+size_t find_stubs(const GridMesh& mesh, const Cell& cell, std::span<Density> multiplicities, Stubs& stubs);
 
 }  // namespace kerf::solid

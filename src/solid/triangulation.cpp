@@ -46,9 +46,13 @@ struct Projection {
   }
 };
 
+struct Triangle : glm::uvec3 {
+  Paint paint{0};
+};
+
 class Sweep {
  public:
-  Sweep(const Projection& project, std::vector<glm::uvec3>& triangles) : project_(project), triangles_(triangles) {}
+  Sweep(const Projection& project, std::vector<Triangle>& triangles) : project_(project), triangles_(triangles) {}
 
   /// Returns false if edges cross.
   bool run(const Polygon& polygon) {
@@ -59,7 +63,7 @@ class Sweep {
     for (const auto& edge : polygon.edges) {
       const auto from = project_(edge.from);
       const auto to = project_(edge.to);
-      segments_.push_back(from < to ? Segment{from, to, 1} : Segment{to, from, -1});
+      segments_.push_back(from < to ? Segment{from, to, {1, edge.jump}} : Segment{to, from, {-1, -edge.jump}});
       ends_.push_back(segments_.back().last);
     }
     std::ranges::sort(segments_, {}, [](const Segment& each) { return std::tie(each.first, each.last); });
@@ -77,9 +81,15 @@ class Sweep {
   }
 
  private:
+  /// The winding number of a gap, and twice its paint times that.
+  struct Cover {
+    int winding = 0;
+    Paint paint{0};
+  };
+
   struct Segment {
     SweepPoint first, last;
-    int gain;  ///< Of the winding number, from below to above.
+    Cover gain;  ///< From below to above.
   };
 
   /// What is left of a monotone polygon: a concave chain, whose last point is on its upper or lower side.
@@ -90,41 +100,43 @@ class Sweep {
 
   struct Gap {
     const Segment* floor = nullptr;
-    int winding = 0;
+    Cover cover;
     Chain chain;
     Chain second;  ///< Above the first, if two have met at their last point.
   };
 
-  void add_triangle(const SweepPoint& a, const SweepPoint& b, const SweepPoint& c, bool is_flipped, int winding) {
-    const auto triangle = is_flipped != (winding < 0) ? glm::uvec3(b.vertex, a.vertex, c.vertex)
-                                                      : glm::uvec3(a.vertex, b.vertex, c.vertex);
-    triangles_.insert(triangles_.end(), std::abs(winding), triangle);
+  void add_triangle(const SweepPoint& a, const SweepPoint& b, const SweepPoint& c, bool is_flipped,
+                    const Cover& cover) {
+    if (cover.winding == 0) return;
+    const auto corners = is_flipped != (cover.winding < 0) ? glm::uvec3(b.vertex, a.vertex, c.vertex)
+                                                           : glm::uvec3(a.vertex, b.vertex, c.vertex);
+    triangles_.insert(triangles_.end(), std::abs(cover.winding), {corners, cover.paint / (2 * cover.winding)});
   }
 
-  void close(Chain& chain, const SweepPoint& point, int winding) {
+  void close(Chain& chain, const SweepPoint& point, const Cover& cover) {
     for (size_t i = 1; i < chain.points.size(); ++i)
-      add_triangle(chain.points[i - 1], chain.points[i], point, chain.is_upper, winding);
+      add_triangle(chain.points[i - 1], chain.points[i], point, chain.is_upper, cover);
     chain.points.clear();
   }
 
-  void extend(Chain& chain, const SweepPoint& point, bool is_upper, int winding) {
-    if (winding == 0) return;
+  void extend(Chain& chain, const SweepPoint& point, bool is_upper, const Cover& cover) {
+    if (cover.winding == 0) return;
     auto& points = chain.points;
     if (chain.is_upper != is_upper) {
       const auto last = points.back();
-      close(chain, point, winding);
+      close(chain, point, cover);
       points.push_back(last);
     }
     chain.is_upper = is_upper;
     for (; points.size() > 1 && turn(points.end()[-2], points.back(), point) * (is_upper ? -1 : 1) > 0;
          points.pop_back())
-      add_triangle(points.end()[-2], points.back(), point, is_upper, winding);
+      add_triangle(points.end()[-2], points.back(), point, is_upper, cover);
     points.push_back(point);
   }
 
   /// A point within a gap cuts it in two. Returns the upper chain, and leaves the lower one.
   static Chain divide(Gap& gap) {
-    if (gap.winding == 0 || !gap.second.points.empty()) return std::exchange(gap.second, {});
+    if (gap.cover.winding == 0 || !gap.second.points.empty()) return std::exchange(gap.second, {});
     Chain other{{gap.chain.points.back()}};
     if (!gap.chain.is_upper) std::swap(other, gap.chain);
     return other;
@@ -132,13 +144,13 @@ class Sweep {
 
   /// Ends the gaps between the segments that end at the point. Returns the chain of the gap above them.
   Chain pass_ends(const SweepPoint& point, size_t below, size_t above) {
-    close(gaps_[below].second, point, gaps_[below].winding);
+    close(gaps_[below].second, point, gaps_[below].cover);
     for (size_t i = below + 1; i < above; ++i) {
-      for (auto* chain : {&gaps_[i].chain, &gaps_[i].second}) close(*chain, point, gaps_[i].winding);
+      for (auto* chain : {&gaps_[i].chain, &gaps_[i].second}) close(*chain, point, gaps_[i].cover);
     }
     auto& gap = gaps_[above];
     if (gap.second.points.empty()) return std::move(gap.chain);
-    close(gap.chain, point, gap.winding);
+    close(gap.chain, point, gap.cover);
     return std::move(gap.second);
   }
 
@@ -149,9 +161,9 @@ class Sweep {
     for (size_t i = below + 1; i <= above; ++i) {
       if (i == gaps_.size() || gaps_[i].floor->last != point) return false;
     }
-    const int top = gaps_[above].winding;
+    const auto top = gaps_[above].cover;
     auto upper = ending == 0 ? divide(gaps_[below]) : pass_ends(point, below, above);
-    extend(gaps_[below].chain, point, true, gaps_[below].winding);
+    extend(gaps_[below].chain, point, true, gaps_[below].cover);
     extend(upper, point, false, top);
 
     const auto place = gaps_.begin() + static_cast<std::ptrdiff_t>(below) + 1;
@@ -167,16 +179,18 @@ class Sweep {
         std::swap(starting[k], starting[k - 1]);
     }
     for (size_t i = 0; i < starting.size(); ++i) {
-      const int under = gaps_[below + i].winding;
-      auto& gap = gaps_[below + 1 + i] = {&starting[i], is_even_odd_ ? 1 - under : under + starting[i].gain};
-      if (i + 1 < starting.size() && gap.winding != 0) gap.chain.points = {point};
+      const auto [winding, paint] = gaps_[below + i].cover;
+      const auto& gain = starting[i].gain;
+      auto& gap = gaps_[below + 1 + i] = {&starting[i],
+                                          {is_even_odd_ ? 1 - winding : winding + gain.winding, paint + gain.paint}};
+      if (i + 1 < starting.size() && gap.cover.winding != 0) gap.chain.points = {point};
     }
     gaps_[below + starting.size()].chain = std::move(upper);
     return true;
   }
 
   const Projection& project_;
-  std::vector<glm::uvec3>& triangles_;
+  std::vector<Triangle>& triangles_;
   bool is_even_odd_ = false;
   std::vector<Segment> segments_;
   std::vector<SweepPoint> ends_;
@@ -185,18 +199,21 @@ class Sweep {
 
 class Triangulator {
  public:
-  Triangulator(const Projection& project, double tolerance, std::vector<glm::uvec3>& triangles)
+  Triangulator(const Projection& project, double tolerance, std::vector<Triangle>& triangles)
       : project_(project), thinnest_(4 * tolerance), triangles_(triangles) {}
 
   void add(const Polygon& polygon) {
     const auto& edges = polygon.edges;
     project_.axis = polygon.axis;
     if (edges.empty()) return;
-    if (edges.size() == 3 && !polygon.is_even_odd) return add_fan(edges);
+    if (edges.size() == 3 && !polygon.is_even_odd) return add_fan(edges, edges[0].jump / 2);
     const size_t first = triangles_.size();
     if ((polygon.is_even_odd || !add_convex_quadrilateral(edges)) && !sweep_.run(polygon)) {
       triangles_.resize(first);
-      return add_fan(edges);
+      auto outline = edges;
+      for (auto& edge : outline) edge.jump = Paint(0);
+      cancel_opposite_edges(outline);
+      return add_fan(outline, glm::abs(edges[0].jump) / 2);
     }
     const auto own = std::span(triangles_).subspan(first);
     if (std::ranges::any_of(own, [&](const glm::uvec3& each) { return height_of(each) < thinnest_; }))
@@ -205,10 +222,9 @@ class Triangulator {
 
  private:
   /// That has the right boundary whatever the loops are like, but its triangles may overlap.
-  void add_fan(const std::vector<Edge>& edges) {
-    const auto hub = edges[0].from;
-    for (const auto& [from, to] : edges) {
-      if (from != hub && to != hub) triangles_.emplace_back(hub, from, to);
+  void add_fan(const std::vector<Edge>& edges, const Paint& paint) {
+    for (const auto& [from, to, jump] : edges) {
+      if (const auto hub = edges[0].from; from != hub && to != hub) triangles_.push_back({{hub, from, to}, paint});
     }
   }
 
@@ -219,7 +235,8 @@ class Triangulator {
       corners.at(i) = project_(std::ranges::find(edges, corners.at(i - 1).vertex, &Edge::from)->to);
     const auto& [a, b, c, d] = corners;
     if (turn(a, b, c) * turn(a, c, d) <= 0) return false;
-    triangles_.insert(triangles_.end(), {{a.vertex, b.vertex, c.vertex}, {a.vertex, c.vertex, d.vertex}});
+    triangles_.insert(triangles_.end(), {{{a.vertex, b.vertex, c.vertex}, edges[0].jump / 2},
+                                         {{a.vertex, c.vertex, d.vertex}, edges[0].jump / 2}});
     return true;
   }
 
@@ -239,7 +256,7 @@ class Triangulator {
 
   /// Nearly collinear corners make slivers, which rounding could turn over. An edge of one is flipped if that makes the
   /// thinner of its two triangles thicker.
-  void flip_slivers(std::span<glm::uvec3> triangles) const {
+  void flip_slivers(std::span<Triangle> triangles) const {
     std::map<std::pair<std::uint32_t, std::uint32_t>, size_t> owner;
     std::vector<size_t> pending;
     const auto enter = [&](size_t index) {
@@ -258,7 +275,8 @@ class Triangulator {
         const size_t neighbor = twin->second;
         const auto other = triangles[neighbor];
         const auto d = other.x + other.y + other.z - a - b;
-        const std::array<glm::uvec3, 2> flipped{{{c, a, d}, {d, b, c}}};
+        // A sliver's paint hardly shows.
+        const std::array<Triangle, 2> flipped{{{{c, a, d}, other.paint}, {{d, b, c}, other.paint}}};
         if (!has_edge(other, b, a) || c == d || area_of(flipped[0]) * area_of(flipped[1]) <= 0 ||
             std::min(height_of(flipped[0]), height_of(flipped[1])) <=
                 1.001 * std::min(height_of(one), height_of(other)))
@@ -277,13 +295,13 @@ class Triangulator {
 
   Projection project_;
   double thinnest_;
-  std::vector<glm::uvec3>& triangles_;
+  std::vector<Triangle>& triangles_;
   Sweep sweep_{project_, triangles_};
 };
 
 }  // namespace
 
-IndexedMesh triangulate(PolygonMesh mesh, double tolerance) {
+PaintedMesh triangulate(PolygonMesh mesh, double tolerance) {
   constexpr size_t kEdgesPerTask = 2000;
   Bounds bounds;
   std::vector<size_t> starts{0};
@@ -296,14 +314,17 @@ IndexedMesh triangulate(PolygonMesh mesh, double tolerance) {
   }
   if (bounds.empty()) return {};
   const Projection project{mesh.vertices, bounds.center(), 0x1p51 / max_component(bounds.size())};
-  std::vector<std::vector<glm::uvec3>> batches(starts.size() - 1);
+  std::vector<std::vector<Triangle>> batches(starts.size() - 1);
   tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
     Triangulator triangulator(project, tolerance, batches[batch]);
     for (size_t i = starts[batch]; i < starts[batch + 1]; ++i) triangulator.add(std::exchange(mesh.polygons[i], {}));
   });
-  IndexedMesh result{std::move(mesh.vertices)};
-  for (const auto& batch : batches) result.triangles.insert(result.triangles.end(), batch.begin(), batch.end());
-  drop_unused_vertices(result);
+  PaintedMesh result{{std::move(mesh.vertices)}};
+  for (const auto& batch : batches) {
+    result.mesh.triangles.insert(result.mesh.triangles.end(), batch.begin(), batch.end());
+    for (const auto& triangle : batch) result.paints.push_back(triangle.paint);
+  }
+  drop_unused_vertices(result.mesh);
   return result;
 }
 
@@ -334,7 +355,7 @@ IndexedMesh triangulate_outlines(const std::vector<Outline>& outlines, const std
     for (auto& edge : edges) edge = {target[edge.from], target[edge.to]};
     cancel_opposite_edges(edges);
     split_at_junctions(mesh, tolerance, stop);
-    return triangulate(std::move(mesh), tolerance);
+    return triangulate(std::move(mesh), tolerance).mesh;
   });
 }
 

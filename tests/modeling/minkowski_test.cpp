@@ -3,16 +3,16 @@
 #include <gmock/gmock.h>
 
 #include "modeling/hull.hpp"
+#include "modeling/meshing.hpp"
 #include "modeling/operands.hpp"
 #include "scene/facets.hpp"
-#include "modeling/meshing.hpp"
 #include "support/shapes.hpp"
 
 namespace kerf::test {
 namespace {
 
 solid::IndexedMesh mesh_of_tree(const NodePtr& tree) {
-  return solid::mesh_solid({.shape = CsgOp::unite, .children = {tree}}, 0, {});
+  return modeling::mesh_solid({.shape = CsgOp::unite, .children = {tree}}, 0, {});
 }
 
 /// One mesh, so that the sum cannot be distributed over the members.

@@ -7,9 +7,9 @@
 #include <numbers>
 
 #include "analysis/primitive_distance.hpp"
+#include "modeling/meshing.hpp"
 #include "scene/facets.hpp"
 #include "scene/mesh_node.hpp"
-#include "modeling/meshing.hpp"
 #include "solid/printable.hpp"
 #include "solid/triangulation.hpp"
 #include "support/scratch.hpp"
@@ -21,7 +21,7 @@ namespace {
 constexpr int kVoxels = 6;
 
 solid::PrintableMesh print(const NodePtr& tree, double sagitta = 0) {
-  const auto mesh = solid::mesh_solid({.shape = CsgOp::unite, .children = {tree}}, sagitta, {});
+  const auto mesh = modeling::mesh_solid({.shape = CsgOp::unite, .children = {tree}}, sagitta, {});
   return mesh.triangles.empty() ? solid::PrintableMesh() : solid::make_printable(mesh, glm::dvec3(0), {});
 }
 
@@ -183,7 +183,7 @@ TEST(ExactBooleans, CanBeStopped) {
   Node many{.shape = CsgOp::unite};
   for (int i = 0; i < 200; ++i) many.children.push_back(random_faceted_shape(dice));
   const solid::Monitor monitor{stop.get_token(), [&](double /*done*/) { stop.request_stop(); }};
-  EXPECT_EQ(error_of([&] { solid::mesh_solid(many, 0, monitor); }), "cancelled");
+  EXPECT_EQ(error_of([&] { modeling::mesh_solid(many, 0, monitor); }), "cancelled");
 }
 
 TEST(Printable, RefusesAnOpenMeshAndOneThatFloatsWouldRuin) {
