@@ -57,21 +57,29 @@ def rays_at(triangles: np.ndarray) -> tuple[np.ndarray, float]:
     return rays, diagonal
 
 
+def timed_with_memory(mesh: Path, *command: object) -> tuple[subprocess.CompletedProcess[str], float, float]:
+    """The last is the peak of resident memory, in MB, by GNU time."""
+    log = mesh.with_suffix(".memory")
+    done, seconds = timed("/usr/bin/time", "-f", "%M", "-o", log, "/usr/bin/timeout", LIMIT, *command)
+    return done, seconds, 0 if done.returncode else int(log.read_text()) / 1024
+
+
 def mesh_with(program: str, *words: object, mesh: Path) -> Row:
-    start = min(timed(program, "--version")[1] for _ in range(3))
-    done, seconds = timed(program, *words, "-o", mesh)
+    start = min(timed_with_memory(mesh, program, "--version")[1] for _ in range(3))
+    done, seconds, megabytes = timed_with_memory(mesh, program, *words, "-o", mesh)
     if done.returncode:
         return {"error": complaint(done)}
-    return facts_of(read_stl(mesh)) | {"seconds": max(seconds - start, 0.002)}
+    return facts_of(read_stl(mesh)) | {"seconds": max(seconds - start, 0.002), "megabytes": megabytes}
 
 
 def mesh_with_peer(model: Path, mesh: Path) -> Row:
     if snapshot := os.environ.get("SNAPSHOT"):
         return mesh_with(snapshot, model, "--enable=roof", "--enable=textmetrics", "--export-format=binstl", mesh=mesh)
-    done, _ = timed(sys.executable, Path(__file__).with_name("manifold_peer.py"), model, mesh)
+    script = Path(__file__).with_name("manifold_peer.py")
+    done, _, megabytes = timed_with_memory(mesh, sys.executable, script, model, mesh)
     if done.returncode:
         return {"error": complaint(done)}
-    return facts_of(read_stl(mesh)) | {"seconds": float(done.stdout.split()[-1])}
+    return facts_of(read_stl(mesh)) | {"seconds": float(done.stdout.split()[-1]), "megabytes": megabytes}
 
 
 def trace(kerf: str, tracer: str, model: Path, stem: Path, has_mesh: bool) -> Row:
@@ -128,6 +136,8 @@ def sum_up(rows: list[Row]) -> None:
             triangles = np.array([row[step]["triangles"] / row["peer"]["triangles"] for row in done])
             print(f"  {sum(is_printable(row[step]) for row in done)} printable")
             print(f"  {geometric_mean(triangles):.2f} times its triangles")
+            memory = np.array([row[step]["megabytes"] / row["peer"]["megabytes"] for row in done])
+            print(f"  {geometric_mean(memory):.2f} times its peak memory; at worst {memory.max():.2f} times")
 
 
 def main() -> None:

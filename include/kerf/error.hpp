@@ -10,4 +10,10 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The work has ended because its stop token asked for that.
+class Cancelled : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace kerf

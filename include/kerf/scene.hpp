@@ -16,7 +16,7 @@ struct Scene;
 struct LoadOptions {
   std::vector<std::string> definitions;  ///< "name=value", for `.scad` files.
   bool smooth = false;                   ///< Makes OpenSCAD's round things true surfaces, not facets.
-  std::stop_token stop;                  ///< Ends the load soon, with an `Error`.
+  std::stop_token stop;                  ///< Ends the load soon, with `Cancelled`.
   /// Told of each file that the scene depends on, even if the load then fails.
   std::function<void(const std::filesystem::path&)> on_file;
   /// A mesh in a boolean that has no inside is left out, with a warning. Otherwise it is an error.
@@ -33,6 +33,8 @@ struct LoadOptions {
   /// Decides the numbers of OpenSCAD's `rands` where neither the model nor a definition of `$rands_seed` gives a seed.
   /// Unset: each load, or each session, gets new ones.
   std::optional<std::uint32_t> rands_seed;
+  /// An OpenSCAD model may then reach farther than can be drawn or checked.
+  bool is_only_exported = false;
 };
 
 /// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .ply .3mf .gltf .glb`).
@@ -40,6 +42,6 @@ struct LoadOptions {
 std::shared_ptr<const Scene> load_scene(const std::filesystem::path& file, const LoadOptions& options = {});
 
 /// What the user should know about the files that the scene came from.
-const std::vector<std::string>& warnings(const Scene& scene);
+std::vector<std::string> warnings(const Scene& scene);
 
 }  // namespace kerf

@@ -11,17 +11,17 @@
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
-#include "scad_geometry/model.hpp"
+#include "scene/scene.hpp"
 #include "util/os.hpp"
 
 namespace kerf::cli {
 
-void print_warning(const std::string& warning) {
-  print_to_stderr("kerf: {}{}\n", scad::is_echo(warning) ? "" : "warning: ", warning);
+void print_warning(const Message& message) {
+  print_to_stderr("kerf: {}{}\n", message.is_echo ? "" : "warning: ", message.text);
 }
 
 void print_warnings(const Scene& scene) {
-  for (const auto& warning : warnings(scene)) print_warning(warning);
+  for (const auto& warning : scene.warnings) print_warning(warning);
 }
 
 void print_driver_warnings(const std::string& choice) {

@@ -8,6 +8,7 @@
 
 #include "kerf/scene.hpp"
 #include "lab/timeline.hpp"
+#include "util/message.hpp"
 #include "util/timing.hpp"
 
 namespace kerf::cli {
@@ -18,7 +19,7 @@ void print_to_stderr(fmt::format_string<Args...> format, Args&&... args) {
   std::fputs(fmt::format(format, std::forward<Args>(args)...).c_str(), stderr);
 }
 
-void print_warning(const std::string& warning);
+void print_warning(const Message& message);
 void print_warnings(const Scene& scene);
 /// Prints `driver_warnings` for the devices that `choice` names, and says which it has skipped.
 void print_driver_warnings(const std::string& choice);

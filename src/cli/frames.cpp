@@ -79,7 +79,7 @@ class AnimatedScene {
     if (const auto& section = command_.options.section)
       apply_section(scene, section_plane(*section, first_frame_, view_.camera));
     for (const auto& warning : scene.warnings) {
-      if (warnings_.insert(warning).second) print_warning(warning);
+      if (warnings_.insert(warning.text).second) print_warning(warning);
     }
     return scene;
   }

@@ -57,6 +57,7 @@ ExportReport make_meshes(const ExportRequest& request, Contents& contents) {
     }
     return solid.report();
   } catch (const Error& error) {
+    throw_if_stopped(request.options.stop);
     fail("{}: {}", request.file.string(), error.what());
   }
 }
@@ -82,14 +83,15 @@ std::optional<ExportReport> export_files(ExportRequest request, const std::vecto
         fail("{}: the model reads this file, so it is not replaced", output.string());
     }
   };
+  request.options.is_only_exported = true;
   // The texts and the meshes come from two evaluations, which must be of one model and say each thing once.
   if (!request.options.rands_seed) request.options.rands_seed = scad::draw_rands_seed();
-  std::set<std::string> said;
-  std::set<std::string> said_before;
+  std::set<Message> said;
+  std::set<Message> said_before;
   request.on_message = [&, say = request.on_message,
-                        keeps_echoes = contents.contains(".echo")](const std::string& text) {
-    if (say && !said_before.contains(text) && !(keeps_echoes && scad::is_echo(text))) say(text);
-    said.insert(text);
+                        keeps_echoes = contents.contains(".echo")](const Message& message) {
+    if (say && !said_before.contains(message) && !(keeps_echoes && message.is_echo)) say(message);
+    said.insert(message);
   };
   if (texts > 0) make_texts(request, outputs, contents);
   said_before = said;

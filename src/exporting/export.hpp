@@ -13,7 +13,7 @@ struct ExportRequest {
   glm::dmat4 transform{1};             ///< Where a scene places it.
   std::shared_ptr<const Scene> scene;  ///< If it has been read already. A `.csg` or an `.echo` needs the file.
   std::optional<double> tolerance;     ///< Of facets from a curved surface. Unset: 1/5,000 of the diagonal.
-  std::function<void(const std::string&)> on_message;  ///< Gets the warnings, and the echoes that no output has.
+  std::function<void(const Message&)> on_message;  ///< Gets the warnings, and the echoes that no output has.
   std::function<void(double)> on_progress;  ///< From 0 to 1 for the solid, and again for each color. From any thread.
 };
 

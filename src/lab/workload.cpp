@@ -66,7 +66,7 @@ std::string version_digest(std::string_view bytes) {
 Workload workload_of(const Scene& scene, const RenderOptions& options) {
   const auto stage = std::make_shared<const Scene>(with_defaults(scene, aspect_of(options.size)));
   const auto view = view_of(*stage, options);
-  if (options.on_warning) std::ranges::for_each(stage->warnings, options.on_warning);
+  if (options.on_warning) std::ranges::for_each(texts_of(stage->warnings), options.on_warning);
   return {.scene = stage,
           .compiled = std::make_shared<const CompiledScene>(compile_scene(*stage)),
           .view = view,

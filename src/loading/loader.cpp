@@ -203,7 +203,7 @@ bool is_scene_file(const fs::path& file) {
 std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions& options) {
   if (options.on_file) options.on_file(file);
   auto scene = std::make_shared<Scene>();
-  Loader(*scene, options).fill(file);
+  run_cancellable(file.string(), options.stop, [&] { Loader(*scene, options).fill(file); });
   return scene;
 }
 
@@ -213,6 +213,6 @@ std::shared_ptr<const Scene> load_built_in(const std::string& file) {
   return scene;
 }
 
-const std::vector<std::string>& warnings(const Scene& scene) { return scene.warnings; }
+std::vector<std::string> warnings(const Scene& scene) { return texts_of(scene.warnings); }
 
 }  // namespace kerf

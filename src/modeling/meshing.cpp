@@ -149,7 +149,7 @@ class TreeBuilder {
 std::optional<solid::PaintedMesh> mesh_tree(const Node& tree, const Bounds& bounds, const MeshingOptions& options,
                                             const solid::Monitor& monitor) {
   if (bounds.empty()) return solid::PaintedMesh();
-  if (max_component(bounds.reach()) > 4 * limits::kOperandMagnitude) fail("the solid is unbounded");
+  if (max_component(bounds.reach()) > 4 * limits::kExportedMagnitude) fail("the solid is unbounded");
   if (const auto scale = shortening_of(bounds); scale != glm::dvec3(1)) {
     auto shortened = tree;
     shortened.transform = glm::scale(glm::dmat4(1), scale);

@@ -24,7 +24,7 @@ namespace {
   const auto& matrix = node.transform;
   whole.hash = hash_values(whole.hash, operand.hash, matrix);
   whole.primitives += operand.primitives;
-  whole.bounds.add(transformed(operand.bounds, matrix));
+  whole.bounds.add(transformed(operand.bounds, matrix, HUGE_VAL));
   whole.is_plain &= operand.is_plain && !node.material;
   whole.is_rounded |= operand.is_rounded || node.rounded_to_six_digits;
   const glm::dvec4 z(0, 0, 1, 0);

@@ -35,7 +35,7 @@ void Environment::warn_of_long_range(const Location& location, size_t size, size
 }
 
 void Environment::echo(const Location& location, std::string text) {
-  const auto& message = result.messages.emplace_back(Message{location.text(), std::move(text), true});
+  const auto& message = result.messages.emplace_back(Diagnostic{location.text(), std::move(text), true});
   budget.bytes -= static_cast<std::int64_t>(2 * sizeof message + message.location.size() + message.text.size());
 }
 

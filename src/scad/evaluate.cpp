@@ -19,7 +19,7 @@ namespace {
 constexpr size_t kRecursionBytes = size_t{64} << 20;
 constexpr size_t kStackBytes = 2 * kRecursionBytes;
 
-Message describe_switch_to_snapshot(const Location& location, std::string_view cause) {
+Diagnostic describe_switch_to_snapshot(const Location& location, std::string_view cause) {
   return {location.text(), fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development snapshot "
                                        "would; --snapshot asks for that",
                                        cause)};
@@ -159,7 +159,7 @@ Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Di
     if (dialect == Dialect::scad) linker.warn_of_unknown_definitions(main, evaluator);
   } catch (const Fault& fault) {
     result.root.children.clear();
-    result.error = options.stop.stop_requested() ? file.string() + ": cancelled" : evaluator.report(fault.what());
+    result.error = evaluator.report(fault.what());
   }
   const auto& refusal = evaluator.version_refusal();
   if (!refusal || result.is_snapshot) return result;

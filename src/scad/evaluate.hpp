@@ -14,7 +14,7 @@ struct Viewport {
 
 struct Evaluation {
   Element root;  ///< A group of the top level, or of the element that `!` marks.
-  std::vector<Message> messages;
+  std::vector<Diagnostic> messages;
   std::string error;  ///< With its place and the calls that led there. If there is one, the tree is empty.
   Viewport viewport;
   std::vector<std::filesystem::path> fonts;              ///< The font files that it uses.

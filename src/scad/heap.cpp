@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scene/limits.hpp"
+#include "util/fail.hpp"
 
 namespace kerf::scad {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 }  // namespace
 
 void fail_budget() {
-  if (budget.stop != nullptr && budget.stop->stop_requested()) throw Fault("cancelled");
+  if (budget.stop != nullptr) throw_if_stopped(*budget.stop);
   if (budget.bytes < 0) fail_memory();
   throw Fault("the recursion does not end, or is too deep");
 }

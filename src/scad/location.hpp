@@ -24,7 +24,7 @@ struct Location {
 };
 
 /// An echo or a warning.
-struct Message {
+struct Diagnostic {
   std::string location, text;
   bool is_echo = false;
 };

@@ -147,7 +147,7 @@ struct Declarations {
 struct Program {
   Block top;  ///< It always has declarations.
   std::vector<std::pair<std::string, Location>> uses;
-  std::vector<Message> warnings;
+  std::vector<Diagnostic> warnings;
   std::optional<Location> snapshot_syntax;               ///< The first place that OpenSCAD 2021.01 would not parse.
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Its own is the first.
 };

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
+#include <filesystem>
 
 namespace kerf::scad {
 namespace {
@@ -96,22 +96,13 @@ const Value* Value::member(std::string_view name) const {
 
 std::string to_utf8(double code_point) {
   const bool is_valid = code_point >= 1 && code_point < 0x110000 && !(code_point >= 0xD800 && code_point < 0xE000);
-  if (!is_valid) return "";
-  auto bits = static_cast<char32_t>(code_point);
-  if (bits < 0x80) return {static_cast<char>(bits)};
-  std::string bytes(bits < 0x800 ? 2 : bits < 0x10000 ? 3 : 4, '\0');
-  for (size_t i = bytes.size() - 1; i > 0; --i, bits >>= 6) bytes[i] = static_cast<char>(0x80 | (bits & 0x3F));
-  bytes[0] = static_cast<char>((0xFF00 >> bytes.size()) | bits);
-  return bytes;
+  return is_valid ? std::filesystem::path(std::u32string(1, static_cast<char32_t>(code_point))).string() : "";
 }
 
-char32_t from_utf8(std::string_view character) {
-  if (character.empty()) return 0;
-  const auto lead = static_cast<unsigned char>(character[0]);
-  char32_t bits = lead & (0x7F >> std::countl_one(lead));
-  for (const unsigned char byte : character.substr(1)) bits = bits << 6 | (byte & 0x3F);
-  // Only a valid sequence survives the round trip.
-  return to_utf8(bits) == character ? bits : 0;
+char32_t from_utf8(std::string_view character) try {
+  return std::filesystem::path(std::u8string(character.begin(), character.end())).u32string()[0];
+} catch (const std::filesystem::filesystem_error&) {
+  return 0;
 }
 
 }  // namespace kerf::scad

@@ -31,7 +31,7 @@ Evaluation evaluate_with_openscad(const fs::path& file, const LoadOptions& optio
   };
   auto [tree, said] = run_to_csg(file, watching);
   auto result = evaluate_csg(file.string() + " (as .csg)", std::move(tree), options);
-  std::vector<Message> messages;
+  std::vector<Diagnostic> messages;
   for (const auto& line : said) {
     const bool echoes = line.starts_with(kEchoTag);
     messages.push_back({file.string(), line.substr(echoes ? kEchoTag.size() : 0), echoes});
@@ -56,13 +56,9 @@ Evaluation evaluate_as_asked(const fs::path& file, const LoadOptions& options, P
                                                                 : evaluate(file, options, cache);
 }
 
-std::string to_string(const Message& message) {
-  return message.location + ": " + std::string(message.is_echo ? kEchoTag : "") + message.text;
-}
-
-bool is_echo(const std::string& warning) {
-  const size_t tag = warning.find(": " + std::string(kEchoTag));
-  return tag != std::string::npos && tag < warning.find('\n');
+Message to_message(const Diagnostic& diagnostic) {
+  const auto& [location, text, is_echo] = diagnostic;
+  return {location + ": " + std::string(is_echo ? kEchoTag : "") + text, is_echo};
 }
 
 }  // namespace kerf::scad

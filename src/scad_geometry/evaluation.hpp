@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scad/evaluate.hpp"
+#include "util/message.hpp"
 
 namespace kerf::scad {
 
@@ -11,6 +12,6 @@ LoadOptions with_environment(LoadOptions options);
 Evaluation evaluate_as_asked(const std::filesystem::path& file, const LoadOptions& options, ProgramCache& cache);
 
 /// "file:line:column: text", where the text of an echo starts with "ECHO: ".
-std::string to_string(const Message& message);
+Message to_message(const Diagnostic& diagnostic);
 
 }  // namespace kerf::scad

@@ -98,7 +98,7 @@ Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& option
   const auto model = extension_of(file) == ".3mf" ? meshes::read_stored_3mf_meshes({file, own, scene})
                                                   : meshes::read_model(file, own, scene);
   add_triangles(*model, glm::dmat4(1), triangles);
-  modeling::append(warnings, scene.warnings);
+  modeling::append(warnings, texts_of(scene.warnings));
   return triangles;
 } catch (const Error& error) {
   throw_if_stopped(options.stop);

@@ -57,14 +57,15 @@ std::optional<Camera> camera_of(const Viewport& viewport, const Bounds& subject)
   auto text = evaluation.error;
   const auto& all = evaluation.messages;
   if (!all.empty()) text += "\nbefore that:";
-  for (const auto& message : std::span(all).last(std::min(all.size(), kShown))) text += "\n  " + to_string(message);
+  for (const auto& message : std::span(all).last(std::min(all.size(), kShown)))
+    text += "\n  " + to_message(message).text;
   throw Error(text);
 }
 
 void report_messages(const Evaluation& evaluation, const fs::path& file, Scene& scene) {
   size_t echoes = 0;
   for (const auto& message : evaluation.messages) {
-    if (!message.is_echo || ++echoes <= limits::kScadEchoes) scene.warnings.push_back(to_string(message));
+    if (!message.is_echo || ++echoes <= limits::kScadEchoes) scene.warnings.push_back(to_message(message));
   }
   if (echoes > limits::kScadEchoes)
     scene.warnings.push_back(fmt::format("{}: {} more echoes are not shown; `kerf export` writes them all",
@@ -77,7 +78,6 @@ class ModelReader {
       : file_(file), options_(with_environment(options)), cache_(cache), scene_(scene) {}
 
   NodePtr read() {
-    require_not_stopped();
     if (!evaluation_.error.empty()) fail_with_messages(evaluation_);
     report_messages(evaluation_, file_, scene_);
     auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();
@@ -96,10 +96,6 @@ class ModelReader {
   }
 
  private:
-  void require_not_stopped() const {
-    if (options_.stop.stop_requested()) fail("{}: cancelled", file_.string());
-  }
-
   NodePtr solid_of(Element& root, Scene& scene) {
     const auto oversized = prepare(root, evaluation_, options_.stop, scene.warnings);
     Node model{.shape = CsgOp::unite,
@@ -107,7 +103,8 @@ class ModelReader {
                .rounded_to_six_digits = options_.runs_openscad || extension_of(file_) == ".csg"};
     std::ranges::copy(geometry_.take_warnings(), std::back_inserter(scene.warnings));
     const auto bounds = root.dimension == 2 || oversized ? crop_operands(model).bounds : Bounds();
-    if (oversized && !bounds.empty() && max_component(bounds.reach()) > 2 * limits::kMagnitude)
+    const double limit = options_.is_only_exported ? limits::kExportedMagnitude : limits::kMagnitude;
+    if (oversized && !bounds.empty() && max_component(bounds.reach()) > 2 * limit)
       fail("{}, and no boolean cuts the result down", *oversized);
     if (root.dimension == 2 && !bounds.empty()) {
       model.transform = glm::scale(glm::dmat4(1), {1, 1, kSheetThickness * glm::length(glm::dvec2(bounds.size()))});
@@ -125,7 +122,7 @@ class ModelReader {
         overlays.push_back(
             {make_node({.children = {without_materials(solid_of(element, own))}, .transform = transform}), kind});
       } catch (const Error& error) {
-        require_not_stopped();
+        throw_if_stopped(options_.stop);
         own.warnings.emplace_back(error.what());
       }
       for (const auto& warning : own.warnings) {

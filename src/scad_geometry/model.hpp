@@ -13,17 +13,14 @@ NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options
 
 /// An evaluated model, as text.
 struct ModelTexts {
-  std::string tree;                   ///< That of a `.csg` file.
-  std::string echoes;                 ///< A line for each, and one for the error.
-  std::vector<std::string> messages;  ///< The echoes and the warnings, with their places.
-  std::string error;                  ///< If evaluation failed. There is no tree then.
+  std::string tree;    ///< That of a `.csg` file.
+  std::string echoes;  ///< A line for each, and one for the error.
+  Messages messages;   ///< The echoes and the warnings, with their places.
+  std::string error;   ///< If evaluation failed. There is no tree then.
 };
 
 /// `transform` is applied to the tree, which is only written if `needs_tree`.
 ModelTexts evaluate_to_texts(const std::filesystem::path& file, const LoadOptions& options, const glm::dmat4& transform,
                              bool needs_tree);
-
-/// Whether one of a scene's warnings is only what its model has echoed.
-bool is_echo(const std::string& warning);
 
 }  // namespace kerf::scad

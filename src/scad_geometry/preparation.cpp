@@ -75,7 +75,7 @@ bool has_size(const Operation& operation, double least) {
 
 class Preparer {
  public:
-  Preparer(const Evaluation& evaluation, const std::stop_token& stop, std::vector<std::string>& warnings)
+  Preparer(const Evaluation& evaluation, const std::stop_token& stop, Messages& warnings)
       : evaluation_(evaluation), stop_(stop), warnings_(warnings) {}
 
   std::optional<std::string> oversized;
@@ -152,7 +152,7 @@ class Preparer {
 
   const Evaluation& evaluation_;
   const std::stop_token& stop_;
-  std::vector<std::string>& warnings_;
+  Messages& warnings_;
   std::set<std::string> given_;
   std::map<std::string, std::optional<std::uint64_t>> file_hashes_;
 };
@@ -193,7 +193,7 @@ class MarkSearch {
 }  // namespace
 
 std::optional<std::string> prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
-                                   std::vector<std::string>& warnings) {
+                                   Messages& warnings) {
   Preparer preparer(evaluation, stop, warnings);
   preparer.visit(root, root.dimension, false);
   preparer.finish();

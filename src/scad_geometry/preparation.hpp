@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scad/evaluate.hpp"
+#include "util/message.hpp"
 
 namespace kerf::scad {
 
@@ -9,7 +10,7 @@ namespace kerf::scad {
 /// of zero, a flattening matrix, a missing file. Sets each element's hash. Throws if a number is past a limit.
 /// Returns the complaint about the first number that is too large for anything but an operand.
 std::optional<std::string> prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
-                                   std::vector<std::string>& warnings);
+                                   Messages& warnings);
 
 struct MarkedElement {
   Element element;

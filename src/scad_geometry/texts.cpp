@@ -1,7 +1,6 @@
 #include "scad/csg_writer.hpp"
 #include "scad_geometry/evaluation.hpp"
 #include "scad_geometry/model.hpp"
-#include "util/fail.hpp"
 
 namespace kerf::scad {
 
@@ -9,11 +8,10 @@ ModelTexts evaluate_to_texts(const std::filesystem::path& file, const LoadOption
                              bool needs_tree) {
   ProgramCache cache;
   auto evaluation = evaluate_as_asked(file, with_environment(options), cache);
-  throw_if_stopped(options.stop);
   ModelTexts texts{.error = evaluation.error};
   for (const auto& message : evaluation.messages) {
     if (message.is_echo) texts.echoes += "ECHO: " + message.text + '\n';
-    texts.messages.push_back(to_string(message));
+    texts.messages.push_back(to_message(message));
   }
   if (!texts.error.empty()) texts.echoes += "ERROR: " + texts.error + '\n';
   if (!texts.error.empty() || !needs_tree) return texts;

@@ -41,5 +41,7 @@ constexpr size_t kImageTexels = size_t{1} << 28;
 constexpr double kMagnitude = 1e9;
 /// Of a number in an OpenSCAD model whose booleans cut the result down to `kMagnitude`.
 constexpr double kOperandMagnitude = 1e15;
+/// Of a model that is exported and not drawn. The squares of its coordinates are still floats.
+constexpr double kExportedMagnitude = 1e18;
 
 }  // namespace kerf::limits

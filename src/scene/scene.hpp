@@ -11,6 +11,7 @@
 #include "scene/environment.hpp"
 #include "scene/material.hpp"
 #include "scene/node.hpp"
+#include "util/message.hpp"
 
 namespace kerf {
 
@@ -51,7 +52,7 @@ struct Scene {
   std::vector<Environment> environments;
   size_t environment = 0;  ///< The one that is shown first.
   std::optional<Camera> camera;
-  std::vector<std::string> warnings;
+  Messages warnings;
   bool is_studio = false;   ///< It has the backdrop, exposure and tone curve of a bare model in the default lights.
   bool reads_time = false;  ///< One of its OpenSCAD models depends on `$t`.
   bool reads_rands_seed = false;  ///< One of them calls `rands` with no seed of its own.

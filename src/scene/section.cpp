@@ -59,7 +59,7 @@ void apply_section(Scene& scene, const SectionPlane& cut, bool by_part) {
 }
 
 void move_section(Scene& scene, const SectionPlane& cut) {
-  constexpr std::string_view kNothingLeft = "the section takes everything away";
+  constexpr const char* kNothingLeft = "the section takes everything away";
   scene.section.value().plane = {cut.normal, cut.offset};
   std::erase(scene.warnings, kNothingLeft);
   const auto& subject = scene.subject;

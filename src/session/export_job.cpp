@@ -1,6 +1,7 @@
 #include "session/export_job.hpp"
 
 #include "render/still.hpp"
+#include "util/fail.hpp"
 
 namespace kerf {
 
@@ -14,7 +15,9 @@ ExportJob::ExportJob(const FrameRequest& request, std::filesystem::path file)
                                     .look = request.look,
                                     .on_progress = note_progress,
                                     .stop = stop_.get_token()};
-        save_picture(render_still(renderer, request.view, options), file);
+        save_picture(
+            run_cancellable(file.string(), options.stop, [&] { return render_still(renderer, request.view, options); }),
+            file);
         return file;
       })) {}
 
@@ -23,7 +26,7 @@ ExportJob::ExportJob(ExportRequest request, std::filesystem::path file)
       written_(std::async(std::launch::async, [this, request = std::move(request), file = std::move(file)]() mutable {
         request.options.stop = stop_.get_token();
         request.on_progress = [this](double done) { progress_ = static_cast<float>(done); };
-        request.on_message = [this](const std::string& text) { messages_.push_back(text); };
+        request.on_message = [this](const Message& message) { messages_.push_back(message); };
         export_files(request, {file});
         return file;
       })) {}

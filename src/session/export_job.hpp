@@ -20,19 +20,18 @@ class ExportJob {
   ExportJob& operator=(const ExportJob&) = delete;
 
   void cancel() { stop_.request_stop(); }
-  [[nodiscard]] bool is_cancelled() const { return stop_.stop_requested(); }
   [[nodiscard]] bool is_picture() const { return is_picture_; }
   /// From 0 to 1.
   [[nodiscard]] float progress() const { return progress_; }
   /// The warnings and echoes, once it is over.
-  [[nodiscard]] const std::vector<std::string>& messages() const { return messages_; }
+  [[nodiscard]] const Messages& messages() const { return messages_; }
   [[nodiscard]] bool is_over() const { return written_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
   /// The file. Throws if it was not written.
   std::filesystem::path finish() { return written_.get(); }
 
  private:
   bool is_picture_ = true;
-  std::vector<std::string> messages_;
+  Messages messages_;
   std::stop_source stop_;
   std::atomic<float> progress_ = 0;
   std::future<std::filesystem::path> written_;

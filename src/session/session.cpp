@@ -124,7 +124,7 @@ const Frame* Session::update() {
 
 Picture Session::render() { return impl_->render(); }
 
-std::vector<std::string> Session::messages() const { return impl_->workspace.messages; }
+std::vector<std::string> Session::messages() const { return texts_of(impl_->workspace.messages); }
 
 Picture render(const Scene& scene, const RenderOptions& options) {
   return Session(scene, {.render = options}).render();

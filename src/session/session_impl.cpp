@@ -62,7 +62,8 @@ void Session::Impl::set_scene(const Scene& scene) {
   if (render.section) apply_section(built->scene, section_plane(*render.section, built->scene, settings.view.camera));
   workspace.messages = built->scene.warnings;
   if (render.on_warning)
-    std::for_each(workspace.messages.begin() + std::ssize(scene.warnings), workspace.messages.end(), render.on_warning);
+    std::ranges::for_each(std::span(workspace.messages).subspan(scene.warnings.size()), render.on_warning,
+                          &Message::text);
   pick_devices(render.device.choice);  // Fails before the long part.
   built->compiled = compile_scene(built->scene, frames.scene() ? &frames.scene()->compiled : nullptr, render.stop);
   frames.set_scene(built);

@@ -183,12 +183,12 @@ Workspace::Update Workspace::take(BuildResult result) {
 
 void Workspace::dismiss_load_messages() {
   if (messages.empty()) return;
-  const std::set<std::string_view> own(load_messages_.begin(), load_messages_.end());
-  std::erase_if(messages, [&](const std::string& each) { return own.contains(each); });
+  const std::set<Message> own(load_messages_.begin(), load_messages_.end());
+  std::erase_if(messages, [&](const Message& each) { return own.contains(each); });
 }
 
 /// Dismissed warnings stay dismissed until the list changes.
-void Workspace::replace_load_messages(const std::vector<std::string>& latest) {
+void Workspace::replace_load_messages(const Messages& latest) {
   if (latest == load_messages_) return;
   dismiss_load_messages();
   load_messages_ = latest;

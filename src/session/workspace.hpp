@@ -54,7 +54,7 @@ class Workspace {
   /// Throws if it does.
   void protect_input(const std::filesystem::path& output) const;
   /// The echoes and warnings of the latest load, or its error. Dismissing messages leaves them.
-  [[nodiscard]] const std::vector<std::string>& load_messages() const { return load_messages_; }
+  [[nodiscard]] const Messages& load_messages() const { return load_messages_; }
   /// The error of the latest load, if it failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
@@ -72,7 +72,7 @@ class Workspace {
   std::map<NodeId, Document::Text> text_when_hidden;  ///< The document as it was when each was hidden.
   std::optional<NodeId> selection;
   std::vector<glm::dvec3> measured;  ///< Up to two points.
-  std::vector<std::string> messages;
+  Messages messages;
 
  private:
   Update take(BuildResult result);
@@ -81,7 +81,7 @@ class Workspace {
   void watch(const std::filesystem::path& file);
   void follow_file();
   [[nodiscard]] std::string conflict_message() const;
-  void replace_load_messages(const std::vector<std::string>& latest);
+  void replace_load_messages(const Messages& latest);
 
   LoadOptions options_;
   std::filesystem::path file_;
@@ -90,7 +90,7 @@ class Workspace {
   std::shared_ptr<const NodeIds> ids_on_disk_;  ///< When the document was last read or saved.
   std::string failure_, confirmation_;
   Stopwatch since_confirmed_;
-  std::vector<std::string> load_messages_;
+  Messages load_messages_;
 
   BuildRequest requested_;
   bool smooth_;

@@ -7,7 +7,6 @@
 
 #include "exporting/export.hpp"
 #include "io/image/images.hpp"
-#include "scad_geometry/model.hpp"
 #include "session/edits.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"
@@ -200,14 +199,15 @@ void FileActions::draw_progress() {
   if (!job_->is_over()) return;
   for (const auto& message : job_->messages()) {
     const bool is_known = std::ranges::count(workspace_.built()->scene.warnings, message) != 0;
-    if (!is_known && !scad::is_echo(message)) workspace_.messages.push_back(message);
+    if (!is_known && !message.is_echo) workspace_.messages.push_back(message);
   }
   try {
     workspace_.confirm("Wrote " + job_->finish().string());
+  } catch (const Cancelled&) {
+    workspace_.confirm("Cancelled; no file was written");
   } catch (const std::exception& error) {
-    const auto message =
-        std::string(job_->is_picture() ? "No picture was written: " : "The export failed: ") + error.what();
-    job_->is_cancelled() ? workspace_.confirm(message) : workspace_.messages.push_back(message);
+    workspace_.messages.emplace_back(
+        std::string(job_->is_picture() ? "No picture was written: " : "The export failed: ") + error.what());
   }
   job_.reset();
 }

@@ -51,7 +51,8 @@ class Viewer {
       if (interface_.update()) redraws_ = kRedrawsAfterInput;
       update_frames();
       const auto& messages = workspace_.messages;
-      const std::tuple notices(messages.size(), messages.empty() ? "" : messages.back(), workspace_.confirmation());
+      const std::tuple notices(messages.size(), messages.empty() ? "" : messages.back().text,
+                               workspace_.confirmation());
       if (std::exchange(notices_, notices) != notices) redraws_ = kRedrawsAfterInput;
       closing_ = files_.may_close() ||
                  (options_.frame_limit && (frames_.frames() >= *options_.frame_limit || frames_.converged()));
@@ -176,7 +177,7 @@ class Viewer {
 
   Summary summary() {
     auto& summary = summary_;
-    summary.messages = workspace_.messages;
+    summary.messages = texts_of(workspace_.messages);
     if (!frames_.shown()) return summary;
     const auto& shown = *frames_.shown();
     summary.device = names_of(pick_devices(shown.device.choice, shown.scene->devices));

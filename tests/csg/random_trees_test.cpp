@@ -15,6 +15,7 @@ struct Recipe {
   bool on_grid = false;  ///< Whole sizes and places and quarter turns, so that faces are flush everywhere.
   bool spins = false;
   bool is_polyhedral = false;  ///< With no curved or endless surface, so that it is traced as triangles.
+  bool is_clipped = false;     ///< Those come from the face clipper, as for a `.csg`.
 };
 
 Node::Shape random_shape(Dice& dice, const Recipe& recipe) {
@@ -95,7 +96,8 @@ void check_trees(const Recipe& recipe, double scale, unsigned first_seed) {
     const Node scaled{
         .shape = CsgOp::unite,
         .children = {random_tree(dice, recipe, 1 + static_cast<int>(seed % 4))},
-        .transform = glm::scale(recipe.on_grid && seed % 2 == 0 ? dice.rotation() : kIdentity, glm::dvec3(scale))};
+        .transform = glm::scale(recipe.on_grid && seed % 2 == 0 ? dice.rotation() : kIdentity, glm::dvec3(scale)),
+        .rounded_to_six_digits = recipe.is_clipped};
     const auto scene = scene_around({make_node({.shape = CsgOp::unite, .children = {make_node(scaled)}})}, scale);
     const double time = dice.between(0, 20);
     hits += expect_reference_hits(scene, random_rays(dice, scale, kRays), scale, time);
@@ -112,6 +114,11 @@ TEST(RandomTrees, WithSpinsInsideSpins) { check_trees({.spins = true}, 1, 500); 
 TEST(RandomTrees, OfPolyhedra) { check_trees({.is_polyhedral = true}, 1, 600); }
 TEST(RandomTrees, OfPolyhedraWithFlushFacesAtEverySize) {
   for (const double scale : {1e-3, 1.0, 1e5}) check_trees({.on_grid = true, .is_polyhedral = true}, scale, 700);
+}
+
+TEST(RandomTrees, OfPolyhedraByTheFaceClipper) {
+  for (const bool on_grid : {false, true})
+    check_trees({.on_grid = on_grid, .is_polyhedral = true, .is_clipped = true}, 1, 800);
 }
 
 TEST(RandomTrees, AmongMeshesByThePortableCodeForEachKindOfDevice) {

@@ -38,6 +38,18 @@ std::vector<double> volumes_by_assimp(const std::filesystem::path& file) {
   return volumes;
 }
 
+TEST(ExportedFile, MayBeTooLargeToBeDrawn) {
+  const auto model = write_scratch("vast.scad", "scale(1e15) difference() { cube(100); cube(50); }");
+  EXPECT_NEAR(export_files({.file = model}, {scratch() / "vast.stl"})->volume / 1e45, 875'000, 1);
+  EXPECT_THAT(error_of([&] { load_scene(model); }), HasSubstr("past the limit"));
+}
+
+TEST(ExportedFile, KeepsWhatIsLeftBetweenHugeOutlines) {
+  const auto model = write_scratch("left.scad", R"(linear_extrude(1) difference() {
+    square(5e8, true); offset(delta = 1) difference() { square(1e9, true); square(10, true); } })");
+  EXPECT_NEAR(export_files({.file = model}, {scratch() / "left.stl"})->volume, 64, 1e-4);
+}
+
 TEST(ExportedFile, HasTheSolidInEveryFormatWithNoOpenscad) {
   const auto model = write_scratch("a & b.scad", "difference() { cube([10, 20, 5]); translate([2, 2, 1]) cube(4); }");
   for (const std::string extension : {".stl", ".3mf", ".obj", ".off", ".ply", ".glb"}) {
@@ -64,7 +76,7 @@ TEST(ExportedFile, HasAVolumeForEachColorAndTheLaterOneHolds) {
   EXPECT_THAT(meshes::Package(scratch() / "two.3mf").read("/Metadata/Slic3r_PE_model.config"),
               HasSubstr("value=\"peg #0000FF\"/>\n<metadata type=\"volume\" key=\"extruder\" value=\"2\"/>"));
   const auto reopened = load_scene(scratch() / "two.3mf");
-  EXPECT_THAT(reopened->warnings, testing::IsEmpty());
+  EXPECT_THAT(texts_of(reopened->warnings), testing::IsEmpty());
   EXPECT_LT(glm::distance(reopened->materials.back().color, glm::vec3(0, 0, 1)), 1e-5);
 }
 
@@ -74,7 +86,7 @@ TEST(ExportedFile, OfASceneLeavesOutItsFloorAndFollowsTheTolerance) {
   std::vector<std::string> said;
   const auto volume_within = [&](double tolerance) {
     const ExportRequest request{
-        .file = scene, .tolerance = tolerance, .on_message = [&](const auto& text) { said.push_back(text); }};
+        .file = scene, .tolerance = tolerance, .on_message = [&](const auto& text) { said.push_back(text.text); }};
     return export_files(request, {scratch() / "ball.stl"}).value().volume;
   };
   // The ball's volume and area are both 36 pi.

@@ -44,7 +44,8 @@ TEST(Exr, PixelsThatAreNotFiniteAreFilledInWithAWarning) {
   });
   const auto scene = scene_of("", R"("environments": {"sky": {"image": "sky.exr"}},)");
   EXPECT_EQ(scene->environments.at(0).image->texels.at(10), glm::vec3(9, 2, 3));
-  EXPECT_THAT(scene->warnings, testing::ElementsAre(testing::HasSubstr("sky.exr: NaN or infinity at pixel (2, 1)")));
+  EXPECT_THAT(texts_of(scene->warnings),
+              testing::ElementsAre(testing::HasSubstr("sky.exr: NaN or infinity at pixel (2, 1)")));
 }
 
 }  // namespace

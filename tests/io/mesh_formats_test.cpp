@@ -55,7 +55,7 @@ TEST(TextMeshes, ReadTheSameWithAnyLineEndsSpacingOrByteOrderMark) {
       const LoadedParts parts(name, form);
       EXPECT_THAT(parts.mesh().corners, ElementsAre(glm::vec3(0, 0, 2), glm::vec3(4, 0, 2), glm::vec3(0, 4, 2)))
           << form;
-      EXPECT_THAT(parts.scene->warnings, ElementsAre()) << form;
+      EXPECT_THAT(texts_of(parts.scene->warnings), ElementsAre()) << form;
     }
   }
 }
@@ -83,7 +83,7 @@ TEST(Obj, TextureOptionsScaleAndOffsetWhereVRunsUpwards) {
   write_scratch("a.mtl", "newmtl Material #25\n  MAP_KD -s 2 4 1 -clamp on -o .5 0.25 red oak.PNG # wood\n");
   const LoadedParts parts("a.obj",
                           "mtllib renamed.mtl\nusemtl Material #25\nvt 0.5 0.125\n" + kObjTriangle + "f 1/1 2/1 3/1");
-  EXPECT_THAT(parts.scene->warnings, ElementsAre());
+  EXPECT_THAT(texts_of(parts.scene->warnings), ElementsAre());
   const Texture& map = parts.material().maps->color;
   EXPECT_EQ(map.transform * glm::vec3(glm::vec2(parts.mesh().uvs.at(0)), 1), glm::vec2(1.5, 1 - 0.75));
   EXPECT_EQ(map.wrap[1], Texture::Wrap::clamp);
@@ -192,7 +192,7 @@ TEST(TextMeshes, ByteThatCannotBeDecodedIsNamedWithItsPlace) {
       "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3}]})");
   EXPECT_EQ(parts.node().name, "T\uFFFDr");
   EXPECT_EQ(parts.scene->millimeters_per_unit, 1000);
-  EXPECT_THAT(parts.scene->warnings, ElementsAre(HasSubstr("a.gltf:2:23: this byte is not UTF-8")));
+  EXPECT_THAT(texts_of(parts.scene->warnings), ElementsAre(HasSubstr("a.gltf:2:23: this byte is not UTF-8")));
   const std::string lone_surrogate("\xFF\xFE\n\0v\0\0\xD8v\0", 10);
   EXPECT_THAT(error_of([&] { LoadedParts("a.obj", lone_surrogate); }),
               HasSubstr("a.obj:2:2: the file starts as UTF-16"));

@@ -120,7 +120,7 @@ TEST(ThreeMf, LayerThatIsNotThereIsAWarning) {
       <m:multiproperties id="2" pids="1"><m:multi pindices="3"/></m:multiproperties><object id="3">)" +
                          cubes_xml({{0, 0, 0}}) + "</object>";
   const auto scene = load_scene(package_of({{"3D/3dmodel.model", model_xml(resources, R"(<item objectid="3"/>)")}}));
-  EXPECT_THAT(scene->warnings, testing::ElementsAre(testing::HasSubstr("group 1 has no property 3")));
+  EXPECT_THAT(texts_of(scene->warnings), testing::ElementsAre(testing::HasSubstr("group 1 has no property 3")));
 }
 
 TEST(ThreeMf, FaultsHaveTheirPartAndPlace) {
@@ -242,7 +242,7 @@ TEST(ThreeMf, PaintColorsPartsOfATriangleAndLeavesTheMeshClosed) {
     const auto scene = load_scene(package_of(parts));
     EXPECT_EQ(measure_top_areas(*scene), (std::map<int, double>{{0xFF0000, 2}, {0x00FF00, 2}, {0x0000FF, 4}}));
     EXPECT_TRUE(as_solid(std::get<MeshPtr>(node_at(scene->root, {0, 0, 0})->shape)).was_closed);
-    EXPECT_THAT(scene->warnings, testing::IsEmpty());
+    EXPECT_THAT(texts_of(scene->warnings), testing::IsEmpty());
   }
   EXPECT_THAT(error_of([&] {
                 load_scene(package_of({{"3D/3dmodel.model", painted_model_xml(R"(paint_color="C2")")}}));
@@ -277,7 +277,7 @@ TEST(ThreeMf, PaintShowsWhereTheProjectGivesNoColors) {
   const auto scene = load_scene(package_of({{"3D/3dmodel.model", painted_model_xml(R"(paint_color="481")")}}));
   EXPECT_THAT(measure_top_areas(*scene),
               testing::ElementsAre(testing::Pair(testing::_, 4.0), testing::Pair(testing::_, 4.0)));
-  EXPECT_THAT(scene->warnings, testing::ElementsAre(testing::HasSubstr("no color for filament 2")));
+  EXPECT_THAT(texts_of(scene->warnings), testing::ElementsAre(testing::HasSubstr("no color for filament 2")));
 }
 
 }  // namespace

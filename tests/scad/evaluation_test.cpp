@@ -72,11 +72,10 @@ TEST(Evaluation, HugeLoopIsCancelled) {
   const LoadOptions options{.stop = stop.get_token(), .on_file = [&](const std::filesystem::path& file) {
                               if (extension_of(file) == ".dxf") stop.request_stop();
                             }};
-  EXPECT_THAT(
+  EXPECT_THROW(
       evaluated("r = [0:9000]; d = dxf_dim(file = \"a.dxf\"); for (a = r, b = r, c = r, d = r) if (a < 0) cube();",
-                options)
-          .error,
-      HasSubstr("m.scad: cancelled"));
+                options),
+      Cancelled);
 }
 
 TEST(Evaluation, ReadsAnyLineEndsAndAByteOrderMark) {

@@ -175,7 +175,7 @@ TEST(CsgFile, ModelIsFramedByWhatTheBooleansLeave) {
         slope);
   };
   expect_subject("intersection() {" + bar(1) + bar(-1) + "}", Bounds::centered(glm::dvec3(1)));
-  EXPECT_THAT(with_defaults(*tree_of("difference() {" + cube({1, 1, 1}) + cube({2, 2, 2}) + "}"), 1).warnings,
+  EXPECT_THAT(texts_of(with_defaults(*tree_of("difference() {" + cube({1, 1, 1}) + cube({2, 2, 2}) + "}"), 1).warnings),
               ElementsAre(HasSubstr("leave nothing")));
 }
 

@@ -45,7 +45,7 @@ TEST(Section, CapsSolidsAndClosedMeshesTrimsOpenOnesAndLeavesTheFloor) {
                 {{25, 0.6, 5}, -kX, 4},
                 {{0, -9, 5}, -kZ, 5}},
                1e-4);
-  EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("no cap")));
+  EXPECT_THAT(texts_of(scene.warnings), ElementsAre(HasSubstr("no cap")));
 }
 
 TEST(Section, StandsStillWhileItsSolidSpins) {
@@ -68,7 +68,7 @@ TEST(Section, StandsStillWhileAnOpenMeshSpins) {
       scene,
       {{{0.2, 1.1, 5}, -kZ, 5}, {{0.3, 0, 5}, -kZ, kMiss}, {{-1.3, 0, 5}, -kZ, 5}, {{-2.7, 0, 4}, {3, 0, -4}, kMiss}},
       1e-4, 1.5);
-  EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("no cap")));
+  EXPECT_THAT(texts_of(scene.warnings), ElementsAre(HasSubstr("no cap")));
 }
 
 TEST(Section, KeepsTheObjectsOfASpinningSceneApart) {
@@ -293,8 +293,9 @@ TEST(FileNode, HasVariablesOfItsOwnWhichFlagsOverride) {
       {"type": "file", "path": "bar.scad", "translate": [0, 5, 0]})"));
   expect_shots(*load_scene(file), {{{9, 0.5, 0.5}, -kX, 6}, {{9, 5.5, 0.5}, -kX, 8}}, 1e-4);
   expect_shots(*load_scene(file, {.definitions = {"length=2"}}), {{{9, 0.5, 0.5}, -kX, 7}}, 1e-4);
-  EXPECT_THAT(load_scene(scratch() / "bar.scad", {.definitions = {"lenght=2", "length = 2", "$fn=9"}})->warnings,
-              ElementsAre(HasSubstr("lenght=2 sets a variable that")));
+  EXPECT_THAT(
+      texts_of(load_scene(scratch() / "bar.scad", {.definitions = {"lenght=2", "length = 2", "$fn=9"}})->warnings),
+      ElementsAre(HasSubstr("lenght=2 sets a variable that")));
 }
 
 TEST(Variables, AreTheTopLevelLiteralsWithTheCustomizersHints) {

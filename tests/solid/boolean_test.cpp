@@ -10,10 +10,12 @@
 #include "modeling/meshing.hpp"
 #include "scene/facets.hpp"
 #include "scene/mesh_node.hpp"
+#include "solid/junctions.hpp"
 #include "solid/printable.hpp"
 #include "solid/triangulation.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
+#include "util/files.hpp"
 
 namespace kerf::test {
 namespace {
@@ -125,7 +127,7 @@ TEST(ExactBooleans, ObeyInclusionAndExclusion) {
   }
 }
 
-TEST(ExactBooleans, GiveTheSolidThatThePictureShows) {
+TEST(ExactBooleans, GiveTheSolidThatTheFaceClipperGives) {
   Dice dice(4);
   // Side by side, so that one launch serves all.
   std::vector<NodePtr> trees;
@@ -134,7 +136,8 @@ TEST(ExactBooleans, GiveTheSolidThatThePictureShows) {
   for (int i = 0; i < 40; ++i) {
     const glm::dvec3 place = 25.0 * glm::dvec3(i % 4, i / 4 % 4, i / 16) - 40.0;
     const auto tree = random_tree(dice, 2, [&] { return random_faceted_shape(dice); });
-    trees.push_back(make_node({.children = {tree}, .transform = translation(place)}));
+    // The picture of a tree whose numbers have six digits is the clipper's.
+    trees.push_back(make_node({.children = {tree}, .transform = translation(place), .rounded_to_six_digits = true}));
     meshes.push_back(make_node(
         {.children = {make_mesh_node(solid::corners_of(print(tree).surface), {})}, .transform = translation(place)}));
     for (int k = 0; k < 250; ++k) rays.push_back(ray(place + dice.point(4), dice.direction()));
@@ -150,6 +153,95 @@ TEST(ExactBooleans, GiveTheSolidThatThePictureShows) {
   EXPECT_GT(hits, 2000);
   // One that grazes an edge may.
   EXPECT_LE(differing, 2);
+}
+
+/// By the rules in docs/scenes.md.
+MaterialId material_at(const Node& node, const glm::dvec3& point) {
+  if (node.children.empty()) return node.material.value();
+  if (!node.unites()) return material_at(*node.children[0], point);
+  const auto last = std::find_if(node.children.rbegin(), node.children.rend(),
+                                 [&](const NodePtr& child) { return contains(*child, point, 0); });
+  return material_at(**last, point);
+}
+
+/// Calls `check` with the paint, the normal and some points of each triangle that is no sliver.
+void for_points_on_faces(const NodePtr& tree, Dice& dice, const auto& check) {
+  const auto [mesh, paints] =
+      modeling::mesh_with_materials(crop_operands({.shape = CsgOp::unite, .children = {tree}}), {}).value();
+  EXPECT_NEAR(solid::area_of(mesh), solid::area_of(print(tree).surface), 1e-3);
+  for (size_t i = 0; i < paints.size(); ++i) {
+    const auto& corners = mesh.triangles[i];
+    const auto area = solid::area_vector(mesh.vertices, corners);
+    for (int k = 0; k < 4 && glm::length(area) > 0.02; ++k) {
+      const auto weights = dice.point(0.4) + 0.5;
+      const auto point =
+          glm::dmat3(mesh.vertices[corners.x], mesh.vertices[corners.y], mesh.vertices[corners.z]) * weights;
+      check(paints[i], glm::normalize(area), point / (weights.x + weights.y + weights.z));
+    }
+  }
+}
+
+TEST(ExactBooleans, GiveEachFaceTheMaterialBehindIt) {
+  Dice dice(7);
+  int checked = 0;
+  for (int round = 0; round < 300 && !HasFailure(); ++round) {
+    const auto tree = random_tree(dice, 3, [&] {
+      Node leaf = round % 2 == 0 ? Node{.shape = random_box(dice)} : *random_faceted_shape(dice);
+      leaf.material = dice.below(4);
+      return make_node(leaf);
+    });
+    for_points_on_faces(tree, dice, [&](const solid::Paint& paint, const glm::dvec3& normal, const glm::dvec3& point) {
+      const auto behind = point - 1e-5 * normal;
+      if (!contains(*tree, behind, 0)) return;
+      ++checked;
+      EXPECT_EQ(paint.x, modeling::label_of(material_at(*tree, behind))) << round;
+    });
+  }
+  EXPECT_GT(checked, 20'000);
+}
+
+TEST(ExactBooleans, GiveEachCutFaceItsCutter) {
+  Dice dice(8);
+  // So many cutters through one point are evaluated in batches.
+  for (const int count : {4, 60}) {
+    Node block{.shape = CsgOp::subtract, .children = {make_node({.shape = Box{glm::dvec3(-5), glm::dvec3(5)}})}};
+    for (int i = 0; i < count; ++i)
+      block.children.push_back(
+          make_node({.shape = Cone{0.5, 0.5, -9, 9, {8}}, .transform = dice.rotation(), .material = i}));
+    int cut = 0;
+    for_points_on_faces(
+        make_node(block), dice, [&](const solid::Paint& paint, const glm::dvec3& normal, const glm::dvec3& point) {
+          const auto cutter = std::find_if(block.children.begin() + 1, block.children.end(), [&](const NodePtr& each) {
+            return contains(*each, point + 1e-6 * normal, 0);
+          });
+          cut += paint.y != 0 ? 1 : 0;
+          EXPECT_EQ(paint.y, cutter == block.children.end() ? 0 : modeling::label_of(*(*cutter)->material));
+        });
+    EXPECT_GT(cut, 30 * count);
+  }
+}
+
+TEST(ExactBooleans, HaveTheVolumeAndAreaThatManifoldFinds) {
+  std::istringstream table(
+      read_file(getenv("TSV") ? getenv("TSV") : KERF_SOURCE_DIR "/tests/solid/manifold_trees.tsv"));
+  int solids = 0;
+  std::string model;
+  for (double volume = 0, area = 0; table >> volume >> area && std::getline(table, model);) {
+    SCOPED_TRACE(model);
+    const auto mesh = print(load_scene(write_scratch("tree.scad", model))->root.children.at(0));
+    solids += volume > 0 ? 1 : 0;
+    EXPECT_NEAR(mesh.volume, volume, 1e-3);
+    if (area < 0) continue;
+    EXPECT_NEAR(solid::area_of(mesh.surface), area, 1e-3);
+  }
+  EXPECT_GT(solids, 50);
+}
+
+TEST(ExactBooleans, LeaveATriangleAsSmallAsTheToleranceAsItIs) {
+  // Each corner is within the tolerance of the opposite side.
+  solid::PolygonMesh mesh{{{0, 0, 0}, {1.1, 0, 0}, {0.5, 0.95, 0}}, {{.axis = 2, .edges = {{0, 1}, {1, 2}, {2, 0}}}}};
+  solid::split_at_junctions(mesh, 1, {});
+  EXPECT_EQ(mesh.polygons[0].edges.size(), 3);
 }
 
 TEST(ExactBooleans, FacetCurvedShapesWithinTheSagitta) {

@@ -106,8 +106,7 @@ void ControlPanel::draw_device(const ViewerContext& context, LocalSize local_siz
   ImGui::Checkbox("Preview in motion, if slow", &settings.preview_in_motion);
 }
 
-void ControlPanel::draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen,
-                                   std::vector<std::string>& messages) {
+void ControlPanel::draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, Messages& messages) {
   if (!editing_) {
     local_size_text_ = {};
     to_string(in_use).copy(local_size_text_.data(), local_size_text_.size() - 1);

@@ -18,7 +18,7 @@ class ControlPanel {
 
  private:
   void draw_device(const ViewerContext& context, LocalSize local_size);
-  void draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, std::vector<std::string>& messages);
+  void draw_local_size(LocalSize in_use, std::optional<LocalSize>& chosen, Messages& messages);
 
   std::array<char, 24> local_size_text_{};
   Customizer customizer_;

@@ -5,7 +5,6 @@
 
 #include "analysis/picking.hpp"
 #include "scad/random_numbers.hpp"
-#include "scad_geometry/model.hpp"
 #include "session/editor.hpp"
 #include "session/edits.hpp"
 #include "viewer/actions.hpp"
@@ -88,22 +87,22 @@ float draw_console(Workspace& workspace) {
   begin_panel("console", 0.5F, 1);
   if (messages.empty()) note("The model has echoed nothing, and has no warnings.");
   // An echo or an error may have several lines.
-  std::vector<std::pair<const std::string*, std::string_view>> lines;
+  std::vector<std::pair<const Message*, std::string_view>> lines;
   for (const auto& message : messages) {
-    for (size_t start = 0, end = 0; end < message.size(); start = end + 1) {
-      end = std::min(message.find('\n', start), message.size());
-      lines.emplace_back(&message, std::string_view(message).substr(start, std::min(end - start, kLongestLine)));
+    for (size_t start = 0, end = 0; end < message.text.size(); start = end + 1) {
+      end = std::min(message.text.find('\n', start), message.text.size());
+      lines.emplace_back(&message, std::string_view(message.text).substr(start, std::min(end - start, kLongestLine)));
     }
   }
   if (!lines.empty())
     draw_rows("messages", lines.size(), 10, width, [&](size_t i) {
       const auto& [message, whole] = lines[i];
-      const auto place = place_in(*message);
-      const bool has_place = place.file && whole.data() == message->data();
+      const auto place = place_in(message->text);
+      const bool has_place = place.file && whole.data() == message->text.data();
       const auto line =
           has_place ? short_place(place) + std::string(whole.substr(std::min(to_string(place).size(), whole.size())))
                     : std::string(whole);
-      ImGui::PushStyleColor(ImGuiCol_Text, scad::is_echo(*message) ? ImGui::GetColorU32(ImGuiCol_Text) : kWarningColor);
+      ImGui::PushStyleColor(ImGuiCol_Text, message->is_echo ? ImGui::GetColorU32(ImGuiCol_Text) : kWarningColor);
       if (selectable(line)) open_in_editor(place, workspace);
       ImGui::PopStyleColor();
       if (!ImGui::IsItemHovered() || ImGui::CalcTextSize(line.c_str()).x < width) return;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include "scad_geometry/model.hpp"
 #include "types.h"
 #include "util/colormap.hpp"
 #include "viewer/panels/widgets.hpp"
@@ -109,10 +108,10 @@ void draw_legend(Heat heat) {
   text_at_right(std::to_string(1 << gpu::HEAT_OCTAVES));
 }
 
-void draw_message(const std::string& message) {
-  if (scad::is_echo(message)) return note(message);
+void draw_message(const Message& message) {
+  if (message.is_echo) return note(message.text);
   ImGui::PushStyleColor(ImGuiCol_Text, kWarningColor);
-  text(message);
+  text(message.text);
   ImGui::PopStyleColor();
 }
 
@@ -142,8 +141,7 @@ float draw_timings(const History<FrameStats>& history, const FrameStatus& progre
   return top;
 }
 
-bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages,
-                  float lines_below) {
+bool draw_notices(const std::string& activity, const char* action, Messages& messages, float lines_below) {
   if (activity.empty() && messages.empty()) return false;
   begin_panel("notices", 0.5F, 1, lines_below);
   ImGui::PushTextWrapPos(

@@ -22,8 +22,7 @@ float draw_timings(const History<FrameStats>& history, const FrameStatus& progre
 
 /// Bottom center: what is being waited for, and messages, which a click clears. Returns whether the button
 /// `action`, which may be null, was pressed.
-bool draw_notices(const std::string& activity, const char* action, std::vector<std::string>& messages,
-                  float lines_below);
+bool draw_notices(const std::string& activity, const char* action, Messages& messages, float lines_below);
 
 /// The color map at a value from 0 to 1, as Dear ImGui packs colors.
 std::uint32_t heat_color(float fraction);

@@ -51,7 +51,7 @@ class BuildReader {
     if (model.children.empty()) {
       const auto& said = source_.scene.warnings;
       throw Error(said.empty() ? source_.file.string() + ": the file builds no triangles"
-                               : said.front() + "; it builds no triangles");
+                               : said.front().text + "; it builds no triangles");
     }
     sort_outermost_first(model);
     return make_node(std::move(model));
