@@ -65,18 +65,6 @@ double implicit_value(const Node::Shape& shape, const glm::dvec3& p, double reac
       shape);
 }
 
-/// Generalized winding number: the triangles' solid angle over 4 pi (Van Oosterom and Strackee 1983).
-double winding_number(const Mesh& mesh, const glm::dvec3& p) {
-  double half_angles = 0;
-  for (size_t i = 0; i < mesh.corners.size(); i += 3) {
-    const auto toward = [&](size_t k) { return glm::normalize(glm::dvec3(mesh.corners[i + k]) - p); };
-    const glm::dmat3 c{toward(0), toward(1), toward(2)};
-    half_angles +=
-        std::atan2(glm::determinant(c), 1 + glm::dot(c[0], c[1]) + glm::dot(c[1], c[2]) + glm::dot(c[2], c[0]));
-  }
-  return half_angles / (2 * kPi);
-}
-
 }  // namespace
 
 std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, const glm::dmat4& to_world,
@@ -101,7 +89,8 @@ std::optional<SurfaceDistance> distance_to_primitive(const Node::Shape& shape, c
 bool is_inside(const Node::Shape& shape, const glm::dvec3& point) {
   if (intersection(shape_bounds(shape), {point, point}).empty()) return false;
   const auto* mesh = std::get_if<MeshPtr>(&shape);
-  return mesh != nullptr ? std::abs(winding_number(**mesh, point)) > 0.5 : implicit_value(shape, point, 0) < 0;
+  return mesh != nullptr ? std::abs(winding_number((*mesh)->corners, point)) > 0.5
+                         : implicit_value(shape, point, 0) < 0;
 }
 
 bool contains(const Node& node, const glm::dvec3& in_parent, double time) {

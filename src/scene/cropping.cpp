@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "scene/mesh_node.hpp"
+#include "scene/mesh_repair.hpp"
 #include "scene/primitive_cropping.hpp"
 
 namespace kerf {
@@ -18,6 +20,9 @@ constexpr double kOversizedIfRounded = 1000;
 constexpr double kWindowMargin = 0.37;
 /// In smaller bounds, floats resolve any part that is measured in millimeters, so the search is saved.
 constexpr double kLeastSearchedSize = 1000;
+/// The search reads every triangle of a mesh, so it looks only into one that is larger than any real part, and simple.
+constexpr double kLeastSearchedMesh = 1e5;
+constexpr size_t kMostSearchedTriangles = 20'000;
 /// Beyond every operand, and small enough to be squared.
 constexpr double kAllOfSpace = 1e30;
 
@@ -29,6 +34,7 @@ struct Placement {
   Bounds bounds;
   size_t end = 0;                                  ///< Of its subtree. One that spins is not entered.
   std::unique_ptr<const glm::dmat4> into_frame{};  ///< Of a primitive, once the search has needed it.
+  Triangles surface{};                             ///< Of a mesh that the search looks into.
 };
 
 class Cropper {
@@ -92,6 +98,10 @@ class Cropper {
 
   [[gnu::noinline]] void keep_frame(size_t index, const glm::dmat4& transform) {
     placements_[index].into_frame = std::make_unique<glm::dmat4>(glm::inverse(transform));
+    const auto* mesh = std::get_if<MeshPtr>(&placements_[index].node->shape);
+    if (mesh != nullptr && size_of(placements_[index].bounds) > kLeastSearchedMesh &&
+        (*mesh)->triangle_count() <= kMostSearchedTriangles && as_solid(*mesh).mesh)
+      placements_[index].surface = solid_surface(*mesh);
   }
 
   [[gnu::noinline]] void measure_spinning(const Node& node, const glm::dmat4& parent) {
@@ -111,6 +121,8 @@ class Cropper {
     for (int i = 0; i < 8; ++i) local.add(corners.at(i) = *primitive.into_frame * glm::dvec4(box.corner(i), 1));
     if (std::holds_alternative<Plane>(shape) ? local.low.z > 0 : !local.overlaps(shape_bounds(shape)))
       return Side::outside;
+    if (const auto encloses = primitive.surface.empty() ? std::nullopt : surface_encloses(primitive.surface, local))
+      return *encloses ? Side::inside : Side::outside;
     return surely_contains(shape, corners) ? Side::inside : Side::unknown;
   }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <glm/glm.hpp>
 #include <memory>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -73,6 +74,19 @@ struct Mesh {
 
 /// Whether the mesh encloses almost no volume, as a pane or a thin bowl does. A few holes do not count.
 bool is_thin_surface(const Mesh& mesh);
+
+/// The generalized winding number: the triangles' solid angle over 4 pi (Van Oosterom and Strackee 1983).
+template <class Corner>
+double winding_number(const std::vector<Corner>& corners, const glm::dvec3& point) {
+  double half_angles = 0;
+  for (size_t i = 0; i < corners.size(); i += 3) {
+    const auto toward = [&](size_t k) { return glm::normalize(glm::dvec3(corners[i + k]) - point); };
+    const glm::dmat3 c{toward(0), toward(1), toward(2)};
+    half_angles +=
+        std::atan2(glm::determinant(c), 1 + glm::dot(c[0], c[1]) + glm::dot(c[1], c[2]) + glm::dot(c[2], c[0]));
+  }
+  return half_angles / (2 * std::numbers::pi);
+}
 
 /// Negative for a closed mesh that is inside out.
 double signed_volume(const Mesh& mesh);

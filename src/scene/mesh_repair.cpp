@@ -282,8 +282,11 @@ class Repair {
   /// turns with the largest one around it. Returns whether anything is enclosed.
   bool orient_shells() {
     std::map<std::uint32_t, Shell> shells;
+    // A box that is all but endless along some axes has a volume too.
+    constexpr double kLargestUnit = 1000;
+    const auto unit = glm::max(mesh_->bounds.size(), std::min(size_, kLargestUnit));
     for (size_t i = 0; i < mesh_->corners.size(); i += 3) {
-      const auto corner = [&](size_t k) { return (at(i + k) - mesh_->bounds.center()) / size_; };
+      const auto corner = [&](size_t k) { return (at(i + k) - mesh_->bounds.center()) / unit; };
       const double volume = glm::dot(corner(0), glm::cross(corner(1), corner(2)));
       auto& shell = shells[topology_.shell_of[i / 3]];
       shell.volume += volume;

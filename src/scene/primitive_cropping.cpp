@@ -210,6 +210,18 @@ bool surely_contains(const Node::Shape& shape, std::span<const glm::dvec3> point
   });
 }
 
+std::optional<bool> surface_encloses(const Triangles& surface, const Bounds& box) {
+  for (size_t i = 0; i < surface.size(); i += 3) {
+    const auto [a, b, c] =
+        std::array{surface[i] - box.center(), surface[i + 1] - box.center(), surface[i + 2] - box.center()};
+    const auto normal = glm::cross(b - a, c - a);
+    if (Bounds::centered(box.size() / 2.0).overlaps({glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))}) &&
+        std::abs(glm::dot(normal, a)) <= glm::dot(glm::abs(normal), box.size() / 2.0))
+      return std::nullopt;
+  }
+  return std::abs(winding_number(surface, box.center())) > 0.5;
+}
+
 NodePtr crop_primitive(const Node& node, std::span<const glm::dmat4> chain, const Bounds& window) {
   PrimitiveCropper cropper(chain, window);
   auto cropped = cropper.filling(node.shape);

@@ -13,4 +13,7 @@ bool surely_contains(const Node::Shape& shape, std::span<const glm::dvec3> point
 /// cropped. `chain` has the transforms from the window's frame down to the node's own, which the result does without.
 NodePtr crop_primitive(const Node& node, std::span<const glm::dmat4> chain, const Bounds& window);
 
+/// Whether a box is inside a closed surface or outside it. None if the surface may pass through it.
+std::optional<bool> surface_encloses(const Triangles& surface, const Bounds& box);
+
 }  // namespace kerf

@@ -50,6 +50,19 @@ TEST(ExportedFile, KeepsWhatIsLeftBetweenHugeOutlines) {
   EXPECT_NEAR(export_files({.file = model}, {scratch() / "left.stl"})->volume, 64, 1e-4);
 }
 
+TEST(ExportedFile, KeepsWhatIsLeftByHugeMeshes) {
+  const auto volume_of = [](const std::string& model) {
+    return export_files({.file = write_scratch("left.scad", model)}, {scratch() / "left.stl"})->volume;
+  };
+  EXPECT_NEAR(volume_of(R"(difference() { cube(5e9, true);
+    minkowski() { difference() { cube(1e10, true); cube(10, true); } cube(2, true); } })"),
+              512, 1e-3);
+  EXPECT_NEAR(volume_of(R"(intersection() { cube(10);
+    polyhedron([for (x = [0, 4], y = [0, 5], z = [-1e10, 1e10]) [x, y, z]],
+               [[7, 5, 1, 3], [2, 0, 4, 6], [5, 4, 0, 1], [3, 2, 6, 7], [5, 7, 6, 4], [0, 2, 3, 1]]); })"),
+              200, 1e-3);
+}
+
 TEST(ExportedFile, HasTheSolidInEveryFormatWithNoOpenscad) {
   const auto model = write_scratch("a & b.scad", "difference() { cube([10, 20, 5]); translate([2, 2, 1]) cube(4); }");
   for (const std::string extension : {".stl", ".3mf", ".obj", ".off", ".ply", ".glb"}) {

@@ -222,8 +222,7 @@ TEST(ExactBooleans, GiveEachCutFaceItsCutter) {
 }
 
 TEST(ExactBooleans, HaveTheVolumeAndAreaThatManifoldFinds) {
-  std::istringstream table(
-      read_file(getenv("TSV") ? getenv("TSV") : KERF_SOURCE_DIR "/tests/solid/manifold_trees.tsv"));
+  std::istringstream table(read_file(KERF_SOURCE_DIR "/tests/solid/manifold_trees.tsv"));
   int solids = 0;
   std::string model;
   for (double volume = 0, area = 0; table >> volume >> area && std::getline(table, model);) {
