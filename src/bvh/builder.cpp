@@ -19,7 +19,7 @@ using binning::kParallelPass;
 using binning::measure;
 using binning::Range;
 
-constexpr size_t kParallelItems = 4096;
+constexpr size_t kParallelItems = 1024;
 /// Sampling costs rays up to 1%, so it is kept for trees that would take long to build.
 constexpr size_t kSampledTreeItems = 1 << 18;
 

@@ -6,6 +6,7 @@
 #include <tbb/parallel_reduce.h>
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <numeric>
 
 namespace kerf {
@@ -87,19 +88,23 @@ std::vector<float> piece_counts(const Mesh& mesh) {
 /// The coarsest plane of a binary grid that lies in the middle half of the span. Neighbors are then cut alike.
 double split_position(double low, double high) {
   const double margin = (high - low) / 4;
-  for (double step = std::exp2(std::ceil(std::log2(high - low)));; step /= 2) {
+  for (double step = std::ldexp(2.0, std::ilogb(high - low));; step /= 2) {
     if (const double at = step * std::ceil((low + margin) / step); at <= high - margin) return at;
   }
 }
 
+/// A triangle that a box clips has at most nine corners.
+using Piece = boost::container::small_vector<glm::dvec3, 9>;
+
 /// Cuts a convex polygon into so many pieces, each time across the longest side of its box.
-void split_polygon(const std::vector<glm::dvec3>& polygon, int pieces, std::vector<Bounds>& boxes) {
+void split_polygon(const Piece& polygon, int pieces, double margin, std::vector<FloatBox>& boxes) {
   Bounds box;
   for (const auto& corner : polygon) box.add(corner);
   const int axis = box.longest_axis();
-  if (pieces < 2 || box.size()[axis] <= ROUNDING_ERROR * max_component(box.reach())) return boxes.push_back(box);
+  if (pieces < 2 || box.size()[axis] <= ROUNDING_ERROR * max_component(box.reach()))
+    return boxes.push_back(float_box(box.grown(glm::dvec3(margin))));
   const double at = split_position(box.low[axis], box.high[axis]);
-  std::array<std::vector<glm::dvec3>, 2> sides;
+  std::array<Piece, 2> sides;
   for (size_t i = 0; i < polygon.size(); ++i) {
     const auto& from = polygon[i];
     const auto& to = polygon[(i + 1) % polygon.size()];
@@ -109,8 +114,8 @@ void split_polygon(const std::vector<glm::dvec3>& polygon, int pieces, std::vect
   }
   const int below =
       std::clamp<int>(static_cast<int>(std::lround(pieces * (at - box.low[axis]) / box.size()[axis])), 1, pieces - 1);
-  split_polygon(sides[0], below, boxes);
-  split_polygon(sides[1], pieces - below, boxes);
+  split_polygon(sides[0], below, margin, boxes);
+  split_polygon(sides[1], pieces - below, margin, boxes);
 }
 
 /// The builder's items: the whole triangles, and then the pieces of the others.
@@ -128,16 +133,18 @@ References references_to(const Mesh& mesh, const std::vector<float>& extra_piece
     (extra_pieces[i] < 1 ? references.triangles : split).push_back(i);
   references.whole_count = static_cast<std::uint32_t>(references.triangles.size());
 
-  std::vector<std::vector<Bounds>> pieces(split.size());
+  std::vector<std::vector<FloatBox>> pieces(split.size());
   tbb::parallel_for(size_t{0}, split.size(), [&](size_t i) {
     const auto triangle = corners_of(corners, split[i]);
-    split_polygon({triangle.begin(), triangle.end()}, 1 + static_cast<int>(extra_pieces[split[i]]), pieces[i]);
+    const int count = 1 + static_cast<int>(extra_pieces[split[i]]);
+    pieces[i].reserve(count);
+    // The rounding error of a test is that of the whole triangle.
+    const double error = ROUNDING_ERROR * max_component(bounds_of(triangle).reach());
+    split_polygon({triangle.begin(), triangle.end()}, count, error, pieces[i]);
   });
   for (size_t i = 0; i < split.size(); ++i) {
     references.triangles.insert(references.triangles.end(), pieces[i].size(), split[i]);
-    // The rounding error of a test is that of the whole triangle.
-    const glm::dvec3 error(ROUNDING_ERROR * max_component(bounds_of(corners_of(corners, split[i])).reach()));
-    for (const auto& piece : pieces[i]) references.piece_boxes.push_back(float_box(piece.grown(error)));
+    references.piece_boxes.insert(references.piece_boxes.end(), pieces[i].begin(), pieces[i].end());
   }
   return references;
 }

@@ -21,8 +21,8 @@ namespace {
 constexpr double kGrowth = 0x1p19;
 constexpr double kVertexJitter = 0x1p9;
 
-constexpr double kPairsPerLeaf = 500;
-constexpr size_t kParallelFragments = 150;
+constexpr double kPairsPerLeaf = 800;
+constexpr size_t kParallelFragments = 100;
 
 // Work is counted in tests of a pair of triangles.
 constexpr double kWorkOfAFragment = 8;
@@ -76,23 +76,43 @@ GridMesh jitter_operands(const BooleanTree& tree, std::uint64_t seed) {
 /// Joins the results of parallel tasks in a deterministic order.
 using StubBatches = std::list<Stubs>;
 
+/// Work is limited in all, and in each subtree at some depth. Where all of space is crowded, the first of those to run
+/// out saves the work on the others. Whether it runs out does not depend on the order of the work.
+class Budget {
+ public:
+  Budget(const IndexedMesh& operands, double patience)
+      : whole_(patience * (kLeastBudget + kBudgetOfATriangle * static_cast<double>(operands.triangles.size()))) {}
+
+  [[nodiscard]] bool is_spent() const { return is_spent_; }
+
+  /// `cell` is its index in a binary heap, or that of an ancestor at `kDepth`. Returns whether anything is left.
+  bool spend(size_t cell, double work) {
+    const auto add = [&](size_t index) {
+      return static_cast<double>(spent_.at(index) += static_cast<std::int64_t>(work));
+    };
+    if (std::isfinite(whole_) && (add(0) > whole_ || add(cell) > kShareOfASubtree * whole_)) is_spent_ = true;
+    return !is_spent_;
+  }
+
+  static size_t child_of(size_t cell, size_t side) { return cell >> kDepth == 0 ? 2 * cell + side : cell; }
+
+ private:
+  static constexpr int kDepth = 5;
+  static constexpr double kShareOfASubtree = 0.125;
+
+  double whole_;
+  std::array<std::atomic<std::int64_t>, 2 << kDepth> spent_{};
+  std::atomic<bool> is_spent_ = false;
+};
+
 class Subdivision {
  public:
-  Subdivision(const GridMesh& mesh, std::span<Density> multiplicities, double patience, const Monitor& monitor)
-      : mesh_(mesh),
-        multiplicities_(multiplicities),
-        has_budget_(std::isfinite(patience)),
-        budget_(static_cast<std::int64_t>(
-            (has_budget_ ? patience : 0) *
-            (kLeastBudget + kBudgetOfATriangle * static_cast<double>(mesh.original.triangles.size())))),
-        monitor_(monitor) {}
-
-  /// That does not depend on the order of the work.
-  [[nodiscard]] bool is_over_budget() const { return budget_ < 0; }
+  Subdivision(const GridMesh& mesh, std::span<Density> multiplicities, Budget& budget, const Monitor& monitor)
+      : mesh_(mesh), multiplicities_(multiplicities), budget_(budget), monitor_(monitor) {}
 
   /// Where many triangles meet, no split parts them. So each split that gains little doubles the size of a leaf.
   /// `share` is the cell's part of the whole work, or zero if an ancestor reports that.
-  void visit(Cell cell, double pairs_per_leaf, double share, StubBatches& out) {
+  void visit(Cell cell, size_t index, double pairs_per_leaf, double share, StubBatches& out) {
     constexpr double kLeastShare = 1e-3;
     if (cell.terms.empty() || monitor_.stop.stop_requested()) return report(share);
     const double pairs = cell.pair_count();
@@ -102,9 +122,10 @@ class Subdivision {
     const double work = is_crowded ? kLargestBudget
                         : split    ? kWorkOfAFragment * static_cast<double>(cell.fragments.size())
                                    : pairs;
-    if (!spend(work)) return;
+    if (!budget_.spend(index, work)) return;
     if (!split) {
-      spend(kWorkOfACrossing * static_cast<double>(find_stubs(mesh_, cell, multiplicities_, out.back())));
+      budget_.spend(index,
+                    kWorkOfACrossing * static_cast<double>(find_stubs(mesh_, cell, multiplicities_, out.back())));
       return report(share);
     }
     std::array<Cell, 2> halves;
@@ -115,8 +136,8 @@ class Subdivision {
     if (counts[0] + counts[1] > 1.1 * pairs || std::max(counts[0], counts[1]) > 0.95 * pairs) pairs_per_leaf *= 2;
     StubBatches later(is_parallel ? 1 : 0);
     for_both(is_parallel, [&](size_t side) {
-      visit(std::move(halves.at(side)), pairs_per_leaf, share < kLeastShare ? 0 : share / 2,
-            is_parallel && side == 1 ? later : out);
+      visit(std::move(halves.at(side)), Budget::child_of(index, side), pairs_per_leaf,
+            share < kLeastShare ? 0 : share / 2, is_parallel && side == 1 ? later : out);
     });
     out.splice(out.end(), later);
     if (share < kLeastShare) report(share);
@@ -129,9 +150,6 @@ class Subdivision {
     work(1);
   }
 
-  /// Returns whether anything is left.
-  bool spend(double work) { return !has_budget_ || (budget_ -= static_cast<std::int64_t>(work)) >= 0; }
-
   void report(double share) {
     if (share == 0 || !monitor_.on_progress) return;
     const std::scoped_lock lock(mutex_);
@@ -140,8 +158,7 @@ class Subdivision {
 
   const GridMesh& mesh_;
   std::span<Density> multiplicities_;
-  bool has_budget_;
-  std::atomic<std::int64_t> budget_;
+  Budget& budget_;
   const Monitor& monitor_;
   std::mutex mutex_;
   double done_ = 0;
@@ -163,11 +180,12 @@ Stubs gather_stubs(StubBatches batches, std::vector<glm::dvec3>& vertices) {
 /// coincide need not be right: any order gives closed loops.
 class EdgeJoiner {
  public:
-  EdgeJoiner(const IndexedMesh& operands, Arrangement& result) : operands_(operands), result_(result) {}
+  EdgeJoiner(const IndexedMesh& operands, const std::vector<glm::dvec3>& vertices, std::vector<FaceEdge>& edges)
+      : operands_(operands), vertices_(vertices), edges_(edges) {}
 
   void join_along_edges(std::vector<EdgeStub>& stubs, std::span<Density> multiplicities) {
     const auto key = [&](const EdgeStub& stub) {
-      const auto offset = result_.vertices[stub.crossing] - result_.vertices[stub.low];
+      const auto offset = vertices_[stub.crossing] - vertices_[stub.low];
       return std::pair(glm::dot(offset, offset), stub.crossing);
     };
     tbb::parallel_sort(stubs, [&](const EdgeStub& a, const EdgeStub& b) {
@@ -202,7 +220,7 @@ class EdgeJoiner {
 
  private:
   void add_edge(std::uint32_t triangle, std::uint32_t from, std::uint32_t to, const Density& multiplicity) {
-    if (multiplicity != Density(0)) result_.edges.push_back({triangle, from, to, multiplicity});
+    if (multiplicity != Density(0)) edges_.push_back({triangle, from, to, multiplicity});
   }
 
   void join_line(std::vector<LineStub>& line) {
@@ -218,9 +236,9 @@ class EdgeJoiner {
     }
     if (line.size() > 2) {
       Bounds bounds;
-      for (const auto& stub : line) bounds.add(result_.vertices[stub.crossing]);
+      for (const auto& stub : line) bounds.add(vertices_[stub.crossing]);
       std::ranges::sort(line, {}, [&, axis = bounds.longest_axis()](const LineStub& stub) {
-        return std::pair(result_.vertices[stub.crossing][axis], stub.crossing);
+        return std::pair(vertices_[stub.crossing][axis], stub.crossing);
       });
     }
     Density multiplicity(0);
@@ -232,7 +250,8 @@ class EdgeJoiner {
   }
 
   const IndexedMesh& operands_;
-  Arrangement& result_;
+  const std::vector<glm::dvec3>& vertices_;
+  std::vector<FaceEdge>& edges_;
 };
 
 }  // namespace
@@ -243,16 +262,21 @@ std::optional<Arrangement> arrange(const BooleanTree& tree, std::uint64_t seed, 
   const auto mesh = jitter_operands(tree, seed);
   std::vector<Density> multiplicities(3 * tree.operands.triangles.size());
   StubBatches batches(1);
-  Subdivision subdivision(mesh, multiplicities, patience, monitor);
-  subdivision.visit(make_root_cell(mesh, tree.terms), kPairsPerLeaf, 1, batches);
+  Budget budget(tree.operands, patience);
+  Subdivision subdivision(mesh, multiplicities, budget, monitor);
+  subdivision.visit(make_root_cell(mesh, tree.terms), 1, kPairsPerLeaf, 1, batches);
   throw_if_stopped(monitor.stop);
-  if (subdivision.is_over_budget()) return std::nullopt;
+  if (budget.is_spent()) return std::nullopt;
 
   Arrangement result{tree.operands.vertices};
   auto stubs = gather_stubs(std::move(batches), result.vertices);
-  EdgeJoiner joiner(tree.operands, result);
-  joiner.join_along_edges(stubs.on_edges, multiplicities);
-  joiner.join_along_lines(stubs.on_lines);
+  std::vector<FaceEdge> on_lines;
+  tbb::parallel_invoke(
+      [&] {
+        EdgeJoiner(tree.operands, result.vertices, result.edges).join_along_edges(stubs.on_edges, multiplicities);
+      },
+      [&] { EdgeJoiner(tree.operands, result.vertices, on_lines).join_along_lines(stubs.on_lines); });
+  result.edges.insert(result.edges.end(), on_lines.begin(), on_lines.end());
   return result;
 }
 

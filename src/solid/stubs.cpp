@@ -37,14 +37,7 @@ class StubFinder {
       for (auto i = term.first; i < term.end; ++i) {
         const auto triangle = cell.fragments[i].triangle;
         const auto plane = mesh.plane_of(triangle);
-        const auto [a, b, c] = plane.points;
-        faces_.push_back(
-            {plane,
-             mesh.original.triangles[triangle],
-             triangle,
-             &term,
-             is_in_front(plane, reference_),
-             {stretch_within(cell.box, *a, *b), stretch_within(cell.box, *b, *c), stretch_within(cell.box, *c, *a)}});
+        faces_.push_back({plane, mesh.original.triangles[triangle], triangle, &term, is_in_front(plane, reference_)});
       }
     }
   }
@@ -69,9 +62,45 @@ class StubFinder {
 
   /// Returns how many crossings it has looked at.
   size_t find_crossings() {
+    find_pairs();
+    std::ranges::sort(piercings_, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
+    for (auto first = piercings_.begin(), last = first; first != piercings_.end(); first = last) {
+      last =
+          std::find_if(first, piercings_.end(), [&](const Piercing& each) { return each.point() != first->point(); });
+      add_double_point({first, last});
+    }
+    return piercings_.size() / 2 + 3 * find_triple_points();
+  }
+
+ private:
+  struct Face {
+    GridPlane plane;
+    glm::uvec3 corners;
+    std::uint32_t triangle;
+    const Term* term;
+    bool faces_reference;
+    std::uint32_t first_partner = 0, partner_count = 0;
+    std::uint32_t latest_partner = ~0U;                       ///< Among the faces before it.
+    mutable std::optional<std::array<Stretch, 3>> stretches;  ///< Of its edges in the cell, once they are needed.
+
+    [[nodiscard]] bool is_regular() const { return term->kind == Term::Kind::regular_mesh; }
+  };
+
+  /// An edge of one face passes through another.
+  struct Piercing {
+    std::uint32_t low, high;
+    const Face *pierced, *face;
+    std::uint32_t half_edge;
+    bool enters;  ///< From its low vertex, which is then in front.
+
+    [[nodiscard]] std::tuple<std::uint32_t, std::uint32_t, const Face*> point() const { return {low, high, pierced}; }
+  };
+
+  /// Fills `partners_` and `piercings_`.
+  [[gnu::noinline]] void find_pairs() {
     const auto& fragments = cell_.fragments;
     std::vector<std::uint32_t> others(faces_.size());
-    pairs_.reserve(2 * faces_.size());
+    partners_.reserve(2 * faces_.size());
     piercings_.reserve(4 * faces_.size());
     for (std::uint32_t i = 0; i < faces_.size(); ++i) {
       const auto box = fragments[i].box;
@@ -89,52 +118,37 @@ class StubFinder {
         meeting += static_cast<size_t>(may_meet(faces_[i].plane, common)) &
                    static_cast<size_t>(may_meet(faces_[k].plane, common));
       }
+      faces_[i].first_partner = partners_.size();
       for (const auto k : std::span(others).first(meeting)) {
-        if (cross(faces_[i], faces_[k])) pairs_.emplace_back(i, k);
+        if (cross(faces_[i], faces_[k])) partners_.push_back(k);
       }
+      faces_[i].partner_count = partners_.size() - faces_[i].first_partner;
     }
-    std::ranges::sort(piercings_, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
-    for (auto first = piercings_.begin(), last = first; first != piercings_.end(); first = last) {
-      last =
-          std::find_if(first, piercings_.end(), [&](const Piercing& each) { return each.point() != first->point(); });
-      add_double_point({first, last});
-    }
-    size_t points = piercings_.size() / 2;
-    for (auto a = pairs_.begin(); a != pairs_.end(); ++a) {
-      const auto common = intersection(fragments[a->first].box, fragments[a->second].box);
-      for (auto b = a + 1; b != pairs_.end() && b->first == a->first; ++b) {
-        if (common.overlaps(fragments[b->second].box) &&
-            std::binary_search(b, pairs_.end(), std::pair(a->second, b->second))) {
-          add_triple_point({&faces_[a->first], &faces_[a->second], &faces_[b->second]},
-                           intersection(common, fragments[b->second].box));
-          points += 3;
+  }
+
+  /// Returns how many it has looked at.
+  [[gnu::noinline]] size_t find_triple_points() {
+    const auto& fragments = cell_.fragments;
+    const auto partners_of = [&](std::uint32_t face) {
+      return std::span(partners_).subspan(faces_[face].first_partner, faces_[face].partner_count);
+    };
+    size_t count = 0;
+    for (std::uint32_t a = 0; a < faces_.size(); ++a) {
+      for (const auto b : partners_of(a)) faces_[b].latest_partner = a;
+      for (const auto b : partners_of(a)) {
+        for (const auto c : partners_of(b)) {
+          if (faces_[c].latest_partner != a) continue;
+          const auto common = intersection(intersection(fragments[a].box, fragments[b].box), fragments[c].box);
+          if (max_component(common.low - common.high) > 0) continue;
+          ++count;
+          if (may_meet(faces_[a].plane, common) && may_meet(faces_[b].plane, common) &&
+              may_meet(faces_[c].plane, common))
+            add_triple_point({&faces_[a], &faces_[b], &faces_[c]}, common);
         }
       }
     }
-    return points;
+    return count;
   }
-
- private:
-  struct Face {
-    GridPlane plane;
-    glm::uvec3 corners;
-    std::uint32_t triangle;
-    const Term* term;
-    bool faces_reference;
-    std::array<Stretch, 3> stretches;  ///< Of its edges in the cell.
-
-    [[nodiscard]] bool is_regular() const { return term->kind == Term::Kind::regular_mesh; }
-  };
-
-  /// An edge of one face passes through another.
-  struct Piercing {
-    std::uint32_t low, high;
-    const Face *pierced, *face;
-    std::uint32_t half_edge;
-    bool enters;  ///< From its low vertex, which is then in front.
-
-    [[nodiscard]] std::tuple<std::uint32_t, std::uint32_t, const Face*> point() const { return {low, high, pierced}; }
-  };
 
   /// What the face adds to its mesh's winding number on the way from the reference point. An edge counts only if
   /// `bounds` holds for its two vertices.
@@ -266,11 +280,14 @@ class StubFinder {
 
   /// Returns how many edges pass through the other face, or through its plane outside the cell.
   int add_piercings(const Face& face, const Sides& sides, const Face& other) {
+    if (const auto [a, b, c] = face.plane.points; !face.stretches)
+      face.stretches = {stretch_within(cell_.box, *a, *b), stretch_within(cell_.box, *b, *c),
+                        stretch_within(cell_.box, *c, *a)};
     int count = 0;
     for (int i = 0; i < 3; ++i) {
       const int next = (i + 1) % 3;
       if (sides.signs[i] * sides.signs[next] >= 0) continue;
-      const auto [first, last] = face.stretches[i];
+      const auto [first, last] = (*face.stretches)[i];
       const auto &from = sides.heights[i], &to = sides.heights[next];
       const double at_first = from.value + first * (to.value - from.value);
       const double at_last = from.value + last * (to.value - from.value);
@@ -394,8 +411,8 @@ class StubFinder {
   size_t visits_ = 0;
   const ImplicitPoint* point_ = nullptr;
   std::span<const Face* const> own_;
-  std::vector<Face> faces_;                                     ///< One for each fragment.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;  ///< Of the faces that cross, sorted.
+  std::vector<Face> faces_;              ///< One for each fragment.
+  std::vector<std::uint32_t> partners_;  ///< For each face, the later ones that it may cross.
   std::vector<Piercing> piercings_;
   std::vector<const Face*> around_;
 };
