@@ -5,29 +5,14 @@
 
 #include <algorithm>
 
+#include "solid/face_pairs.hpp"
+
 namespace kerf::solid {
 namespace {
 
-bool has_vertex(const glm::uvec3& corners, std::uint32_t vertex) {
-  return corners.x == vertex || corners.y == vertex || corners.z == vertex;
-}
-
-/// The part of an edge that may be in a box, from 0 at its start to 1 at its end. None if `first > last`.
-struct Stretch {
-  double first = 0, last = 1;
-};
-
-Stretch stretch_within(const Bounds& box, const GridPoint& from, const GridPoint& to) {
-  // In steps of the grid. It is above the rounding error.
-  constexpr double kMargin = 64;
-  // An edge of no extent on an axis gives infinities there.
-  const auto inverse = 1.0 / (to - from);
-  const auto low = (box.low - kMargin - from) * inverse;
-  const auto high = (box.high + kMargin - from) * inverse;
-  return {std::max(max_component(glm::min(low, high)), 0.0), std::min(-max_component(-glm::max(low, high)), 1.0)};
-}
-
 class StubFinder {
+  using Face = CellFace;
+
  public:
   StubFinder(const GridMesh& mesh, const Cell& cell, Stubs& stubs)
       : mesh_(mesh), cell_(cell), reference_(cell.box.low), stubs_(stubs), windings_(cell.terms.size()) {
@@ -62,94 +47,18 @@ class StubFinder {
 
   /// Returns how many crossings it has looked at.
   size_t find_crossings() {
-    find_pairs();
-    std::ranges::sort(piercings_, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
-    for (auto first = piercings_.begin(), last = first; first != piercings_.end(); first = last) {
-      last =
-          std::find_if(first, piercings_.end(), [&](const Piercing& each) { return each.point() != first->point(); });
+    FacePairs pairs(mesh_, cell_, faces_);
+    auto& piercings = pairs.piercings;
+    std::ranges::sort(piercings, {}, [](const Piercing& each) { return std::pair(each.point(), each.half_edge); });
+    for (auto first = piercings.begin(), last = first; first != piercings.end(); first = last) {
+      last = std::find_if(first, piercings.end(), [&](const Piercing& each) { return each.point() != first->point(); });
       add_double_point({first, last});
     }
-    return piercings_.size() / 2 + 3 * find_triple_points();
+    const size_t triples = pairs.for_each_triple([&](const auto& each) { add_triple_point(each.faces, each.box); });
+    return piercings.size() / 2 + 3 * triples;
   }
 
  private:
-  struct Face {
-    GridPlane plane;
-    glm::uvec3 corners;
-    std::uint32_t triangle;
-    const Term* term;
-    bool faces_reference;
-    std::uint32_t first_partner = 0, partner_count = 0;
-    std::uint32_t latest_partner = ~0U;                       ///< Among the faces before it.
-    mutable std::optional<std::array<Stretch, 3>> stretches;  ///< Of its edges in the cell, once they are needed.
-
-    [[nodiscard]] bool is_regular() const { return term->kind == Term::Kind::regular_mesh; }
-  };
-
-  /// An edge of one face passes through another.
-  struct Piercing {
-    std::uint32_t low, high;
-    const Face *pierced, *face;
-    std::uint32_t half_edge;
-    bool enters;  ///< From its low vertex, which is then in front.
-
-    [[nodiscard]] std::tuple<std::uint32_t, std::uint32_t, const Face*> point() const { return {low, high, pierced}; }
-  };
-
-  /// Fills `partners_` and `piercings_`.
-  [[gnu::noinline]] void find_pairs() {
-    const auto& fragments = cell_.fragments;
-    std::vector<std::uint32_t> others(faces_.size());
-    partners_.reserve(2 * faces_.size());
-    piercings_.reserve(4 * faces_.size());
-    for (std::uint32_t i = 0; i < faces_.size(); ++i) {
-      const auto box = fragments[i].box;
-      // Branches that cannot be predicted would cost more than these tests.
-      size_t near = 0;
-      for (auto k = faces_[i].is_regular() ? faces_[i].term->end : i + 1; k < faces_.size(); ++k) {
-        others[near] = k;
-        near += static_cast<size_t>(
-            max_component(glm::max(box.low - fragments[k].box.high, fragments[k].box.low - box.high)) <= 0);
-      }
-      size_t meeting = 0;
-      for (const auto k : std::span(others).first(near)) {
-        const auto common = intersection(box, fragments[k].box);
-        others[meeting] = k;
-        meeting += static_cast<size_t>(may_meet(faces_[i].plane, common)) &
-                   static_cast<size_t>(may_meet(faces_[k].plane, common));
-      }
-      faces_[i].first_partner = partners_.size();
-      for (const auto k : std::span(others).first(meeting)) {
-        if (cross(faces_[i], faces_[k])) partners_.push_back(k);
-      }
-      faces_[i].partner_count = partners_.size() - faces_[i].first_partner;
-    }
-  }
-
-  /// Returns how many it has looked at.
-  [[gnu::noinline]] size_t find_triple_points() {
-    const auto& fragments = cell_.fragments;
-    const auto partners_of = [&](std::uint32_t face) {
-      return std::span(partners_).subspan(faces_[face].first_partner, faces_[face].partner_count);
-    };
-    size_t count = 0;
-    for (std::uint32_t a = 0; a < faces_.size(); ++a) {
-      for (const auto b : partners_of(a)) faces_[b].latest_partner = a;
-      for (const auto b : partners_of(a)) {
-        for (const auto c : partners_of(b)) {
-          if (faces_[c].latest_partner != a) continue;
-          const auto common = intersection(intersection(fragments[a].box, fragments[b].box), fragments[c].box);
-          if (max_component(common.low - common.high) > 0) continue;
-          ++count;
-          if (may_meet(faces_[a].plane, common) && may_meet(faces_[b].plane, common) &&
-              may_meet(faces_[c].plane, common))
-            add_triple_point({&faces_[a], &faces_[b], &faces_[c]}, common);
-        }
-      }
-    }
-    return count;
-  }
-
   /// What the face adds to its mesh's winding number on the way from the reference point. An edge counts only if
   /// `bounds` holds for its two vertices.
   int winding_of(const Face& face, const auto& point, const auto& bounds) const {
@@ -245,64 +154,6 @@ class StubFinder {
             winding_of(*face, mesh_.points[end], [&](auto from, auto to) { return from == vertex || to == vertex; });
     }
     return step;
-  }
-
-  /// Where the corners of one face are, as seen from another.
-  struct Sides {
-    glm::ivec3 signs;  ///< 1 in front, -1 behind, and 0 if it is shared.
-    std::array<Bounded, 3> heights;
-
-    [[nodiscard]] bool straddle() const {
-      return std::min({signs.x * signs.y, signs.y * signs.z, signs.z * signs.x}) < 0;
-    }
-  };
-
-  [[gnu::always_inline]] static Sides sides_of(const Face& face, const Face& other) {
-    const bool may_share = face.term == other.term;
-    Sides sides;
-    for (int i = 0; i < 3; ++i) {
-      const auto& corner = *face.plane.points[i];
-      const bool is_shared = may_share && has_vertex(other.corners, face.corners[i]);
-      sides.heights[i] = other.plane.height_of(corner);
-      sides.signs[i] = is_shared ? 0 : 2 * static_cast<int>(is_in_front(other.plane, corner)) - 1;
-    }
-    return sides;
-  }
-
-  /// Notes where the edges of each may pass through the other within the cell. Returns whether the faces may cross.
-  bool cross(const Face& a, const Face& b) {
-    const auto sides_of_a = sides_of(a, b);
-    if (!sides_of_a.straddle()) return false;
-    const auto sides_of_b = sides_of(b, a);
-    if (!sides_of_b.straddle()) return false;
-    return add_piercings(a, sides_of_a, b) + add_piercings(b, sides_of_b, a) > 0;
-  }
-
-  /// Returns how many edges pass through the other face, or through its plane outside the cell.
-  int add_piercings(const Face& face, const Sides& sides, const Face& other) {
-    if (const auto [a, b, c] = face.plane.points; !face.stretches)
-      face.stretches = {stretch_within(cell_.box, *a, *b), stretch_within(cell_.box, *b, *c),
-                        stretch_within(cell_.box, *c, *a)};
-    int count = 0;
-    for (int i = 0; i < 3; ++i) {
-      const int next = (i + 1) % 3;
-      if (sides.signs[i] * sides.signs[next] >= 0) continue;
-      const auto [first, last] = (*face.stretches)[i];
-      const auto &from = sides.heights[i], &to = sides.heights[next];
-      const double at_first = from.value + first * (to.value - from.value);
-      const double at_last = from.value + last * (to.value - from.value);
-      const double error = 2 * (from.error + to.error);
-      if (first > last || std::min(at_first, at_last) > error || std::max(at_first, at_last) < -error) {
-        ++count;
-        continue;
-      }
-      const auto [low, high] = std::minmax(face.corners[i], face.corners[next]);
-      if (!pierces(mesh_.points[low], mesh_.points[high], other.plane)) continue;
-      piercings_.push_back(
-          {low, high, &other, &face, 3 * face.triangle + i, sides.signs[face.corners[i] == low ? i : next] > 0});
-      ++count;
-    }
-    return count;
   }
 
   [[nodiscard]] bool is_in_cell(const ImplicitPoint& point) const {
@@ -411,9 +262,7 @@ class StubFinder {
   size_t visits_ = 0;
   const ImplicitPoint* point_ = nullptr;
   std::span<const Face* const> own_;
-  std::vector<Face> faces_;              ///< One for each fragment.
-  std::vector<std::uint32_t> partners_;  ///< For each face, the later ones that it may cross.
-  std::vector<Piercing> piercings_;
+  std::vector<Face> faces_;  ///< One for each fragment.
   std::vector<const Face*> around_;
 };
 
