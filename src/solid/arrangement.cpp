@@ -21,7 +21,7 @@ namespace {
 constexpr double kGrowth = 0x1p19;
 constexpr double kVertexJitter = 0x1p9;
 
-constexpr double kPairsPerLeaf = 800;
+constexpr double kPairsPerLeaf = 1200;
 constexpr size_t kParallelFragments = 100;
 
 // Work is counted in tests of a pair of triangles.
