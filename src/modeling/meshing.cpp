@@ -101,8 +101,8 @@ class TreeBuilder {
 
   /// Its own tolerance must be no coarser than that of the whole.
   [[gnu::noinline, nodiscard]] bool is_meshed_alone(const Node& node) const {
-    if (!subtrees_.is_worth_meshing(node)) return false;
     const auto& subtree = subtrees_.of(node);
+    if (!subtrees_.is_worth_meshing(node) || (options_.is_painted && subtree.has_materials)) return false;
     glm::dmat3 linear(contexts_.back().frame);
     if (subtree.is_sheet) linear[2] = glm::dvec3(0);
     return largest_stretch(linear) * max_component(subtree.bounds.reach()) <= 2 * max_component(window_.reach());
@@ -112,7 +112,7 @@ class TreeBuilder {
     const auto& [frame, paint, cuts] = contexts_.back();
     const auto& subtree = subtrees_.of(node);
     Operand operand{{.shape = node.shape, .children = node.children},
-                    subtree.is_plain ? 0 : options_.sagitta / largest_stretch(frame)};
+                    subtree.is_polyhedral ? 0 : options_.sagitta / largest_stretch(frame)};
     auto key = hash_values(subtree.hash, operand.sagitta);
     if (std::holds_alternative<Plane>(node.shape)) {
       const auto box = transformed(window_.grown(0.3 * window_.size()), glm::inverse(frame));

@@ -25,7 +25,8 @@ namespace {
   whole.hash = hash_values(whole.hash, operand.hash, matrix);
   whole.primitives += operand.primitives;
   whole.bounds.add(transformed(operand.bounds, matrix, HUGE_VAL));
-  whole.is_plain &= operand.is_plain && !node.material;
+  whole.is_polyhedral &= operand.is_polyhedral;
+  whole.has_materials |= operand.has_materials || node.material;
   whole.is_rounded |= operand.is_rounded || node.rounded_to_six_digits;
   const glm::dvec4 z(0, 0, 1, 0);
   whole.is_sheet &= operand.is_sheet && matrix[2] == z && glm::transpose(matrix)[2] == z;
@@ -44,7 +45,7 @@ const Subtree& Subtrees::survey(const Node& node) {
 
 bool Subtrees::is_worth_meshing(const Node& node) const {
   const auto& subtree = of(node);
-  return node.children.size() > 1 && subtree.primitives > 1 && subtree.is_plain &&
+  return node.children.size() > 1 && subtree.primitives > 1 && subtree.is_polyhedral &&
          (subtree.is_sheet || counts_.at(subtree.hash) > 1);
 }
 

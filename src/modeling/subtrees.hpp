@@ -12,11 +12,11 @@ struct Subtree {
   std::uint64_t hash = 0;  ///< Of its geometry.
   size_t primitives = 0;
   Bounds bounds;  ///< Around all its operands.
-  /// It has flat faces alone, and no materials within it.
-  bool is_plain = true;
+  bool is_polyhedral = true;
   /// It is an extrusion from z = 0 to 1, so its booleans are those of outlines.
   bool is_sheet = true;
   bool is_rounded = false;  ///< Some of its numbers have six digits.
+  bool has_materials = false;
 };
 
 class Subtrees {
