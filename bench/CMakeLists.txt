@@ -11,8 +11,10 @@ find_package(assimp REQUIRED)
 add_executable(mesh_reading peers/mesh_reading.cpp)
 target_link_libraries(mesh_reading PRIVATE kerf::kerf assimp::assimp)
 
-add_executable(first_picture first_picture.cpp)
-target_link_libraries(first_picture PRIVATE kerf_library kerf_internals)
+foreach(program first_picture ray_batches)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE kerf_library kerf_internals)
+endforeach()
 
 add_library(slow_launch MODULE peers/slow_launch.cpp)
 set_target_properties(slow_launch PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -340,6 +340,40 @@ typedef struct {
 } TraceParams;
 ASSERT_SIZE(TraceParams, 224);
 
+// The queues of `wavefront.cl`. A path's number is its pixel's place in the launch.
+enum { PATH_NUMBER_BITS = 24, MAX_WAVES = 12 };
+
+// A path's next ray, or a shadow ray.
+typedef struct {
+  float4 origin;     // w: a path's pdf, or a shadow ray's distance.
+  float4 direction;  // w: the bits of a path's volume, or of a shadow ray's emitter.
+} QueuedRay;
+ASSERT_SIZE(QueuedRay, 32);
+
+// The rest of a path.
+typedef struct {
+  float4 throughput;  // w: the bits of the sampler's state.
+  float4 previous;  // The receiver's normal or, if the pdf is zero, the ray cone. w: the bits of its number, and above
+                    // those of its count of rays.
+} QueuedPath;
+ASSERT_SIZE(QueuedPath, 32);
+
+// The rest of a shadow ray.
+typedef struct {
+  float4 radiance;  // w: the bits of its path's number.
+  uint4 details;    // The first leaf and the count of leaves that were sampled, and the volume.
+} QueuedShadow;
+ASSERT_SIZE(QueuedShadow, 32);
+
+// A `Hit`, for loads of 8 bytes.
+typedef struct {
+  uint2 t_and_instance, triangle_and_surface, cell_and_terminal;
+} QueuedHit;
+ASSERT_SIZE(QueuedHit, 24);
+
+// Of one wave. Each has a cache line of its own, since atomic operations on one line take turns.
+enum { COUNT_OF_PATHS = 0, COUNT_OF_SHADOWS = 64, COUNT_OF_TAKEN = 128, COUNTS_PER_WAVE = 192 };
+
 // With an instance in `Guides`: it is smooth, and the albedo and the normal are those of what it shows.
 #define SEEN_INDIRECTLY 0x80000000U
 
@@ -419,6 +453,20 @@ ASSERT_SIZE(TraversalSample, 32);
 
 // A heat map's colors span this many doublings, from a count of 1.
 enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };
+
+// Ray queries ---------------------------------------------------------------------------------------------------------
+
+// What `cast` finds for a ray: a float, a `RayAnswer` or a byte. The preprocessor chooses by these.
+#define ANSWER_DISTANCE 0
+#define ANSWER_HIT 1
+#define ANSWER_OCCLUSION 2
+
+typedef struct {
+  float distance;
+  float normal[3];
+  uint instance;
+} RayAnswer;
+ASSERT_SIZE(RayAnswer, 20);
 
 // Ray sorting ---------------------------------------------------------------------------------------------------------
 

@@ -33,7 +33,7 @@ struct CastResult {
   double mrays_per_second = 0;     ///< The median of the repeats, from profiling events.
 };
 
-/// Throws `Error`.
+/// Opens the device and builds the scene for this one call; a `RayCaster` keeps them. Throws `Error`.
 CastResult cast(const Scene& scene, std::span<const Ray> rays, const CastOptions& options = {});
 
 }  // namespace kerf

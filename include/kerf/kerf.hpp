@@ -10,6 +10,7 @@
 #include "kerf/error.hpp"
 #include "kerf/photons.hpp"
 #include "kerf/picture.hpp"
+#include "kerf/ray_caster.hpp"
 #include "kerf/render.hpp"
 #include "kerf/scene.hpp"
 #include "kerf/session.hpp"

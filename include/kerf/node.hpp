@@ -15,6 +15,12 @@ struct SourceSpan {
   std::uint32_t line = 0, column = 0, end_line = 0, end_column = 0;
 };
 
+/// A node by its name, or by what its OpenSCAD statement calls, and where it was written.
+struct SourceCall {
+  std::string name;
+  SourceSpan span;
+};
+
 /// "file:line:column", or nothing.
 std::string to_string(const SourceSpan& span);
 

@@ -107,15 +107,20 @@ std::vector<SourceCall> source_chain(const Node& tree, const NodePath& path) {
   return calls;
 }
 
+std::vector<SourceCall> sources_along(const Scene& scene, const glm::dvec3& origin, const glm::dvec3& direction,
+                                      double distance, double time) {
+  // In place of a pixel, a length well above the error of the hit.
+  const PickPoint point{origin + distance * direction, 1e-5 * (glm::length(origin) + distance), time};
+  const auto path = primitive_at(scene.root, {}, point);
+  return path ? source_chain(scene.root, *path) : std::vector<SourceCall>();
+}
+
 Pick pick(const Scene& scene, const glm::dvec3& origin, const glm::dvec3& direction, const CastOptions& options) {
   const auto floats = [](const glm::vec3& v) { return std::array{v.x, v.y, v.z}; };
   const Ray ray{.origin = floats(origin), .direction = floats(direction)};
   const double distance = cast(scene, {&ray, 1}, options).distances.front();
   if (std::isinf(distance)) return {};
-  // In place of a pixel, a length well above the error of the hit.
-  const PickPoint point{origin + distance * direction, 1e-5 * (glm::length(origin) + distance), options.time};
-  const auto path = primitive_at(scene.root, {}, point);
-  return {distance, path ? source_chain(scene.root, *path) : std::vector<SourceCall>()};
+  return {distance, sources_along(scene, origin, direction, distance, options.time)};
 }
 
 }  // namespace kerf

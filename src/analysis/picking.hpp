@@ -13,13 +13,12 @@ std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspect
 /// What its OpenSCAD statement calls, or else its name, or else its shape or operation.
 std::string kind_of(const Node& node);
 
-struct SourceCall {
-  std::string name;
-  SourceSpan span;
-};
-
 /// The statements that made a node, from its own out to the top level. Nodes that no text holds are left out.
 std::vector<SourceCall> source_chain(const Node& tree, const NodePath& path);
+
+/// The `source_chain` of the primitive that a ray has hit at that distance; empty if there is none.
+std::vector<SourceCall> sources_along(const Scene& scene, const glm::dvec3& origin, const glm::dvec3& direction,
+                                      double distance, double time);
 
 struct Pick {
   std::optional<double> distance;  ///< None for a miss.

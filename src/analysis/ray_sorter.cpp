@@ -48,23 +48,23 @@ std::optional<gpu::RayGrid> sorting_grid(std::span<const Ray> rays) {
       .low = {points.low, 1 / max_component(points.size())}, .lead = static_cast<float>(lead), .bits = bits};
 }
 
-RaySorter::RaySorter(const Device& device, const BuildConfig& build, const gpu::RayGrid& grid, size_t ray_count)
-    : grid_(grid),
-      program_(device, without_traversal(build), "sort_rays.cl"),
-      buckets_(device, (size_t{8} << 3 * grid.bits) + 1),
-      slots_(device, ray_count) {}
+RaySorter::RaySorter(const Device& device, const BuildConfig& build)
+    : program_(device, without_traversal(build), "sort_rays.cl") {}
 
-Events RaySorter::sort(const Buffer<Ray>& rays, const Buffer<gpu::uint>& order, Queue& queue, const Event& after) {
+Events RaySorter::sort(const Buffer<Ray>& rays, size_t count, const gpu::RayGrid& grid, const Buffer<gpu::uint>& order,
+                       Queue& queue, const Event& after) {
+  const auto ray_count = static_cast<cl_uint>(count);
+  const cl_uint bucket_count = 8U << 3 * grid.bits;
+  buckets_.reserve(queue.device(), bucket_count + 1);
+  slots_.reserve(queue.device(), count);
   Events commands;
   const auto run = [&](const char* name, size_t items, const auto&... arguments) {
     auto kernel = program_.kernel(name);
     commands.push_back(queue.run(kernel.with(arguments...), {items}, kernel.fitted(kSortingGroup),
                                  {commands.empty() ? after : commands.back()}));
   };
-  const auto ray_count = static_cast<cl_uint>(rays.size());
-  const auto bucket_count = static_cast<cl_uint>(buckets_.size() - 1);
-  run("clear_buckets", buckets_.size(), buckets_, bucket_count + 1);
-  run("count_rays", ray_count, rays, ray_count, grid_, buckets_, slots_);
+  run("clear_buckets", bucket_count + 1, buckets_, bucket_count + 1);
+  run("count_rays", ray_count, rays, ray_count, grid, buckets_, slots_);
   run("allocate_buckets", bucket_count / gpu::BUCKETS_PER_RUN, buckets_, bucket_count);
   run("place_rays", ray_count, slots_, ray_count, buckets_, order);
   return commands;

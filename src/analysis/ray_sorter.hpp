@@ -14,13 +14,14 @@ std::optional<gpu::RayGrid> sorting_grid(std::span<const Ray> rays);
 /// Orders rays on the device, so that those which start near each other and point the same way are consecutive.
 class RaySorter {
  public:
-  RaySorter(const Device& device, const BuildConfig& build, const gpu::RayGrid& grid, size_t ray_count);
+  RaySorter(const Device& device, const BuildConfig& build);
 
-  /// Fills `order` with the indices of the rays. Each of the commands that it returns waits for the one before.
-  Events sort(const Buffer<Ray>& rays, const Buffer<gpu::uint>& order, Queue& queue, const Event& after);
+  /// Fills `order` with the indices of the first `count` rays. Each of the commands that it returns waits for the one
+  /// before.
+  Events sort(const Buffer<Ray>& rays, size_t count, const gpu::RayGrid& grid, const Buffer<gpu::uint>& order,
+              Queue& queue, const Event& after);
 
  private:
-  gpu::RayGrid grid_;
   Program program_;
   Buffer<gpu::uint> buckets_;  ///< And one counter after them.
   Buffer<glm::uvec2> slots_;

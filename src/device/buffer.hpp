@@ -27,6 +27,11 @@ class Buffer {
       : handle_(allocate(device, items.size_bytes(), items.data())), size_(items.size()) {}
   Buffer(const Device& device, const std::vector<T>& items) : Buffer(device, std::span(items)) {}
 
+  /// Makes room for so many items. If it has to grow, its contents are lost.
+  void reserve(const Device& device, size_t size) {
+    if (size > size_) *this = {device, size};
+  }
+
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] size_t bytes() const { return size_ * sizeof(T); }
   [[nodiscard]] const cl::Buffer& handle() const { return handle_; }

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "analysis/picking.hpp"
+#include "analysis/scene_objects.hpp"
 #include "util/timing.hpp"
 
 namespace kerf::lab {
@@ -64,31 +65,16 @@ Location locate(const gpu::TraversalSample& sample, const CompiledScene& compile
   return {static_cast<std::uint32_t>(next - 1 - compiled.members.begin()), {center, center}};
 }
 
-/// An object's node. Its name and source are its own, or else those of the nearest group that has any.
-struct SceneObject {
-  const Node* node;
-  HotSpot label;
-};
-using SceneObjects = std::map<const Node::Shape*, SceneObject>;
-
-void list_objects(const Node& node, HotSpot label, SceneObjects& objects) {
-  const Node* named = &node;
-  while (named->name.empty() && named->children.size() == 1) named = named->children.front().get();
-  if (!named->name.empty()) label.name = named->name;
-  if (node.source.file) label.source = node.source;
-  if (label.name.empty() && !node.is(CsgOp::group)) label.name = kind_of(node);
-  if (!objects.try_emplace(&node.shape, SceneObject{&node, label}).second || !node.is(CsgOp::group)) return;
-  for (const auto& child : node.children) list_objects(*child, label, objects);
-}
+HotSpot spot_of(const SourceCall& call) { return {call.name, call.span}; }
 
 HotSpot line_at(const Location& at, const SceneObject& object, const InstanceExtent& extent) {
   const Node& node = *object.node;
-  if (node.children.empty()) return object.label;
+  if (node.children.empty()) return spot_of(object.label);
   const auto box = transformed(at.box, world_transform(glm::dmat4(1), node, 0) * extent.build_frame);
   const PickPoint point{box.center(), glm::length(box.size()) / 2 + 1e-5 * max_component(box.reach())};
   const auto path = box.finite() ? primitive_at(node, {}, point) : std::nullopt;
   const auto calls = path ? source_chain(node, *path) : std::vector<SourceCall>();
-  return calls.empty() ? object.label : HotSpot{calls.front().name, calls.front().span};
+  return spot_of(calls.empty() ? object.label : calls.front());
 }
 
 /// Counts samples by label, and turns the counts into shares.
@@ -122,10 +108,8 @@ void find_hot_spots(const Samples& samples, const Workload& workload, SceneProfi
   std::ranges::transform(samples, weights.begin(), work_of);
   std::discrete_distribution<size_t> pixel(weights.begin(), weights.end());
   std::mt19937 random(1);
-  SceneObjects scene_objects;
-  list_objects(workload.scene->root, {}, scene_objects);
   const auto& compiled = *workload.compiled;
-  for (const auto& split : compiled.split_objects) list_objects(*split, {}, scene_objects);
+  const auto scene_objects = list_objects(*workload.scene, compiled);
   SpotCounter objects;
   SpotCounter lines;
   const Stopwatch stopwatch;
@@ -134,9 +118,11 @@ void find_hot_spots(const Samples& samples, const Workload& workload, SceneProfi
     const auto& sample = samples[pixel(random)];
     const auto at = locate(sample, compiled, random);
     const auto* extent = at.instance != NO_INDEX ? &compiled.extents.at(at.instance) : nullptr;
-    const auto* object = extent != nullptr ? &scene_objects.at(extent->shape) : nullptr;
+    const auto* object = extent != nullptr ? &scene_objects[at.instance] : nullptr;
     const bool is_ground = compiled.ground && compiled.ground->instance == at.instance;
-    const auto label = object == nullptr ? HotSpot{"top-level BVH"} : is_ground ? HotSpot{"ground"} : object->label;
+    const auto label = object == nullptr ? HotSpot{"top-level BVH"}
+                       : is_ground       ? HotSpot{"ground"}
+                                         : spot_of(object->label);
     objects.add(label, sample.is_step != 0);
     if (i < kFewestLineSamples || (i < kLineSamples && stopwatch.milliseconds() < kLineSearchMs))
       lines.add(object != nullptr ? line_at(at, *object, *extent) : label, sample.is_step != 0);

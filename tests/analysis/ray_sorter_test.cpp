@@ -31,11 +31,13 @@ std::vector<gpu::uint> sorted_order(const std::vector<Ray>& rays) {
   Queue queue(device, QueueOrder::in_order);
   const Buffer<Ray> device_rays(device, rays);
   const Buffer<gpu::uint> device_order(device, rays.size());
-  RaySorter sorter(device, default_build(device.info()), sorting_grid(rays).value(), rays.size());
+  RaySorter sorter(device, default_build(device.info()));
+  const auto grid = sorting_grid(rays).value();
   // The second time, the buckets are no longer empty.
-  sorter.sort(device_rays, device_order, queue, {});
+  sorter.sort(device_rays, rays.size(), grid, device_order, queue, {});
   std::vector<gpu::uint> order(rays.size());
-  queue.read(device_order, std::span(order), sorter.sort(device_rays, device_order, queue, {})).wait();
+  queue.read(device_order, std::span(order), sorter.sort(device_rays, rays.size(), grid, device_order, queue, {}))
+      .wait();
   return order;
 }
 
