@@ -44,6 +44,10 @@ SCALAR_KERNEL void meter_frame(const global float4* restrict sums, PostParams pa
 // Convolves along one row or column, whose `count` pixels lie `stride` apart. The edge pixel repeats.
 INLINE float3 convolve(const global float4* line, int at, int count, int stride, constant float* weights, int radius) {
   float4 total = weights[0] * line[at * stride];
+  if (at >= radius && at + radius < count) {
+    for (int i = 1; i <= radius; ++i) total += weights[i] * (line[(at - i) * stride] + line[(at + i) * stride]);
+    return total.xyz;
+  }
   for (int i = 1; i <= radius; ++i) {
     total += weights[i] * (line[max(at - i, 0) * stride] + line[min(at + i, count - 1) * stride]);
   }
@@ -74,8 +78,8 @@ INLINE float3 neutral(float3 color) {
 
 // A least-squares fit in the fourth root, within 0.02 of an 8-bit step. On a CPU the power costs more than all the
 // rest.
-INLINE float srgb(float x) {
-  const float r = fast_sqrt(fast_sqrt(x));
+INLINE float3 srgb(float3 x) {
+  const float3 r = approx_sqrt(approx_sqrt(x));
   return x < 0.0031308f ? 12.92f * x
                         : -0.0647733f + r * (0.1969109f + r * (1.1219079f + r * (-0.3360718f + r * 0.0821028f)));
 }
@@ -97,7 +101,7 @@ kernel void post_process(const global float4* sums, const global float4* restric
   const float alpha = params.has_alpha ? saturate(film[index].w * params.per_sample) : 1;
   const float3 exposed = clamp(sum * fast_div(params.per_sample * *exposure, max(alpha, 1e-3f)), 0.0f, 100.0f);
   const float3 shown = min(params.keeps_colors ? neutral(exposed) : filmic(exposed), 1.0f);
-  float4 color = 255 * (float4)(srgb(shown.x), srgb(shown.y), srgb(shown.z), alpha);
+  float4 color = 255 * (float4)(srgb(shown), alpha);
   if (params.has_overlay && overlay[index].w > 0) {
     const float4 paint = convert_float4(overlay[index]);
     color = paint + (1 - paint.w * (1.0f / 255)) * (float4)(alpha * color.xyz, color.w);

@@ -95,11 +95,11 @@ TEST(LabInTheWindow, HeatMapShowsAndEditedKernelsReloadOrLeaveTheLastGoodOnes) {
   fs::copy(KERF_SOURCE_DIR "/kernels", folder, std::filesystem::copy_options::recursive);
   OpenWindow window({block_scene(), "--kernels", folder});
   const auto post = read_file(folder / "post.cl");
-  const auto edit = [&](const std::string& channel) {
-    const std::string blue_one = "srgb(shown.z)";
-    write_file(folder / "post.cl", std::string(post).replace(post.find(blue_one), blue_one.size(), channel));
+  const auto edit = [&](const std::string& channels) {
+    const std::string encoded = "srgb(shown)";
+    write_file(folder / "post.cl", std::string(post).replace(post.find(encoded), encoded.size(), channels));
   };
-  edit("1 - srgb(shown.y)");
+  edit("srgb(shown).xy, 1 - srgb(shown).y");
   EXPECT_TRUE(eventually([] { return blue() > 100'000; }));
   edit("nonsense");
   EXPECT_TRUE(eventually(complains));
