@@ -63,11 +63,13 @@ kernel void estimate_variance(DenoiseParams params, const global GBufferSample* 
   const EdgeStop center = edge_stop_from(&params, gbuffer[index]);
   float4 sum = 0;
   float squared_means = 0, total = 0;
+#pragma unroll
   for (int y = -2; y <= 2; ++y) {
+#pragma unroll
     for (int x = -2; x <= 2; ++x) {
       const int other = index_of(&params, nearest_within(&params, pixel + (int2)(x, y)));
       const float4 moments = history[other];
-      const float weight = approx_exp2(-0.7f * (x * x + y * y) - geometry_distance(&center, gbuffer[other])) + 1e-3f;
+      const float weight = fast_exp2(-0.7f * (x * x + y * y) - geometry_distance(&center, gbuffer[other])) + 1e-3f;
       sum += weight * moments;
       squared_means += weight * length_squared(moments.xyz);
       total += weight;
@@ -100,14 +102,13 @@ kernel void smooth_light(DenoiseParams params, int stride, const global GBufferS
     for (int x = -1; x <= 1; ++x) {
       if (x == 0 && y == 0) continue;
       const int2 at = pixel + stride * (int2)(x, y);
-      const int other = is_within(&params, at) ? index_of(&params, at) : index;
+      const int other = index_of(&params, nearest_within(&params, at));
       const float4 light = illumination[other];
       const float color_distance =
           fast_div(length_squared(light.xyz - own.xyz),
                    square(COLOR_SIGMA) * (own.w + NEIGHBOR_VARIANCE_WEIGHT * light.w) + FLT_MIN);
-      const float weight = other == index ? 0
-                                          : approx_exp2(-(x * x + y * y) - color_distance -
-                                                        geometry_weight * geometry_distance(&center, gbuffer[other]));
+      const float distance = color_distance + geometry_weight * geometry_distance(&center, gbuffer[other]);
+      const float weight = fast_exp2(-distance) * (is_within(&params, at) ? 1.0f / (1 << (x * x + y * y)) : 0);
       sum += (float4)(weight * light.xyz, square(weight) * light.w);
       total += weight;
     }
@@ -200,7 +201,7 @@ kernel void smooth_edges(DenoiseParams params, const global float4* restrict col
   for (int i = 0; i < 4; ++i) {
     // Diagonal pairs are farther away. Noise makes more outliers that are too bright than too dark.
     const float weight = (i % 2 == 0 ? 1 : 0.4f) * (luminance(means[i]) < luminance(own) ? 3 : 1);
-    sum += strength * weight * approx_exp2(-fast_div(distances[i], contrast)) * (float4)(means[i], 1);
+    sum += strength * weight * fast_exp2(-fast_div(distances[i], contrast)) * (float4)(means[i], 1);
   }
   smoothed[index] = (float4)(isfinite(contrast) ? sum.xyz * fast_rcp(sum.w) : own, colors[index].w);
 }

@@ -5,22 +5,24 @@
 // The position relative to the eye, and in w the packed normal, which is zero for the background.
 typedef float4 GBufferSample;
 
+#define NORMAL_SCALE 127.0f
 enum { ON_SURFACE = 1, ON_EDGE, ON_SMOOTH_SURFACE };
 
 // A mean normal of less than unit length marks a pixel that covers several surfaces.
 INLINE GBufferSample pack_gbuffer(float3 offset, float3 mean_normal, bool is_indirect) {
   const float whole = dot3(mean_normal, mean_normal);
   const bool is_mixed = whole > 0 && whole < 0.96f;
-  return (float4)(offset,
-                  as_float(convert_char4_rte((float4)(127 * normalized(mean_normal), is_indirect ? ON_SMOOTH_SURFACE
-                                                                                     : is_mixed  ? ON_EDGE
-                                                                                                 : ON_SURFACE))));
+  return (float4)(offset, as_float(convert_char4_rte(
+                              (float4)(NORMAL_SCALE * normalized(mean_normal), is_indirect ? ON_SMOOTH_SURFACE
+                                                                               : is_mixed  ? ON_EDGE
+                                                                                           : ON_SURFACE))));
 }
 
-INLINE bool is_on_edge(GBufferSample texel) { return as_char4(texel.w).w == ON_EDGE; }
-INLINE bool is_indirect(GBufferSample texel) { return as_char4(texel.w).w == ON_SMOOTH_SURFACE; }
+INLINE bool is_on_edge(GBufferSample texel) { return as_uint(texel.w) >> 24 == ON_EDGE; }
+INLINE bool is_indirect(GBufferSample texel) { return as_uint(texel.w) >= (uint)ON_SMOOTH_SURFACE << 24; }
 
-INLINE float3 normal_of(GBufferSample texel) { return convert_float4(as_char4(texel.w)).xyz * (1.0f / 127); }
+INLINE float3 scaled_normal_of(GBufferSample texel) { return convert_float4(as_char4(texel.w)).xyz; }
+INLINE float3 normal_of(GBufferSample texel) { return scaled_normal_of(texel) * (1 / NORMAL_SCALE); }
 
 INLINE bool is_within(const DenoiseParams* params, int2 pixel) {
   return (uint)pixel.x < params->width && (uint)pixel.y < params->height;
@@ -53,13 +55,15 @@ INLINE EdgeStop edge_stop_from(const DenoiseParams* params, GBufferSample texel)
   return edge_stop_at(params, texel.xyz, normal_of(texel), is_indirect(texel));
 }
 
-// Zero for coplanar samples. The filter weight is exp2 of its negative.
+// Zero for coplanar samples. The filter weight is exp2 of its negative. The filters spend most of their time here.
 INLINE float geometry_distance(const EdgeStop* center, GBufferSample other) {
-  const float3 bend = normal_of(other) - center->normal, step = other.xyz - center->offset;
-  const float bend_distance = dot3(bend, bend) * (1 / square(NORMAL_SIGMA));
-  // There the normal and the position are of different surfaces.
-  if (center->is_indirect || is_indirect(other))
-    return INDIRECT_WEIGHT * bend_distance + (center->is_indirect != is_indirect(other) ? 4 : 0);
-  return bend_distance + fast_div(square(dot3(step, center->normal)),
-                                  square(PLANE_SIGMA) * dot3(step, step) + center->footprint_squared);
+  const float3 bend = scaled_normal_of(other) - NORMAL_SCALE * center->normal, step = other.xyz - center->offset;
+  const float plane_distance =
+      fast_div(square(dot3(step, center->normal)), square(PLANE_SIGMA) * dot3(step, step) + center->footprint_squared);
+  // Seen indirectly, the normal and the position are of different surfaces.
+  const bool is_other_indirect = is_indirect(other), is_direct = !center->is_indirect & !is_other_indirect;
+  const float per_bend = 1 / square(NORMAL_SCALE * NORMAL_SIGMA);
+  const float indirect_distance = center->is_indirect & is_other_indirect ? 0 : 4;
+  return dot3(bend, bend) * (is_direct ? per_bend : INDIRECT_WEIGHT * per_bend) +
+         (is_direct ? plane_distance : indirect_distance);
 }

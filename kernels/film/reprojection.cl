@@ -30,10 +30,12 @@ INLINE LocalMoments local_moments(const DenoiseParams* params, int2 pixel, const
   const EdgeStop center = edge_stop_from(params, gbuffer[index_of(params, pixel)]);
   float4 sum = 0;
   float total = 0;
+#pragma unroll
   for (int y = -2; y <= 2; ++y) {
+#pragma unroll
     for (int x = -2; x <= 2; ++x) {
       const int other = index_of(params, nearest_within(params, pixel + (int2)(x, y)));
-      const float weight = approx_exp2(-geometry_distance(&center, gbuffer[other]));
+      const float weight = fast_exp2(-geometry_distance(&center, gbuffer[other]));
       sum += weight * (float4)(lights[other].xyz, length_squared(lights[other].xyz));
       total += weight;
     }
@@ -84,7 +86,7 @@ kernel void recall_history(DenoiseParams params, DenoiseParams previous, const g
   const float error = noise * (fast_rcp(now.count) + fast_rcp(count)) + length_squared(0.02f * sum.xyz) + FLT_MIN;
   const float color_distance = fast_div(length_squared(now.mean - sum.xyz), square(STALE_SIGMA) * error);
   reprojected[index] = sum;
-  reprojected_counts[index] = min(count, MAX_HISTORY_SAMPLES) * approx_exp2(-square(color_distance));
+  reprojected_counts[index] = min(count, MAX_HISTORY_SAMPLES) * fast_exp2(-square(color_distance));
 }
 
 // Temporal accumulation. The history's weight fades as the new view gathers samples.

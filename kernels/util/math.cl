@@ -79,6 +79,7 @@
 APPROXIMATION(fast_rcp, approx_recip, "rcp")
 APPROXIMATION(fast_sqrt, approx_sqrt, "sqrt")
 APPROXIMATION(fast_rsqrt, approx_rsqrt, "rsqrt")
+APPROXIMATION(fast_exp2, approx_exp2, "ex2")
 
 INLINE float fast_div(float a, float b) { return INLINE_PTX ? a * fast_rcp(b) : approx_divide(a, b); }
 
