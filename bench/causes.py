@@ -23,25 +23,20 @@ NARROW_LOADS: list[Edit] = [
     )
     for axis in range(3)
 ]
-# 64 sums stay alive through every traversal, and are then used in a way that all but never matters.
+# 64 sums stay alive through the steps of every traversal, and are then used in a way that all but never matters.
 SPILLS: list[Edit] = [
+    ("geometry/traverse.cl", "  // Unrolling pays", "  float held[64] = {0};\n  // Unrolling pays"),
     (
         "geometry/traverse.cl",
-        "  while (ref != REF_END) {\n",
-        """  float held[64] = {0};
-  while (ref != REF_END) {
+        "tmin, tmax, stack);\n  }\n",
+        """tmin, tmax, stack);
 #pragma unroll
     for (int i = 0; i < 64; ++i) held[i] += as_float(ref + i);
-""",
-    ),
-    (
-        "geometry/traverse.cl",
-        "  return hit;\n",
-        """  uint mixed = 0;
+  }
+  uint mixed = 0;
 #pragma unroll
   for (int i = 0; i < 64; ++i) mixed = 31 * mixed + as_uint(held[i]);
-  if (mixed == 0x12345677) hit.t = tmax;
-  return hit;
+  if (mixed == 0x12345677 && ref < REF_INSTANCE) ref = pop(stack);
 """,
     ),
 ]

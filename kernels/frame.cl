@@ -1,3 +1,3 @@
-// The program that traces a frame.
+// The program that traces a frame with the megakernel.
 #include "geometry/transform.cl"
 #include "integrator/trace.cl"

@@ -64,6 +64,7 @@ struct DeviceOptions {
   std::string build_options;            ///< For the OpenCL compiler. Empty: the tuning's.
   bool tuned = true;                    ///< Draws pictures with what `kerf tune` has stored, and not with the defaults.
   std::filesystem::path kernel_folder;  ///< To read the `.cl` files from, in place of those in the binary.
+  std::optional<bool> wavefront;  ///< Paths are traced by stages over queues, not by one kernel. Unset: the tuning's.
   bool operator==(const DeviceOptions&) const = default;
 };
 

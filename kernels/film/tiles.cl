@@ -16,6 +16,12 @@ INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
   return order[tile_of(pixel, width)] * TILE_SIDE + pixel % TILE_SIDE;
 }
 
+// `rays` are those of one work-item.
+INLINE void count_rays(global TileStats* stats, uint rays) {
+  atomic_add(&stats->rays, rays);
+  atomic_max(&stats->max_path_rays, rays);
+}
+
 // Work-items in lockstep take as long as the longest path among them.
 INLINE uint rank_of(TileStats stats) { return TILE_RANKS - 1 - min(stats.max_path_rays, TILE_RANKS - 1u); }
 

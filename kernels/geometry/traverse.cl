@@ -42,40 +42,56 @@ INLINE Ray rematerialized(Ray ray) {
   return ray;
 }
 
+// A traversal is begun, advanced until it returns REF_END, and finished. `intersect_scene` does all three.
+INLINE NodeRef begin_traversal(const Geometry* geometry, Ray ray, TraversalState* state, Stack* stack) {
+  stack->bytes = 0;
+  push(stack, REF_END);
+  *state = traversal_state(NO_INDEX, ray);
+  if (HAS_MANY_INSTANCES || geometry->root == REF_END) return geometry->root;
+  return enter_instance(geometry, geometry->root, ray, state);
+}
+
+// Goes on to the next leaf, or for a few steps, and tests that leaf.
+INLINE NodeRef advance_traversal(const Geometry* geometry, NodeRef ref, Ray ray, float tmin, Query query, uint2 skipped,
+                                 TraversalState* state, Stack* stack, Hit* hit) {
+  ref = traverse_inner_nodes(geometry, ref, state, tmin, hit->t, stack);
+  // The slabs may still be those of the instance before a skipped one, so it is left like any other.
+  if (HAS_MANY_INSTANCES && is_skipped(ref, skipped)) ref = REF_LEAVE_INSTANCE;
+  if (HAS_MANY_INSTANCES && is_instance(ref)) {
+    push(stack, REF_LEAVE_INSTANCE);
+    ref = enter_instance(geometry, ref, ray, state);
+    ref = traverse_inner_nodes(geometry, ref, state, tmin, hit->t, stack);
+  }
+  if (is_leaf(ref)) {
+    const bool found = HAS_SECTION ? intersect_clipped_leaf(geometry, ref, state, ray, tmin, hit)
+                                   : intersect_leaf(geometry, ref, state, tmin, hit);
+    if (found) hit->instance = state->instance;
+    ref = found && query == ANY_HIT ? REF_END : pop_within(stack, hit->t);
+  }
+  if (HAS_MANY_INSTANCES && ref == REF_LEAVE_INSTANCE) {
+    ref = pop_within(stack, hit->t);
+    if (is_node(ref)) state->slabs = slab_ray(rematerialized(ray));
+  }
+  return ref;
+}
+
+INLINE void finish_traversal(const Geometry* geometry, Ray ray, float tmin, Query query, uint2 skipped,
+                             StackEntry* entries, Hit* hit) {
+  if (HAS_MERGED_INSTANCES && query == CLOSEST_HIT && is_hit(*hit)) hit->instance = member_at(geometry, *hit);
+  if (HAS_SECTION && geometry->root != REF_END && !(query == ANY_HIT && is_hit(*hit)))
+    intersect_cap(geometry, ray, tmin, skipped.y, entries, hit);
+}
+
 // `skipped` holds two instances to ignore, or NO_INDEX. x is the convex one that the ray leaves, which only a build
 // without LOCKSTEP skips; y is a translucent or emitting one, or the ground. Neither is ever merged. An any-hit query
 // may name a merged instance.
 INLINE Hit intersect_scene(const Geometry* geometry, Ray ray, float tmin, float tmax, Query query, uint2 skipped) {
   StackEntry entries[STACK_ENTRIES];
   Stack stack = {entries, 0};
-  push(&stack, REF_END);
-  TraversalState state = traversal_state(NO_INDEX, ray);
+  TraversalState state;
   Hit hit = no_hit(tmax);
-
-  NodeRef ref = geometry->root;
-  if (ref == REF_END) return hit;
-  if (!HAS_MANY_INSTANCES) ref = enter_instance(geometry, ref, ray, &state);
-  while (ref != REF_END) {
-    ref = traverse_inner_nodes(geometry, ref, &state, tmin, hit.t, &stack);
-    // The slabs may still be those of the instance before a skipped one, so it is left like any other.
-    if (HAS_MANY_INSTANCES && is_skipped(ref, skipped)) ref = REF_LEAVE_INSTANCE;
-    if (HAS_MANY_INSTANCES && is_instance(ref)) {
-      push(&stack, REF_LEAVE_INSTANCE);
-      ref = enter_instance(geometry, ref, ray, &state);
-      ref = traverse_inner_nodes(geometry, ref, &state, tmin, hit.t, &stack);
-    }
-    if (is_leaf(ref)) {
-      const bool found = HAS_SECTION ? intersect_clipped_leaf(geometry, ref, &state, ray, tmin, &hit)
-                                     : intersect_leaf(geometry, ref, &state, tmin, &hit);
-      if (found) hit.instance = state.instance;
-      ref = found && query == ANY_HIT ? REF_END : pop_within(&stack, hit.t);
-    }
-    if (HAS_MANY_INSTANCES && ref == REF_LEAVE_INSTANCE) {
-      ref = pop_within(&stack, hit.t);
-      if (is_node(ref)) state.slabs = slab_ray(rematerialized(ray));
-    }
-  }
-  if (HAS_MERGED_INSTANCES && query == CLOSEST_HIT && is_hit(hit)) hit.instance = member_at(geometry, hit);
-  if (HAS_SECTION && !(query == ANY_HIT && is_hit(hit))) intersect_cap(geometry, ray, tmin, skipped.y, entries, &hit);
+  NodeRef ref = begin_traversal(geometry, ray, &state, &stack);
+  while (ref != REF_END) ref = advance_traversal(geometry, ref, ray, tmin, query, skipped, &state, &stack, &hit);
+  finish_traversal(geometry, ray, tmin, query, skipped, entries, &hit);
   return hit;
 }

@@ -1,6 +1,5 @@
 // The `preview` integrator: Whitted-style ray tracing with no random numbers, so one pass is a finished picture.
-#include "film/aov.cl"
-#include "film/camera.cl"
+#include "integrator/pixel_sample.cl"
 #include "lights/envmap.cl"
 #include "lights/light.cl"
 #include "lights/shadow.cl"
@@ -199,10 +198,7 @@ INLINE float3 shade(const SceneData* scene, const Interface* interface, bool is_
 INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* unused_guides,
                         Sampler* unused_sampler) {
   const uint max_bounces = min(pass->bounces, (uint)MAX_PREVIEW_BOUNCES);
-  PathState branch = {ray,           (float3)(square(current_ior(scene, pass->volumes))),
-                      pass->volumes, 0,
-                      NO_INDEX,      pixel_cone(&pass->camera, pass->sample)},
-            fork = {.throughput = 0};
+  PathState branch = camera_walk(scene, pass, ray), fork = {.throughput = 0};
   ShadingPoint point;
   point.next_light = NO_INDEX;
   ShadowRay shadow = no_shadow();

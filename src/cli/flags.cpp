@@ -49,6 +49,8 @@ void add_device_options(CLI::App& app, DeviceOptions& options) {
   app.add_option("--kernels", options.kernel_folder, "Read the .cl files from there")->type_name("FOLDER");
   app.add_flag_callback(
       "--untuned", [&options] { options.tuned = false; }, "Ignore what `kerf tune` has stored");
+  add_choice<std::optional<bool>>(app, "--paths", options.wavefront, {{"wavefront", true}, {"megakernel", false}},
+                                  "Trace them by stages over queues, or by one kernel");
   add_choice(app, "--queue", options.queue_order,
              {{"in-order", QueueOrder::in_order}, {"out-of-order", QueueOrder::out_of_order}}, "Default in-order");
 }

@@ -19,6 +19,7 @@ Json json_of(const lab::Candidate& candidate, const DeviceInfo& device) {
             {"median_ms", candidate.milliseconds()},
             {"all_kernels_ms", candidate.all_kernels_ms()},
             {"register_cap", build.register_cap},
+            {"wavefront", build.wavefront},
             {"build_options", compiler_options(build, device)}};
   if (!candidate.fault.empty()) json["fault"] = candidate.fault;
   for (const auto& [name, kernel] : candidate.kernels) {

@@ -8,7 +8,10 @@ namespace kerf {
 bool is_nvidia(const DeviceInfo& device) { return device.platform == "NVIDIA CUDA"; }
 
 BuildConfig default_build(const DeviceInfo& device) {
-  return {.lockstep = device.type != DeviceType::cpu, .inline_ptx = is_nvidia(device)};
+  // Queues of paths need the bandwidth of a card's own memory.
+  return {.lockstep = device.type != DeviceType::cpu,
+          .inline_ptx = is_nvidia(device),
+          .wavefront = device.type == DeviceType::gpu && !device.shares_host_memory};
 }
 
 BuildConfig with_overrides(BuildConfig build, const DeviceInfo& device, const DeviceOptions& options) {
@@ -17,6 +20,7 @@ BuildConfig with_overrides(BuildConfig build, const DeviceInfo& device, const De
   }
   build.register_cap = options.register_cap.value_or(build.register_cap);
   if (!options.build_options.empty()) build.options = options.build_options;
+  build.wavefront = options.wavefront.value_or(build.wavefront);
   build.kernel_folder = options.kernel_folder;
   return build;
 }

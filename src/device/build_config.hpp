@@ -16,6 +16,7 @@ struct BuildConfig {
   int register_cap = 0;  ///< 0 leaves it to the compiler.
   std::string options;
   std::filesystem::path kernel_folder;  ///< Empty: the kernels in the binary.
+  bool wavefront = false;               ///< `wavefront.cl` traces the frames that it can, in place of `frame.cl`.
   bool operator==(const BuildConfig&) const = default;
 };
 

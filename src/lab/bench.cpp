@@ -35,6 +35,7 @@ Run measure(Renderer& renderer, const Workload& workload, const Repeats& repeats
           .fault = find_mismatch(trial.picture, reference),
           .build_options = compiler_options(build, renderer.device().info()),
           .register_cap = build.register_cap,
+          .is_wavefront = facts.contains("shade"),
           .frames = trial.frames,
           .rays = trial.rays,
           .all_kernels = trial.all_kernels};

@@ -64,6 +64,13 @@ Finding idle_lanes(const Side& fast, const Side& slow) {
                                          slow.local_size(), fast.local_size(), 100 - 100 * slow.filled_lanes())};
 }
 
+/// The two forms of `trace` differ in all that the later rules look at.
+Finding other_form(const Side& fast, const Side& slow) {
+  if (!is_same_device(fast, slow) || fast.run.is_wavefront == slow.run.is_wavefront) return {};
+  return Cause{"paths", slow.run.is_wavefront ? "it traces paths in waves, and not with the megakernel"
+                                              : "it traces paths with the megakernel, and not in waves"};
+}
+
 Finding register_cap(const Side& fast, const Side& slow) {
   const auto& before = fast.kernel.facts;
   const auto& after = slow.kernel.facts;
@@ -182,7 +189,7 @@ Cause cause_in(const Pair& pair) {
   const auto symptom = fmt::format("in {}, {} takes {:.2f} times as long on {}", slow.column.label, slow.kernel.name,
                                    slow.kernel.median_ms / fast.kernel.median_ms, slow.run.scene);
   for (const auto rule :
-       {idle_lanes, register_cap, narrow_loads, spills, other_local_size, other_device, other_build}) {
+       {idle_lanes, other_form, register_cap, narrow_loads, spills, other_local_size, other_device, other_build}) {
     if (const auto found = rule(fast, slow))
       return {found->kind, fmt::format("Likeliest cause: {}, because {}.", symptom, found->sentence)};
   }

@@ -92,6 +92,7 @@ Comparison::Table table_of(const std::string& scene, const Runs& runs, double th
   note("size", [](const Run& run) { return fmt::format("{}x{}", run.size.width, run.size.height); });
   note("register cap",
        [](const Run& run) { return run.register_cap == 0 ? "none" : std::to_string(run.register_cap); });
+  note("paths", [](const Run& run) { return run.is_wavefront ? "wavefront" : "megakernel"; });
   note("build options", [&](const Run& run) { return options_not_in_all(run, runs); });
   if (std::ranges::count(runs, nullptr) + 1 == std::ssize(runs)) return table;
   for (const auto* run : runs) {

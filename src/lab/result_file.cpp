@@ -48,6 +48,7 @@ Json json_of(const Run& run, const DeviceInfo& device) {
             {"valid", run.fault.empty()},
             {"build_options", run.build_options},
             {"register_cap", run.register_cap},
+            {"wavefront", run.is_wavefront},
             {"local_size", trace != nullptr ? to_string(trace->local_size) : kUnknown},
             {"frames", run.frames},
             {"rays_per_frame", run.rays},
@@ -125,6 +126,7 @@ Run read_run(const JsonValue& json) {
           .fingerprint = read_fingerprint(json),
           .build_options = text_or_nothing(json, "build_options"),
           .register_cap = count_or_zero(json, "register_cap"),
+          .is_wavefront = known(json, "wavefront") && json["wavefront"].boolean(),
           .frames = count_or_zero(json, "frames"),
           .rays = static_cast<std::uint64_t>(number_or_zero(json, "rays_per_frame"))};
   if (!json["valid"].boolean())

@@ -26,6 +26,7 @@ struct Run {
   std::optional<Fingerprint> fingerprint;
   std::string build_options;
   int register_cap = 0;
+  bool is_wavefront = false;
   int frames = 0;
   std::uint64_t rays = 0;  ///< Per frame.
   Timing all_kernels;

@@ -33,6 +33,7 @@ std::vector<BuildConfig> variations_of(const BuildConfig& build, const DeviceInf
     vary(&BuildConfig::inline_ptx, std::array{false, true});
   }
   vary(&BuildConfig::lockstep, std::array{false, true});
+  if (device.type != DeviceType::cpu) vary(&BuildConfig::wavefront, std::array{false, true});
   if (build.lockstep) vary(&BuildConfig::patience, std::array{3, 5, 8});
   // Options that reorder arithmetic or assume it finite are left out: one picture cannot show that no ray would leak.
   options.insert(options.end(), {"", "-cl-no-signed-zeros"});
@@ -165,7 +166,7 @@ class Search {
       ((build.*fields = (build.*fields == origin.*fields ? changed : build).*fields), ...);
     };
     merge(&BuildConfig::lockstep, &BuildConfig::patience, &BuildConfig::inline_ptx, &BuildConfig::register_cap,
-          &BuildConfig::options);
+          &BuildConfig::options, &BuildConfig::wavefront);
     return build;
   }
 
@@ -249,6 +250,7 @@ std::string describe(const BuildConfig& build, const DeviceInfo& device) {
     words.push_back(build.register_cap == 0 ? "no register cap" : fmt::format("register cap {}", build.register_cap));
   }
   if (build.lockstep != usual.lockstep) words.emplace_back(build.lockstep ? "steps in lockstep" : "steps by branches");
+  if (build.wavefront != usual.wavefront) words.emplace_back(build.wavefront ? "wavefront" : "megakernel");
   if (build.patience != usual.patience) words.push_back(fmt::format("patience {}", build.patience));
   if (build.inline_ptx != usual.inline_ptx) words.emplace_back("no inline PTX");
   if (!build.options.empty()) words.push_back(build.options);

@@ -91,6 +91,10 @@ constexpr auto kFeatures = std::to_array<Feature>({
      }},
 });
 
+Features feature_named(std::string_view macro) {
+  return 1U << (std::ranges::find(kFeatures, macro, &Feature::name) - kFeatures.begin());
+}
+
 }  // namespace
 
 Features features_of(const CompiledScene& compiled) {
@@ -105,10 +109,10 @@ Features geometry_features(Features features) {
 }
 
 Features picking_features(Features features) {
-  const auto one_sided =
-      std::ranges::find(kFeatures, std::string_view("HAS_ONE_SIDED"), &Feature::name) - kFeatures.begin();
-  return geometry_features(features) | (features & 1U << one_sided);
+  return geometry_features(features) | (features & feature_named("HAS_ONE_SIDED"));
 }
+
+bool has_feature(Features features, std::string_view macro) { return (features & feature_named(macro)) != 0; }
 
 std::string build_options(Features features) {
   std::string options;

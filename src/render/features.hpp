@@ -14,6 +14,9 @@ Features geometry_features(Features features);
 /// Those, and what else decides which surface the camera sees.
 Features picking_features(Features features);
 
+/// `macro` is the name that the kernels have for it.
+bool has_feature(Features features, std::string_view macro);
+
 Features features_of(const CompiledScene& compiled);
 
 std::string build_options(Features features);

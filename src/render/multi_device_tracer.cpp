@@ -60,7 +60,7 @@ void MultiDeviceTracer::trace(int first_sample, std::uint32_t seed_offset, const
   for (int sample = first_sample; sample < first_sample + batch.samples; ++sample) {
     for (int part = 0; part < parts && !batch.stop.stop_requested(); ++part) {
       for (auto* worker : working) {
-        worker->commands.push_back(worker->tracer.trace(sample, seed_offset, part, parts));
+        std::ranges::copy(worker->tracer.trace(sample, seed_offset, part, parts), std::back_inserter(worker->commands));
         if (working.size() > 1) worker->tracer.queue().flush();
       }
       if (parts > 1) for_each([](Tracer& tracer) { tracer.latest().wait(); });

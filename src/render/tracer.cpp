@@ -8,6 +8,10 @@ namespace {
 
 constexpr double kUntimedLaunchPixels = 65536;
 
+bool is_wavefront(const BuildConfig& build, Features features, const View& view) {
+  return build.wavefront && Wavefront::supports(view, features);
+}
+
 }  // namespace
 
 Tracer::Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order)
@@ -34,15 +38,17 @@ void Tracer::set_tuning(const Tuning& tuning) {
 
 Program Tracer::compile(const Device& device, const BuildConfig& build, Features features, const View& view) {
   const auto [mode, counts, guides, is_transparent] = variant_of(view);
-  return {device, build, "frame.cl",
+  return {device, build, is_wavefront(build, features, view) ? "wavefront.cl" : "frame.cl",
           fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}{}", build_options(features),
                       mode == Mode::path, counts, guides, is_transparent ? " -DTRANSPARENT=1" : "")};
 }
 
 Tracer::Kernels& Tracer::kernels_for(const View& view) {
-  if (!is_ready_for(view))
-    kernels_.emplace(variant_of(view), Kernels{compile(device_, tuning_.build, features_, view)});
-  return kernels_.at(variant_of(view));
+  if (is_ready_for(view)) return kernels_.at(variant_of(view));
+  Kernels kernels{compile(device_, tuning_.build, features_, view)};
+  if (view.keeps_guides()) kernels.trace_guides = kernels.program.kernel("trace_guides");
+  if (is_wavefront(tuning_.build, features_, view)) kernels.wavefront.emplace(kernels.program);
+  return kernels_.emplace(variant_of(view), std::move(kernels)).first->second;
 }
 
 Event Tracer::then(Event event) {
@@ -54,12 +60,10 @@ Event Tracer::begin(const View& view) {
   if (view.bounces != view_.bounces) forget_sample_times();
   view_ = view;
   const size_t pixels = size_t{1} * view.size.width * view.size.height;
-  if (pixels > film_.sums.size()) film_.sums = {device_, pixels};
-  if (const size_t count = view.keeps_guides() ? film_.sums.size() : 1; count > film_.guides.size()) {
-    film_.guides = {device_, count};
-  }
-  if (const size_t count = view.heat != Heat::none ? film_.sums.size() : 1; count > film_.traversal_samples.size())
-    film_.traversal_samples = {device_, count};
+  film_.sums.reserve(device_, pixels);
+  film_.guides.reserve(device_, view.keeps_guides() ? film_.sums.size() : 1);
+  film_.deferred_guides.reserve(device_, film_.guides.size());
+  film_.traversal_samples.reserve(device_, view.heat != Heat::none ? film_.sums.size() : 1);
   auto moved = then(scene_.move_to(view.time, kernels_for(view).transform_primitives, queue_, {latest_}));
   volumes_ = picker_.volumes_at(view.camera.eye, axes_of(view.camera).forward, scene_, queue_, latest_);
   return moved;
@@ -83,7 +87,7 @@ void Tracer::forget_sample_times() {
   for (auto& [variant, kernels] : kernels_) kernels.pixel_cost.forget();
 }
 
-Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts) {
+Events Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts) {
   const size_t width = tiles_.grid().width;
   const size_t height = tiles_.grid().height;
   auto pass = trace_params(view_, scene_.origin(), sample);
@@ -93,9 +97,24 @@ Event Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t p
   pass.simple_light_count = scene_.simple_light_count();
   pass.first_row = height / gpu::TILE_SIDE * part / parts * gpu::TILE_SIDE;
   pass.end_row = height / gpu::TILE_SIDE * (part + 1) / parts * gpu::TILE_SIDE;
-  const auto& kernel = kernels_for(view_).trace.with(scene_.arguments(view_.camera.eye.z), pass, film_.sums,
-                                                     film_.guides, film_.traversal_samples, tiles_.arguments());
-  return then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_for(kernel), {latest_}));
+  if (pass.first_row == pass.end_row) return {};
+
+  auto& kernels = kernels_for(view_);
+  Events launches;
+  const auto for_each_pixel = [&](Kernel& kernel, const auto&... outputs) {
+    kernel.with(scene_.arguments(view_.camera.eye.z), pass, outputs..., tiles_.arguments());
+    launches.push_back(
+        then(queue_.run(kernel, {width, pass.end_row - pass.first_row}, tuning_.local_size_for(kernel), {latest_})));
+  };
+  if (kernels.wavefront) {
+    launches = wavefront_.trace({pass, scene_, view_.camera.eye.z, tiles_, film_}, *kernels.wavefront, tuning_, queue_,
+                                latest_);
+    then(launches.back());
+  } else {
+    for_each_pixel(kernels.trace, film_.sums, film_.guides, film_.deferred_guides, film_.traversal_samples);
+  }
+  if (kernels.trace_guides) for_each_pixel(*kernels.trace_guides, film_.guides, film_.deferred_guides);
+  return launches;
 }
 
 Event Tracer::rank_tiles() {

@@ -8,7 +8,7 @@
 #include "render/picker.hpp"
 #include "render/tiles.hpp"
 #include "render/tuning.hpp"
-#include "render/view.hpp"
+#include "render/wavefront.hpp"
 
 namespace kerf {
 
@@ -38,7 +38,7 @@ class Tracer {
   void forget_sample_times();
 
   /// Traces one of the parts into which that sample of the band is split.
-  Event trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts);
+  Events trace(int sample, std::uint32_t seed_offset, size_t part, size_t parts);
   /// Ends a batch of samples: counts its rays, and puts the costliest tiles first.
   Event rank_tiles();
 
@@ -68,6 +68,8 @@ class Tracer {
     Kernel transform_primitives = program.kernel("transform_primitives");
     Kernel trace = program.kernel("trace");
     Kernel rank_tiles = program.kernel("rank_tiles");
+    std::optional<Kernel> trace_guides;
+    std::optional<Wavefront::Kernels> wavefront;
     CostEstimate pixel_cost{0};
   };
   /// The kernel's variant: the mode, and whether it counts work, writes first-hit AOVs and is transparent.
@@ -91,6 +93,7 @@ class Tracer {
   glm::uvec4 volumes_{0};
   Film film_;
   Tiles tiles_;
+  Wavefront wavefront_;
   Buffer<std::uint64_t> rays_;
   PinnedMemory rays_reading_;
   std::optional<PinnedMemory> outgoing_;

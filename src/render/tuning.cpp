@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "device/local_size.hpp"
-#include "io/json/value.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"
@@ -34,31 +33,45 @@ std::filesystem::path file_to_read(const DeviceInfo& device) {
   return std::filesystem::exists(own_file(device), ignored) ? own_file(device) : file_for_name(device.name, device);
 }
 
-LocalSize read_local_size(const JsonValue& json) {
-  const auto size = parse_local_size(json.string());
-  if (!size) json.fail("expected 0, N or WxH");
+LocalSize read_local_size(const nlohmann::json& json) {
+  const auto size = parse_local_size(json.get<std::string>());
+  if (!size) fail("expected 0, N or WxH");
   return *size;
+}
+
+int read_count(const nlohmann::json& json, int least, int most) {
+  const auto count = json.get<double>();
+  if (count < least || count > most) fail("expected {} to {}", least, most);
+  return static_cast<int>(count);
 }
 
 Tuning stored_tuning(const DeviceInfo& device) try {
   const auto path = file_to_read(device);
-  const JsonFile file(path, read_file(path));
-  const auto json = file.root();
-  if (json["kerf_tuning"].number() != kFormat) return default_tuning(device);
-  Tuning tuning{.build = {.lockstep = json["lockstep"].boolean(),
-                          .patience = static_cast<int>(json["patience"].number({1, 1000})),
-                          .inline_ptx = json["inline_ptx"].boolean(),
-                          .register_cap = static_cast<int>(json["register_cap"].number({0, 255})),
-                          .options = json["build_options"].string()},
-                .local_size = read_local_size(json["local_size"]),
+  const auto json = nlohmann::json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
+  if (json.at("kerf_tuning") != kFormat) return default_tuning(device);
+  Tuning tuning{.build = {.lockstep = json.at("lockstep"),
+                          .patience = read_count(json.at("patience"), 1, 1000),
+                          .inline_ptx = json.at("inline_ptx"),
+                          .register_cap = read_count(json.at("register_cap"), 0, 255),
+                          .options = json.at("build_options"),
+                          .wavefront = json.value("wavefront", default_build(device).wavefront)},
+                .local_size = read_local_size(json.at("local_size")),
                 .stored_in = path};
-  for (const auto& [kernel, size] : json["local_sizes"].members()) tuning.local_sizes[kernel] = read_local_size(size);
+  for (const auto& [kernel, size] : json.at("local_sizes").items()) tuning.local_sizes[kernel] = read_local_size(size);
   return tuning;
 } catch (const Error&) {
+  return default_tuning(device);
+} catch (const nlohmann::json::exception&) {
   return default_tuning(device);
 }
 
 }  // namespace
+
+std::string reported_name(const std::string& kernel) {
+  const bool is_stage =
+      kernel == "shade" || kernel == "finish_paths" || kernel == "add_samples" || kernel == "trace_guides";
+  return is_stage ? "trace" : kernel;
+}
 
 Tuning default_tuning(const DeviceInfo& device) {
   Tuning tuning{default_build(device)};
@@ -82,16 +95,18 @@ std::filesystem::path store_tuning(const DeviceInfo& device, const Tuning& tunin
   for (const auto& [kernel, size] : tuning.local_sizes) sizes[kernel] = to_string(size);
   auto file = own_file(device);
   create_folder(file.parent_path());
-  write_file(file, json_text({{"kerf_tuning", kFormat},
-                              {"device", device.name},
-                              {"driver", device.driver},
-                              {"lockstep", tuning.build.lockstep},
-                              {"patience", tuning.build.patience},
-                              {"inline_ptx", tuning.build.inline_ptx},
-                              {"register_cap", tuning.build.register_cap},
-                              {"build_options", tuning.build.options},
-                              {"local_size", to_string(tuning.local_size)},
-                              {"local_sizes", sizes}}));
+  const nlohmann::ordered_json json{{"kerf_tuning", kFormat},
+                                    {"device", device.name},
+                                    {"driver", device.driver},
+                                    {"lockstep", tuning.build.lockstep},
+                                    {"patience", tuning.build.patience},
+                                    {"inline_ptx", tuning.build.inline_ptx},
+                                    {"register_cap", tuning.build.register_cap},
+                                    {"build_options", tuning.build.options},
+                                    {"wavefront", tuning.build.wavefront},
+                                    {"local_size", to_string(tuning.local_size)},
+                                    {"local_sizes", sizes}};
+  write_file(file, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
   return file;
 }
 

@@ -8,6 +8,9 @@
 
 namespace kerf {
 
+/// The name under which a kernel is timed and tuned. All the stages of tracing count as `trace`.
+std::string reported_name(const std::string& kernel);
+
 /// Settings that change a frame's speed but not its image.
 struct Tuning {
   static constexpr LocalSize kUsualLocalSize{8, 8};
@@ -27,7 +30,7 @@ struct Tuning {
 
   /// The default size is clamped to the driver's limit. An explicit size is used as it is, or refused.
   [[nodiscard]] LocalSize local_size_for(const Kernel& kernel) const {
-    const auto size = local_size_of(kernel.name());
+    const auto size = local_size_of(reported_name(kernel.name()));
     return size == kUsualLocalSize ? kernel.fitted(size) : size;
   }
 };

@@ -19,7 +19,7 @@ from pathlib import Path
 
 AMD_TARGETS = {"gfx900": 10, "gfx90a": 8, "gfx1030": 16, "gfx1100": 16, "gfx1201": 16}  # The waves that a SIMD holds.
 INTEL_TARGETS = ("skl", "tgllp", "acm-g10")
-REPORTED = {"trace", "cast", "follow_photons", "smooth_light"}
+REPORTED = {"trace", "shade", "cast", "follow_photons", "smooth_light"}
 
 
 @dataclass

@@ -35,7 +35,10 @@ nlohmann::ordered_json programs() {
   add("solids-preview", "frame.cl", solids + "-DPATH_MODE=0");
   add("cornell-denoised", "frame.cl", features_in("scenes/cornell.json") + "-DPATH_MODE=1 -DWRITE_GUIDES=1");
   add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DWRITE_GUIDES=1 -DTRANSPARENT=1");
+  add("solids, by waves", "wavefront.cl", solids + "-DPATH_MODE=1");
+  add("cornell, by waves", "wavefront.cl", features_in("scenes/cornell.json") + "-DPATH_MODE=1 -DWRITE_GUIDES=1");
   add("knot", "cast.cl", build_options(features_of(*lab::built_in_workload("knot", {8, 8}).compiled)));
+  add("hits", "cast.cl", everything + "-DANSWER=ANSWER_HIT");
   add("cube60", "photons.cl", features_in("scenes/cube60.json") + "-DWRITE_FLUENCE=1 -DLISTED_INSTANCES=1");
   add("ray sorting", "sort_rays.cl", "");
   add("denoiser", "denoise.cl", "");

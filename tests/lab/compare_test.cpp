@@ -91,6 +91,12 @@ TEST(Compare, NamesAnotherDeviceAndGuessesNoCauseThatTheFilesDoNotShow) {
             "none");
 }
 
+TEST(Compare, BlamesTheMegakernelAndNotTheSpillsThatComeWithIt) {
+  EXPECT_EQ(cause_of(result("a.json", 10, R"({"wavefront": true, "kernels": {"trace": {"spill_bytes": 0}}})"),
+                     result("b.json", 25, R"({"kernels": {"trace": {"spill_bytes": 400}}})")),
+            "paths");
+}
+
 TEST(Compare, TellsApartAmdCardsOfOneInstructionSet) {
   const auto on_board = [](const std::string& name, double trace_ms, const std::string& board) {
     auto results = lab::read_results(result(name, trace_ms));
