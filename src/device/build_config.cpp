@@ -21,6 +21,7 @@ BuildConfig with_overrides(BuildConfig build, const DeviceInfo& device, const De
   build.register_cap = options.register_cap.value_or(build.register_cap);
   if (!options.build_options.empty()) build.options = options.build_options;
   build.wavefront = options.wavefront.value_or(build.wavefront);
+  build.wavefront_at_any_size = options.wavefront.value_or(false);
   build.kernel_folder = options.kernel_folder;
   return build;
 }

@@ -17,6 +17,7 @@ struct BuildConfig {
   std::string options;
   std::filesystem::path kernel_folder;  ///< Empty: the kernels in the binary.
   bool wavefront = false;               ///< `wavefront.cl` traces the frames that it can, in place of `frame.cl`.
+  bool wavefront_at_any_size = false;   ///< Even a picture that is too small to gain from that.
   bool operator==(const BuildConfig&) const = default;
 };
 

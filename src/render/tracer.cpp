@@ -8,8 +8,10 @@ namespace {
 
 constexpr double kUntimedLaunchPixels = 65536;
 
-bool is_wavefront(const BuildConfig& build, Features features, const View& view) {
-  return build.wavefront && Wavefront::supports(view, features);
+/// The program is kept when the size changes later, since another would have to be compiled.
+bool is_wavefront(const Device& device, const BuildConfig& build, Features features, const View& view) {
+  return build.wavefront && Wavefront::supports(view, features) &&
+         (build.wavefront_at_any_size || Wavefront::pays_off(view.size, features, device.info()));
 }
 
 }  // namespace
@@ -38,7 +40,7 @@ void Tracer::set_tuning(const Tuning& tuning) {
 
 Program Tracer::compile(const Device& device, const BuildConfig& build, Features features, const View& view) {
   const auto [mode, counts, guides, is_transparent] = variant_of(view);
-  return {device, build, is_wavefront(build, features, view) ? "wavefront.cl" : "frame.cl",
+  return {device, build, is_wavefront(device, build, features, view) ? "wavefront.cl" : "frame.cl",
           fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}{}", build_options(features),
                       mode == Mode::path, counts, guides, is_transparent ? " -DTRANSPARENT=1" : "")};
 }
@@ -47,7 +49,7 @@ Tracer::Kernels& Tracer::kernels_for(const View& view) {
   if (is_ready_for(view)) return kernels_.at(variant_of(view));
   Kernels kernels{compile(device_, tuning_.build, features_, view)};
   if (view.keeps_guides()) kernels.trace_guides = kernels.program.kernel("trace_guides");
-  if (is_wavefront(tuning_.build, features_, view)) kernels.wavefront.emplace(kernels.program);
+  if (is_wavefront(device_, tuning_.build, features_, view)) kernels.wavefront.emplace(kernels.program);
   return kernels_.emplace(variant_of(view), std::move(kernels)).first->second;
 }
 

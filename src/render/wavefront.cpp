@@ -13,11 +13,21 @@ constexpr WorkSize kPathsPerBatch{.per_cpu_thread = size_t{1} << 13, .per_gpu_la
 /// Somewhat more work-items than a device can hold at once.
 constexpr WorkSize kResidentItems{.per_cpu_thread = 256, .per_gpu_lane = 16};
 
-/// The bounces that are traced as waves. Outdoors few paths outlast three, but glass and lamps in a room keep them
-/// going. This depends on no timing, so that the same kernels follow a path every time, and round it the same way.
+/// Outdoors few paths outlast two bounces, but glass and lamps in a room keep them going.
+bool has_long_paths(Features features) {
+  return has_feature(features, "HAS_GLASS") || has_feature(features, "HAS_EMITTERS");
+}
+
+/// The bounces that are traced as waves. This depends on no timing, so that the same kernels follow a path every time,
+/// and round it the same way.
 cl_uint last_wave(const gpu::TraceParams& pass, Features features) {
-  const cl_uint depth = has_feature(features, "HAS_GLASS") || has_feature(features, "HAS_EMITTERS") ? 9 : 3;
-  return pass.bounces <= depth + 1 ? pass.bounces : depth;
+  constexpr cl_uint kOfShortPaths = 2;
+  constexpr cl_uint kOfLongPaths = 9;
+  // So few more waves cost less than `finish_paths` would.
+  constexpr cl_uint kSpare = 2;
+  static_assert(kOfLongPaths + kSpare < gpu::MAX_WAVES);
+  const cl_uint depth = has_long_paths(features) ? kOfLongPaths : kOfShortPaths;
+  return pass.bounces <= depth + kSpare ? pass.bounces : depth;
 }
 
 }  // namespace
@@ -31,6 +41,11 @@ Wavefront::Kernels::Kernels(const Program& program)
 bool Wavefront::supports(const View& view, Features features) {
   return view.mode == Mode::path && view.heat == Heat::none && !view.has_alpha() &&
          !has_feature(features, "HAS_TRANSPARENT_SHADOWS");
+}
+
+bool Wavefront::pays_off(Size size, Features features, const DeviceInfo& device) {
+  const double pixels_per_lane = has_long_paths(features) ? 24 : 64;
+  return 1.0 * size.width * size.height >= pixels_per_lane * device.lanes();
 }
 
 void Wavefront::reserve(const Device& device, size_t paths) {

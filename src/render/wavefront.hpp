@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "render/device_scene.hpp"
 #include "render/film.hpp"
@@ -21,6 +22,9 @@ class Wavefront {
 
   /// Whether it can draw that view of a scene with those features.
   static bool supports(const View& view, Features features);
+
+  /// Whether a picture of that size keeps the device busy enough for waves to be faster than the megakernel.
+  static bool pays_off(Size size, Features features, const DeviceInfo& device);
 
   /// What one sample is traced with, and into.
   struct Sample {

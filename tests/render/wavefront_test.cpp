@@ -40,7 +40,7 @@ TEST(Wavefront, GlowingRoomSumsAGeometricSeries) {
                                    {"type": "box", "size": 3}, {"type": "box", "size": 2}]})",
                              R"("materials": {"wall": {"color": [0.9, 0.5, 0], "specular": 0, "emission": 1}},
                                 "camera": {"eye": [0.1, 0.2, 0.3], "target": [1, 0, 0]},)");
-  for (const std::optional<int> bounces : {std::optional(0), {1}, {9}, {10}, {11}, {14}, {}}) {
+  for (const std::optional<int> bounces : {std::optional(0), {1}, {9}, {11}, {12}, {}}) {
     const auto sum = [&](double r) { return (1 - (bounces ? std::pow(r, *bounces + 1) : 0)) / (1 - r); };
     const auto traced =
         trace(*room, {.size = {64, 64}, .samples = 32, .bounces = bounces, .device = {.wavefront = true}});
@@ -87,6 +87,14 @@ TEST(Wavefront, FollowsThePathsOfTheMegakernel) {
 
   options.device.local_size = {{5, 3}};
   EXPECT_TRUE(trace(*scene, options).picture.radiance == found.picture.radiance);
+}
+
+TEST(Wavefront, IsChosenForAPictureThatFillsTheDevice) {
+  const DeviceInfo laptop{.compute_units = 16, .lanes_per_unit = 128};
+  const DeviceInfo server{.compute_units = 132, .lanes_per_unit = 128};
+  EXPECT_TRUE(Wavefront::pays_off({640, 360}, 0, laptop));
+  EXPECT_FALSE(Wavefront::pays_off({640, 360}, 0, server));
+  EXPECT_TRUE(Wavefront::pays_off({1920, 1080}, 0, server));
 }
 
 TEST(Wavefront, LeavesTransparentShadowsToTheMegakernel) {
