@@ -42,6 +42,6 @@ struct LoadOptions {
 std::shared_ptr<const Scene> load_scene(const std::filesystem::path& file, const LoadOptions& options = {});
 
 /// What the user should know about the files that the scene came from.
-std::vector<std::string> warnings(const Scene& scene);
+const std::vector<std::string>& warnings(const Scene& scene);
 
 }  // namespace kerf

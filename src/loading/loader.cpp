@@ -204,6 +204,7 @@ std::shared_ptr<const Scene> load_scene(const fs::path& file, const LoadOptions&
   if (options.on_file) options.on_file(file);
   auto scene = std::make_shared<Scene>();
   run_cancellable(file.string(), options.stop, [&] { Loader(*scene, options).fill(file); });
+  scene->public_warnings = texts_of(scene->warnings);
   return scene;
 }
 
@@ -213,6 +214,6 @@ std::shared_ptr<const Scene> load_built_in(const std::string& file) {
   return scene;
 }
 
-std::vector<std::string> warnings(const Scene& scene) { return texts_of(scene.warnings); }
+const std::vector<std::string>& warnings(const Scene& scene) { return scene.public_warnings; }
 
 }  // namespace kerf

@@ -53,6 +53,7 @@ struct Scene {
   size_t environment = 0;  ///< The one that is shown first.
   std::optional<Camera> camera;
   Messages warnings;
+  std::vector<std::string> public_warnings;  ///< Their texts, which `kerf::warnings` lends to a client.
   bool is_studio = false;   ///< It has the backdrop, exposure and tone curve of a bare model in the default lights.
   bool reads_time = false;  ///< One of its OpenSCAD models depends on `$t`.
   bool reads_rands_seed = false;  ///< One of them calls `rands` with no seed of its own.

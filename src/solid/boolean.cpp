@@ -44,6 +44,8 @@ void snap_labels(const BooleanTree& tree, std::vector<Paint>& paints) {
 std::optional<PaintedMesh> evaluate_at_once(const BooleanTree& tree, double least_tolerance, double patience,
                                             const Monitor& monitor) {
   constexpr std::uint64_t kSeeds = 8;
+  // A crowd of vertices about the tolerance apart can leave edges that cross. Another jitter welds it in another way.
+  constexpr std::uint64_t kSeedsAgainstOverlaps = 4;
   for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
     auto found = arrange(tree, seed, patience, monitor);
     if (!found) return std::nullopt;
@@ -59,6 +61,7 @@ std::optional<PaintedMesh> evaluate_at_once(const BooleanTree& tree, double leas
     split_at_junctions(mesh, tolerance, monitor.stop);
     dissolve_straight_vertices(mesh, tolerance);
     auto result = triangulate(std::move(mesh), tolerance);
+    if (result.has_overlaps && seed + 1 < kSeedsAgainstOverlaps) continue;
     snap_labels(tree, result.paints);
     return result;
   }

@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -202,6 +203,8 @@ class Triangulator {
   Triangulator(const Projection& project, double tolerance, std::vector<Triangle>& triangles)
       : project_(project), thinnest_(4 * tolerance), triangles_(triangles) {}
 
+  bool has_overlaps = false;
+
   void add(const Polygon& polygon) {
     const auto& edges = polygon.edges;
     project_.axis = polygon.axis;
@@ -209,6 +212,7 @@ class Triangulator {
     if (edges.size() == 3 && !polygon.is_even_odd) return add_fan(edges, edges[0].jump / 2);
     const size_t first = triangles_.size();
     if ((polygon.is_even_odd || !add_convex_quadrilateral(edges)) && !sweep_.run(polygon)) {
+      has_overlaps = true;
       triangles_.resize(first);
       auto outline = edges;
       for (auto& edge : outline) edge.jump = Paint(0);
@@ -301,7 +305,7 @@ class Triangulator {
 
 }  // namespace
 
-PaintedMesh triangulate(PolygonMesh mesh, double tolerance) {
+Triangulation triangulate(PolygonMesh mesh, double tolerance) {
   constexpr size_t kEdgesPerTask = 2000;
   Bounds bounds;
   std::vector<size_t> starts{0};
@@ -315,11 +319,13 @@ PaintedMesh triangulate(PolygonMesh mesh, double tolerance) {
   if (bounds.empty()) return {};
   const Projection project{mesh.vertices, bounds.center(), 0x1p51 / max_component(bounds.size())};
   std::vector<std::vector<Triangle>> batches(starts.size() - 1);
+  std::atomic<bool> has_overlaps = false;
   tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) {
     Triangulator triangulator(project, tolerance, batches[batch]);
     for (size_t i = starts[batch]; i < starts[batch + 1]; ++i) triangulator.add(std::exchange(mesh.polygons[i], {}));
+    if (triangulator.has_overlaps) has_overlaps = true;
   });
-  PaintedMesh result{{std::move(mesh.vertices)}};
+  Triangulation result{{{std::move(mesh.vertices)}}, has_overlaps};
   for (const auto& batch : batches) {
     result.mesh.triangles.insert(result.mesh.triangles.end(), batch.begin(), batch.end());
     for (const auto& triangle : batch) result.paints.push_back(triangle.paint);

@@ -13,6 +13,7 @@ import sys
 from manifold3d import CrossSection, Manifold, OpType
 
 OPERATIONS = {"union": OpType.Add, "difference": OpType.Subtract, "intersection": OpType.Intersect}
+CROWDED = (621, 1289, 1323)  # Many edges pass within the tolerance of one point there.
 Solid = tuple[str, Manifold]
 
 
@@ -58,7 +59,9 @@ def tree(depth: int, on_grid: bool) -> Solid:
 
 
 random.seed(1)
-for index in range(int(sys.argv[1]) if sys.argv[1:] else 80):
+count = int(sys.argv[1]) if sys.argv[1:] else 80
+for index in range(max(count, *CROWDED) + 1):
     flush = index % 2 == 0
     model, result = tree(3, flush)
-    print(f"{result.volume():.9g}\t{-1 if flush else result.surface_area():.9g}\t{model}")
+    if index < count or index in CROWDED:
+        print(f"{result.volume():.9g}\t{-1 if flush else result.surface_area():.9g}\t{model}")
