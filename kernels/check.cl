@@ -81,7 +81,7 @@ INLINE void add_pair(LineSums* sums, const global LineBundle* bundle, Ray ray, C
   keep_least(sums, overlap > 0 ? -overlap * cosine : -overlap, point_at(ray, 0.5f * (from.t + to.t)));
 }
 
-INLINE void follow_line(LineSums* sums, const Geometry* geometry, const global LineBundle* bundle, Ray ray) {
+LARGE void follow_line(LineSums* sums, const Geometry* geometry, const global LineBundle* bundle, Ray ray) {
   const bool is_pair = bundle->goal == GOAL_CLEARANCE;
   // The chord that ends first is the one to advance.
   Chord behind = {.exit.t = 0}, ahead = behind;

@@ -13,8 +13,8 @@ INLINE uint packed_normal(float3 normal) { return as_uint(convert_char4_rte((flo
 INLINE float3 unpacked_normal(uint normal) { return convert_float4(as_char4(normal)).xyz * (1.0f / 127); }
 
 // `crossing` is set only for a hit.
-INLINE VisibleSurface visible_surface(const Geometry* geometry, const Camera* camera, float2 raster,
-                                      Crossing* crossing) {
+LARGE VisibleSurface visible_surface(const Geometry* geometry, const Camera* camera, float2 raster,
+                                     Crossing* crossing) {
   const Ray ray = camera_ray(camera, raster, 0);
   const Hit hit = intersect_scene(geometry, ray, 0, FLT_MAX, CLOSEST_HIT, NO_INDEX);
   VisibleSurface seen = {.instance = hit.instance};

@@ -169,7 +169,7 @@ class Track {
   /// Returns both outputs.
   template <class... Arguments>
   std::array<std::vector<float>, 2> run(const Race& race, const Buffer<float>& output, const Arguments&... arguments) {
-    const Program program(device, default_build(device.info()), race.entry, race.defines);
+    const Program program({device, default_build(device.info()), race.entry, race.defines});
     const auto ours = inspect(device, program).at(race.kernel);
     const auto compiled = compile(in_cuda(root_, race.entry), race.defines, ours.target.value());
     Twin twin(compiled, race.kernel, queue);
@@ -258,9 +258,10 @@ void race_photons(Track& track, const CompiledScene& compiled) {
   const auto items = static_cast<cl_uint>(8 * track.device.info().lanes());
   const glm::vec3 from(0, 0, -29.999);
   const glm::vec3 along(0, 0, 1);
+  ProgramStore programs;
   const gpu::Beam beam{{from, 0},
                        {along, 0},
-                       Picker(track.device).volumes_at(from, along, device_scene, track.queue, {}),
+                       Picker{programs, device_scene.features(), device_scene, track.queue}.volumes_at(from, along),
                        0,
                        items * kPerItem};
   const Buffer<float> tallies(track.device, items * sizeof(gpu::PhotonTally) / sizeof(float));

@@ -43,6 +43,8 @@ struct SessionOptions {
   bool adaptive_resolution = false;  ///< While the view changes, frames that would take over 50 ms are made smaller.
   DisplayDriver* display = nullptr;  ///< It must outlive the session.
   std::function<void()> on_update;   ///< Called from another thread when `update` has something to do.
+  /// While kernels are being compiled, `update` gives frames of a simpler view, or of the scene before the edit.
+  bool draws_while_compiling = false;
 };
 
 struct Frame {

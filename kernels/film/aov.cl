@@ -62,8 +62,8 @@ INLINE void write_surface_guides(GuideWriter* guide_writer, const Interface* int
 
 // Follows the camera ray through smooth surfaces, always the way that most light goes, so that the guides have none of
 // the noise of a path's choices. The light that goes the other ways counts as white.
-INLINE void write_guides_beyond(SceneData* scene, const TraceParams* pass, Ray ray, float2 cone,
-                                GuideWriter* guide_writer) {
+LARGE void write_guides_beyond(SceneData* scene, const TraceParams* pass, Ray ray, float2 cone,
+                               GuideWriter* guide_writer) {
   VolumeStack volumes = pass->volumes;
   float3 throughput = 1, albedo = 0, emission = 0, normal = 0;
   float depth = 0;

@@ -2,7 +2,7 @@
 //
 // The host defines each of these as 0 or 1, so that unused features are compiled out: HAS_TRIANGLES, HAS_SOLIDS,
 // HAS_QUADRICS, HAS_FACETS, HAS_TORI, HAS_MESH_OPERANDS, HAS_MANY_INSTANCES, HAS_MERGED_INSTANCES, HAS_SECTION,
-// HAS_ONE_SIDED.
+// HAS_ONE_SIDED, HAS_MOTION.
 #include "geometry/stack.cl"
 
 typedef struct {

@@ -83,6 +83,7 @@ kernel void transform_primitives(float2 time, const global Motion* motions,
                                  const global uint* refit_slots, const global uint* refit_ends, uint level_count,
                                  global Surface* surfaces, global LocalFrame* frames, global Instance* instances,
                                  global BvhNode* nodes) {
+  if (!HAS_MOTION) return;
   if (get_global_id(0) < surface_count) {
     const global AnimatedTransform* animated = animated_surfaces + get_global_id(0);
     update_surface(surfaces + animated->target, frames, local_frame_of(transform_at(animated, motions, time)));

@@ -156,8 +156,8 @@ INLINE void follow_path(SceneData* scene, const TraceParams* pass, CameraPath* p
   finish_path(scene, pass, path, guide_writer);
 }
 
-INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* guide_writer,
-                        Sampler* sampler) {
+LARGE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* guide_writer,
+                       Sampler* sampler) {
   CameraPath path = start_path(scene, pass, ray);
   follow_path(scene, pass, &path, guide_writer, sampler);
   return path.radiance;

@@ -195,8 +195,8 @@ INLINE float3 shade(const SceneData* scene, const Interface* interface, bool is_
 }
 
 // Each iteration traces one ray of either kind, so work-items in lockstep do not diverge by kind.
-INLINE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* unused_guides,
-                        Sampler* unused_sampler) {
+LARGE float3 integrate(SceneData* scene, const TraceParams* pass, Ray ray, GuideWriter* unused_guides,
+                       Sampler* unused_sampler) {
   const uint max_bounces = min(pass->bounces, (uint)MAX_PREVIEW_BOUNCES);
   PathState branch = camera_walk(scene, pass, ray), fork = {.throughput = 0};
   ShadingPoint point;

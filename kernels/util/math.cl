@@ -10,6 +10,14 @@
 // Helpers take pointers to their callers' private state. A real call would move that state out of registers.
 #define INLINE static inline __attribute__((always_inline))
 
+// PoCL compiles a kernel's body three times, once for each of its entry points. There what is most of a large kernel is
+// a real function, which halves the time of compiling.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define LARGE static __attribute__((noinline))
+#else
+#define LARGE INLINE
+#endif
+
 // Intel's CPU runtime runs work-items as the lanes of vectors, unless a kernel says that it uses vectors itself. Rays
 // diverge, and are then several times slower, so for that runtime the host defines SCALAR_WORK_ITEMS as 1.
 #if SCALAR_WORK_ITEMS

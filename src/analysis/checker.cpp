@@ -311,7 +311,7 @@ CheckReport Checker::check(const NodePtr& tree, bool is_model, const CheckOption
     if (cluster.solids.size() > 1) scene.root.children.push_back(cluster.whole);
   }
   compiled_ = compile_scene(scene, &compiled_parts, options.stop);
-  sampler_.set_scene(compiled_);
+  sampler_.set_scene(compiled_, options.stop);
   report.build_ms = stopwatch.lap();
 
   measure_clusters(clusters, compiled_, sampler_, options, effort);

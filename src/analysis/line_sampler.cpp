@@ -26,13 +26,14 @@ void add_item(const gpu::LineSums& sums, const gpu::LineBundle& bundle, BundleRe
 
 }  // namespace
 
-void LineSampler::set_scene(const CompiledScene& compiled) {
+void LineSampler::set_scene(const CompiledScene& compiled, const std::stop_token& stop) {
   scene_ ? void(scene_->update(compiled)) : void(scene_.emplace(device_, compiled));
   random_.seed();
   const Features needed = geometry_features(scene_->features());
   if (kernel_ && (needed & ~features_) == 0) return;
   const auto build = with_overrides(default_build(device_.info()), device_.info(), options_);
-  kernel_ = Program(device_, build, "check.cl", build_options(features_ | needed)).kernel("follow_lines");
+  kernel_ = Program::build_beside_frames({device_, build, "check.cl", build_options(features_ | needed)}, stop)
+                .kernel("follow_lines");
   features_ |= needed;
 }
 

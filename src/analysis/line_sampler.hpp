@@ -45,7 +45,7 @@ class LineSampler {
   LineSampler(const Device& device, DeviceOptions options) : device_(device), options_(std::move(options)) {}
 
   /// Uploads what has changed, and builds the kernel if it must. The random numbers start again.
-  void set_scene(const CompiledScene& compiled);
+  void set_scene(const CompiledScene& compiled, const std::stop_token& stop);
 
   std::vector<BundleResult> follow(std::span<const LineBundle> bundles, const std::stop_token& stop);
 

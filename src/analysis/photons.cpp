@@ -103,8 +103,8 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   const auto compiled = compile_monochrome(scene);
   const auto grid = grid_of(result.fluence, compiled.origin);
   const DeviceScene device_scene(device, compiled);
-  const Program program(device, with_overrides(default_build(device.info()), device.info(), options.device),
-                        "photons.cl", defines_for(compiled, !tracks.empty()));
+  const Program program({device, with_overrides(default_build(device.info()), device.info(), options.device),
+                         "photons.cl", defines_for(compiled, !tracks.empty())});
   auto transform_primitives = program.kernel("transform_primitives");
   auto follow_photons = program.kernel("follow_photons");
   std::vector<gpu::PhotonTally> tallies(kPhotonItems.on(device.info()));
@@ -116,9 +116,10 @@ PhotonResult trace_photons(const Scene& scene, const PhotonOptions& options) {
   Event last = device_scene.move_to(options.time, transform_primitives, queue, {});
   const auto from = glm::make_vec3(options.from.data());
   const auto along = glm::normalize(glm::make_vec3(options.along.data()));
+  ProgramStore programs;
   gpu::Beam beam{{from - compiled.origin, 0},
                  {along, 0},
-                 Picker(device).volumes_at(from, along, device_scene, queue, last),
+                 Picker{programs, device_scene.features(), device_scene, queue, last}.volumes_at(from, along),
                  0,
                  0,
                  options.seed};

@@ -31,7 +31,7 @@ RayQueries::Kernels& RayQueries::kernels_for(Kind kind) {
   if (!kernels_.contains(kind)) {
     const auto defines =
         fmt::format("{}-DANSWER={}", build_options(geometry_features(scene_.features())), static_cast<int>(kind));
-    kernels_.emplace(kind, Kernels{{queue_.device(), build_, "cast.cl", defines}});
+    kernels_.emplace(kind, Kernels{Program({queue_.device(), build_, "cast.cl", defines})});
   }
   return kernels_.at(kind);
 }

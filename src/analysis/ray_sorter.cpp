@@ -49,7 +49,7 @@ std::optional<gpu::RayGrid> sorting_grid(std::span<const Ray> rays) {
 }
 
 RaySorter::RaySorter(const Device& device, const BuildConfig& build)
-    : program_(device, without_traversal(build), "sort_rays.cl") {}
+    : program_({device, without_traversal(build), "sort_rays.cl"}) {}
 
 Events RaySorter::sort(const Buffer<Ray>& rays, size_t count, const gpu::RayGrid& grid, const Buffer<gpu::uint>& order,
                        Queue& queue, const Event& after) {

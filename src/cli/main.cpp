@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
+#include "device/compiler_process.hpp"
 #include "device/local_size.hpp"
 #include "util/os.hpp"
 #include "util/signals.hpp"
@@ -267,6 +268,11 @@ std::string name_unexpected(const CLI::App& app) {
 }
 
 int run_command_line(std::vector<std::string> words) {
+  constexpr const char* kCompileForParent = "--compile-for-parent";
+  if (words.size() == 4 && words[0] == kCompileForParent) {
+    fmt::print("{}", compile_for_parent(words[1], words[2], words[3]));
+    return 0;
+  }
   CLI::App app("kerf: a real-time OpenCL ray tracer for CSG solids and meshes", "kerf");
   app.set_version_flag("--version", "kerf " KERF_VERSION);
   app.require_subcommand(1);
@@ -278,6 +284,7 @@ int run_command_line(std::vector<std::string> words) {
   for (auto* command : app.get_subcommands({})) refuse_lossy_repeats(*command);
   try {
     supply_default_command(app, words);
+    if (words.front() == "view") set_compiler_command({os::own_program().string(), kCompileForParent});
     clean_up_on_signals(words.front() == "view");
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ExtrasError&) {

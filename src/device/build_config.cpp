@@ -1,5 +1,6 @@
 #include "device/build_config.hpp"
 
+#include "device/device.hpp"
 #include "device/driver_check.hpp"
 #include "util/fail.hpp"
 
@@ -39,9 +40,12 @@ std::string compiler_options(const BuildConfig& build, const Fallbacks& fallback
   return build.options.empty() ? text : text + " " + build.options;
 }
 
+std::string compiler_options(const BuildConfig& build, const Fallbacks& fallbacks, const DeviceInfo& device) {
+  return (is_intel_cpu_runtime(device) ? "-DSCALAR_WORK_ITEMS=1 " : "") + compiler_options(build, fallbacks);
+}
+
 std::string compiler_options(const BuildConfig& build, const DeviceInfo& device) {
-  return (is_intel_cpu_runtime(device) ? "-DSCALAR_WORK_ITEMS=1 " : "") +
-         compiler_options(build, check_driver(device).fallbacks);
+  return compiler_options(build, check_driver(device).fallbacks, device);
 }
 
 }  // namespace kerf

@@ -37,7 +37,9 @@ BuildConfig without_traversal(const BuildConfig& build);
 using Fallbacks = std::set<std::string>;
 
 std::string compiler_options(const BuildConfig& build, const Fallbacks& fallbacks);
-/// With the fallbacks of that device's driver.
+/// With the macros that suit that device's driver.
+std::string compiler_options(const BuildConfig& build, const Fallbacks& fallbacks, const DeviceInfo& device);
+/// With the fallbacks that its driver check has found, too.
 std::string compiler_options(const BuildConfig& build, const DeviceInfo& device);
 
 }  // namespace kerf

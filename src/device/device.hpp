@@ -18,6 +18,9 @@ class Device {
   [[nodiscard]] const cl::Device& handle() const { return handle_; }
   [[nodiscard]] const cl::Context& context() const { return context_; }
 
+  /// A device that is opened again is another.
+  bool operator==(const Device& other) const { return context_() == other.context_(); }
+
   [[nodiscard]] bool has_doubles() const;
   [[nodiscard]] bool has_float_images() const;
   [[nodiscard]] size_t largest_buffer_bytes() const;
@@ -35,5 +38,6 @@ std::vector<Device> open_devices(std::string_view choice);
 std::string names_of(const std::vector<DeviceInfo>& devices);
 
 bool is_intel_cpu_runtime(const DeviceInfo& device);
+bool is_pocl(const DeviceInfo& device);
 
 }  // namespace kerf

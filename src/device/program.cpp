@@ -4,6 +4,8 @@
 #include <sstream>
 #include <utility>
 
+#include "device/compiler_process.hpp"
+#include "device/driver_check.hpp"
 #include "device/local_size.hpp"
 #include "device/source.hpp"
 #include "util/cache.hpp"
@@ -36,7 +38,7 @@ cl::Program from_source(const Device& device, const std::string& source, const s
 
 }  // namespace
 
-Program::Program(const Device& device, std::string source, std::string options)
+Program::Program(const Device& device, std::string source, std::string options, const std::stop_token* child_stop)
     : device_(device.handle()),
       source_(std::make_shared<const std::string>(std::move(source))),
       options_(std::move(options)) {
@@ -46,17 +48,33 @@ Program::Program(const Device& device, std::string source, std::string options)
                          fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, options_, *source_));
   const auto quiet = "-w " + options_;
   checked("building the kernels", [&] {
-    const auto cached = from_binary(device, entry.load(), quiet);
-    came_from_cache_ = cached.has_value();
-    handle_ = cached ? *cached : from_source(device, *source_, quiet);
+    auto built = from_binary(device, entry.load(), quiet);
+    came_from_cache_ = built.has_value();
+    if (!built && child_stop != nullptr) {
+      built = from_binary(device, compile_in_child(device, *source_, options_, *child_stop), quiet);
+      throw_if_stopped(*child_stop);
+    }
+    handle_ = built ? *built : from_source(device, *source_, quiet);
   });
   if (!came_from_cache_) entry.store(binary());
 }
 
-Program::Program(const Device& device, const BuildConfig& build, const std::string& entry, const std::string& defines)
-    : Program(device, assemble_source(entry, kernels_in(build.kernel_folder)),
-              defines + " " + compiler_options(build, device.info())) {
-  name_ = std::filesystem::path(entry).stem();
+Program::Program(const ProgramSpec& spec, const Fallbacks& fallbacks, const std::stop_token* child_stop)
+    : Program(spec.device, assemble_source(spec.entry, kernels_in(spec.build.kernel_folder)),
+              spec.defines + " " + compiler_options(spec.build, fallbacks, spec.device.info()), child_stop) {
+  name_ = std::filesystem::path(spec.entry).stem();
+}
+
+Program::Program(const ProgramSpec& spec) : Program(spec, check_driver(spec.device.info()).fallbacks, nullptr) {}
+
+Program Program::build_beside_frames(const ProgramSpec& spec, const std::stop_token& stop) {
+  const auto& info = spec.device.info();
+  if (!stored_driver_check(info)) {
+    // Most drivers pass.
+    Program guess(spec, {}, &stop);
+    if (check_driver(info).fallbacks.empty()) return guess;
+  }
+  return {spec, check_driver(info).fallbacks, &stop};
 }
 
 std::string Program::binary() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <tuple>
 
@@ -50,12 +51,23 @@ class Kernel {
   size_t max_group_size_, max_group_height_;
 };
 
+/// A file in `kernels/`, and how it is to be compiled.
+struct ProgramSpec {
+  Device device;
+  BuildConfig build;
+  std::string entry;
+  std::string defines;
+  bool operator==(const ProgramSpec&) const = default;
+};
+
 class Program {
  public:
   /// Takes the binary from the disk cache, or compiles it and puts it there.
-  Program(const Device& device, std::string source, std::string options);
-  /// Of a file in `kernels/`.
-  Program(const Device& device, const BuildConfig& build, const std::string& entry, const std::string& defines = "");
+  Program(const Device& device, std::string source, std::string options)
+      : Program(device, std::move(source), std::move(options), nullptr) {}
+  explicit Program(const ProgramSpec& spec);
+  /// Holds up no other thread's kernels, nor its driver check. With some drivers it cannot be stopped.
+  static Program build_beside_frames(const ProgramSpec& spec, const std::stop_token& stop);
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;
   [[nodiscard]] bool came_from_cache() const { return came_from_cache_; }
@@ -67,6 +79,10 @@ class Program {
   [[nodiscard]] std::string binary() const;
 
  private:
+  /// With a `child_stop`, a child process may do the compiling.
+  Program(const Device& device, std::string source, std::string options, const std::stop_token* child_stop);
+  Program(const ProgramSpec& spec, const Fallbacks& fallbacks, const std::stop_token* child_stop);
+
   cl::Device device_;
   std::string name_;
   std::shared_ptr<const std::string> source_;

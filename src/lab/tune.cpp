@@ -176,7 +176,7 @@ class Search {
     tbb::parallel_for_each(builds, [&](const BuildConfig& build) {
       try {
         if (!progress_.stop.stop_requested())
-          Tracer::compile(device_, build, features_of(*workload_.compiled), workload_.view);
+          Program(tracing_program(device_, build, features_of(*workload_.compiled), workload_.view));
       } catch (const Error&) {
         return;  // The error is reported by its trial.
       }

@@ -13,9 +13,9 @@ constexpr float kFadeEnd = 4096;
 
 }  // namespace
 
-Denoiser::Denoiser(const Device& device, const BuildConfig& build)
-    : device_(device),
-      program_(device, without_traversal(build), "denoise.cl"),
+Denoiser::Denoiser(Device device, Program program)
+    : device_(std::move(device)),
+      program_(std::move(program)),
       describe_pixels_(program_.kernel("describe_pixels")),
       recall_history_(program_.kernel("recall_history")),
       blend_history_(program_.kernel("blend_history")),

@@ -11,7 +11,7 @@ namespace kerf {
 /// Edge-avoiding a-trous denoiser with temporal reprojection. See `kernels/denoise.cl`.
 class Denoiser {
  public:
-  Denoiser(const Device& device, const BuildConfig& build);
+  Denoiser(Device device, Program program);
 
   /// The blend weight of the filtered image: 1 at first, and 0 once the image has converged.
   static float strength_at(int samples);

@@ -62,6 +62,7 @@ constexpr auto kFeatures = std::to_array<Feature>({
      [](const CompiledScene& compiled) { return any_of(compiled.members, &gpu::InstanceMembers::member_count); }, true},
     {"HAS_SECTION",
      [](const CompiledScene& compiled) { return any_of(compiled.instances, &gpu::Instance::is_clipped); }, true},
+    {"HAS_MOTION", [](const CompiledScene& compiled) { return compiled.moves(); }, true},
     {"HAS_GLASS", [](const CompiledScene& compiled) { return !compiled.translucent.empty(); }},
     {"HAS_NESTING", [](const CompiledScene& compiled) { return compiled.has_nesting; }},
     {"HAS_TOUCHING", [](const CompiledScene& compiled) { return compiled.has_touching; }},

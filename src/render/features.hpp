@@ -8,6 +8,7 @@ namespace kerf {
 
 /// One bit for each part of the kernels that is compiled out unless a scene uses it.
 using Features = unsigned;
+constexpr Features kAllFeatures = ~0U;
 
 /// Those of the features that traversal depends on.
 Features geometry_features(Features features);

@@ -1,31 +1,21 @@
 #include "render/multi_device_tracer.hpp"
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 namespace kerf {
 
 MultiDeviceTracer::MultiDeviceTracer(const std::vector<Device>& devices, const CompiledScene& compiled,
-                                     const DeviceOptions& options)
+                                     const DeviceOptions& options, ProgramStore& programs)
     : balancer_(devices.size()) {
-  for (const auto& device : devices) workers_.emplace_back(device, compiled, options);
+  for (const auto& device : devices) workers_.emplace_back(device, compiled, options, programs);
 }
 
 bool MultiDeviceTracer::is_ready_for(const View& view) const {
   return std::ranges::all_of(workers_, [&](const Worker& worker) { return worker.tracer.is_ready_for(view); });
 }
 
-void MultiDeviceTracer::prepare(const View& view) {
-  std::vector<std::future<void>> builds;
-  for_each([&](Tracer& tracer) {
-    if (!tracer.is_ready_for(view)) builds.push_back(std::async(std::launch::async, [&] { tracer.program_for(view); }));
-  });
-  for (auto& build : builds) build.get();
-}
-
 Event MultiDeviceTracer::begin(const View& view) {
-  prepare(view);
   view_ = view;
   for (auto& worker : workers_) worker.has_begun = &worker == &workers_.front();
   return primary().begin(view);

@@ -19,11 +19,10 @@ struct SampleBatch {
 /// Split-frame rendering: each device traces a band of the image, which is then copied to the primary device's film.
 class MultiDeviceTracer {
  public:
-  MultiDeviceTracer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options);
+  MultiDeviceTracer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options,
+                    ProgramStore& programs);
 
   [[nodiscard]] bool is_ready_for(const View& view) const;
-  /// Compiles what the view needs, for all devices at once.
-  void prepare(const View& view);
 
   /// Starts a picture, and returns the primary device's `transform_primitives`.
   Event begin(const View& view);
@@ -48,8 +47,8 @@ class MultiDeviceTracer {
 
  private:
   struct Worker {
-    Worker(const Device& device, const CompiledScene& compiled, const DeviceOptions& options)
-        : tracer(device, compiled, tuning_for(device.info(), options), options.queue_order) {}
+    Worker(const Device& device, const CompiledScene& compiled, const DeviceOptions& options, ProgramStore& programs)
+        : tracer(device, compiled, tuning_for(device.info(), options), options.queue_order, programs) {}
 
     Tracer tracer;
     RowRange band;

@@ -4,10 +4,8 @@
 
 namespace kerf {
 
-OverlayPainter::OverlayPainter(const Device& device, const BuildConfig& build, Features features)
-    : device_(device),
-      features_(picking_features(features)),
-      program_(device, build, "overlay.cl", build_options(features_)) {}
+OverlayPainter::OverlayPainter(Device device, Program program, Features features)
+    : device_(std::move(device)), features_(picking_features(features)), program_(std::move(program)) {}
 
 void OverlayPainter::run(const View& view, const DeviceScene& scene, Queue& queue, const Events& after) {
   constexpr LocalSize kOverlayGroup{8, 8};

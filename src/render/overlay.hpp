@@ -13,7 +13,8 @@ inline const std::vector<glm::u8vec4> kMapColors{
 /// Paints a view's edges and its map, for post-processing to lay over the picture.
 class OverlayPainter {
  public:
-  OverlayPainter(const Device& device, const BuildConfig& build, Features features);
+  /// `program` is the `overlay_program` of these features.
+  OverlayPainter(Device device, Program program, Features features);
 
   /// Whether its kernels can trace a scene with these.
   [[nodiscard]] bool supports(Features features) const { return (picking_features(features) & ~features_) == 0; }

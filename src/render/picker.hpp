@@ -1,28 +1,23 @@
 #pragma once
 
-#include <optional>
-
+#include "device/program_store.hpp"
 #include "render/device_scene.hpp"
 
 namespace kerf {
 
-/// Point and ray queries on the device. Each kernel is built on first use.
-class Picker {
- public:
-  explicit Picker(Device device) : device_(std::move(device)) {}
+/// Point and ray queries on the device. Each waits for its answer.
+struct Picker {
+  ProgramStore& programs;
+  Features features;  ///< Including the scene's.
+  const DeviceScene& scene;
+  Queue& queue;
+  Event after;
 
   /// The volume stack at a ray's origin; see `kernels/shading/volume_stack.cl`.
-  glm::uvec4 volumes_at(const glm::dvec3& point, const glm::dvec3& direction, const DeviceScene& scene, Queue& queue,
-                        const Event& after);
+  glm::uvec4 volumes_at(const glm::dvec3& point, const glm::dvec3& direction);
 
-  /// The distance to the first hit, or infinity. `features` must include the scene's.
-  float distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height, Features features,
-                       const DeviceScene& scene, Queue& queue, const Event& after);
-
- private:
-  Device device_;
-  Features features_ = 0, cast_features_ = 0;
-  std::optional<Kernel> locate_, cast_;
+  /// The distance to the first hit, or infinity.
+  float distance_along(const glm::dvec3& origin, const glm::dvec3& direction, double eye_height);
 };
 
 }  // namespace kerf

@@ -14,15 +14,15 @@ std::vector<glm::u8vec4> heat_ramp() {
 
 }  // namespace
 
-PostProcessor::PostProcessor(const Device& device, const BuildConfig& build)
-    : device_(device),
-      program_(device, without_traversal(build), "post.cl"),
+PostProcessor::PostProcessor(Device device, Program program)
+    : device_(std::move(device)),
+      program_(std::move(program)),
       meter_frame_(program_.kernel("meter_frame")),
       blur_rows_(program_.kernel("blur_rows")),
       post_process_(program_.kernel("post_process")),
       show_heat_(program_.kernel("show_heat")),
-      exposure_(device, 1),
-      ramp_(device, heat_ramp()) {}
+      exposure_(device_, 1),
+      ramp_(device_, heat_ramp()) {}
 
 Events PostProcessor::run(const Inputs& inputs, const View& view, const Look& look, Queue& queue, const Tuning& tuning,
                           const Events& after) {

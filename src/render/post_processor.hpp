@@ -9,7 +9,7 @@ namespace kerf {
 /// Exposure, tone mapping and filters: turns the accumulation buffer into RGBA pixels. See `kernels/post.cl`.
 class PostProcessor {
  public:
-  PostProcessor(const Device& device, const BuildConfig& build);
+  PostProcessor(Device device, Program program);
 
   struct Inputs {
     const Buffer<glm::vec4>& sums;

@@ -11,8 +11,9 @@ void append(std::vector<float>& values, const glm::vec3& three) {
 
 }  // namespace
 
-Renderer::Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options)
-    : tracers_(devices, compiled, options) {}
+Renderer::Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options,
+                   std::shared_ptr<ProgramStore> programs)
+    : programs_(std::move(programs)), tracers_(devices, compiled, options, *programs_) {}
 
 size_t Renderer::set_scene(const CompiledScene& compiled, Change change) {
   size_t sent = 0;
@@ -38,20 +39,25 @@ void Renderer::set_tuning(const std::function<Tuning(const DeviceInfo&)>& tuning
 
 bool Renderer::is_ready_for(const View& view) const {
   return tracers_.is_ready_for(view) && post_processor_ && (denoiser_ || !view.is_denoised()) &&
-         (!view.has_overlay() || (overlay_ && overlay_->supports(tracers_.primary().scene().features())));
+         (!view.has_overlay() || (overlay_ && overlay_->supports(features())));
 }
 
 std::vector<Program> Renderer::prepare(const View& view) try {
-  tracers_.prepare(view);
-  if (!post_processor_) post_processor_.emplace(device(), tuning().build);
-  if (const auto features = tracers_.primary().scene().features();
-      view.has_overlay() && !(overlay_ && overlay_->supports(features))) {
-    overlay_.emplace(device(), default_build(device().info()), features);
+  std::vector<ProgramSpec> specs;
+  tracers_.for_each([&](const Tracer& tracer) {
+    if (!tracer.is_ready_for(view)) specs.push_back(tracer.spec_for(view));
+  });
+  std::ranges::move(finishing_programs(device(), tuning().build, features(), view), std::back_inserter(specs));
+  programs_->build_now(specs);
+  tracers_.for_each([&](Tracer& tracer) { tracer.program_for(view); });
+  if (!post_processor_) post_processor_.emplace(device(), programs_->get(post_program(device(), tuning().build)));
+  if (view.has_overlay() && !(overlay_ && overlay_->supports(features()))) {
+    overlay_.emplace(device(), programs_->get(overlay_program(device(), features())), features());
     is_overlay_painted_ = false;
   }
   std::vector programs{tracers_.primary().program_for(view), post_processor_->program()};
   if (!view.is_denoised()) return programs;
-  if (!denoiser_) denoiser_.emplace(device(), tuning().build);
+  if (!denoiser_) denoiser_.emplace(device(), programs_->get(denoising_program(device(), tuning().build)));
   programs.push_back(denoiser_->program());
   return programs;
 } catch (const Error&) {

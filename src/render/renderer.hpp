@@ -34,7 +34,8 @@ struct FrameReport : FrameTimes {
 /// Draws one scene. The devices share the tracing, and the first does the rest. It belongs to one thread.
 class Renderer {
  public:
-  Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options);
+  Renderer(const std::vector<Device>& devices, const CompiledScene& compiled, const DeviceOptions& options,
+           std::shared_ptr<ProgramStore> programs = std::make_shared<ProgramStore>());
 
   /// An adjusted scene costs about as much as before. A new one may cost far more, so its first launches are small.
   enum class Change { adjusted, other };
@@ -47,9 +48,12 @@ class Renderer {
   [[nodiscard]] size_t scene_bytes() const { return tracers_.primary().scene().bytes(); }
   [[nodiscard]] const Device& device() const { return tracers_.primary().device(); }
 
+  /// Of all its scenes so far.
+  [[nodiscard]] Features features() const { return tracers_.primary().features(); }
+
   /// Whether drawing that view needs no kernels to be built first.
   [[nodiscard]] bool is_ready_for(const View& view) const;
-  /// Builds the view's kernels, and returns the primary device's.
+  /// Builds the view's programs, all at once, and returns the primary device's.
   std::vector<Program> prepare(const View& view);
 
   /// Discards the accumulated samples and the denoiser's history.
@@ -99,6 +103,7 @@ class Renderer {
   [[nodiscard]] size_t pixel_count() const { return size_t{1} * view_.size.width * view_.size.height; }
   Queue& queue() { return tracers_.primary().queue(); }
 
+  std::shared_ptr<ProgramStore> programs_;
   View view_;
   int samples_ = 0;
   /// Counts the consecutive views that the denoiser blends. Each needs a different random seed.

@@ -8,20 +8,15 @@ namespace {
 
 constexpr double kUntimedLaunchPixels = 65536;
 
-/// The program is kept when the size changes later, since another would have to be compiled.
-bool is_wavefront(const Device& device, const BuildConfig& build, Features features, const View& view) {
-  return build.wavefront && Wavefront::supports(view, features) &&
-         (build.wavefront_at_any_size || Wavefront::pays_off(view.size, features, device.info()));
-}
-
 }  // namespace
 
-Tracer::Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order)
+Tracer::Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order,
+               ProgramStore& programs)
     : device_(device),
+      programs_(programs),
       tuning_(std::move(tuning)),
       scene_(device, compiled),
       features_(scene_.features()),
-      picker_(device),
       rays_(device, 1),
       rays_reading_(device, rays_.bytes()),
       queue_(device, order) {}
@@ -38,18 +33,13 @@ void Tracer::set_tuning(const Tuning& tuning) {
   tuning_ = tuning;
 }
 
-Program Tracer::compile(const Device& device, const BuildConfig& build, Features features, const View& view) {
-  const auto [mode, counts, guides, is_transparent] = variant_of(view);
-  return {device, build, is_wavefront(device, build, features, view) ? "wavefront.cl" : "frame.cl",
-          fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}{}", build_options(features),
-                      mode == Mode::path, counts, guides, is_transparent ? " -DTRANSPARENT=1" : "")};
-}
-
 Tracer::Kernels& Tracer::kernels_for(const View& view) {
   if (is_ready_for(view)) return kernels_.at(variant_of(view));
-  Kernels kernels{compile(device_, tuning_.build, features_, view)};
+  // It is kept when the size changes later, though another program might suit that.
+  const auto spec = spec_for(view);
+  Kernels kernels{programs_.get(spec)};
   if (view.keeps_guides()) kernels.trace_guides = kernels.program.kernel("trace_guides");
-  if (is_wavefront(device_, tuning_.build, features_, view)) kernels.wavefront.emplace(kernels.program);
+  if (traces_waves(spec)) kernels.wavefront.emplace(kernels.program);
   return kernels_.emplace(variant_of(view), std::move(kernels)).first->second;
 }
 
@@ -67,7 +57,7 @@ Event Tracer::begin(const View& view) {
   film_.deferred_guides.reserve(device_, film_.guides.size());
   film_.traversal_samples.reserve(device_, view.heat != Heat::none ? film_.sums.size() : 1);
   auto moved = then(scene_.move_to(view.time, kernels_for(view).transform_primitives, queue_, {latest_}));
-  volumes_ = picker_.volumes_at(view.camera.eye, axes_of(view.camera).forward, scene_, queue_, latest_);
+  volumes_ = picker().volumes_at(view.camera.eye, axes_of(view.camera).forward);
   return moved;
 }
 
@@ -142,7 +132,7 @@ Events Tracer::copy_rows_from(Tracer& other, RowRange band) {
 }
 
 float Tracer::distance_along(const glm::dvec3& origin, const glm::dvec3& direction) {
-  return picker_.distance_along(origin, direction, view_.camera.eye.z, features_, scene_, queue_, latest_);
+  return picker().distance_along(origin, direction, view_.camera.eye.z);
 }
 
 Event Tracer::read_rays(const Events& after) {

@@ -3,9 +3,11 @@
 #include <map>
 
 #include "device/cost_estimate.hpp"
+#include "device/program_store.hpp"
 #include "render/device_scene.hpp"
 #include "render/film.hpp"
 #include "render/picker.hpp"
+#include "render/programs.hpp"
 #include "render/tiles.hpp"
 #include "render/tuning.hpp"
 #include "render/wavefront.hpp"
@@ -15,9 +17,7 @@ namespace kerf {
 /// Adds samples to a band of a picture, on one device. Its commands run in order.
 class Tracer {
  public:
-  Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order);
-
-  static Program compile(const Device& device, const BuildConfig& build, Features features, const View& view);
+  Tracer(const Device& device, const CompiledScene& compiled, Tuning tuning, QueueOrder order, ProgramStore& programs);
 
   /// Kernels are compiled again only if the scene uses something that none before it did.
   /// Returns the bytes uploaded.
@@ -25,6 +25,9 @@ class Tracer {
   void set_tuning(const Tuning& tuning);
 
   [[nodiscard]] bool is_ready_for(const View& view) const { return kernels_.contains(variant_of(view)); }
+  [[nodiscard]] ProgramSpec spec_for(const View& view) const {
+    return tracing_program(device_, tuning_.build, features_, view);
+  }
   /// Compiles the kernel if necessary.
   const Program& program_for(const View& view) { return kernels_for(view).program; }
 
@@ -57,6 +60,8 @@ class Tracer {
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+  /// Of all its scenes so far.
+  [[nodiscard]] Features features() const { return features_; }
   [[nodiscard]] const DeviceScene& scene() const { return scene_; }
   [[nodiscard]] const Film& film() const { return film_; }
   [[nodiscard]] const Event& latest() const { return latest_; }
@@ -72,22 +77,23 @@ class Tracer {
     std::optional<Wavefront::Kernels> wavefront;
     CostEstimate pixel_cost{0};
   };
-  /// The kernel's variant: the mode, and whether it counts work, writes first-hit AOVs and is transparent.
-  using Variant = std::tuple<Mode, bool, bool, bool>;
+  /// The kernel's variant: the mode, and whether it counts work, writes first-hit AOVs, is transparent and is general.
+  using Variant = std::tuple<Mode, bool, bool, bool, bool>;
 
   static Variant variant_of(const View& view) {
-    return {view.mode, view.heat != Heat::none, view.keeps_guides(), view.has_alpha()};
+    return {view.mode, view.heat != Heat::none, view.keeps_guides(), view.has_alpha(), view.is_general};
   }
   Kernels& kernels_for(const View& view);
+  Picker picker() { return {programs_, features_, scene_, queue_, latest_}; }
   /// Records the event as the latest command, unless it is null.
   Event then(Event event);
 
   Device device_;
+  ProgramStore& programs_;
   Tuning tuning_;
   DeviceScene scene_;
   Features features_;
   std::map<Variant, Kernels> kernels_;
-  Picker picker_;
 
   View view_;
   glm::uvec4 volumes_{0};

@@ -36,6 +36,7 @@ struct View {
   bool edges = false;
   bool transparent = false;
   SurfaceMap map;
+  bool is_general = false;  ///< It is traced by a slower program, which suits every scene.
   /// If the view is a strip of an image: the number of rows above and below it.
   int rows_above = 0, rows_below = 0;
   bool operator==(const View&) const = default;

@@ -53,6 +53,11 @@ std::optional<FrameRequest> FrameScheduler::next_request() {
   may_stop_ = !in_motion && settings_.adaptive_resolution;
   at_rest_ = false;
 
+  if (awaited_) {
+    const bool is_same = next == *awaited_ && scene_ == awaited_->scene && thread_.builds() == awaited_builds_;
+    return is_same ? std::nullopt : std::optional(next);
+  }
+
   // Only a change of post-processing keeps the samples.
   FrameSettings traced = next;
   if (shown_) traced.look = shown_->look;
@@ -81,7 +86,9 @@ void FrameScheduler::request() {
 }
 
 void FrameScheduler::receive(const FrameReady& frame) {
-  shown_ = in_flight_->request;
+  shown_ = frame.stand_in ? frame.stand_in->drawn : in_flight_->request;
+  awaited_ = frame.stand_in ? std::optional(in_flight_->request) : std::nullopt;
+  if (frame.stand_in) awaited_builds_ = frame.stand_in->builds;
   shown_settings_ = std::exchange(in_flight_, std::nullopt)->settings;
   const auto& report = frame.report;
   const auto size = shown_->view.size;
@@ -114,6 +121,7 @@ void FrameScheduler::receive(const FrameReady& frame) {
 
 void FrameScheduler::abandon() {
   if (std::exchange(in_flight_, std::nullopt)) display_.cancel_frame();
+  awaited_builds_ = -1;
   samples_ = 0;
 }
 

@@ -43,7 +43,9 @@ class FrameScheduler {
   [[nodiscard]] bool busy() const { return in_flight_.has_value(); }
   [[nodiscard]] bool converged() const { return shown_ && !busy() && at_rest_; }
   /// Whether the latest frame is of the scene and the settings as they are now.
-  [[nodiscard]] bool is_current() const { return shown_ && shown_->scene == scene_ && shown_settings_ == settings_; }
+  [[nodiscard]] bool is_current() const {
+    return shown_ && !awaited_ && shown_->scene == scene_ && shown_settings_ == settings_;
+  }
   /// The latest frame's request and result.
   [[nodiscard]] const std::optional<FrameRequest>& shown() const { return shown_; }
   [[nodiscard]] int samples() const { return samples_; }
@@ -73,6 +75,8 @@ class FrameScheduler {
   std::optional<InFlight> in_flight_;
   std::optional<FrameRequest> shown_;
   FrameSettings shown_settings_;
+  std::optional<FrameRequest> awaited_;  ///< What the latest frame stands in for.
+  int awaited_builds_ = 0;
   std::optional<FrameStats> unpresented_;
   View latest_view_;
   Stopwatch since_change_;

@@ -13,6 +13,7 @@
 
 #include "render/renderer.hpp"
 #include "session/scene_builder.hpp"
+#include "session/stand_ins.hpp"
 #include "util/fair_mutex.hpp"
 
 namespace kerf {
@@ -26,6 +27,7 @@ struct FrameSettings {
   int tuning_generation = 0;
   int kernel_generation = 0;
   int device_generation = 0;
+  bool draws_while_compiling = false;  ///< A simpler view, or the scene before, may stand in until then.
 
   bool operator==(const FrameSettings&) const = default;
 };
@@ -37,6 +39,12 @@ struct FrameRequest : FrameSettings {
   Stopwatch since_asked;
 };
 
+/// What was drawn in place of a request whose programs are being built.
+struct StandIn {
+  FrameRequest drawn;
+  int builds;  ///< More may be drawn once `RenderThread::builds` has passed this.
+};
+
 struct FrameReady {
   FrameReport report;
   std::shared_ptr<const PinnedMemory> pinned;  ///< Valid until the frame after next is requested.
@@ -45,6 +53,7 @@ struct FrameReady {
   LocalSize local_size;                        ///< The local size that `trace` ran with.
   std::vector<std::string> warnings;           ///< The drivers' notices, after devices have been opened.
   size_t uploaded_bytes = 0;                   ///< Bytes uploaded for the latest change to the scene.
+  std::optional<StandIn> stand_in;
 };
 
 struct PickRay {
@@ -67,6 +76,9 @@ class RenderThread {
  public:
   /// `wake` is called from the thread when there is a reply. Each frame holds `device_mutex`.
   RenderThread(FairMutex& device_mutex, std::function<void()> wake);
+  ~RenderThread();
+  RenderThread(const RenderThread&) = delete;
+  RenderThread& operator=(const RenderThread&) = delete;
 
   void draw(const FrameRequest& request);
 
@@ -77,8 +89,10 @@ class RenderThread {
   void request_pick(const PickRay& ray);
   std::vector<PickResult> take_picks();
 
-  /// The number of programs built, by the compiler or from the cache.
+  /// How often a frame has needed other programs than those before it.
   [[nodiscard]] int compiles() const { return compiles_; }
+  /// How many programs have been built in the background.
+  [[nodiscard]] int builds() const { return programs_->builds(); }
 
   /// Returns as soon as there is a reply, or after that long.
   void await_reply(std::chrono::milliseconds longest);
@@ -90,11 +104,19 @@ class RenderThread {
   void serve(const std::stop_token& stop);
   void announce(std::string activity);
 
-  PickResult pick_now(const PickRay& ray);
-  Reply draw_now(const FrameRequest& request);
+  void answer_pick(std::unique_lock<std::mutex>& lock);
+  /// None if its program is being built, and frames are to go on meanwhile.
+  std::optional<PickResult> pick_now(const PickRay& ray);
+  Reply draw_now(const FrameRequest& asked);
   PixelTarget pinned_target(Size size);
   void compile(Renderer& renderer, const View& view);
-  void set_up(const FrameRequest& request);
+  [[nodiscard]] bool needs_devices(const FrameRequest& request) const;
+  [[nodiscard]] bool needs_renderer(const FrameRequest& request) const;
+  [[nodiscard]] StandIns stand_ins_for(const FrameRequest& request, const std::vector<Device>& devices) const;
+  std::vector<Device> devices_for(const FrameRequest& request);
+  /// The request or, while its programs are being built, what can be drawn in its place.
+  FrameRequest choose_drawable(const FrameRequest& request, const std::vector<Device>& devices);
+  void set_up(const FrameRequest& request, std::vector<Device> devices);
 
   // Shared with the client's thread.
   FairMutex& device_mutex_;
@@ -104,12 +126,16 @@ class RenderThread {
   std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
   std::deque<PickRay> pick_rays_;
+  std::optional<int> pick_deferred_at_;  ///< The count of builds when the first ray lacked its program.
   std::vector<PickResult> picks_;
   std::string activity_;
   std::atomic<int> compiles_ = 0;
 
+  std::shared_ptr<ProgramStore> programs_;
+
   std::mutex renderer_mutex_;  ///< Guards all below.
   FrameRequest set_up_for_;
+  int stored_generation_ = 0;  ///< Of the kernels that `programs_` has.
   Stopwatch since_opened_;
   size_t uploaded_bytes_ = 0;
   std::vector<Device> devices_;

@@ -15,6 +15,7 @@ Session::Impl::Impl(SessionOptions options)
              stats.frames) {
   validate(options_.render.look);
   settings.adaptive_resolution = options_.adaptive_resolution;
+  settings.draws_while_compiling = options_.draws_while_compiling;
   settings.smooth = options_.load.smooth;
   std::error_code ignored;  // The first frame reports what is wrong with the folder.
   for (const auto& entry :

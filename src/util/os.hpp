@@ -23,6 +23,9 @@ std::vector<std::filesystem::path> openscad_library_folders();
 /// The first file of that name on PATH that may be run, or an empty path. An absolute name stands for itself.
 std::filesystem::path find_program(const std::string& name);
 
+/// This program's own file, even if that has been replaced since it started.
+std::filesystem::path own_program();
+
 enum class Access { read, write };
 /// Why this process may not open the file that way, or no error.
 std::error_code check_access(const std::filesystem::path& file, Access access);

@@ -66,6 +66,8 @@ fs::path find_program(const std::string& name) {
   return {};
 }
 
+fs::path own_program() { return "/proc/self/exe"; }
+
 std::error_code check_access(const fs::path& file, Access access) {
   return {::access(file.c_str(), access == Access::read ? R_OK : W_OK) == 0 ? 0 : errno, std::generic_category()};
 }

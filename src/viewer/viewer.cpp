@@ -70,7 +70,7 @@ class Viewer {
     session.render.size = window_.pixel_size();
     session.render.denoise = options_.denoise.value_or(!options_.frame_limit);
     session.framing_aspect = options_.frame_limit ? aspect_of(window_.size()) : aspect_between_panels(window_.size());
-    session.adaptive_resolution = !options_.frame_limit;
+    session.adaptive_resolution = session.draws_while_compiling = !options_.frame_limit;
     session.display = &display_;
     session.on_update = Window::wake;
     return session;
@@ -136,12 +136,7 @@ class Viewer {
       mouse_.receive(pick);
       redraws_ = kRedrawsAfterInput;
     }
-    if (impl_.update_frames()) {
-      redraws_ = std::max(redraws_, 1);
-      // So that the first click finds its kernel built.
-      if (frames_.frames() == 1 && !options_.frame_limit)
-        impl_.thread.request_pick({settings_.view.camera.eye, {0, 0, 1}});
-    }
+    if (impl_.update_frames()) redraws_ = std::max(redraws_, 1);
     const bool can_go_on = !options_.frame_limit && (frames_.shown() || workspace_.is_unsaved());
     if (!impl_.render_error().empty() && !can_go_on) throw Error(impl_.render_error());
   }

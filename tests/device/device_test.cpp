@@ -1,5 +1,6 @@
 #include <map>
 
+#include "device/compiler_process.hpp"
 #include "device/queue.hpp"
 #include "device/source.hpp"
 #include "support/scratch.hpp"
@@ -39,6 +40,28 @@ TEST(Programs, BuildErrorNamesItsFileAndLine) {
   // As an NVIDIA driver reports the same errors.
   EXPECT_EQ(with_source_locations("<kernel>:8:22: error: x\n  ^\n<kernel>:18:22: error: y\n", source),
             "b.cl:3:22: error: x\n  ^\nmain.cl:6:22: error: y\n");
+}
+
+TEST(Programs, ChildCompilesForPoclAndCanBeStopped) {
+  const Device device("");
+  if (!is_pocl(device.info())) GTEST_SKIP() << "Other drivers compile on a thread.";
+  set_compiler_command({KERF_PROGRAM, "--compile-for-parent"});
+  const std::string source = "kernel void k(global int* out) { *out = ANSWER; }";
+  const auto binary = compile_in_child(device, source, "-DANSWER=42", {});
+  cl::Program program(device.context(), {device.handle()}, {{binary.begin(), binary.end()}});
+  program.build();
+  const Buffer<int> out(device, 1);
+  Queue queue(device, QueueOrder::in_order);
+  int found = 0;
+  const auto ran = queue.run(Kernel({program, "k"}, "k", device.handle()).with(out), {1}, {1}, {});
+  queue.read(out, std::span(&found, 1), {ran}).wait();
+  EXPECT_EQ(found, 42);
+
+  EXPECT_EQ(compile_in_child(device, source, "", {}), "");
+  std::stop_source stopped;
+  stopped.request_stop();
+  EXPECT_EQ(compile_in_child(device, source, "-DANSWER=42", stopped.get_token()), "");
+  set_compiler_command({});
 }
 
 TEST(Programs, CacheServesTheSameProgramAndSurvivesDamage) {

@@ -23,7 +23,7 @@ nlohmann::ordered_json programs() {
         features_of(compile_scene(with_defaults(*load_scene(std::filesystem::path(KERF_SOURCE_DIR) / scene), 1))));
   };
   const auto solids = features_in("scenes/benchmark.json") + "-DWRITE_GUIDES=0 ";
-  const auto everything = build_options(~Features{0});
+  const auto everything = build_options(kAllFeatures);
   auto all = nlohmann::ordered_json::array();
   const auto add = [&](const char* name, const char* entry, const std::string& defines,
                        const Fallbacks& fallbacks = {}) {

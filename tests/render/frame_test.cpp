@@ -100,6 +100,25 @@ TEST_F(ShowcaseRenderer, RefusedLocalSizeGetsAMessageAndDoesNoHarm) {
   EXPECT_EQ(draw(view, 1), before);
 }
 
+TEST(Frame, GeneralProgramDrawsWhatAScenesOwnDoes) {
+  for (const auto* file : {"showcase.json", "cornell.json", "enclosure.scad"}) {
+    const auto scene = with_defaults(*load_scene(std::filesystem::path(KERF_SOURCE_DIR "/scenes") / file), 1);
+    auto view = view_of(scene, {.size = kOddSize, .mode = Mode::preview, .time = 1.5});
+    Renderer renderer(open_devices(""), compile_scene(scene), {});
+    std::array<Picture, 2> pictures;
+    for (auto& picture : pictures) {
+      renderer.accumulate(view, {});
+      renderer.read_radiance(picture);
+      view.is_general = true;
+    }
+    size_t unlike = 0;
+    for (size_t i = 0; i < pictures[0].radiance.size(); ++i)
+      unlike += std::abs(pictures[0].radiance[i] - pictures[1].radiance[i]) > 0.01 ? 1 : 0;
+    // Rounding may send a ray past an edge.
+    EXPECT_LT(unlike, pictures[0].radiance.size() / 200) << file;
+  }
+}
+
 TEST(Frame, CountsOneRayAPixelOfAnEmptySky) {
   const auto scene = with_defaults(*scene_of(""), 1);
   Renderer renderer(open_devices(""), compile_scene(scene), {});

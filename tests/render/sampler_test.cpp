@@ -120,7 +120,7 @@ class Samplers : public testing::Test {
   }
 
   Device device{""};
-  Program program = test_program(device, "samplers.cl", ~Features{0}, default_build(device.info()));
+  Program program = test_program(device, "samplers.cl", kAllFeatures, default_build(device.info()));
   Queue queue{device, QueueOrder::in_order};
   Items fine = fine_directions();
 };

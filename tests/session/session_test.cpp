@@ -44,6 +44,42 @@ std::string colors_in(const Picture& picture) {
   return colors;
 }
 
+std::string colors_of_next_update(Session& session) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+    if (const auto* frame = session.update()) return colors_in(frame->picture);
+  }
+}
+
+TEST(Session, CameraMovesOverTheSceneBeforeWhileAnEditsKernelsAreCompiled) {
+  // The program that suits every scene must not take its place.
+  const auto kernels = scratch() / "kernels";
+  std::filesystem::copy(KERF_SOURCE_DIR "/kernels", kernels, std::filesystem::copy_options::recursive);
+  write_file(kernels / "frame.cl", "#if HAS_TORI\n#error\n#endif\n" + read_file(kernels / "frame.cl"));
+  SessionOptions options{.render = kLiveFrames, .draws_while_compiling = true};
+  options.render.device.kernel_folder = kernels;
+  Session session(glowing(ball_at(-1, "red") + "," + ball_at(0, "green")), options);
+  while (!session.next_frame().converged) continue;
+
+  session.set("/materials/red", R"({"color": 0, "emission": [0, 0, 1], "clearcoat": 0.1})");
+  EXPECT_EQ(session.nodes().size(), 2);
+  session.set_camera({{-1, -9, 0}, {-1, 0, 0}});
+  EXPECT_EQ(colors_of_next_update(session), ".rg");
+  EXPECT_EQ(colors_in(session.next_frame().picture), ".bg");
+  EXPECT_THAT(session.messages(), testing::IsEmpty());
+}
+
+TEST(Session, PreviewStandsInWhileAnotherViewsKernelsAreCompiled) {
+  Session session(glowing(ball_at(-1, "red")), {.render = kLiveFrames, .draws_while_compiling = true});
+  while (!session.next_frame().converged) continue;
+  auto heat = kLiveFrames;
+  heat.heat = Heat::steps;
+  heat.viewpoint = {{-1, -9, 0}, {-1, 0, 0}};
+  session.set_options(heat);
+  EXPECT_EQ(colors_of_next_update(session), ".r.");
+  heat.samples = 1;
+  EXPECT_EQ(session.next_frame().picture.pixels, render(*load_scene(glowing(ball_at(-1, "red"))), heat).pixels);
+}
+
 TEST(Session, NextFrameShowsEachEditAndThenConverges) {
   Session session(glowing(ball_at(-1, "red") + "," + ball_at(0, "green")), {.render = kLiveFrames});
   const auto shown = [&] { return colors_in(session.next_frame().picture); };

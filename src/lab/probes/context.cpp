@@ -25,8 +25,8 @@ Probe attempt(const std::string& name, const std::function<Probe()>& measure) tr
 ProbeContext::ProbeContext(const Device& opened) : device(opened), queue(opened, QueueOrder::in_order) {}
 
 const Program& ProbeContext::program(const std::string& file, const std::string& defines) {
-  return programs_.try_emplace({file, defines}, device, default_build(device.info()), "probes/" + file + ".cl", defines)
-      .first->second;
+  const ProgramSpec spec{device, default_build(device.info()), "probes/" + file + ".cl", defines};
+  return programs_.try_emplace({file, defines}, spec).first->second;
 }
 
 double ProbeContext::median_ms(const std::function<double()>& run) {
