@@ -11,7 +11,7 @@ find_package(assimp REQUIRED)
 add_executable(mesh_reading peers/mesh_reading.cpp)
 target_link_libraries(mesh_reading PRIVATE kerf::kerf assimp::assimp)
 
-foreach(program first_picture ray_batches)
+foreach(program first_picture frame_gaps ray_batches)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE kerf_library kerf_internals)
 endforeach()

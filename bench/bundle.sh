@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd) out=${1:?usage: bench/bundle.sh FOLDER}
 source "$root/cmake/packages.sh"
 install_missing libvulkan1 libegl1 libopengl0 libgl1 libgles2 fonts-liberation
-programs=("$root/build/kerf" "$root/build/first_picture" "$root/build/ray_batches" "$root/build/vulkan_peer" "$root/build/slow_launch.so")
+programs=("$root/build/kerf" "$root"/build/{first_picture,frame_gaps,ray_batches,vulkan_peer,slow_launch.so})
 [[ -x $root/build/cuda_peer ]] && programs+=("$root/build/cuda_peer")
 
 mkdir -p "$out/lib"

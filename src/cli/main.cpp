@@ -268,7 +268,6 @@ std::string name_unexpected(const CLI::App& app) {
 }
 
 int run_command_line(std::vector<std::string> words) {
-  constexpr const char* kCompileForParent = "--compile-for-parent";
   if (words.size() == 4 && words[0] == kCompileForParent) {
     fmt::print("{}", compile_for_parent(words[1], words[2], words[3]));
     return 0;
@@ -284,7 +283,7 @@ int run_command_line(std::vector<std::string> words) {
   for (auto* command : app.get_subcommands({})) refuse_lossy_repeats(*command);
   try {
     supply_default_command(app, words);
-    if (words.front() == "view") set_compiler_command({os::own_program().string(), kCompileForParent});
+    if (words.front() == "view") set_compiler_program(os::own_program());
     clean_up_on_signals(words.front() == "view");
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ExtrasError&) {

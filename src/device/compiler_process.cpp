@@ -6,24 +6,24 @@
 namespace kerf {
 namespace {
 
-std::vector<std::string>& compiler_command() {
-  static std::vector<std::string> words;
-  return words;
+std::filesystem::path& compiler_program() {
+  static std::filesystem::path program;
+  return program;
 }
 
 }  // namespace
 
-void set_compiler_command(std::vector<std::string> words) { compiler_command() = std::move(words); }
+void set_compiler_program(std::filesystem::path program) { compiler_program() = std::move(program); }
 
 std::string compile_in_child(const Device& device, const std::string& source, const std::string& options,
                              const std::stop_token& stop) try {
-  auto words = compiler_command();
-  if (words.empty() || !is_pocl(device.info())) return "";
+  if (compiler_program().empty() || !is_pocl(device.info())) return "";
   const TemporaryFolder folder;
   const auto file = folder.path() / "program.cl";
   write_file(file, source);
-  words.insert(words.end(), {std::to_string(device.info().index), file.string(), options});
-  auto child = Process(words).wait(stop);
+  auto child = Process({compiler_program().string(), kCompileForParent, std::to_string(device.info().index),
+                        file.string(), options})
+                   .wait(stop);
   return child.status == 0 ? std::move(child.out) : "";
 } catch (const Error&) {
   return "";

@@ -2,19 +2,21 @@
 // be stopped.
 #pragma once
 
+#include <filesystem>
 #include <stop_token>
 #include <string>
-#include <vector>
 
 #include "device/device.hpp"
 
 namespace kerf {
 
-/// Names a command that does what `compile_for_parent` does, with the three arguments that are appended to it. Call it
-/// before any thread is started.
-void set_compiler_command(std::vector<std::string> words);
+/// With this as its first argument, kerf's program calls `compile_for_parent` with the next three.
+constexpr const char* kCompileForParent = "--compile-for-parent";
 
-/// The program's binary. It is empty if no command is set, if the driver needs none, or if the child has failed.
+/// Names kerf's program. Call it before any thread is started.
+void set_compiler_program(std::filesystem::path program);
+
+/// The program's binary. It is empty if no program is named, if the driver needs none, or if the child has failed.
 std::string compile_in_child(const Device& device, const std::string& source, const std::string& options,
                              const std::stop_token& stop);
 

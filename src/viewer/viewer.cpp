@@ -50,6 +50,7 @@ class Viewer {
       update_scene();
       if (interface_.update()) redraws_ = kRedrawsAfterInput;
       update_frames();
+      update_activity();
       const auto& messages = workspace_.messages;
       const std::tuple notices(messages.size(), messages.empty() ? "" : messages.back().text,
                                workspace_.confirmation());
@@ -141,6 +142,14 @@ class Viewer {
     if (!impl_.render_error().empty() && !can_go_on) throw Error(impl_.render_error());
   }
 
+  /// With the time that it has taken, in half seconds, which shows that it goes on.
+  void update_activity() {
+    auto activity = impl_.thread.activity();
+    if (activity_.empty()) since_active_.lap();
+    if (!activity.empty()) activity += fmt::format("... {:.1f} s", std::floor(since_active_.milliseconds() / 500) / 2);
+    if (std::exchange(activity_, activity) != activity) redraws_ = kRedrawsAfterInput;
+  }
+
   void take_screenshot(const std::filesystem::path& file) try {
     save_picture(window_.capture(), file);
     workspace_.confirm("Wrote " + file.string());
@@ -154,11 +163,10 @@ class Viewer {
     window_.set_title((workspace_.is_unsaved() ? "* " : "") + (name.empty() ? "" : name.filename().string() + " - ") +
                       "kerf");
     const auto screenshot = files_.take_screenshot_file();
-    const auto activity = impl_.thread.activity();
-    if (std::exchange(activity_, activity) != activity || screenshot) redraws_ = kRedrawsAfterInput;
+    if (screenshot) redraws_ = kRedrawsAfterInput;
     const Stopwatch layout;
     Window::begin_frame();
-    interface_.draw(activity, screenshot.has_value());
+    interface_.draw(activity_, screenshot.has_value());
     summary_.panels_ms.add(layout.milliseconds());
 
     const Stopwatch blit;
@@ -208,7 +216,7 @@ class Viewer {
   std::string activity_;
   std::tuple<size_t, std::string, std::string> notices_;
   Summary summary_;
-  Stopwatch clock_;
+  Stopwatch clock_, since_active_;
   bool clock_runs_ = false;
   bool flying_ = false;
 

@@ -45,7 +45,7 @@ TEST(Programs, BuildErrorNamesItsFileAndLine) {
 TEST(Programs, ChildCompilesForPoclAndCanBeStopped) {
   const Device device("");
   if (!is_pocl(device.info())) GTEST_SKIP() << "Other drivers compile on a thread.";
-  set_compiler_command({KERF_PROGRAM, "--compile-for-parent"});
+  set_compiler_program(KERF_PROGRAM);
   const std::string source = "kernel void k(global int* out) { *out = ANSWER; }";
   const auto binary = compile_in_child(device, source, "-DANSWER=42", {});
   cl::Program program(device.context(), {device.handle()}, {{binary.begin(), binary.end()}});
@@ -61,7 +61,7 @@ TEST(Programs, ChildCompilesForPoclAndCanBeStopped) {
   std::stop_source stopped;
   stopped.request_stop();
   EXPECT_EQ(compile_in_child(device, source, "-DANSWER=42", stopped.get_token()), "");
-  set_compiler_command({});
+  set_compiler_program({});
 }
 
 TEST(Programs, CacheServesTheSameProgramAndSurvivesDamage) {

@@ -70,7 +70,7 @@ void Interface::draw_status(const std::string& activity) {
     if (offer("Loading " + workspace.file_being_loaded().filename().string() + "...", "Cancel (Esc)"))
       workspace.cancel_load();
   } else if (!activity.empty()) {
-    offer(activity + "...", nullptr);
+    offer(activity, nullptr);
   } else if (!session_.render_error().empty()) {
     if (offer("The device has stopped drawing. Your scene is safe, and can be saved.", "Try again (F5)"))
       ++context_.settings.device_generation;

@@ -1,0 +1,60 @@
+// How long a live session goes without a frame when a toggle or an edit needs other kernels. The camera never rests.
+//
+// usage: frame_gaps KERF MODEL [DEVICE]       with empty caches. KERF is the program, which compiles for PoCL.
+#include <fmt/core.h>
+
+#include "device/compiler_process.hpp"
+#include "session/session_impl.hpp"
+
+namespace kerf {
+namespace {
+
+void time_change(Session& session, const char* name, const std::function<void()>& change) {
+  const Stopwatch total;
+  change();
+  auto& impl = session.impl();
+  double longest_gap = 0;
+  int frames = 0;
+  for (Stopwatch gap;; impl.await_update()) {
+    if (session.update() == nullptr) continue;
+    longest_gap = std::max(longest_gap, gap.lap());
+    ++frames;
+    auto& view = impl.settings.view;
+    view.camera.eye.z += 1e-3;
+    auto shown = *impl.frames.shown();
+    shown.view.camera = view.camera;
+    if (!impl.workspace.is_building() && shown.scene == impl.frames.scene() && shown.view == view) break;
+  }
+  fmt::print("{:10} complete after {:5.0f} ms and {:4} frames; longest gap {:4.0f} ms\n", name, total.milliseconds(),
+             frames, longest_gap);
+}
+
+void run(const char* model, const char* device) {
+  RenderOptions options{.size = {320, 200}, .mode = Mode::preview, .device = {.choice = device}};
+  Session session(model, {.render = options, .draws_while_compiling = true});
+  const auto toggle = [&](const char* name, auto& option, const auto& value) {
+    time_change(session, name, [&] {
+      option = value;
+      session.set_options(options);
+    });
+  };
+  time_change(session, "opening", [] {});
+  toggle("edges", options.edges, true);
+  toggle("path", options.mode, Mode::path);
+  toggle("denoise", options.denoise, true);
+  toggle("section", options.section, AxisSection{0});
+  time_change(session, "glass", [&] { session.set("/objects/0/material", R"({"transmission": 1})"); });
+  toggle("heat", options.heat, Heat::steps);
+}
+
+}  // namespace
+}  // namespace kerf
+
+int main(int argc, char** argv) try {
+  if (argc < 3) kerf::fail("usage: frame_gaps KERF MODEL [DEVICE]");
+  kerf::set_compiler_program(argv[1]);
+  kerf::run(argv[2], argc > 3 ? argv[3] : "");
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
