@@ -1,6 +1,6 @@
 // How long a live session goes without a frame when a toggle or an edit needs other kernels. The camera never rests.
 //
-// usage: frame_gaps KERF MODEL [DEVICE]       with empty caches. KERF is the program, which compiles for PoCL.
+// usage: frame_gaps KERF MODEL [DEVICE]       with empty caches. KERF is the program, which compiles them.
 #include <fmt/core.h>
 
 #include "device/compiler_process.hpp"
@@ -16,7 +16,9 @@ void time_change(Session& session, const char* name, const std::function<void()>
   double longest_gap = 0;
   int frames = 0;
   for (Stopwatch gap;; impl.await_update()) {
-    if (session.update() == nullptr) continue;
+    const bool has_frame = session.update() != nullptr;
+    if (const auto failure = impl.workspace.failure() + impl.render_error(); !failure.empty()) throw Error(failure);
+    if (!has_frame) continue;
     longest_gap = std::max(longest_gap, gap.lap());
     ++frames;
     auto& view = impl.settings.view;
@@ -43,7 +45,10 @@ void run(const char* model, const char* device) {
   toggle("path", options.mode, Mode::path);
   toggle("denoise", options.denoise, true);
   toggle("section", options.section, AxisSection{0});
-  time_change(session, "glass", [&] { session.set("/objects/0/material", R"({"transmission": 1})"); });
+  time_change(session, "glass", [&] {
+    session.set("/materials", R"({"glass": {"transmission": 1}})");
+    session.set("/objects/0/material", R"("glass")");
+  });
   toggle("heat", options.heat, Heat::steps);
 }
 

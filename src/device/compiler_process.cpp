@@ -17,7 +17,7 @@ void set_compiler_program(std::filesystem::path program) { compiler_program() = 
 
 std::string compile_in_child(const Device& device, const std::string& source, const std::string& options,
                              const std::stop_token& stop) try {
-  if (compiler_program().empty() || !is_pocl(device.info())) return "";
+  if (compiler_program().empty()) return "";
   const TemporaryFolder folder;
   const auto file = folder.path() / "program.cl";
   write_file(file, source);

@@ -1,5 +1,5 @@
-// While PoCL compiles, it launches no kernel and compiles no other program. A child process has no such lock, and can
-// be stopped.
+// While PoCL or NVIDIA's driver compiles, it compiles no other program, and holds up the launches of other threads. A
+// child process has no such lock, and can be stopped.
 #pragma once
 
 #include <filesystem>
@@ -16,7 +16,7 @@ constexpr const char* kCompileForParent = "--compile-for-parent";
 /// Names kerf's program. Call it before any thread is started.
 void set_compiler_program(std::filesystem::path program);
 
-/// The program's binary. It is empty if no program is named, if the driver needs none, or if the child has failed.
+/// The program's binary. It is empty if no program is named, or if the child has failed.
 std::string compile_in_child(const Device& device, const std::string& source, const std::string& options,
                              const std::stop_token& stop);
 

@@ -66,8 +66,6 @@ bool is_intel_cpu_runtime(const DeviceInfo& device) {
   return device.type == DeviceType::cpu && device.platform.starts_with("Intel(R)");
 }
 
-bool is_pocl(const DeviceInfo& device) { return device.platform == "Portable Computing Language"; }
-
 std::vector<DeviceInfo> list_devices() {
   if (handles().empty()) fail("no OpenCL device found{}", advice_for_no_device());
   static const auto devices = checked("listing devices", [] {

@@ -38,6 +38,5 @@ std::vector<Device> open_devices(std::string_view choice);
 std::string names_of(const std::vector<DeviceInfo>& devices);
 
 bool is_intel_cpu_runtime(const DeviceInfo& device);
-bool is_pocl(const DeviceInfo& device);
 
 }  // namespace kerf

@@ -66,7 +66,7 @@ class Program {
   Program(const Device& device, std::string source, std::string options)
       : Program(device, std::move(source), std::move(options), nullptr) {}
   explicit Program(const ProgramSpec& spec);
-  /// Holds up no other thread's kernels, nor its driver check. With some drivers it cannot be stopped.
+  /// Compiles in a child process if it can, and does not wait for the driver check to begin with.
   static Program build_beside_frames(const ProgramSpec& spec, const std::stop_token& stop);
 
   [[nodiscard]] Kernel kernel(const std::string& name) const;

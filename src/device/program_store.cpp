@@ -32,7 +32,7 @@ void ProgramStore::build_next(std::span<const ProgramSpec> specs) {
   const std::scoped_lock lock(mutex_);
   for (auto spec = specs.rbegin(); spec != specs.rend(); ++spec) {
     const auto known = find(*spec);
-    if (!known || std::erase(queue_, known) > 0) queue_.push_front(known ? known : add(*spec));
+    if (!known || std::erase(queue_, known) > 0) queue_.emplace_front(known ? known : add(*spec))->is_urgent = true;
   }
   start_threads();
 }
@@ -59,14 +59,17 @@ void ProgramStore::start_threads() {
 void ProgramStore::serve() {
   const auto stop = stop_.get_token();
   std::unique_lock lock(mutex_);
-  while (queued_.wait(lock, stop, [&] { return !queue_.empty(); }) && !stop.stop_requested()) {
+  const auto has_work = [&] { return !queue_.empty() && (queue_.front()->is_urgent || !builds_spare_); };
+  while (queued_.wait(lock, stop, has_work) && !stop.stop_requested()) {
     const auto entry = queue_.front();
     queue_.pop_front();
+    builds_spare_ |= !entry->is_urgent;
     lock.unlock();
     fulfill(entry->promise, [&] { return Program::build_beside_frames(entry->spec, stop); });
     ++builds_;
     if (on_built_) on_built_();
     lock.lock();
+    builds_spare_ &= entry->is_urgent;
   }
 }
 

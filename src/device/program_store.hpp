@@ -25,7 +25,8 @@ class ProgramStore {
   void build_next(std::span<const ProgramSpec> specs);
   /// The same, and waits until all are built or have failed. This thread takes them from the last.
   void build_now(std::span<const ProgramSpec> specs);
-  /// Queues those that are new, behind all others.
+  /// Queues those that are new, behind all others. They are built one at a time, which leaves threads for the urgent
+  /// ones.
   void build_last(std::span<const ProgramSpec> specs);
 
   enum class State { pending, failed, built };
@@ -46,6 +47,7 @@ class ProgramStore {
  private:
   struct Entry {
     ProgramSpec spec;
+    bool is_urgent = false;
     std::promise<Program> promise;
     std::shared_future<Program> program = promise.get_future().share();
   };
@@ -64,6 +66,7 @@ class ProgramStore {
   std::condition_variable_any queued_;
   std::vector<EntryPtr> entries_;
   std::deque<EntryPtr> queue_;
+  bool builds_spare_ = false;  ///< One that is not urgent is under way.
   std::vector<std::jthread> threads_;
 };
 

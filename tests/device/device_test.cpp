@@ -42,9 +42,8 @@ TEST(Programs, BuildErrorNamesItsFileAndLine) {
             "b.cl:3:22: error: x\n  ^\nmain.cl:6:22: error: y\n");
 }
 
-TEST(Programs, ChildCompilesForPoclAndCanBeStopped) {
+TEST(Programs, ChildCompilesAndCanBeStopped) {
   const Device device("");
-  if (!is_pocl(device.info())) GTEST_SKIP() << "Other drivers compile on a thread.";
   set_compiler_program(KERF_PROGRAM);
   const std::string source = "kernel void k(global int* out) { *out = ANSWER; }";
   const auto binary = compile_in_child(device, source, "-DANSWER=42", {});
