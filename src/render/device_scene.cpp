@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compile/albedo_table.hpp"
+
 namespace kerf {
 namespace {
 
@@ -82,6 +84,10 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
   simple_light_count_ = compiled.simple_light_count;
   translucent_ = compiled.translucent;
   return sent;
+}
+
+const Buffer<glm::vec4>& DeviceScene::albedos() const {
+  return albedos_ ? *albedos_ : albedos_.emplace(uploads_.device(), albedo_table());
 }
 
 size_t DeviceScene::geometry_bytes() const {

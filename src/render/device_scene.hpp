@@ -2,7 +2,6 @@
 
 #include <tuple>
 
-#include "compile/albedo_table.hpp"
 #include "compile/compiled_scene.hpp"
 #include "compile/wide_bvhs.hpp"
 #include "device/device_array.hpp"
@@ -39,7 +38,7 @@ class DeviceScene {
   /// The arguments for `SCENE_PARAMETERS`.
   [[nodiscard]] auto arguments(double eye_height = 0) const {
     return std::tuple_cat(geometry(eye_height),
-                          std::tie(instance_shading_, materials_, albedos_, textures_, bitmaps_, vertex_uvs_,
+                          std::tie(instance_shading_, materials_, albedos(), textures_, bitmaps_, vertex_uvs_,
                                    vertex_colors_, lights_, light_nodes_, environments_, texels_, envmap_cdf_));
   }
   /// The instances' current and previous transforms.
@@ -54,6 +53,9 @@ class DeviceScene {
   [[nodiscard]] const std::vector<Volume>& translucent() const { return translucent_; }
 
  private:
+  /// The table takes long to compute, and ray queries do not need it.
+  [[nodiscard]] const Buffer<glm::vec4>& albedos() const;
+
   Queue uploads_;
   size_t bytes_ = 0;
   Features features_ = 0;
@@ -82,7 +84,7 @@ class DeviceScene {
   DeviceArray<std::uint32_t> refit_ends_;
   DeviceArray<gpu::InstanceShading> instance_shading_;
   DeviceArray<gpu::Material> materials_;
-  Buffer<glm::vec4> albedos_{uploads_.device(), albedo_table()};
+  mutable std::optional<Buffer<glm::vec4>> albedos_;
   DeviceArray<gpu::Texture> textures_;
   DeviceArray<glm::u8vec4> bitmaps_;
   DeviceArray<glm::vec4> vertex_uvs_, vertex_colors_;

@@ -82,7 +82,7 @@ void list_operands(const Term* group, bool is_subtracted, std::array<std::vector
 std::optional<PaintedMesh> evaluate_patiently(const BooleanTree& tree, double least_tolerance, double patience,
                                               const Monitor& monitor);
 
-/// Neighboring operands of one label, or one operand of several.
+/// Operands of one label, or one operand of several.
 struct Batch {
   std::vector<const Term*> operands;
   size_t meshes = 0;
@@ -90,9 +90,22 @@ struct Batch {
   BooleanTree result;
 };
 
+/// Operands that follow each other in a model mostly lie closest. Dealt out like cards, they make batches that are less
+/// crowded. The order of different labels must stay.
+void deal_out(std::vector<const Term*>& operands) {
+  const auto differs = [&](const Term* each) { return each->label == kMixed || each->label != operands[0]->label; };
+  if (std::ranges::any_of(operands, differs)) return;
+  std::vector<const Term*> dealt;
+  for (size_t batch = 0; batch < kBatches; ++batch) {
+    for (size_t i = batch; i < operands.size(); i += kBatches) dealt.push_back(operands[i]);
+  }
+  operands = std::move(dealt);
+}
+
 std::vector<Batch> make_batches(const Term* group) {
   std::array<std::vector<const Term*>, 2> lists;
   list_operands(group, false, lists);
+  std::ranges::for_each(lists, deal_out);
   const size_t largest = (count_meshes(group) + kBatches - 1) / kBatches;
   std::vector<Batch> batches;
   for (const bool is_subtracted : {false, true}) {
