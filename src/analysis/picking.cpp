@@ -6,6 +6,7 @@ namespace kerf {
 namespace {
 
 constexpr double kOnCapPixels = 0.05;
+constexpr double kFlushPixels = 1e-3;
 
 /// A primitive that contains a point, or nearly does.
 struct Nearby {
@@ -30,7 +31,10 @@ class PrimitiveSearch {
     const auto to_world = world_transform(parent, node, pick_point_.time);
     if (!std::holds_alternative<CsgOp>(node.shape)) measure(node.shape, to_world, cuts);
     const bool subtracts = node.is(CsgOp::subtract) && path_.size() >= inspection_.isolated.size();
-    for (path_.push_back(0); path_.back() < node.children.size(); ++path_.back()) {
+    path_.push_back(0);
+    for (size_t i = 0; i < node.children.size(); ++i) {
+      // Of the flush faces of a union the later one shows, so it comes first.
+      path_.back() = node.unites() ? node.children.size() - 1 - i : i;
       visit(*node.children[path_.back()], to_world, cuts || (subtracts && path_.back() > 0));
     }
     path_.pop_back();
@@ -77,7 +81,9 @@ std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspect
     return on_cap ? each.cuts || each.height > 0 : std::abs(each.height) > (each.cuts ? farthest : pick_point.pixel);
   });
   if (found.empty()) return std::nullopt;
-  std::ranges::stable_sort(found, {}, [](const Nearby& each) { return std::abs(each.height); });
+  std::ranges::stable_sort(found, {}, [&](const Nearby& each) {
+    return std::round(std::abs(each.height) / (kFlushPixels * pick_point.pixel));
+  });
   // Several faces may lie in one plane. A wall that is thinner than a pixel passes no test, so the nearest is taken.
   constexpr size_t kMostTested = 16;
   const bool tests =

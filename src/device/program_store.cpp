@@ -30,17 +30,17 @@ ProgramStore::EntryPtr ProgramStore::add(const ProgramSpec& spec) {
 
 void ProgramStore::build_next(std::span<const ProgramSpec> specs) {
   const std::scoped_lock lock(mutex_);
-  for (auto spec = specs.rbegin(); spec != specs.rend(); ++spec) {
-    const auto known = find(*spec);
-    if (!known || std::erase(queue_, known) > 0) queue_.emplace_front(known ? known : add(*spec))->is_urgent = true;
-  }
+  std::for_each(specs.rbegin(), specs.rend(), [&](const ProgramSpec& spec) {
+    const auto known = find(spec);
+    if (!known || std::erase(queue_, known) > 0) queue_.emplace_front(known ? known : add(spec))->is_urgent = true;
+  });
   start_threads();
 }
 
 void ProgramStore::build_now(std::span<const ProgramSpec> specs) {
   if (specs.empty()) return;
   build_next(specs.first(specs.size() - 1));
-  for (auto spec = specs.rbegin(); spec != specs.rend(); ++spec) obtain(*spec)->program.wait();
+  std::for_each(specs.rbegin(), specs.rend(), [&](const ProgramSpec& spec) { obtain(spec)->program.wait(); });
 }
 
 void ProgramStore::build_last(std::span<const ProgramSpec> specs) {

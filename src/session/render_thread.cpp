@@ -7,6 +7,11 @@
 #include "render/still.hpp"
 
 namespace kerf {
+namespace {
+
+std::string describe_compiling(const Device& device) { return "Compiling kernels for " + device.info().name; }
+
+}  // namespace
 
 RenderThread::RenderThread(FairMutex& device_mutex, std::function<void()> wake)
     : device_mutex_(device_mutex),
@@ -37,30 +42,28 @@ std::vector<PickResult> RenderThread::take_picks() {
   return std::exchange(picks_, {});
 }
 
-void RenderThread::answer_pick(std::unique_lock<std::mutex>& lock) {
-  const auto ray = pick_rays_.front();
-  const int builds_before = builds();
-  lock.unlock();
-  const auto pick = pick_now(ray);
-  lock.lock();
-  pick_deferred_at_ = pick ? std::nullopt : std::optional(builds_before);
-  if (!pick) return;
-  pick_rays_.pop_front();
-  picks_.push_back(*pick);
-  wake_();
+bool RenderThread::can_pick() const {
+  const std::scoped_lock lock(mutex_);
+  return !awaits_picking();
 }
 
-std::optional<PickResult> RenderThread::pick_now(const PickRay& ray) try {
+bool RenderThread::awaits_picking() const {
+  return picking_ && programs_->state_of(*picking_) == ProgramStore::State::pending;
+}
+
+void RenderThread::prepare_picking() {
+  const std::array picking{picking_program(renderer_->device(), renderer_->features())};
+  programs_->build_next(picking);
+  const std::scoped_lock lock(mutex_);
+  picking_ = picking[0];
+}
+
+PickResult RenderThread::pick_now(const PickRay& ray) try {
   const std::scoped_lock lock(renderer_mutex_);
-  if (renderer_ && set_up_for_.draws_while_compiling) {
-    const std::array picking{picking_program(renderer_->device(), renderer_->features())};
-    programs_->build_next(picking);
-    if (programs_->state_of(picking[0]) == ProgramStore::State::pending) return std::nullopt;
-  }
   const double distance = renderer_ ? renderer_->distance_along(ray.origin, ray.direction) : INFINITY;
-  return PickResult{ray, std::isfinite(distance) ? std::optional(ray.origin + distance * ray.direction) : std::nullopt};
+  return {ray, std::isfinite(distance) ? std::optional(ray.origin + distance * ray.direction) : std::nullopt};
 } catch (const std::exception&) {
-  return PickResult{ray};  // The next frame will say what is wrong.
+  return {ray};  // The next frame will say what is wrong.
 }
 
 void RenderThread::await_reply(std::chrono::milliseconds longest) {
@@ -75,15 +78,21 @@ std::optional<Reply> RenderThread::take_reply() {
 
 std::string RenderThread::activity() const {
   const std::scoped_lock lock(mutex_);
-  return activity_;
+  return activity_.empty() && awaits_picking() ? describe_compiling(picking_->device) : activity_;
 }
 
 void RenderThread::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  const auto has_pick = [&] { return !pick_rays_.empty() && pick_deferred_at_ != builds(); };
+  const auto has_pick = [&] { return !pick_rays_.empty() && !awaits_picking(); };
   while (requested_.wait(lock, stop, [&] { return request_ || has_pick(); })) {
     if (has_pick()) {
-      answer_pick(lock);
+      const auto ray = pick_rays_.front();
+      pick_rays_.pop_front();
+      lock.unlock();
+      const auto pick = pick_now(ray);
+      lock.lock();
+      picks_.push_back(pick);
+      wake_();
       continue;
     }
     const auto request = *std::exchange(request_, std::nullopt);
@@ -109,7 +118,7 @@ void RenderThread::announce(std::string activity) {
 }
 
 void RenderThread::compile(Renderer& renderer, const View& view) {
-  announce("Compiling kernels for " + renderer.device().info().name);
+  announce(describe_compiling(renderer.device()));
   ++compiles_;
   renderer.prepare(view);
 }
@@ -131,8 +140,11 @@ StandIns RenderThread::stand_ins_for(const FrameRequest& request, const std::vec
 
 std::vector<Device> RenderThread::devices_for(const FrameRequest& request) {
   if (std::exchange(stored_generation_, request.kernel_generation) != request.kernel_generation ||
-      needs_devices(request))
+      needs_devices(request)) {
+    const std::scoped_lock lock(mutex_);
     programs_->forget();
+    picking_.reset();
+  }
   if (!needs_devices(request)) return devices_;
   announce("Opening the device");
   auto devices = open_devices(request.device.choice);
@@ -156,7 +168,7 @@ FrameRequest RenderThread::choose_drawable(const FrameRequest& request, const st
 
   const auto stand_ins = stand_ins_for(request, devices);
   const auto view = stand_ins.find_drawable(request.view);
-  if (view != request.view) announce("Compiling kernels for " + devices[0].info().name);
+  if (view != request.view) announce(describe_compiling(devices[0]));
   auto drawn = request;
   if (!view && !needs_devices(request) && request.scene->request.file == before.scene->request.file) {
     programs_->build_next(stand_ins.programs_of(request.view));
@@ -204,6 +216,7 @@ Reply RenderThread::draw_now(const FrameRequest& asked) {
   const auto request = choose_drawable(asked, devices);
   const bool stands_in = request != asked || request.scene != asked.scene;
   set_up(request, devices);
+  if (request.draws_while_compiling) prepare_picking();
   if (!renderer_->is_ready_for(request.view)) compile(*renderer_, request.view);
   const std::scoped_lock device_lock(device_mutex_);
   const bool pinned = request.target.pixels == nullptr;

@@ -88,6 +88,8 @@ class RenderThread {
   /// Pick rays are traced between two frames, and answered in order.
   void request_pick(const PickRay& ray);
   std::vector<PickResult> take_picks();
+  /// False while their program is being built.
+  [[nodiscard]] bool can_pick() const;
 
   /// How often a frame has needed other programs than those before it.
   [[nodiscard]] int compiles() const { return compiles_; }
@@ -104,9 +106,9 @@ class RenderThread {
   void serve(const std::stop_token& stop);
   void announce(std::string activity);
 
-  void answer_pick(std::unique_lock<std::mutex>& lock);
-  /// None if its program is being built, and frames are to go on meanwhile.
-  std::optional<PickResult> pick_now(const PickRay& ray);
+  [[nodiscard]] bool awaits_picking() const;
+  void prepare_picking();
+  PickResult pick_now(const PickRay& ray);
   Reply draw_now(const FrameRequest& asked);
   PixelTarget pinned_target(Size size);
   void compile(Renderer& renderer, const View& view);
@@ -126,7 +128,7 @@ class RenderThread {
   std::optional<FrameRequest> request_;
   std::optional<Reply> reply_;
   std::deque<PickRay> pick_rays_;
-  std::optional<int> pick_deferred_at_;  ///< The count of builds when the first ray lacked its program.
+  std::optional<ProgramSpec> picking_;  ///< If it is built in the background.
   std::vector<PickResult> picks_;
   std::string activity_;
   std::atomic<int> compiles_ = 0;

@@ -60,7 +60,7 @@ std::vector<ProgramSpec> StandIns::programs_of(const View& view) const {
 }
 
 std::vector<ProgramSpec> StandIns::spare_programs() const {
-  std::vector specs{picking_program(devices_[0], features_)};
+  std::vector<ProgramSpec> specs;
   for (const auto& device : devices_) {
     if (has_feature(features_, "HAS_GLASS")) specs.push_back(locating_program(device, features_));
   }

@@ -20,7 +20,7 @@ class StandIns {
 
   /// Those that trace it are first.
   [[nodiscard]] std::vector<ProgramSpec> programs_of(const View& view) const;
-  /// What a click, a move into glass or an edit may need later.
+  /// What a move into glass or an edit may need later.
   [[nodiscard]] std::vector<ProgramSpec> spare_programs() const;
 
  private:

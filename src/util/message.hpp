@@ -10,7 +10,7 @@ namespace kerf {
 struct Message {
   /// A text alone is a warning.
   template <std::convertible_to<std::string> Text>
-  Message(Text&& line, bool echoes = false) : text(std::forward<Text>(line)), is_echo(echoes) {}
+  Message(Text line, bool echoes = false) : text(std::move(line)), is_echo(echoes) {}
 
   std::string text;  ///< With its place.
   bool is_echo;

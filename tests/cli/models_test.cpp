@@ -33,6 +33,16 @@ TEST(Pick, PassesOverAFaceInTheSamePlaneThatIsCutAway) {
               testing::HasSubstr("hub.scad:2:1"));
 }
 
+TEST(Pick, FindsAFlushInlayAndNotThePlateAroundIt) {
+  const auto model = write_scratch("inlay.scad", R"(color("white") cube([60, 20, 3]);
+color("blue") translate([30, 10, 1]) cylinder(h = 2, r = 8);)");
+  const auto source_at = [&](const char* from) {
+    return run_kerf({"pick", model, "--from", from, "--along", "0,0,-1"}).out;
+  };
+  EXPECT_THAT(source_at("31,11,50"), testing::HasSubstr("inlay.scad:2:"));
+  EXPECT_THAT(source_at("5,11,50"), testing::HasSubstr("inlay.scad:1:"));
+}
+
 TEST(Export, PresetReachesIncludedFilesAndNotUsedOnes) {
   write_scratch("used.scad", "w = 1; function own() = w;");
   write_scratch("sizes.scad", "names = [\"a\"];");

@@ -133,6 +133,16 @@ TEST(InspectingOnABusyDevice, LosesNoClick) {
   EXPECT_THAT(window.close().at("measured").get<std::vector<double>>(), Pointwise(DoubleNear(1e-4), {2.0, 0.0, 0.0}));
 }
 
+TEST(InspectingAModel, DragOnItsFloorOrbitsAboutTheTarget) {
+  const Desktop desktop;
+  OpenWindow window(
+      {write_scratch("cube.scad", "color([0, 1, 0]) cube(2, center = true);"), "--camera", "0,-10,6,0,0,0"});
+  Desktop::drag({400, 600}, {500, 600});
+  const auto camera = window.close().at("camera");
+  EXPECT_GT(std::abs(camera.at("eye").at(0).get<double>()), 1);
+  EXPECT_THAT(camera.at("target").get<std::vector<double>>(), Pointwise(DoubleNear(1e-6), {0.0, 0.0, 0.0}));
+}
+
 TEST(InspectingAModel, DigitsShowItsSidesAndHomeTheFirstView) {
   const Desktop desktop;
   // A green die with a colored plate on each side but the front.

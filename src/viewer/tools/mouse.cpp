@@ -81,6 +81,11 @@ void Mouse::move(const SDL_MouseMotionEvent& motion) {
     press->pending_motion += step;
     press->is_drag |= glm::length(press->pending_motion) > kLongestClick;
     if (press->is_drag && !press->pick) frames_.note_change();
+    // The camera does not wait for a compiler, nor for the clicks that do.
+    if (press->is_drag && !thread_.can_pick()) {
+      if (!press->pick) press->pick = {press->ray};
+      orbit(*press);
+    }
   } else if ((motion.state & SDL_BUTTON_RMASK) != 0) {
     camera = turned(camera, step / window_height());
   }
@@ -96,23 +101,31 @@ void Mouse::slide(const glm::dvec2& position) {
 
 void Mouse::receive(const PickResult& pick) {
   for (auto& press : presses_) {
-    if (press.ray == pick.ray) press.pick = pick;
+    if (press.ray == pick.ray && !press.pick) press.pick = pick;
   }
   follow_presses();
 }
 
 Mouse::Press* Mouse::held() { return presses_.empty() || presses_.back().is_released ? nullptr : &presses_.back(); }
 
+void Mouse::orbit(Press& press) {
+  if (press.pending_motion == glm::dvec2(0)) return;
+  auto& camera = context_.settings.view.camera;
+  const auto& point = press.pick->point;
+  const auto& built = *frames_.shown()->scene;
+  const auto& subject = built.scene.subject;
+  // A model's floor looks like a backdrop.
+  const bool is_pivot =
+      point && glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye) &&
+      (!built.is_model || subject.grown(glm::dvec3(0.01 * glm::length(subject.size()))).contains(*point));
+  camera =
+      orbited(camera, std::exchange(press.pending_motion, {}) / window_height(), is_pivot ? *point : camera.target);
+}
+
 void Mouse::follow_presses() {
   for (; !presses_.empty() && presses_.front().pick; presses_.pop_front()) {
     auto& press = presses_.front();
-    const auto& point = press.pick->point;
-    if (auto& camera = context_.settings.view.camera; press.is_drag && press.pending_motion != glm::dvec2(0)) {
-      const bool is_near =
-          point && glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye);
-      camera =
-          orbited(camera, std::exchange(press.pending_motion, {}) / window_height(), is_near ? *point : camera.target);
-    }
+    if (press.is_drag) orbit(press);
     if (!press.is_released) return;
     if (!press.is_drag) press.measures ? measure(*press.pick) : select(*press.pick);
   }

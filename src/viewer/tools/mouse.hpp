@@ -43,6 +43,8 @@ class Mouse {
   void slide(const glm::dvec2& position);
   /// Null unless the button is down.
   Press* held();
+  /// By its pending motion. It must have its pick.
+  void orbit(Press& press);
   void follow_presses();
   [[nodiscard]] PickPoint pick_point_at(const glm::dvec3& point) const;
   void select(const PickResult& pick);
