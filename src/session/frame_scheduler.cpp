@@ -110,7 +110,8 @@ void FrameScheduler::receive(const FrameReady& frame) {
   const Stopwatch blit;
   display_.end_frame(
       size, frame.pinned ? frame.pinned->bytes().first(size_t{4} * size.width * size.height) : std::span<std::byte>());
-  if (report.new_samples == 0) return;
+  // The timings are of the view that was asked for.
+  if (report.new_samples == 0 || frame.stand_in) return;
   unpresented_ = {report,
                   frame.host_ms,
                   blit.milliseconds(),
