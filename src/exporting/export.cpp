@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "exporting/outline_export.hpp"
 #include "exporting/solid_export.hpp"
 #include "loading/loader.hpp"
 #include "scad/random_numbers.hpp"
@@ -24,10 +25,12 @@ constexpr std::array<std::string_view, 2> kTextFormats{".csg", ".echo"};
 
 bool is_text_format(const std::string& extension) { return std::ranges::count(kTextFormats, extension) != 0; }
 
+bool is_outline_format(const std::string& extension) { return std::ranges::count(kOutlineFormats, extension) != 0; }
+
 void require_exportable(const ExportRequest& request, const fs::path& output) {
   if (!is_export_format(output))
-    fail("{}: cannot export that kind of file; expected {} or, of an OpenSCAD model, {}", output.string(),
-         fmt::join(kSolidFormats, " "), fmt::join(kTextFormats, " "));
+    fail("{}: cannot export that kind of file; expected {}; of a 2D model, {}; or of an OpenSCAD model, {}",
+         output.string(), fmt::join(kSolidFormats, " "), fmt::join(kOutlineFormats, " "), fmt::join(kTextFormats, " "));
   if (is_text_format(extension_of(output)) && !is_openscad_file(request.file))
     fail("{}: only an OpenSCAD model has a tree and echoes, and {} is none", output.string(), request.file.string());
   require_writable(output);
@@ -47,15 +50,22 @@ void make_texts(const ExportRequest& request, const std::vector<fs::path>& outpu
   contents[".echo"] = std::move(texts.echoes);
 }
 
-ExportReport make_meshes(const ExportRequest& request, Contents& contents) {
+std::optional<ExportReport> make_geometry(const ExportRequest& request, Contents& contents) {
   const auto scene = request.scene ? request.scene : load_scene(request.file, request.options);
   std::ranges::for_each(scene->warnings, request.on_message);
   try {
-    SolidExport solid(*scene, request);
+    std::optional<modeling::Region> outlines;
+    std::optional<SolidExport> solid;
     for (auto& [extension, bytes] : contents) {
-      if (!is_text_format(extension)) bytes = solid.write(extension);
+      if (is_outline_format(extension)) {
+        if (!outlines) outlines = outlines_to_export(*scene, request);
+        bytes = write_outlines(*outlines, extension);
+      } else if (!is_text_format(extension)) {
+        if (!solid) solid.emplace(*scene, request);
+        bytes = solid->write(extension);
+      }
     }
-    return solid.report();
+    return solid ? std::optional(solid->report()) : std::nullopt;
   } catch (const Error& error) {
     throw_if_stopped(request.options.stop);
     fail("{}: {}", request.file.string(), error.what());
@@ -65,7 +75,8 @@ ExportReport make_meshes(const ExportRequest& request, Contents& contents) {
 }  // namespace
 
 bool is_export_format(const fs::path& output) {
-  return is_text_format(extension_of(output)) || std::ranges::count(kSolidFormats, extension_of(output)) != 0;
+  const auto extension = extension_of(output);
+  return is_text_format(extension) || is_outline_format(extension) || std::ranges::count(kSolidFormats, extension) != 0;
 }
 
 std::optional<ExportReport> export_files(ExportRequest request, const std::vector<fs::path>& outputs) {
@@ -95,7 +106,7 @@ std::optional<ExportReport> export_files(ExportRequest request, const std::vecto
   };
   if (texts > 0) make_texts(request, outputs, contents);
   said_before = said;
-  const auto report = texts < outputs.size() ? std::optional(make_meshes(request, contents)) : std::nullopt;
+  const auto report = texts < outputs.size() ? make_geometry(request, contents) : std::nullopt;
   for (const auto& output : outputs) write_file(output, contents.at(extension_of(output)));
   return report;
 }

@@ -17,13 +17,6 @@ void require_few_triangles(double count) {
     fail("a shape would have {:.3g} triangles; the limit for a mesh is {}", count, limits::kMeshedTriangles);
 }
 
-/// A multiple of four, so that a circle keeps its width along both axes.
-int sides_within(double sagitta, double radius) {
-  const double sides = std::numbers::pi / std::acos(1 - std::min(sagitta / radius, 1.0));
-  require_few_triangles(sides);
-  return 4 * std::max(static_cast<int>(std::ceil(sides / 4)), 2);
-}
-
 Triangles surface_of_cone(Cone cone, double sagitta) {
   if (cone.facets.count == 0) cone.facets = {sides_within(sagitta, std::max(cone.radius, cone.top_radius))};
   auto loft = loft_of(cone);
@@ -65,6 +58,12 @@ Triangles surface_of_torus(const Torus& torus, double sagitta) {
 }
 
 }  // namespace
+
+int sides_within(double sagitta, double radius) {
+  const double sides = std::numbers::pi / std::acos(1 - std::min(sagitta / radius, 1.0));
+  require_few_triangles(sides);
+  return 4 * std::max(static_cast<int>(std::ceil(sides / 4)), 2);
+}
 
 Triangles surface_of_primitive(const Node::Shape& shape, double sagitta) {
   return std::visit(Overloaded{[&](const Cone& cone) { return surface_of_cone(cone, sagitta); },
