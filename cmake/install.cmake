@@ -31,7 +31,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openscad, fonts-liberation, fonts-wqy-microhei | fonts-noto-cjk")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-liberation, fonts-wqy-microhei | fonts-noto-cjk")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "pkg-config, ocl-icd-opencl-dev, libfmt-dev, libtbb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev, libopenexr-dev, libstb-dev, libpolyclipping-dev, libqhull-dev, libfontconfig-dev, libfreetype-dev, libharfbuzz-dev, libzip-dev, libpugixml-dev, zlib1g-dev")

@@ -6,11 +6,11 @@ build_packages=(
   libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libopenexr-dev libstb-dev zlib1g-dev
   libboost-dev libxxhash-dev libfontconfig-dev libfreetype-dev libharfbuzz-dev libpolyclipping-dev libqhull-dev
   libzip-dev libpugixml-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
-  libx11-dev fonts-dejavu-core fonts-wqy-microhei 'openscad?' fonts-liberation
+  libx11-dev fonts-dejavu-core fonts-wqy-microhei fonts-liberation
 )
 test_packages=(
   libgtest-dev libgmock-dev xvfb xdotool python3-numpy python3-jsonschema locales x11-xkb-utils x11-utils
-  libassimp-dev assimp-testmodels gltfpack
+  libassimp-dev assimp-testmodels gltfpack 'openscad?'
 )
 deb_packages=(dpkg-dev file)
 bench_packages=(libembree-dev libassimp-dev libvulkan-dev glslang-tools glmark2-data python3-numpy)

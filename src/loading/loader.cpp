@@ -118,8 +118,10 @@ NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position)
 // Kept out of `load`, whose stack frame is repeated for each included scene.
 [[gnu::noinline]] NodePtr Loader::load_model(const fs::path& file, TreePosition position, const ModelOptions& model) {
   if (!is_scene_file(file)) {
-    fail("{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .off, .ply, .3mf, .gltf or .glb",
-         file.string());
+    fail(
+        "{}: cannot open this kind of file; expected .json, .scad, .csg, .stl, .obj, .off, .ply, .3mf, .amf, .gltf or "
+        ".glb",
+        file.string());
   }
   auto options = options_;
   options.smooth |= model.smooth;

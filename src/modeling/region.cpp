@@ -71,6 +71,10 @@ Region clipped(clipper::ClipType type, const Region& subject, const Region& clip
   return lattice.to_region(std::move(result));
 }
 
+clipper::JoinType join_type(Join join) {
+  return join == Join::round ? clipper::jtRound : join == Join::miter ? clipper::jtMiter : clipper::jtSquare;
+}
+
 clipper::Paths offset_paths(const clipper::Paths& paths, double steps, clipper::JoinType join, int sides) {
   constexpr double kMiterLimit = 1e6;
   clipper::ClipperOffset engine(kMiterLimit, std::abs(steps) * (1 - cos_degrees(180.0 / sides)));
@@ -131,9 +135,24 @@ Region offset(const Region& region, double distance, Join join, int sides, Grid 
   // The offset would widen a hairline of the other kind to twice its distance.
   const double hairline =
       -std::copysign(std::min(hairline_width(region, lattice), kMostOfDistance * std::abs(steps)), steps);
-  const auto kind = join == Join::round ? clipper::jtRound : join == Join::miter ? clipper::jtMiter : clipper::jtSquare;
   return lattice.to_region(
-      offset_paths(absorb_hairlines(lattice.to_paths(region), hairline), steps - hairline, kind, sides));
+      offset_paths(absorb_hairlines(lattice.to_paths(region), hairline), steps - hairline, join_type(join), sides));
+}
+
+Region stroke(const Outline& line, double width, Join join, Cap cap) {
+  constexpr double kMiterLimit = 2;
+  constexpr int kSides = 128;
+  const Region lines{line};
+  const Lattice lattice(Grid::fine, {&lines}, width);
+  const double steps = width / 2 * lattice.steps_per_unit;
+  clipper::ClipperOffset engine(kMiterLimit, steps * (1 - cos_degrees(180.0 / kSides)));
+  engine.AddPaths(lattice.to_paths(lines), join_type(join),
+                  cap == Cap::round  ? clipper::etOpenRound
+                  : cap == Cap::butt ? clipper::etOpenButt
+                                     : clipper::etOpenSquare);
+  clipper::Paths result;
+  engine.Execute(result, steps);
+  return lattice.to_region(std::move(result));
 }
 
 Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::stop_token& stop) {

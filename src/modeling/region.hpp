@@ -15,12 +15,15 @@ enum class Grid {
 };
 enum class FillRule { even_odd, nonzero };
 enum class Join { round, miter, chamfer };
+enum class Cap { butt, square, round };
 
 /// The outlines may cross.
 Region filled(const std::vector<Outline>& outlines, FillRule rule, Grid grid);
 Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::stop_token& stop);
 /// A round join has its share of the `sides` of a circle.
 Region offset(const Region& region, double distance, Join join, int sides, Grid grid);
+/// What a pen of that width covers along an open line. A miter of more than twice the width is cut off.
+Region stroke(const Outline& line, double width, Join join, Cap cap);
 Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::stop_token& stop);
 Region without_holes(const Region& region, Grid grid);
 Region transformed(Region region, const glm::dmat4& matrix);

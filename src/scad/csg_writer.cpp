@@ -11,8 +11,6 @@ namespace {
 
 class CsgWriter {
  public:
-  explicit CsgWriter(CsgForm form) : form_(form) {}
-
   std::string text;
 
   void write(const Element& element, size_t depth) {
@@ -30,14 +28,8 @@ class CsgWriter {
   [[gnu::noinline]] void write_head(const Element& element) {
     if (element.modifiers.background) text += '%';
     if (element.modifiers.highlight) text += '#';
-    // Every version starts a full turn at -X if it is given no angle.
-    const auto* rotation = form_ == CsgForm::for_any_version ? element.as<op::RotateExtrude>() : nullptr;
-    const bool is_full = rotation != nullptr && rotation->angle == 360;
-    if (rotation != nullptr && rotation->start)
-      text += fmt::format("rotate({}) ", *rotation->start - (is_full ? 180 : 0));
     text.append(name_of(element.operation)) += '(';
     for_each_field(element.operation, [&](std::string_view name, const auto& value) {
-      if ((rotation != nullptr && name == "start") || (is_full && name == "angle")) return;
       if (text.back() != '(') text += ", ";
       if (!name.empty()) text.append(name) += " = ";
       add(value);
@@ -72,14 +64,12 @@ class CsgWriter {
     }
     text += ']';
   }
-
-  CsgForm form_;
 };
 
 }  // namespace
 
-std::string to_csg(std::span<const Element> elements, CsgForm form) {
-  CsgWriter writer(form);
+std::string to_csg(std::span<const Element> elements) {
+  CsgWriter writer;
   for (const auto& element : elements) writer.write(element, 0);
   return std::move(writer.text);
 }

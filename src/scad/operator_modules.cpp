@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "io/colors.hpp"
 #include "scad/builtins.hpp"
-#include "scad/colors.hpp"
 #include "scad/printing.hpp"
 #include "scene/degrees.hpp"
 
@@ -177,7 +177,10 @@ Operation projection(const Arguments& arguments, const Resolution& /*resolution*
 }
 
 Operation roof(const Arguments& arguments, const Resolution& resolution) {
-  return op::Roof{resolution, Parameters(arguments, {"method"}, {"convexity"}).string("method", "voronoi")};
+  const Parameters given(arguments, {"method"}, {"convexity"});
+  if (given.string("method") == "straight") return op::Roof{resolution, "straight"};
+  if (given.string("method") != "voronoi") given.ignore("method", R"("voronoi" or "straight")");
+  return op::Roof{resolution, "voronoi"};
 }
 
 }  // namespace
@@ -194,8 +197,11 @@ std::optional<op::Import> extruded_file(const Arguments& arguments, const Resolu
   arguments.warn("its own file is deprecated; use import as a child");
   const double factor =
       named("scale").items().empty() ? named("scale").number_or(1) : named("scale").items()[0].number_or(1);
-  return op::Import{resolution, arguments.path_of(file), named("layer").is_string() ? named("layer").text() : "",
-                    named("origin").vector<2>().value_or(glm::dvec2(0)), factor > 0 ? factor : 1};
+  return op::Import{.resolution = resolution,
+                    .file = arguments.path_of(file),
+                    .layer = named("layer").is_string() ? std::optional(named("layer").text()) : std::nullopt,
+                    .origin = named("origin").vector<2>().value_or(glm::dvec2(0)),
+                    .scale = factor > 0 ? factor : 1};
 }
 
 const BuiltinTable<BuiltinModule>& operator_modules() {

@@ -3,6 +3,7 @@
 
 #include "scad/builtins.hpp"
 #include "scad/printing.hpp"
+#include "util/files.hpp"
 
 namespace kerf::scad {
 namespace {
@@ -97,15 +98,26 @@ Operation import_file(const Arguments& arguments, const Resolution& resolution) 
   const auto either = [&](std::string_view name, std::string_view old) -> const Value& {
     return given[given[name].is_undefined() ? old : name];
   };
-  const Value& layer = either("layer", "layername");
-  const double scale = given["scale"].number_or(1);
-  return op::Import{resolution,
-                    given.path_of(either("file", "filename")),
-                    layer.is_undefined() ? "" : to_plain_text(layer),
-                    given["origin"].vector<2>().value_or(glm::dvec2(0)),
-                    scale > 0 ? scale : 1,
-                    given["dpi"].number_or(72),
-                    given.flag("center")};
+  const auto text_of = [](const Value& value) {
+    return value.is_undefined() ? std::nullopt : std::optional(to_plain_text(value));
+  };
+  const auto positive_or = [&](std::string_view name, double fallback) {
+    return given[name].number_or(0) > 0 ? given[name].number() : fallback;
+  };
+  op::Import result{.resolution = resolution,
+                    .file = given.path_of(either("file", "filename")),
+                    .layer = text_of(either("layer", "layername")),
+                    .id = text_of(given["id"]),
+                    .origin = given["origin"].vector<2>().value_or(glm::dvec2(0)),
+                    .scale = positive_or("scale", 1),
+                    .dpi = positive_or("dpi", 72),
+                    .center = given.flag("center")};
+  const bool is_snapshots_csg =
+      given.environment.dialect == Dialect::csg && given["center"].is_boolean() && result.layer != "";
+  result.as_snapshot = given.environment.result.is_snapshot || result.id || is_snapshots_csg;
+  // 2021.01 centers only an SVG, and has no layers in one.
+  if (!result.as_snapshot) extension_of(result.file) == ".svg" ? result.layer.reset() : void(result.center = false);
+  return result;
 }
 
 Operation surface(const Arguments& arguments, const Resolution& /*resolution*/) {

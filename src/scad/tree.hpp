@@ -197,15 +197,20 @@ struct Text {
 struct Import {
   static constexpr auto kName = "import";
   Resolution resolution;
-  std::string file, layer;
+  std::string file;
+  std::optional<std::string> layer, id;
   glm::dvec2 origin{0};
   double scale = 1, dpi = 72;
   bool center = false;
+  /// The snapshots place a 3MF's objects by its build, and read an SVG in their own way.
+  bool as_snapshot = false;
+  /// A `.csg` tells the versions apart: the snapshots always write `center`, and 2021.01 always writes `layer`.
   void fields(auto&& field) const {
     field("file", file);
-    if (center) field("center", center);
+    if (center || as_snapshot) field("center", center);
     if (dpi != 72) field("dpi", dpi);
-    field("layer", layer);
+    if (layer || !as_snapshot) field("layer", layer.value_or(""));
+    if (id) field("id", *id);
     field("origin", origin);
     field("scale", scale);
     resolution.fields(field);

@@ -20,9 +20,9 @@ std::shared_ptr<Node> with_source(Node node, const Element& element) {
 
 }  // namespace
 
-bool Geometry::is_meshed(const Element& element, Use use) const {
+bool Geometry::is_meshed(const Element& element, Use use) {
   if (const auto* extrusion = element.as<op::LinearExtrude>()) return !extrusion->is_prism() || !use.is_shown;
-  if (element.as<op::Resize>() != nullptr) return options_.runs_openscad;
+  if (element.as<op::Resize>() != nullptr) return false;
   return !element.is_boolean() && !shape_of(element.operation, false);
 }
 

@@ -2,11 +2,12 @@
 // elements that are no shape of kerf's own.
 #pragma once
 
+#include <atomic>
 #include <map>
 
 #include "modeling/region.hpp"
+#include "scad/tree.hpp"
 #include "scad_geometry/cache.hpp"
-#include "scad_geometry/meshing.hpp"
 #include "scene/scene.hpp"
 #include "util/fail.hpp"
 #include "util/hash.hpp"
@@ -16,8 +17,7 @@ namespace kerf::scad {
 /// Works on prepared elements.
 class Geometry {
  public:
-  Geometry(GeometryCache& cache, const Evaluation& evaluation, const LoadOptions& options)
-      : cache_(cache), options_(options), openscad_(evaluation, options) {}
+  Geometry(GeometryCache& cache, const LoadOptions& options) : cache_(cache), options_(options) {}
 
   /// The materials of its colors are added to the scene.
   NodePtr convert(const Element& root, Scene& scene);
@@ -45,7 +45,7 @@ class Geometry {
   enum class Result { operand, shown, scaling };
 
   /// Whether the element's node is made by an operation, and not of its children's nodes or of one shape.
-  [[nodiscard]] bool is_meshed(const Element& element, Use use) const;
+  [[nodiscard]] static bool is_meshed(const Element& element, Use use);
   /// Equal for the elements that can share one result.
   [[nodiscard]] static std::uint64_t key_of(const Element& element);
   void collect_meshed(const Element& element);
@@ -64,10 +64,11 @@ class Geometry {
   Region make_region(const Element& element, Grid grid);
   NodePtr make_solid(const Element& element, bool is_smooth);
   NodePtr make_extrusion(const Element& element, const op::LinearExtrude& extrusion);
-  Triangles read_surface(const Element& element);
+  NodePtr make_roof(const Element& element, const op::Roof& roof);
+  /// What `read` gives for the element's file. It takes a list for its warnings, which then get the element's place.
+  auto read_own_file(const Element& element, const auto& read);
   Region profile_of(const Element& element, Grid grid = Grid::fine);
   glm::dmat4 resize_matrix(const Element& element, const op::Resize& resize);
-  Meshed ask_openscad(const Element& element);
 
   /// A result that gave a warning is not kept, so that the warning comes again. An error gets the element's place.
   template <class Make>
@@ -76,7 +77,6 @@ class Geometry {
 
   GeometryCache& cache_;
   const LoadOptions& options_;
-  OpenscadMesher openscad_;
   std::mutex mutex_;
   std::vector<std::string> warnings_;
   std::atomic<size_t> warning_count_ = 0;
@@ -92,7 +92,7 @@ template <class Make>
 auto Geometry::cached(Result kind, const Element& element, Use use, const Make& make) -> decltype(make()) {
   using T = decltype(make());
   throw_if_stopped(options_.stop);
-  const auto key = hash_values(key_of(element), kind, use.is_smooth, use.grid, options_.runs_openscad);
+  const auto key = hash_values(key_of(element), kind, use.is_smooth, use.grid);
   if (const auto known = cache_.find(key)) return *static_cast<const T*>(known.get());
   try {
     const size_t warnings = warning_count_;

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <sstream>
 
+#include "io/drawing/dxf/reader.hpp"
+#include "io/drawing/svg/reader.hpp"
 #include "io/image/images.hpp"
+#include "io/mesh/amf.hpp"
 #include "io/mesh/model.hpp"
 #include "io/mesh/threemf/reader.hpp"
+#include "modeling/tessellation.hpp"
+#include "scene/local_origin.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -88,22 +93,68 @@ Triangles solid_under(const Heights& rows, bool center) {
   return surface;
 }
 
+NodePtr read_imported_model(const op::Import& import, const meshes::Source& source) {
+  const auto extension = extension_of(import.file);
+  if (extension == ".amf") return meshes::read_stored_amf_meshes(source);
+  if (extension == ".3mf" && !import.as_snapshot) return meshes::read_stored_3mf_meshes(source);
+  return meshes::read_model(source.file, source.options, source.scene);
+}
+
+drawings::Drawing read_shapes(const op::Import& import, const std::stop_token& stop) {
+  const auto& resolution = import.resolution;
+  drawings::Fineness fineness{[&](double radius) { return resolution.sides(radius); }};
+  if (resolution.fn > fineness.curve_segments)
+    fineness.curve_segments = std::max(fineness.curve_segments, resolution.sides(1));
+  if (extension_of(import.file) == ".dxf")
+    return drawings::read_dxf(import.file, {fineness, import.layer.value_or(""), import.origin, import.scale, stop});
+  // 2021.01 gives every curve of an SVG its least number of segments.
+  if (!import.as_snapshot) fineness = {[](double /*radius*/) { return 0; }};
+  return drawings::read_svg(import.file,
+                            {fineness, import.id, import.layer, import.dpi, import.center, import.as_snapshot, stop});
+}
+
+/// What `read` gives, or else nothing and a warning.
+auto read_or_leave_out(const std::stop_token& stop, std::vector<std::string>& warnings, const auto& read) try {
+  return read();
+} catch (const Error& error) {
+  throw_if_stopped(stop);
+  warnings.push_back(fmt::format("it is left out: {}", error.what()));
+  return decltype(read())();
+}
+
 }  // namespace
 
-Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options,
-                    std::vector<std::string>& warnings) try {
-  Scene scene;
-  Triangles triangles;
-  const LoadOptions own{.stop = options.stop};
-  const auto model = extension_of(file) == ".3mf" ? meshes::read_stored_3mf_meshes({file, own, scene})
-                                                  : meshes::read_model(file, own, scene);
-  add_triangles(*model, glm::dmat4(1), triangles);
-  modeling::append(warnings, texts_of(scene.warnings));
-  return triangles;
-} catch (const Error& error) {
-  throw_if_stopped(options.stop);
-  warnings.push_back(fmt::format("it is left out: {}", error.what()));
-  return {};
+Triangles read_mesh(const op::Import& import, const std::stop_token& stop, std::vector<std::string>& warnings) {
+  if (extension_of(import.file) == ".nef3")
+    fail("kerf does not read NEF3, which is CGAL's own format; have OpenSCAD convert {} to OFF or 3MF", import.file);
+  return read_or_leave_out(stop, warnings, [&] {
+    Scene scene;
+    Triangles triangles;
+    const LoadOptions options{.stop = stop};
+    add_triangles(*read_imported_model(import, {import.file, options, scene}), glm::dmat4(1), triangles);
+    modeling::append(warnings, texts_of(scene.warnings));
+    if (!import.center) return triangles;
+    const auto center = modeling::bounds_of(triangles).center();
+    return modeling::transformed(std::move(triangles), translation(-center));
+  });
+}
+
+modeling::Region read_drawing(const op::Import& import, modeling::Grid grid, const std::stop_token& stop,
+                              std::vector<std::string>& warnings) {
+  return read_or_leave_out(stop, warnings, [&] {
+    const auto drawing = read_shapes(import, stop);
+    modeling::append(warnings, drawing.warnings);
+    std::vector<modeling::Region> shapes;
+    for (const auto& outlines : drawing.shapes) {
+      modeling::require_few_crossings(outlines, stop);
+      shapes.push_back(modeling::filled(outlines, modeling::FillRule::even_odd, grid));
+    }
+    auto region = modeling::combined(CsgOp::unite, std::move(shapes), grid, stop);
+    // An SVG is centered with its page.
+    if (!import.center || extension_of(import.file) == ".svg") return region;
+    const auto center = modeling::bounds_of(region).center();
+    return modeling::transformed(std::move(region), translation(-center));
+  });
 }
 
 Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings) try {

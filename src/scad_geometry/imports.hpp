@@ -1,13 +1,17 @@
-// The files that `import` and `surface` read. One that cannot be read gives no triangles and a warning, as in OpenSCAD.
+// The files that `import` and `surface` read. One that cannot be read gives nothing but a warning, as in OpenSCAD.
 #pragma once
 
-#include "kerf/scene.hpp"
-#include "modeling/shapes.hpp"
+#include "modeling/region.hpp"
 #include "scad/tree.hpp"
 
 namespace kerf::scad {
 
-Triangles read_mesh(const std::filesystem::path& file, const LoadOptions& options, std::vector<std::string>& warnings);
+/// Throws for a format that only OpenSCAD reads.
+Triangles read_mesh(const op::Import& import, const std::stop_token& stop, std::vector<std::string>& warnings);
+
+/// From an SVG or DXF file.
+modeling::Region read_drawing(const op::Import& import, modeling::Grid grid, const std::stop_token& stop,
+                              std::vector<std::string>& warnings);
 
 /// From a PNG, or a text with a row of heights in each line.
 Triangles read_height_map(const op::Surface& surface, std::vector<std::string>& warnings);

@@ -144,7 +144,7 @@ class ModelReader {
   Cache& cache_;
   Scene& scene_;
   Evaluation evaluation_ = evaluate_as_asked(file_, options_, cache_.programs);
-  Geometry geometry_{cache_.geometry, evaluation_, options_};
+  Geometry geometry_{cache_.geometry, options_};
 };
 
 }  // namespace

@@ -1,18 +1,17 @@
 #include <algorithm>
-#include <numeric>
 
 #include "modeling/ear_clipping.hpp"
 #include "modeling/hull.hpp"
 #include "modeling/minkowski.hpp"
 #include "modeling/operands.hpp"
 #include "modeling/projection.hpp"
+#include "modeling/roof/roof.hpp"
 #include "modeling/sweeps.hpp"
 #include "scad_geometry/geometry.hpp"
 #include "scad_geometry/imports.hpp"
 #include "scad_geometry/meshes.hpp"
 #include "scad_geometry/revolve.hpp"
 #include "scad_geometry/slices.hpp"
-#include "util/files.hpp"
 
 namespace kerf::scad {
 using namespace modeling;
@@ -26,16 +25,6 @@ Triangles surface_of_polyhedron(const op::Polyhedron& polyhedron, const std::sto
     add_face(std::move(corners), surface, stop);
   }
   return surface;
-}
-
-op::Polygon polygon_of(const Region& region) {
-  op::Polygon polygon;
-  for (const auto& outline : region) {
-    auto& loop = polygon.loops.emplace_back(outline.size());
-    std::iota(loop.begin(), loop.end(), polygon.points.size());
-    append(polygon.points, outline);
-  }
-  return polygon;
 }
 
 [[gnu::noinline]] bool is_flat(const Node& node) {
@@ -52,6 +41,13 @@ NodePtr without_flat_parts(const NodePtr& node, const NodePtr& nothing) {
 }
 
 }  // namespace
+
+auto Geometry::read_own_file(const Element& element, const auto& read) {
+  std::vector<std::string> warnings;
+  auto result = read(warnings);
+  for (const auto& warning : warnings) warn(element.description() + ": " + warning);
+  return result;
+}
 
 NodePtr Geometry::shown_mesh_of(const Element& element) {
   const Use use{.is_smooth = options_.smooth && element.as<op::RotateExtrude>() != nullptr};
@@ -82,8 +78,8 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
     require_few_crossings(outlines, stop);
     return filled(outlines, FillRule::even_odd, grid);
   }
-  if (options_.runs_openscad || element.as<op::Import>() != nullptr)
-    return filled(ask_openscad(element).outlines, FillRule::even_odd, grid);
+  if (const auto* import = element.as<op::Import>())
+    return read_own_file(element, [&](auto& warnings) { return read_drawing(*import, grid, stop, warnings); });
   if (const auto* text = element.as<op::Text>()) {
     const int segments = std::max(text->resolution.sides(text->style->size) / 8 + 1, 2);
     require_few_points(50.0 * segments * static_cast<double>(text->text.size()));
@@ -121,27 +117,26 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
     if (!solid) warn(element.description() + std::string(kCrossesAxis));
     return solid ? solid : nothing_;
   }
-  if (!options_.runs_openscad) {
-    if (element.is(op::Plain::hull))
-      return make_operand_node(any_hull_surface(corners_of(*convert_children(element, {}), stop)),
-                               {.source = source, .is_regular = true});
-    if (element.is(op::Plain::minkowski)) {
-      NodePtr sum;
-      for (const auto& child : element.children)
-        sum = sum ? minkowski_sum(sum, convert(child, {}), stop) : convert(child, {});
-      return sum;
-    }
-    if (const auto* extrusion = element.as<op::LinearExtrude>()) {
-      if (auto solid = make_extrusion(element, *extrusion)) return solid;
-    }
+  if (element.is(op::Plain::hull))
+    return make_operand_node(any_hull_surface(corners_of(*convert_children(element, {}), stop)),
+                             {.source = source, .is_regular = true});
+  if (element.is(op::Plain::minkowski)) {
+    NodePtr sum;
+    for (const auto& child : element.children)
+      sum = sum ? minkowski_sum(sum, convert(child, {}), stop) : convert(child, {});
+    return sum;
   }
-  return make_operand_node(read_surface(element), {.source = source});
+  if (const auto* extrusion = element.as<op::LinearExtrude>()) return make_extrusion(element, *extrusion);
+  if (const auto* roof = element.as<op::Roof>()) return make_roof(element, *roof);
+  const auto surface = read_own_file(element, [&](auto& warnings) {
+    return element.as<op::Surface>() != nullptr ? read_height_map(*element.as<op::Surface>(), warnings)
+                                                : read_mesh(*element.as<op::Import>(), stop, warnings);
+  });
+  return make_operand_node(surface, {.source = source});
 }
 
-/// Null for one whose sides OpenSCAD would cut into segments.
 NodePtr Geometry::make_extrusion(const Element& element, const op::LinearExtrude& extrusion) {
   const bool has_flat_sides = extrusion.twist == 0 && extrusion.scale.x == extrusion.scale.y;
-  if (extrusion.segments && !has_flat_sides) return nullptr;
   // Where two diagonals are nearly equal, the corners must be OpenSCAD's own for the choice to be its choice.
   const auto profile = profile_of(element, extrusion.twist == 0 ? Grid::fine : Grid::openscad);
   const auto surface = extrusion.is_prism() ? modeling::extrusion(tessellate(profile, options_.stop))
@@ -151,15 +146,12 @@ NodePtr Geometry::make_extrusion(const Element& element, const op::LinearExtrude
                            {.source = element.description(), .is_regular = has_flat_sides && extrusion.scale.x > 0});
 }
 
-Triangles Geometry::read_surface(const Element& element) {
-  const auto extension = element.as<op::Import>() != nullptr ? extension_of(*element.file()) : "";
-  if (options_.runs_openscad || element.file() == nullptr || extension == ".amf" || extension == ".nef3")
-    return ask_openscad(element).triangles;
-  std::vector<std::string> warnings;
-  auto surface = element.as<op::Surface>() != nullptr ? read_height_map(*element.as<op::Surface>(), warnings)
-                                                      : read_mesh(*element.file(), options_, warnings);
-  for (const auto& warning : warnings) warn(element.description() + ": " + warning);
-  return surface;
+NodePtr Geometry::make_roof(const Element& element, const op::Roof& roof) {
+  const auto profile = profile_of(element);
+  const auto sides = [&](double radius) { return roof.resolution.sides(radius); };
+  return make_operand_node(
+      roof.method == "straight" ? straight_roof(profile, options_.stop) : voronoi_roof(profile, sides, options_.stop),
+      {.source = element.description(), .is_regular = true});
 }
 
 /// An automatic axis is scaled like the one that is given the largest size.
@@ -177,16 +169,6 @@ glm::dmat4 Geometry::resize_matrix(const Element& element, const op::Resize& res
     if (resize.automatic[i] != 0 && !(resize.size[i] > 0)) matrix[i][i] = matrix[largest][largest];
   }
   return matrix;
-}
-
-Meshed Geometry::ask_openscad(const Element& element) {
-  auto given = element;
-  // It gets the outlines of a roof or an extrusion ready made, as its version may lack what makes them.
-  if (!options_.runs_openscad && !element.children.empty())
-    given.children = {{.operation = polygon_of(profile_of(element)), .dimension = 2}};
-  auto meshed = openscad_.mesh(given);
-  for (const auto& message : meshed.messages) warn(element.description() + ": " + message);
-  return meshed;
 }
 
 }  // namespace kerf::scad

@@ -16,8 +16,7 @@ ModelTexts evaluate_to_texts(const std::filesystem::path& file, const LoadOption
   if (!texts.error.empty()) texts.echoes += "ERROR: " + texts.error + '\n';
   if (!texts.error.empty() || !needs_tree) return texts;
   const Element placed{.operation = op::Transform{transform}, .children = std::move(evaluation.root.children)};
-  texts.tree =
-      to_csg(transform == glm::dmat4(1) ? std::span(placed.children) : std::span(&placed, 1), CsgForm::as_evaluated);
+  texts.tree = to_csg(transform == glm::dmat4(1) ? std::span(placed.children) : std::span(&placed, 1));
   return texts;
 }
 

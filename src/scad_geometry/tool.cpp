@@ -127,35 +127,4 @@ Export run_to_csg(const fs::path& model, const LoadOptions& options) try {
   fail("{}: {}", model.string(), error.what());
 }
 
-Export render_script(std::string script, const std::vector<fs::path>& fonts, const std::string& format,
-                     const std::stop_token& stop) {
-  const TemporaryFolder folder(exchange_folder());
-  // `use` has no escapes, so a path of the user's could end it and go on as code.
-  for (size_t i = 0; i < fonts.size(); ++i) {
-    const auto name = fmt::format("font{}.ttf", i);
-    write_file(folder.path() / name, read_file(fonts[i]));
-    script += fmt::format("use <{}>\n", name);
-  }
-  const auto input = folder.path() / "part.scad";
-  const auto output = folder.path() / "part";
-  write_file(input, script);
-  auto run = run_openscad({"--export-format", format, "-o", output, fs::absolute(input)}, {}, stop);
-  const bool is_empty = run.finished.err.find("Current top level object is") != std::string::npos;
-  if (run.has_errors || (run.finished.status != 0 && !is_empty)) fail_with(run);
-  // Line numbers in these messages are those of the script, which the user never sees.
-  for (auto& message : run.messages) message = message.substr(0, message.rfind(" in file "));
-  return {run.finished.status == 0 ? read_file(output) : "", std::move(run.messages)};
-}
-
-std::string program_version(const std::stop_token& stop) try {
-  const auto [status, out, err] = Process({program_name(), "--version"}).wait(stop);
-  // Qt or a wrapper may say other things too.
-  const auto said = out + err;
-  const size_t found = said.find("OpenSCAD version");
-  const size_t start = found == std::string::npos ? 0 : found;
-  return status == 0 ? said.substr(start, said.find('\n', start) - start) : "";
-} catch (const Error&) {
-  return "";
-}
-
 }  // namespace kerf::scad

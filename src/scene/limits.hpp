@@ -34,6 +34,10 @@ constexpr size_t kArchiveBytes = size_t{2} << 30;
 constexpr size_t kPlacedMeshes = 2'000'000;
 constexpr size_t kTriangles = size_t{1} << 27;
 constexpr size_t kMeshWarnings = 100;
+/// Of a file's objects, elements or blocks within each other.
+constexpr int kReferenceDepth = 256;
+/// Of an SVG or DXF file: its points and elements, each counted as often as it is placed.
+constexpr size_t kDrawingPoints = 5'000'000;
 /// Of all the operands of a solid that is made into one mesh.
 constexpr size_t kMeshedTriangles = 20'000'000;
 constexpr size_t kImageTexels = size_t{1} << 28;

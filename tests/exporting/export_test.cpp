@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "io/mesh/threemf/package.hpp"
+#include "io/mesh/archive.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 #include "util/files.hpp"
@@ -86,7 +86,7 @@ TEST(ExportedFile, HasAVolumeForEachColorAndTheLaterOneHolds) {
   EXPECT_THAT(volumes_by_assimp(scratch() / "two.3mf"), testing::ElementsAre(DoubleNear(968 + 48, 1e-3)));
   EXPECT_THAT(volumes_by_assimp(scratch() / "two.glb"),
               testing::ElementsAre(DoubleNear(968e-9, 1e-12), DoubleNear(48e-9, 1e-12)));
-  EXPECT_THAT(meshes::Package(scratch() / "two.3mf").read("/Metadata/Slic3r_PE_model.config"),
+  EXPECT_THAT(meshes::Archive(scratch() / "two.3mf", "a 3MF file").read("/Metadata/Slic3r_PE_model.config"),
               HasSubstr("value=\"peg #0000FF\"/>\n<metadata type=\"volume\" key=\"extruder\" value=\"2\"/>"));
   const auto reopened = load_scene(scratch() / "two.3mf");
   EXPECT_THAT(texts_of(reopened->warnings), testing::IsEmpty());

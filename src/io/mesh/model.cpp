@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/mesh/amf.hpp"
 #include "io/mesh/gltf/reader.hpp"
 #include "io/mesh/obj/reader.hpp"
 #include "io/mesh/off.hpp"
@@ -21,6 +22,7 @@ struct MeshFormat {
 };
 
 constexpr auto kMeshFormats = std::to_array<MeshFormat>({{".3mf", read_3mf, false},
+                                                         {".amf", read_amf, false},
                                                          {".glb", read_gltf, true},
                                                          {".gltf", read_gltf, true},
                                                          {".obj", read_obj, true},

@@ -5,13 +5,14 @@
 
 #include "io/mesh/model_builder.hpp"
 #include "io/mesh/threemf/painting.hpp"
+#include "io/mesh/units.hpp"
 #include "scene/limits.hpp"
 #include "scene/local_origin.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::meshes {
 
-ModelPart::ModelPart(const Source& source, Package& package, const SlicerProject& project, const std::string& name)
+ModelPart::ModelPart(const Source& source, Archive& package, const SlicerProject& project, const std::string& name)
     : source_(source),
       project_(project),
       xml_(package.read_xml(name)),
@@ -32,15 +33,7 @@ void ModelPart::warn_of_extensions() const {
   }
 }
 
-double ModelPart::millimeters_per_unit() const {
-  static const std::map<std::string_view, double> units{{"micron", 1e-3},   {"millimeter", 1}, {"", 1},
-                                                        {"centimeter", 10}, {"inch", 25.4},    {"foot", 304.8},
-                                                        {"meter", 1e3}};
-  const auto found = units.find(attribute_of(xml_->root(), "unit"));
-  if (found == units.end())
-    xml_->fail_at(xml_->root(), fmt::format("unknown unit \"{}\"", attribute_of(xml_->root(), "unit")));
-  return found->second;
-}
+double ModelPart::millimeters_per_unit() const { return stated_unit(*xml_); }
 
 std::vector<glm::dvec3> ModelPart::read_vertices(pugi::xml_node mesh) const {
   std::vector<glm::dvec3> vertices;

@@ -16,9 +16,9 @@ class ModelPart {
   };
 
   /// `project` must outlive this.
-  ModelPart(const Source& source, Package& package, const SlicerProject& project, const std::string& name);
+  ModelPart(const Source& source, Archive& package, const SlicerProject& project, const std::string& name);
 
-  [[nodiscard]] const XmlPart& xml() const { return *xml_; }
+  [[nodiscard]] const XmlFile& xml() const { return *xml_; }
   [[nodiscard]] double millimeters_per_unit() const;
   [[nodiscard]] const std::map<size_t, pugi::xml_node>& objects() const { return objects_; }
 
@@ -47,7 +47,7 @@ class ModelPart {
 
   const Source& source_;
   const SlicerProject& project_;
-  std::unique_ptr<XmlPart> xml_;
+  std::unique_ptr<XmlFile> xml_;
   Properties properties_;
   std::map<size_t, pugi::xml_node> objects_;
   bool has_missed_color_ = false;

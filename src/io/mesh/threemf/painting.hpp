@@ -9,8 +9,8 @@
 
 #include <map>
 
+#include "io/mesh/archive.hpp"
 #include "io/mesh/model_builder.hpp"
-#include "io/mesh/threemf/package.hpp"
 
 namespace kerf::meshes {
 
@@ -23,7 +23,7 @@ struct PaintedTriangle {
 class PaintSubdivider {
  public:
   /// Midpoints are added to `vertices`.
-  PaintSubdivider(const XmlPart& xml, std::vector<glm::dvec3>& vertices) : xml_(xml), vertices_(vertices) {}
+  PaintSubdivider(const XmlFile& xml, std::vector<glm::dvec3>& vertices) : xml_(xml), vertices_(vertices) {}
 
   /// Appends the leaves of the triangle's tree: the triangle itself, if it is not painted.
   void decode(pugi::xml_node triangle, const Corners& corners, std::vector<PaintedTriangle>& leaves);
@@ -37,7 +37,7 @@ class PaintSubdivider {
   size_t take_large_filament_number();
   std::uint32_t halve(std::uint32_t a, std::uint32_t b);
 
-  const XmlPart& xml_;
+  const XmlFile& xml_;
   std::vector<glm::dvec3>& vertices_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> midpoints_;  ///< By the side's ends, lower first.
   size_t splits_ = 0;

@@ -4,13 +4,13 @@
 #include <glm/gtc/color_space.hpp>
 #include <sstream>
 
-#include "scad/colors.hpp"
+#include "io/colors.hpp"
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
 
 namespace kerf::meshes {
 
-Properties::Properties(const Source& source, Package& package, const XmlPart& xml, double millimeters_per_unit)
+Properties::Properties(const Source& source, Archive& package, const XmlFile& xml, double millimeters_per_unit)
     : source_(source), package_(package), xml_(xml), millimeters_per_unit_(millimeters_per_unit) {
   const auto resources = child_named(xml.root(), "resources");
   for (const auto texture : children_named(resources, "texture2d")) read_texture(texture);
@@ -154,7 +154,7 @@ const Material* Properties::display_of(pugi::xml_node group, pugi::xml_node item
 }
 
 glm::vec4 Properties::color_of(pugi::xml_node node, const char* attribute) const {
-  const auto color = scad::parse_color(node.attribute(attribute).as_string("#ffffff"));
+  const auto color = parse_color(node.attribute(attribute).as_string("#ffffff"));
   if (!color) xml_.fail_at(node, fmt::format("{} is not of the form #RRGGBB", attribute));
   return glm::convertSRGBToLinear(glm::vec4(*color));
 }

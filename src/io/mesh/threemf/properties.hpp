@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "io/mesh/archive.hpp"
 #include "io/mesh/source.hpp"
-#include "io/mesh/threemf/package.hpp"
 
 namespace kerf::meshes {
 
@@ -19,7 +19,7 @@ struct CornerLook {
 /// The property groups of one model part.
 class Properties {
  public:
-  Properties(const Source& source, Package& package, const XmlPart& xml, double millimeters_per_unit);
+  Properties(const Source& source, Archive& package, const XmlFile& xml, double millimeters_per_unit);
 
   /// Property `index` of the group that `pid` names. `user` is for messages.
   CornerLook look_of(size_t pid, size_t index, pugi::xml_node user);
@@ -38,8 +38,8 @@ class Properties {
   void read_texture(pugi::xml_node node);
 
   const Source& source_;
-  Package& package_;
-  const XmlPart& xml_;
+  Archive& package_;
+  const XmlFile& xml_;
   double millimeters_per_unit_;
   bool has_missed_group_ = false;
   std::map<size_t, Group> groups_;

@@ -11,6 +11,17 @@
 namespace kerf::meshes {
 namespace {
 
+constexpr std::string_view kThreemfKind = "a 3MF file";
+
+/// The name of the root model part.
+std::string start_part(Archive& package) {
+  const auto links = package.has("/_rels/.rels") ? package.read_xml("/_rels/.rels") : nullptr;
+  for (const auto link : children_named(links ? links->root() : pugi::xml_node(), "Relationship")) {
+    if (attribute_of(link, "Type").ends_with("/3dmodel")) return std::string(attribute_of(link, "Target"));
+  }
+  return "/3D/3dmodel.model";
+}
+
 /// Beside slices, a mesh is often only a box, also in files that do not mark it as "lowres".
 bool is_drawn_from_slices(pugi::xml_node object) {
   constexpr size_t kBoxTriangles = 12;
@@ -23,10 +34,10 @@ bool is_drawn_from_slices(pugi::xml_node object) {
 class BuildReader {
  public:
   explicit BuildReader(const Source& source)
-      : source_(source), package_(source.file), project_(read_slicer_project(source, package_)) {}
+      : source_(source), package_(source.file, kThreemfKind), project_(read_slicer_project(source, package_)) {}
 
   NodePtr read() {
-    auto& root = part_named(package_.start_part());
+    auto& root = part_named(start_part(package_));
     source_.scene.millimeters_per_unit = root.millimeters_per_unit();
     Node model{.name = source_.file};
     for (const auto item : children_named(child_named(root.xml().root(), "build"), "item")) {
@@ -77,7 +88,7 @@ class BuildReader {
     return project_.objects.contains(id) ? &project_.objects.at(id) : nullptr;
   }
 
-  static glm::dmat4 transform_of(const XmlPart& xml, pugi::xml_node reference) {
+  static glm::dmat4 transform_of(const XmlFile& xml, pugi::xml_node reference) {
     const auto numbers = xml.numbers(reference, "transform");
     if (!numbers.empty() && numbers.size() != 12)
       xml.fail_at(reference, fmt::format("its transform has {} numbers; expected 12", numbers.size()));
@@ -88,11 +99,11 @@ class BuildReader {
 
   /// `reference` is an item or a component.
   void place(ModelPart& from, pugi::xml_node reference, Context context, int depth) {
-    constexpr int kDeepest = 256;
     const auto& xml = from.xml();
     throw_if_stopped(source_.options.stop);
-    if (depth > kDeepest)
-      xml.fail_at(reference, fmt::format("it contains itself, or is nested more than {} deep", kDeepest));
+    if (depth > limits::kReferenceDepth)
+      xml.fail_at(reference,
+                  fmt::format("it contains itself, or is nested more than {} deep", limits::kReferenceDepth));
     if (++count_ > limits::kPlacedMeshes)
       xml.fail_at(reference, fmt::format("more than {} objects are placed", limits::kPlacedMeshes));
     const std::string path(attribute_of(reference, "path"));
@@ -109,7 +120,7 @@ class BuildReader {
     if (context.settings != nullptr) apply_settings(*context.settings, id, depth, context.volume);
     if (is_singular(context.transform)) return source_.warn(fmt::format("object {} is scaled flat, and not drawn", id));
     const size_t filament = context.volume.role == SlicerVolume::Role::part ? context.volume.filament : 0;
-    const auto find_part = [&](const std::string& name) -> const XmlPart& { return part_named(name).xml(); };
+    const auto find_part = [&](const std::string& name) -> const XmlFile& { return part_named(name).xml(); };
     for (const auto& piece : is_drawn_from_slices(object)
                                  ? part.read_sliced_pieces(object, find_part)
                                  : part.read_pieces(object, depth == 0 ? context.settings : nullptr, filament))
@@ -154,7 +165,7 @@ class BuildReader {
   }
 
   const Source& source_;
-  Package package_;
+  Archive package_;
   SlicerProject project_;
   std::map<std::string, ModelPart> parts_;
   std::vector<NodePtr> solids_, cutters_;  ///< Of the current item.
@@ -167,9 +178,9 @@ class BuildReader {
 NodePtr read_3mf(const Source& source) { return BuildReader(source).read(); }
 
 NodePtr read_stored_3mf_meshes(const Source& source) {
-  Package package(source.file);
+  Archive package(source.file, kThreemfKind);
   const SlicerProject none;
-  ModelPart root(source, package, none, package.start_part());
+  ModelPart root(source, package, none, start_part(package));
   Node all;
   for (const auto& [id, object] : root.objects()) {
     for (const auto& piece : root.read_pieces(object, nullptr, 0)) all.children.push_back(piece.node);

@@ -12,7 +12,7 @@ struct SliceLayer {
 };
 
 /// The stack in `xml` that the attribute `slicestackid` of `user`, in `user_xml`, names.
-pugi::xml_node find_slice_stack(const XmlPart& xml, const XmlPart& user_xml, pugi::xml_node user) {
+pugi::xml_node find_slice_stack(const XmlFile& xml, const XmlFile& user_xml, pugi::xml_node user) {
   const size_t id = user_xml.index(user, find_attribute(user, "slicestackid").name());
   for (const auto stack : children_named(child_named(xml.root(), "resources"), "slicestack")) {
     if (xml.index(stack, "id") == id) return stack;
@@ -20,7 +20,7 @@ pugi::xml_node find_slice_stack(const XmlPart& xml, const XmlPart& user_xml, pug
   user_xml.fail_at(user, fmt::format("there is no slice stack {}", id));
 }
 
-std::vector<Outline> read_slice_outlines(const Source& source, const XmlPart& xml, pugi::xml_node slice) {
+std::vector<Outline> read_slice_outlines(const Source& source, const XmlFile& xml, pugi::xml_node slice) {
   Outline vertices;
   for (const auto vertex : children_named(child_named(slice, "vertices"), "vertex")) {
     vertices.emplace_back(xml.number(vertex, "x"), xml.number(vertex, "y"));
@@ -42,7 +42,7 @@ std::vector<Outline> read_slice_outlines(const Source& source, const XmlPart& xm
 }
 
 /// A slice that repeats the one below only makes that layer taller.
-void append_slice_layers(const Source& source, const XmlPart& xml, pugi::xml_node stack,
+void append_slice_layers(const Source& source, const XmlFile& xml, pugi::xml_node stack,
                          std::vector<SliceLayer>& layers) {
   for (const auto slice : children_named(stack, "slice")) {
     throw_if_stopped(source.options.stop);
@@ -58,7 +58,7 @@ void append_slice_layers(const Source& source, const XmlPart& xml, pugi::xml_nod
 
 }  // namespace
 
-Triangles extrude_slice_stack(const Source& source, const XmlPart& xml, pugi::xml_node object,
+Triangles extrude_slice_stack(const Source& source, const XmlFile& xml, pugi::xml_node object,
                               const PartFinder& find_part) {
   const auto stack = find_slice_stack(xml, xml, object);
   const double bottom = stack.attribute("zbottom").empty() ? 0 : xml.number(stack, "zbottom");

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "io/colors.hpp"
 #include "io/json/value.hpp"
 #include "io/mesh/model_builder.hpp"
-#include "scad/colors.hpp"
 
 namespace kerf::meshes {
 namespace {
@@ -33,7 +33,7 @@ SlicerVolume volume_of(pugi::xml_node node, std::string_view kind) {
           setting_of(node, "name"), read_filament_number(node)};
 }
 
-void read_slicer_objects(const XmlPart& xml, SlicerProject& project) {
+void read_slicer_objects(const XmlFile& xml, SlicerProject& project) {
   for (const auto node : xml.root().children("object")) {
     auto& object = project.objects[xml.index(node, "id")];
     object.name = setting_of(node, "name");
@@ -47,7 +47,7 @@ void read_slicer_objects(const XmlPart& xml, SlicerProject& project) {
 
 /// An entry that is empty sets nothing.
 void set_filament_color(size_t number, const std::string& text, SlicerProject& project) {
-  if (const auto color = scad::parse_color(text)) project.filament_colors[number] = linear_color(glm::vec3(*color));
+  if (const auto color = parse_color(text)) project.filament_colors[number] = linear_color(glm::vec3(*color));
 }
 
 /// From lines such as `; extruder_colour = "#FF0000";""`. PrusaSlicer shows an extruder's color over its filament's.
@@ -73,7 +73,7 @@ void read_bambu_colors(const JsonFile& config, SlicerProject& project) {
 
 }  // namespace
 
-SlicerProject read_slicer_project(const Source& source, Package& package) {
+SlicerProject read_slicer_project(const Source& source, Archive& package) {
   SlicerProject project;
   for (const char* part : {"/Metadata/Slic3r_PE_model.config", "/Metadata/model_settings.config"}) {
     if (package.has(part)) read_slicer_objects(*package.read_xml(part), project);

@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "io/mesh/archive.hpp"
 #include "io/mesh/source.hpp"
-#include "io/mesh/threemf/package.hpp"
 
 namespace kerf::meshes {
 
@@ -31,6 +31,6 @@ struct SlicerProject {
 };
 
 /// Empty for a file that no slicer wrote.
-SlicerProject read_slicer_project(const Source& source, Package& package);
+SlicerProject read_slicer_project(const Source& source, Archive& package);
 
 }  // namespace kerf::meshes

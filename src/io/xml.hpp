@@ -1,19 +1,17 @@
-// The container of a 3MF file: a zip archive of parts, most of them XML.
 #pragma once
 
-#include <filesystem>
-#include <memory>
-#include <optional>
+#include <cstdint>
 #include <pugixml.hpp>
+#include <string>
 #include <vector>
 
 #include "util/line_index.hpp"
 
-struct zip;
+namespace kerf {
 
-namespace kerf::meshes {
+inline constexpr std::string_view kXmlBlanks = " \t\r\n";
 
-/// Prefixes are ignored: the extensions that kerf reads share no name.
+/// Prefixes are ignored: the namespaces that kerf reads share no name.
 std::string_view local_name(const char* name);
 std::vector<pugi::xml_node> children_named(pugi::xml_node parent, std::string_view name);
 pugi::xml_node child_named(pugi::xml_node parent, std::string_view name);
@@ -22,9 +20,9 @@ pugi::xml_attribute find_attribute(pugi::xml_node node, std::string_view name);
 std::string_view attribute_of(pugi::xml_node node, std::string_view attribute);
 
 /// Its members throw with the line and column of what is malformed.
-class XmlPart {
+class XmlFile {
  public:
-  XmlPart(const std::string& label, std::string text);
+  XmlFile(const std::string& label, std::string text);
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
 
@@ -33,6 +31,8 @@ class XmlPart {
   [[nodiscard]] double number(pugi::xml_node node, const char* attribute) const;
   /// A whole number below `count`.
   [[nodiscard]] size_t index(pugi::xml_node node, const char* attribute, size_t count = INT32_MAX) const;
+  /// "file:line:column".
+  [[nodiscard]] std::string location(pugi::xml_node node) const;
   [[noreturn]] void fail_at(pugi::xml_node node, std::string_view cause) const;
 
  private:
@@ -44,24 +44,4 @@ class XmlPart {
   pugi::xml_document document_;
 };
 
-class Package {
- public:
-  explicit Package(const std::filesystem::path& file);
-
-  [[nodiscard]] bool has(const std::string& part) const { return find(part) >= 0; }
-  /// Throws if the part is missing or damaged, or if all that has been read is past the limit.
-  std::string read(const std::string& part);
-  std::unique_ptr<XmlPart> read_xml(const std::string& part);
-
-  /// The name of the root model part.
-  std::string start_part();
-
- private:
-  [[nodiscard]] std::int64_t find(const std::string& part) const;
-
-  std::string file_;
-  std::unique_ptr<zip, void (*)(zip*)> archive_;
-  size_t bytes_read_ = 0;
-};
-
-}  // namespace kerf::meshes
+}  // namespace kerf

@@ -1,10 +1,10 @@
-#include "scad/colors.hpp"
+#include "io/colors.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <string_view>
 
-namespace kerf::scad {
+namespace kerf {
 namespace {
 
 /// The named colors of CSS Color Module Level 4, each with its digits.
@@ -60,4 +60,4 @@ std::optional<glm::dvec4> parse_color(std::string text) {
   return color;
 }
 
-}  // namespace kerf::scad
+}  // namespace kerf

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-namespace kerf::scad {
+namespace kerf {
 
 /// A named color of CSS, in any case, or "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa".
 std::optional<glm::dvec4> parse_color(std::string text);
 
-}  // namespace kerf::scad
+}  // namespace kerf

@@ -1,0 +1,138 @@
+// Both constructions need outlines that touch nowhere, which a region does not promise. So they get the region in a
+// frame of whole numbers, inset by a hair. The roof of an inset is the top of the roof that is wanted: that is raised
+// by the inset, and its eaves are put back where they were.
+#include "modeling/roof/roof.hpp"
+
+#include <algorithm>
+
+#include "modeling/ear_clipping.hpp"
+#include "modeling/region.hpp"
+#include "modeling/roof/medial_axis.hpp"
+#include "modeling/roof/straight_skeleton.hpp"
+#include "solid/disjoint_sets.hpp"
+
+namespace kerf::modeling {
+namespace {
+
+class RoofPlan {
+ public:
+  explicit RoofPlan(Region region) {
+    const auto bounds = bounds_of(region);
+    // Powers of two keep round coordinates exact.
+    unit_ = std::exp2(std::ceil(std::log2(max_component(bounds.size())))) / kSize;
+    origin_ = (glm::floor(glm::dvec2(bounds.low) / unit_) - kSize / 4) * unit_;
+    for (auto& outline : region) {
+      for (auto& point : outline) point = (point - origin_) / unit_;
+    }
+    for (const auto& outline : offset(region, -kInset, Join::miter, 4, Grid::fine)) add_corners(outline);
+  }
+
+  [[nodiscard]] const std::vector<RoofCorner>& corners() const { return corners_; }
+  [[nodiscard]] double unit() const { return unit_; }
+
+  /// None if the faces do not cover the region just once. The floor has their triangles too, so the surface is closed.
+  [[nodiscard]] std::optional<Triangles> make_solid(const RoofFaces& roof, const std::stop_token& stop) const {
+    Triangles surface;
+    double covered = 0;
+    for (const auto& face : weld_close_nodes(roof)) {
+      Points plan;
+      for (const auto node : face) plan.emplace_back(glm::dvec2(roof.nodes[node]), 0);
+      for (const auto& corners : triangulate_face(plan, stop)) {
+        covered += std::abs(signed_area({plan[corners[0]], plan[corners[1]], plan[corners[2]]}));
+        for (const auto corner : corners) surface.push_back(place_node(roof, face[corner]));
+      }
+    }
+    double area = 0;
+    double perimeter = 0;
+    for (const auto& corner : corners_) {
+      area += perp_dot(corner.point, corners_[corner.next].point) / 2;
+      perimeter += glm::distance(corner.point, corners_[corner.next].point);
+    }
+    if (!(std::abs(covered - area) <= kInset * perimeter)) return std::nullopt;
+    require_few_points(2.0 * static_cast<double>(surface.size()));
+    for (size_t i = surface.size(); i-- > 0;) surface.emplace_back(glm::dvec2(surface[i]), 0);
+    return surface;
+  }
+
+ private:
+  /// Of the region, at most. With its margin, its coordinates are positive and have 31 bits.
+  static constexpr double kSize = 0x1p30;
+  static constexpr double kInset = 32;
+
+  /// Rounding may make corners equal or collinear, and those are left out.
+  void add_corners(const Outline& outline) {
+    const auto is_redundant = [](const glm::dvec2& before, const glm::dvec2& corner, const glm::dvec2& after) {
+      const glm::i64vec2 in(corner - before);
+      const glm::i64vec2 out(after - corner);
+      return in.x * out.y == in.y * out.x || glm::distance(corner, after) < kInset / 4;
+    };
+    Outline kept;
+    for (const auto& point : outline) {
+      while (kept.size() >= 2 && is_redundant(kept.end()[-2], kept.back(), glm::round(point))) kept.pop_back();
+      kept.push_back(glm::round(point));
+    }
+    while (kept.size() >= 3) {
+      const bool drops_last = is_redundant(kept.end()[-2], kept.back(), kept[0]);
+      if (!drops_last && !is_redundant(kept.back(), kept[0], kept[1])) break;
+      kept.erase(drops_last ? kept.end() - 1 : kept.begin());
+    }
+    const auto first = static_cast<std::uint32_t>(corners_.size());
+    const auto count = static_cast<std::uint32_t>(kept.size());
+    for (std::uint32_t i = 0; i < count && count >= 3; ++i)
+      corners_.push_back({kept[i], first + (i + count - 1) % count, first + (i + 1) % count});
+  }
+
+  /// Where many faces meet, as at the tip of a pyramid, rounding has made several nodes of one.
+  [[nodiscard]] std::vector<std::vector<std::uint32_t>> weld_close_nodes(const RoofFaces& roof) const {
+    solid::DisjointSets sets(roof.nodes.size());
+    for (const auto& face : roof.faces) {
+      for (size_t i = 0; i < face.size(); ++i) {
+        const auto [a, b] = std::minmax(face[i], face[(i + 1) % face.size()]);
+        if (a >= corners_.size() && glm::distance(roof.nodes[a], roof.nodes[b]) < kInset) sets.join(a, b);
+      }
+    }
+    auto faces = roof.faces;
+    for (auto& face : faces) {
+      for (auto& node : face) node = sets.root_of(node);
+      face.erase(std::unique(face.begin(), face.end()), face.end());
+      if (face.size() > 1 && face.front() == face.back()) face.pop_back();
+    }
+    return faces;
+  }
+
+  [[nodiscard]] glm::dvec3 place_node(const RoofFaces& roof, std::uint32_t node) const {
+    if (node >= corners_.size()) return (roof.nodes[node] + glm::dvec3(0, 0, kInset)) * unit_ + glm::dvec3(origin_, 0);
+    const auto& [point, previous, next] = corners_[node];
+    const auto sum = glm::normalize(point - corners_[previous].point) + glm::normalize(corners_[next].point - point);
+    const auto miter = glm::dvec2(sum.y, -sum.x) * (2 / glm::dot(sum, sum));
+    return {(point + kInset * miter) * unit_ + origin_, 0};
+  }
+
+  double unit_;
+  glm::dvec2 origin_;
+  std::vector<RoofCorner> corners_;
+};
+
+}  // namespace
+
+Triangles voronoi_roof(const Region& region, const std::function<int(double radius)>& sides,
+                       const std::stop_token& stop) {
+  if (region.empty()) return {};
+  const RoofPlan plan(region);
+  const auto faces = medial_axis_faces(
+      plan.corners(), [&](double radius) { return sides(radius * plan.unit()); }, stop);
+  if (auto solid = faces ? plan.make_solid(*faces, stop) : std::nullopt) return std::move(*solid);
+  fail("the outline's Voronoi diagram is not sound; an offset of the outline may help");
+}
+
+Triangles straight_roof(const Region& region, const std::stop_token& stop) {
+  if (region.empty()) return {};
+  const RoofPlan plan(region);
+  for (const double jitter : {1e-8, 3e-8, 1e-7, 1e-6, 1e-5}) {
+    const auto faces = straight_skeleton_faces(plan.corners(), jitter, stop);
+    if (auto solid = faces ? plan.make_solid(*faces, stop) : std::nullopt) return std::move(*solid);
+  }
+  fail("the outline's straight skeleton is not sound; the method \"voronoi\" may help");
+}
+
+}  // namespace kerf::modeling
