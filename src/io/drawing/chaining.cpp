@@ -1,9 +1,12 @@
-// The lines are the edges of a graph, whose nodes are the places where they end. Walks use up the edges. Those from
-// nodes of odd degree come first, since they cannot close. All degrees are even after them, so every later walk does.
+// The lines are the edges of a graph, whose nodes are the places where they end. Walks use up the edges: first from
+// loose ends, and then from any line that is left. Where more than two lines meet, a walk takes the first in the file.
+// That order decides how open outlines are closed, and it gives OpenSCAD's results.
 #include "io/drawing/chaining.hpp"
 
 #include <algorithm>
+#include <queue>
 #include <unordered_map>
+#include <utility>
 
 namespace kerf::drawings {
 namespace {
@@ -24,14 +27,15 @@ class LineGraph {
 
   std::vector<Polyline> walk_all() {
     std::vector<Polyline> chains;
-    const auto walk_from_each = [&](const auto& is_start) {
-      for (const size_t node : node_of_end_) {
-        if (is_start(nodes_[node].degree)) chains.push_back(walk(node));
-      }
-    };
-    walk_from_each([](size_t degree) { return degree == 1; });
-    walk_from_each([](size_t degree) { return degree % 2 == 1; });
-    walk_from_each([](size_t degree) { return degree > 0; });
+    for (size_t node = 0; node < nodes_.size(); ++node) note_if_loose(node);
+    while (!loose_ends_.empty()) {
+      const size_t end = loose_ends_.top();
+      loose_ends_.pop();
+      if (!is_used_[end / 2]) chains.push_back(walk(node_of_end_[end]));
+    }
+    for (size_t line = 0; line < lines_.size(); ++line) {
+      if (!is_used_[line]) chains.push_back(walk(node_of_end_[2 * line]));
+    }
     return chains;
   }
 
@@ -57,20 +61,29 @@ class LineGraph {
     return cells_[cell] = nodes_.size() - 1;
   }
 
+  size_t first_unused_end(size_t node) {
+    auto& junction = nodes_[node];
+    while (is_used_[junction.ends[junction.first_unused] / 2]) ++junction.first_unused;
+    return junction.ends[junction.first_unused];
+  }
+
+  void note_if_loose(size_t node) {
+    if (nodes_[node].degree == 1) loose_ends_.push(first_unused_end(node));
+  }
+
   Polyline walk(size_t start) {
     Polyline chain;
     size_t node = start;
     while (nodes_[node].degree > 0) {
-      auto& junction = nodes_[node];
-      while (is_used_[junction.ends[junction.first_unused] / 2]) ++junction.first_unused;
-      const size_t end = junction.ends[junction.first_unused];
+      const size_t end = first_unused_end(node);
       auto& line = lines_[end / 2];
       if (end % 2 == 1) std::ranges::reverse(line);
       chain.insert(chain.end(), line.begin() + (chain.empty() ? 0 : 1), line.end());
       is_used_[end / 2] = true;
-      node = node_of_end_[end ^ 1];
-      --junction.degree;
+      const size_t left = std::exchange(node, node_of_end_[end ^ 1]);
+      --nodes_[left].degree;
       --nodes_[node].degree;
+      note_if_loose(left);
     }
     if (node == start) chain.back() = chain.front();
     return chain;
@@ -80,6 +93,7 @@ class LineGraph {
   std::vector<bool> is_used_;
   std::vector<Junction> nodes_;
   std::vector<size_t> node_of_end_;
+  std::priority_queue<size_t, std::vector<size_t>, std::greater<>> loose_ends_;
   std::unordered_map<glm::i64vec2, size_t, CellHash> cells_;
 };
 

@@ -1,14 +1,19 @@
 // Both constructions need outlines that touch nowhere, which a region does not promise. So they get the region in a
 // frame of whole numbers, inset by a hair. The roof of an inset is the top of the roof that is wanted: that is raised
 // by the inset, and its eaves are put back where they were.
+//
+// Rounding can spoil the inset or the faces, in about one of a thousand outlines that touch themselves. So each result
+// is verified by its area, and made again from shaken corners if that is wrong.
 #include "modeling/roof/roof.hpp"
 
 #include <algorithm>
+#include <random>
 
 #include "modeling/ear_clipping.hpp"
 #include "modeling/region.hpp"
 #include "modeling/roof/medial_axis.hpp"
 #include "modeling/roof/straight_skeleton.hpp"
+#include "modeling/tessellation.hpp"
 #include "solid/disjoint_sets.hpp"
 
 namespace kerf::modeling {
@@ -16,13 +21,25 @@ namespace {
 
 class RoofPlan {
  public:
-  explicit RoofPlan(Region region) {
+  /// Any attempt but the first shakes the corners, by far less than the inset.
+  RoofPlan(Region region, int attempt, const std::stop_token& stop) {
     const auto bounds = bounds_of(region);
     // Powers of two keep round coordinates exact.
     unit_ = std::exp2(std::ceil(std::log2(max_component(bounds.size())))) / kSize;
     origin_ = (glm::floor(glm::dvec2(bounds.low) / unit_) - kSize / 4) * unit_;
     for (auto& outline : region) {
       for (auto& point : outline) point = (point - origin_) / unit_;
+    }
+    const auto floor = tessellate(region, stop);
+    for (const auto& [a, b, c] : floor.triangles) area_ += perp_dot(b - a, c - a) / 2;
+    for (const auto& [from, to] : floor.boundary) perimeter_ += glm::distance(from, to);
+    if (attempt > 0) {
+      std::minstd_rand random(attempt);
+      const auto draw = [&] { return kInset / 8 * static_cast<double>(random()) / std::minstd_rand::max(); };
+      for (auto& outline : region) {
+        for (auto& point : outline) point += glm::dvec2{draw(), draw()};
+      }
+      region = filled(region, FillRule::even_odd, Grid::fine);
     }
     for (const auto& outline : offset(region, -kInset, Join::miter, 4, Grid::fine)) add_corners(outline);
   }
@@ -42,13 +59,7 @@ class RoofPlan {
         for (const auto corner : corners) surface.push_back(place_node(roof, face[corner]));
       }
     }
-    double area = 0;
-    double perimeter = 0;
-    for (const auto& corner : corners_) {
-      area += perp_dot(corner.point, corners_[corner.next].point) / 2;
-      perimeter += glm::distance(corner.point, corners_[corner.next].point);
-    }
-    if (!(std::abs(covered - area) <= kInset * perimeter)) return std::nullopt;
+    if (!(std::abs(covered - area_) <= 4 * kInset * perimeter_)) return std::nullopt;
     require_few_points(2.0 * static_cast<double>(surface.size()));
     for (size_t i = surface.size(); i-- > 0;) surface.emplace_back(glm::dvec2(surface[i]), 0);
     return surface;
@@ -110,29 +121,35 @@ class RoofPlan {
 
   double unit_;
   glm::dvec2 origin_;
+  double area_ = 0, perimeter_ = 0;  ///< Before the inset.
   std::vector<RoofCorner> corners_;
 };
+
+Triangles make_verified_roof(const Region& region, const std::stop_token& stop, const auto& make_faces) {
+  constexpr int kAttempts = 6;
+  if (region.empty()) return {};
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const RoofPlan plan(region, attempt, stop);
+    const std::optional<RoofFaces> faces = make_faces(plan, attempt);
+    if (auto solid = faces ? plan.make_solid(*faces, stop) : std::nullopt) return std::move(*solid);
+  }
+  fail("no roof was found that covers the outline; the other method, or an offset of the outline, may help");
+}
 
 }  // namespace
 
 Triangles voronoi_roof(const Region& region, const std::function<int(double radius)>& sides,
                        const std::stop_token& stop) {
-  if (region.empty()) return {};
-  const RoofPlan plan(region);
-  const auto faces = medial_axis_faces(
-      plan.corners(), [&](double radius) { return sides(radius * plan.unit()); }, stop);
-  if (auto solid = faces ? plan.make_solid(*faces, stop) : std::nullopt) return std::move(*solid);
-  fail("the outline's Voronoi diagram is not sound; an offset of the outline may help");
+  return make_verified_roof(region, stop, [&](const RoofPlan& plan, int /*attempt*/) {
+    return medial_axis_faces(
+        plan.corners(), [&](double radius) { return sides(radius * plan.unit()); }, stop);
+  });
 }
 
 Triangles straight_roof(const Region& region, const std::stop_token& stop) {
-  if (region.empty()) return {};
-  const RoofPlan plan(region);
-  for (const double jitter : {1e-8, 3e-8, 1e-7, 1e-6, 1e-5}) {
-    const auto faces = straight_skeleton_faces(plan.corners(), jitter, stop);
-    if (auto solid = faces ? plan.make_solid(*faces, stop) : std::nullopt) return std::move(*solid);
-  }
-  fail("the outline's straight skeleton is not sound; the method \"voronoi\" may help");
+  return make_verified_roof(region, stop, [&](const RoofPlan& plan, int attempt) {
+    return straight_skeleton_faces(plan.corners(), 1e-8 * std::pow(4, attempt), stop);
+  });
 }
 
 }  // namespace kerf::modeling
