@@ -37,6 +37,16 @@ Triangles extrusion(const Tessellation& region) {
   return swept(region, 1, true, [](const glm::dvec2& point, int step) { return glm::dvec3(point, step); });
 }
 
+std::vector<glm::dmat2> twisted_layers(double twist, const glm::dvec2& scale, int slices) {
+  std::vector<glm::dmat2> layers;
+  for (int step = 0; step <= slices; ++step) {
+    const auto turn = direction_at(-twist * step / slices);
+    const auto factor = 1.0 - (1.0 - scale) * (1.0 * step) / (1.0 * slices);
+    layers.emplace_back(turn * factor, glm::dvec2(-turn.y, turn.x) * factor);
+  }
+  return layers;
+}
+
 /// OpenSCAD takes the shorter diagonal as seen from above, but the longer one where the outline closes to a line.
 Triangles twisted_extrusion(const Region& region, double twist, const glm::dvec2& scale, int slices,
                             const std::stop_token& stop) {
@@ -44,12 +54,7 @@ Triangles twisted_extrusion(const Region& region, double twist, const glm::dvec2
   size_t corners = 0;
   for (const auto& outline : region) corners += outline.size();
   require_few_points(6.0 * slices * static_cast<double>(corners + 1));
-  std::vector<glm::dmat2> layers;
-  for (int step = 0; step <= slices; ++step) {
-    const auto turn = direction_at(-twist * step / slices);
-    const auto factor = 1.0 - (1.0 - scale) * (1.0 * step) / (1.0 * slices);
-    layers.emplace_back(turn * factor, glm::dvec2(-turn.y, turn.x) * factor);
-  }
+  const auto layers = twisted_layers(twist, scale, slices);
   const auto place = [&](const glm::dvec2& point, int step) {
     return glm::dvec3(layers[step] * point, 1.0 * step / slices);
   };

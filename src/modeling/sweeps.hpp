@@ -9,7 +9,10 @@ namespace kerf::modeling {
 /// From z = 0 to 1.
 Triangles extrusion(const Tessellation& region);
 
-/// The same, turned clockwise by `twist` degrees and then scaled, both by degrees on the way up.
+/// What a twisted extrusion does to its region, at the bottom of each slice and at the top.
+std::vector<glm::dmat2> twisted_layers(double twist, const glm::dvec2& scale, int slices);
+
+/// An extrusion, turned clockwise by `twist` degrees and then scaled, both by degrees on the way up.
 Triangles twisted_extrusion(const Region& region, double twist, const glm::dvec2& scale, int slices,
                             const std::stop_token& stop);
 

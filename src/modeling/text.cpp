@@ -18,8 +18,6 @@ namespace {
 
 /// Glyphs are loaded at this size, at 100 dpi, and then scaled.
 constexpr double kLoadedSize = 1e5;
-/// OpenSCAD 2021.01 scales the positions of glyphs by this much more than their outlines.
-constexpr double kPositionScale = 1000.0 / 1024;
 
 const FcChar8* fc_text(const char* text) { return reinterpret_cast<const FcChar8*>(text); }
 
@@ -136,48 +134,62 @@ ShapedText shape(const std::string& text, const TextStyle& style, FT_Face face) 
   return buffer;
 }
 
+/// What moves a stretch from `low` to `high` so that it is aligned as `name` says.
+double aligning_offset(const std::string& name, double low, double high) {
+  if (name == "left" || name == "bottom") return -low;
+  if (name == "right" || name == "top") return -high;
+  return name == "center" ? -(low + high) / 2 : 0;
+}
+
+glm::dvec2 aligning_offset(const TextStyle& style, const TextMetrics& metrics, bool is_horizontal,
+                           double widest_glyph) {
+  const auto& [low, high, offset, advance] = metrics;
+  if (style.aligns_by_glyphs && is_horizontal)
+    return {aligning_offset(style.halign, 0, advance.x), aligning_offset(style.valign, low.y, high.y)};
+  if (style.aligns_by_glyphs)
+    return {style.halign == "center" ? 0 : aligning_offset(style.halign, low.x, high.x),
+            aligning_offset(style.valign, advance.y, 0)};
+  const auto heights = glm::dvec2(std::min(low.y, 0.0), std::max(high.y, 0.0)) * style.position_scale;
+  return {aligning_offset(style.halign, 0, is_horizontal ? advance.x : widest_glyph * style.position_scale),
+          is_horizontal ? aligning_offset(style.valign, heights[0], heights[1])
+                        : aligning_offset(style.valign, 0, advance.y)};
+}
+
 Layout lay_out(const std::string& text, const TextStyle& style, int segments) {
   const std::scoped_lock lock(Fonts::instance().mutex);
   FT_Face face = Fonts::instance().face(style.font);
   const auto shaped = shape(text, style, face);
   const double scale = style.size / kLoadedSize;
-  const double step = scale * kPositionScale;
-  const bool is_horizontal = HB_DIRECTION_IS_HORIZONTAL(hb_buffer_get_direction(shaped.get()));
+  const double step = scale * style.position_scale;
 
   Layout layout;
   auto& [low, high, offset, advance] = layout.metrics;
-  Bounds ink;
-  Bounds cells{glm::dvec3(0), glm::dvec3(0)};  // What the alignment goes by: whole pixels, at the loaded size.
+  Bounds boxes;
   double widest = 0;
   for (unsigned i = 0; i < hb_buffer_get_length(shaped.get()); ++i) {
     if (FT_Load_Glyph(face, hb_buffer_get_glyph_infos(shaped.get(), nullptr)[i].codepoint, FT_LOAD_DEFAULT) != 0)
       continue;
     const auto& position = hb_buffer_get_glyph_positions(shaped.get(), nullptr)[i];
+    const auto origin = advance + glm::dvec2(position.x_offset, position.y_offset) * step;
+    advance += glm::dvec2(position.x_advance, position.y_advance) * step * style.spacing;
     Pen pen{segments};
     pen.draw(face->glyph->outline);
+    if (pen.outlines.empty()) continue;
     for (auto& outline : pen.outlines) {
-      for (auto& point : outline)
-        ink.add(
-            glm::dvec3(point = point * scale + advance + glm::dvec2(position.x_offset, position.y_offset) * step, 0));
+      for (auto& point : outline) point = point * scale + origin;
       layout.outlines.push_back(std::move(outline));
     }
+    // A glyph's box is of whole pixels, at the loaded size.
     FT_BBox box;
     FT_Outline_Get_CBox(&face->glyph->outline, &box);
-    const Bounds cell{glm::floor(glm::dvec3(box.xMin, box.yMin, 0) / 64.0) * 64.0,
-                      glm::ceil(glm::dvec3(box.xMax, box.yMax, 0) / 64.0) * 64.0};
-    cells.add(cell);
-    widest = std::max(widest, cell.size().x);
-    advance += glm::dvec2(position.x_advance, position.y_advance) * step * style.spacing;
+    const auto from = glm::floor(glm::dvec2(box.xMin, box.yMin) / 64.0) * 64.0 * scale;
+    const auto to = glm::ceil(glm::dvec2(box.xMax, box.yMax) / 64.0) * 64.0 * scale;
+    for (const auto& corner : {from, to}) boxes.add(glm::dvec3(origin + corner, 0));
+    widest = std::max(widest, to.x - from.x);
   }
-  if (!ink.empty()) std::tie(low, high) = std::pair<glm::dvec2, glm::dvec2>(ink.low, ink.high);
-  const double width = is_horizontal ? advance.x : widest * step;
-  const double top = is_horizontal ? cells.high.y * step : advance.y;
-  const double bottom = is_horizontal ? cells.low.y * step : 0;
-  offset.x = style.halign == "right" ? -width : style.halign == "center" ? -width / 2 : 0;
-  offset.y = style.valign == "top"      ? -top
-             : style.valign == "center" ? -(top + bottom) / 2
-             : style.valign == "bottom" ? -bottom
-                                        : 0;
+  if (!boxes.empty()) std::tie(low, high) = std::pair<glm::dvec2, glm::dvec2>(boxes.low, boxes.high);
+  offset =
+      aligning_offset(style, layout.metrics, HB_DIRECTION_IS_HORIZONTAL(hb_buffer_get_direction(shaped.get())), widest);
   return layout;
 }
 

@@ -12,10 +12,12 @@ namespace kerf::modeling {
 struct TextStyle {
   double size, spacing;
   std::string font, direction, language, script, halign, valign;
+  double position_scale = 1;     ///< Of the glyphs' positions, relative to their outlines.
+  bool aligns_by_glyphs = true;  ///< Else the baseline counts too, and a column of text is aligned like a row.
 };
 
 struct TextMetrics {
-  glm::dvec2 low{0}, high{0};  ///< Of the glyphs, before they are aligned.
+  glm::dvec2 low{0}, high{0};  ///< Of the glyphs' boxes, before they are aligned.
   glm::dvec2 offset{0};        ///< What the alignment adds.
   glm::dvec2 advance{0};
 };

@@ -4,28 +4,43 @@
 
 #include "scad/operators.hpp"
 #include "scad/printing.hpp"
-#include "scene/limits.hpp"
 #include "util/fail.hpp"
+#include "util/spelling.hpp"
 
 namespace kerf::scad {
 namespace fs = std::filesystem;
 namespace {
 
+auto function_tables() { return std::array{&math_functions(), &data_functions(), &dxf_functions(), &text_functions()}; }
+auto module_tables() { return std::array{&primitive_modules(), &operator_modules()}; }
+
 template <class Builtin>
-Builtin find_in(std::initializer_list<const BuiltinTable<Builtin>*> tables, std::string_view name) {
+Builtin find_in(const auto& tables, std::string_view name) {
   for (const auto* table : tables) {
     if (const auto found = table->find(name); found != table->end()) return found->second;
   }
   return nullptr;
 }
 
+std::vector<std::string> names_in(const auto& tables) {
+  std::vector<std::string> names;
+  for (const auto* table : tables) {
+    for (const auto& each : *table) names.emplace_back(each.first);
+  }
+  return names;
+}
+
 }  // namespace
 
-void Environment::warn(const Location& location, std::string text) {
-  if (warned.size() > limits::kScadWarnings || !warned.emplace(location.text(), text).second) return;
-  result.messages.push_back({location.text(), warned.size() > limits::kScadWarnings
-                                                  ? "there are more warnings, which are not shown"
-                                                  : std::move(text)});
+void Environment::require_snapshot(const Location& location, std::string_view cause) const {
+  if (!rules.is_snapshot) throw SnapshotFeature{location, std::string(cause)};
+}
+
+bool Environment::has_removed_feature(const Location& location, std::string_view name, std::string_view successor) {
+  warn(location, options.openscad_snapshot
+                     ? fmt::format("the snapshots have no {}, so this is left out; use {}", name, successor)
+                     : fmt::format("{} is deprecated; use {}", name, successor));
+  return !options.openscad_snapshot;
 }
 
 void Environment::warn_of_long_range(const Location& location, size_t size, size_t limit) {
@@ -37,6 +52,21 @@ void Environment::warn_of_long_range(const Location& location, size_t size, size
 void Environment::echo(const Location& location, std::string text) {
   const auto& message = result.messages.emplace_back(Diagnostic{location.text(), std::move(text), true});
   budget.bytes -= static_cast<std::int64_t>(2 * sizeof message + message.location.size() + message.text.size());
+}
+
+void Arguments::require_snapshot() const { environment.require_snapshot(location, "has no " + callee->text); }
+
+void Arguments::require_snapshot_for(std::initializer_list<std::string_view> names) const {
+  for (const auto name : names) {
+    if (!named(name).is_undefined())
+      environment.require_snapshot(location, fmt::format("has no parameter {} of {}", name, callee->text));
+  }
+}
+
+Value Arguments::named(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      written, [&](const auto& each) { return each.label != nullptr && each.label->text == name; });
+  return found == written.end() ? Value() : values[found - written.begin()];
 }
 
 bool Arguments::has(size_t least, size_t most) const {
@@ -61,8 +91,7 @@ std::string Arguments::path_of(const Value& name) const {
   const auto text = to_plain_text(name);
   std::error_code ignored;
   auto path = location.file->path.parent_path() / text;
-  // OpenSCAD 2021.01 takes an included file's paths from the file that includes it.
-  if (!environment.result.is_snapshot && fs::exists(location.file->program_folder / text, ignored)) {
+  if (environment.rules.seeks_files_beside_includer && fs::exists(location.file->program_folder / text, ignored)) {
     path = location.file->program_folder / text;
   } else if (!fs::exists(path, ignored) && fs::exists(environment.folder / text, ignored)) {
     warn("{} is beside the main file, not beside this one; that is deprecated", to_text(name));
@@ -76,6 +105,7 @@ Parameters::Parameters(const Arguments& arguments, Names positional, Names named
   const auto* next = positional.begin();
   names_.reserve(size());
   for (const auto& each : written) {
+    while (environment.rules.skips_named_parameters && next != positional.end() && position_of(*next)) ++next;
     const std::string_view name = each.label != nullptr ? each.label->text : next != positional.end() ? *next++ : "";
     if (name.empty()) {
       warn("there are too many arguments without names");
@@ -83,7 +113,11 @@ Parameters::Parameters(const Arguments& arguments, Names positional, Names named
       warn("{} is given twice", name);
     } else if (!name.starts_with('$') && environment.dialect == Dialect::scad &&
                std::ranges::count(positional, name) + std::ranges::count(named_only, name) == 0) {
-      warn("it has no parameter {}", name);
+      environment.warn(location, fmt::format("{}: it has no parameter {}", callee->text, name), [&] {
+        std::vector<std::string> known(positional.begin(), positional.end());
+        known.insert(known.end(), named_only.begin(), named_only.end());
+        return did_you_mean(name, known);
+      });
     }
     names_.push_back(name);
   }
@@ -116,19 +150,10 @@ void Parameters::ignore(std::string_view name, std::string_view expected) const 
 }
 
 BuiltinFunction find_builtin_function(std::string_view name) {
-  return find_in({&math_functions(), &data_functions(), &dxf_functions(), &text_functions()}, name);
+  return find_in<BuiltinFunction>(function_tables(), name);
 }
-
-BuiltinModule find_builtin_module(std::string_view name) {
-  return find_in({&primitive_modules(), &operator_modules()}, name);
-}
-
-std::vector<std::string> builtin_module_names() {
-  std::vector<std::string> names;
-  for (const auto* table : {&primitive_modules(), &operator_modules()}) {
-    for (const auto& each : *table) names.emplace_back(each.first);
-  }
-  return names;
-}
+BuiltinModule find_builtin_module(std::string_view name) { return find_in<BuiltinModule>(module_tables(), name); }
+std::vector<std::string> builtin_function_names() { return names_in(function_tables()); }
+std::vector<std::string> builtin_module_names() { return names_in(module_tables()); }
 
 }  // namespace kerf::scad

@@ -3,11 +3,10 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "scad/evaluate.hpp"
 #include "scad/lexer.hpp"
 #include "scad/random_numbers.hpp"
+#include "scad/warnings.hpp"
 
 namespace kerf::scad {
 
@@ -15,16 +14,25 @@ namespace kerf::scad {
 struct Environment {
   const LoadOptions& options;
   Evaluation& result;
+  Warnings& warnings;
+  const Rules& rules;
   Dialect dialect;
   std::filesystem::path folder;  ///< Of the main file.
   RandomNumbers random;
 
   std::vector<Symbol> modules;  ///< The user's modules that are running, the innermost last.
   size_t version_reads = 0;
-  std::set<std::pair<std::string, std::string>> warned;
+  std::vector<Site> calls;
 
-  /// Each warning is given once, up to a limit.
-  void warn(const Location& location, std::string text);
+  /// Throws a `SnapshotFeature`, unless the rules are already the snapshots'.
+  void require_snapshot(const Location& location, std::string_view cause) const;
+  /// Whether something that the snapshots have removed may be used. It may, unless they were asked for. Warns either
+  /// way.
+  bool has_removed_feature(const Location& location, std::string_view name, std::string_view successor);
+
+  void warn(const Location& location, std::string text, const Warnings::Hint& hint = {}) {
+    warnings.add(location, std::move(text), calls, hint);
+  }
   void warn_of_long_range(const Location& location, size_t size, size_t limit);
   void echo(const Location& location, std::string text);
 };
@@ -46,6 +54,12 @@ struct Arguments {
     environment.warn(location, callee->text + ": " + fmt::format(format, std::forward<Args>(args)...));
     return {};
   }
+  /// For a built-in that only the snapshots have.
+  void require_snapshot() const;
+  /// The same if one of these parameters is named.
+  void require_snapshot_for(std::initializer_list<std::string_view> names) const;
+  /// The argument that is written with that name, or `undef`.
+  [[nodiscard]] Value named(std::string_view name) const;
   /// Warns unless there are that many.
   [[nodiscard]] bool has(size_t least, size_t most) const;
   /// Warns unless there are that many, all of them numbers.
@@ -84,9 +98,17 @@ using BuiltinModule = Operation (*)(const Arguments&, const Resolution&);
 template <class Builtin>
 using BuiltinTable = std::map<std::string_view, Builtin>;
 
+/// The function of that name, for a table, if only the snapshots have it.
+template <BuiltinFunction kFunction>
+Value of_snapshots(const Arguments& arguments) {
+  arguments.require_snapshot();
+  return kFunction(arguments);
+}
+
 // Each is null for an unknown name.
 BuiltinFunction find_builtin_function(std::string_view name);
 BuiltinModule find_builtin_module(std::string_view name);
+std::vector<std::string> builtin_function_names();
 std::vector<std::string> builtin_module_names();
 
 // The tables that those two search, one to a file.
@@ -96,6 +118,7 @@ const BuiltinTable<BuiltinFunction>& dxf_functions();
 const BuiltinTable<BuiltinFunction>& text_functions();
 const BuiltinTable<BuiltinModule>& primitive_modules();
 const BuiltinTable<BuiltinModule>& operator_modules();
+Value import_json(const Arguments& arguments);
 Operation text_module(const Arguments& arguments, const Resolution& resolution);
 /// The drawing that an extrusion names itself, as it could before there was `import`.
 std::optional<op::Import> extruded_file(const Arguments& arguments, const Resolution& resolution);

@@ -173,7 +173,8 @@ Value has_key(const Arguments& given) {
 
 glm::dvec3 version_of(const Arguments& given) {
   ++given.environment.version_reads;
-  return given.environment.result.is_snapshot ? glm::dvec3(2025, 1, 1) : glm::dvec3(2021, 1, 0);
+  const auto& [year, month, day] = given.environment.rules.version;
+  return {year, month, day};
 }
 
 Value version_num(const Arguments& given) {
@@ -199,7 +200,7 @@ const BuiltinTable<BuiltinFunction>& data_functions() {
       {"is_string", type_test<&Value::is_string>},
       {"is_list", type_test<&Value::is_list>},
       {"is_function", type_test<&Value::is_function>},
-      {"is_object", type_test<&Value::is_object>},
+      {"is_object", of_snapshots<type_test<&Value::is_object>>},
       {"is_num", is_num},
       {"len", length},
       {"concat", concat},
@@ -207,8 +208,9 @@ const BuiltinTable<BuiltinFunction>& data_functions() {
       {"chr", chr},
       {"ord", ord},
       {"search", [](const Arguments& given) { return given.has(2, SIZE_MAX) ? Search(given).run() : Value(); }},
-      {"object", object},
-      {"has_key", has_key},
+      {"object", of_snapshots<object>},
+      {"has_key", of_snapshots<has_key>},
+      {"import", of_snapshots<import_json>},
       {"version", [](const Arguments& given) { return Value::list(version_of(given)); }},
       {"version_num", version_num},
       {"parent_module", parent_module}};

@@ -19,32 +19,23 @@ namespace {
 constexpr size_t kRecursionBytes = size_t{64} << 20;
 constexpr size_t kStackBytes = 2 * kRecursionBytes;
 
-Diagnostic describe_switch_to_snapshot(const Location& location, std::string_view cause) {
-  return {location.text(), fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development snapshot "
-                                       "would; --snapshot asks for that",
-                                       cause)};
-}
-
 /// Loads the files that a program uses, and those that they use.
 class Linker {
  public:
-  Linker(const LoadOptions& options, ProgramCache& cache, Evaluation& result)
-      : options_(options), cache_(cache), result_(result) {}
+  Linker(Environment& environment, ProgramCache& cache) : environment_(environment), cache_(cache) {}
 
   LinkedFile& link(const fs::path& path, std::shared_ptr<Program> program) {
     auto& file = files_[fs::weakly_canonical(path)];
     file.program = std::move(program);
     if (main_ == nullptr) main_ = file.program.get();
     adopt(*file.program);
-    if (const auto& comma = file.program->snapshot_syntax; comma && !std::exchange(result_.is_snapshot, true))
-      result_.messages.push_back(describe_switch_to_snapshot(*comma, "takes no comma after the last argument"));
     add_definitions(file);
     for (const auto& [name, location] : file.program->uses) {
       const auto found = find_library_file(name, *location.file, [&](const fs::path& tried) {
         if (options_.on_file) options_.on_file(tried);
       });
       if (!found) {
-        result_.messages.push_back({location.text(), fmt::format("cannot find <{}> to use", name)});
+        environment_.warnings.add_missing_library({name, location});
       } else if (extension_of(*found) == ".ttf" || extension_of(*found) == ".otf") {
         modeling::add_font_file(result_.fonts.emplace_back(fs::absolute(*found)));
       } else {
@@ -74,7 +65,9 @@ class Linker {
  private:
   void adopt(const Program& program) {
     std::ranges::copy(program.files, std::back_inserter(result_.files));
-    std::ranges::copy(program.warnings, std::back_inserter(result_.messages));
+    if (const auto& syntax = program.snapshot_syntax) environment_.require_snapshot(syntax->location, syntax->cause);
+    for (const auto& library : program.missing_includes) environment_.warnings.add_missing_library(library);
+    for (const auto& [location, text] : program.warnings) environment_.warn(location, text);
   }
 
   /// As in OpenSCAD, they apply to each used file too.
@@ -104,9 +97,10 @@ class Linker {
     fail("{}; {}", error.what(), kQuotesHint);
   }
 
-  const LoadOptions& options_;
+  Environment& environment_;
   ProgramCache& cache_;
-  Evaluation& result_;
+  const LoadOptions& options_ = environment_.options;
+  Evaluation& result_ = environment_.result;
   std::map<fs::path, LinkedFile> files_;
   const Program* main_ = nullptr;
 };
@@ -143,13 +137,14 @@ std::uint32_t choose_rands_seed(const LinkedFile& main, const LoadOptions& optio
   return static_cast<std::uint32_t>(seed);
 }
 
-Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
-               const LoadOptions& options, ProgramCache& cache) {
-  Evaluation result{.root = {.location = {program->files.front().get()}}, .is_snapshot = options.openscad_snapshot};
-  Linker linker(options, cache, result);
+void run_by(const Rules& rules, const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
+            const LoadOptions& options, ProgramCache& cache, Evaluation& result) {
+  result.root.location = {program->files.front().get()};
+  Warnings warnings(result.messages, file);
+  Environment environment{options, result, warnings, rules, dialect, file.parent_path(), RandomNumbers(0)};
+  Linker linker(environment, cache);
   auto& main = linker.link(file, program);
-  Environment environment{options, result, dialect, file.parent_path(),
-                          RandomNumbers(choose_rands_seed(main, options))};
+  environment.random = RandomNumbers(choose_rands_seed(main, options));
   Evaluator evaluator(environment);
   budget = {reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kRecursionBytes, limits::kScadValueBytes,
             &options.stop};
@@ -161,14 +156,33 @@ Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Di
     result.root.children.clear();
     result.error = evaluator.report(fault.what());
   }
-  const auto& refusal = evaluator.version_refusal();
-  if (!refusal || result.is_snapshot) return result;
-  auto later = options;
-  later.openscad_snapshot = true;
-  const auto notice = describe_switch_to_snapshot(*refusal, "fails this assertion of the version");
-  auto again = run(file, program, dialect, later, cache);
-  again.messages.insert(again.messages.begin(), notice);
-  return again;
+  warnings.finish();
+}
+
+/// By the rules of 2021.01, until something turns up that only the snapshots have.
+Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
+               const LoadOptions& options, ProgramCache& cache) {
+  Evaluation result;
+  try {
+    run_by(options.openscad_snapshot ? kSnapshotRules : kRules2021, file, program, dialect, options, cache, result);
+    return result;
+  } catch (const SnapshotFeature& feature) {
+    const Diagnostic notice{feature.location.text(),
+                            fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development "
+                                        "snapshot would; --snapshot asks for that",
+                                        feature.cause)};
+    result = {};
+    if (dialect == Dialect::scad) result.messages.push_back(notice);
+  }
+  run_by(kSnapshotRules, file, program, dialect, options, cache, result);
+  return result;
+}
+
+/// A `.csg` has no variables to define.
+LoadOptions options_for_csg(const LoadOptions& options) {
+  LoadOptions own{.stop = options.stop, .on_file = options.on_file};
+  own.openscad_snapshot = options.openscad_snapshot;
+  return own;
 }
 
 Evaluation on_large_stack(const std::function<Evaluation()>& work) {
@@ -182,7 +196,7 @@ Evaluation on_large_stack(const std::function<Evaluation()>& work) {
 Evaluation evaluate(const fs::path& file, const LoadOptions& options, ProgramCache& cache) {
   const auto dialect = extension_of(file) == ".csg" ? Dialect::csg : Dialect::scad;
   auto own = options;
-  if (dialect == Dialect::csg) own = {.stop = options.stop, .on_file = options.on_file};
+  if (dialect == Dialect::csg) own = options_for_csg(options);
   return on_large_stack([&] { return run(file, cache.load(file, own), dialect, own, cache); });
 }
 
@@ -191,7 +205,7 @@ Evaluation evaluate_csg(const fs::path& label, std::string text, const LoadOptio
     const auto program = std::make_shared<Program>(parse_alone({label, std::move(text)}, Dialect::csg, options.stop));
     resolve_names(*program);
     ProgramCache cache;
-    return run(label, program, Dialect::csg, {.stop = options.stop, .on_file = options.on_file}, cache);
+    return run(label, program, Dialect::csg, options_for_csg(options), cache);
   });
 }
 

@@ -21,10 +21,9 @@ struct Evaluation {
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Those that its locations point to.
   bool reads_time = false, reads_preview = false;
   bool reads_rands_seed = false;  ///< It calls `rands` with no seed of its own.
-  bool is_snapshot = false;       ///< It was evaluated as a development snapshot would.
 };
 
-/// Throws if a file cannot be read or parsed. A model that 2021.01 could not parse, or that asserts a later
+/// Throws if a file cannot be read or parsed. A model that uses what only the snapshots have, or that asserts a later
 /// `version()`, is evaluated as a snapshot, with a message that says so.
 Evaluation evaluate(const std::filesystem::path& file, const LoadOptions& options, ProgramCache& cache);
 

@@ -4,6 +4,7 @@
 #include "scad/evaluator.hpp"
 #include "scad/operators.hpp"
 #include "scad/printing.hpp"
+#include "scad/suggestions.hpp"
 
 namespace kerf::scad {
 namespace {
@@ -20,7 +21,7 @@ Value Evaluator::evaluate_compound(const Expression& expression, Frame& frame) {
     case variable:
     case special_variable: {
       const Value& value = find_variable(expression, frame);
-      return value.is_unset() ? unknown_variable(expression) : value;
+      return value.is_unset() ? unknown_variable(expression, frame) : value;
     }
     case unary: {
       const auto operand = evaluate(operands[0], frame);
@@ -45,7 +46,7 @@ Value Evaluator::evaluate_compound(const Expression& expression, Frame& frame) {
 Value Evaluator::evaluate_with_tail_calls(const Expression* expression, Frame* frame) {
   using Kind = Expression::Kind;
   const size_t mark = specials_.mark();
-  const size_t depth = calls_.size();
+  const size_t depth = environment_.calls.size();
   Ref<Frame> owner;
   Value result;
   for (size_t count = 0;;) {
@@ -66,8 +67,8 @@ Value Evaluator::evaluate_with_tail_calls(const Expression* expression, Frame* f
       frame =
           (owner = bind_arguments(callee.function->bindings(), *callee.scope, expression->bindings(), *frame)).get();
       // Of a chain of tail calls, the first and the latest are kept for messages.
-      if (count > 1) calls_.pop_back();
-      calls_.push_back({&expression->location, operands[1].name});
+      if (count > 1) environment_.calls.pop_back();
+      environment_.calls.push_back({&expression->location, operands[1].name});
       if (++count > kMostSteps) throw Fault(fmt::format("the recursion has not ended after {} calls", kMostSteps));
       check_budget();
       expression = &callee.function->body();
@@ -76,7 +77,7 @@ Value Evaluator::evaluate_with_tail_calls(const Expression* expression, Frame* f
       break;
     }
   }
-  calls_.resize(depth);
+  environment_.calls.resize(depth);
   specials_.unwind(mark);
   return result;
 }
@@ -108,7 +109,7 @@ Value Evaluator::binary(const Expression& expression, Frame& frame) {
   const auto step = end.is_number() && operands.size() == 3 ? evaluate(operands[1], frame) : Value(1.0);
   if (!end.is_number() || !step.is_number()) return {};
   Range result{begin.number(), step.number(), end.number()};
-  if (operands.size() == 2 && result.begin > result.end && !environment_.result.is_snapshot) {
+  if (operands.size() == 2 && result.begin > result.end && environment_.rules.reverses_ranges) {
     environment_.warn(expression.location,
                       "this range ends below its start, so it is turned round; that is deprecated");
     std::swap(result.begin, result.end);
@@ -201,6 +202,7 @@ void Evaluator::yield_while(const Expression& expression, Frame& frame) {
   size_t position = 0;
   for (const auto& argument : arguments) {
     auto value = evaluate(argument, frame);
+    if (environment_.rules.skips_named_parameters && condition != nullptr) position = std::max<size_t>(position, 1);
     const size_t index = argument.label == nullptr             ? position++
                          : argument.label->text == "condition" ? 0
                          : argument.label->text == "message"   ? 1
@@ -209,7 +211,8 @@ void Evaluator::yield_while(const Expression& expression, Frame& frame) {
     if (index == 1) message = std::move(value);
   }
   if (holds) return;
-  if (environment_.version_reads > version_reads) version_refusal_ = location;
+  if (environment_.version_reads > version_reads)
+    environment_.require_snapshot(location, "fails this assertion of the version");
   fail_at(location, fmt::format("assertion {}failed{}", condition != nullptr ? to_text(*condition) + " " : "",
                                 message.is_undefined() ? "" : ": " + to_plain_text(message)));
 }
@@ -239,11 +242,13 @@ const Value& Evaluator::find_variable(const Expression& variable, Frame& frame) 
   return name == pi_symbol_ ? pi_ : unset_;
 }
 
-[[gnu::noinline]] Value Evaluator::unknown_variable(const Expression& variable) {
+[[gnu::noinline]] Value Evaluator::unknown_variable(const Expression& variable, Frame& frame) {
   const auto text = fmt::format("unknown variable \"{}\"", variable.name->text);
   if (environment_.dialect == Dialect::csg) fail_at(variable.location, text);
   const bool is_defined_by_user = variable.location.file->path.string().starts_with("-D");
-  environment_.warn(variable.location, is_defined_by_user ? fmt::format("{}; {}", text, kQuotesHint) : text);
+  environment_.warn(variable.location, text, [&] {
+    return is_defined_by_user ? fmt::format("; {}", kQuotesHint) : suggest_variable(variable.name, frame);
+  });
   return {};
 }
 
@@ -268,14 +273,16 @@ Evaluator::Callee Evaluator::callee_of(Expression& definition, Ref<Frame> scope)
 /// A variable that holds a function comes before any function of its name.
 Evaluator::Callee Evaluator::find_function(const Expression& call, Frame& frame) {
   const auto& callee = call.operands[1];
-  const auto refuse = [&](const char* format, std::string_view what) __attribute__((noinline)) {
-    environment_.warn(call.location, fmt::format(fmt::runtime(format), what));
+  const auto refuse = [&](const char* format, std::string_view what, Symbol unknown = nullptr)
+      __attribute__((noinline)) {
+    environment_.warn(call.location, fmt::format(fmt::runtime(format), what),
+                      [&] { return unknown != nullptr ? suggest_function(unknown, frame) : ""; });
     return Callee();
   };
   const bool is_name = callee.kind == Expression::Kind::variable || callee.kind == Expression::Kind::special_variable;
   if (!is_name || callee.address.is_known() || callee.name->is_special || is_set_undeclared_[callee.name->id] != 0) {
     const auto value = is_name ? find_variable(callee, frame) : evaluate(callee, frame);
-    if (value.is_function() && is_name && callee.name->is_special && !environment_.result.is_snapshot)
+    if (value.is_function() && is_name && callee.name->is_special && !environment_.rules.calls_special_variables)
       return refuse("OpenSCAD 2021.01 does not call a special variable such as {}", callee.name->text);
     if (value.is_function()) return {closure_of(value).function, closure_of(value).frame};
     if (!is_name) return refuse("a {} cannot be called", value.type_name());
@@ -285,7 +292,7 @@ Evaluator::Callee Evaluator::find_function(const Expression& call, Frame& frame)
       find_import(frame.file->functions, *frame.file, callee.name, &Declarations::functions, find_builtin_function);
   if (found.definition != nullptr) return callee_of(*found.definition, enter_used_file(*found.file));
   return found.builtin != nullptr ? Callee{.builtin = found.builtin}
-                                  : refuse("unknown function \"{}\"", callee.name->text);
+                                  : refuse("unknown function \"{}\"", callee.name->text, callee.name);
 }
 
 size_t Evaluator::push_arguments(std::span<const Expression> arguments, Frame& frame) {
@@ -303,7 +310,7 @@ Value Evaluator::call_builtin(BuiltinFunction function, const Expression& call, 
     return Value(value.is_unset() || value.is_undefined());
   }
   const size_t first = push_arguments(written, frame);
-  calls_.push_back({&call.location, name});
+  environment_.calls.push_back({&call.location, name});
   auto result = function({Items(stack_).subspan(first), written, name, call.location, environment_});
   stack_.resize(first);
   return result;
@@ -313,7 +320,11 @@ Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Fra
                                      std::span<const Expression> arguments, Frame& caller) {
   const auto warn = [&](const Expression& argument, const char* format) __attribute__((noinline)) {
     environment_.warn(argument.location,
-                      fmt::format(fmt::runtime(format), argument.label != nullptr ? argument.label->text : ""));
+                      fmt::format(fmt::runtime(format), argument.label != nullptr ? argument.label->text : ""), [&] {
+                        const bool is_unknown = argument.label != nullptr &&
+                                                std::ranges::count(parameters, argument.label, &Expression::label) == 0;
+                        return is_unknown ? suggest_parameter(argument.label, parameters) : "";
+                      });
   };
   auto frame = Frame::make(parameters, &scope);
   const auto values = frame->values();
@@ -322,6 +333,8 @@ Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Fra
   size_t position = 0;
   for (const auto& argument : arguments) {
     auto value = evaluate(argument, caller);
+    while (position < values.size() && !values[position].is_unset() && environment_.rules.skips_named_parameters)
+      ++position;
     const size_t slot = argument.label == nullptr
                             ? position++
                             : std::ranges::find(parameters, argument.label, &Expression::label) - parameters.begin();
@@ -359,11 +372,10 @@ Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Fra
   return frame;
 }
 
-/// In 2021.01 the special variables that it assigns hide those of the caller.
 Ref<Frame> Evaluator::enter_used_file(LinkedFile& file) {
   const size_t mark = specials_.mark();
   auto frame = enter_file(file);
-  if (environment_.result.is_snapshot) specials_.unwind(mark);
+  if (!environment_.rules.used_file_hides_specials) specials_.unwind(mark);
   return frame;
 }
 

@@ -3,14 +3,20 @@
 #include "scad/evaluator.hpp"
 #include "scad/operators.hpp"
 #include "scad/printing.hpp"
+#include "scad/suggestions.hpp"
 #include "scene/limits.hpp"
 #include "util/spelling.hpp"
 
 namespace kerf::scad {
 namespace {
 
-/// OpenSCAD's limit on the range of a `for` statement.
-size_t longest_loop(const Evaluation& evaluation) { return evaluation.is_snapshot ? 999'999 : 9'999; }
+/// The built-in modules that the snapshots have removed, and what took the place of each.
+const std::map<std::string_view, std::string_view> kRemovedModules{{"child", "children"},
+                                                                   {"dxf_linear_extrude", "linear_extrude"},
+                                                                   {"dxf_rotate_extrude", "rotate_extrude"},
+                                                                   {"import_dxf", "import"},
+                                                                   {"import_off", "import"},
+                                                                   {"import_stl", "import"}};
 
 }  // namespace
 
@@ -33,6 +39,7 @@ void Evaluator::run(LinkedFile& file, Evaluation& result) {
                                                                       {"$vpr", Value::list(glm::dvec3(0))},
                                                                       {"$vpt", Value::list(glm::dvec3(0))}};
   for (const auto& [name, value] : defaults) specials_.bind(intern(name), value);
+  if (environment_.rules.is_snapshot) specials_.bind(intern("$fe"), 0.0);
   // Other definitions come after the file's own assignments, but these two stand for the state of the program.
   for (const auto& definition : file.definitions) {
     if (definition.kind == Expression::Kind::literal &&
@@ -68,15 +75,16 @@ void Evaluator::read_viewport(const LinkedFile& file, Viewport& viewport) {
 }
 
 void Evaluator::fail_at(const Location& location, const std::string& cause) {
-  if (calls_.empty() || calls_.back().location != &location) calls_.push_back({&location, nullptr});
+  if (environment_.calls.empty() || environment_.calls.back().location != &location)
+    environment_.calls.push_back({&location, nullptr});
   throw Fault(cause);
 }
 
 std::string Evaluator::report(std::string_view cause) const {
   constexpr size_t kAtEachEnd = 5;
-  if (calls_.empty()) return fmt::format("{}: {}", environment_.result.files.front()->path.string(), cause);
-  auto text = fmt::format("{}: {}", calls_.back().location->text(), cause);
-  std::vector<Site> outer(calls_.rbegin() + 1, calls_.rend());
+  if (environment_.calls.empty()) return fmt::format("{}: {}", environment_.result.files.front()->path.string(), cause);
+  auto text = fmt::format("{}: {}", environment_.calls.back().location->text(), cause);
+  std::vector<Site> outer(environment_.calls.rbegin() + 1, environment_.calls.rend());
   outer.erase(std::unique(outer.begin(), outer.end(), [](Site a, Site b) { return a.location == b.location; }),
               outer.end());
   for (size_t i = 0; i < outer.size(); ++i) {
@@ -102,7 +110,7 @@ void Evaluator::execute(const Block& block, Frame& parent, Elements& out) {
 
 void Evaluator::execute(const Statement& statement, Frame& frame, Elements& out) {
   const size_t mark = specials_.mark();
-  calls_.push_back({&statement.location, statement.name});
+  environment_.calls.push_back({&statement.location, statement.name});
   check_budget();
   if (++depth_ > limits::kDepth)
     throw Fault(fmt::format("nested more than {} deep; does a recursion not end?", limits::kDepth));
@@ -112,15 +120,13 @@ void Evaluator::execute(const Statement& statement, Frame& frame, Elements& out)
     const auto& [root, highlight, background] = statement.modifiers;
     element.modifiers.root |= root;
     element.modifiers.highlight |= highlight;
-    // OpenSCAD 2021.01 loses it where a child stands in place of the call.
-    element.modifiers.background |= background && (environment_.result.is_snapshot || element.name == statement.name);
+    element.modifiers.background |=
+        background && (environment_.rules.keeps_background_of_child || element.name == statement.name);
     element.find_dimension();
-    // In the snapshots an empty group is no operand.
-    const bool is_dropped = environment_.result.is_snapshot && element.is(op::Plain::group) && element.children.empty();
-    if (!is_dropped) out.push_back(std::move(element));
+    out.push_back(std::move(element));
   }
   --depth_;
-  calls_.pop_back();
+  environment_.calls.pop_back();
   specials_.unwind(mark);
 }
 
@@ -132,7 +138,10 @@ bool Evaluator::instantiate(const Statement& statement, Frame& frame, Element& e
     if (chosen != nullptr) execute(*chosen, frame, element.children);
     return chosen != nullptr;
   }
-  if (statement.kind == let) {
+  if (statement.kind == Statement::Kind::assign &&
+      !environment_.has_removed_feature(statement.location, "assign", "let"))
+    return false;
+  if (statement.kind == let || statement.kind == Statement::Kind::assign) {
     execute(statement.body, statement.arguments.empty() ? frame : *bind(statement.arguments, frame), element.children);
   } else if (statement.kind != call) {
     if (statement.kind == intersection_for) element.operation = op::Plain::intersection;
@@ -150,16 +159,14 @@ bool Evaluator::instantiate(const Statement& statement, Frame& frame, Element& e
 
 void Evaluator::execute_loop(const Statement& statement, size_t variable, Frame& frame, Elements& out) {
   if (variable == statement.arguments.size()) return execute(statement.body, frame, out);
-  iterate(statement.arguments[variable], frame, longest_loop(environment_.result),
+  iterate(statement.arguments[variable], frame, environment_.rules.longest_for_statement,
           [&](Frame& inner) { execute_loop(statement, variable + 1, inner, out); });
 }
 
-/// OpenSCAD 2021.01 runs the assignments among the children once, before the module; the snapshots, for each
-/// `children`.
 void Evaluator::instantiate_user_module(const Statement& statement, Module& module, Frame& scope, Frame& frame,
                                         Element& element) {
   if (module.unparsed.file != nullptr) complete_definition(module, *scope.file->program);
-  const bool is_late = environment_.result.is_snapshot;
+  const bool is_late = environment_.rules.assigns_at_children;
   const auto outer = is_late ? unassigned_frame(statement.body, frame) : frame_for(statement.body, frame);
   const auto inner = bind_arguments(module.parameters, scope, statement.arguments, *outer);
   const ModuleCall call{statement.body, is_late ? frame : *outer};
@@ -173,6 +180,9 @@ void Evaluator::instantiate_user_module(const Statement& statement, Module& modu
 
 bool Evaluator::instantiate_builtin(const Statement& statement, BuiltinModule builtin, Frame& frame, Element& element) {
   const auto& name = statement.name->text;
+  if (const auto removed = kRemovedModules.find(name);
+      removed != kRemovedModules.end() && !environment_.has_removed_feature(statement.location, name, removed->second))
+    return false;
   const auto outer = unassigned_frame(statement.body, frame);
   if (builtin != nullptr) {
     make_operation(statement, builtin, *outer, element);
@@ -189,13 +199,22 @@ bool Evaluator::instantiate_builtin(const Statement& statement, BuiltinModule bu
     return !element.children.empty();
   }
   if (environment_.dialect == Dialect::csg) throw Fault(unknown_name("node", name, builtin_module_names()));
-  environment_.warn(statement.location, fmt::format("unknown module \"{}\"", name));
+  environment_.warn(statement.location, fmt::format("unknown module \"{}\"", name),
+                    [&] { return suggest_module(statement.name, frame); });
   return false;
+}
+
+Resolution Evaluator::read_resolution(const Location& location) {
+  constexpr double kFinest = 0.01;
+  const auto setting = [&](size_t i) { return specials_.get(resolution_symbols_.at(i)).number_or(0); };
+  if (setting(1) < kFinest || setting(2) < kFinest) environment_.warn(location, "$fa and $fs are at least 0.01");
+  if (specials_.get(resolution_symbols_[3]).is_number()) environment_.require_snapshot(location, "has no $fe");
+  return {setting(0), std::fmax(setting(1), kFinest), std::fmax(setting(2), kFinest), std::fmax(setting(3), 0),
+          &environment_.rules};
 }
 
 [[gnu::noinline]] void Evaluator::make_operation(const Statement& statement, BuiltinModule builtin, Frame& frame,
                                                  Element& element) {
-  constexpr double kFinest = 0.01;
   const size_t first = push_arguments(statement.arguments, frame);
   const Arguments arguments{Items(stack_).subspan(first), statement.arguments, statement.name, statement.location,
                             environment_};
@@ -203,31 +222,25 @@ bool Evaluator::instantiate_builtin(const Statement& statement, BuiltinModule bu
     if (const Symbol label = statement.arguments[i].label; label != nullptr && label->is_special)
       specials_.bind(label, arguments[i]);
   }
-  const auto setting = [&](size_t i) { return specials_.get(resolution_symbols_.at(i)).number_or(0); };
-  const Resolution resolution{setting(0), std::fmax(setting(1), kFinest), std::fmax(setting(2), kFinest)};
+  const auto resolution = read_resolution(statement.location);
   element.operation = builtin(arguments, resolution);
   const bool extrudes = element.as<op::LinearExtrude>() != nullptr || element.as<op::RotateExtrude>() != nullptr;
-  if (statement.name->text.starts_with("dxf_"))
-    arguments.warn("it is deprecated; use {}", statement.name->text.substr(4));
   if (const auto file = extrudes ? extruded_file(arguments, resolution) : std::nullopt)
     element.children.push_back(
         {.operation = *file, .name = statement.name, .location = statement.location, .dimension = 2});
-  if (setting(1) < kFinest || setting(2) < kFinest)
-    environment_.warn(statement.location, "$fa and $fs are at least 0.01");
   stack_.resize(first);
 }
 
 /// One child that is asked for by its number stands in place of the call, as in OpenSCAD.
 bool Evaluator::instantiate_children(const Statement& statement, Frame& frame, Element& element) {
   const bool is_old_form = statement.name->text == "child";
-  if (is_old_form) environment_.warn(statement.location, "child is deprecated; use children");
   if (frame.call == nullptr) return false;
   const auto& [block, caller] = *frame.call;
   const auto& all = block.statements;
   const auto chosen = !statement.arguments.empty() ? evaluate(statement.arguments[0], frame)
                       : is_old_form                ? 0.0
                                                    : Value::unset();
-  const auto scope = environment_.result.is_snapshot ? frame_for(block, caller) : &caller;
+  const auto scope = environment_.rules.assigns_at_children ? frame_for(block, caller) : &caller;
   const auto add = [&](const Value& index) {
     if (const double i = index.number_or(-1); i > -1 && i < static_cast<double>(all.size()))
       return execute(all[static_cast<size_t>(i)], *scope, element.children);
@@ -239,8 +252,8 @@ bool Evaluator::instantiate_children(const Statement& statement, Frame& frame, E
     return true;
   }
   if (chosen.is_list() || chosen.is_range()) {
-    for_each_item(chosen, statement.location, longest_loop(environment_.result), add);
-    return chosen.is_list() || chosen.range().size() <= longest_loop(environment_.result);
+    for_each_item(chosen, statement.location, environment_.rules.longest_for_statement, add);
+    return chosen.is_list() || chosen.range().size() <= environment_.rules.longest_for_statement;
   }
   add(chosen);
   if (element.children.empty()) return false;

@@ -48,17 +48,11 @@ class Evaluator {
 
   /// The cause, after the place of the innermost call, and then the calls that led to it.
   [[nodiscard]] std::string report(std::string_view cause) const;
-  /// The place of the fault, if that was an assertion whose condition had asked for the version.
-  [[nodiscard]] const std::optional<Location>& version_refusal() const { return version_refusal_; }
 
   [[nodiscard]] bool has_read_undeclared(Symbol name) const { return read_undeclared_.contains(name); }
 
  private:
   using Elements = std::vector<Element>;
-  struct Site {
-    const Location* location;
-    Symbol name;  ///< Null for a function that has none.
-  };
 
   // Expressions.
   Value evaluate(const Expression& expression, Frame& frame);
@@ -78,15 +72,14 @@ class Evaluator {
   // Variables.
   /// Unset if there is none.
   const Value& find_variable(const Expression& variable, Frame& frame);
-  Value unknown_variable(const Expression& variable);
+  Value unknown_variable(const Expression& variable, Frame& frame);
   void assign(Frame& frame, size_t slot, Value value);
   void set_undeclared(Frame& frame, Symbol name, Value value);
   /// A frame in which the bindings have been evaluated in order.
   Ref<Frame> bind(std::span<const Expression> bindings, Frame& parent);
-  /// Whether the next step of a loop must leave this frame to the function values that have kept it. In 2021.01 they
-  /// all see the loop's last value.
+  /// Whether the next step of a loop must leave this frame to the function values that have kept it.
   [[nodiscard]] bool needs_own_frame(const Ref<Frame>& frame) const {
-    return frame->is_shared() && environment_.result.is_snapshot;
+    return frame->is_shared() && environment_.rules.closes_over_loop_step;
   }
   /// Calls `body` with a frame for each value of the variable.
   void iterate(const Expression& variable, Frame& parent, size_t longest_range, const auto& body);
@@ -121,6 +114,7 @@ class Evaluator {
   bool instantiate_children(const Statement& statement, Frame& frame, Element& element);
   void instantiate_user_module(const Statement& statement, Module& module, Frame& scope, Frame& frame,
                                Element& element);
+  Resolution read_resolution(const Location& location);
   void make_operation(const Statement& statement, BuiltinModule builtin, Frame& frame, Element& element);
   void execute_loop(const Statement& statement, size_t variable, Frame& frame, Elements& out);
   Ref<Frame> frame_for(const Block& block, Frame& parent);
@@ -140,7 +134,6 @@ class Evaluator {
   Closure::Registry closures_;
   SpecialVariables specials_;
   std::vector<Value> stack_;  ///< The arguments of built-ins, and the items of the lists that are being made.
-  std::vector<Site> calls_;
   std::vector<std::uint8_t> is_set_undeclared_;  ///< By symbol. Such a name may be in any frame, so it is searched for.
   const Value unset_ = Value::unset();
   const Value pi_ = std::numbers::pi;
@@ -148,12 +141,11 @@ class Evaluator {
   std::unordered_set<Symbol> read_undeclared_;
   const Symbol pi_symbol_ = intern("PI");
   const Symbol is_undef_symbol_ = intern("is_undef");
-  const std::array<Symbol, 3> resolution_symbols_{intern("$fn"), intern("$fa"), intern("$fs")};
+  const std::array<Symbol, 4> resolution_symbols_{intern("$fn"), intern("$fa"), intern("$fs"), intern("$fe")};
   const Symbol children_symbol_ = intern("$children");
   const Symbol parent_modules_symbol_ = intern("$parent_modules");
   size_t element_count_ = 0;
   int depth_ = 0;
-  std::optional<Location> version_refusal_;
 };
 
 /// Finds a name that the file does not define among those it uses, and then among the built-ins.
@@ -201,8 +193,8 @@ template <class Definition>
 [[gnu::noinline]] void Evaluator::complete_definition(Definition& definition, Program& program) {
   const auto known = std::ssize(program.warnings);
   complete(definition, program);
-  auto& messages = environment_.result.messages;
-  messages.insert(messages.end(), program.warnings.begin() + known, program.warnings.end());
+  if (const auto& syntax = program.snapshot_syntax) environment_.require_snapshot(syntax->location, syntax->cause);
+  for (const auto& [location, text] : std::span(program.warnings).subspan(known)) environment_.warn(location, text);
   is_set_undeclared_.resize(symbol_count());
 }
 

@@ -10,6 +10,8 @@
 namespace kerf::scad {
 namespace {
 
+constexpr auto kNoBitwiseOperators = "has no bitwise operators";
+
 Expression bindings_of(std::vector<Expression> items) {
   return {.kind = Expression::Kind::bindings, .operands = std::move(items)};
 }
@@ -47,13 +49,16 @@ Expression ExpressionParser::binary(int least_precedence) {
     const auto* found =
         std::ranges::find_if(kOperators, [&](const auto& each) { return tokens_.peek().is(each.spelling); });
     if (found == kOperators.end() || found->precedence < least_precedence) break;
+    const auto op = static_cast<Operator>(found - kOperators.begin());
+    if (op >= Operator::bitwise_or && op <= Operator::shift_right)
+      tokens_.note_snapshot_syntax(tokens_.peek().location, kNoBitwiseOperators);
     tokens_.advance();
     tokens_.descend(depth_, limits::kScadExpressionDepth);
     const int depth = depth_;
     auto right = binary(found->precedence + 1);
     depth_ = depth;
     left = make(Kind::binary, start, std::move(left), std::move(right));
-    left.op = static_cast<Operator>(found - kOperators.begin());
+    left.op = op;
   }
   return left;
 }
@@ -67,6 +72,7 @@ Expression ExpressionParser::unary() {
   if (tokens_.accept("+")) return operand();
   for (const auto op : {Operator::negate, Operator::logical_not, Operator::bitwise_not}) {
     if (!tokens_.accept(spelling_of(op))) continue;
+    if (op == Operator::bitwise_not) tokens_.note_snapshot_syntax(start, kNoBitwiseOperators);
     auto inner = operand();
     if (op == Operator::negate && is_literal(inner) && inner.value.is_number())
       return {.kind = Kind::literal, .location = tokens_.since(start), .value = -inner.value.number()};
@@ -109,7 +115,10 @@ Expression ExpressionParser::primary() {
     tokens_.advance();
     return result;
   };
-  if (token.kind == Token::Kind::number) return literal(token.number);
+  if (token.kind == Token::Kind::number) {
+    if (token.text.starts_with("0x")) tokens_.note_snapshot_syntax(token.location, "has no hexadecimal numbers");
+    return literal(token.number);
+  }
   if (token.kind == Token::Kind::string) return literal(Value(token.string));
   if (token.is("[")) return list_or_range();
   if (tokens_.accept("(")) {
@@ -235,7 +244,7 @@ std::vector<Expression> ExpressionParser::argument_list() {
 
 std::vector<Expression> ExpressionParser::arguments(std::string_view owner) {
   auto all = parenthesized(owner);
-  if (trailing_comma_) tokens_.note_snapshot_syntax(*trailing_comma_);
+  if (trailing_comma_) tokens_.note_snapshot_syntax(*trailing_comma_, "takes no comma after the last argument");
   return all;
 }
 

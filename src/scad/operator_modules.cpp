@@ -104,37 +104,40 @@ Operation color(const Arguments& arguments, const Resolution& /*resolution*/) {
   return result;
 }
 
-/// The parameters that came after 2021.01 are taken from a `.csg`, and from a model that is evaluated as a snapshot.
-bool has_later_parameters(const Arguments& arguments) {
-  return arguments.environment.dialect == Dialect::csg || arguments.environment.result.is_snapshot;
-}
-
-std::optional<double> count_of(const Value& value) {
-  return std::isfinite(value.number_or(NAN)) && value.number() >= 1 ? std::optional(std::floor(value.number()))
-                                                                    : std::nullopt;
+std::optional<double> count_of(const Value& value, double least) {
+  return std::isfinite(value.number_or(NAN)) && value.number() >= least ? std::optional(std::floor(value.number()))
+                                                                        : std::nullopt;
 }
 
 double finite_or(const Value& value, double fallback) {
   return std::isfinite(value.number_or(NAN)) ? value.number() : fallback;
 }
 
+/// The value of a parameter that has a short name too. The long one comes first.
+const Value& either_name(const Parameters& given, std::string_view name, std::string_view alias) {
+  if (given[name].is_undefined()) return given[alias];
+  given.ignore(alias, fmt::format("only one of it and {}", name));
+  return given[name];
+}
+
 Operation linear_extrude(const Arguments& arguments, const Resolution& resolution) {
-  const bool is_later = has_later_parameters(arguments);
-  const auto given = is_later ? Parameters(arguments, {"height", "v", "scale", "center", "twist", "slices", "segments"},
-                                           {"convexity", "h"})
-                              : Parameters(arguments, {"height", "layer"},
-                                           {"center", "twist", "slices", "scale", "convexity", "file", "origin"});
+  arguments.require_snapshot_for({"v", "segments"});
+  const auto given =
+      resolution.rules->is_snapshot
+          ? Parameters(arguments, {"height", "v", "scale", "center", "twist", "slices", "segments"}, {"convexity", "h"})
+          : Parameters(arguments, {"height", "layer"},
+                       {"center", "twist", "slices", "scale", "convexity", "file", "origin"});
+  if (given["height"].is_undefined()) given.require_snapshot_for({"h"});
+  const auto direction = given["v"].vector<3>();
+  if (!direction) given.ignore("v", "a list of 3 numbers");
+  const Value& height = resolution.rules->is_snapshot ? either_name(given, "height", "h") : given["height"];
   op::LinearExtrude result{.resolution = resolution,
+                           .height = std::max(finite_or(height, direction ? glm::length(*direction) : 100), 0.0),
                            .twist = finite_or(given["twist"], 0),
-                           .slices = count_of(given["slices"]),
+                           .direction = direction.value_or(glm::dvec3(0, 0, 1)),
+                           .slices = count_of(given["slices"], 1),
+                           .segments = count_of(given["segments"], 0),
                            .center = given.flag("center")};
-  if (is_later) {
-    const auto direction = given["v"].vector<3>();
-    result.direction = direction.value_or(result.direction);
-    result.height = finite_or(given["h"], direction ? glm::length(*direction) : result.height);
-    result.segments = count_of(given["segments"]);
-  }
-  result.height = std::max(finite_or(given["height"], result.height), 0.0);
   const auto scales = given["scale"].is_number() ? glm::dvec2(given["scale"].number())
                                                  : given["scale"].vector<2>().value_or(glm::dvec2(NAN));
   std::isfinite(scales.x + scales.y) ? void(result.scale = glm::max(scales, 0.0))
@@ -143,15 +146,21 @@ Operation linear_extrude(const Arguments& arguments, const Resolution& resolutio
 }
 
 Operation rotate_extrude(const Arguments& arguments, const Resolution& resolution) {
-  const bool is_later = has_later_parameters(arguments);
-  const auto given = is_later ? Parameters(arguments, {"angle", "start"}, {"convexity"})
-                              : Parameters(arguments, {"file", "layer", "origin", "scale"}, {"convexity", "angle"});
-  if (given["file"].is_number())
-    given.warn("the first argument is no angle in OpenSCAD 2021.01; write angle = {}", given["file"].number());
-  const double angle = finite_or(given["angle"], 360);
-  return op::RotateExtrude{
-      resolution, std::abs(angle) < 360 ? angle : 360,
-      is_later && given["start"].is_number() ? std::optional(finite_or(given["start"], 0)) : std::nullopt};
+  arguments.require_snapshot_for({"start", "a"});
+  if (arguments.size() > 0 && arguments.written[0].label == nullptr && arguments[0].is_number())
+    arguments.environment.require_snapshot(arguments.location, "takes no angle as the first argument");
+  const auto given = resolution.rules->is_snapshot
+                         ? Parameters(arguments, {"angle", "start"}, {"convexity", "a"})
+                         : Parameters(arguments, {"file", "layer", "origin", "scale"}, {"convexity", "angle"});
+  const double angle = finite_or(either_name(given, "angle", "a"), NAN);
+  op::RotateExtrude result{resolution, std::abs(angle) < 360 ? angle : 360};
+  if (resolution.rules->starts_given_angle_at_x) result.start = finite_or(given["start"], std::isnan(angle) ? 180 : 0);
+  return result;
+}
+
+Operation fill(const Arguments& arguments, const Resolution& resolution) {
+  arguments.require_snapshot();
+  return plain<op::Plain::fill>(arguments, resolution);
 }
 
 Operation offset(const Arguments& arguments, const Resolution& resolution) {
@@ -177,21 +186,19 @@ Operation projection(const Arguments& arguments, const Resolution& /*resolution*
 }
 
 Operation roof(const Arguments& arguments, const Resolution& resolution) {
+  arguments.require_snapshot();
   return op::Roof{resolution, Parameters(arguments, {"method"}, {"convexity"}).string("method", "voronoi")};
 }
 
 }  // namespace
 
 std::optional<op::Import> extruded_file(const Arguments& arguments, const Resolution& resolution) {
-  const auto named = [&](std::string_view name) {
-    const auto found = std::ranges::find_if(
-        arguments.written, [&](const auto& each) { return each.label != nullptr && each.label->text == name; });
-    return found == arguments.written.end() ? Value() : arguments[found - arguments.written.begin()];
-  };
+  const auto named = [&](std::string_view name) { return arguments.named(name); };
   const bool is_first = arguments.size() > 0 && arguments.written[0].label == nullptr && arguments[0].is_string();
   const auto file = is_first ? arguments[0] : named("file");
   if (!file.is_string() || file.text().empty()) return std::nullopt;
-  arguments.warn("its own file is deprecated; use import as a child");
+  if (!arguments.environment.has_removed_feature(arguments.location, "file of an extrusion", "import as its child"))
+    return std::nullopt;
   const double factor =
       named("scale").items().empty() ? named("scale").number_or(1) : named("scale").items()[0].number_or(1);
   return op::Import{resolution, arguments.path_of(file), named("layer").is_string() ? named("layer").text() : "",
@@ -207,7 +214,7 @@ const BuiltinTable<BuiltinModule>& operator_modules() {
                                                  {"render", plain<render>},
                                                  {"hull", plain<hull>},
                                                  {"minkowski", plain<minkowski>},
-                                                 {"fill", plain<fill>},
+                                                 {"fill", scad::fill},
                                                  {"translate", translate},
                                                  {"scale", scale},
                                                  {"mirror", mirror},

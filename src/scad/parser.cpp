@@ -127,19 +127,19 @@ class StatementParser {
     if (tokens_.peek().is("else")) tokens_.fail_here("this else follows no if");
     result.name = tokens_.identifier("a statement");
     const auto& name = result.name->text;
-    result.kind = name == "if"                        ? conditional
-                  : name == "for"                     ? for_each
-                  : name == "intersection_for"        ? intersection_for
-                  : name == "let" || name == "assign" ? let
-                                                      : call;
+    result.kind = name == "if"                 ? conditional
+                  : name == "for"              ? for_each
+                  : name == "intersection_for" ? intersection_for
+                  : name == "let"              ? let
+                  : name == "assign"           ? assign
+                                               : call;
     if ((name == "use" || name == "include") && !tokens_.peek().is("("))
       tokens_.fail_here(fmt::format("expected a file in angle brackets, as in {} <file.scad>", name));
     if (tokens_.peek().is("[") || tokens_.peek().is("."))
       tokens_.fail_here(fmt::format("a part of {} cannot be assigned; make a new list", name));
-    if (name == "assign") tokens_.warn(result.location, "assign is deprecated; use let, or an assignment");
     result.arguments = result.kind == call || result.kind == conditional
                            ? expressions_.arguments(name)
-                           : expressions_.assignments(name, result.kind != let);
+                           : expressions_.assignments(name, result.kind != let && result.kind != assign);
     if (result.kind == conditional && result.arguments.size() != 1)
       fail("{}: if needs one condition", result.location.text());
     if (result.kind == conditional && result.arguments[0].label != nullptr)

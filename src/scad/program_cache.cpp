@@ -25,10 +25,15 @@ std::uint64_t hash_source(const fs::path& path, std::string_view text) {
 
 }  // namespace
 
-std::optional<fs::path> find_library_file(std::string_view name, const SourceFile& from,
-                                          const std::function<void(const fs::path&)>& on_file) {
+std::vector<fs::path> library_search_path(const SourceFile& from) {
   auto folders = os::openscad_library_folders();
   folders.insert(folders.begin(), from.path.parent_path());
+  return folders;
+}
+
+std::optional<fs::path> find_library_file(std::string_view name, const SourceFile& from,
+                                          const std::function<void(const fs::path&)>& on_file) {
+  const auto folders = library_search_path(from);
   for (const auto& folder : folders) {
     auto path = folder / name;
     // Shorter, unless a link makes ".." lead elsewhere.
@@ -58,7 +63,6 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
     return known->second.program;
 
   Entry entry;
-  bool lacks_file = false;
   const auto read = [&](const fs::path& path) {
     SourceText source{path, read_file(path, limits::kSceneFileBytes), is_library || path != file};
     entry.hashes[path] = hash_source(path, source.text);
@@ -70,7 +74,6 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
       entry.hashes.try_emplace(tried);
       if (is_file(tried) && fs::is_symlink(tried)) read(tried);
     });
-    lacks_file |= !found;
     return found ? std::optional(read(*found)) : std::nullopt;
   };
   report(file);
@@ -79,7 +82,7 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
   resolve_names(*program);
   entry.program = program;
   // What is missing may be installed in any of the library folders.
-  if (dialect == Dialect::scad && !lacks_file) entries_[{file, is_library}] = std::move(entry);
+  if (dialect == Dialect::scad && program->missing_includes.empty()) entries_[{file, is_library}] = std::move(entry);
   return program;
 }
 

@@ -9,6 +9,9 @@
 
 namespace kerf::scad {
 
+/// Where an `include` or a `use` in that file looks, in order.
+std::vector<std::filesystem::path> library_search_path(const SourceFile& from);
+
 /// Looks beside the file that names it, then on OPENSCADPATH, then in the user's and the system's library folders. The
 /// path beside the file goes to `on_file`, and so does the one that is found. As in OpenSCAD, a symbolic link beside
 /// the file gives its target, and one in a library folder gives itself.

@@ -77,7 +77,7 @@ class Resolver {
     }
     if (statement.kind == conditional) resolve(statement.arguments[0]);
     // A loop has a frame for each variable.
-    const size_t step = statement.kind == let ? statement.arguments.size() : 1;
+    const size_t step = statement.kind == let || statement.kind == assign ? statement.arguments.size() : 1;
     for (size_t i = 0; i < statement.arguments.size() && statement.kind != conditional; i += step) {
       const auto bindings = std::span(statement.arguments).subspan(i, step);
       scopes_.push_back({bindings});

@@ -114,7 +114,7 @@ struct Modifiers {
 };
 
 struct Statement {
-  enum class Kind : std::uint8_t { call, conditional, for_each, intersection_for, let };
+  enum class Kind : std::uint8_t { call, conditional, for_each, intersection_for, let, assign };
 
   Kind kind = Kind::call;
   Modifiers modifiers;
@@ -143,12 +143,24 @@ struct Declarations {
   std::unordered_map<Symbol, Module> modules;
 };
 
+/// What an `include` or a `use` names.
+struct LibraryName {
+  std::string name;
+  Location location;
+};
+
+/// A construct that OpenSCAD 2021.01 does not have. It is thrown to start the evaluation again, as a snapshot.
+struct SnapshotFeature {
+  Location location;
+  std::string cause;  ///< Completes "OpenSCAD 2021.01 ...".
+};
+
 /// A file with all that it includes.
 struct Program {
   Block top;  ///< It always has declarations.
-  std::vector<std::pair<std::string, Location>> uses;
-  std::vector<Diagnostic> warnings;
-  std::optional<Location> snapshot_syntax;               ///< The first place that OpenSCAD 2021.01 would not parse.
+  std::vector<LibraryName> uses, missing_includes;
+  std::vector<std::pair<Location, std::string>> warnings;
+  std::optional<SnapshotFeature> snapshot_syntax;        ///< The first.
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Its own is the first.
 };
 

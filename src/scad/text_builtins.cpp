@@ -5,18 +5,25 @@ namespace kerf::scad {
 namespace {
 
 Parameters text_parameters(const Arguments& arguments) {
-  return {arguments, {"text", "size", "font"}, {"spacing", "direction", "language", "script", "halign", "valign"}};
+  arguments.require_snapshot_for({"em"});
+  return {
+      arguments, {"text", "size", "font"}, {"em", "spacing", "direction", "language", "script", "halign", "valign"}};
 }
 
 modeling::TextStyle style_of(const Parameters& given) {
-  return {.size = given["size"].number_or(10),
+  constexpr double kSizeOfEm = 0.72;
+  const Rules& rules = given.environment.rules;
+  if (given["em"].is_number()) given.ignore("size", "only one of it and em");
+  return {.size = given["em"].is_number() ? given["em"].number() * kSizeOfEm : given["size"].number_or(10),
           .spacing = given["spacing"].number_or(1),
           .font = given.string("font"),
           .direction = given.string("direction"),
           .language = given.string("language", "en"),
           .script = given.string("script"),
-          .halign = given.string("halign", "left"),
-          .valign = given.string("valign", "baseline")};
+          .halign = given.string("halign", rules.aligns_by_glyphs ? "default" : "left"),
+          .valign = given.string("valign", "baseline"),
+          .position_scale = rules.glyph_position_scale,
+          .aligns_by_glyphs = rules.aligns_by_glyphs};
 }
 
 Value textmetrics(const Arguments& arguments) {
@@ -31,7 +38,7 @@ Value textmetrics(const Arguments& arguments) {
 }
 
 Value fontmetrics(const Arguments& arguments) {
-  const auto metrics = modeling::measure_font(style_of(Parameters(arguments, {"size", "font"})));
+  const auto metrics = modeling::measure_font(style_of(Parameters(arguments, {"size", "font"}, {"em"})));
   const auto extent = [](const glm::dvec2& pair) { return Value(Members{{"ascent", pair[0]}, {"descent", pair[1]}}); };
   return Value(Members{{"nominal", extent(metrics.nominal)},
                        {"max", extent(metrics.greatest)},
@@ -48,7 +55,8 @@ Operation text_module(const Arguments& arguments, const Resolution& resolution) 
 }
 
 const BuiltinTable<BuiltinFunction>& text_functions() {
-  static const BuiltinTable<BuiltinFunction> table{{"textmetrics", textmetrics}, {"fontmetrics", fontmetrics}};
+  static const BuiltinTable<BuiltinFunction> table{{"textmetrics", of_snapshots<textmetrics>},
+                                                   {"fontmetrics", of_snapshots<fontmetrics>}};
   return table;
 }
 

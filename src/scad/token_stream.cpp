@@ -40,7 +40,7 @@ void TokenStream::open(SourceText source) {
 
 void TokenStream::include(const Token& token) {
   auto source = read_include_(token.text, *token.location.file);
-  if (!source) return warn(token.location, fmt::format("cannot find <{}> to include", token.text));
+  if (!source) return program_.missing_includes.push_back({std::string(token.text), token.location});
   const auto identity = fs::weakly_canonical(source->path);
   // As in OpenSCAD, the main file may include itself once.
   if (std::any_of(open_.begin() + 1, open_.end(), [&](const auto& each) { return each.second == identity; }))
@@ -66,7 +66,7 @@ void TokenStream::read_next() {
     if (next_.kind == Token::Kind::include) {
       this->include(next_);
     } else if (next_.kind == use) {
-      program_.uses.emplace_back(next_.text, next_.location);
+      program_.uses.push_back({std::string(next_.text), next_.location});
     } else if (next_.kind == end && open_.size() > 1) {
       open_.pop_back();
     } else if (next_.kind != comment) {

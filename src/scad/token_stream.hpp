@@ -41,14 +41,14 @@ class TokenStream {
 
   /// At the name of a function or module. In a large library it passes over the definition, and returns where that is.
   std::optional<Location> skip_definition(bool is_module);
-  void note_snapshot_syntax(Location location) {
-    if (!program_.snapshot_syntax) program_.snapshot_syntax = location;
+  void note_snapshot_syntax(Location location, std::string_view cause) {
+    if (!program_.snapshot_syntax) program_.snapshot_syntax = {location, std::string(cause)};
   }
 
   /// From `start` through the last token that was taken.
   [[nodiscard]] Location since(Location start) const;
   [[noreturn]] void fail_here(std::string_view cause) const;
-  void warn(Location location, std::string text) { program_.warnings.push_back({location.text(), std::move(text)}); }
+  void warn(Location location, std::string text) { program_.warnings.emplace_back(location, std::move(text)); }
 
   /// Counts a level of nesting in `depth`, and throws past the limit.
   void descend(int& depth, int limit) const;

@@ -39,8 +39,16 @@ std::pair<int, std::optional<int>> dimensions_of(const Operation& operation) {
 int Resolution::sides(double radius) const {
   constexpr double kGrid = 0x1p-20;
   if (!(radius >= kGrid) || !std::isfinite(fn)) return 3;
-  if (fn > 0) return static_cast<int>(std::clamp<double>(fn, 3, limits::kSides));
-  return static_cast<int>(std::ceil(std::fmax(std::fmin(360 / fa, radius * 2 * std::numbers::pi / fs), 5)));
+  if (fn > 0) return static_cast<int>(std::clamp<double>(rules->rounds_fn_up ? std::ceil(fn) : fn, 3, limits::kSides));
+  // With `$fe`, the middle of a facet is at most that far from the circle.
+  const double count = fe > 0 ? std::numbers::pi / std::acos(std::max(1 - fe / radius, 0.0))
+                              : std::fmin(360 / fa, radius * 2 * std::numbers::pi / fs);
+  return static_cast<int>(std::ceil(std::clamp<double>(count, 5, limits::kSides)));
+}
+
+int Resolution::arc_sides(double radius, double degrees) const {
+  const double share = sides(radius) * std::abs(degrees) / 360;
+  return std::max(static_cast<int>(rules->rounds_arcs_up ? std::ceil(share) : share), 1);
 }
 
 glm::dmat4 op::LinearExtrude::stretch() const {

@@ -5,19 +5,25 @@
 #include <variant>
 
 #include "modeling/text.hpp"
+#include "scad/rules.hpp"
 #include "scad/syntax.hpp"
 #include "scene/node.hpp"
 
 namespace kerf::scad {
 
-/// `$fn`, `$fa` and `$fs`.
+/// `$fn`, `$fa`, `$fs` and `$fe`, and the rules that make facets of them.
 struct Resolution {
-  double fn = 0, fa = 12, fs = 2;
+  double fn = 0, fa = 12, fs = 2, fe = 0;
+  const Rules* rules = &kRules2021;
 
   /// How many facets a circle of that radius gets.
   [[nodiscard]] int sides(double radius) const;
+  /// And an arc of it.
+  [[nodiscard]] int arc_sides(double radius, double degrees) const;
   void fields(auto&& field) const {
     field("$fn", fn);
+    // It also tells the reader of a `.csg` which rules hold.
+    if (rules->is_snapshot) field("$fe", fe);
     field("$fa", fa);
     field("$fs", fs);
   }
@@ -128,7 +134,7 @@ struct RotateExtrude {
   double angle = 360;  ///< In (-360, 360].
   std::optional<double> start;
 
-  /// With no `start`, as in OpenSCAD 2021.01, a full turn starts at -X and a partial one at +X.
+  /// With no `start`, a full turn starts at -X and a partial one at +X.
   [[nodiscard]] double first_angle() const { return start.value_or(angle == 360 ? 180 : 0); }
   void fields(auto&& field) const {
     field("angle", angle);

@@ -141,12 +141,13 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
 /// Null for one whose sides OpenSCAD would cut into segments.
 NodePtr Geometry::make_extrusion(const Element& element, const op::LinearExtrude& extrusion) {
   const bool has_flat_sides = extrusion.twist == 0 && extrusion.scale.x == extrusion.scale.y;
-  if (extrusion.segments && !has_flat_sides) return nullptr;
   // Where two diagonals are nearly equal, the corners must be OpenSCAD's own for the choice to be its choice.
-  const auto profile = profile_of(element, extrusion.twist == 0 ? Grid::fine : Grid::openscad);
-  const auto surface = extrusion.is_prism() ? modeling::extrusion(tessellate(profile, options_.stop))
-                                            : twisted_extrusion(profile, extrusion.twist, extrusion.scale,
-                                                                slice_count(extrusion, profile), options_.stop);
+  const auto profile = profile_of(
+      element, extrusion.twist == 0 || extrusion.resolution.rules->is_snapshot ? Grid::fine : Grid::openscad);
+  const auto surface = extrusion.is_prism()
+                           ? modeling::extrusion(tessellate(profile, options_.stop))
+                           : twisted_extrusion(divide_edges(extrusion, profile), extrusion.twist, extrusion.scale,
+                                               slice_count(extrusion, profile), options_.stop);
   return make_operand_node(transformed(surface, extrusion.stretch()),
                            {.source = element.description(), .is_regular = has_flat_sides && extrusion.scale.x > 0});
 }

@@ -150,9 +150,8 @@ std::optional<Turn> turn_of(const Bounds& extent, const op::RotateExtrude& rotat
   const double radius = extent.reach().x;
   if (std::min(-extent.low.x, extent.high.x) > kOnAxis * radius) return std::nullopt;
 
-  // A partial turn gets its share of the facets, rounded down.
   const int sides = sides_of(rotation.resolution, radius, smooth);
-  const int segments = std::max(static_cast<int>(sides * std::abs(sweep) / 360), 1);
+  const int segments = sides == 0 ? 1 : rotation.resolution.arc_sides(radius, sweep);
   // A lone segment is flat, so it joins its two ends the short way round.
   if (sides > 0 && segments == 1 && std::abs(sweep) >= 180)
     sweep = std::abs(sweep) == 180 ? 0 : sweep - std::copysign(360, sweep);

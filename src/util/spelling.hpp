@@ -6,6 +6,9 @@
 
 namespace kerf {
 
+/// `; did you mean "glass"?`, or nothing if none of `known` is close.
+std::string did_you_mean(std::string_view name, const std::vector<std::string>& known);
+
 /// `unknown material "glas"; did you mean "glass"?`, or the choices where none is close.
 std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
