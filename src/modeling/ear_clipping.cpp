@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <span>
 
 #include "util/fail.hpp"
@@ -11,11 +12,18 @@ namespace {
 
 using Ear = std::array<glm::dvec2, 3>;
 
-/// The face as seen along the axis that is nearest to its normal, so that it runs counter-clockwise.
-Outline projected_face(const Points& corners) {
+constexpr double kDelaunayTie = 1e-9;
+
+glm::dvec3 area_normal(const Points& corners) {
   glm::dvec3 normal(0);
   for (size_t i = 2; i < corners.size(); ++i)
     normal += glm::cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  return normal;
+}
+
+/// The face as seen along the axis that is nearest to its normal, so that it runs counter-clockwise.
+Outline projected_face(const Points& corners) {
+  const auto normal = area_normal(corners);
   const int axis = Bounds::centered(glm::abs(normal)).longest_axis();
   Outline outline;
   for (const auto& corner : corners) {
@@ -84,7 +92,7 @@ class ReflexCorners {
 /// Ear clipping. Only the two neighbors of a clipped ear can become ears, so only they are tested again.
 class EarClipper {
  public:
-  explicit EarClipper(Outline outline) : outline_(std::move(outline)) {
+  explicit EarClipper(const Outline& outline) : outline_(outline) {
     const auto count = static_cast<std::uint32_t>(outline_.size());
     for (std::uint32_t i = 0; i < count; ++i) links_.push_back({(i + count - 1) % count, (i + 1) % count});
   }
@@ -148,27 +156,74 @@ class EarClipper {
     return std::nullopt;
   }
 
-  Outline outline_;
+  const Outline& outline_;
   std::vector<Link> links_;
   std::deque<std::uint32_t> queue_;
 };
 
-/// The diagonal matters if four corners are not in a plane. Like OpenSCAD, this takes Delaunay's: the one whose
-/// opposite angles sum to no more than half a turn.
-std::uint32_t best_tip_of_four(const Points& corners) {
-  const auto cosine_at = [&](size_t i) {
-    return glm::dot(glm::normalize(corners[(i + 3) % 4] - corners[i]),
-                    glm::normalize(corners[(i + 1) % 4] - corners[i]));
+/// Positive if the angles at `a` and `b`, on the two sides of the diagonal between `from` and `to`, sum to more than half
+/// a turn. The other diagonal is then Delaunay's.
+template <class Point>
+double delaunay_excess(const Point& from, const Point& to, const Point& a, const Point& b) {
+  const auto cosine_at = [&](const Point& tip) { return glm::dot(glm::normalize(from - tip), glm::normalize(to - tip)); };
+  return -cosine_at(a) - cosine_at(b);
+}
+
+/// The corner to clip first. If the projection leaves the choice open, as on a grid of heights, space decides.
+std::uint32_t best_tip_of_four(const Points& corners, const Outline& projected) {
+  const auto excess = [](const auto& p) { return delaunay_excess(p[0], p[2], p[1], p[3]); };
+  return (std::abs(excess(projected)) > kDelaunayTie ? excess(projected) : excess(corners)) <= 0 ? 1 : 2;
+}
+
+bool is_bent(const Points& corners) {
+  constexpr double kRounding = 1e-5;
+  const auto normal = glm::normalize(area_normal(corners));
+  const double slack = kRounding * glm::length(bounds_of(corners).size());
+  return std::ranges::any_of(corners, [&](const auto& corner) { return std::abs(glm::dot(corner - corners[0], normal)) > slack; });
+}
+
+/// Lawson's (1977) flips, to the constrained Delaunay triangulation. Their number is capped, as it can be quadratic.
+void flip_to_delaunay(const Outline& outline, std::vector<std::array<std::uint32_t, 3>>& triangles) {
+  constexpr size_t kFlipsPerCorner = 64;
+  using Edge = std::pair<std::uint32_t, std::uint32_t>;
+  std::map<Edge, std::uint32_t> tips;  // Of the triangle on the left of each edge.
+  std::vector<Edge> suspects;
+  const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    for (const auto& [from, to, tip] : {std::array{a, b, c}, {b, c, a}, {c, a, b}}) tips[suspects.emplace_back(from, to)] = tip;
   };
-  return cosine_at(1) + cosine_at(3) >= cosine_at(0) + cosine_at(2) ? 1 : 2;
+  const auto turns_left = [&](size_t a, size_t b, size_t c) { return perp_dot(outline[b] - outline[a], outline[c] - outline[a]) > 0; };
+  for (const auto& [a, b, c] : triangles) add(a, b, c);
+  for (size_t flips = 0; !suspects.empty() && flips < kFlipsPerCorner * outline.size();) {
+    const auto [from, to] = suspects.back();
+    suspects.pop_back();
+    if (!tips.contains({from, to}) || !tips.contains({to, from})) continue;
+    const auto left = tips.at({from, to});
+    const auto right = tips.at({to, from});
+    if (!(delaunay_excess(outline[from], outline[to], outline[left], outline[right]) > kDelaunayTie) ||
+        !turns_left(left, from, right) || !turns_left(right, to, left))
+      continue;
+    tips.erase({from, to});
+    tips.erase({to, from});
+    add(left, from, right);
+    add(right, to, left);
+    ++flips;
+  }
+  triangles.clear();
+  for (const auto& [edge, tip] : tips) {
+    if (edge.first < std::min(edge.second, tip)) triangles.push_back({edge.first, edge.second, tip});
+  }
 }
 
 }  // namespace
 
+/// The diagonals matter if the face is bent. Like OpenSCAD, this takes Delaunay's, in the projection.
 std::vector<std::array<std::uint32_t, 3>> triangulate_face(const Points& corners, const std::stop_token& stop) {
   if (corners.size() < 3) return {};
   if (corners.size() == 3) return {{0, 1, 2}};
-  return EarClipper(projected_face(corners)).clip(corners.size() == 4 ? best_tip_of_four(corners) : 1, stop);
+  const auto outline = projected_face(corners);
+  auto triangles = EarClipper(outline).clip(corners.size() == 4 ? best_tip_of_four(corners, outline) : 1, stop);
+  if (corners.size() > 4 && is_bent(corners)) flip_to_delaunay(outline, triangles);
+  return triangles;
 }
 
 void add_face(Points corners, Triangles& triangles, const std::stop_token& stop) {
