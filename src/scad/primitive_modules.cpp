@@ -82,8 +82,8 @@ Operation polytope(const Parameters& given, std::string_view loops) {
 
 Operation polyhedron(const Arguments& arguments, const Resolution& /*resolution*/) {
   const Parameters given(arguments, {"points", "faces", "convexity"}, {"triangles"});
-  const bool is_old_form = given["faces"].is_undefined() && !given["triangles"].is_undefined();
-  if (is_old_form) given.warn("triangles is deprecated; use faces");
+  const bool is_old_form = given["faces"].is_undefined() && !given["triangles"].is_undefined() &&
+                           given.environment.has_removed_feature(given.location, "polyhedron(triangles)", "faces");
   return polytope<3>(given, is_old_form ? "triangles" : "faces");
 }
 
@@ -94,7 +94,6 @@ Operation polygon(const Arguments& arguments, const Resolution& /*resolution*/) 
 Operation import_file(const Arguments& arguments, const Resolution& resolution) {
   const Parameters given(arguments, {"file", "layer", "convexity", "origin", "scale"},
                          {"width", "height", "filename", "layername", "center", "dpi", "id"});
-  if (given.callee->text != "import") given.warn("it is deprecated; use import");
   const auto either = [&](std::string_view name, std::string_view old) -> const Value& {
     return given[given[name].is_undefined() ? old : name];
   };
@@ -112,9 +111,10 @@ Operation import_file(const Arguments& arguments, const Resolution& resolution) 
                     .scale = positive_or("scale", 1),
                     .dpi = positive_or("dpi", 72),
                     .center = given.flag("center")};
-  const bool is_snapshots_csg =
-      given.environment.dialect == Dialect::csg && given["center"].is_boolean() && result.layer != "";
-  result.as_snapshot = given.environment.result.is_snapshot || result.id || is_snapshots_csg;
+  const bool is_csg = given.environment.dialect == Dialect::csg;
+  if (!is_csg) given.require_snapshot_for({"id"});
+  result.as_snapshot = given.environment.rules.imports_as_snapshot || result.id ||
+                       (is_csg && given["center"].is_boolean() && result.layer != "");
   // 2021.01 centers only an SVG, and has no layers in one.
   if (!result.as_snapshot) extension_of(result.file) == ".svg" ? result.layer.reset() : void(result.center = false);
   return result;

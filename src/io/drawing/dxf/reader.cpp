@@ -230,9 +230,12 @@ Drawing read_dxf(const std::filesystem::path& file, const DxfOptions& options) {
   for (auto& loop : loops) loop.pop_back();
   for (auto& line : lines) {
     const auto end = line.back() / options.scale + options.origin;
-    ledger.warn(fmt::format("{}: at ({:g}, {:g})", file.string(), end.x, end.y),
-                line.size() == 2 ? "a line is part of no outline, and is left out"
-                                 : "an outline is open, and is closed by a straight line");
+    // The profile of a revolve is often left open along its axis.
+    const bool ends_on_axis = std::abs(line.front().x) + std::abs(line.back().x) < kSpacings.back();
+    if (line.size() == 2 || !ends_on_axis)
+      ledger.warn(fmt::format("{}: at ({:g}, {:g})", file.string(), end.x, end.y),
+                  line.size() == 2 ? "a line is part of no outline, and is left out"
+                                   : "an outline is open, and is closed by a straight line");
     loops.push_back(std::move(line));
   }
   return {{std::move(loops)}, ledger.warnings()};

@@ -137,7 +137,8 @@ class SvgReader {
     std::vector<Outline> outlines;
     for (const auto& [points, is_closed] : subpaths) {
       require_in_range(points);
-      if (points.size() > 1) modeling::append(outlines, is_closed ? modeling::Region{points} : stroke_of(element, points));
+      if (points.size() > 1)
+        modeling::append(outlines, is_closed ? modeling::Region{points} : stroke_of(element, points));
     }
     for (auto& outline : outlines) {
       transform_points(outline, matrix);
