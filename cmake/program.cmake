@@ -20,7 +20,7 @@ if(X11_FOUND)
 endif()
 
 # The program.
-add_layer(cli USES viewer LINKS CLI11::CLI11)
+add_layer(cli USES viewer raster LINKS CLI11::CLI11)
 add_executable(kerf)
 target_link_libraries(kerf PRIVATE kerf_cli kerf_viewer kerf_library)
 

@@ -12,12 +12,45 @@
 #include "util/files.hpp"
 
 #include "scene/scene.hpp"
+#include "util/line_index.hpp"
 #include "util/os.hpp"
+#include "util/place.hpp"
 
 namespace kerf::cli {
 
+namespace {
+
+// Like standard error itself, these belong to the process. They are set before any thread starts.
+bool is_quiet = false;
+bool warnings_are_errors = false;
+
+std::string console_line(std::string_view severity, const PlacedText& message) {
+  return fmt::format("{}: {}: {}\n", message.place.file ? to_string(message.place) : "kerf", severity, message.text);
+}
+
+}  // namespace
+
+void silence_all_but_errors() { is_quiet = true; }
+void make_warnings_errors() { warnings_are_errors = true; }
+
+void write_to_stderr(const std::string& text, bool is_error) {
+  if (is_error || !is_quiet) std::fputs(text.c_str(), stderr);
+}
+
 void print_warning(const Message& message) {
-  print_to_stderr("kerf: {}{}\n", message.is_echo ? "" : "warning: ", message.text);
+  if (warnings_are_errors && !message.is_echo) fail("{} [--hardwarnings]", message.text);
+  print_run_warning(message);
+}
+
+void print_run_warning(const Message& message) {
+  write_to_stderr(console_line(message.is_echo ? "note" : "warning", split_place(message.text)));
+}
+
+void print_error(const std::string& message) {
+  const auto [cause, notes] = split_error(message);
+  write_to_stderr(console_line("error", cause), true);
+  for (const auto& note : notes)
+    write_to_stderr(note.place.file ? console_line("note", note) : fmt::format("  {}\n", note.text), true);
 }
 
 void print_warnings(const Scene& scene) {
@@ -25,8 +58,8 @@ void print_warnings(const Scene& scene) {
 }
 
 void print_driver_warnings(const std::string& choice) {
-  std::ranges::for_each(skipped_device_warnings(choice), print_warning);
-  for (const auto& device : pick_devices(choice)) std::ranges::for_each(driver_warnings(device), print_warning);
+  std::ranges::for_each(skipped_device_warnings(choice), print_run_warning);
+  for (const auto& device : pick_devices(choice)) std::ranges::for_each(driver_warnings(device), print_run_warning);
 }
 
 void finish_output() {

@@ -13,14 +13,26 @@
 
 namespace kerf::cli {
 
-/// Standard error may be closed or full. The message is then lost, but the command must not fail.
+/// `-q`.
+void silence_all_but_errors();
+/// `--hardwarnings`.
+void make_warnings_errors();
+
+/// Standard error may be closed or full. The text is then lost, but the command must not fail.
+void write_to_stderr(const std::string& text, bool is_error = false);
+
 template <class... Args>
 void print_to_stderr(fmt::format_string<Args...> format, Args&&... args) {
-  std::fputs(fmt::format(format, std::forward<Args>(args)...).c_str(), stderr);
+  write_to_stderr(fmt::format(format, std::forward<Args>(args)...));
 }
 
+// A message that has a place is printed as compilers print theirs, "FILE:LINE:COLUMN: warning: TEXT".
+/// Of the user's input. It throws instead, if warnings are errors.
 void print_warning(const Message& message);
 void print_warnings(const Scene& scene);
+/// Of the device or the run, which is never an error.
+void print_run_warning(const Message& message);
+void print_error(const std::string& message);
 /// Prints `driver_warnings` for the devices that `choice` names, and says which it has skipped.
 void print_driver_warnings(const std::string& choice);
 

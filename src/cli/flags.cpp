@@ -74,12 +74,18 @@ void add_load_options(CLI::App& app, LoadOptions& options) {
         app.get_option("FILE")->count() > 0 ? app.get_option("FILE")->results().front() : "";
     const auto file = presets->count() > 0 ? presets->as<std::string>() : scad::presets_file_of(model).string();
     protect_from_outputs(app, file);
-    const auto [definitions, warnings] = scad::read_preset(model, file, preset->as<std::string>());
-    std::ranges::for_each(warnings, print_warning);
-    for (const auto& each : definitions)
-      options.parameters.emplace_back(defined_name(options.definitions.emplace_back(each)));
+    const auto values = scad::read_preset(model, file, preset->as<std::string>());
+    std::ranges::for_each(values.warnings, print_warning);
+    values.apply(options);
   });
   app.add_flag("--smooth", options.smooth, "Show OpenSCAD's round things as true surfaces");
+}
+
+void add_console_flags(CLI::App& command) {
+  command.add_flag_callback("-q,--quiet", silence_all_but_errors, "Print only errors, and the answer");
+  // The window outlives errors too.
+  if (command.get_option_no_throw("-D") != nullptr && command.get_name() != "view")
+    command.add_flag_callback("--hardwarnings", make_warnings_errors, "Fail at the first warning about the input");
 }
 
 void add_timeline(CLI::App& app, std::filesystem::path& file) {

@@ -50,6 +50,19 @@ auto number_within(T low, T high) {
   };
 }
 
+template <size_t kCount>
+std::optional<std::array<double, kCount>> parse_numbers(const std::string& text) {
+  const auto parts = CLI::detail::split(text, ',');
+  if (parts.size() != kCount) return std::nullopt;
+  std::array<double, kCount> numbers{};
+  for (size_t i = 0; i < kCount; ++i) {
+    const auto number = number_within(-1e9, 1e9)(CLI::detail::trim_copy(parts[i]));
+    if (!number) return std::nullopt;
+    numbers.at(i) = *number;
+  }
+  return numbers;
+}
+
 /// A million may be written 1e6.
 template <class Field>
 void add_count(CLI::App& app, const std::string& name, Field& field, int least, const std::string& help,
@@ -77,6 +90,8 @@ void add_device_choice(CLI::App& app, std::string& choice);
 void add_device_options(CLI::App& app, DeviceOptions& options);
 /// Those that say how an OpenSCAD model is evaluated. The command must have a FILE.
 void add_load_options(CLI::App& app, LoadOptions& options);
+/// `-q`, and `--hardwarnings` for one that reads a model.
+void add_console_flags(CLI::App& command);
 void add_timeline(CLI::App& app, std::filesystem::path& file);
 
 /// Of a setting that is given twice the later one holds. This refuses a second file, preset, ray, section or range of

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
+#include "cli/openscad/command.hpp"
 #include "device/compiler_process.hpp"
 #include "device/local_size.hpp"
 #include "util/os.hpp"
@@ -17,19 +18,6 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
-
-template <size_t kCount>
-std::optional<std::array<double, kCount>> parse_numbers(const std::string& text) {
-  const auto parts = CLI::detail::split(text, ',');
-  if (parts.size() != kCount) return std::nullopt;
-  std::array<double, kCount> numbers{};
-  for (size_t i = 0; i < kCount; ++i) {
-    const auto number = number_within(-1e9, 1e9)(CLI::detail::trim_copy(parts[i]));
-    if (!number) return std::nullopt;
-    numbers.at(i) = *number;
-  }
-  return numbers;
-}
 
 std::optional<Viewpoint> parse_viewpoint(const std::string& text) {
   const auto numbers = parse_numbers<6>(text);
@@ -267,20 +255,36 @@ std::string name_unexpected(const CLI::App& app) {
   return unknown_name("option", flag, names);
 }
 
-int run_command_line(std::vector<std::string> words) {
+/// It is OpenSCAD's under that program's name, or with an `-o` and none of kerf's commands.
+bool is_openscad_line(const std::filesystem::path& program, const std::vector<std::string>& words) {
+  if (CLI::detail::to_lower(program.filename().string()).starts_with("openscad"))
+    return openscad::needs_no_window(words);
+  return openscad::names_output(words) && words.front().find_first_of("-./") != std::string::npos;
+}
+
+int run_command_line(const std::filesystem::path& program, std::vector<std::string> words) {
   if (words.size() == 4 && words[0] == kCompileForParent) {
     fmt::print("{}", compile_for_parent(words[1], words[2], words[3]));
     return 0;
   }
+  if (is_openscad_line(program, words)) {
+    clean_up_on_signals(false);
+    return openscad::run_command(words);
+  }
   CLI::App app("kerf: a real-time OpenCL ray tracer for CSG solids and meshes", "kerf");
   app.set_version_flag("--version", "kerf " KERF_VERSION);
+  app.footer("kerf -o OUT [OpenSCAD's flags] FILE.scad does what openscad does; `kerf -o OUT --help` lists them.");
   app.require_subcommand(1);
   app.option_defaults()->take_last();
   for (const auto add :
        {add_view, add_render, add_check, add_cast, add_pick, add_export, add_photons, add_devices, add_lab_commands})
     add(app);
   add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of the scene format");
-  for (auto* command : app.get_subcommands({})) refuse_lossy_repeats(*command);
+  for (auto* command : app.get_subcommands({})) {
+    command->footer("");
+    add_console_flags(*command);
+    refuse_lossy_repeats(*command);
+  }
   try {
     supply_default_command(app, words);
     if (words.front() == "view") set_compiler_program(os::own_program());
@@ -301,13 +305,13 @@ int run_command_line(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   try {
     kerf::os::guard_standard_streams();
-    const int status = kerf::cli::run_command_line({argv + 1, argv + argc});
+    const int status = kerf::cli::run_command_line(argv[0], {argv + 1, argv + argc});
     kerf::cli::finish_output();
     return status;
   } catch (const std::bad_alloc&) {
-    std::fputs("kerf: out of memory\n", stderr);
+    std::fputs("kerf: error: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "kerf: %s\n", error.what());
+    kerf::cli::print_error(error.what());
   }
   return kerf::cli::kFailed;
 }

@@ -58,7 +58,8 @@ void run(const PhotonCommand& command) {
   if (!command.fluence_file.empty() || !command.slice_file.empty()) options.fluence = command.grid;
   const auto result = trace_photons(*scene, options);
   if (result.unfinished > kNegligible) {
-    print_warning(fmt::format("{:.2g} of the light was still on its way, and counts as absorbed", result.unfinished));
+    print_run_warning(
+        fmt::format("{:.2g} of the light was still on its way, and counts as absorbed", result.unfinished));
   }
   if (!command.fluence_file.empty()) save_fluence(result.fluence, command.fluence_file);
   if (!command.slice_file.empty()) save_fluence_slice(result.fluence, options, command.slice_file);

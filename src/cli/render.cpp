@@ -39,10 +39,11 @@ void run(const RenderCommand& command) {
 
   ProgressBar bar("samples");
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
-  options.on_warning = print_warning;
+  options.on_warning = print_run_warning;
   const Picture picture = render(*scene, options);
   if (!picture.radiance.empty() && std::ranges::max(picture.radiance) == 0)
-    print_warning("the picture is black: no light reaches the camera. A closed room needs a light, or --mode preview");
+    print_run_warning(
+        "the picture is black: no light reaches the camera. A closed room needs a light, or --mode preview");
   save_picture(picture, command.output);
   timeline.save();
   print_to_stderr("wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),

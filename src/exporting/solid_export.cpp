@@ -34,7 +34,8 @@ SolidExport::SolidExport(const Scene& scene, const ExportRequest& request) : sce
   sagitta_ = request.tolerance ? *request.tolerance : modeling::default_sagitta(as_union(tree_));
   whole_ = mesh_of(tree_);
   if (whole_.triangles.empty())
-    fail("{}, so there is no solid to export", has_2d_model_ ? "the model is 2D" : "it is empty");
+    throw NothingToExport(
+        fmt::format("{}, so there is no solid to export", has_2d_model_ ? "the model is 2D" : "it is empty"));
   printable_ = solid::make_printable(whole_, choose_local_origin(solid::bounds_of(whole_)), request.options.stop);
 }
 

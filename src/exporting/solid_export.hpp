@@ -2,20 +2,26 @@
 
 #include "exporting/export.hpp"
 #include "io/mesh/writers.hpp"
+#include "kerf/error.hpp"
 
 namespace kerf {
 
 inline constexpr std::array<std::string_view, 6> kSolidFormats{".stl", ".3mf", ".obj", ".off", ".ply", ".glb"};
 
+struct NothingToExport : Error {
+  using Error::Error;
+};
+
 /// A scene's solid, meshed once for all formats. It is the one that `check` measures.
 class SolidExport {
  public:
-  /// Throws if there is no solid.
+  /// Throws `NothingToExport` if there is no solid.
   SolidExport(const Scene& scene, const ExportRequest& request);
 
   /// The bytes of a file in one of `kSolidFormats`.
   std::string write(const std::string& extension);
   [[nodiscard]] ExportReport report() const;
+  [[nodiscard]] const solid::PrintableMesh& mesh() const { return printable_; }
 
  private:
   NodePtr without_unbounded(const NodePtr& node);

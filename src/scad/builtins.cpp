@@ -21,11 +21,12 @@ Builtin find_in(std::initializer_list<const BuiltinTable<Builtin>*> tables, std:
 
 }  // namespace
 
-void Environment::warn(const Location& location, std::string text) {
+void Environment::warn(const Location& location, std::string text, bool is_note) {
   if (warned.size() > limits::kScadWarnings || !warned.emplace(location.text(), text).second) return;
-  result.messages.push_back({location.text(), warned.size() > limits::kScadWarnings
-                                                  ? "there are more warnings, which are not shown"
-                                                  : std::move(text)});
+  result.messages.push_back(
+      {location.text(),
+       warned.size() > limits::kScadWarnings ? "there are more warnings, which are not shown" : std::move(text), false,
+       is_note});
 }
 
 void Environment::warn_of_long_range(const Location& location, size_t size, size_t limit) {
@@ -65,7 +66,7 @@ std::string Arguments::path_of(const Value& name) const {
   if (!environment.result.is_snapshot && fs::exists(location.file->program_folder / text, ignored)) {
     path = location.file->program_folder / text;
   } else if (!fs::exists(path, ignored) && fs::exists(environment.folder / text, ignored)) {
-    warn("{} is beside the main file, not beside this one; that is deprecated", to_text(name));
+    deprecate(to_text(name) + " is beside the main file, not beside this one; that is deprecated");
     path = environment.folder / text;
   }
   if (environment.options.on_file) environment.options.on_file(path);

@@ -18,13 +18,14 @@ struct Environment {
   Dialect dialect;
   std::filesystem::path folder;  ///< Of the main file.
   RandomNumbers random;
+  ProgramState state;
 
   std::vector<Symbol> modules;  ///< The user's modules that are running, the innermost last.
   size_t version_reads = 0;
   std::set<std::pair<std::string, std::string>> warned;
 
   /// Each warning is given once, up to a limit.
-  void warn(const Location& location, std::string text);
+  void warn(const Location& location, std::string text, bool is_note = false);
   void warn_of_long_range(const Location& location, size_t size, size_t limit);
   void echo(const Location& location, std::string text);
 };
@@ -46,6 +47,7 @@ struct Arguments {
     environment.warn(location, callee->text + ": " + fmt::format(format, std::forward<Args>(args)...));
     return {};
   }
+  void deprecate(const std::string& text) const { environment.warn(location, callee->text + ": " + text, true); }
   /// Warns unless there are that many.
   [[nodiscard]] bool has(size_t least, size_t most) const;
   /// Warns unless there are that many, all of them numbers.

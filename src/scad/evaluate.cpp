@@ -20,9 +20,11 @@ constexpr size_t kRecursionBytes = size_t{64} << 20;
 constexpr size_t kStackBytes = 2 * kRecursionBytes;
 
 Diagnostic describe_switch_to_snapshot(const Location& location, std::string_view cause) {
-  return {location.text(), fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development snapshot "
-                                       "would; --snapshot asks for that",
-                                       cause)};
+  return {location.text(),
+          fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development snapshot "
+                      "would; --snapshot asks for that",
+                      cause),
+          false, true};
 }
 
 /// Loads the files that a program uses, and those that they use.
@@ -66,7 +68,8 @@ class Linker {
           !evaluator.has_read_undeclared(definition.label)) {
         result_.messages.push_back({main.program->files.front()->path.string(),
                                     fmt::format("{} sets a variable that the model does not have",
-                                                definition.location.file->path.string().substr(3))});
+                                                definition.location.file->path.string().substr(3)),
+                                    false, true});
       }
     }
   }
@@ -144,12 +147,12 @@ std::uint32_t choose_rands_seed(const LinkedFile& main, const LoadOptions& optio
 }
 
 Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
-               const LoadOptions& options, ProgramCache& cache) {
+               const LoadOptions& options, ProgramCache& cache, const ProgramState& state = {}) {
   Evaluation result{.root = {.location = {program->files.front().get()}}, .is_snapshot = options.openscad_snapshot};
   Linker linker(options, cache, result);
   auto& main = linker.link(file, program);
-  Environment environment{options, result, dialect, file.parent_path(),
-                          RandomNumbers(choose_rands_seed(main, options))};
+  Environment environment{options, result, dialect, file.parent_path(), RandomNumbers(choose_rands_seed(main, options)),
+                          state};
   Evaluator evaluator(environment);
   budget = {reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kRecursionBytes, limits::kScadValueBytes,
             &options.stop};
@@ -166,7 +169,7 @@ Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Di
   auto later = options;
   later.openscad_snapshot = true;
   const auto notice = describe_switch_to_snapshot(*refusal, "fails this assertion of the version");
-  auto again = run(file, program, dialect, later, cache);
+  auto again = run(file, program, dialect, later, cache, state);
   again.messages.insert(again.messages.begin(), notice);
   return again;
 }
@@ -179,11 +182,11 @@ Evaluation on_large_stack(const std::function<Evaluation()>& work) {
 
 }  // namespace
 
-Evaluation evaluate(const fs::path& file, const LoadOptions& options, ProgramCache& cache) {
+Evaluation evaluate(const fs::path& file, const LoadOptions& options, ProgramCache& cache, const ProgramState& state) {
   const auto dialect = extension_of(file) == ".csg" ? Dialect::csg : Dialect::scad;
   auto own = options;
   if (dialect == Dialect::csg) own = {.stop = options.stop, .on_file = options.on_file};
-  return on_large_stack([&] { return run(file, cache.load(file, own), dialect, own, cache); });
+  return on_large_stack([&] { return run(file, cache.load(file, own), dialect, own, cache, state); });
 }
 
 Evaluation evaluate_csg(const fs::path& label, std::string text, const LoadOptions& options) {

@@ -12,6 +12,13 @@ struct Viewport {
   std::optional<double> distance, fov;
 };
 
+/// What `$preview`, `$t` and the viewport's variables are until the model or a definition assigns them.
+struct ProgramState {
+  bool is_preview = false;
+  double time = 0;
+  Viewport viewport;
+};
+
 struct Evaluation {
   Element root;  ///< A group of the top level, or of the element that `!` marks.
   std::vector<Diagnostic> messages;
@@ -26,7 +33,8 @@ struct Evaluation {
 
 /// Throws if a file cannot be read or parsed. A model that 2021.01 could not parse, or that asserts a later
 /// `version()`, is evaluated as a snapshot, with a message that says so.
-Evaluation evaluate(const std::filesystem::path& file, const LoadOptions& options, ProgramCache& cache);
+Evaluation evaluate(const std::filesystem::path& file, const LoadOptions& options, ProgramCache& cache,
+                    const ProgramState& state = {});
 
 /// The same for the text of a `.csg`. `label` names it in messages, and is in the folder that its paths start from.
 Evaluation evaluate_csg(const std::filesystem::path& label, std::string text, const LoadOptions& options);

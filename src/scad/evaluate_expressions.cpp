@@ -109,8 +109,8 @@ Value Evaluator::binary(const Expression& expression, Frame& frame) {
   if (!end.is_number() || !step.is_number()) return {};
   Range result{begin.number(), step.number(), end.number()};
   if (operands.size() == 2 && result.begin > result.end && !environment_.result.is_snapshot) {
-    environment_.warn(expression.location,
-                      "this range ends below its start, so it is turned round; that is deprecated");
+    environment_.warn(expression.location, "this range ends below its start, so it is turned round; that is deprecated",
+                      true);
     std::swap(result.begin, result.end);
   } else if (result.step * (result.end - result.begin) < 0 &&
              std::ranges::all_of(operands, [](const auto& each) { return each.kind == Expression::Kind::literal; })) {

@@ -23,15 +23,17 @@ Evaluator::~Evaluator() {
 }
 
 void Evaluator::run(LinkedFile& file, Evaluation& result) {
-  const std::initializer_list<std::pair<const char*, Value>> defaults{{"$fn", 0.0},
-                                                                      {"$fa", 12.0},
-                                                                      {"$fs", 2.0},
-                                                                      {"$t", 0.0},
-                                                                      {"$preview", Value(false)},
-                                                                      {"$vpd", 500.0},
-                                                                      {"$vpf", 22.5},
-                                                                      {"$vpr", Value::list(glm::dvec3(0))},
-                                                                      {"$vpt", Value::list(glm::dvec3(0))}};
+  const auto& [is_preview, time, viewport] = environment_.state;
+  const std::initializer_list<std::pair<const char*, Value>> defaults{
+      {"$fn", 0.0},
+      {"$fa", 12.0},
+      {"$fs", 2.0},
+      {"$t", time},
+      {"$preview", Value(is_preview)},
+      {"$vpd", viewport.distance.value_or(500)},
+      {"$vpf", viewport.fov.value_or(22.5)},
+      {"$vpr", Value::list(viewport.rotation.value_or(glm::dvec3(0)))},
+      {"$vpt", Value::list(viewport.target.value_or(glm::dvec3(0)))}};
   for (const auto& [name, value] : defaults) specials_.bind(intern(name), value);
   // Other definitions come after the file's own assignments, but these two stand for the state of the program.
   for (const auto& definition : file.definitions) {
@@ -208,7 +210,7 @@ bool Evaluator::instantiate_builtin(const Statement& statement, BuiltinModule bu
   element.operation = builtin(arguments, resolution);
   const bool extrudes = element.as<op::LinearExtrude>() != nullptr || element.as<op::RotateExtrude>() != nullptr;
   if (statement.name->text.starts_with("dxf_"))
-    arguments.warn("it is deprecated; use {}", statement.name->text.substr(4));
+    arguments.deprecate("it is deprecated; use " + statement.name->text.substr(4));
   if (const auto file = extrudes ? extruded_file(arguments, resolution) : std::nullopt)
     element.children.push_back(
         {.operation = *file, .name = statement.name, .location = statement.location, .dimension = 2});
@@ -220,7 +222,7 @@ bool Evaluator::instantiate_builtin(const Statement& statement, BuiltinModule bu
 /// One child that is asked for by its number stands in place of the call, as in OpenSCAD.
 bool Evaluator::instantiate_children(const Statement& statement, Frame& frame, Element& element) {
   const bool is_old_form = statement.name->text == "child";
-  if (is_old_form) environment_.warn(statement.location, "child is deprecated; use children");
+  if (is_old_form) environment_.warn(statement.location, "child is deprecated; use children", true);
   if (frame.call == nullptr) return false;
   const auto& [block, caller] = *frame.call;
   const auto& all = block.statements;

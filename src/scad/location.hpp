@@ -27,6 +27,7 @@ struct Location {
 struct Diagnostic {
   std::string location, text;
   bool is_echo = false;
+  bool is_note = false;  ///< OpenSCAD gives no `WARNING:` there, so its command line must give none.
 };
 
 }  // namespace kerf::scad

@@ -191,7 +191,7 @@ std::optional<op::Import> extruded_file(const Arguments& arguments, const Resolu
   const bool is_first = arguments.size() > 0 && arguments.written[0].label == nullptr && arguments[0].is_string();
   const auto file = is_first ? arguments[0] : named("file");
   if (!file.is_string() || file.text().empty()) return std::nullopt;
-  arguments.warn("its own file is deprecated; use import as a child");
+  arguments.deprecate("its own file is deprecated; use import as a child");
   const double factor =
       named("scale").items().empty() ? named("scale").number_or(1) : named("scale").items()[0].number_or(1);
   return op::Import{resolution, arguments.path_of(file), named("layer").is_string() ? named("layer").text() : "",

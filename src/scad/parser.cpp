@@ -136,7 +136,7 @@ class StatementParser {
       tokens_.fail_here(fmt::format("expected a file in angle brackets, as in {} <file.scad>", name));
     if (tokens_.peek().is("[") || tokens_.peek().is("."))
       tokens_.fail_here(fmt::format("a part of {} cannot be assigned; make a new list", name));
-    if (name == "assign") tokens_.warn(result.location, "assign is deprecated; use let, or an assignment");
+    if (name == "assign") tokens_.warn(result.location, "assign is deprecated; use let, or an assignment", true);
     result.arguments = result.kind == call || result.kind == conditional
                            ? expressions_.arguments(name)
                            : expressions_.assignments(name, result.kind != let);

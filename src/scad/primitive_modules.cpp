@@ -82,7 +82,7 @@ Operation polytope(const Parameters& given, std::string_view loops) {
 Operation polyhedron(const Arguments& arguments, const Resolution& /*resolution*/) {
   const Parameters given(arguments, {"points", "faces", "convexity"}, {"triangles"});
   const bool is_old_form = given["faces"].is_undefined() && !given["triangles"].is_undefined();
-  if (is_old_form) given.warn("triangles is deprecated; use faces");
+  if (is_old_form) given.deprecate("triangles is deprecated; use faces");
   return polytope<3>(given, is_old_form ? "triangles" : "faces");
 }
 
@@ -93,7 +93,7 @@ Operation polygon(const Arguments& arguments, const Resolution& /*resolution*/) 
 Operation import_file(const Arguments& arguments, const Resolution& resolution) {
   const Parameters given(arguments, {"file", "layer", "convexity", "origin", "scale"},
                          {"width", "height", "filename", "layername", "center", "dpi", "id"});
-  if (given.callee->text != "import") given.warn("it is deprecated; use import");
+  if (given.callee->text != "import") given.deprecate("it is deprecated; use import");
   const auto either = [&](std::string_view name, std::string_view old) -> const Value& {
     return given[given[name].is_undefined() ? old : name];
   };

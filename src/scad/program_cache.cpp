@@ -60,7 +60,9 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
   Entry entry;
   bool lacks_file = false;
   const auto read = [&](const fs::path& path) {
-    SourceText source{path, read_file(path, limits::kSceneFileBytes), is_library || path != file};
+    SourceText source{path,
+                      substitutes_.contains(path) ? substitutes_.at(path) : read_file(path, limits::kSceneFileBytes),
+                      is_library || path != file};
     entry.hashes[path] = hash_source(path, source.text);
     return source;
   };

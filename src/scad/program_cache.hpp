@@ -21,6 +21,9 @@ class ProgramCache {
   /// Reports what the program depends on to `options.on_file`. A `.csg` is not kept, as it may be huge.
   std::shared_ptr<Program> load(const std::filesystem::path& file, const LoadOptions& options, bool is_library = false);
 
+  /// From now on that is the file's text, whether or not there is such a file.
+  void substitute(const std::filesystem::path& file, std::string text) { substitutes_[file] = std::move(text); }
+
  private:
   struct Entry {
     std::shared_ptr<Program> program;
@@ -28,6 +31,7 @@ class ProgramCache {
   };
 
   std::map<std::pair<std::filesystem::path, bool>, Entry> entries_;
+  std::map<std::filesystem::path, std::string> substitutes_;
 };
 
 }  // namespace kerf::scad

@@ -48,7 +48,9 @@ class TokenStream {
   /// From `start` through the last token that was taken.
   [[nodiscard]] Location since(Location start) const;
   [[noreturn]] void fail_here(std::string_view cause) const;
-  void warn(Location location, std::string text) { program_.warnings.push_back({location.text(), std::move(text)}); }
+  void warn(Location location, std::string text, bool is_note = false) {
+    program_.warnings.push_back({location.text(), std::move(text), false, is_note});
+  }
 
   /// Counts a level of nesting in `depth`, and throws past the limit.
   void descend(int& depth, int limit) const;

@@ -57,8 +57,8 @@ Evaluation evaluate_as_asked(const fs::path& file, const LoadOptions& options, P
 }
 
 Message to_message(const Diagnostic& diagnostic) {
-  const auto& [location, text, is_echo] = diagnostic;
-  return {location + ": " + std::string(is_echo ? kEchoTag : "") + text, is_echo};
+  const auto text = std::string(diagnostic.is_echo ? kEchoTag : "") + diagnostic.text;
+  return {diagnostic.location.empty() ? text : diagnostic.location + ": " + text, diagnostic.is_echo};
 }
 
 }  // namespace kerf::scad

@@ -56,7 +56,7 @@ std::optional<Camera> camera_of(const Viewport& viewport, const Bounds& subject)
   constexpr size_t kShown = 8;
   auto text = evaluation.error;
   const auto& all = evaluation.messages;
-  if (!all.empty()) text += "\nbefore that:";
+  if (!all.empty()) text += "\n  before that:";
   for (const auto& message : std::span(all).last(std::min(all.size(), kShown)))
     text += "\n  " + to_message(message).text;
   throw Error(text);
@@ -72,35 +72,33 @@ void report_messages(const Evaluation& evaluation, const fs::path& file, Scene& 
                                          file.string(), echoes - limits::kScadEchoes));
 }
 
-class ModelReader {
+class ModelBuilder {
  public:
-  ModelReader(const fs::path& file, const LoadOptions& options, Cache& cache, Scene& scene)
-      : file_(file), options_(with_environment(options)), cache_(cache), scene_(scene) {}
+  using OnWarning = std::function<void(const Diagnostic&)>;
 
-  NodePtr read() {
-    if (!evaluation_.error.empty()) fail_with_messages(evaluation_);
-    report_messages(evaluation_, file_, scene_);
+  ModelBuilder(Evaluation& evaluation, const LoadOptions& options, Cache& cache, Scene& scene, OnWarning on_warning)
+      : evaluation_(evaluation),
+        options_(options),
+        scene_(scene),
+        on_warning_(std::move(on_warning)),
+        geometry_(cache.geometry, evaluation, options) {}
+
+  NodePtr build() {
     auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();
-    Node model = *solid_of(evaluation_.root, scene_);
-    auto bounds = finite_bounds(model);
-    if (bounds.empty() || max_component(bounds.size()) > limits::kMagnitude) bounds = crop_operands(model).bounds;
-    if (bounds.empty())
-      scene_.warnings.push_back(
-          file_.string() + ": the model is empty" +
-          (needs_preview() ? " unless $preview is true; set that with --preview, or in the window" : ""));
+    Node model = *solid_of(evaluation_.root, scene_, on_warning_);
     if (!marked.empty()) model.overlays = std::make_shared<const std::vector<Overlay>>(overlays_of(marked));
-    scene_.camera = camera_of(evaluation_.viewport, bounds);
-    scene_.reads_time = evaluation_.reads_time;
-    scene_.reads_rands_seed = evaluation_.reads_rands_seed;
     return make_node(std::move(model));
   }
 
  private:
-  NodePtr solid_of(Element& root, Scene& scene) {
-    const auto oversized = prepare(root, evaluation_, options_.stop, scene.warnings);
-    Node model{.shape = CsgOp::unite,
-               .children = {geometry_.convert(root, scene)},
-               .rounded_to_six_digits = options_.runs_openscad || extension_of(file_) == ".csg"};
+  NodePtr solid_of(Element& root, Scene& scene, const OnWarning& on_warning) {
+    std::vector<Diagnostic> warnings;
+    const auto oversized = prepare(root, evaluation_, options_.stop, warnings);
+    std::ranges::for_each(warnings, on_warning);
+    Node model{
+        .shape = CsgOp::unite,
+        .children = {geometry_.convert(root, scene)},
+        .rounded_to_six_digits = options_.runs_openscad || extension_of(evaluation_.files.front()->path) == ".csg"};
     std::ranges::copy(geometry_.take_warnings(), std::back_inserter(scene.warnings));
     const auto bounds = root.dimension == 2 || oversized ? crop_operands(model).bounds : Bounds();
     const double limit = options_.is_only_exported ? limits::kExportedMagnitude : limits::kMagnitude;
@@ -118,9 +116,10 @@ class ModelReader {
     std::vector<Overlay> overlays;
     for (auto& [element, transform, kind] : marked) {
       Scene own;
+      const auto warn = [&](const Diagnostic& each) { own.warnings.push_back(to_message(each)); };
       try {
         overlays.push_back(
-            {make_node({.children = {without_materials(solid_of(element, own))}, .transform = transform}), kind});
+            {make_node({.children = {without_materials(solid_of(element, own, warn))}, .transform = transform}), kind});
       } catch (const Error& error) {
         throw_if_stopped(options_.stop);
         own.warnings.emplace_back(error.what());
@@ -132,25 +131,44 @@ class ModelReader {
     return overlays;
   }
 
-  bool needs_preview() {
-    if (!evaluation_.reads_preview || evaluation_.root.dimension != 0) return false;
-    auto previewing = options_;
-    previewing.definitions.emplace_back("$preview=true");
-    return evaluate(file_, previewing, cache_.programs).root.dimension != 0;
-  }
-
-  const fs::path& file_;
-  LoadOptions options_;
-  Cache& cache_;
+  Evaluation& evaluation_;
+  const LoadOptions& options_;
   Scene& scene_;
-  Evaluation evaluation_ = evaluate_as_asked(file_, options_, cache_.programs);
-  Geometry geometry_{cache_.geometry, evaluation_, options_};
+  OnWarning on_warning_;
+  Geometry geometry_;
 };
+
+bool needs_preview(const fs::path& file, const Evaluation& evaluation, LoadOptions options, ProgramCache& cache) {
+  if (!evaluation.reads_preview || evaluation.root.dimension != 0) return false;
+  options.definitions.emplace_back("$preview=true");
+  return evaluate(file, options, cache).root.dimension != 0;
+}
 
 }  // namespace
 
+NodePtr build_model(Evaluation& evaluation, const LoadOptions& options, Cache& cache, Scene& scene,
+                    const std::function<void(const Diagnostic&)>& on_warning) {
+  return ModelBuilder(evaluation, options, cache, scene, on_warning).build();
+}
+
 NodePtr read_model(const fs::path& file, const LoadOptions& options, Cache& cache, Scene& scene) {
-  return ModelReader(file, options, cache, scene).read();
+  const auto asked = with_environment(options);
+  auto evaluation = evaluate_as_asked(file, asked, cache.programs);
+  if (!evaluation.error.empty()) fail_with_messages(evaluation);
+  report_messages(evaluation, file, scene);
+  auto model = build_model(evaluation, asked, cache, scene,
+                           [&](const Diagnostic& warning) { scene.warnings.push_back(to_message(warning)); });
+  auto bounds = finite_bounds(*model);
+  if (bounds.empty() || max_component(bounds.size()) > limits::kMagnitude) bounds = crop_operands(*model).bounds;
+  if (bounds.empty())
+    scene.warnings.push_back(file.string() + ": the model is empty" +
+                             (needs_preview(file, evaluation, options, cache.programs)
+                                  ? " unless $preview is true; set that with --preview, or in the window"
+                                  : ""));
+  scene.camera = camera_of(evaluation.viewport, bounds);
+  scene.reads_time = evaluation.reads_time;
+  scene.reads_rands_seed = evaluation.reads_rands_seed;
+  return model;
 }
 
 }  // namespace kerf::scad

@@ -7,9 +7,16 @@
 namespace kerf::scad {
 
 struct Cache;
+struct Diagnostic;
+struct Evaluation;
 
 /// Reads a `.scad` or `.csg` file. Its colors, camera, echoes and warnings go to `scene`.
 NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Cache& cache, Scene& scene);
+
+/// The same for a model that has been evaluated, whose tree it changes. What is left out of that goes to `on_warning`,
+/// and the evaluation's own messages nowhere.
+NodePtr build_model(Evaluation& evaluation, const LoadOptions& options, Cache& cache, Scene& scene,
+                    const std::function<void(const Diagnostic&)>& on_warning);
 
 /// An evaluated model, as text.
 struct ModelTexts {

@@ -75,7 +75,7 @@ bool has_size(const Operation& operation, double least) {
 
 class Preparer {
  public:
-  Preparer(const Evaluation& evaluation, const std::stop_token& stop, Messages& warnings)
+  Preparer(const Evaluation& evaluation, const std::stop_token& stop, std::vector<Diagnostic>& warnings)
       : evaluation_(evaluation), stop_(stop), warnings_(warnings) {}
 
   std::optional<std::string> oversized;
@@ -95,7 +95,8 @@ class Preparer {
 
   void finish() {
     if (given_.size() > limits::kWarnings)
-      warnings_.push_back(fmt::format("and {} more like these", given_.size() - limits::kWarnings));
+      warnings_.push_back(
+          {.text = fmt::format("and {} more like these", given_.size() - limits::kWarnings), .is_note = true});
   }
 
  private:
@@ -119,9 +120,9 @@ class Preparer {
     // OpenSCAD drops a flattened outline wherever it is.
     const bool may_be_flat = needs_no_volume && dimension == 3;
     if (element.as<op::Transform>() != nullptr && (!scan.is_finite || (!may_be_flat && is_singular(element.matrix()))))
-      return refuse(element, "is left out, as it is flattened or not finite");
+      return refuse(element, "is left out, as it is flattened or not finite", scan.is_finite && dimension == 3);
     if (!has_size(element.operation, needs_no_volume ? std::numeric_limits<double>::min() : 1 / limits::kMagnitude))
-      return refuse(element, "is empty, as a size is zero, negative or not finite");
+      return refuse(element, "is empty, as a size is zero, negative or not finite", true);
     if (!scan.is_finite && element.as<op::Color>() == nullptr)
       return refuse(element, fmt::format("is left out, as it has {} that is malformed or not finite",
                                          element.takes_children() ? "a number" : "a point"));
@@ -144,15 +145,17 @@ class Preparer {
     return entry->second;
   }
 
-  bool refuse(const Element& element, std::string_view why) {
-    auto text = fmt::format("{} {}", element.description(), why);
-    if (given_.insert(text).second && given_.size() <= limits::kWarnings) warnings_.push_back(std::move(text));
+  bool refuse(const Element& element, std::string_view why, bool is_note = false) {
+    const auto name = element.name != nullptr ? element.name->text : name_of(element.operation);
+    Diagnostic warning{element.location.text(), fmt::format("{} {}", name, why), false, is_note};
+    if (given_.insert(warning.location + warning.text).second && given_.size() <= limits::kWarnings)
+      warnings_.push_back(std::move(warning));
     return false;
   }
 
   const Evaluation& evaluation_;
   const std::stop_token& stop_;
-  Messages& warnings_;
+  std::vector<Diagnostic>& warnings_;
   std::set<std::string> given_;
   std::map<std::string, std::optional<std::uint64_t>> file_hashes_;
 };
@@ -193,7 +196,7 @@ class MarkSearch {
 }  // namespace
 
 std::optional<std::string> prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
-                                   Messages& warnings) {
+                                   std::vector<Diagnostic>& warnings) {
   Preparer preparer(evaluation, stop, warnings);
   preparer.visit(root, root.dimension, false);
   preparer.finish();

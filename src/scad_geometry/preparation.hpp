@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scad/evaluate.hpp"
-#include "util/message.hpp"
 
 namespace kerf::scad {
 
@@ -10,7 +9,7 @@ namespace kerf::scad {
 /// of zero, a flattening matrix, a missing file. Sets each element's hash. Throws if a number is past a limit.
 /// Returns the complaint about the first number that is too large for anything but an operand.
 std::optional<std::string> prepare(Element& root, const Evaluation& evaluation, const std::stop_token& stop,
-                                   Messages& warnings);
+                                   std::vector<Diagnostic>& warnings);
 
 struct MarkedElement {
   Element element;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/json/value.hpp"
+#include "scad/file_names.hpp"
 #include "scad/parser.hpp"
 #include "scad/printing.hpp"
 #include "scad/program_cache.hpp"
@@ -49,6 +50,11 @@ std::vector<std::string> preset_names(const fs::path& file) try {
   return names;
 } catch (const Error&) {
   return {};
+}
+
+void Preset::apply(LoadOptions& options) const {
+  for (const auto& each : definitions)
+    options.parameters.emplace_back(defined_name(options.definitions.emplace_back(each)));
 }
 
 Preset read_preset(const fs::path& model, const fs::path& file, const std::string& name) {

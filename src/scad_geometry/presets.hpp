@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "kerf/scene.hpp"
 #include "scad/variables.hpp"
 
 namespace kerf::scad {
@@ -16,6 +17,9 @@ std::vector<std::string> preset_names(const std::filesystem::path& file);
 struct Preset {
   std::vector<std::string> definitions;  ///< "NAME=VALUE" for each of the model's variables that it sets.
   std::vector<std::string> warnings;     ///< One for each value that is not applied.
+
+  /// Over the definitions that are there.
+  void apply(LoadOptions& options) const;
 };
 
 /// Throws if there is no such preset, or if the model cannot be parsed.

@@ -1,10 +1,11 @@
 #include "session/editor.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <iomanip>
 #include <sstream>
+
+#include "util/place.hpp"
 
 namespace kerf {
 namespace {
@@ -54,16 +55,9 @@ std::vector<std::string> editor_command(const SourceSpan& place) {
 }
 
 SourceSpan place_in(const std::string& message) {
-  for (size_t colon = message.find(':'); colon < message.find('\n'); colon = message.find(':', colon + 1)) {
-    SourceSpan place;
-    char end = 0;
-    std::error_code ignored;
-    if (std::sscanf(&message[colon], ":%9u:%9u%c", &place.line, &place.column, &end) != 3 || end != ':') continue;
-    if (std::filesystem::is_regular_file(message.substr(0, colon), ignored))
-      place.file = std::make_shared<std::string>(message, 0, colon);
-    return place;
-  }
-  return {};
+  const auto place = split_place(message).place;
+  std::error_code ignored;
+  return place.file && std::filesystem::is_regular_file(*place.file, ignored) ? place : SourceSpan();
 }
 
 }  // namespace kerf

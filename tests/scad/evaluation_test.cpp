@@ -23,7 +23,7 @@ scad::Evaluation evaluated(const std::string& text, const LoadOptions& options =
 
 std::vector<std::string> said_by(const scad::Evaluation& evaluation, bool echoes) {
   std::vector<std::string> lines;
-  for (const auto& [location, text, is_echo] : evaluation.messages) {
+  for (const auto& [location, text, is_echo, is_note] : evaluation.messages) {
     if (is_echo == echoes) lines.push_back(echoes ? text : fmt::format("{}: {}", location, text));
   }
   if (!evaluation.error.empty()) lines.push_back(evaluation.error);

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "io/image/images.hpp"
+#include "io/image/png.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -29,11 +30,8 @@ const T* checked_data(const std::vector<T>& values, size_t channels, Size size) 
   return values.data();
 }
 
-std::string encode_png(const Picture& picture) {
-  std::string bytes;
-  const auto [width, height] = picture.size;
-  stbi_write_png_to_func(append, &bytes, width, height, 4, checked_data(picture.pixels, 4, picture.size), 0);
-  return bytes;
+std::string encode_pixels(const Picture& picture) {
+  return encode_png({checked_data(picture.pixels, 4, picture.size), picture.pixels.size()}, picture.size);
 }
 
 std::string encode_jpeg(const Picture& picture) {
@@ -79,8 +77,11 @@ std::string encode_pfm(const Picture& picture) {
 }
 
 auto encoder_for(const std::filesystem::path& file) {
-  static const std::map<std::string, std::string (*)(const Picture&)> encoders{
-      {".png", encode_png}, {".jpg", encode_jpeg}, {".jpeg", encode_jpeg}, {".exr", encode_exr}, {".pfm", encode_pfm}};
+  static const std::map<std::string, std::string (*)(const Picture&)> encoders{{".png", encode_pixels},
+                                                                               {".jpg", encode_jpeg},
+                                                                               {".jpeg", encode_jpeg},
+                                                                               {".exr", encode_exr},
+                                                                               {".pfm", encode_pfm}};
   const auto found = encoders.find(extension_of(file));
   if (found == encoders.end())
     fail("{}: cannot write this kind of file; expected .png, .jpg, .exr or .pfm", file.string());

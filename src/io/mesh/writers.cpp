@@ -18,6 +18,11 @@ std::string write_lines(std::string text, const solid::PrintableMesh& mesh, std:
   return text;
 }
 
+glm::dvec3 facet_normal(const std::vector<glm::dvec3>& vertices, const glm::uvec3& corners) {
+  const auto area = solid::area_vector(vertices, corners);
+  return area == glm::dvec3(0) ? area : glm::normalize(area);
+}
+
 }  // namespace
 
 void append_vertex(const solid::PrintableMesh& mesh, size_t vertex, const std::array<std::string_view, 4>& separators,
@@ -39,12 +44,35 @@ std::string write_stl(const solid::PrintableMesh& mesh) {
   bytes.resize(kHeader);
   append_bytes(bytes, static_cast<std::uint32_t>(triangles.size()));
   for (const auto& corners : triangles) {
-    const auto area = solid::area_vector(vertices, corners);
-    const std::array<glm::vec3, 4> record{area == glm::dvec3(0) ? area : glm::normalize(area), vertices[corners.x],
-                                          vertices[corners.y], vertices[corners.z]};
+    const std::array<glm::vec3, 4> record{facet_normal(vertices, corners), vertices[corners.x], vertices[corners.y],
+                                          vertices[corners.z]};
     append_bytes(bytes, record, std::uint16_t{0});
   }
   return bytes;
+}
+
+std::string write_ascii_stl(const solid::PrintableMesh& mesh) {
+  std::string text = "solid OpenSCAD_Model\n";
+  for (const auto& corners : mesh.surface.triangles) {
+    const glm::vec3 normal = facet_normal(mesh.surface.vertices, corners) + 0.0;
+    fmt::format_to(std::back_inserter(text), FMT_COMPILE("  facet normal {} {} {}\n    outer loop\n"), normal.x,
+                   normal.y, normal.z);
+    for (int i = 0; i < 3; ++i) append_vertex(mesh, corners[i], {"      vertex ", " ", " ", "\n"}, text);
+    text += "    endloop\n  endfacet\n";
+  }
+  return std::move(text) + "endsolid OpenSCAD_Model\n";
+}
+
+std::string write_amf(const solid::PrintableMesh& mesh) {
+  std::string text = R"(<?xml version="1.0" encoding="UTF-8"?>
+<amf unit="millimeter"><metadata type="producer">kerf</metadata><object id="0"><mesh><vertices>
+)";
+  for (size_t i = 0; i < mesh.surface.vertices.size(); ++i)
+    append_vertex(mesh, i, {"<vertex><coordinates><x>", "</x><y>", "</y><z>", "</z></coordinates></vertex>\n"}, text);
+  text += "</vertices><volume>\n";
+  for (const auto& corners : mesh.surface.triangles)
+    text += fmt::format("<triangle><v1>{}</v1><v2>{}</v2><v3>{}</v3></triangle>\n", corners.x, corners.y, corners.z);
+  return std::move(text) + "</volume></mesh></object></amf>\n";
 }
 
 std::string write_obj(const solid::PrintableMesh& mesh) {

@@ -16,6 +16,9 @@ struct ColorVolume {
 
 /// Binary. Its numbers are floats, so the mesh's origin must be zero.
 std::string write_stl(const solid::PrintableMesh& mesh);
+/// It has the name that OpenSCAD gives a solid, which scripts check.
+std::string write_ascii_stl(const solid::PrintableMesh& mesh);
+std::string write_amf(const solid::PrintableMesh& mesh);
 std::string write_obj(const solid::PrintableMesh& mesh);
 std::string write_off(const solid::PrintableMesh& mesh);
 /// Binary, with doubles if the mesh has an origin.
