@@ -9,6 +9,7 @@
 #include "cli/openscad/command.hpp"
 #include "device/compiler_process.hpp"
 #include "device/local_size.hpp"
+#include "scad/file_names.hpp"
 #include "util/os.hpp"
 #include "util/signals.hpp"
 #include "util/spelling.hpp"
@@ -255,11 +256,13 @@ std::string name_unexpected(const CLI::App& app) {
   return unknown_name("option", flag, names);
 }
 
-/// It is OpenSCAD's under that program's name, or with an `-o` and none of kerf's commands.
+/// It is OpenSCAD's under that program's name, or if it has an `-o` and starts with a flag or a model.
 bool is_openscad_line(const std::filesystem::path& program, const std::vector<std::string>& words) {
   if (CLI::detail::to_lower(program.filename().string()).starts_with("openscad"))
     return openscad::needs_no_window(words);
-  return openscad::names_output(words) && words.front().find_first_of("-./") != std::string::npos;
+  if (!openscad::names_output(words)) return false;
+  const auto& first = words.front();
+  return first.starts_with('-') || is_openscad_file(first);
 }
 
 int run_command_line(const std::filesystem::path& program, std::vector<std::string> words) {

@@ -2,15 +2,10 @@
 
 #include "exporting/export.hpp"
 #include "io/mesh/writers.hpp"
-#include "kerf/error.hpp"
 
 namespace kerf {
 
 inline constexpr std::array<std::string_view, 6> kSolidFormats{".stl", ".3mf", ".obj", ".off", ".ply", ".glb"};
-
-struct NothingToExport : Error {
-  using Error::Error;
-};
 
 /// A scene's solid, meshed once for all formats. It is the one that `check` measures.
 class SolidExport {

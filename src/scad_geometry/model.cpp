@@ -81,7 +81,7 @@ class ModelBuilder {
         options_(options),
         scene_(scene),
         on_warning_(std::move(on_warning)),
-        geometry_(cache.geometry, evaluation, options) {}
+        geometry_(cache.geometry, options) {}
 
   NodePtr build() {
     auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();

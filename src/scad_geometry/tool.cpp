@@ -22,12 +22,20 @@ struct Run {
   bool has_errors = false;
 };
 
+[[noreturn]] void fail_without_program(std::string_view cause) {
+  fail("{}. This needs OpenSCAD: install it{}, or name the program in KERF_OPENSCAD", cause, package_hint("openscad"));
+}
+
+/// kerf may be on PATH under OpenSCAD's name, and is passed over.
 std::string program_name() {
   if (const char* chosen = std::getenv("KERF_OPENSCAD"); chosen != nullptr && *chosen != '\0') return chosen;
   for (const char* name : {"openscad", "openscad-nightly", "/snap/bin/openscad", "/snap/bin/openscad-nightly"}) {
-    if (const auto found = os::find_program(name); !found.empty()) return found;
+    for (const auto& folder : os::path_list("PATH")) {
+      const auto found = os::find_program(fs::absolute(folder / name));
+      if (std::error_code ignored; !found.empty() && !fs::equivalent(found, os::own_program(), ignored)) return found;
+    }
   }
-  return "openscad";
+  fail_without_program("cannot find openscad");
 }
 
 /// A snap has a temporary folder of its own, but shares ~/snap/NAME/common.
@@ -48,8 +56,7 @@ Run run_openscad(std::vector<std::string> words, const std::vector<std::string>&
   try {
     run.finished = Process(words).wait(stop);
   } catch (const Error& error) {
-    fail("{}. This needs OpenSCAD: install it{}, or name the program in KERF_OPENSCAD", error.what(),
-         package_hint("openscad"));
+    fail_without_program(error.what());
   }
   throw_if_stopped(stop);
 
@@ -125,37 +132,6 @@ Export run_to_csg(const fs::path& model, const LoadOptions& options) try {
   return {read_file(tree, limits::kSceneFileBytes), std::move(run.messages)};
 } catch (const Error& error) {
   fail("{}: {}", model.string(), error.what());
-}
-
-Export render_script(std::string script, const std::vector<fs::path>& fonts, const std::string& format,
-                     const std::stop_token& stop) {
-  const TemporaryFolder folder(exchange_folder());
-  // `use` has no escapes, so a path of the user's could end it and go on as code.
-  for (size_t i = 0; i < fonts.size(); ++i) {
-    const auto name = fmt::format("font{}.ttf", i);
-    write_file(folder.path() / name, read_file(fonts[i]));
-    script += fmt::format("use <{}>\n", name);
-  }
-  const auto input = folder.path() / "part.scad";
-  const auto output = folder.path() / "part";
-  write_file(input, script);
-  auto run = run_openscad({"--export-format", format, "-o", output, fs::absolute(input)}, {}, stop);
-  const bool is_empty = run.finished.err.find("Current top level object is") != std::string::npos;
-  if (run.has_errors || (run.finished.status != 0 && !is_empty)) fail_with(run);
-  // Line numbers in these messages are those of the script, which the user never sees.
-  for (auto& message : run.messages) message = message.substr(0, message.rfind(" in file "));
-  return {run.finished.status == 0 ? read_file(output) : "", std::move(run.messages)};
-}
-
-std::string program_version(const std::stop_token& stop) try {
-  const auto [status, out, err] = Process({program_name(), "--version"}).wait(stop);
-  // Qt or a wrapper may say other things too.
-  const auto said = out + err;
-  const size_t found = said.find("OpenSCAD version");
-  const size_t start = found == std::string::npos ? 0 : found;
-  return status == 0 ? said.substr(start, said.find('\n', start) - start) : "";
-} catch (const Error&) {
-  return "";
 }
 
 }  // namespace kerf::scad

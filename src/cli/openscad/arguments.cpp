@@ -15,8 +15,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr auto kFormats =
-    std::to_array<std::string_view>({"stl", "binstl", "3mf", "amf", "obj", "off", "ply", "glb", "png", "csg", "echo"});
+constexpr auto kFormats = std::to_array<std::string_view>(
+    {"stl", "binstl", "3mf", "amf", "obj", "off", "ply", "glb", "svg", "dxf", "png", "csg", "echo"});
 
 /// Those of the snapshots that kerf always has, or that only choose how OpenSCAD computes the same result.
 constexpr auto kFeatures = std::to_array<std::string_view>({"roof", "textmetrics", "import-function", "object-function",

@@ -9,9 +9,9 @@
 #include "cli/openscad/make.hpp"
 #include "cli/openscad/summary.hpp"
 #include "cli/outputs.hpp"
+#include "exporting/outline_export.hpp"
 #include "exporting/solid_export.hpp"
 #include "io/image/png.hpp"
-#include "modeling/operands.hpp"
 #include "scad/csg_writer.hpp"
 #include "scad/file_names.hpp"
 #include "scad/parser.hpp"
@@ -138,16 +138,17 @@ class Source {
 /// One evaluation of the model, and the outputs that are made of it.
 class Job {
  public:
-  Job(const Arguments& arguments, Source& source, std::vector<Output> outputs)
+  Job(const Arguments& arguments, Source& source, std::vector<Output> outputs, bool is_preview)
       : arguments_(arguments),
         source_(source),
         outputs_(std::move(outputs)),
+        is_preview_(is_preview),
         log_(std::ranges::any_of(outputs_, [](const Output& each) { return each.format != "echo"; }),
              arguments.has_hard_warnings) {}
 
   /// Returns whether it has succeeded. As in OpenSCAD, a failed evaluation is an empty model.
-  bool run(bool is_preview, double time) {
-    const bool is_evaluated = attempt([&] { evaluate(is_preview, time); });
+  bool run(double time) {
+    const bool is_evaluated = attempt([&] { evaluate(time); });
     write_all([](const Output& each) { return each.format == "echo"; });
     return is_evaluated && attempt([&] {
              // Geometry changes the tree.
@@ -169,6 +170,8 @@ class Job {
       return true;
     } catch (const Verdict& verdict) {
       log_.add_verdict(verdict.what());
+    } catch (const NothingToExport&) {
+      log_.add_verdict(kEmptyVerdict);
     } catch (const Error& error) {
       log_.add_error(error.what());
     }
@@ -180,8 +183,8 @@ class Job {
     if (log_.has_stopped()) throw Stopped();
   }
 
-  void evaluate(bool is_preview, double time) {
-    scad::ProgramState state{is_preview, time};
+  void evaluate(double time) {
+    scad::ProgramState state{is_preview_, time};
     // In 2021.01 a model does not see the command line's camera.
     if (const auto view = arguments_.framing.camera.value_or(Viewport()); arguments_.is_snapshot)
       state.viewport = {view.rotation, view.target, view.distance, view.fov};
@@ -202,12 +205,13 @@ class Job {
 
   std::string make_bytes(const std::string& format) {
     if (format == "echo") return log_.text();
-    if (format == "csg") return scad::to_csg(evaluation_.root.children, scad::CsgForm::as_evaluated);
+    if (format == "csg") return scad::to_csg(evaluation_.root.children);
     if (format == "png") return draw();
     const int needed = format == "svg" || format == "dxf" ? 2 : 3;
     if (scene(); dimension_ != needed)
       throw Verdict(dimension_ == 0 ? kEmptyVerdict
                                     : fmt::format("Current top level object is not a {}D object.", needed));
+    if (needed == 2) return write_outlines(outlines(), "." + format);
     if (format == "stl") return meshes::write_ascii_stl(solid().mesh());
     if (format == "amf") return meshes::write_amf(solid().mesh());
     return solid().write(format == "binstl" ? ".stl" : "." + format);
@@ -216,7 +220,7 @@ class Job {
   const Scene& scene() {
     if (scene_) return *scene_;
     auto options = source_.options;
-    options.shows_modifiers = !is_rendered();
+    options.shows_modifiers = is_preview_;
     Scene scene{.kind = Scene::Kind::z_up_model};
     source_.cache.geometry.begin_load();
     scene.root.children = {scad::build_model(evaluation_, options, source_.cache, scene,
@@ -225,21 +229,15 @@ class Job {
     return scene_.emplace(std::move(scene));
   }
 
-  SolidExport& solid() try {
-    request_ = {.file = source_.file, .on_message = [this](const Message& each) { log_.add_note(each.text); }};
-    return solid_ ? *solid_ : solid_.emplace(scene(), request_);
-  } catch (const NothingToExport&) {
-    throw Verdict(kEmptyVerdict);
-  }
-
-  [[nodiscard]] bool is_rendered() const {
-    return arguments_.style.drawing == raster::Drawing::render || std::ranges::any_of(outputs_, &Output::is_geometry);
+  SolidExport& solid() { return solid_ ? *solid_ : solid_.emplace(scene(), request_); }
+  const modeling::Region& outlines() {
+    return outlines_ ? *outlines_ : outlines_.emplace(outlines_to_export(scene(), request_));
   }
 
   std::string draw() {
     auto model = scene().root.children.at(0);
     // The render of 2021.01 loses all colors.
-    if (is_rendered() && !evaluation_.is_snapshot) model = without_materials(model);
+    if (!is_preview_ && !evaluation_.is_snapshot) model = without_materials(model);
     const auto list = raster::make_display_list(model, arguments_.style.drawing);
     bounds_ = list.bounds;
     const auto camera = camera_of(viewport(), arguments_.framing.is_orthographic);
@@ -251,9 +249,9 @@ class Job {
 
   void write_summary() {
     const auto& topics = arguments_.summary;
-    if (!solid_ && topics.empty() && std::ranges::none_of(outputs_, &Output::is_geometry)) return;
+    if (topics.empty() && std::ranges::none_of(outputs_, &Output::is_geometry)) return;
     Summary summary;
-    if (scene_ && is_rendered() && dimension_ != 0) {
+    if (scene_ && !is_preview_ && dimension_ != 0) {
       summary.geometry = dimension_ == 3 ? summarize(solid().mesh()) : summarize(outlines());
       bounds_ = summary.geometry->bounds;
     }
@@ -263,20 +261,18 @@ class Job {
     write_output(arguments_.summary_file, write_summary_json(summary, topics));
   }
 
-  std::vector<Outline> outlines() {
-    return modeling::region_of(*scene().root.children.at(0), modeling::Grid::fine, {});
-  }
-
   const Arguments& arguments_;
   Source& source_;
   std::vector<Output> outputs_;
+  bool is_preview_;
   Log log_;
   Stopwatch stopwatch_;
   scad::Evaluation evaluation_;
   int dimension_ = 0;
   std::optional<Scene> scene_;
-  ExportRequest request_;
+  ExportRequest request_{.file = source_.file, .on_message = [this](const Message& each) { log_.add_note(each.text); }};
   std::optional<SolidExport> solid_;
+  std::optional<modeling::Region> outlines_;
   Bounds bounds_;
 };
 
@@ -302,7 +298,7 @@ bool run_jobs(const Arguments& arguments) {
   for (int frame = 0; frame < frames; ++frame) {
     for (const bool is_preview : {false, true}) {
       const auto outputs = select_outputs(arguments, is_preview, frame);
-      if (!outputs.empty() && !Job(arguments, source, outputs).run(is_preview, 1.0 * frame / frames)) return false;
+      if (!outputs.empty() && !Job(arguments, source, outputs, is_preview).run(1.0 * frame / frames)) return false;
       for (const auto& output : outputs) written.push_back(output.file);
     }
   }
