@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "kerf/error.hpp"
 #include "scene/scene.hpp"
 
 namespace kerf {
@@ -22,6 +23,11 @@ struct ExportReport {
   size_t triangles = 0;
   double volume = 0;
   size_t bodies = 0;
+};
+
+/// The scene has no solid, or no outlines.
+struct NothingToExport : Error {
+  using Error::Error;
 };
 
 bool is_export_format(const std::filesystem::path& output);

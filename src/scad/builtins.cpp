@@ -37,9 +37,9 @@ void Environment::require_snapshot(const Location& location, std::string_view ca
 }
 
 bool Environment::has_removed_feature(const Location& location, std::string_view name, std::string_view successor) {
-  warn(location, options.openscad_snapshot
-                     ? fmt::format("the snapshots have no {}, so this is left out; use {}", name, successor)
-                     : fmt::format("{} is deprecated; use {}", name, successor));
+  options.openscad_snapshot
+      ? warn(location, fmt::format("the snapshots have no {}, so this is left out; use {}", name, successor))
+      : deprecate(location, fmt::format("{} is deprecated; use {}", name, successor));
   return !options.openscad_snapshot;
 }
 
@@ -94,7 +94,7 @@ std::string Arguments::path_of(const Value& name) const {
   if (environment.rules.seeks_files_beside_includer && fs::exists(location.file->program_folder / text, ignored)) {
     path = location.file->program_folder / text;
   } else if (!fs::exists(path, ignored) && fs::exists(environment.folder / text, ignored)) {
-    warn("{} is beside the main file, not beside this one; that is deprecated", to_text(name));
+    deprecate(to_text(name) + " is beside the main file, not beside this one; that is deprecated");
     path = environment.folder / text;
   }
   if (environment.options.on_file) environment.options.on_file(path);

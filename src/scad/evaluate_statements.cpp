@@ -29,15 +29,17 @@ Evaluator::~Evaluator() {
 }
 
 void Evaluator::run(LinkedFile& file, Evaluation& result) {
-  const std::initializer_list<std::pair<const char*, Value>> defaults{{"$fn", 0.0},
-                                                                      {"$fa", 12.0},
-                                                                      {"$fs", 2.0},
-                                                                      {"$t", 0.0},
-                                                                      {"$preview", Value(false)},
-                                                                      {"$vpd", 500.0},
-                                                                      {"$vpf", 22.5},
-                                                                      {"$vpr", Value::list(glm::dvec3(0))},
-                                                                      {"$vpt", Value::list(glm::dvec3(0))}};
+  const auto& [is_preview, time, viewport] = environment_.state;
+  const std::initializer_list<std::pair<const char*, Value>> defaults{
+      {"$fn", 0.0},
+      {"$fa", 12.0},
+      {"$fs", 2.0},
+      {"$t", time},
+      {"$preview", Value(is_preview)},
+      {"$vpd", viewport.distance.value_or(500)},
+      {"$vpf", viewport.fov.value_or(22.5)},
+      {"$vpr", Value::list(viewport.rotation.value_or(glm::dvec3(0)))},
+      {"$vpt", Value::list(viewport.target.value_or(glm::dvec3(0)))}};
   for (const auto& [name, value] : defaults) specials_.bind(intern(name), value);
   if (environment_.rules.is_snapshot) specials_.bind(intern("$fe"), 0.0);
   // Other definitions come after the file's own assignments, but these two stand for the state of the program.

@@ -44,7 +44,12 @@ struct Rules {
   /// Text is aligned by its glyphs alone, and not with the baseline too.
   bool aligns_by_glyphs = is_snapshot;
 
+  /// A picture with `--render` has the model's colors.
+  bool keeps_colors_in_render = is_snapshot;
+
   // Files.
+  /// `import` centers any file, and not only an SVG; knows an SVG's layers and strokes; and places a 3MF by its build.
+  bool has_later_import = is_snapshot;
   /// A path in an included file starts from the file that includes it, if there is such a file there.
   bool seeks_files_beside_includer = !is_snapshot;
 };

@@ -27,11 +27,12 @@ class Warnings {
   Warnings(std::vector<Diagnostic>& messages, const std::filesystem::path& model)
       : messages_(messages), model_(model) {}
 
-  void add(const Location& location, std::string text, std::span<const Site> calls = {}, const Hint& hint = {});
+  void add(const Location& location, std::string text, bool is_note, std::span<const Site> calls,
+           const Hint& hint = {});
   /// It goes before all other messages, which it often explains.
   void add_missing_library(const LibraryName& library);
-  /// Writes the counts of what was folded. Call it once, last.
-  void finish();
+  /// Writes the counts of what was folded. Call it once, last. Returns the number of missing libraries.
+  size_t finish();
 
  private:
   struct Shown {
@@ -47,8 +48,8 @@ class Warnings {
   const std::filesystem::path& model_;
   std::vector<Diagnostic> missing_;
   std::vector<Shown> shown_;
-  std::map<std::string, size_t> by_text_;  ///< Positions in `shown_`.
-  std::map<Place, size_t> by_call_;
+  std::map<std::string, size_t> by_text_;             ///< Positions in `shown_`.
+  std::map<std::pair<Place, bool>, size_t> by_call_;  ///< Notes are kept apart.
   std::set<std::pair<Place, std::string>> seen_;
   std::map<const SourceFile*, bool> is_library_;
 };

@@ -14,6 +14,7 @@ struct Message {
 
   std::string text;  ///< With its place.
   bool is_echo;
+  bool is_note = false;  ///< Nothing is wrong with the result, so `--hardwarnings` lets it pass.
 
   auto operator<=>(const Message&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };

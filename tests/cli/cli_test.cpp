@@ -101,6 +101,29 @@ TEST(Cli, EverydayMistakesAreNamed) {
   EXPECT_THAT(run_kerf({"help", "render"}).out, HasSubstr("--turntable"));
 }
 
+TEST(Cli, MessagesHaveTheFormOfACompilers) {
+  const std::string model =
+      write_scratch("form.scad", "echo(7);\n  nothing();\nmodule m() assert(ok);\nm();\nok = true;\ncube();");
+  const std::string out = scratch() / "form.stl";
+  const auto warned = run_kerf({"export", model, "-o", out});
+  EXPECT_THAT(warned.err, testing::StartsWith(model + ":1:1: note: ECHO: 7\n" + model + ":2:3: warning: "));
+  const auto failed = run_kerf({"export", model, "-o", out, "-D", "ok=false"});
+  expect_failure(failed, 1, model + ":3:12: error: assertion");
+  expect_failure(failed, 1, "\n" + model + ":4:1: note: in m\n");
+  EXPECT_THAT(run_kerf({"export", "absent.scad", "-o", out}).err, testing::StartsWith("kerf: error: absent.scad: "));
+}
+
+TEST(Cli, QuietLeavesOnlyErrorsAndHardWarningsAreErrors) {
+  const std::string model = write_scratch("loud.scad", "echo(7); nothing(); cube();");
+  const auto out = scratch() / "loud.stl";
+  expect_failure(run_kerf({"export", model, "-o", out, "-q", "--hardwarnings"}), 1, model + ":1:10: error: ");
+  EXPECT_FALSE(exists(out));
+  EXPECT_EQ(run_kerf({"export", model, "-o", out, "-q"}).err, "");
+  EXPECT_TRUE(exists(out));
+  EXPECT_EQ(run_kerf({"export", write_scratch("fine.scad", "echo(7); cube();"), "-o", out, "--hardwarnings"}).status,
+            0);
+}
+
 TEST(Cli, DevicesListsOneDefault) {
   const auto devices = nlohmann::json::parse(run_kerf({"devices", "--json"}).out).at("devices");
   EXPECT_EQ(std::ranges::count_if(devices, [](const auto& device) { return device.at("default") == true; }), 1);
