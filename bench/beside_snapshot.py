@@ -4,7 +4,7 @@
 usage: beside_snapshot.py KERF DATABASE [PATTERN]      DATABASE is ThingiCSG's folder of that name
 
 thingi_snapshot.tsv has that program's volumes and areas, with `roof` and `textmetrics` enabled and the Liberation fonts
-alone, and no libraries. So kerf gets the same. Prints each model whose figures differ by over 0.1%. PATTERN chooses models by their paths.
+alone, which kerf gets too. It needs Debian's openscad-mcad. Prints each model whose figures differ by over 0.1%. PATTERN chooses models by their paths.
 """
 
 import csv
@@ -17,7 +17,8 @@ from pathlib import Path
 
 from mesh_facts import facts_of, read_stl
 
-FONTS = "<fontconfig><dir>/usr/share/fonts/truetype/liberation</dir><cachedir>{}</cachedir></fontconfig>"
+FONTS = """<fontconfig><dir>/usr/share/fonts/truetype/liberation</dir><cachedir>{}</cachedir>
+<include>/etc/fonts/conf.d</include></fontconfig>"""
 
 
 def difference_of(kerf: str, model: Path, row: dict[str, str]) -> str:
@@ -25,7 +26,7 @@ def difference_of(kerf: str, model: Path, row: dict[str, str]) -> str:
         mesh = Path(folder, "solid.stl")
         fonts = Path(folder, "fonts.conf")
         fonts.write_text(FONTS.format(folder))
-        alone = os.environ | {"FONTCONFIG_FILE": str(fonts), "OPENSCADPATH": "", "HOME": folder, "PATH": folder}
+        alone = os.environ | {"FONTCONFIG_FILE": str(fonts), "PATH": folder}
         words = [kerf, "export", str(model), "--snapshot", "-o", str(mesh)]
         done = subprocess.run(words, capture_output=True, text=True, errors="replace", env=alone)
         if done.returncode:

@@ -216,10 +216,15 @@ TextMetrics measure_text(const std::string& text, const TextStyle& style) {
 FontMetrics measure_font(const TextStyle& style) {
   const std::scoped_lock lock(Fonts::instance().mutex);
   FT_Face face = Fonts::instance().face(style.font);
-  const double scale = style.size / kLoadedSize * static_cast<double>(face->size->metrics.y_scale) / 0x10000;
+  const auto scaled = [&](FT_Long units) {
+    return static_cast<double>(FT_MulFix(units, face->size->metrics.y_scale)) * style.size / kLoadedSize;
+  };
   const auto name = [](const char* text) { return text != nullptr ? text : ""; };
-  return {glm::dvec2(face->ascender, face->descender) * scale, glm::dvec2(face->bbox.yMax, face->bbox.yMin) * scale,
-          face->height * scale, name(face->family_name), name(face->style_name)};
+  return {{scaled(face->ascender), scaled(face->descender)},
+          {scaled(face->bbox.yMax), scaled(face->bbox.yMin)},
+          scaled(face->height),
+          name(face->family_name),
+          name(face->style_name)};
 }
 
 }  // namespace kerf::modeling

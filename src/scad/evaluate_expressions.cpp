@@ -12,6 +12,11 @@ namespace {
 /// OpenSCAD's limit on a range in a list comprehension, on a `for` with a condition, and on a chain of tail calls.
 constexpr size_t kMostSteps = 1'000'000;
 
+/// The number of bindings, if none has that name.
+size_t slot_of(Symbol name, std::span<const Expression> bindings) {
+  return std::ranges::find(bindings, name, &Expression::label) - bindings.begin();
+}
+
 }  // namespace
 
 Value Evaluator::evaluate_compound(const Expression& expression, Frame& frame) {
@@ -31,9 +36,14 @@ Value Evaluator::evaluate_compound(const Expression& expression, Frame& frame) {
     case Expression::Kind::binary: return this->binary(expression, frame);
     case index: {
       const auto container = evaluate(operands[0], frame);
-      return item_of(container, evaluate(operands[1], frame));
+      auto item = item_of(container, evaluate(operands[1], frame));
+      return container.is_object() ? bind_method(std::move(item), container) : std::move(item);
     }
-    case member: return member_of(evaluate(operands[0], frame), expression.name->text);
+    case member: {
+      const auto container = evaluate(operands[0], frame);
+      if (container.is_list() && environment_.rules.has_swizzles) return swizzle(container, expression.name->text);
+      return bind_method(member_of(container, expression.name->text), container);
+    }
     case Expression::Kind::range: return this->range(expression, frame);
     case Expression::Kind::list: return this->list(expression, frame);
     case function: return {Value::Type::function, new Closure(expression, frame, closures_)};
@@ -66,6 +76,7 @@ Value Evaluator::evaluate_with_tail_calls(const Expression* expression, Frame* f
     } else if (const auto callee = find_function(*expression, *frame); callee.function != nullptr) {
       frame =
           (owner = bind_arguments(callee.function->bindings(), *callee.scope, expression->bindings(), *frame)).get();
+      if (callee.self.is_object()) frame->values()[slot_of(this_symbol_, callee.function->bindings())] = callee.self;
       // Of a chain of tail calls, the first and the latest are kept for messages.
       if (count > 1) environment_.calls.pop_back();
       environment_.calls.push_back({&expression->location, operands[1].name});
@@ -177,8 +188,7 @@ void Evaluator::yield_while(const Expression& expression, Frame& frame) {
       std::ranges::copy(kept->values(), inner->values().begin());
     }
     for (const auto& update : expression.operands[2].operands)
-      assign(*inner, std::ranges::find(variables, update.label, &Expression::label) - variables.begin(),
-             evaluate(update, *inner));
+      assign(*inner, slot_of(update.label, variables), evaluate(update, *inner));
   }
   specials_.unwind(mark);
 }
@@ -270,6 +280,15 @@ Evaluator::Callee Evaluator::callee_of(Expression& definition, Ref<Frame> scope)
   return {&definition, std::move(scope)};
 }
 
+Value Evaluator::bind_method(Value member, const Value& container) {
+  if (!member.is_function() || !container.is_object()) return member;
+  const auto& function = *closure_of(member).function;
+  if (slot_of(this_symbol_, function.bindings()) == function.bindings().size()) return member;
+  auto* method = new Closure(function, *closure_of(member).frame, closures_);
+  method->self = container;
+  return {Value::Type::function, method};
+}
+
 /// A variable that holds a function comes before any function of its name.
 Evaluator::Callee Evaluator::find_function(const Expression& call, Frame& frame) {
   const auto& callee = call.operands[1];
@@ -284,7 +303,8 @@ Evaluator::Callee Evaluator::find_function(const Expression& call, Frame& frame)
     const auto value = is_name ? find_variable(callee, frame) : evaluate(callee, frame);
     if (value.is_function() && is_name && callee.name->is_special && !environment_.rules.calls_special_variables)
       return refuse("OpenSCAD 2021.01 does not call a special variable such as {}", callee.name->text);
-    if (value.is_function()) return {closure_of(value).function, closure_of(value).frame};
+    if (value.is_function())
+      return {closure_of(value).function, closure_of(value).frame, nullptr, closure_of(value).self};
     if (!is_name) return refuse("a {} cannot be called", value.type_name());
   }
   if (call.definition != nullptr) return callee_of(*call.definition, &frame.ancestor(call.address.depth));
@@ -321,8 +341,8 @@ Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Fra
   const auto warn = [&](const Expression& argument, const char* format) __attribute__((noinline)) {
     environment_.warn(argument.location,
                       fmt::format(fmt::runtime(format), argument.label != nullptr ? argument.label->text : ""), [&] {
-                        const bool is_unknown = argument.label != nullptr &&
-                                                std::ranges::count(parameters, argument.label, &Expression::label) == 0;
+                        const bool is_unknown =
+                            argument.label != nullptr && slot_of(argument.label, parameters) == parameters.size();
                         return is_unknown ? suggest_parameter(argument.label, parameters) : "";
                       });
   };
@@ -335,9 +355,7 @@ Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Fra
     auto value = evaluate(argument, caller);
     while (position < values.size() && !values[position].is_unset() && environment_.rules.skips_named_parameters)
       ++position;
-    const size_t slot = argument.label == nullptr
-                            ? position++
-                            : std::ranges::find(parameters, argument.label, &Expression::label) - parameters.begin();
+    const size_t slot = argument.label == nullptr ? position++ : slot_of(argument.label, parameters);
     if (slot < values.size()) {
       if (!values[slot].is_unset()) warn(argument, "this argument replaces an earlier one");
       values[slot] = std::move(value);

@@ -90,7 +90,10 @@ class Evaluator {
     const Expression* function = nullptr;
     Ref<Frame> scope;
     BuiltinFunction builtin = nullptr;
+    Value self;
   };
+  /// A member of `container`. A function with a parameter `this` becomes a method, which gets the container there.
+  Value bind_method(Value member, const Value& container);
   /// Parses a definition that was skipped.
   template <class Definition>
   void complete_definition(Definition& definition, Program& program);
@@ -140,6 +143,7 @@ class Evaluator {
   Value child_count_;
   std::unordered_set<Symbol> read_undeclared_;
   const Symbol pi_symbol_ = intern("PI");
+  const Symbol this_symbol_ = intern("this");
   const Symbol is_undef_symbol_ = intern("is_undef");
   const std::array<Symbol, 4> resolution_symbols_{intern("$fn"), intern("$fa"), intern("$fs"), intern("$fe")};
   const Symbol children_symbol_ = intern("$children");

@@ -50,6 +50,7 @@ struct Closure final : HeapObject {
   const Expression* function;
   Ref<Frame> frame;
   Registry& registry;
+  Value self;  ///< The object that it was taken from, if it has a parameter `this`.
 };
 
 inline const Closure& closure_of(const Value& function) { return *static_cast<const Closure*>(function.heap()); }

@@ -183,6 +183,15 @@ Value member_of(const Value& container, std::string_view name) {
   return found == names.end() ? Value() : item_of(container, static_cast<double>(found - names.begin()));
 }
 
+Value swizzle(const Value& list, std::string_view letters) {
+  for (const std::string_view set : {"xyzw", "rgba"}) {
+    if (letters.size() > set.size() || letters.find_first_not_of(set) != std::string_view::npos) continue;
+    const auto item = [&](size_t i) { return item_of(list, static_cast<double>(set.find(letters[i]))); };
+    return letters.size() == 1 ? item(0) : Value::list(letters.size(), item);
+  }
+  return {};
+}
+
 std::string describe_type(const Value& value) {
   return value.is_list() ? fmt::format("list of {}", value.items().size()) : std::string(value.type_name());
 }

@@ -16,6 +16,8 @@ Value apply_unary(Operator op, const Value& a);
 // These give `undef` for what is not there.
 Value item_of(const Value& container, const Value& index);
 Value member_of(const Value& container, std::string_view name);
+/// The items that up to four of the letters "xyzw", or of "rgba", name. One letter gives the item itself.
+Value swizzle(const Value& list, std::string_view letters);
 
 /// Such as "number" or "list of 3", for a message about an operand.
 std::string describe_type(const Value& value);

@@ -25,6 +25,8 @@ struct Rules {
   bool calls_special_variables = is_snapshot;
   /// `[3:1]` counts from 1 to 3, and is not empty.
   bool reverses_ranges = !is_snapshot;
+  /// `v.w`, `v.rgb`, `v.zyx`.
+  bool has_swizzles = is_snapshot;
   size_t longest_for_statement = is_snapshot ? 999'999 : 9'999;
   /// `%children(0)` is a ghost.
   bool keeps_background_of_child = is_snapshot;

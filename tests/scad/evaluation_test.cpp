@@ -164,6 +164,9 @@ TEST(Evaluation, HasTheSnapshotsObjectsBitsAndMetrics) {
       echoes_of(
           "o = object([[\"a\", 1]], b = 2); echo(o.b, o[\"a\"], [for (k = o) k], has_key(o, \"c\"), 0x10 | 3 << 1);"),
       ElementsAre("2, 1, [\"a\", \"b\"], false, 22"));
+  EXPECT_THAT(echoes_of("o = object(k = 2, f = function(n, this) n == 0 ? 1 : this.k * this.f(n - 1)); g = o.f;"
+                        "echo(g(3), object(o, k = 3).f(2), [1, 2, 3, 4].wx, [1, 2].xg);"),
+              ElementsAre("8, 9, [4, 1], undef"));
   // In Liberation Sans, I runs from 189 to 380 and is 1409 high, in an em of 2048, and metrics are rounded outwards.
   EXPECT_THAT(
       echoes_of("m = textmetrics(\"I\", em = 2048); echo(norm(concat(m.position, m.size) - [189, 0, 191, 1409]) < 2);"),
