@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(X11 REQUIRED)
 find_package(assimp REQUIRED)
+pkg_check_modules(decoders REQUIRED IMPORTED_TARGET stb libwebpdemux)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
@@ -15,7 +16,7 @@ target_include_directories(kerf_tests PRIVATE .)
 target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            KERF_FAILING_DRIVER="$<TARGET_FILE:failing_driver>")
 target_compile_options(kerf_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR PkgConfig::formats X11::X11 GTest::gmock GTest::gtest_main)
+target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR PkgConfig::formats PkgConfig::decoders X11::X11 GTest::gmock GTest::gtest_main)
 
 # For tests/drivers/run.
 add_executable(offline_tool EXCLUDE_FROM_ALL drivers/offline_tool.cpp)
@@ -59,7 +60,7 @@ foreach(model ${openscad_cases})
   set_tests_properties(MatchesOpenscad.${name} PROPERTIES ${properties})
 endforeach()
 
-foreach(cases wrong solids)
+foreach(cases wrong solids snapshots)
   add_test(NAME KnownAnswers.${cases}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/solid/check.py $<TARGET_FILE:kerf> ${CMAKE_CURRENT_SOURCE_DIR}/solid/${cases})
   set_tests_properties(KnownAnswers.${cases} PROPERTIES ${properties})

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "compile/defaults.hpp"
+#include "io/image/clip.hpp"
 #include "io/image/images.hpp"
 #include "kerf/session.hpp"
 #include "render/view.hpp"
@@ -104,14 +105,31 @@ class AnimatedScene {
   std::set<std::string> warnings_;
 };
 
-}  // namespace
+/// Starts nothing until the first frame is asked for.
+class FrameRenderer {
+ public:
+  explicit FrameRenderer(const RenderCommand& command) : command_(command) {}
 
-void render_frames(const RenderCommand& command) {
-  const auto& options = command.options;
-  const auto [first, last] = command.animation.frames.value();
-  if (command.output.has_parent_path()) create_folder(command.output.parent_path());
-  std::optional<AnimatedScene> animated;
-  std::optional<Session> session;
+  Picture render(int frame) {
+    if (!animated_) {
+      animated_.emplace(command_);
+      print_driver_warnings(command_.options.device.choice);
+      session_.emplace(animated_->scene_at(frame), SessionOptions{.render = animated_->options_at(frame)});
+    } else {
+      session_->set_options(animated_->options_at(frame));
+      if (animated_->changes()) session_->set_scene(animated_->scene_at(frame));
+    }
+    return session_->render();
+  }
+
+ private:
+  const RenderCommand& command_;
+  std::optional<AnimatedScene> animated_;
+  std::optional<Session> session_;
+};
+
+void write_numbered_files(const RenderCommand& command, int first, int last) {
+  FrameRenderer renderer(command);
   int skipped = 0;
   for (int frame = first; frame <= last; ++frame) {
     const Stopwatch stopwatch;
@@ -122,21 +140,36 @@ void render_frames(const RenderCommand& command) {
       continue;
     }
     require_savable(file);
-    if (!animated) {
-      animated.emplace(command);
-      print_driver_warnings(options.device.choice);
-      session.emplace(animated->scene_at(frame), SessionOptions{.render = animated->options_at(frame)});
-    } else {
-      session->set_options(animated->options_at(frame));
-      if (animated->changes()) session->set_scene(animated->scene_at(frame));
-    }
-    save_picture(session->render(), file);
+    save_picture(renderer.render(frame), file);
     print_to_stderr("wrote {} in {:.1f} s\n", file.string(), 1e-3 * stopwatch.milliseconds());
   }
   if (skipped > 0)
     print_to_stderr("skipped {} of {} frames, which are there already; delete them to draw them again\n", skipped,
                     last - first + 1);
+}
+
+void write_clip(const RenderCommand& command, int first, int last) {
+  const Stopwatch stopwatch;
+  const int count = last - first + 1;
+  Clip clip{command.options.size, command.animation.frames_per_second};
+  require_savable(clip, count, command.output);
+  FrameRenderer renderer(command);
+  for (int frame = first; frame <= last; ++frame) {
+    clip.frames.push_back(renderer.render(frame).pixels);
+    print_to_stderr("\rframe {} of {}{}", clip.frames.size(), count, frame == last ? "\n" : "");
+  }
+  save_clip(clip, command.output);
+  print_to_stderr("wrote {} in {:.1f} s\n", command.output.string(), 1e-3 * stopwatch.milliseconds());
+}
+
+}  // namespace
+
+void render_frames(const RenderCommand& command) {
   const auto& animation = command.animation;
+  const double frames_in_period = std::clamp(std::round(animation.period * animation.frames_per_second), 1.0, 1e9);
+  const auto [first, last] = animation.frames.value_or(FrameRange{0, static_cast<int>(frames_in_period) - 1});
+  if (command.output.has_parent_path()) create_folder(command.output.parent_path());
+  (is_clip_file(command.output) ? write_clip : write_numbered_files)(command, first, last);
   const double seconds = (last + 1.0) / animation.frames_per_second;
   if (animation.turntable && first == 0 && last > 0 && seconds < 0.999 * animation.period) {
     print_to_stderr("these frames are {:.0f}% of a turn; with --period {:g} they would be a whole one\n",

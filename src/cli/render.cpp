@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "device/device.hpp"
+#include "io/image/clip.hpp"
 #include "io/image/images.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
@@ -14,7 +15,8 @@ namespace kerf::cli {
 
 void run(const RenderCommand& command) {
   const Stopwatch stopwatch;
-  if (!command.animation.frames) require_savable(command.output);
+  const bool is_animated = command.animation.frames || command.animation.turntable || is_clip_file(command.output);
+  if (!is_animated) require_savable(command.output);
   if (command.options.guides && extension_of(command.output) != ".exr") {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
@@ -30,7 +32,7 @@ void run(const RenderCommand& command) {
   prepared.load.rands_seed = command.options.seed;
   auto& options = prepared.options;
   options.on_launch = timeline.recorder();
-  if (command.animation.frames) {
+  if (is_animated) {
     render_frames(prepared);
     return timeline.save();
   }
@@ -39,10 +41,11 @@ void run(const RenderCommand& command) {
 
   ProgressBar bar("samples");
   options.on_progress = [&](int done, int total) { bar.show(done, total); };
-  options.on_warning = print_warning;
+  options.on_warning = print_run_warning;
   const Picture picture = render(*scene, options);
   if (!picture.radiance.empty() && std::ranges::max(picture.radiance) == 0)
-    print_warning("the picture is black: no light reaches the camera. A closed room needs a light, or --mode preview");
+    print_run_warning(
+        "the picture is black: no light reaches the camera. A closed room needs a light, or --mode preview");
   save_picture(picture, command.output);
   timeline.save();
   print_to_stderr("wrote {} in {:.1f} s on {}\n", command.output.string(), 1e-3 * stopwatch.milliseconds(),

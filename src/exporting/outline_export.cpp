@@ -53,7 +53,7 @@ modeling::Region outlines_to_export(const Scene& scene, const ExportRequest& req
                                              : modeling::default_sagitta({.shape = CsgOp::unite, .children = {sheet}});
     region = modeling::region_of(*facet_circles(sheet, sagitta), modeling::Grid::fine, request.options.stop);
   }
-  if (region.empty()) fail("it is empty, so there are no outlines to export");
+  if (region.empty()) throw NothingToExport("it is empty, so there are no outlines to export");
   return region;
 }
 

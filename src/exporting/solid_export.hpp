@@ -10,12 +10,13 @@ inline constexpr std::array<std::string_view, 6> kSolidFormats{".stl", ".3mf", "
 /// A scene's solid, meshed once for all formats. It is the one that `check` measures.
 class SolidExport {
  public:
-  /// Throws if there is no solid.
+  /// Throws `NothingToExport` if there is no solid.
   SolidExport(const Scene& scene, const ExportRequest& request);
 
   /// The bytes of a file in one of `kSolidFormats`.
   std::string write(const std::string& extension);
   [[nodiscard]] ExportReport report() const;
+  [[nodiscard]] const solid::PrintableMesh& mesh() const { return printable_; }
 
  private:
   NodePtr without_unbounded(const NodePtr& node);

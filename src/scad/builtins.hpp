@@ -19,6 +19,7 @@ struct Environment {
   Dialect dialect;
   std::filesystem::path folder;  ///< Of the main file.
   RandomNumbers random;
+  ProgramState state;
 
   std::vector<Symbol> modules;  ///< The user's modules that are running, the innermost last.
   size_t version_reads = 0;
@@ -31,8 +32,9 @@ struct Environment {
   bool has_removed_feature(const Location& location, std::string_view name, std::string_view successor);
 
   void warn(const Location& location, std::string text, const Warnings::Hint& hint = {}) {
-    warnings.add(location, std::move(text), calls, hint);
+    warnings.add(location, std::move(text), false, calls, hint);
   }
+  void deprecate(const Location& location, std::string text) { warnings.add(location, std::move(text), true, calls); }
   void warn_of_long_range(const Location& location, size_t size, size_t limit);
   void echo(const Location& location, std::string text);
 };
@@ -54,6 +56,7 @@ struct Arguments {
     environment.warn(location, callee->text + ": " + fmt::format(format, std::forward<Args>(args)...));
     return {};
   }
+  void deprecate(const std::string& text) const { environment.deprecate(location, callee->text + ": " + text); }
   /// For a built-in that only the snapshots have.
   void require_snapshot() const;
   /// The same if one of these parameters is named.

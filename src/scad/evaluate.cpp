@@ -57,7 +57,8 @@ class Linker {
           !evaluator.has_read_undeclared(definition.label)) {
         result_.messages.push_back({main.program->files.front()->path.string(),
                                     fmt::format("{} sets a variable that the model does not have",
-                                                definition.location.file->path.string().substr(3))});
+                                                definition.location.file->path.string().substr(3)),
+                                    false, true});
       }
     }
   }
@@ -138,10 +139,11 @@ std::uint32_t choose_rands_seed(const LinkedFile& main, const LoadOptions& optio
 }
 
 void run_by(const Rules& rules, const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
-            const LoadOptions& options, ProgramCache& cache, Evaluation& result) {
+            const LoadOptions& options, ProgramCache& cache, const ProgramState& state, Evaluation& result) {
   result.root.location = {program->files.front().get()};
+  result.rules = &rules;
   Warnings warnings(result.messages, file);
-  Environment environment{options, result, warnings, rules, dialect, file.parent_path(), RandomNumbers(0)};
+  Environment environment{options, result, warnings, rules, dialect, file.parent_path(), RandomNumbers(0), state};
   Linker linker(environment, cache);
   auto& main = linker.link(file, program);
   environment.random = RandomNumbers(choose_rands_seed(main, options));
@@ -156,25 +158,27 @@ void run_by(const Rules& rules, const fs::path& file, const std::shared_ptr<Prog
     result.root.children.clear();
     result.error = evaluator.report(fault.what());
   }
-  warnings.finish();
+  result.missing_libraries = warnings.finish();
 }
 
 /// By the rules of 2021.01, until something turns up that only the snapshots have.
 Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Dialect dialect,
-               const LoadOptions& options, ProgramCache& cache) {
+               const LoadOptions& options, ProgramCache& cache, const ProgramState& state = {}) {
   Evaluation result;
   try {
-    run_by(options.openscad_snapshot ? kSnapshotRules : kRules2021, file, program, dialect, options, cache, result);
+    run_by(options.openscad_snapshot ? kSnapshotRules : kRules2021, file, program, dialect, options, cache, state,
+           result);
     return result;
   } catch (const SnapshotFeature& feature) {
     const Diagnostic notice{feature.location.text(),
                             fmt::format("OpenSCAD 2021.01 {}, so the whole model is evaluated as a development "
                                         "snapshot would; --snapshot asks for that",
-                                        feature.cause)};
+                                        feature.cause),
+                            false, true};
     result = {};
     if (dialect == Dialect::scad) result.messages.push_back(notice);
   }
-  run_by(kSnapshotRules, file, program, dialect, options, cache, result);
+  run_by(kSnapshotRules, file, program, dialect, options, cache, state, result);
   return result;
 }
 
@@ -193,11 +197,11 @@ Evaluation on_large_stack(const std::function<Evaluation()>& work) {
 
 }  // namespace
 
-Evaluation evaluate(const fs::path& file, const LoadOptions& options, ProgramCache& cache) {
+Evaluation evaluate(const fs::path& file, const LoadOptions& options, ProgramCache& cache, const ProgramState& state) {
   const auto dialect = extension_of(file) == ".csg" ? Dialect::csg : Dialect::scad;
   auto own = options;
   if (dialect == Dialect::csg) own = options_for_csg(options);
-  return on_large_stack([&] { return run(file, cache.load(file, own), dialect, own, cache); });
+  return on_large_stack([&] { return run(file, cache.load(file, own), dialect, own, cache, state); });
 }
 
 Evaluation evaluate_csg(const fs::path& label, std::string text, const LoadOptions& options) {

@@ -111,12 +111,11 @@ Operation import_file(const Arguments& arguments, const Resolution& resolution) 
                     .scale = positive_or("scale", 1),
                     .dpi = positive_or("dpi", 72),
                     .center = given.flag("center")};
-  const bool is_csg = given.environment.dialect == Dialect::csg;
-  if (!is_csg) given.require_snapshot_for({"id"});
-  result.as_snapshot = given.environment.rules.imports_as_snapshot || result.id ||
-                       (is_csg && given["center"].is_boolean() && result.layer != "");
+  given.require_snapshot_for({"id"});
+  if (given.environment.dialect == Dialect::csg && given["center"].is_boolean() && result.layer != "")
+    given.require_snapshot();
   // 2021.01 centers only an SVG, and has no layers in one.
-  if (!result.as_snapshot) extension_of(result.file) == ".svg" ? result.layer.reset() : void(result.center = false);
+  if (!result.as_snapshot()) extension_of(result.file) == ".svg" ? result.layer.reset() : void(result.center = false);
   return result;
 }
 

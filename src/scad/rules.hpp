@@ -25,6 +25,8 @@ struct Rules {
   bool calls_special_variables = is_snapshot;
   /// `[3:1]` counts from 1 to 3, and is not empty.
   bool reverses_ranges = !is_snapshot;
+  /// `v.w`, `v.rgb`, `v.zyx`.
+  bool has_swizzles = is_snapshot;
   size_t longest_for_statement = is_snapshot ? 999'999 : 9'999;
   /// `%children(0)` is a ghost.
   bool keeps_background_of_child = is_snapshot;
@@ -44,11 +46,14 @@ struct Rules {
   /// Text is aligned by its glyphs alone, and not with the baseline too.
   bool aligns_by_glyphs = is_snapshot;
 
+  /// A picture with `--render` has the model's colors.
+  bool keeps_colors_in_render = is_snapshot;
+
   // Files.
+  /// `import` centers any file, and not only an SVG; knows an SVG's layers and strokes; and places a 3MF by its build.
+  bool has_later_import = is_snapshot;
   /// A path in an included file starts from the file that includes it, if there is such a file there.
   bool seeks_files_beside_includer = !is_snapshot;
-  /// Any import can be centered, a 3MF is placed by its build, and an SVG has layers and `SvgOptions::as_snapshot`.
-  bool imports_as_snapshot = is_snapshot;
 };
 
 inline constexpr Rules kRules2021{.is_snapshot = false};

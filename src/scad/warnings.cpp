@@ -35,7 +35,8 @@ bool Warnings::is_library(const SourceFile& file) {
   return known->second;
 }
 
-void Warnings::add(const Location& location, std::string text, std::span<const Site> calls, const Hint& hint) {
+void Warnings::add(const Location& location, std::string text, bool is_note, std::span<const Site> calls,
+                   const Hint& hint) {
   if (shown_.size() > limits::kScadWarnings) return;
   const auto [seen, is_new] = seen_.emplace(Place(location.file, location.first), text);
   if (!is_new) return;
@@ -49,7 +50,7 @@ void Warnings::add(const Location& location, std::string text, std::span<const S
         std::find_if(calls.rbegin(), calls.rend(), [&](Site call) { return !is_library(*call.location->file); });
     if (own != calls.rend()) own_call = own->location;
     const auto place = own_call != nullptr ? Place(own_call->file, own_call->first) : Place(location.file, 0);
-    const auto [first, is_first] = by_call_.try_emplace(place, shown_.size());
+    const auto [first, is_first] = by_call_.try_emplace({place, is_note}, shown_.size());
     if (!is_first) return void(++shown_[first->second].folded);
   }
   by_text_[text] = shown_.size();
@@ -57,7 +58,7 @@ void Warnings::add(const Location& location, std::string text, std::span<const S
   if (hint) text += hint();
   if (own_call != nullptr) text = fmt::format("in {}: {}", location.text(), text);
   if (shown_.size() > limits::kScadWarnings) text = "there are more warnings, which are not shown";
-  messages_.push_back({(own_call != nullptr ? *own_call : location).text(), std::move(text)});
+  messages_.push_back({(own_call != nullptr ? *own_call : location).text(), std::move(text), false, is_note});
 }
 
 void Warnings::add_missing_library(const LibraryName& library) {
@@ -70,7 +71,7 @@ void Warnings::add_missing_library(const LibraryName& library) {
     missing_.push_back({library.location.text(), std::move(text)});
 }
 
-void Warnings::finish() {
+size_t Warnings::finish() {
   for (const auto& [position, folded, is_from_library] : shown_) {
     if (folded == 0) continue;
     messages_[position].text += is_from_library
@@ -78,6 +79,7 @@ void Warnings::finish() {
                                     : fmt::format(" (and at {} more place{})", folded, folded == 1 ? "" : "s");
   }
   messages_.insert(messages_.begin(), missing_.begin(), missing_.end());
+  return missing_.size();
 }
 
 }  // namespace kerf::scad

@@ -59,8 +59,10 @@ Evaluation evaluate_as_asked(const fs::path& file, const LoadOptions& options, P
 }
 
 Message to_message(const Diagnostic& diagnostic) {
-  const auto& [location, text, is_echo] = diagnostic;
-  return {location + ": " + std::string(is_echo ? kEchoTag : "") + text, is_echo};
+  const auto text = std::string(diagnostic.is_echo ? kEchoTag : "") + diagnostic.text;
+  Message message(diagnostic.location.empty() ? text : diagnostic.location + ": " + text, diagnostic.is_echo);
+  message.is_note = diagnostic.is_note;
+  return message;
 }
 
 }  // namespace kerf::scad

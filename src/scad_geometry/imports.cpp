@@ -96,7 +96,7 @@ Triangles solid_under(const Heights& rows, bool center) {
 NodePtr read_imported_model(const op::Import& import, const meshes::Source& source) {
   const auto extension = extension_of(import.file);
   if (extension == ".amf") return meshes::read_stored_amf_meshes(source);
-  if (extension == ".3mf" && !import.as_snapshot) return meshes::read_stored_3mf_meshes(source);
+  if (extension == ".3mf" && !import.as_snapshot()) return meshes::read_stored_3mf_meshes(source);
   return meshes::read_model(source.file, source.options, source.scene);
 }
 
@@ -108,9 +108,9 @@ drawings::Drawing read_shapes(const op::Import& import, const std::stop_token& s
   if (extension_of(import.file) == ".dxf")
     return drawings::read_dxf(import.file, {fineness, import.layer.value_or(""), import.origin, import.scale, stop});
   // 2021.01 gives every curve of an SVG its least number of segments.
-  if (!import.as_snapshot) fineness = {[](double /*radius*/) { return 0; }};
+  if (!import.as_snapshot()) fineness = {[](double /*radius*/) { return 0; }};
   return drawings::read_svg(import.file,
-                            {fineness, import.id, import.layer, import.dpi, import.center, import.as_snapshot, stop});
+                            {fineness, import.id, import.layer, import.dpi, import.center, import.as_snapshot(), stop});
 }
 
 /// What `read` gives, or else nothing and a warning.

@@ -22,12 +22,20 @@ struct Run {
   bool has_errors = false;
 };
 
+[[noreturn]] void fail_without_program(std::string_view cause) {
+  fail("{}. This needs OpenSCAD: install it{}, or name the program in KERF_OPENSCAD", cause, package_hint("openscad"));
+}
+
+/// kerf may be on PATH under OpenSCAD's name, and is passed over.
 std::string program_name() {
   if (const char* chosen = std::getenv("KERF_OPENSCAD"); chosen != nullptr && *chosen != '\0') return chosen;
   for (const char* name : {"openscad", "openscad-nightly", "/snap/bin/openscad", "/snap/bin/openscad-nightly"}) {
-    if (const auto found = os::find_program(name); !found.empty()) return found;
+    for (const auto& folder : os::path_list("PATH")) {
+      const auto found = os::find_program(fs::absolute(folder / name));
+      if (std::error_code ignored; !found.empty() && !fs::equivalent(found, os::own_program(), ignored)) return found;
+    }
   }
-  return "openscad";
+  fail_without_program("cannot find openscad");
 }
 
 /// A snap has a temporary folder of its own, but shares ~/snap/NAME/common.
@@ -48,8 +56,7 @@ Run run_openscad(std::vector<std::string> words, const std::vector<std::string>&
   try {
     run.finished = Process(words).wait(stop);
   } catch (const Error& error) {
-    fail("{}. This needs OpenSCAD: install it{}, or name the program in KERF_OPENSCAD", error.what(),
-         package_hint("openscad"));
+    fail_without_program(error.what());
   }
   throw_if_stopped(stop);
 

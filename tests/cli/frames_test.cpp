@@ -1,4 +1,7 @@
 // `render --frames`.
+#include <stb_image.h>
+#include <webp/demux.h>
+
 #include "io/image/images.hpp"
 #include "support/scratch.hpp"
 #include "util/files.hpp"
@@ -63,6 +66,53 @@ TEST(Frames, OpenscadsTimeMovesTheModelAndNotTheCamera) {
   ASSERT_EQ(render_to(model, "b#.png", {"--frames", "6:6", "--fps", "1"}).status, 0);
   EXPECT_GT(difference("a0.png", "a2.png"), 0.005);
   EXPECT_EQ(difference("a2.png", "b6.png"), 0);
+}
+
+struct DecodedClip {
+  std::vector<std::uint8_t> pixels;  ///< Of all frames.
+  int milliseconds = 0;
+};
+
+DecodedClip decode_gif(const std::string& bytes) {
+  int* delays = nullptr;
+  glm::ivec4 shape(0);
+  stbi_uc* pixels =
+      stbi_load_gif_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()), &delays,
+                                &shape.x, &shape.y, &shape.z, &shape.w, 4);
+  DecodedClip clip{{pixels, pixels + std::ptrdiff_t{4} * shape.x * shape.y * shape.z},
+                   std::reduce(delays, delays + shape.z)};
+  stbi_image_free(pixels);
+  stbi_image_free(delays);
+  return clip;
+}
+
+DecodedClip decode_webp(const std::string& bytes) {
+  const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+  WebPAnimDecoder* decoder = WebPAnimDecoderNew(&data, nullptr);
+  DecodedClip clip;
+  for (std::uint8_t* frame = nullptr; WebPAnimDecoderGetNext(decoder, &frame, &clip.milliseconds) != 0;)
+    clip.pixels.insert(clip.pixels.end(), frame, frame + std::ptrdiff_t{4} * 48 * 32);
+  WebPAnimDecoderDelete(decoder);
+  return clip;
+}
+
+TEST(Frames, GifAndWebpHoldOnePeriodOfThem) {
+  const std::vector<std::string> words{"--turntable", "--period", "1", "--fps", "3"};
+  for (const char* output : {"c#.png", "c.gif", "c.webp"})
+    ASSERT_EQ(render_to(orbiting_ball(), output, words).status, 0);
+  std::vector<glm::u8vec4> expected;
+  for (const char* frame : {"c0.png", "c1.png", "c2.png"})
+    std::ranges::copy(decode_bitmap(read_file(scratch() / frame)).texels, std::back_inserter(expected));
+  for (const auto& clip : {decode_gif(read_file(scratch() / "c.gif")), decode_webp(read_file(scratch() / "c.webp"))}) {
+    EXPECT_EQ(clip.milliseconds, 1000);
+    ASSERT_EQ(clip.pixels.size(), 4 * expected.size());
+    double error = 0;
+    for (size_t i = 0; i < clip.pixels.size(); ++i)
+      error += std::abs(clip.pixels[i] - expected[i / 4][static_cast<int>(i % 4)]);
+    EXPECT_LT(error / static_cast<double>(clip.pixels.size()), 1.5);
+  }
+  EXPECT_THAT(render_to(orbiting_ball(), "fast.gif", {"--fps", "60"}).err, HasSubstr("0.1 to 50 frames a second"));
+  EXPECT_THAT(render_to(orbiting_ball(), "long.gif", {"--period", "1e6"}).err, HasSubstr("past the limit"));
 }
 
 }  // namespace

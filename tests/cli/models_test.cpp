@@ -78,7 +78,7 @@ TEST(Export, ThatFailsReplacesNothing) {
   const auto input = write_scratch("in.stl", binary_stl(cube_corners()));
   const std::vector<std::pair<std::string, std::string>> faults{{"import(\"in.stl\");", "the model reads this file"},
                                                                 {"square();", "the model is 2D"},
-                                                                {"assert(false);", "x.scad:1:1: assertion"}};
+                                                                {"assert(false);", "x.scad:1:1: error: assertion"}};
   for (const auto& [text, message] : faults) {
     const auto run = run_kerf({"export", write_scratch("x.scad", text), "-o", input});
     EXPECT_EQ(run.status, 1);

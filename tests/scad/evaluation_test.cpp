@@ -12,8 +12,10 @@
 namespace kerf::test {
 namespace {
 
+using testing::AllOf;
 using testing::ContainsRegex;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 
 scad::Evaluation evaluated(const std::string& text, const LoadOptions& options = {}) {
@@ -23,7 +25,7 @@ scad::Evaluation evaluated(const std::string& text, const LoadOptions& options =
 
 std::vector<std::string> said_by(const scad::Evaluation& evaluation, bool echoes) {
   std::vector<std::string> lines;
-  for (const auto& [location, text, is_echo] : evaluation.messages) {
+  for (const auto& [location, text, is_echo, is_note] : evaluation.messages) {
     if (is_echo == echoes) lines.push_back(echoes ? text : fmt::format("{}: {}", location, text));
   }
   if (!evaluation.error.empty()) lines.push_back(evaluation.error);
@@ -97,15 +99,78 @@ TEST(Evaluation, ModelThatNeedsASnapshotGetsOne) {
   EXPECT_THAT(echoes_of(late + "assert(version()[0] > 2022);"), ElementsAre("2"));
 }
 
+TEST(Evaluation, WhatOnlyTheSnapshotsHaveChoosesTheirRules) {
+  const std::string year = "echo(version()[0] > 2021);";
+  for (const char* text :
+       {"linear_extrude(h = 5) square(1);", "rotate_extrude(90);", "rotate_extrude(start = 1);", "fill();", "roof();",
+        "text(em = 2);", "circle($fe = 1);", "import(id = \"a\");", "x = 1 | 2;", "x = 0x1;", "x = object();"})
+    EXPECT_THAT(echoes_of(year + text), ElementsAre("true")) << text;
+  for (const char* text : {"linear_extrude(height = 4, h = 5);", "if (false) fill();", "module fill() {} fill();"})
+    EXPECT_THAT(echoes_of(year + text), ElementsAre("false")) << text;
+}
+
+TEST(Evaluation, WhatTheSnapshotsRemovedIsLeftOutOnlyWhereTheyAreAskedFor) {
+  const std::string old = "fill(); assign(x = 2) echo(x);";
+  EXPECT_THAT(echoes_of(old), ElementsAre("2"));
+  const auto asked = evaluated(old, {.openscad_snapshot = true});
+  EXPECT_THAT(said_by(asked, true), ElementsAre());
+  EXPECT_THAT(said_by(asked, false), ElementsAre(HasSubstr("m.scad:1:9: the snapshots have no assign")));
+}
+
+TEST(Evaluation, SnapshotsPassOverNamedParameters) {
+  const std::string text = "module m(a, b, c) echo(a, b, c); m(b = 1, 2, 3);";
+  EXPECT_THAT(echoes_of(text), ElementsAre("2, 3, undef"));
+  EXPECT_THAT(echoes_of(text, {.openscad_snapshot = true}), ElementsAre("2, 1, 3"));
+}
+
+TEST(Evaluation, JsonFileIsAValueOrAWarningWithItsPlace) {
+  write_scratch("good.json", "\xEF\xBB\xBF{\"b\": [1, null, \"x\"], \"a\": true}");
+  write_scratch("bad.json", "{\n\"a\": }");
+  const auto evaluation = evaluated(R"(echo(import("good.json"), import("bad.json"));)", {.openscad_snapshot = true});
+  EXPECT_THAT(said_by(evaluation, true), ElementsAre(R"({ a = true; b = [1, undef, "x"]; }, undef)"));
+  EXPECT_THAT(said_by(evaluation, false), ElementsAre(ContainsRegex("bad.json: .*line 2")));
+}
+
+TEST(Evaluation, MisspelledNamesGetSuggestions) {
+  write_scratch("parts.scad", "module bracket(width) {}");
+  EXPECT_THAT(
+      said_by(evaluated("use <parts.scad>\nheight = 1; x = [hieght, sqr(4)];"
+                        "cilinder(); braket(); bracket(widht = 1); cube(centre = true); zebra();"),
+              false),
+      ElementsAre(EndsWith("did you mean \"height\"?"), EndsWith("did you mean \"sqrt\"?"),
+                  EndsWith("did you mean \"cylinder\"?"), EndsWith("did you mean \"bracket\"?"),
+                  EndsWith("did you mean \"width\"?"), EndsWith("did you mean \"center\"?"), EndsWith("\"zebra\"")));
+}
+
+TEST(Evaluation, MissingLibraryLeadsAndRepeatsAreFolded) {
+  EXPECT_THAT(said_by(evaluated("a = 1; a = 2;\nwidget(); widget(); widget();\nuse <Gone/std.scad>"), false),
+              ElementsAre(AllOf(HasSubstr("m.scad:3:1: cannot find <Gone/std.scad> in " + scratch().string() + ", "),
+                                HasSubstr("/usr/share/openscad/libraries")),
+                          HasSubstr("a was assigned"),
+                          EndsWith("m.scad:2:1: unknown module \"widget\" (and at 2 more places)")));
+}
+
+TEST(Evaluation, WarningsOfALibraryAreGivenOnceAtTheModelsCall) {
+  create_folder(scratch() / "libraries/Noisy");
+  write_scratch("libraries/Noisy/std.scad", "module inner() { one(); two(); three(); }\nmodule outer() inner();");
+  setenv("OPENSCADPATH", (scratch() / "libraries").c_str(), 1);
+  EXPECT_THAT(said_by(evaluated("use <Noisy/std.scad>\nouter();"), false),
+              ElementsAre(ContainsRegex(
+                  "m.scad:2:1: in .*Noisy/std.scad:1:18: unknown module \"one\" .and 2 more from libraries")));
+}
+
 TEST(Evaluation, HasTheSnapshotsObjectsBitsAndMetrics) {
   EXPECT_THAT(
       echoes_of(
           "o = object([[\"a\", 1]], b = 2); echo(o.b, o[\"a\"], [for (k = o) k], has_key(o, \"c\"), 0x10 | 3 << 1);"),
       ElementsAre("2, 1, [\"a\", \"b\"], false, 22"));
-  // In Liberation Sans, I runs from 189 to 380 and is 1409 high, in an em of 2048, which is 100/72 of the size.
+  EXPECT_THAT(echoes_of("o = object(k = 2, f = function(n, this) n == 0 ? 1 : this.k * this.f(n - 1)); g = o.f;"
+                        "echo(g(3), object(o, k = 3).f(2), [1, 2, 3, 4].wx, [1, 2].xg);"),
+              ElementsAre("8, 9, [4, 1], undef"));
+  // In Liberation Sans, I runs from 189 to 380 and is 1409 high, in an em of 2048, and metrics are rounded outwards.
   EXPECT_THAT(
-      echoes_of("m = textmetrics(\"I\", size = 720); echo([for (x = concat(m.position, m.size)) round(x * 2.048)]);"),
-      ElementsAre("[189, 0, 191, 1409]"));
+      echoes_of("m = textmetrics(\"I\", em = 2048); echo(norm(concat(m.position, m.size) - [189, 0, 191, 1409]) < 2);"),
+      ElementsAre("true"));
 }
 
 TEST(Evaluation, LibraryIsFoundOnThePathAndReadAgainWhenItChanges) {
