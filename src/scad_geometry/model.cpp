@@ -75,6 +75,8 @@ void report_messages(const Evaluation& evaluation, const fs::path& file, Scene& 
                                          file.string(), echoes - limits::kScadEchoes));
 }
 
+enum class Ghosts { gray, colored };
+
 class ModelBuilder {
  public:
   using OnWarning = std::function<void(const Diagnostic&)>;
@@ -86,10 +88,10 @@ class ModelBuilder {
         on_warning_(std::move(on_warning)),
         geometry_(cache.geometry, options) {}
 
-  NodePtr build() {
+  NodePtr build(Ghosts ghosts) {
     auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();
     Node model = *solid_of(evaluation_.root, scene_, on_warning_);
-    if (!marked.empty()) model.overlays = std::make_shared<const std::vector<Overlay>>(overlays_of(marked));
+    if (!marked.empty()) model.overlays = std::make_shared<const std::vector<Overlay>>(overlays_of(marked, ghosts));
     return make_node(std::move(model));
   }
 
@@ -114,15 +116,18 @@ class ModelBuilder {
     return mark_open_meshes(make_node(std::move(model)), scene);
   }
 
-  /// They are drawn in one color, and one that fails costs only itself.
-  std::vector<Overlay> overlays_of(std::vector<MarkedElement>& marked) {
+  /// One that fails costs only itself.
+  std::vector<Overlay> overlays_of(std::vector<MarkedElement>& marked, Ghosts ghosts) {
     std::vector<Overlay> overlays;
     for (auto& [element, transform, kind] : marked) {
       Scene own;
       const auto warn = [&](const Diagnostic& each) { own.warnings.push_back(to_message(each)); };
       try {
-        overlays.push_back(
-            {make_node({.children = {without_materials(solid_of(element, own, warn))}, .transform = transform}), kind});
+        const bool has_colors = ghosts == Ghosts::colored && kind == Overlay::Kind::background;
+        const auto solid = remap_materials(solid_of(element, own, warn), [&](MaterialId id) {
+          return has_colors ? std::optional(scene_.add_material(own.materials[id])) : std::nullopt;
+        });
+        overlays.push_back({make_node({.children = {solid}, .transform = transform}), kind});
       } catch (const Error& error) {
         throw_if_stopped(options_.stop);
         own.warnings.emplace_back(error.what());
@@ -151,7 +156,7 @@ bool needs_preview(const fs::path& file, const Evaluation& evaluation, LoadOptio
 
 NodePtr build_model(Evaluation& evaluation, const LoadOptions& options, Cache& cache, Scene& scene,
                     const std::function<void(const Diagnostic&)>& on_warning) {
-  return ModelBuilder(evaluation, options, cache, scene, on_warning).build();
+  return ModelBuilder(evaluation, options, cache, scene, on_warning).build(Ghosts::colored);
 }
 
 NodePtr read_model(const fs::path& file, const LoadOptions& options, Cache& cache, Scene& scene) {
@@ -159,8 +164,8 @@ NodePtr read_model(const fs::path& file, const LoadOptions& options, Cache& cach
   auto evaluation = evaluate_as_asked(file, asked, cache.programs);
   if (!evaluation.error.empty()) fail_with_messages(evaluation);
   report_messages(evaluation, file, scene);
-  auto model = build_model(evaluation, asked, cache, scene,
-                           [&](const Diagnostic& warning) { scene.warnings.push_back(to_message(warning)); });
+  const auto warn = [&](const Diagnostic& warning) { scene.warnings.push_back(to_message(warning)); };
+  auto model = ModelBuilder(evaluation, asked, cache, scene, warn).build(Ghosts::gray);
   auto bounds = finite_bounds(*model);
   if (bounds.empty() || max_component(bounds.size()) > limits::kMagnitude) bounds = crop_operands(*model).bounds;
   if (bounds.empty())

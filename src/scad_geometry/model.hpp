@@ -14,7 +14,7 @@ struct Evaluation;
 NodePtr read_model(const std::filesystem::path& file, const LoadOptions& options, Cache& cache, Scene& scene);
 
 /// The same for a model that has been evaluated, whose tree it changes. What is left out of that goes to `on_warning`,
-/// and the evaluation's own messages nowhere.
+/// and the evaluation's own messages nowhere. What `%` marks keeps its colors.
 NodePtr build_model(Evaluation& evaluation, const LoadOptions& options, Cache& cache, Scene& scene,
                     const std::function<void(const Diagnostic&)>& on_warning);
 

@@ -76,8 +76,11 @@ TEST(OpenscadCommand, EndsAndSpeaksAsOpenscadDoes) {
       {"cube(1", "-o out.echo"},
       {"nothing(); cube(1);", "-o out.amf"},
       {"echo(1); nothing(); cube(1);", "-q -o out.stl"},
+      {"include <twice.scad>\nuse <twice.scad>\ncube(1);", "-o out.stl"},
+      {"a = 1; a = 2; cube(1);", "-o out.stl"},
       {"cube(1); square(1);", "-o out.stl"},
       {"cube(0); assign(a = 1) cube(a);", "-o out.stl --hardwarnings -D unused=1"}};
+  write_scratch("twice.scad", "a = 1; a = 2;");
   for (const auto& [model, flags] : cases) {
     write_scratch("case.scad", model);
     const auto outcome = [&, line = flags + " case.scad"](Finished (*run)(const std::string&)) {
@@ -190,7 +193,8 @@ TEST(OpenscadCommand, PicturesAreOpenscadsPixelForPixel) {
         #translate([18, -1, 3]) cube(5);
       }
       color("red") rotate(30) difference() { sphere(5); cube(6); }
-      %translate([0, 20, 0]) cube(5);)");
+      %translate([0, 20, 0]) cube(5);
+      %color("blue") translate([10, 20, 0]) cube(5);)");
   write_scratch("flat.scad", "translate([10, 5]) difference() { square([20, 10]); translate([9, 5]) circle(3); }");
   write_scratch("posed.scad", "$vpr = [60, 10, 30]; $vpd = 80; $vpf = 40; cube([20, 10, 6]);");
   for (const std::string line :

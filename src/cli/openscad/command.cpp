@@ -33,6 +33,8 @@ struct Verdict : Error {
 };
 
 constexpr auto kEmptyVerdict = "Current top level object is empty.";
+constexpr auto kNot2dVerdict = "Current top level object is not a 2D object.";
+constexpr auto kNot3dVerdict = "Current top level object is not a 3D object.";
 
 void write_output(const fs::path& file, std::string_view bytes) {
   if (file != kStandardStream) return write_file(file, bytes);
@@ -170,8 +172,6 @@ class Job {
       return true;
     } catch (const Verdict& verdict) {
       log_.add_verdict(verdict.what());
-    } catch (const NothingToExport&) {
-      log_.add_verdict(kEmptyVerdict);
     } catch (const Error& error) {
       log_.add_error(error.what());
     }
@@ -207,14 +207,24 @@ class Job {
     if (format == "echo") return log_.text();
     if (format == "csg") return scad::to_csg(evaluation_.root.children);
     if (format == "png") return draw();
-    const int needed = format == "svg" || format == "dxf" ? 2 : 3;
-    if (scene(); dimension_ != needed)
-      throw Verdict(dimension_ == 0 ? kEmptyVerdict
-                                    : fmt::format("Current top level object is not a {}D object.", needed));
-    if (needed == 2) return write_outlines(outlines(), "." + format);
+    scene();
+    return format == "svg" || format == "dxf" ? write_2d(format) : write_3d(format);
+  }
+
+  std::string write_2d(const std::string& format) try {
+    if (dimension_ != 2) throw Verdict(dimension_ == 0 ? kEmptyVerdict : kNot2dVerdict);
+    return write_outlines(outlines(), "." + format);
+  } catch (const NothingToExport&) {
+    throw Verdict(kNot2dVerdict);
+  }
+
+  std::string write_3d(const std::string& format) try {
+    if (dimension_ != 3) throw Verdict(dimension_ == 0 ? kEmptyVerdict : kNot3dVerdict);
     if (format == "stl") return meshes::write_ascii_stl(solid().mesh());
     if (format == "amf") return meshes::write_amf(solid().mesh());
     return solid().write(format == "binstl" ? ".stl" : "." + format);
+  } catch (const NothingToExport&) {
+    throw Verdict(kEmptyVerdict);
   }
 
   const Scene& scene() {
@@ -246,14 +256,18 @@ class Job {
 
   [[nodiscard]] Viewport viewport() const { return choose_viewport(arguments_.framing, evaluation_.viewport, bounds_); }
 
+  std::optional<GeometrySummary> measure_geometry() try {
+    if (!scene_ || is_preview_ || dimension_ == 0) return std::nullopt;
+    return dimension_ == 3 ? summarize(solid().mesh()) : summarize(outlines());
+  } catch (const NothingToExport&) {
+    return std::nullopt;
+  }
+
   void write_summary() {
     const auto& topics = arguments_.summary;
     if (topics.empty() && std::ranges::none_of(outputs_, &Output::is_geometry)) return;
-    Summary summary;
-    if (scene_ && !is_preview_ && dimension_ != 0) {
-      summary.geometry = dimension_ == 3 ? summarize(solid().mesh()) : summarize(outlines());
-      bounds_ = summary.geometry->bounds;
-    }
+    Summary summary{.geometry = measure_geometry()};
+    if (summary.geometry) bounds_ = summary.geometry->bounds;
     summary.camera = viewport();
     summary.milliseconds = stopwatch_.milliseconds();
     if (arguments_.summary_file.empty()) return print_to_stderr("{}", write_summary_text(summary, topics));
