@@ -75,12 +75,50 @@ clipper::JoinType join_type(Join join) {
   return join == Join::round ? clipper::jtRound : join == Join::miter ? clipper::jtMiter : clipper::jtSquare;
 }
 
-clipper::Paths offset_paths(const clipper::Paths& paths, double steps, clipper::JoinType join, int sides) {
+clipper::Paths offset_paths(const clipper::Paths& paths, double steps, clipper::JoinType join, int sides = 4) {
   constexpr double kMiterLimit = 1e6;
   clipper::ClipperOffset engine(kMiterLimit, std::abs(steps) * (1 - cos_degrees(180.0 / sides)));
   engine.AddPaths(paths, join, clipper::etClosedPolygon);
   clipper::Paths result;
   engine.Execute(result, steps);
+  return result;
+}
+
+/// The raw offset curve of Chen and McMains (2005), whose positive winding is the offset with round joins.
+/// Clipper makes the same curve, but cannot round the number of facets up.
+clipper::Path raw_offset_curve(const clipper::Path& path, double steps, int sides) {
+  constexpr double kRounding = 1e-6;
+  const auto point = [&](size_t i) { return glm::dvec2(path[i % path.size()].X, path[i % path.size()].Y); };
+  const auto shift = [&](size_t edge) {
+    const auto along = glm::normalize(point(edge + 1) - point(edge));
+    return steps * glm::dvec2(along.y, -along.x);
+  };
+  clipper::Path curve;
+  for (size_t i = 1; i <= path.size(); ++i) {
+    const auto add = [&, corner = path[i % path.size()]](const glm::dvec2& by) {
+      curve.emplace_back(corner.X + std::llround(by.x), corner.Y + std::llround(by.y));
+    };
+    const auto from = shift(i - 1);
+    const auto to = shift(i);
+    add(from);
+    if (glm::distance(from, to) < 1) continue;
+    const double degrees = glm::degrees(std::atan2(perp_dot(from, to), glm::dot(from, to)));
+    if (degrees * steps < 0) add(glm::dvec2(0));
+    const double share = degrees * steps < 0 ? 0 : std::abs(degrees) * sides / 360;
+    for (int facet = 1; facet < share - kRounding; ++facet) {
+      const auto turn = direction_at(std::copysign(360.0 * facet / sides, degrees));
+      add(from * turn.x + glm::dvec2(-from.y, from.x) * turn.y);
+    }
+    add(to);
+  }
+  return curve;
+}
+
+clipper::Paths round_offset_paths(const clipper::Paths& paths, double steps, int sides) {
+  clipper::Clipper engine;
+  for (const auto& path : paths) engine.AddPath(raw_offset_curve(path, steps, sides), clipper::ptSubject, true);
+  clipper::Paths result;
+  engine.Execute(clipper::ctUnion, result, clipper::pftPositive, clipper::pftPositive);
   return result;
 }
 
@@ -94,7 +132,7 @@ double hairline_width(const Region& region, const Lattice& lattice) {
 /// With a positive width it closes the slits between outlines that abut; with a negative one it removes the slivers
 /// that a flush cut leaves. Either way the outlines are moved by `width`, and the caller takes that back.
 clipper::Paths absorb_hairlines(const clipper::Paths& paths, double width) {
-  auto result = offset_paths(paths, width, clipper::jtMiter, 4);
+  auto result = offset_paths(paths, width, clipper::jtMiter);
   clipper::CleanPolygons(result, std::abs(width) / 2);
   return result;
 }
@@ -164,15 +202,17 @@ Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::st
   return std::move(operands[0]);
 }
 
-Region offset(const Region& region, double distance, Join join, int sides, Grid grid) {
+Region offset(const Region& region, double distance, Join join, ArcFacets arcs, Grid grid) {
   constexpr double kMostOfDistance = 1e-3;
   const Lattice lattice(grid, {&region}, std::abs(distance));
   const double steps = distance * lattice.steps_per_unit;
   // The offset would widen a hairline of the other kind to twice its distance.
   const double hairline =
       -std::copysign(std::min(hairline_width(region, lattice), kMostOfDistance * std::abs(steps)), steps);
-  return lattice.to_region(
-      offset_paths(absorb_hairlines(lattice.to_paths(region), hairline), steps - hairline, join_type(join), sides));
+  const auto paths = absorb_hairlines(lattice.to_paths(region), hairline);
+  return lattice.to_region(join == Join::round && arcs.rounds_up
+                               ? round_offset_paths(paths, steps - hairline, arcs.sides)
+                               : offset_paths(paths, steps - hairline, join_type(join), arcs.sides));
 }
 
 Region stroke(const Outline& line, double width, Join join, Cap cap) {
@@ -215,7 +255,7 @@ Region without_holes(const Region& region, Grid grid) {
   const double hairline = hairline_width(region, lattice);
   auto paths = absorb_hairlines(lattice.to_paths(region), hairline);
   std::erase_if(paths, [](const clipper::Path& path) { return !clipper::Orientation(path); });
-  return lattice.to_region(offset_paths(paths, -hairline, clipper::jtMiter, 4));
+  return lattice.to_region(offset_paths(paths, -hairline, clipper::jtMiter));
 }
 
 Region transformed(Region region, const glm::dmat4& matrix) {

@@ -17,11 +17,16 @@ enum class FillRule { even_odd, nonzero };
 enum class Join { round, miter, chamfer };
 enum class Cap { butt, square, round };
 
+/// A round join has the facets of a circle with that many sides, but for its last one.
+struct ArcFacets {
+  int sides = 4;
+  bool rounds_up = false;  ///< The last is shorter than the others. Else their number is rounded to the nearest.
+};
+
 /// The outlines may cross.
 Region filled(const std::vector<Outline>& outlines, FillRule rule, Grid grid);
 Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::stop_token& stop);
-/// A round join has its share of the `sides` of a circle.
-Region offset(const Region& region, double distance, Join join, int sides, Grid grid);
+Region offset(const Region& region, double distance, Join join, ArcFacets arcs, Grid grid);
 /// What a pen of that width covers along an open line. A miter of more than twice the width is cut off.
 Region stroke(const Outline& line, double width, Join join, Cap cap);
 Region minkowski_sum(const Region& a, const Region& b, Grid grid, const std::stop_token& stop);

@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <sstream>
 
 #include "util/fail.hpp"
 #include "util/os.hpp"
@@ -18,6 +19,8 @@ namespace {
 
 /// Glyphs are loaded at this size, at 100 dpi, and then scaled.
 constexpr double kLoadedSize = 1e5;
+
+using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
 
 const FcChar8* fc_text(const char* text) { return reinterpret_cast<const FcChar8*>(text); }
 
@@ -44,8 +47,6 @@ class Fonts {
   }
 
  private:
-  using Pattern = std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)>;
-
   Fonts() {
     FT_Init_FreeType(&library_);
     for (const auto& folder : os::path_list("OPENSCAD_FONT_PATH"))
@@ -122,6 +123,20 @@ struct Layout {
 
 using ShapedText = std::unique_ptr<hb_buffer_t, decltype(&hb_buffer_destroy)>;
 
+/// The OpenType features that a font's name asks for, as in "Amiri:fontfeatures=-liga;+smcp".
+std::vector<hb_feature_t> features_of(const std::string& font) {
+  std::vector<hb_feature_t> features;
+  const Pattern pattern(FcNameParse(fc_text(font.c_str())), FcPatternDestroy);
+  FcChar8* list = nullptr;
+  for (int i = 0; pattern && FcPatternGetString(pattern.get(), FC_FONT_FEATURES, i, &list) == FcResultMatch; ++i) {
+    std::istringstream words(reinterpret_cast<const char*>(list));
+    for (std::string word; std::getline(words, word, ';');) {
+      if (hb_feature_t feature; hb_feature_from_string(word.c_str(), -1, &feature) != 0) features.push_back(feature);
+    }
+  }
+  return features;
+}
+
 ShapedText shape(const std::string& text, const TextStyle& style, FT_Face face) {
   ShapedText buffer(hb_buffer_create(), hb_buffer_destroy);
   hb_buffer_add_utf8(buffer.get(), text.data(), static_cast<int>(text.size()), 0, -1);
@@ -130,7 +145,8 @@ ShapedText shape(const std::string& text, const TextStyle& style, FT_Face face) 
   hb_buffer_set_language(buffer.get(), hb_language_from_string(style.language.c_str(), -1));
   hb_buffer_guess_segment_properties(buffer.get());
   const std::unique_ptr<hb_font_t, decltype(&hb_font_destroy)> font(hb_ft_font_create(face, nullptr), hb_font_destroy);
-  hb_shape(font.get(), buffer.get(), nullptr, 0);
+  const auto features = features_of(style.font);
+  hb_shape(font.get(), buffer.get(), features.data(), features.size());
   return buffer;
 }
 

@@ -138,6 +138,7 @@ Operation linear_extrude(const Arguments& arguments, const Resolution& resolutio
                            .slices = count_of(given["slices"], 1),
                            .segments = count_of(given["segments"], 0),
                            .center = given.flag("center")};
+  if (resolution.rules->clamps_slices && finite_or(given["slices"], 1) < 1) result.slices = 1;
   const auto scales = given["scale"].is_number() ? glm::dvec2(given["scale"].number())
                                                  : given["scale"].vector<2>().value_or(glm::dvec2(NAN));
   std::isfinite(scales.x + scales.y) ? void(result.scale = glm::max(scales, 0.0))

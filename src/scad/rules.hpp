@@ -33,12 +33,20 @@ struct Rules {
 
   // Facets.
   bool rounds_fn_up = is_snapshot;
-  /// A partial `rotate_extrude` gets its share of a circle's facets rounded up, and not down.
+  /// A partial `rotate_extrude`, and a corner of an `offset`, get their share of a circle's facets rounded up.
   bool rounds_arcs_up = is_snapshot;
   /// A full turn starts at +X if its angle is written out, and not at -X.
   bool starts_given_angle_at_x = is_snapshot;
   /// An extrusion whose sides are not flat divides the edges of its outline too.
   bool divides_twisted_edges = is_snapshot;
+  /// One with a twist and unequal scales gets the slices that either needs, and not those of the twist alone.
+  bool slices_for_twist_and_scale = is_snapshot;
+  /// `slices = 0` gives one slice, and is not ignored.
+  bool clamps_slices = is_snapshot;
+  /// Outlines are cut to multiples of 2^-16. That decides between two diagonals that are nearly equal.
+  bool truncates_outlines = !is_snapshot;
+  /// An empty operand makes a 2D `minkowski` empty, and is not passed over.
+  bool sums_empty_outlines = is_snapshot;
 
   // Text.
   /// The scale of the glyphs' positions, relative to that of their outlines.

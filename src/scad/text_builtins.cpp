@@ -12,6 +12,8 @@ Parameters text_parameters(const Arguments& arguments) {
 
 modeling::TextStyle style_of(const Parameters& given) {
   constexpr double kSizeOfEm = 0.72;
+  if (given.string("font").find(":fontfeatures=") != std::string::npos)
+    given.environment.require_snapshot(given.location, "has no font features");
   const Rules& rules = given.environment.rules;
   if (given["em"].is_number()) given.ignore("size", "only one of it and em");
   return {.size = given["em"].is_number() ? given["em"].number() * kSizeOfEm : given["size"].number_or(10),

@@ -17,7 +17,8 @@ namespace kerf::scad {
 /// Works on prepared elements.
 class Geometry {
  public:
-  Geometry(GeometryCache& cache, const LoadOptions& options) : cache_(cache), options_(options) {}
+  Geometry(GeometryCache& cache, const Rules& rules, const LoadOptions& options)
+      : cache_(cache), rules_(rules), options_(options) {}
 
   /// The materials of its colors are added to the scene.
   NodePtr convert(const Element& root, Scene& scene);
@@ -76,6 +77,7 @@ class Geometry {
   void warn(std::string text);
 
   GeometryCache& cache_;
+  const Rules& rules_;
   const LoadOptions& options_;
   std::mutex mutex_;
   std::vector<std::string> warnings_;

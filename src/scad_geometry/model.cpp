@@ -86,7 +86,7 @@ class ModelBuilder {
         options_(options),
         scene_(scene),
         on_warning_(std::move(on_warning)),
-        geometry_(cache.geometry, options) {}
+        geometry_(cache.geometry, *evaluation.rules, options) {}
 
   NodePtr build(Ghosts ghosts) {
     auto marked = options_.shows_modifiers ? marked_elements(evaluation_.root) : std::vector<MarkedElement>();

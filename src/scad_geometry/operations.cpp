@@ -90,7 +90,7 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
                   by->is_round  ? Join::round
                   : by->chamfer ? Join::chamfer
                                 : Join::miter,
-                  by->resolution.sides(std::abs(by->distance)), grid);
+                  {by->resolution.sides(std::abs(by->distance)), rules_.rounds_arcs_up}, grid);
   }
   if (const auto* projection = element.as<op::Projection>())
     return (projection->cut ? cut_at_zero : silhouette)(*convert_children(element, {}), grid, stop);
@@ -102,6 +102,7 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
   Region sum;
   for (const auto& child : element.children) {
     auto operand = region_of(*convert(child, {.grid = grid}), grid, stop);
+    if (operand.empty() && rules_.sums_empty_outlines) return {};
     if (!operand.empty()) sum = sum.empty() ? std::move(operand) : minkowski_sum(sum, operand, grid, stop);
   }
   return sum;
@@ -138,8 +139,8 @@ Region Geometry::profile_of(const Element& element, Grid grid) {
 NodePtr Geometry::make_extrusion(const Element& element, const op::LinearExtrude& extrusion) {
   const bool has_flat_sides = extrusion.twist == 0 && extrusion.scale.x == extrusion.scale.y;
   // Where two diagonals are nearly equal, the corners must be OpenSCAD's own for the choice to be its choice.
-  const auto profile = profile_of(
-      element, extrusion.twist == 0 || extrusion.resolution.rules->is_snapshot ? Grid::fine : Grid::openscad);
+  const auto profile =
+      profile_of(element, extrusion.twist != 0 && rules_.truncates_outlines ? Grid::openscad : Grid::fine);
   const auto surface = extrusion.is_prism()
                            ? modeling::extrusion(tessellate(profile, options_.stop))
                            : twisted_extrusion(divide_edges(extrusion, profile), extrusion.twist, extrusion.scale,

@@ -109,7 +109,7 @@ class Preparer {
     throw_if_stopped(stop_);
     if (element.dimension == 0) return false;
     if (element.dimension != dimension) return refuse(element, "is left out, as OpenSCAD does not mix 2D and 3D");
-    FieldScan scan{element, hash_bytes(name_of(element.operation)), oversized};
+    FieldScan scan{element, hash_bytes(name_of(element.operation), evaluation_.rules->is_snapshot ? 1 : 0), oversized};
     for_each_field(element.operation, [&](std::string_view name, const auto& value) {
       if constexpr (std::is_same_v<decltype(value), const double&>) {
         if (name == "$fn" && value > limits::kSides && std::isfinite(value))

@@ -104,7 +104,7 @@ int slice_count(const op::LinearExtrude& extrusion, const modeling::Region& prof
                              : fe > 0 ? extrusion.resolution.arc_sides(radius, twist)
                                       : std::ceil(std::min(twist / fa, length / fs)));
   }
-  if (std::isfinite(fn) && twist == 0)
+  if (std::isfinite(fn) && (twist == 0 || (!is_uniform && rules->slices_for_twist_and_scale)))
     count = std::max(count, fn > 0 ? std::floor(fn) : std::ceil(std::hypot(shift, extrusion.height) / fs));
   // Slices of flat sides would only add triangles.
   if (twist == 0 && is_uniform) return 1;

@@ -41,7 +41,7 @@ class RoofPlan {
       }
       region = filled(region, FillRule::even_odd, Grid::fine);
     }
-    for (const auto& outline : offset(region, -kInset, Join::miter, 4, Grid::fine)) add_corners(outline);
+    for (const auto& outline : offset(region, -kInset, Join::miter, {}, Grid::fine)) add_corners(outline);
   }
 
   [[nodiscard]] const std::vector<RoofCorner>& corners() const { return corners_; }
