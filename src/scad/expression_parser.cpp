@@ -230,6 +230,7 @@ bool ExpressionParser::accept_commas() {
 std::vector<Expression> ExpressionParser::argument_list() {
   std::vector<Expression> all;
   trailing_comma_.reset();
+  accept_commas();
   for (bool more = true; more && !tokens_.peek().is(")") && !tokens_.peek().is(";"); more = accept_commas()) {
     if (all.size() == limits::kScadArguments)
       tokens_.fail_here(fmt::format("more than {} arguments", limits::kScadArguments));
