@@ -45,8 +45,8 @@ class ListBuilder {
 
   /// `material` is that of what has no color of its own.
   void add(const NodePtr& tree, MaterialId material) {
-    const auto shown = with_2d_thickness(tree);
-    const auto marked = material == kDefaultMaterial ? mark_cutters(shown, false) : shown;
+    list_.is_flat |= tree->is_2d;
+    const auto marked = material == kDefaultMaterial ? mark_cutters(tree, false) : tree;
     add_instances(*marked, glm::dmat4(1), material);
     if (drawing_ != Drawing::render) add_framed(*marked, glm::dmat4(1));
   }
@@ -72,24 +72,9 @@ class ListBuilder {
 
   /// Whether OpenSCAD has made one mesh of it by the time that it draws.
   [[nodiscard]] bool is_one_mesh(const Node& node) const {
-    if (!std::holds_alternative<CsgOp>(node.shape) || (node.is_2d && drawing_ == Drawing::render)) return true;
+    if (!std::holds_alternative<CsgOp>(node.shape) || node.is_2d) return true;
     return node.name.empty() && (node.statement == "linear_extrude" || node.statement == "resize" ||
                                  (node.statement == "render" && drawing_ != Drawing::render));
-  }
-
-  /// A preview shows a 2D model one unit thick.
-  NodePtr with_2d_thickness(const NodePtr& node) {
-    if (!node->is_2d) {
-      return node->children.size() != 1
-                 ? node
-                 : replace_children(node, [&](const NodePtr& child) { return with_2d_thickness(child); });
-    }
-    list_.is_flat = drawing_ == Drawing::render;
-    return replace_children(node, [&](const NodePtr& child) {
-      const auto sheet = std::make_shared<Node>(*child);
-      sheet->transform = translation({0, 0, list_.is_flat ? 0 : -0.5});
-      return sheet;
-    });
   }
 
   /// Where no color applies, the faces that cutters leave have one of the scheme's.

@@ -28,7 +28,7 @@ struct DisplayList {
   std::vector<Instance> instances;
   /// What `--viewall` frames. For a preview it is around the box of each operand that is no cutter.
   Bounds bounds;
-  bool is_flat = false;  ///< It is the render of a 2D model, and has a thickness only because it is a solid.
+  bool is_flat = false;  ///< It is a 2D model: a thin sheet that lies on z = 0.
 };
 
 /// Unions are left to the depth buffer. Each distinct boolean below them is meshed once, as `export` would mesh it.

@@ -50,10 +50,9 @@ void add_creases(std::span<const Face> faces, std::vector<Line>& lines) {
   for (const auto& [ends, crease] : creases) lines.push_back(crease.second);
 }
 
-/// Keeps the sheet's underside, which is at z = 0, and outlines it.
+/// Keeps the sheet's underside, and outlines it.
 void flatten(const ColorScheme& scheme, std::vector<Face>& faces, std::vector<Line>& lines) {
-  std::erase_if(faces,
-                [](const Face& face) { return face.corners[0].z + face.corners[1].z + face.corners[2].z > 0.5; });
+  std::erase_if(faces, [](const Face& face) { return !(normal_of(face).z < -0.5); });
   lines.clear();
   add_creases(faces, lines);
   for (auto& face : faces) face.color = opaque(scheme.face_2d);

@@ -196,11 +196,13 @@ TEST(OpenscadCommand, PicturesAreOpenscadsPixelForPixel) {
       %translate([0, 20, 0]) cube(5);
       %color("blue") translate([10, 20, 0]) cube(5);)");
   write_scratch("flat.scad", "translate([10, 5]) difference() { square([20, 10]); translate([9, 5]) circle(3); }");
+  write_scratch("mixed.scad", "cube(5); translate([9, 0, 0]) rotate([90, 0, 0]) circle(4);");
   write_scratch("posed.scad", "$vpr = [60, 10, 30]; $vpd = 80; $vpf = 40; cube([20, 10, 6]);");
   for (const std::string line :
        {"solid.scad", "solid.scad --colorscheme=Tomorrow --render", "solid.scad --camera=5,0,0,60,10,30,150 --viewall",
         "solid.scad --camera=-80,60,-70,5,0,0 --projection=o --viewall --autocenter",
-        "solid.scad --camera=30,-20,25,15,5,0 --colorscheme=Sunset", "flat.scad --render", "posed.scad"}) {
+        "solid.scad --camera=30,-20,25,15,5,0 --colorscheme=Sunset", "flat.scad --render",
+        "mixed.scad --hardwarnings --camera=6,0,2,55,0,25,40", "posed.scad"}) {
     ASSERT_EQ(run_openscad("-o theirs.png --imgsize=240,160 " + line).status, 0);
     ASSERT_EQ(run_as_openscad("-o ours.png --imgsize=240,160 " + line).status, 0);
     const auto theirs = decode_bitmap(read_file(scratch() / "theirs.png")).texels;

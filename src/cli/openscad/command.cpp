@@ -7,6 +7,7 @@
 #include "cli/openscad/arguments.hpp"
 #include "cli/openscad/log.hpp"
 #include "cli/openscad/make.hpp"
+#include "cli/openscad/preview.hpp"
 #include "cli/openscad/summary.hpp"
 #include "cli/outputs.hpp"
 #include "exporting/outline_export.hpp"
@@ -231,6 +232,7 @@ class Job {
     if (scene_) return *scene_;
     auto options = source_.options;
     options.shows_modifiers = is_preview_;
+    if (is_preview_) thicken_2d_shapes(evaluation_.root);
     Scene scene{.kind = Scene::Kind::z_up_model};
     source_.cache.geometry.begin_load();
     scene.root.children = {scad::build_model(evaluation_, options, source_.cache, scene,
