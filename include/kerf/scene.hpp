@@ -21,7 +21,7 @@ struct LoadOptions {
   std::function<void(const std::filesystem::path&)> on_file;
   /// A mesh in a boolean that has no inside is left out, with a warning. Otherwise it is an error.
   bool skips_open_operands = false;
-  /// The user's `openscad` evaluates a `.scad` and meshes its hulls, text and the like, as KERF_OPENSCAD has it do.
+  /// The user's `openscad` evaluates a `.scad`, as KERF_OPENSCAD has it do.
   bool runs_openscad = false;
   /// Where a development snapshot of OpenSCAD differs from 2021.01, a model is evaluated as the snapshot would.
   bool openscad_snapshot = false;
@@ -37,7 +37,7 @@ struct LoadOptions {
   bool is_only_exported = false;
 };
 
-/// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .ply .3mf .gltf .glb`).
+/// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .ply .3mf .amf .gltf .glb`).
 /// Throws `Error`.
 std::shared_ptr<const Scene> load_scene(const std::filesystem::path& file, const LoadOptions& options = {});
 

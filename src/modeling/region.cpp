@@ -108,6 +108,37 @@ Region united(std::span<Region> regions, Grid grid, const std::stop_token& stop)
                  clipper::pftNonZero, grid);
 }
 
+struct BoundedRegion {
+  Bounds bounds;
+  Region region;
+};
+
+/// As `united`, for many regions. Clipper's time grows with the corners times the edges beside each. So this halves the
+/// regions by their places, and gives it only the outlines that reach the other half.
+BoundedRegion unite_by_place(std::span<BoundedRegion> parts, Grid grid, const std::stop_token& stop) {
+  throw_if_stopped(stop);
+  if (parts.size() == 1) return {parts[0].bounds, filled(parts[0].region, FillRule::nonzero, grid)};
+  BoundedRegion all;
+  for (const auto& part : parts) all.bounds.add(part.bounds);
+  const size_t half = parts.size() / 2;
+  std::ranges::nth_element(
+      parts, parts.begin() + static_cast<std::ptrdiff_t>(half), {},
+      [axis = all.bounds.longest_axis()](const BoundedRegion& part) { return part.bounds.center()[axis]; });
+  std::array halves{unite_by_place(parts.first(half), grid, stop), unite_by_place(parts.subspan(half), grid, stop)};
+  constexpr double kRounding = 0x1p-14;
+  std::array<Region, 2> near;
+  for (size_t i = 0; i < 2; ++i) {
+    const auto reach = halves.at(1 - i).bounds.grown(glm::dvec3(kRounding));
+    for (auto& outline : halves.at(i).region) {
+      Bounds own;
+      for (const auto& point : outline) own.add(glm::dvec3(point, 0));
+      (own.overlaps(reach) ? near.at(i) : all.region).push_back(std::move(outline));
+    }
+  }
+  append(all.region, clipped(clipper::ctUnion, near[0], near[1], clipper::pftNonZero, grid));
+  return all;
+}
+
 }  // namespace
 
 Region filled(const std::vector<Outline>& outlines, FillRule rule, Grid grid) {
@@ -118,7 +149,12 @@ Region filled(const std::vector<Outline>& outlines, FillRule rule, Grid grid) {
 Region combined(CsgOp op, std::vector<Region> operands, Grid grid, const std::stop_token& stop) {
   if (op == CsgOp::unite || op == CsgOp::group || operands.size() <= 1) {
     std::erase(operands, Region());
-    return united(operands, grid, stop);
+    constexpr size_t kMany = 256;
+    if (operands.size() < kMany) return united(operands, grid, stop);
+    std::vector<BoundedRegion> parts;
+    parts.reserve(operands.size());
+    for (auto& operand : operands) parts.push_back({bounds_of(operand), std::move(operand)});
+    return unite_by_place(parts, grid, stop).region;
   }
   const auto others = std::span(operands).subspan(1);
   if (op == CsgOp::subtract)

@@ -1,5 +1,6 @@
 #include "scad_geometry/evaluation.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "scad/file_names.hpp"
@@ -39,6 +40,7 @@ Evaluation evaluate_with_openscad(const fs::path& file, const LoadOptions& optio
   for (const auto& each : unused)
     messages.push_back({file.string(), each + " sets a variable that the model does not have"});
   result.messages.insert(result.messages.begin(), messages.begin(), messages.end());
+  std::ranges::for_each(fonts, modeling::add_font_file);
   std::tie(result.fonts, result.reads_time) = std::tie(fonts, reads_time);
   return result;
 }

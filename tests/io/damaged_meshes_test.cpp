@@ -1,30 +1,14 @@
 // Mutations of small mesh files. `./run sanitize` runs these under AddressSanitizer and UBSan.
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "compile/compiled_scene.hpp"
+#include "support/mutation.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 #include "util/files.hpp"
 
 namespace kerf::test {
 namespace {
-
-void mutate(std::string& bytes, Dice& dice) {
-  static const std::vector<std::string> words{"-1", "0",  "7",    "4294967295",      "1e39", "nan", "\n", " ", "/",
-                                              "[]", "{}", "null", "\xFF\xFF\xFF\x7F"};
-  const auto& word = words[dice.below(static_cast<int>(words.size()))];
-  const size_t at = dice.below(static_cast<int>(bytes.size()));
-  const size_t digit = std::min(bytes.find_first_of("0123456789", at), bytes.size() - 1);
-  switch (dice.below(6)) {
-    case 0: bytes[at] = static_cast<char>(dice.below(256)); break;
-    case 1: bytes.replace(at, word.size(), word); break;
-    case 2: bytes.erase(at + 1, dice.below(20)); break;
-    case 3: bytes.replace(digit, 1, word); break;
-    default: bytes[digit] = static_cast<char>('0' + dice.below(10));
-  }
-}
 
 /// The files that tests/meshes/cases.py writes.
 std::vector<std::filesystem::path> files_of_the_cases() {
@@ -40,10 +24,8 @@ std::vector<std::filesystem::path> files_of_the_cases() {
   return files;
 }
 
-/// KERF_MUTATIONS sets the rounds for each file.
 TEST(DamagedMeshes, OpenOrAreRefusedWithTheirName) {
-  const char* asked = std::getenv("KERF_MUTATIONS");
-  const int rounds = asked != nullptr ? std::stoi(asked) : 60;
+  const int rounds = mutation_rounds(60);
   Dice dice(15);
   int opened = 0;
   int refused = 0;

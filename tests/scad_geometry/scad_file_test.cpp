@@ -56,58 +56,19 @@ TEST_F(ScadFile, OpenscadsErrorsAndWarningsKeepTheirLines) {
               Contains(testing::ContainsRegex("unknown module 'widget'.*line 2")));
 }
 
-TEST_F(ScadFile, OnlyWhatKerfCannotBuildGoesToOpenscad) {
-  write_scratch("a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="4mm" height="4mm" viewBox="0 0 4 4">
-      <rect x="1" y="1" width="2" height="2"/></svg>)");
-  const auto model = write_scratch("m.scad", "linear_extrude(2) offset(1.2)\nimport(\"a.svg\");");
-  const std::vector<std::string> alone{"PATH=/nonexistent", "XDG_CACHE_HOME=" + (scratch() / "empty").string()};
-  EXPECT_THAT(run_kerf({"pick", model, "--from", "0,0,0", "--along", "1,0,0"}, alone).err,
-              testing::ContainsRegex("m.scad:2:1: import: .*needs OpenSCAD: install it"));
-  expect_height(*load_scene(model), 2);
-}
-
-TEST_F(ScadFile, ChosenOpenscadEvaluatesAndMeshes) {
+TEST_F(ScadFile, OnlyAScadFileNeedsTheChosenOpenscad) {
   setenv("KERF_OPENSCAD", "/nonexistent/openscad", 1);
-  expect_height(*load_scene(write_scratch("m.csg", "cube(size = [1, 1, 2], center = false);")), 2);
+  expect_height(*load_scene(write_scratch("m.csg", "hull() { cube(size = [1, 1, 2], center = false); }")), 2);
   EXPECT_THAT(error_of([] { load_scene(write_scratch("m.scad", "cube(1);")); }),
               HasSubstr("needs OpenSCAD: install it"));
-  EXPECT_THAT(error_of([] { load_scene(write_scratch("m.csg", "\nhull() { sphere(r = 1.234); }")); }),
-              testing::ContainsRegex("m.csg:2:1: hull: .*needs OpenSCAD: install it"));
 }
 
-TEST_F(ScadFile, MeshesAgainOnlyWhatChanged) {
-  setenv("XDG_CACHE_HOME", (scratch() / "cache").c_str(), 1);
+TEST_F(ScadFile, OpenscadRunsOnceToEvaluate) {
   const auto log = write_scratch("runs", "");
-  stand_in("[ $1 = --version ] || printf . >> '" + log.string() + "'; exec openscad \"$@\"");
-  const auto runs_to_load = [&](const std::string& text) {
-    write_scratch("runs", "");
-    load_scene(write_scratch("m.scad", text + " translate([5, 0, 0]) hull() cube(2); import(\"part.stl\");"));
-    return read_file(log).size();
-  };
-  write_scratch("part.stl", binary_stl(cube_corners()));
-  // One run evaluates the file.
-  EXPECT_EQ(runs_to_load("hull() cube(3);"), 1 + 3);
-  EXPECT_EQ(runs_to_load("rotate(5) hull() cube(3); sphere(1);"), 1);
-  EXPECT_EQ(runs_to_load("hull() cube(4);"), 1 + 1);
-  write_scratch("part.stl", binary_stl(cube_corners(2)));
-  EXPECT_EQ(runs_to_load("hull() cube(4);"), 1 + 1);
-}
-
-TEST_F(ScadFile, MeshesAgainForAnotherVersionButNeedsNoneForWhatIsCached) {
-  setenv("XDG_CACHE_HOME", (scratch() / "cache").c_str(), 1);
-  const auto model = write_scratch("m.csg", "hull() { cube(size = [1, 1, 2]); }");
-  const auto runs_of = [&](const std::string& version) {
-    const auto log = write_scratch("runs", "");
-    stand_in("[ $1 = --version ] && echo OpenSCAD version " + version + " >&2 && exit; printf . >> '" + log.string() +
-             "'; exec openscad \"$@\"");
-    load_scene(model);
-    return read_file(log).size();
-  };
-  EXPECT_EQ(runs_of("2021.01"), 1);
-  EXPECT_EQ(runs_of("2021.01"), 0);
-  EXPECT_EQ(runs_of("2025.06.01"), 1);
-  setenv("KERF_OPENSCAD", "/nonexistent/openscad", 1);
-  expect_height(*load_scene(model), 2);
+  stand_in("printf . >> '" + log.string() + "'; exec openscad \"$@\"");
+  write_scratch("a.svg", R"(<svg height="4mm"><rect width="2" height="4"/></svg>)");
+  expect_height(*load_scene(write_scratch("m.scad", R"(hull() cube(2); linear_extrude(3) import("a.svg");)")), 3);
+  EXPECT_EQ(read_file(log), ".");
 }
 
 TEST_P(EitherEvaluator, ReportsEveryFileThatItReads) {
