@@ -70,10 +70,12 @@ void shade(const CameraAxes& axes, std::vector<Face>& faces) {
 }
 
 void put_translucent_last(const CameraAxes& axes, std::vector<Face>& faces) {
-  const auto translucent = std::ranges::stable_partition(faces, [](const Face& face) { return face.color.a == 255; });
-  std::ranges::stable_sort(translucent, std::greater(), [&](const Face& face) {
+  const auto depth = [&](const Face& face) {
     return glm::dot(face.corners[0] + face.corners[1] + face.corners[2], axes.forward);
-  });
+  };
+  const auto translucent =
+      std::stable_partition(faces.begin(), faces.end(), [](const Face& face) { return face.color.a == 255; });
+  std::stable_sort(translucent, faces.end(), [&](const Face& a, const Face& b) { return depth(a) > depth(b); });
 }
 
 void add_axes(const Camera& camera, const ColorScheme& scheme, std::vector<Line>& lines) {
