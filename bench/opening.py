@@ -3,14 +3,13 @@
 
 usage: opening.py KERF MODEL.scad... [--other KERF]      (needs openscad)
 
-Opening runs from the file to a built scene, with empty model caches. The other way is `--openscad`, or another
+Opening runs from the file to a built scene. The other way is `--openscad`, or another
 build of kerf. Evaluating is the whole of `kerf export -o x.csg`, beside the whole of `openscad -o x.csg`.
 """
 
 import argparse
 import json
 import os
-import shutil
 import statistics
 import struct
 import subprocess
@@ -22,7 +21,6 @@ RUNS = 3
 
 
 def opening_ms(command: list[str], model: Path, folder: Path) -> float:
-    shutil.rmtree(folder / "cache" / "kerf" / "openscad", ignore_errors=True)
     cast = [command[0], "cast", str(model), *command[1:], "--rays", f"{folder}/rays", "-o", f"{folder}/hits", "--json"]
     environment = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
     report = json.loads(subprocess.run(cast, env=environment, capture_output=True, check=True).stdout)

@@ -14,7 +14,7 @@ namespace kerf::cli {
 
 constexpr int kLargestCount = 1'000'000'000;
 constexpr auto kFileHelp =
-    "A scene (.json), an OpenSCAD model (.scad .csg) or a mesh (.stl .obj .off .ply .3mf .gltf .glb)";
+    "A scene (.json), an OpenSCAD model (.scad .csg) or a mesh (.stl .obj .off .ply .3mf .amf .gltf .glb)";
 
 /// An option whose text `parse` turns into a value, or into nothing if it is not of the given form.
 template <class Field, class Parse>

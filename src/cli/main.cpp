@@ -191,7 +191,8 @@ void add_export(CLI::App& parent) {
   auto [app, command] = add_command<ExportCommand>(parent, "export", "Write the solid as a printable mesh");
   app.add_option("FILE", command.file, kFileHelp)->required();
   app.add_option("-o,--output", command.outputs,
-                 ".stl .3mf .obj .off .ply or .glb; or an OpenSCAD model's .csg or .echo; may be repeated")
+                 ".stl .3mf .obj .off .ply or .glb; a 2D model's .svg or .dxf; or an OpenSCAD model's .csg or .echo; "
+                 "may be repeated")
       ->required()
       ->allow_extra_args(false)
       ->take_all();

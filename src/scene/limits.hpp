@@ -36,7 +36,7 @@ constexpr size_t kTriangles = size_t{1} << 27;
 constexpr size_t kMeshWarnings = 100;
 /// Of a file's objects, elements or blocks within each other.
 constexpr int kReferenceDepth = 256;
-/// Of an SVG or DXF file: its points and elements, each counted as often as it is placed.
+/// Of an SVG or DXF file: its points, each counted as often as it is placed. An element counts as a few.
 constexpr size_t kDrawingPoints = 5'000'000;
 /// Of all the operands of a solid that is made into one mesh.
 constexpr size_t kMeshedTriangles = 20'000'000;

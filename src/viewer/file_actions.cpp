@@ -154,7 +154,7 @@ void FileActions::ask_to_export() {
   const auto request = workspace_.make_export_request(model, workspace_.selected_path().value_or(NodePath{0}));
   ask_for_output({.title = model.empty() ? "Export the solid to an .stl, .3mf, .obj, .off, .ply or .glb"
                                          : "Export the model as it is placed, with $preview off, to an .stl, .3mf, "
-                                           ".obj, .off, .ply, .glb, .csg or .echo",
+                                           ".obj, .off, .ply, .glb, .svg, .dxf, .csg or .echo",
                   .start = suggestion(".stl"),
                   .filter = is_export_format,
                   .use = [this, request](const fs::path& file) { job_.emplace(request, file); },

@@ -55,8 +55,9 @@ class SvgReader {
   }
 
  private:
-  /// So much text takes about as long as a point.
+  // What takes about as long as a point.
   static constexpr double kBytesPerPoint = 256;
+  static constexpr double kPointsPerElement = 10;
 
   /// What an element gets from those around it.
   struct Context {
@@ -98,6 +99,7 @@ class SvgReader {
       xml_.fail_at(element, fmt::format("it contains itself, or is nested more than {} deep", limits::kReferenceDepth));
     const auto name = local_name(element.name());
     // Each copy is parsed again.
+    ledger_.spend(kPointsPerElement);
     for (const auto attribute : element.attributes())
       ledger_.spend(0.25 + static_cast<double>(std::strlen(attribute.value())) / kBytesPerPoint);
     select(element, context);
@@ -158,6 +160,8 @@ class SvgReader {
     const auto join = property_of(element, "stroke-linejoin");
     auto cap = property_of(element, "stroke-linecap");
     if (cap.empty()) cap = options_.as_snapshot ? "butt" : "square";
+    constexpr double kMostPointsPerRoundJoin = 64;
+    if (join == "round") modeling::require_few_points(kMostPointsPerRoundJoin * static_cast<double>(points.size()));
     modeling::require_few_crossings({points}, options_.stop);
     auto region = modeling::stroke(points, has_width ? width->value : 1,
                                    join == "round"   ? Join::round
