@@ -2,7 +2,7 @@
 // frame of whole numbers, inset by a hair. The roof of an inset is the top of the roof that is wanted: that is raised
 // by the inset, and its eaves are put back where they were.
 //
-// Rounding can spoil the inset or the faces, in about one of a thousand outlines that touch themselves. So each result
+// Rounding can spoil the inset or the faces, in a few of a thousand outlines that touch themselves. So each result
 // is verified by its area, and made again from shaken corners if that is wrong.
 #include "modeling/roof/roof.hpp"
 
@@ -51,12 +51,17 @@ class RoofPlan {
   [[nodiscard]] std::optional<Triangles> make_solid(const RoofFaces& roof, const std::stop_token& stop) const {
     Triangles surface;
     double covered = 0;
-    for (const auto& face : weld_close_nodes(roof)) {
+    auto welded = weld_close_nodes(roof);
+    // A face may be a hair wide in places, so it is simple only before welding.
+    for (const auto& face : roof.faces) {
       Points plan;
       for (const auto node : face) plan.emplace_back(glm::dvec2(roof.nodes[node]), 0);
       for (const auto& corners : triangulate_face(plan, stop)) {
         covered += std::abs(signed_area({plan[corners[0]], plan[corners[1]], plan[corners[2]]}));
-        for (const auto corner : corners) surface.push_back(place_node(roof, face[corner]));
+        const auto [a, b, c] = std::array{welded.root_of(face[corners[0]]), welded.root_of(face[corners[1]]),
+                                          welded.root_of(face[corners[2]])};
+        if (a != b && b != c && c != a)
+          surface.insert(surface.end(), {place_node(roof, a), place_node(roof, b), place_node(roof, c)});
       }
     }
     if (!(std::abs(covered - area_) <= 4 * kInset * perimeter_)) return std::nullopt;
@@ -94,7 +99,7 @@ class RoofPlan {
   }
 
   /// Where many faces meet, as at the tip of a pyramid, rounding has made several nodes of one.
-  [[nodiscard]] std::vector<std::vector<std::uint32_t>> weld_close_nodes(const RoofFaces& roof) const {
+  [[nodiscard]] solid::DisjointSets weld_close_nodes(const RoofFaces& roof) const {
     solid::DisjointSets sets(roof.nodes.size());
     for (const auto& face : roof.faces) {
       for (size_t i = 0; i < face.size(); ++i) {
@@ -102,13 +107,7 @@ class RoofPlan {
         if (a >= corners_.size() && glm::distance(roof.nodes[a], roof.nodes[b]) < kInset) sets.join(a, b);
       }
     }
-    auto faces = roof.faces;
-    for (auto& face : faces) {
-      for (auto& node : face) node = sets.root_of(node);
-      face.erase(std::unique(face.begin(), face.end()), face.end());
-      if (face.size() > 1 && face.front() == face.back()) face.pop_back();
-    }
-    return faces;
+    return sets;
   }
 
   [[nodiscard]] glm::dvec3 place_node(const RoofFaces& roof, std::uint32_t node) const {
@@ -126,7 +125,7 @@ class RoofPlan {
 };
 
 Triangles make_verified_roof(const Region& region, const std::stop_token& stop, const auto& make_faces) {
-  constexpr int kAttempts = 6;
+  constexpr int kAttempts = 10;
   if (region.empty()) return {};
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     const RoofPlan plan(region, attempt, stop);
@@ -148,7 +147,7 @@ Triangles voronoi_roof(const Region& region, const std::function<int(double radi
 
 Triangles straight_roof(const Region& region, const std::stop_token& stop) {
   return make_verified_roof(region, stop, [&](const RoofPlan& plan, int attempt) {
-    return straight_skeleton_faces(plan.corners(), 1e-8 * std::pow(4, attempt), stop);
+    return straight_skeleton_faces(plan.corners(), 1e-8 * std::exp2(attempt), stop);
   });
 }
 

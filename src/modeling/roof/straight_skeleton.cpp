@@ -31,7 +31,7 @@ class Wavefront {
       const Real reach =
           jitter * std::min(glm::distance(point, corners[previous].point), glm::distance(point, corners[next].point));
       points.push_back(Vec2(point) + reach * Vec2{draw(), draw()});
-      roof_.nodes.emplace_back(point, 0);
+      roof_.nodes.emplace_back(points.back(), 0);
       bounds_.add(roof_.nodes.back());
     }
     for (Index i = 0; i < corners.size(); ++i) {
