@@ -24,7 +24,7 @@ endforeach()
 find_package(OpenEXR 3 REQUIRED)
 find_path(KERF_BOOST boost/multiprecision/cpp_int.hpp REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET libzip pugixml libwebp libwebpmux cgif zlib)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET libzip pugixml libwebp libwebpmux cgif libpng zlib)
 pkg_check_modules(modeling REQUIRED IMPORTED_TARGET polyclipping qhull_r fontconfig freetype2 harfbuzz)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 

@@ -34,5 +34,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-liberation, fonts-wqy-microhei | fonts-noto-cjk")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, ocl-icd-opencl-dev, libfmt-dev, libtbb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev, libcgif-dev, libopenexr-dev, libstb-dev, libpolyclipping-dev, libqhull-dev, libfontconfig-dev, libfreetype-dev, libharfbuzz-dev, libzip-dev, zlib1g-dev, libpugixml-dev")
+    "pkg-config, ocl-icd-opencl-dev, libfmt-dev, libtbb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev, libcgif-dev, libpng-dev, libopenexr-dev, libstb-dev, libpolyclipping-dev, libqhull-dev, libfontconfig-dev, libfreetype-dev, libharfbuzz-dev, libzip-dev, zlib1g-dev, libpugixml-dev")
 include(CPack)

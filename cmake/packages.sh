@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libsdl2-dev libimgui-dev
   libglm-dev libcli11-dev nlohmann-json3-dev libfmt-dev libtbb-dev libopenexr-dev libstb-dev zlib1g-dev
   libboost-dev libxxhash-dev libfontconfig-dev libfreetype-dev libharfbuzz-dev libpolyclipping-dev libqhull-dev
-  libzip-dev libpugixml-dev libdraco-dev libmeshoptimizer-dev libwebp-dev libcgif-dev
+  libzip-dev libpugixml-dev libdraco-dev libmeshoptimizer-dev libwebp-dev libcgif-dev libpng-dev
   libx11-dev fonts-dejavu-core fonts-wqy-microhei fonts-liberation
 )
 test_packages=(

@@ -161,11 +161,13 @@ class EarClipper {
   std::deque<std::uint32_t> queue_;
 };
 
-/// Positive if the angles at `a` and `b`, on the two sides of the diagonal between `from` and `to`, sum to more than half
-/// a turn. The other diagonal is then Delaunay's.
+/// Positive if the angles at `a` and `b`, on the two sides of the diagonal between `from` and `to`, sum to more than
+/// half a turn. The other diagonal is then Delaunay's.
 template <class Point>
 double delaunay_excess(const Point& from, const Point& to, const Point& a, const Point& b) {
-  const auto cosine_at = [&](const Point& tip) { return glm::dot(glm::normalize(from - tip), glm::normalize(to - tip)); };
+  const auto cosine_at = [&](const Point& tip) {
+    return glm::dot(glm::normalize(from - tip), glm::normalize(to - tip));
+  };
   return -cosine_at(a) - cosine_at(b);
 }
 
@@ -179,7 +181,8 @@ bool is_bent(const Points& corners) {
   constexpr double kRounding = 1e-5;
   const auto normal = glm::normalize(area_normal(corners));
   const double slack = kRounding * glm::length(bounds_of(corners).size());
-  return std::ranges::any_of(corners, [&](const auto& corner) { return std::abs(glm::dot(corner - corners[0], normal)) > slack; });
+  return std::ranges::any_of(
+      corners, [&](const auto& corner) { return std::abs(glm::dot(corner - corners[0], normal)) > slack; });
 }
 
 /// Lawson's (1977) flips, to the constrained Delaunay triangulation. Their number is capped, as it can be quadratic.
@@ -189,9 +192,12 @@ void flip_to_delaunay(const Outline& outline, std::vector<std::array<std::uint32
   std::map<Edge, std::uint32_t> tips;  // Of the triangle on the left of each edge.
   std::vector<Edge> suspects;
   const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    for (const auto& [from, to, tip] : {std::array{a, b, c}, {b, c, a}, {c, a, b}}) tips[suspects.emplace_back(from, to)] = tip;
+    for (const auto& [from, to, tip] : {std::array{a, b, c}, {b, c, a}, {c, a, b}})
+      tips[suspects.emplace_back(from, to)] = tip;
   };
-  const auto turns_left = [&](size_t a, size_t b, size_t c) { return perp_dot(outline[b] - outline[a], outline[c] - outline[a]) > 0; };
+  const auto turns_left = [&](size_t a, size_t b, size_t c) {
+    return perp_dot(outline[b] - outline[a], outline[c] - outline[a]) > 0;
+  };
   for (const auto& [a, b, c] : triangles) add(a, b, c);
   for (size_t flips = 0; !suspects.empty() && flips < kFlipsPerCorner * outline.size();) {
     const auto [from, to] = suspects.back();

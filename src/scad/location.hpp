@@ -11,7 +11,7 @@ struct SourceFile {
   LineIndex lines;
   std::string text;                      ///< Kept only if some of it is parsed later.
   std::filesystem::path program_folder;  ///< Of the main or used file that it is, or that includes it.
-  bool is_library = false;               ///< It is included or used.
+  bool is_main = true;                   ///< It is neither included nor used.
 };
 
 /// The offsets of the first and last byte of a construct.

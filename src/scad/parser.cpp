@@ -104,8 +104,8 @@ class StatementParser {
     // Overriding what an included file has set is the usual way to configure a library.
     const bool is_in_same_file = earlier.location.file == value.location.file;
     // OpenSCAD lets this pass, and libraries that are built with --hardwarnings have it.
-    const bool is_on_one_line_of_library = is_in_same_file && value.location.file->is_library &&
-                                           earlier.location.span().line == value.location.span().line;
+    const bool is_on_one_line_of_library =
+        is_in_same_file && !value.location.file->is_main && earlier.location.span().line == value.location.span().line;
     if ((earlier.location.file == &main_file_ || is_in_same_file) && !is_on_one_line_of_library)
       tokens_.warn(value.location, fmt::format("{} was assigned at {}; this value replaces that one", name->text,
                                                earlier.location.text()));

@@ -30,7 +30,7 @@ void TokenStream::open(SourceText source) {
   // With the line ends of the classic Mac OS, the first comment would never end.
   if (source.text.find('\n') == std::string::npos) std::ranges::replace(source.text, '\r', '\n');
   const auto file = std::make_shared<SourceFile>(SourceFile{source.path, {source.path.string(), source.text}});
-  file->is_library = source.is_library;
+  file->is_main = !source.is_library;
   const bool is_library = source.is_library && source.text.size() > kLargeFile;
   const auto& text = (is_library ? file->text : texts_.emplace_back()) = std::move(source.text);
   program_.files.push_back(file);

@@ -1,68 +1,41 @@
-// Each row is stored as its difference from the one above, and deflated with runs and Huffman codes alone. That suits
-// flat colors and noise alike, and is many times as fast as a search for matches.
 #include "io/image/png.hpp"
 
+#include <png.h>
 #include <zlib.h>
 
-#include <array>
 #include <memory>
 
+#include "util/fail.hpp"
+
 namespace kerf {
-namespace {
-
-std::string big_endian(std::uint32_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-          static_cast<char>(value)};
-}
-
-std::string png_chunk(const std::string& type, const std::string& data) {
-  const auto body = type + data;
-  return big_endian(data.size()) + body +
-         big_endian(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
-}
-
-template <size_t kChannels>
-std::string deflate_rows(std::span<const std::uint8_t> pixels, Size size) {
-  constexpr Bytef kFilterUp = 2;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
-  const size_t width = size.width;
-  const std::vector<std::uint8_t> zeros(4 * width);
-  std::vector<Bytef> row(1 + kChannels * width, kFilterUp);
-  std::array<Bytef, 1 << 16> buffer{};
-  std::string deflated;
-  for (int y = 0; y < size.height; ++y) {
-    const auto* own = &pixels[4 * width * y];
-    const auto* above = y > 0 ? own - 4 * width : zeros.data();
-    auto* filtered = &row[1];
-    for (size_t x = 0; x < width; ++x) {
-      for (size_t c = 0; c < kChannels; ++c) filtered[kChannels * x + c] = own[4 * x + c] - above[4 * x + c];
-    }
-    stream.next_in = row.data();
-    stream.avail_in = row.size();
-    do {
-      stream.next_out = buffer.data();
-      stream.avail_out = buffer.size();
-      deflate(&stream, y + 1 == size.height ? Z_FINISH : Z_NO_FLUSH);
-      deflated.append(reinterpret_cast<const char*>(buffer.data()), buffer.size() - stream.avail_out);
-    } while (stream.avail_out == 0);
-  }
-  return deflated;
-}
-
-}  // namespace
 
 std::string encode_png(std::span<const std::uint8_t> pixels, Size size) {
-  constexpr char kBits = 8, kRgb = 2, kRgba = 6;
   std::uint8_t opacity = 255;
   for (size_t i = 3; i < pixels.size(); i += 4) opacity &= pixels[i];
   const bool is_opaque = opacity == 255;
-  const auto header =
-      big_endian(size.width) + big_endian(size.height) + std::string{kBits, is_opaque ? kRgb : kRgba, 0, 0, 0};
-  return "\x89PNG\r\n\x1A\n" + png_chunk("IHDR", header) +
-         png_chunk("IDAT", is_opaque ? deflate_rows<3>(pixels, size) : deflate_rows<4>(pixels, size)) +
-         png_chunk("IEND", "");
+
+  const auto on_error = [](png_structp /*png*/, png_const_charp cause) { fail("cannot write a PNG: {}", cause); };
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, on_error, nullptr);
+  png_infop info = png_create_info_struct(png);
+  const auto destroy = [&](png_structp own) { png_destroy_write_struct(&own, &info); };
+  const std::unique_ptr<png_struct, decltype(destroy)> owner(png, destroy);
+  if (info == nullptr) throw std::bad_alloc();
+
+  std::string bytes;
+  const auto on_bytes = [](png_structp own, png_bytep more, size_t count) {
+    static_cast<std::string*>(png_get_io_ptr(own))->append(reinterpret_cast<const char*>(more), count);
+  };
+  png_set_write_fn(png, &bytes, on_bytes, [](png_structp /*png*/) {});
+  // Runs of differences suit flat colors and noise alike, and are many times as fast as a search for matches.
+  png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+  png_set_compression_strategy(png, Z_RLE);
+  png_set_IHDR(png, info, size.width, size.height, 8, is_opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+  png_write_info(png, info);
+  if (is_opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
+  for (size_t row = 0; row < pixels.size(); row += size_t{4} * size.width) png_write_row(png, &pixels[row]);
+  png_write_end(png, nullptr);
+  return bytes;
 }
 
 }  // namespace kerf
