@@ -126,8 +126,8 @@ TEST(OpenscadCommand, OpenscadReadsItsAmf) {
 
 TEST(OpenscadCommand, WorksInAPipe) {
   const auto run = Process({"sh", "-c", "echo 'cube(1);' | \"$0\" --export-format binstl -o - -", KERF_PROGRAM}).wait();
-  constexpr size_t kHeader = 84, kTriangle = 50;
-  EXPECT_EQ(run.out.size(), kHeader + 12 * kTriangle) << run.err;
+  constexpr size_t kHeader = 84, kRecord = 50;
+  EXPECT_EQ(run.out.size(), kHeader + 12 * kRecord) << run.err;
 }
 
 TEST(OpenscadCommand, MakesMissingImportsAndListsDependenciesAsOpenscadDoes) {
