@@ -13,7 +13,6 @@ namespace {
 
 using nlohmann::ordered_json;
 
-constexpr size_t kMostRows = 20;
 constexpr const char* kOnePart = "not looked for, since all of it is one part";
 
 void set_estimate(ordered_json& object, const std::string& key, const Estimate& estimate) {
@@ -61,16 +60,6 @@ ordered_json report_json(const CheckCommand& command, const CheckReport& report)
   json["build_ms"] = report.build_ms;
   json["check_ms"] = report.check_ms;
   return json;
-}
-
-void print_section(const char* title, Rows rows) {
-  if (rows.empty()) return;
-  fmt::print("\n{}\n", title);
-  if (const size_t count = rows.size(); count > kMostRows) {
-    rows.resize(kMostRows);
-    rows.push_back({fmt::format("and {} more, which --json lists", count - kMostRows)});
-  }
-  print_table(rows);
 }
 
 void print_report(const CheckCommand& command, const CheckReport& report) {

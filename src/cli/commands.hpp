@@ -61,6 +61,15 @@ struct CheckCommand {
   bool json = false;
 };
 
+struct DiffCommand {
+  std::filesystem::path old_file, new_file;
+  std::filesystem::path picture;
+  LoadOptions load;
+  RenderOptions options{.mode = Mode::preview, .samples = 16};
+  double tolerance = 0.01;
+  bool json = false;
+};
+
 struct ExportCommand {
   std::filesystem::path file;
   std::vector<std::filesystem::path> outputs;
@@ -92,6 +101,7 @@ void render_frames(const RenderCommand& command);
 void run(const CastCommand& command);
 void run(const PickCommand& command);
 void run(const CheckCommand& command);
+void run(const DiffCommand& command);
 void run(const ExportCommand& command);
 void run(const PhotonCommand& command);
 void run(const DevicesCommand& command);

@@ -62,6 +62,17 @@ void print_driver_warnings(const std::string& choice) {
   for (const auto& device : pick_devices(choice)) std::ranges::for_each(driver_warnings(device), print_run_warning);
 }
 
+void print_section(const std::string& title, Rows rows) {
+  constexpr size_t kMostRows = 20;
+  if (rows.empty()) return;
+  fmt::print("\n{}\n", title);
+  if (const size_t count = rows.size(); count > kMostRows) {
+    rows.resize(kMostRows);
+    rows.push_back({fmt::format("and {} more, which --json lists", count - kMostRows)});
+  }
+  print_table(rows);
+}
+
 void finish_output() {
   errno = EIO;
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

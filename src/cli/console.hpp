@@ -46,6 +46,8 @@ void print_json_by_device(const nlohmann::ordered_json& reports);
 /// Prints aligned columns. A row's last cell does not affect the widths, and control characters become spaces.
 using Rows = std::vector<std::vector<std::string>>;
 void print_table(const Rows& rows, int indent = 2);
+/// The first rows of a table, under a title. With no rows it prints nothing.
+void print_section(const std::string& title, Rows rows);
 
 /// What a long command is doing, on standard error.
 void print_activity(const std::string& activity);

@@ -187,6 +187,19 @@ void add_check(CLI::App& parent) {
   app.add_flag("--json", command.json, "Print the report as JSON");
 }
 
+void add_diff(CLI::App& parent) {
+  auto [app, command] =
+      add_command<DiffCommand>(parent, "diff", "Find what was added to a solid, and what was removed");
+  app.add_option("OLD", command.old_file, kFileHelp)->required();
+  app.add_option("NEW", command.new_file, "Another such file")->required();
+  add_parsed(app, "--tolerance", command.tolerance, "LENGTH", number_within(1e-6, 1e9),
+             "What is thinner is no change (default 0.01)");
+  app.add_option("-o,--output", command.picture, "A picture, with what was added in green and what was removed in red");
+  add_load_options(app, command.load);
+  add_picture_options(app, command.options);
+  app.add_flag("--json", command.json, "Print the changes as JSON");
+}
+
 void add_export(CLI::App& parent) {
   auto [app, command] = add_command<ExportCommand>(parent, "export", "Write the solid as a printable mesh");
   app.add_option("FILE", command.file, kFileHelp)->required();
@@ -282,8 +295,8 @@ int run_command_line(const std::filesystem::path& program, std::vector<std::stri
   app.footer("kerf -o OUT [OpenSCAD's flags] FILE.scad does what openscad does; `kerf -o OUT --help` lists them.");
   app.require_subcommand(1);
   app.option_defaults()->take_last();
-  for (const auto add :
-       {add_view, add_render, add_check, add_cast, add_pick, add_export, add_photons, add_devices, add_lab_commands})
+  for (const auto add : {add_view, add_render, add_check, add_diff, add_cast, add_pick, add_export, add_photons,
+                         add_devices, add_lab_commands})
     add(app);
   add_command<SchemaCommand>(app, "schema", "Print the JSON Schema of the scene format");
   for (auto* command : app.get_subcommands({})) {

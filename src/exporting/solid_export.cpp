@@ -6,6 +6,7 @@
 #include "scene/cropping.hpp"
 #include "scene/local_origin.hpp"
 #include "scene/solid_tree.hpp"
+#include "solid/bodies.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -53,11 +54,8 @@ NodePtr SolidExport::without_unbounded(const NodePtr& node) {
 
 solid::IndexedMesh SolidExport::mesh_of(const NodePtr& tree) const {
   solid::IndexedMesh all;
-  for (const auto& body : separate_distant_bodies(as_union(tree))) {
-    const auto mesh = modeling::mesh_solid(body, sagitta_, {request_.options.stop, request_.on_progress});
-    for (const auto& corners : mesh.triangles) all.triangles.push_back(corners + glm::uvec3(all.vertices.size()));
-    all.vertices.insert(all.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
-  }
+  for (const auto& body : separate_distant_bodies(as_union(tree)))
+    solid::append_mesh(all, modeling::mesh_solid(body, sagitta_, {request_.options.stop, request_.on_progress}));
   return all;
 }
 

@@ -17,6 +17,8 @@ class SolidExport {
   std::string write(const std::string& extension);
   [[nodiscard]] ExportReport report() const;
   [[nodiscard]] const solid::PrintableMesh& mesh() const { return printable_; }
+  /// Before it is rounded to floats.
+  [[nodiscard]] const solid::IndexedMesh& exact_mesh() const { return whole_; }
 
  private:
   NodePtr without_unbounded(const NodePtr& node);

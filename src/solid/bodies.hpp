@@ -1,0 +1,15 @@
+#pragma once
+
+#include "solid/indexed_mesh.hpp"
+
+namespace kerf::solid {
+
+void append_mesh(IndexedMesh& mesh, const IndexedMesh& more);
+
+/// The connected solids of a closed mesh, each with its cavities. Those that share a vertex are one.
+std::vector<IndexedMesh> split_bodies(const IndexedMesh& mesh);
+
+/// The center of mass of a closed mesh that has a volume.
+glm::dvec3 centroid_of(const IndexedMesh& mesh);
+
+}  // namespace kerf::solid
