@@ -120,7 +120,7 @@ class AmfReader {
       for (const auto vertex : children_named(vertices, "vertex")) {
         const auto at = child_named(vertex, "coordinates");
         if (at.empty()) xml_->fail_at(vertex, "it lacks coordinates");
-        positions_.push_back({number(at, "x"), number(at, "y"), number(at, "z")});
+        positions_.emplace_back(number(at, "x"), number(at, "y"), number(at, "z"));
         vertex_colors_.push_back(color_of(vertex));
       }
       for (const auto volume : children_named(mesh, "volume")) volumes.push_back(read_volume(object, volume));
