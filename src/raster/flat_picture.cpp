@@ -50,10 +50,9 @@ void add_creases(std::span<const Face> faces, std::vector<Line>& lines) {
   for (const auto& [ends, crease] : creases) lines.push_back(crease.second);
 }
 
-/// Keeps the sheet's underside, which is at z = 0, and outlines it.
+/// Keeps the sheet's underside, and outlines it.
 void flatten(const ColorScheme& scheme, std::vector<Face>& faces, std::vector<Line>& lines) {
-  std::erase_if(faces,
-                [](const Face& face) { return face.corners[0].z + face.corners[1].z + face.corners[2].z > 0.5; });
+  std::erase_if(faces, [](const Face& face) { return !(normal_of(face).z < -0.5); });
   lines.clear();
   add_creases(faces, lines);
   for (auto& face : faces) face.color = opaque(scheme.face_2d);
@@ -71,10 +70,12 @@ void shade(const CameraAxes& axes, std::vector<Face>& faces) {
 }
 
 void put_translucent_last(const CameraAxes& axes, std::vector<Face>& faces) {
-  const auto translucent = std::ranges::stable_partition(faces, [](const Face& face) { return face.color.a == 255; });
-  std::ranges::stable_sort(translucent, std::greater(), [&](const Face& face) {
+  const auto depth = [&](const Face& face) {
     return glm::dot(face.corners[0] + face.corners[1] + face.corners[2], axes.forward);
-  });
+  };
+  const auto translucent =
+      std::stable_partition(faces.begin(), faces.end(), [](const Face& face) { return face.color.a == 255; });
+  std::stable_sort(translucent, faces.end(), [&](const Face& a, const Face& b) { return depth(a) > depth(b); });
 }
 
 void add_axes(const Camera& camera, const ColorScheme& scheme, std::vector<Line>& lines) {
