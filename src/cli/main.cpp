@@ -129,8 +129,7 @@ void add_render(CLI::App& parent) {
   add_picture_options(app, command.options);
   app.add_flag("--denoise", command.options.denoise, "Filter the noise out of a path-traced picture");
   app.add_flag("--edges", command.options.edges, "Draw creases and outlines");
-  app.add_flag("--transparent", command.options.transparent,
-               "A .png or .exr with alpha: the model and its shadow alone");
+  app.add_flag("--transparent", command.options.transparent, "With alpha: the model and its shadow alone");
   app.add_flag("--guides", command.options.guides, "Add albedo, normal and depth layers to an .exr");
   auto& animation = command.animation;
   add_parsed(app, "--frames", animation.frames, "A:B", parse_frames,

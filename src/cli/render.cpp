@@ -21,8 +21,8 @@ void run(const RenderCommand& command) {
     fail("{}: only an .exr file can hold the guides", command.output.string());
   }
   const auto extension = extension_of(command.output);
-  if (command.options.transparent && extension != ".png" && extension != ".exr")
-    fail("{}: only a .png or an .exr file can be transparent", command.output.string());
+  if (command.options.transparent && extension != ".png" && extension != ".exr" && !is_clip_file(command.output))
+    fail("{}: only a .png, .exr, .gif or .webp file can be transparent", command.output.string());
   if (command.options.edges && (extension == ".exr" || extension == ".pfm"))
     fail("{}: it holds radiance alone; edges need a .png or a .jpg file", command.output.string());
   TimelineFile timeline(command.timeline);

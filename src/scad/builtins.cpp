@@ -115,8 +115,11 @@ Parameters::Parameters(const Arguments& arguments, Names positional, Names named
                std::ranges::count(positional, name) + std::ranges::count(named_only, name) == 0) {
       environment.warn(location, fmt::format("{}: it has no parameter {}", callee->text, name), [&] {
         std::vector<std::string> known(positional.begin(), positional.end());
+        known.insert(known.end(), {"$fn", "$fa", "$fs"});
         known.insert(known.end(), named_only.begin(), named_only.end());
-        return did_you_mean(name, known);
+        const std::string initial(name.substr(0, 1));
+        const bool is_spelled_out = name == "radius" || name == "diameter" || name == "height";
+        return did_you_mean(is_spelled_out && std::ranges::count(known, initial) > 0 ? initial : name, known);
       });
     }
     names_.push_back(name);

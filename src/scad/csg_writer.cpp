@@ -68,8 +68,9 @@ class CsgWriter {
 
 }  // namespace
 
-std::string to_csg(std::span<const Element> elements) {
+std::string to_csg(std::span<const Element> elements, bool is_rounded) {
   CsgWriter writer;
+  if (!is_rounded) writer.text = fmt::format("{} = true;\n", kAllDigits);
   for (const auto& element : elements) writer.write(element, 0);
   return std::move(writer.text);
 }

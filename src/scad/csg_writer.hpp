@@ -4,7 +4,10 @@
 
 namespace kerf::scad {
 
-/// The text of a `.csg` file, which is a valid `.scad` too. Numbers keep all their digits.
-std::string to_csg(std::span<const Element> elements);
+/// A `.csg` that assigns this was not rounded to six digits, as OpenSCAD's are.
+inline constexpr std::string_view kAllDigits = "$all_digits";
+
+/// The text of a `.csg` file, which is a valid `.scad` too. Numbers keep all the digits that they have.
+std::string to_csg(std::span<const Element> elements, bool is_rounded);
 
 }  // namespace kerf::scad

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "modeling/text.hpp"
+#include "scad/csg_writer.hpp"
 #include "scad/evaluator.hpp"
 #include "scad/parser.hpp"
 #include "scad/resolver.hpp"
@@ -142,6 +143,7 @@ void run_by(const Rules& rules, const fs::path& file, const std::shared_ptr<Prog
             const LoadOptions& options, ProgramCache& cache, const ProgramState& state, Evaluation& result) {
   result.root.location = {program->files.front().get()};
   result.rules = &rules;
+  result.is_rounded = dialect == Dialect::csg && !program->top.declarations->slots.contains(intern(kAllDigits));
   Warnings warnings(result.messages, file);
   Environment environment{options, result, warnings, rules, dialect, file.parent_path(), RandomNumbers(0), state};
   Linker linker(environment, cache);
@@ -168,6 +170,11 @@ Evaluation run(const fs::path& file, const std::shared_ptr<Program>& program, Di
   try {
     run_by(options.openscad_snapshot ? kSnapshotRules : kRules2021, file, program, dialect, options, cache, state,
            result);
+    if (result.fails_assertion && !result.rules->is_snapshot) {
+      Evaluation later;
+      run_by(kSnapshotRules, file, program, dialect, options, cache, state, later);
+      if (later.error.empty()) result.error += "\n  it holds by the rules of OpenSCAD's snapshots; try --snapshot";
+    }
     return result;
   } catch (const SnapshotFeature& feature) {
     const Diagnostic notice{feature.location.text(),

@@ -29,6 +29,8 @@ struct Evaluation {
   std::vector<std::shared_ptr<const SourceFile>> files;  ///< Those that its locations point to.
   const Rules* rules = &kRules2021;
   bool reads_time = false, reads_preview = false;
+  bool is_rounded = false;  ///< Its numbers are those of a `.csg` with six digits.
+  bool fails_assertion = false;
   bool reads_rands_seed = false;  ///< It calls `rands` with no seed of its own.
 };
 

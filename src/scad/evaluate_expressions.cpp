@@ -223,8 +223,12 @@ void Evaluator::yield_while(const Expression& expression, Frame& frame) {
   if (holds) return;
   if (environment_.version_reads > version_reads)
     environment_.require_snapshot(location, "fails this assertion of the version");
+  environment_.result.fails_assertion = true;
+  // An editor shows only the first line.
+  auto text = to_plain_text(message);
+  text.erase(0, text.find_first_not_of(" \n"));
   fail_at(location, fmt::format("assertion {}failed{}", condition != nullptr ? to_text(*condition) + " " : "",
-                                message.is_undefined() ? "" : ": " + to_plain_text(message)));
+                                message.is_undefined() ? "" : ": " + text));
 }
 
 const Value& Evaluator::find_variable(const Expression& variable, Frame& frame) {

@@ -42,6 +42,7 @@ std::string suggest_function(Symbol name, Frame& frame) {
 }
 
 std::string suggest_module(Symbol name, Frame& frame) {
+  if (frame.file->program->top.declarations->functions.contains(name)) return "; it is a function, which gives a value";
   auto names = builtin_module_names();
   names.insert(names.end(), {"assert", "children", "echo", "intersection_for"});
   std::erase(names, name->text);

@@ -24,6 +24,10 @@ fs::path entry_holding(const fs::path& file, const fs::path& folder) {
 
 }  // namespace
 
+std::string describe_more_places(size_t count) {
+  return count == 0 ? "" : fmt::format(" (and at {} more place{})", count, count == 1 ? "" : "s");
+}
+
 bool Warnings::is_library(const SourceFile& file) {
   const auto [known, is_new] = is_library_.try_emplace(&file);
   if (is_new && file.path.has_parent_path() && file.path.parent_path() != model_.parent_path()) {
@@ -74,9 +78,8 @@ void Warnings::add_missing_library(const LibraryName& library) {
 size_t Warnings::finish() {
   for (const auto& [position, folded, is_from_library] : shown_) {
     if (folded == 0) continue;
-    messages_[position].text += is_from_library
-                                    ? fmt::format(" (and {} more from libraries)", folded)
-                                    : fmt::format(" (and at {} more place{})", folded, folded == 1 ? "" : "s");
+    messages_[position].text +=
+        is_from_library ? fmt::format(" (and {} more from libraries)", folded) : describe_more_places(folded);
   }
   messages_.insert(messages_.begin(), missing_.begin(), missing_.end());
   return missing_.size();

@@ -16,6 +16,9 @@ struct Site {
   Symbol name;  ///< Null for a function that has none.
 };
 
+/// " (and at 2 more places)", or nothing for 0.
+std::string describe_more_places(size_t count);
+
 /// The same warning from many places is given once. Those from inside a library are given at the model's own call that
 /// led there, one for each call. A library is what lies in a library folder, other than the model's own project.
 class Warnings {

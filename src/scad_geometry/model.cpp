@@ -100,10 +100,9 @@ class ModelBuilder {
     std::vector<Diagnostic> warnings;
     const auto oversized = prepare(root, evaluation_, options_.stop, warnings);
     std::ranges::for_each(warnings, on_warning);
-    Node model{
-        .shape = CsgOp::unite,
-        .children = {geometry_.convert(root, scene)},
-        .rounded_to_six_digits = options_.runs_openscad || extension_of(evaluation_.files.front()->path) == ".csg"};
+    Node model{.shape = CsgOp::unite,
+               .children = {geometry_.convert(root, scene)},
+               .rounded_to_six_digits = evaluation_.is_rounded};
     std::ranges::copy(geometry_.take_warnings(), std::back_inserter(scene.warnings));
     const auto bounds = root.dimension == 2 || oversized ? crop_operands(model).bounds : Bounds();
     const double limit = options_.is_only_exported ? limits::kExportedMagnitude : limits::kMagnitude;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "io/mesh/model.hpp"
+#include "scad/warnings.hpp"
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
@@ -94,9 +96,10 @@ class Preparer {
   }
 
   void finish() {
-    if (given_.size() > limits::kWarnings)
+    for (auto& warning : warnings_) warning.text += describe_more_places(places_.at(warning.text).size() - 1);
+    if (places_.size() > limits::kWarnings)
       warnings_.push_back(
-          {.text = fmt::format("and {} more like these", given_.size() - limits::kWarnings), .is_note = true});
+          {.text = fmt::format("and {} more like these", places_.size() - limits::kWarnings), .is_note = true});
   }
 
  private:
@@ -108,6 +111,10 @@ class Preparer {
   [[gnu::noinline]] bool accept(Element& element, int dimension, bool needs_no_volume) {
     throw_if_stopped(stop_);
     if (element.dimension == 0) return false;
+    if (const auto* import = element.as<op::Import>(); import != nullptr && element.dimension != dimension &&
+                                                       element.dimension == 3 &&
+                                                       !meshes::is_mesh_extension(extension_of(import->file)))
+      return refuse(element, fmt::format("is left out, as \"{}\" is no .svg or .dxf", import->file));
     if (element.dimension != dimension) return refuse(element, "is left out, as OpenSCAD does not mix 2D and 3D");
     FieldScan scan{element, hash_bytes(name_of(element.operation), evaluation_.rules->is_snapshot ? 1 : 0), oversized};
     for_each_field(element.operation, [&](std::string_view name, const auto& value) {
@@ -148,15 +155,16 @@ class Preparer {
   bool refuse(const Element& element, std::string_view why, bool is_note = false) {
     const auto name = element.name != nullptr ? element.name->text : name_of(element.operation);
     Diagnostic warning{element.location.text(), fmt::format("{} {}", name, why), false, is_note};
-    if (given_.insert(warning.location + warning.text).second && given_.size() <= limits::kWarnings)
-      warnings_.push_back(std::move(warning));
+    const auto [known, is_new] = places_.try_emplace(warning.text);
+    known->second.insert(warning.location);
+    if (is_new && places_.size() <= limits::kWarnings) warnings_.push_back(std::move(warning));
     return false;
   }
 
   const Evaluation& evaluation_;
   const std::stop_token& stop_;
   std::vector<Diagnostic>& warnings_;
-  std::set<std::string> given_;
+  std::map<std::string, std::set<std::string>> places_;  ///< Of each warning's text.
   std::map<std::string, std::optional<std::uint64_t>> file_hashes_;
 };
 

@@ -16,7 +16,8 @@ ModelTexts evaluate_to_texts(const std::filesystem::path& file, const LoadOption
   if (!texts.error.empty()) texts.echoes += "ERROR: " + texts.error + '\n';
   if (!texts.error.empty() || !needs_tree) return texts;
   const Element placed{.operation = op::Transform{transform}, .children = std::move(evaluation.root.children)};
-  texts.tree = to_csg(transform == glm::dmat4(1) ? std::span(placed.children) : std::span(&placed, 1));
+  texts.tree =
+      to_csg(transform == glm::dmat4(1) ? std::span(placed.children) : std::span(&placed, 1), evaluation.is_rounded);
   return texts;
 }
 

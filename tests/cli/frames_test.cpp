@@ -111,6 +111,8 @@ TEST(Frames, GifAndWebpHoldOnePeriodOfThem) {
       error += std::abs(clip.pixels[i] - expected[i / 4][static_cast<int>(i % 4)]);
     EXPECT_LT(error / static_cast<double>(clip.pixels.size()), 1.5);
   }
+  ASSERT_EQ(render_to(orbiting_ball(), "clear.gif", {"--frames", "0:1", "--transparent"}).status, 0);
+  EXPECT_EQ(decode_gif(read_file(scratch() / "clear.gif")).pixels.at(3), 0);
   EXPECT_THAT(render_to(orbiting_ball(), "fast.gif", {"--fps", "60"}).err, HasSubstr("0.1 to 50 frames a second"));
   EXPECT_THAT(render_to(orbiting_ball(), "long.gif", {"--period", "1e6"}).err, HasSubstr("past the limit"));
 }

@@ -61,6 +61,16 @@ TEST(Export, WritesWhatOnlyTheSnapshotsKnow) {
   expect_shots(*load_scene(stl), {{{1, 1, 9}, -kZ, 8}, {{12, 0, 9}, -kZ, 5}}, 1e-4);
 }
 
+TEST(Export, CsgKeepsTheModelsVersionAndItsNarrowestGap) {
+  const auto model = write_scratch("slit.scad", R"(linear_extrude(h = 1) circle(100, $fn = 3.5);
+      translate([0, 0, 1.0005]) cube(1);)");
+  const auto csg = scratch() / "slit.csg";
+  ASSERT_EQ(run_kerf({"export", model, "-o", csg}).status, 0);
+  const auto report = nlohmann::json::parse(run_kerf({"export", csg, "-o", scratch() / "slit.stl", "--json"}).out);
+  EXPECT_NEAR(report.at("volume").get<double>(), 20'001, 0.01);
+  EXPECT_EQ(report.at("bodies"), 2);
+}
+
 TEST(Export, WritesTheModelWithItsDefinitionsAndPreset) {
   const auto model = write_scratch("bar.scad", "a = 1; b = 1; echo(a, b, $preview); hull() cube([a, b, 1 / 3]);");
   const auto presets = write_scratch("sets.json", R"({"parameterSets": {"wide": {"b": "5"}}})");

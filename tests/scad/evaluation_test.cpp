@@ -117,6 +117,12 @@ TEST(Evaluation, WhatTheSnapshotsRemovedIsLeftOutOnlyWhereTheyAreAskedFor) {
   EXPECT_THAT(said_by(asked, false), ElementsAre(HasSubstr("m.scad:1:9: the snapshots have no assign")));
 }
 
+TEST(Evaluation, AssertionThatHoldsInTheSnapshotsSaysSo) {
+  EXPECT_THAT(evaluated("assert(len([for (i = [3:1]) i]) == 0, \"\\nempty\");").error,
+              AllOf(HasSubstr("failed: empty"), HasSubstr("try --snapshot")));
+  EXPECT_THAT(evaluated("assert(false);").error, testing::Not(HasSubstr("snapshot")));
+}
+
 TEST(Evaluation, SnapshotsPassOverNamedParameters) {
   const std::string text = "module m(a, b, c) echo(a, b, c); m(b = 1, 2, 3);";
   EXPECT_THAT(echoes_of(text), ElementsAre("2, 3, undef"));

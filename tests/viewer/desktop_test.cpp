@@ -44,8 +44,10 @@ TEST(OtherDesktop, PanelsFollowXftDpi) {
     window.close();
     return pixels;
   };
+  // The first window may still be compiling, so it is not one of the two that must be equal.
+  const int plain = lettering({block_scene()});
   const int enlarged = lettering({block_scene(), "--panel-scale", "1.5"});
-  EXPECT_GT(enlarged, 1.5 * lettering({block_scene()}));
+  EXPECT_GT(enlarged, 1.5 * plain);
   ASSERT_EQ(Process({"xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi:\t144\n"})
                 .wait()
                 .status,

@@ -52,7 +52,7 @@ TEST(LabInTheWindow, SecondDeviceIsTickedAndTheNextOneIsAKeyAway) {
   const auto devices_after = [](const std::function<void()>& gestures) {
     OpenWindow window({block_scene()}, two_cpus());
     gestures();
-    EXPECT_GT(red(), 7500);
+    EXPECT_TRUE(eventually([] { return red() > 7500; }));
     return window.close();
   };
   EXPECT_GT(devices_after([] {

@@ -206,7 +206,7 @@ class Job {
 
   std::string make_bytes(const std::string& format) {
     if (format == "echo") return log_.text();
-    if (format == "csg") return scad::to_csg(evaluation_.root.children);
+    if (format == "csg") return scad::to_csg(evaluation_.root.children, evaluation_.is_rounded);
     if (format == "png") return draw();
     scene();
     return format == "svg" || format == "dxf" ? write_2d(format) : write_3d(format);
