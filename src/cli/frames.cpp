@@ -154,9 +154,10 @@ void write_clip(const RenderCommand& command, int first, int last) {
   Clip clip{command.options.size, command.animation.frames_per_second};
   require_savable(clip, count, command.output);
   FrameRenderer renderer(command);
+  ProgressBar bar("frames");
   for (int frame = first; frame <= last; ++frame) {
     clip.frames.push_back(renderer.render(frame).pixels);
-    print_to_stderr("\rframe {} of {}{}", clip.frames.size(), count, frame == last ? "\n" : "");
+    bar.show(frame - first + 1, count);
   }
   save_clip(clip, command.output);
   print_to_stderr("wrote {} in {:.1f} s\n", command.output.string(), 1e-3 * stopwatch.milliseconds());
