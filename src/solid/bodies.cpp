@@ -1,6 +1,7 @@
 #include "solid/bodies.hpp"
 
 #include <numbers>
+#include <span>
 
 #include "solid/disjoint_sets.hpp"
 
@@ -59,21 +60,21 @@ void append_mesh(IndexedMesh& mesh, const IndexedMesh& more) {
 std::vector<IndexedMesh> split_bodies(const IndexedMesh& mesh) {
   auto shells = split_shells(mesh);
   std::ranges::stable_sort(shells, {}, &MeasuredShell::volume);
-  const auto outers =
-      std::ranges::subrange(std::ranges::upper_bound(shells, 0.0, {}, &MeasuredShell::volume), shells.end());
+  const size_t cavity_count =
+      std::ranges::count_if(shells, [](const MeasuredShell& shell) { return shell.volume <= 0; });
+  const auto outers = std::span(shells).subspan(cavity_count);
   std::vector<IndexedMesh> bodies;
   for (const auto& outer : outers) bodies.push_back(outer.mesh);
   // A cavity belongs to the smallest shell around it.
-  for (auto cavity = shells.begin(); cavity != shells.end() && cavity->volume < 0; ++cavity) {
+  for (const auto& cavity : std::span(shells).first(cavity_count)) {
     std::vector<size_t> candidates;
-    for (size_t i = 0; i < bodies.size(); ++i) {
-      if (outers[static_cast<std::ptrdiff_t>(i)].bounds.contains(cavity->bounds)) candidates.push_back(i);
+    for (size_t i = 0; i < outers.size(); ++i) {
+      if (cavity.volume < 0 && outers[i].bounds.contains(cavity.bounds)) candidates.push_back(i);
     }
     const auto owner = std::ranges::find_if(candidates, [&](size_t i) {
-      return i == candidates.back() ||
-             winds_around(outers[static_cast<std::ptrdiff_t>(i)].mesh, cavity->mesh.vertices[0]);
+      return i == candidates.back() || winds_around(outers[i].mesh, cavity.mesh.vertices[0]);
     });
-    if (owner != candidates.end()) append_mesh(bodies[*owner], cavity->mesh);
+    if (owner != candidates.end()) append_mesh(bodies[*owner], cavity.mesh);
   }
   return bodies;
 }

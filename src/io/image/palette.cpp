@@ -68,9 +68,10 @@ Palette::Palette(std::span<const std::vector<std::uint8_t>> frames) : mixtures_(
     const double* errors = glm::value_ptr(worst.error);
     const auto channel = static_cast<int>(std::max_element(errors, errors + 3) - errors);
     const auto whole = worst.cells;
-    const auto upper = std::ranges::partition(
-        whole, [&](const ColorSum& cell) { return cell.mean()[channel] < worst.all.mean()[channel]; });
-    const auto upper_count = std::clamp<size_t>(upper.size(), 1, whole.size() - 1);
+    const auto upper = std::partition(whole.begin(), whole.end(), [&](const ColorSum& cell) {
+      return cell.mean()[channel] < worst.all.mean()[channel];
+    });
+    const auto upper_count = std::clamp<size_t>(whole.end() - upper, 1, whole.size() - 1);
     worst = ColorBox(whole.first(whole.size() - upper_count));
     boxes.emplace_back(whole.last(upper_count));
   }
