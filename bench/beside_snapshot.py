@@ -4,7 +4,8 @@
 usage: beside_snapshot.py KERF DATABASE [PATTERN]      DATABASE is ThingiCSG's folder of that name
 
 thingi_snapshot.tsv has that program's volumes and areas, with `roof` and `textmetrics` enabled and the Liberation fonts
-alone, which kerf gets too. It needs Debian's openscad-mcad. Prints each model whose figures differ by over 0.1%. PATTERN chooses models by their paths.
+alone, which kerf gets too. It needs Debian's openscad-mcad. Prints each model whose figures differ by over 0.1%.
+PATTERN chooses models by their paths.
 """
 
 import csv
