@@ -10,7 +10,7 @@ from pathlib import Path
 import mitsuba as mi
 import numpy as np
 from light_scenes import Twin, cornell, spheres
-from pictures import Picture, relative_error, render
+from pictures import Picture, device_seconds, relative_error, render
 
 SIDES = {"cpu": 128, "gpu": 1024}
 BLOCKS = 8
@@ -59,10 +59,13 @@ def compare(make: Maker, kerf: str, device: str, samples: int, folder: Path) -> 
     twin = make(side, folder)
     file = twin.write(folder / "scene.json")
 
-    def kerf_run(count: int, seed: int) -> tuple[Picture, float]:
-        return render(
-            kerf, file, folder, "--device", device, "--size", f"{side}x{side}", "--spp", count, "--seed", seed
-        )
+    def kerf_run(count: int, seed: int, *more: object) -> tuple[Picture, float]:
+        options = ("--device", device, "--size", f"{side}x{side}", "--spp", count, "--seed", seed)
+        return render(kerf, file, folder, *options, *more)
+
+    def rendering_seconds(count: int, seed: int) -> float:
+        kerf_run(count, seed, "--timeline", folder / "timeline.json")
+        return device_seconds(folder / "timeline.json")
 
     seeds = list(range(100, 100 + samples // RACE_SAMPLES))
     theirs = np.mean([run[0] for run in mitsuba_runs(twin, "multijitter", RACE_SAMPLES, seeds)], axis=0)
@@ -85,8 +88,11 @@ def compare(make: Maker, kerf: str, device: str, samples: int, folder: Path) -> 
         if error <= goal:
             break
         count = math.ceil(count * max(error / goal, 1.05))
-    share = seconds / their_seconds
-    print(f"  kerf: {count} samples, error {error:.3g} in {seconds:.2f} s, {share:.2f} of the best's time")
+    rendering = float(np.median([rendering_seconds(count, seed) for seed in SEEDS]))
+    print(
+        f"  kerf: {count} samples, error {error:.3g} in {rendering:.2f} s, {their_seconds / rendering:.2f} times as soon;"
+        f" its whole process takes {seconds:.2f} s"
+    )
     return agrees
 
 

@@ -1,5 +1,6 @@
 """Rendering with kerf from Python, and measures of a picture's error."""
 
+import json
 import subprocess
 import time
 from pathlib import Path
@@ -25,6 +26,12 @@ def render(kerf: str, scene: Path, folder: Path, *options: object) -> tuple[Pict
     if done.returncode != 0:
         raise SystemExit(done.stderr)
     return read_pfm(output), seconds
+
+
+def device_seconds(timeline: Path) -> float:
+    """From the start of the first launch to the end of the last, in the file that `--timeline` writes."""
+    events = json.loads(timeline.read_text())["traceEvents"]
+    return float(1e-6 * max(event["ts"] + event["dur"] for event in events if event["ph"] == "X"))
 
 
 def relative_error(picture: Picture, reference: Picture) -> float:
