@@ -29,6 +29,7 @@ struct Context {
 struct Census {
   std::vector<double> sizes;  ///< Of each primitive.
   size_t facets = 0;          ///< Of those that are no meshes.
+  size_t slanted = 0;         ///< Primitives whose own z lies along no axis. They fill their cells poorly.
   bool is_polyhedral = true;  ///< And at rest.
   bool is_boxes = true;
   bool has_meshes = false;
@@ -37,7 +38,7 @@ struct Census {
   /// Triangles are faster to trace than facets and meshes in cells, but cost more to build. They also overlap by a
   /// share of the whole solid's size, which must be small beside its details.
   [[nodiscard]] bool favors_triangles(const Bounds& whole) {
-    const size_t max_primitives = has_meshes ? 4000 : 2000;
+    const size_t max_primitives = has_meshes || 2 * slanted > sizes.size() ? 4000 : 2000;
     constexpr size_t kMaxFacets = 500'000;
     constexpr double kMaxSizeRatio = 2000;
     if (!is_polyhedral || is_boxes || sizes.size() > max_primitives || facets > kMaxFacets) return false;
@@ -167,6 +168,8 @@ class Lowering {
     census.sizes.push_back(max_component(bounds.size()));
     census.facets += facet_count(shape).value_or(0);
     census.is_polyhedral &= (is_mesh || facet_count(shape)) && !site.to_object.moves();
+    const auto axis = glm::abs(glm::normalize(glm::dvec3(site.to_object.matrix[2])));
+    census.slanted += max_component(axis) < 0.99 ? 1 : 0;
     census.has_meshes |= is_mesh;
     census.is_rounded |= site.rounding.has_value();
     census.is_boxes &= std::holds_alternative<Box>(shape);
