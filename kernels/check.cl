@@ -18,7 +18,7 @@ INLINE bool is_inside_at(const Geometry* geometry, float3 point, float3 directio
 // crossing, or lose one of two that nearly coincide. Then two crossings in a row are alike, and another ray tells what
 // lies between them.
 INLINE Chord next_chord(Geometry geometry, uint instance, Ray ray, Crossing last, float tmax, LineSums* sums) {
-  geometry.root = REF_INSTANCE | instance;
+  isolate_instance(&geometry, instance);
   Chord chord = {last, {.t = FLT_MAX}};
   chord.entry.outward = -last.outward;
   float t = last.t;

@@ -8,7 +8,7 @@ kernel void locate(SCENE_PARAMETERS, float4 point, float4 direction, const globa
   const uint i = get_global_id(0);
   if (i >= count || is_spare_lane()) return;
   SceneData scene = SCENE_DATA(0);
-  scene.geometry.root = REF_INSTANCE | candidates[i];
+  isolate_instance(&scene.geometry, candidates[i]);
   const uint volume = instance_shading[candidates[i]].volume;
   const int tries = volume & VOLUME_UNBOUNDED ? 3 : 1;
   const float3 slant = (float3)(0.48f, 0.6f, 0.64f);

@@ -9,11 +9,12 @@ enum { METER_SIDE = 16, METER_ZONES = METER_SIDE * METER_SIDE, ZONE_SIDE = 8 };
 INLINE float zone_luminance(const global float4* sums, const PostParams* d, uint zone) {
   const uint grid = METER_SIDE * ZONE_SIDE;
   float total = 0;
-  for (uint i = 0; i < ZONE_SIDE * ZONE_SIDE; ++i) {
-    const uint column = zone % METER_SIDE * ZONE_SIDE + i % ZONE_SIDE,
-               row = zone / METER_SIDE * ZONE_SIDE + i / ZONE_SIDE;
-    total += luminance(
-        sums[(2 * row + 1) * d->height / (2 * grid) * d->width + (2 * column + 1) * d->width / (2 * grid)].xyz);
+  for (uint y = 0; y < ZONE_SIDE; ++y) {
+    const uint row = zone / METER_SIDE * ZONE_SIDE + y;
+    const global float4* line = sums + (2 * row + 1) * d->height / (2 * grid) * d->width;
+#pragma unroll
+    for (uint x = 0; x < ZONE_SIDE; ++x)
+      total += luminance(line[(2 * (zone % METER_SIDE * ZONE_SIDE + x) + 1) * d->width / (2 * grid)].xyz);
   }
   return total * d->per_sample / (ZONE_SIDE * ZONE_SIDE);
 }

@@ -26,6 +26,9 @@ using float4 = glm::vec4;
 // Bounds the rounding error of a short calculation, as a share of its largest coordinate: 8 ulps.
 #define ROUNDING_ERROR 9.5367432e-7F
 
+// Unbounded solids end this far from the origin.
+#define SCENE_EXTENT 1e12F
+
 // Geometry ------------------------------------------------------------------------------------------------------------
 
 // Maps into a local frame: local = rows.xyz * (point - rows.w). Subtracting first stays exact far from the origin.
@@ -135,6 +138,14 @@ typedef struct {
   NodeRef wide_root;  // Only on a device that has wide nodes.
 } InstanceMembers;
 ASSERT_SIZE(InstanceMembers, 16);
+
+// The scene's first bare, opaque plane, such as a model's ground. It has no bounds, so the top-level BVH leaves it out,
+// and every ray tests it first. The rest is what a hit on it reports.
+typedef struct {
+  float4 plane;  // As for SURFACE_PLANE, in the world. Zero if there is no floor.
+  uint instance, surface, cell, terminal;
+} Floor;
+ASSERT_SIZE(Floor, 32);
 
 // Motion --------------------------------------------------------------------------------------------------------------
 
@@ -324,7 +335,8 @@ ASSERT_SIZE(PrintLimits, 16);
 // The arguments of `trace`: one sample for every pixel of some rows.
 typedef struct {
   Camera camera;
-  uint4 volumes;  // The volume stack at the eye.
+  float4 low, high;  // Bounds all but the floor, at all times.
+  uint4 volumes;     // The volume stack at the eye.
   uint4 sobol_vertex0, sobol_vertex1,
       sobol_vertex2;  // The Sobol point at each vertex: xy for the light, zw for the BSDF.
   uint2 sobol_pixel;  // And for the pixel jitter.
@@ -338,7 +350,7 @@ typedef struct {
   uint ground;              // Its instance, or NO_INDEX.
   uint unused[3];
 } TraceParams;
-ASSERT_SIZE(TraceParams, 224);
+ASSERT_SIZE(TraceParams, 256);
 
 // The queues of `wavefront.cl`. A path's number is its pixel's place in the launch.
 enum { PATH_NUMBER_BITS = 24, MAX_WAVES = 12 };
@@ -440,16 +452,19 @@ typedef struct {
 } TileStats;
 ASSERT_SIZE(TileStats, 8);
 
-// A pixel's BVH steps and primitive tests, and one of them that is drawn at random.
+// The kinds of work that are counted: BVH steps, tests of triangles and of CSG surfaces, and hits that are shaded.
+enum { STAGE_NODE, STAGE_TRIANGLE, STAGE_SURFACE, STAGE_SHADING, STAGE_COUNT };
+
+// A pixel's work, and one of its steps and tests that is drawn at random.
 typedef struct {
-  uint steps, triangles, surfaces;
-  float warp_steps;  // The steps, each over the share of its warp that took it. Zero where that is unknown.
-  NodeRef ref;       // The node or leaf that the ray was at.
-  uint instance;     // The last one that it had entered.
+  uint work[STAGE_COUNT];
+  uint warp_turns[STAGE_COUNT];  // How often it was the first of the lanes that did that work together; or zeros.
+  NodeRef ref;                   // The node or leaf that the ray was at.
+  uint instance;                 // The last one that it had entered.
   uint is_step;
   uint unused;
 } TraversalSample;
-ASSERT_SIZE(TraversalSample, 32);
+ASSERT_SIZE(TraversalSample, 48);
 
 // A heat map's colors span this many doublings, from a count of 1.
 enum { HEAT_COLORS = 256, HEAT_OCTAVES = 10 };

@@ -30,7 +30,7 @@ INLINE NodeRef traverse_node(const Geometry* geometry, NodeRef ref, const SlabRa
 #if WIDE_NODES
   if (PREDICTED(ref >= REF_WIDE_NODE)) return traverse_wide_node(geometry, ref, s, tmin, tmax, stack);
 #endif
-  count_step(geometry->counts);
+  count_work(geometry->counts, STAGE_NODE);
   const global BvhNode* node = geometry->nodes + ref;
   if (HAS_TRIANGLES) prefetch_children(geometry, node);
   const int4 x = slab_distances(node->spans[0], s->forward.x, s->backward.x, s->to_near.x, s->to_far.x);

@@ -38,7 +38,7 @@ INLINE Segment classify_segment(const Geometry* geometry, uint first_step, Ray r
   resume->step = NO_INDEX;
   // Not a do-while: Mesa 22.3 loses values that leave a loop from its last iteration.
   while (jump < TERMINAL) {
-    count_surface(geometry->counts);
+    count_work(geometry->counts, STAGE_SURFACE);
     at -= jump;
     const DecisionStep step = geometry->steps[at];
     // A triangle at exactly the t of a primitive's face is crossed after it, in a step of its own, so that a hit names

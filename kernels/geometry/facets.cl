@@ -22,11 +22,15 @@ INLINE float4 facet_toward(float4 shape, bool is_sphere, float3 point) {
   return (float4)(outward * ring.y, ring.x, cos_sin(0.5f * ring_step).x);
 }
 
-// Whether that part of the ray stays well outside a sphere or a cylinder around the solid.
-INLINE bool passes_clear_of(float4 shape, bool is_sphere, Ray ray, float from, float to) {
+// The part of [from, to] in which the ray is within a sphere or a cylinder a little larger than the solid; none if
+// x > y.
+INLINE float2 near_faceted(float4 shape, bool is_sphere, Ray ray, float from, float to) {
   const float radius = is_sphere ? 1 : shape.x + max(shape.y * point_at(ray, from).z, shape.y * point_at(ray, to).z);
-  const float reach = 1.01f * fabs(radius) + 4 * ROUNDING_ERROR * (1 + fabs(shape.y)) * max_abs(ray.origin);
+  const float reach = 1.001f * fabs(radius) + 4 * ROUNDING_ERROR * (1 + fabs(shape.y)) * max_abs(ray.origin);
   if (!is_sphere) ray.origin.z = ray.direction.z = 0;
-  const float nearest = -fast_div(dot3(ray.origin, ray.direction), length_squared(ray.direction) + FLT_MIN);
-  return length_squared(point_at(ray, clamp(nearest, from, to))) > square(reach);
+  const float inverse = fast_rcp(length_squared(ray.direction) + FLT_MIN);
+  const float middle = -dot3(ray.origin, ray.direction) * inverse;
+  const float room = square(reach) - length_squared(point_at(ray, middle));
+  const float half_chord = fast_sqrt(max(room, 0.0f) * inverse);
+  return room < 0 ? (float2)(1, 0) : (float2)(max(from, middle - half_chord), min(to, middle + half_chord));
 }

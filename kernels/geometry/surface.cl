@@ -61,13 +61,18 @@ INLINE Classification classify_quadric(float4 shape, Ray ray, float t) {
 enum { MAX_FACET_STEPS = 64, MAX_TORUS_STEPS = 64 };
 
 // Newton's method on a convex solid: the facet plane in the direction of an outside point separates it from the solid.
-// Stepping from plane to plane finds the entry forwards from t, or the exit backwards from tmax.
+// Stepping from plane to plane finds the entry forwards, or the exit backwards, from where the ray is near the solid.
 INLINE Classification classify_faceted(float4 shape, bool is_sphere, Ray ray, float t, float tmax) {
   const Classification outside = {false, INFINITY, NO_INDEX};
-  if (!LOCKSTEP && passes_clear_of(shape, is_sphere, ray, t, max(t, tmax))) return outside;
-  Classification side = classify_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
-  const float way = side.inside ? -1 : 1, end = max(t, tmax);
-  float at = side.inside ? end : side.t_next;
+  const float end = max(t, tmax);
+  const float2 near = near_faceted(shape, is_sphere, ray, t, end);
+  if (near.x > near.y) return outside;
+  // A cone's bound depends on t, so only the others start from theirs.
+  const bool is_bounded = is_sphere || shape.y == 0;
+  Classification side = {false, near.x, NO_INDEX};
+  if (!is_bounded || near.x == t) side = classify_plane(facet_toward(shape, is_sphere, point_at(ray, t)), ray, t);
+  const float way = side.inside ? -1 : 1;
+  float at = !side.inside ? side.t_next : is_bounded ? near.y : end;
   for (int i = 0; i < MAX_FACET_STEPS && at <= end; ++i) {
     const float4 facet = facet_toward(shape, is_sphere, point_at(ray, at));
     const float d_dot_n = dot3(facet.xyz, ray.direction), depth = facet.w - dot3(facet.xyz, ray.origin);

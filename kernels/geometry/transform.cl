@@ -1,8 +1,6 @@
 // Animation on the device: updates every spinning surface and instance for a given time, and refits the TLAS.
 #include "util/ray.cl"
 
-#define SCENE_EXTENT 1e12f
-
 INLINE Affine compose(Affine outer, Affine inner) {
   Affine product;
   for (int i = 0; i < 3; ++i) {

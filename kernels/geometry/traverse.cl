@@ -1,6 +1,11 @@
 // Two-level BVH traversal, the same for every ray: camera, shadow, bounce and `cast`.
 #include "geometry/section.cl"
 
+// A kernel whose lanes take new rays as theirs end does better with short turns, and defines this as less.
+#ifndef TRIANGLES_PER_TURN
+#define TRIANGLES_PER_TURN MAX_LEAF_TRIANGLES
+#endif
+
 typedef enum { CLOSEST_HIT, ANY_HIT } Query;
 
 // While-while traversal (Aila and Laine 2009): work-items in lockstep all reach a leaf before any tests one. Among
@@ -24,6 +29,15 @@ INLINE NodeRef traverse_inner_nodes(const Geometry* geometry, NodeRef ref, const
 INLINE bool is_leaf(NodeRef ref) { return !is_node(ref) && ref < REF_INSTANCE; }
 INLINE bool is_instance(NodeRef ref) { return ref >= REF_INSTANCE && ref < REF_LEAVE_INSTANCE; }
 
+// Cuts a leaf down to the triangles of one turn, and returns the rest of it, or REF_END.
+INLINE NodeRef split_leaf(NodeRef* leaf) {
+  const uint count = (*leaf >> REF_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1)) + 1;
+  if (!HAS_TRIANGLES || *leaf >= REF_CELL || count <= TRIANGLES_PER_TURN) return REF_END;
+  const NodeRef rest = *leaf + TRIANGLES_PER_TURN - (TRIANGLES_PER_TURN << REF_COUNT_SHIFT);
+  *leaf -= (count - TRIANGLES_PER_TURN) << REF_COUNT_SHIFT;
+  return rest;
+}
+
 INLINE bool is_skipped(NodeRef ref, uint2 skipped) {
   return (!LOCKSTEP && skipped.x != NO_INDEX && ref == REF_INSTANCE + skipped.x) |
          (skipped.y != NO_INDEX && ref == REF_INSTANCE + skipped.y);
@@ -42,12 +56,31 @@ INLINE Ray rematerialized(Ray ray) {
   return ray;
 }
 
+INLINE void intersect_floor(const Geometry* geometry, Ray ray, float tmin, Hit* hit) {
+  if (COUNT_TRAVERSAL) {
+    geometry->counts->instance = geometry->floor.instance;
+    geometry->counts->ref = REF_CELL | geometry->floor.cell;
+    if (max_abs(geometry->floor.plane.xyz) > 0) count_work(geometry->counts, STAGE_SURFACE);
+  }
+  const Classification side = classify_plane(geometry->floor.plane, ray, tmin);
+  if (!(side.t_next <= hit->t && side.t_next * max_abs(ray.direction) < SCENE_EXTENT)) return;
+  hit->t = side.t_next;
+  hit->instance = geometry->floor.instance;
+  hit->surface = geometry->floor.surface;
+  hit->cell = geometry->floor.cell;
+  hit->terminal = geometry->floor.terminal | (side.inside ? HIT_EXITING : 0);
+}
+
 // A traversal is begun, advanced until it returns REF_END, and finished. `intersect_scene` does all three.
-INLINE NodeRef begin_traversal(const Geometry* geometry, Ray ray, TraversalState* state, Stack* stack) {
+INLINE NodeRef begin_traversal(const Geometry* geometry, Ray ray, float tmin, Query query, uint2 skipped,
+                               TraversalState* state, Stack* stack, Hit* hit) {
   stack->bytes = 0;
   push(stack, REF_END);
   *state = traversal_state(NO_INDEX, ray);
-  if (HAS_MANY_INSTANCES || geometry->root == REF_END) return geometry->root;
+  if (HAS_FLOOR && skipped.y != geometry->floor.instance) intersect_floor(geometry, ray, tmin, hit);
+  if (HAS_FLOOR && query == ANY_HIT && is_hit(*hit)) return REF_END;
+  if (HAS_MANY_INSTANCES) return geometry->root;
+  if (geometry->root == REF_END || is_skipped(geometry->root, skipped)) return REF_END;
   return enter_instance(geometry, geometry->root, ray, state);
 }
 
@@ -63,10 +96,11 @@ INLINE NodeRef advance_traversal(const Geometry* geometry, NodeRef ref, Ray ray,
     ref = traverse_inner_nodes(geometry, ref, state, tmin, hit->t, stack);
   }
   if (is_leaf(ref)) {
+    const NodeRef rest = split_leaf(&ref);
     const bool found = HAS_SECTION ? intersect_clipped_leaf(geometry, ref, state, ray, tmin, hit)
                                    : intersect_leaf(geometry, ref, state, tmin, hit);
     if (found) hit->instance = state->instance;
-    ref = found && query == ANY_HIT ? REF_END : pop_within(stack, hit->t);
+    ref = found && query == ANY_HIT ? REF_END : rest != REF_END ? rest : pop_within(stack, hit->t);
   }
   if (HAS_MANY_INSTANCES && ref == REF_LEAVE_INSTANCE) {
     ref = pop_within(stack, hit->t);
@@ -90,7 +124,7 @@ INLINE Hit intersect_scene(const Geometry* geometry, Ray ray, float tmin, float 
   Stack stack = {entries, 0};
   TraversalState state;
   Hit hit = no_hit(tmax);
-  NodeRef ref = begin_traversal(geometry, ray, &state, &stack);
+  NodeRef ref = begin_traversal(geometry, ray, tmin, query, skipped, &state, &stack, &hit);
   while (ref != REF_END) ref = advance_traversal(geometry, ref, ray, tmin, query, skipped, &state, &stack, &hit);
   finish_traversal(geometry, ray, tmin, query, skipped, entries, &hit);
   return hit;

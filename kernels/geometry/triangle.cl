@@ -49,7 +49,7 @@ INLINE bool intersect_triangles(const Geometry* geometry, NodeRef ref, Ray ray, 
   const uint last = index + (ref >> REF_COUNT_SHIFT & (MAX_LEAF_TRIANGLES - 1));
   bool found = false;
   do {
-    count_triangle(geometry->counts);
+    count_work(geometry->counts, STAGE_TRIANGLE);
     const float t = intersect_triangle(geometry->triangles + index, ray.origin, projection).w;
     if (t > tmin && t < hit->t &&
         !(front_only && dot3(triangle_normal(geometry->triangles + index), ray.direction) > 0)) {

@@ -20,7 +20,7 @@ INLINE Crossing crossing_at(const Geometry* geometry, Ray ray, Hit hit) {
 
 // The distance along the inward normal to the other side of the instance; FLT_MAX if that does not oppose this one.
 LARGE float wall_thickness(Geometry geometry, uint instance, Crossing from) {
-  geometry.root = REF_INSTANCE | instance;
+  isolate_instance(&geometry, instance);
   const Ray ray = {from.position - from.ray_offset * from.outward, -from.outward};
   const Hit hit = intersect_scene(&geometry, ray, 0, FLT_MAX, CLOSEST_HIT, NO_INDEX);
   if (!is_hit(hit)) return FLT_MAX;

@@ -42,7 +42,8 @@ SCALAR_KERNEL void trace(SCENE_PARAMETERS, TraceParams pass, global float4* rest
   }
   if (WRITE_GUIDES) deferred[index] = guide_writer.is_deferred;
   if (COUNT_TRAVERSAL) {
-    radiance = (float3)(counts.sample.steps, counts.sample.triangles, counts.sample.surfaces);
+    radiance =
+        (float3)(counts.sample.work[STAGE_NODE], counts.sample.work[STAGE_TRIANGLE], counts.sample.work[STAGE_SURFACE]);
     traversal_samples[index] = counts.sample;
   }
 

@@ -20,9 +20,14 @@ INLINE float3 panorama_coordinates(float3 d) {
   return (float3)(0.5f + 0.5f * M_1_PI_F * fast_atan2(d.x, d.y), M_1_PI_F * polar_angle(d), 0);
 }
 
+// NVIDIA's compiler would load the halves from global memory one by one.
+INLINE float4 envmap_texel(const SceneData* scene, int index) {
+  const uint2 bits = ((const global uint2*)scene->envmap_texels)[index];
+  return vloada_half4(0, (const half*)&bits);
+}
+
 INLINE float3 environment_radiance(const SceneData* scene, float3 direction) {
   const global Environment* environment = scene->environment;
-  const global half* envmap_texels = scene->envmap_texels;
   const bool is_cubemap = environment->is_cubemap;
   const int width = environment->width, height = is_cubemap ? width : environment->height;
   if (!is_cubemap && width * height == 1) return environment->irradiance_sh[0].xyz;
@@ -35,10 +40,10 @@ INLINE float3 environment_radiance(const SceneData* scene, float3 direction) {
   columns = clamp(columns, 0, width - 1);
 
   const int2 starts = (int)environment->first_texel + (convert_int(uv.z) * height + rows) * width;
-  const float4 upper = lerp(vloada_half4(starts.x + columns.x, envmap_texels),
-                            vloada_half4(starts.x + columns.y, envmap_texels), blend.x);
-  const float4 lower = lerp(vloada_half4(starts.y + columns.x, envmap_texels),
-                            vloada_half4(starts.y + columns.y, envmap_texels), blend.x);
+  const float4 upper =
+      lerp(envmap_texel(scene, starts.x + columns.x), envmap_texel(scene, starts.x + columns.y), blend.x);
+  const float4 lower =
+      lerp(envmap_texel(scene, starts.y + columns.x), envmap_texel(scene, starts.y + columns.y), blend.x);
   return environment->scale * lerp(upper, lower, blend.y).xyz;
 }
 
@@ -52,7 +57,7 @@ INLINE float environment_pdf(const SceneData* scene, float3 direction) {
   const int2 texel = clamp(convert_int2(uv.xy * convert_float2(size)), (int2)(0), size - 1);
   const int index = environment->first_texel + (convert_int(uv.z) * size.y + texel.y) * size.x + texel.x;
   const float distance = is_cubemap ? fast_rcp(max_abs(direction)) : 1;
-  return environment->density * vloada_half4(index, scene->envmap_texels).w * distance * square(distance);
+  return environment->density * envmap_texel(scene, index).w * distance * square(distance);
 }
 
 // The reverse of `cubemap_coordinates`, for s and t in [-1, 1].

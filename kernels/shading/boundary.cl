@@ -50,6 +50,7 @@ INLINE void merge_coincident(const SceneData* scene, Ray ray, uint volume, Inter
 // `cone_width`, which is that of the ray cone at the hit, and `wanted_maps` are for `load_material`.
 INLINE void load_interface(const SceneData* scene, Ray ray, Hit hit, VolumeStack volumes, float cone_width,
                            uint wanted_maps, Interface* interface) {
+  count_work(scene->geometry.counts, STAGE_SHADING);
   const uint volume = volume_behind(scene, hit);
   interface->hit = hit;
   interface->surface = surface_point(&scene->geometry, ray, hit);

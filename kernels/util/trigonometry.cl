@@ -1,5 +1,5 @@
-// A GPU has units for sines. A CPU driver calls a scalar library, which takes several times as long as these
-// polynomials. They are right to 5e-7, and round the same way wherever they are inlined.
+// A GPU has units for sines, but for no inverse. A driver's library takes several times as long as these polynomials.
+// They are right to 5e-7, and round the same way wherever they are inlined.
 #include "util/math.cl"
 
 // For angles from -PI to PI: a Taylor series for half the angle, then doubled.
@@ -16,7 +16,6 @@ INLINE float2 cos_sin(float angle) {
 
 // A minimax polynomial for the first octant, by Estrin's scheme.
 INLINE float fast_atan2(float y, float x) {
-  if (LOCKSTEP) return atan2(y, x);
   const float slope = fast_div(min(fabs(x), fabs(y)), max(max(fabs(x), fabs(y)), FLT_MIN));
   const float s2 = slope * slope, s4 = s2 * s2;
   const float4 pairs =
@@ -29,6 +28,4 @@ INLINE float fast_atan2(float y, float x) {
 }
 
 // Of a unit vector, from +z.
-INLINE float polar_angle(float3 v) {
-  return LOCKSTEP ? acos(clamp(v.z, -1.0f, 1.0f)) : fast_atan2(fast_sqrt(v.x * v.x + v.y * v.y), v.z);
-}
+INLINE float polar_angle(float3 v) { return fast_atan2(fast_sqrt(v.x * v.x + v.y * v.y), v.z); }

@@ -24,6 +24,15 @@ Json json_of(const std::vector<lab::HotSpot>& spots) {
   return list;
 }
 
+Json json_of(const lab::TraversalWork& work) {
+  auto list = Json::array();
+  for (size_t stage = 0; stage < work.size(); ++stage) {
+    const auto& [count, busy_lanes] = work.at(stage);
+    list.push_back({{"name", lab::kStageNames.at(stage)}, {"count", count}, {"busy_lanes", busy_lanes}});
+  }
+  return list;
+}
+
 void print(const char* title, const std::vector<lab::HotSpot>& spots) {
   if (spots.empty()) return;
   Rows rows{{"steps", "tests", title}};
@@ -49,10 +58,11 @@ Json json_of(const lab::Explanation& explanation) {
        {{"gflops", peaks.gigaflops}, {"gb_per_second", peaks.gigabytes_per_second}, {"launch_ms", peaks.launch_ms}}},
       {"work",
        {{"rays", run.rays},
-        {"node_steps", work.node_steps},
-        {"triangle_tests", work.triangle_tests},
-        {"surface_tests", work.surface_tests},
-        {"busy_lanes", profile.busy_lanes},
+        {"node_steps", work[gpu::STAGE_NODE].count},
+        {"triangle_tests", work[gpu::STAGE_TRIANGLE].count},
+        {"surface_tests", work[gpu::STAGE_SURFACE].count},
+        {"busy_lanes", work[gpu::STAGE_NODE].busy_lanes},
+        {"stages", json_of(work)},
         {"busy_lanes_measured", profile.are_lanes_measured},
         {"objects", json_of(profile.objects)},
         {"lines", json_of(profile.lines)}}}};
@@ -84,7 +94,7 @@ void print(const lab::Explanation& explanation) {
     print_table(rows);
     for (const auto& sentence : advice) fmt::print("  > {}\n", sentence);
   }
-  fmt::print("\nThe scene: {}\n", describe_lanes(profile));
+  fmt::print("\n{}\n", describe_lanes(profile));
   print("object", profile.objects);
   print("nearest statement", profile.lines);
 }

@@ -39,8 +39,8 @@ class SceneCompiler {
     compiled_.motions = motions_.for_device();
     blases_.link(compiled_);
     for (size_t i = 0; i < instances_.size(); ++i) instances_[i].blas = slots_[i]->get();
-    add_tlas(instances_, scene_.ground ? std::optional(*scene_.ground - compiled_.origin.z) : std::nullopt, motions_,
-             compiled_);
+    compiled_.ground_height = scene_.ground;
+    add_tlas(instances_, motions_, compiled_);
     add_volume_priorities(instances_, motions_, compiled_);
     add_lights(scene_.lights, instances_, motions_, compiled_);
   }

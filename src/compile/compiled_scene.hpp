@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "bvh/builder.hpp"
 #include "compile/blas_cache.hpp"
 #include "compile/environments.hpp"
 #include "scene/scene.hpp"
@@ -23,19 +24,17 @@ struct InstanceExtent {
   glm::dmat4 build_frame;    ///< From its BLAS to its node's frame.
 };
 
-/// The ground plane under a bare model. It is invisible from below.
-struct Ground {
-  double height;
-  std::uint32_t root_without_ground;
-  std::uint32_t instance;
-};
+inline const gpu::Floor kNoFloor{.plane = glm::vec4(0), .instance = NO_INDEX};
 
 /// A scene as the arrays that kernels read. `kernels/types.h` describes each.
 struct CompiledScene {
   /// The device's world is the scene's, less this: see `choose_local_origin`. All positions below are in the device's.
   glm::dvec3 origin{0};
   std::uint32_t root = REF_END;
-  std::optional<Ground> ground;
+  FloatBox box{};  ///< Around all that is under the root, at all times.
+  gpu::Floor floor = kNoFloor;
+  /// In the scene's world, if the floor is the ground under a bare model. That is invisible from below.
+  std::optional<double> ground_height;
   SegmentedArray<gpu::BvhNode> nodes;
   SegmentedArray<gpu::Triangle> triangles;
   SegmentedArray<gpu::FaceMaterial> face_materials;  ///< With gaps for plain meshes.
@@ -70,6 +69,7 @@ struct CompiledScene {
   std::shared_ptr<const BlasCache> blases;  ///< For the next version of the scene.
   std::uint32_t surface_kinds = 0;          ///< A bit for each kind that a cell may test.
   bool has_mesh_objects = false;            ///< An instance has triangles.
+  bool has_solids = false;                  ///< An instance other than the floor has cells.
   bool has_many_instances = false;          ///< Traversal must allow for a top-level BVH.
   bool is_studio = false;
   bool has_thin_glass = false;

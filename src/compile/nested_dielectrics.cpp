@@ -34,7 +34,12 @@ void find_neighbors(const Bounds& box, std::uint32_t node, const CompiledScene& 
 void note_neighbors(const Volume& volume, CompiledScene& compiled) {
   const glm::dvec3 margin(volume.bounds.finite() ? kTouchMargin * max_component(volume.bounds.reach()) : kSceneExtent);
   std::vector<Neighbor> neighbors;
-  find_neighbors(volume.bounds.grown(margin), compiled.root, compiled, neighbors);
+  const auto reach = volume.bounds.grown(margin);
+  if (compiled.has_many_instances) find_neighbors(reach, compiled.root, compiled, neighbors);
+  if (const auto floor = compiled.floor.instance; floor != NO_INDEX) {
+    const auto shared = intersection(reach, compiled.extents[floor].bounds);
+    if (!shared.empty()) neighbors.push_back({floor, shared});
+  }
   Bounds touch;
   for (const auto& [instance, shared] : neighbors) {
     if (instance == volume.instance) continue;
@@ -66,7 +71,6 @@ void add_volume_priorities(const std::vector<BlasInstance>& instances, const Mot
     shading.thickness = static_cast<float>(bounds.finite() ? -max_component(-sides) / 2 : kSceneExtent);
     compiled.translucent.push_back({each.index, bounds});
   }
-  if (!compiled.has_many_instances) return;
   for (const auto& volume : compiled.translucent) note_neighbors(volume, compiled);
   if (compiled.has_nesting && compiled.translucent.size() > kPriorities) {
     fail("the scene has {} translucent objects, and some may overlap; the limit is {}", compiled.translucent.size(),

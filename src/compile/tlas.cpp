@@ -51,15 +51,26 @@ std::uint32_t add_merged_instance(const InstanceGroup& group, CompiledScene& com
   return next_index(compiled.instances) - 1;
 }
 
-/// The same tree less one leaf. It shares all nodes but those above that leaf.
-std::uint32_t without(std::uint32_t leaf, std::uint32_t ref, std::vector<gpu::BvhNode>& nodes) {
-  if (ref >= REF_TRIANGLES) return ref == leaf ? REF_END : ref;
-  auto node = nodes[ref];
-  node.children = {without(leaf, node.children.x, nodes), without(leaf, node.children.y, nodes)};
-  if (node.children == nodes[ref].children) return ref;
-  if (node.children.x == REF_END || node.children.y == REF_END) return std::min(node.children.x, node.children.y);
-  nodes.push_back(node);
-  return next_index(nodes) - 1;
+/// The ground, or else the first bare plane that rays need treat in no special way; or none.
+BlasInstance* find_floor(std::vector<BlasInstance>& instances, const CompiledScene& compiled) {
+  if (compiled.ground_height) return &instances.back();
+  const auto found = std::ranges::find_if(instances, [](const BlasInstance& each) {
+    return std::holds_alternative<Plane>(*each.shape) && !each.transform.moves() && !each.emits && !each.translucent;
+  });
+  return found == instances.end() ? nullptr : &*found;
+}
+
+/// Its BLAS has one surface, and one step that tests it.
+void add_floor(BlasInstance& instance, CompiledScene& compiled) {
+  add_instance(instance, compiled);
+  const auto& blas = *instance.blas;
+  const glm::dvec4 own = blas.surfaces.front().shape;
+  const auto world = glm::dvec4(glm::dvec3(own), -own.w) * glm::inverse(instance.transform.matrix);
+  compiled.floor = {.plane = glm::dvec4(glm::dvec3(world), -world.w) / glm::length(glm::dvec3(world)),
+                    .instance = instance.index,
+                    .surface = blas.offsets.surfaces,
+                    .cell = blas.offsets.cells,
+                    .terminal = blas.steps.front().y >> 16};
 }
 
 class RefitPlan {
@@ -100,19 +111,26 @@ class RefitPlan {
 
 }  // namespace
 
-void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground, const Motions& motions,
-              CompiledScene& compiled) {
-  const auto groups = merge_instances(instances, compiled.nodes);
+void add_tlas(std::vector<BlasInstance>& instances, const Motions& motions, CompiledScene& compiled) {
+  auto groups = merge_instances(instances, compiled.nodes);
+  const bool merges = groups.size() < instances.size();
+  auto* const floor = find_floor(instances, compiled);
+  std::erase_if(groups, [&](const InstanceGroup& group) { return group.members.front() == floor; });
+  compiled.has_solids = std::ranges::any_of(
+      groups, [](const InstanceGroup& group) { return !group.members.front()->blas->cells.empty(); });
   // The tree is built over swept bounds, so a refit can only tighten it.
   std::vector<FloatBox> boxes(groups.size());
   std::ranges::transform(groups, boxes.begin(), [&](const InstanceGroup& group) { return world_box(group, motions); });
-  const bool merges = groups.size() < instances.size();
+  Bounds bounds;
+  for (const auto& box : boxes) bounds.add(Bounds{box.low, box.high});
+  if (!boxes.empty()) compiled.box = {bounds.low, bounds.high};
   std::vector<gpu::BvhNode> nodes;
   const auto bvh = build_bvh(
       boxes, {.first_leaf = REF_INSTANCE, .max_depth = gpu::MAX_BVH_DEPTH - (merges ? kMaxMergedDepth : 0)}, nodes);
   for (const auto index : bvh.order) {
     for (auto* member : groups[index].members) add_instance(*member, compiled);
   }
+  if (floor != nullptr) add_floor(*floor, compiled);
   std::vector<std::uint32_t> leaves;
   for (const auto index : bvh.order) {
     const auto& group = groups[index];
@@ -127,9 +145,6 @@ void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground
     return ref < REF_TRIANGLES ? first + ref : ref;
   };
   compiled.root = relocated(named(bvh.root));
-  if (ground)
-    compiled.ground = {*ground, relocated(without(REF_INSTANCE | instances.back().index, named(bvh.root), nodes)),
-                       instances.back().index};
   for (auto& node : nodes) node.children = {relocated(node.children.x), relocated(node.children.y)};
   compiled.nodes.append(std::move(nodes));
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "compile/blas.hpp"
@@ -8,9 +7,8 @@
 
 namespace kerf {
 
-/// Adds the instances, the top-level BVH over them, and the schedule for its device-side refit. `ground` is the height
-/// of the last instance, if that is a ground plane.
-void add_tlas(std::vector<BlasInstance>& instances, std::optional<double> ground, const Motions& motions,
-              CompiledScene& compiled);
+/// Adds the instances, the top-level BVH over them, and the schedule for its device-side refit. The floor stays
+/// outside that BVH. If the scene has a ground, that is the last instance.
+void add_tlas(std::vector<BlasInstance>& instances, const Motions& motions, CompiledScene& compiled);
 
 }  // namespace kerf

@@ -24,10 +24,7 @@ Roots roots_in(const CompiledScene& compiled) {
       }
     }
   }
-  if (!compiled.animated_instances.empty()) return roots;
-  for (const auto root : {compiled.root, compiled.ground ? compiled.ground->root_without_ground : REF_END}) {
-    if (root < REF_TRIANGLES) roots.emplace(root, root);
-  }
+  if (compiled.animated_instances.empty() && compiled.root < REF_TRIANGLES) roots.emplace(compiled.root, compiled.root);
   return roots;
 }
 

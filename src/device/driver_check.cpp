@@ -99,7 +99,7 @@ class CheckProgram {
       : device_(device),
         program_(device, check_source(),
                  "-DHAS_TRIANGLES=0 -DHAS_QUADRICS=1 -DHAS_FACETS=1 -DHAS_TORI=0 -DHAS_MESH_OPERANDS=0 -DHAS_SOLIDS=1 "
-                 "-DHAS_SECTION=0 -DHAS_ONE_SIDED=0 " +
+                 "-DHAS_FLOOR=0 -DHAS_SECTION=0 -DHAS_ONE_SIDED=0 " +
                      compiler_options({}, fallbacks)),
         queue_(device, QueueOrder::in_order, Timer::profiling_events) {}
 

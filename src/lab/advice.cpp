@@ -66,8 +66,9 @@ std::string on_roof(const KernelResult& kernel, const std::optional<Roofline>& r
   if (kernel.name == "trace") {
     const auto& work = context.profile.work;
     const auto rays = static_cast<double>(std::max<std::uint64_t>(context.run.rays, 1));
-    return fmt::format("A ray takes {:.1f} node steps and {:.1f} primitive tests. {}", work.node_steps / rays,
-                       (work.triangle_tests + work.surface_tests) / rays,
+    return fmt::format("A ray takes {:.1f} node steps and {:.1f} primitive tests. {}",
+                       work[gpu::STAGE_NODE].count / rays,
+                       (work[gpu::STAGE_TRIANGLE].count + work[gpu::STAGE_SURFACE].count) / rays,
                        kernel.facts.lanes ? "Rays that part ways wait for each other, which no roof shows; the heat "
                                             "map (`--heat steps`, or M) shows where."
                                           : "The heat map (`--heat steps`, or M) shows where they are spent.");

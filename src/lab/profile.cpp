@@ -1,6 +1,6 @@
 #include "lab/profile.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <random>
 
@@ -20,10 +20,12 @@ constexpr glm::ivec2 kWarp{8, 4};
 
 using Samples = std::vector<gpu::TraversalSample>;
 
-double work_of(const gpu::TraversalSample& sample) { return 1.0 * sample.steps + sample.triangles + sample.surfaces; }
+double work_of(const gpu::TraversalSample& sample) {
+  return 1.0 * sample.work[gpu::STAGE_NODE] + sample.work[gpu::STAGE_TRIANGLE] + sample.work[gpu::STAGE_SURFACE];
+}
 
 /// A warp runs for at least as long as its costliest pixel.
-double lane_bound(const Samples& samples, Size size) {
+double lane_bound(const Samples& samples, Size size, int stage) {
   double work = 0;
   double slots = 0;
   for (int top = 0; top < size.height; top += kWarp.y) {
@@ -31,7 +33,7 @@ double lane_bound(const Samples& samples, Size size) {
       double most = 0;
       for (int y = top; y < std::min(top + kWarp.y, size.height); ++y) {
         for (int x = left; x < std::min(left + kWarp.x, size.width); ++x) {
-          const double each = work_of(samples[size_t{1} * y * size.width + x]);
+          const double each = samples[size_t{1} * y * size.width + x].work[stage];
           work += each;
           most = std::max(most, each);
         }
@@ -119,7 +121,7 @@ void find_hot_spots(const Samples& samples, const Workload& workload, SceneProfi
     const auto at = locate(sample, compiled, random);
     const auto* extent = at.instance != NO_INDEX ? &compiled.extents.at(at.instance) : nullptr;
     const auto* object = extent != nullptr ? &scene_objects[at.instance] : nullptr;
-    const bool is_ground = compiled.ground && compiled.ground->instance == at.instance;
+    const bool is_ground = compiled.ground_height && compiled.floor.instance == at.instance;
     const auto label = object == nullptr ? HotSpot{"top-level BVH"}
                        : is_ground       ? HotSpot{"ground"}
                                          : spot_of(object->label);
@@ -132,31 +134,56 @@ void find_hot_spots(const Samples& samples, const Workload& workload, SceneProfi
   std::erase_if(profile.lines, [](const HotSpot& spot) { return !spot.source.file; });
 }
 
+Samples count_work(Renderer& renderer, const View& view, const Progress& progress) {
+  render_picture(renderer, view, 1, {}, progress);
+  return renderer.read_traversal_samples();
+}
+
+/// Lanes are busy as measured, or zero.
+TraversalWork total_work(const Samples& samples) {
+  TraversalWork work;
+  for (int stage = 0; stage < gpu::STAGE_COUNT; ++stage) {
+    double turns = 0;
+    auto& [count, busy_lanes] = work.at(stage);
+    for (const auto& sample : samples) {
+      count += sample.work[stage];
+      turns += sample.warp_turns[stage];
+    }
+    busy_lanes = turns > 0 ? count / (turns * kWarp.x * kWarp.y) : 0;
+  }
+  return work;
+}
+
 }  // namespace
 
 SceneProfile profile_scene(Renderer& renderer, const Workload& workload, const Progress& progress) {
-  auto view = workload.view;
-  view.heat = Heat::steps;
-  render_picture(renderer, view, 1, {}, progress);
-  const auto samples = renderer.read_traversal_samples();
-  SceneProfile profile;
-  double warp_steps = 0;
-  for (const auto& sample : samples) {
-    profile.work.node_steps += sample.steps;
-    profile.work.triangle_tests += sample.triangles;
-    profile.work.surface_tests += sample.surfaces;
-    warp_steps += sample.warp_steps;
+  auto heat_map = workload.view;
+  heat_map.heat = Heat::steps;
+  const auto samples = count_work(renderer, heat_map, progress);
+  SceneProfile profile{total_work(samples)};
+  profile.are_lanes_measured = std::ranges::any_of(profile.work, &StageWork::busy_lanes);
+  if (!profile.are_lanes_measured) {
+    for (int stage = 0; stage < gpu::STAGE_COUNT; ++stage)
+      profile.work.at(stage).busy_lanes = lane_bound(samples, heat_map.size, stage);
+  } else if (auto view = workload.view; renderer.traces_waves(view)) {
+    // A heat map is always the megakernel's.
+    view.counts_lanes = true;
+    profile.work = total_work(count_work(renderer, view, progress));
   }
-  profile.are_lanes_measured = warp_steps > 0;
-  profile.busy_lanes = warp_steps > 0 ? profile.work.node_steps / warp_steps : lane_bound(samples, view.size);
   if (std::ranges::any_of(samples, work_of)) find_hot_spots(samples, workload, profile, progress);
   return profile;
 }
 
 std::string describe_lanes(const SceneProfile& profile) {
-  return profile.are_lanes_measured
-             ? fmt::format("{:.0f}% of the lanes are busy in a BVH step.", 100 * profile.busy_lanes)
-             : fmt::format("At most {:.0f}% of a GPU's lanes would be busy.", 100 * profile.busy_lanes);
+  std::vector<std::string> shares;
+  for (size_t stage = 0; stage < profile.work.size(); ++stage) {
+    if (const auto& [count, busy_lanes] = profile.work.at(stage); count > 0)
+      shares.push_back(fmt::format("{:.0f}% in {}", 100 * busy_lanes, kStageNames.at(stage)));
+  }
+  if (shares.empty()) return "No ray meets anything.";
+  return fmt::format(
+      "{}: {}.", profile.are_lanes_measured ? "Lanes busy" : "Of a GPU's lanes, the megakernel would keep busy at most",
+      fmt::join(shares, ", "));
 }
 
 }  // namespace kerf::lab

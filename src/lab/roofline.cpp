@@ -48,8 +48,8 @@ std::optional<Roofline> roofline_of(const KernelResult& kernel, const Workload& 
   const double items = 1.0 * workload.view.size.width * workload.view.size.height * passes;
   Roofline roofline{items * cost->flops, items * cost->bytes};
   if (kernel.name == "trace") {
-    roofline.flops =
-        kNodeFlops * work.node_steps + kTriangleFlops * work.triangle_tests + kSurfaceFlops * work.surface_tests;
+    roofline.flops = kNodeFlops * work[gpu::STAGE_NODE].count + kTriangleFlops * work[gpu::STAGE_TRIANGLE].count +
+                     kSurfaceFlops * work[gpu::STAGE_SURFACE].count;
   }
   const double computing_ms = 1e-6 * roofline.flops / peaks.gigaflops;
   const double moving_ms = 1e-6 * roofline.bytes / peaks.gigabytes_per_second;

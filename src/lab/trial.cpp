@@ -51,8 +51,12 @@ std::map<std::string, KernelTiming> kernels_of(const FrameReport& frame) {
   std::map<std::string, KernelTiming> kernels{{"transform_primitives", {}}};
   for (const auto& launch : frame.launches) {
     if (launch.work_items == 0) continue;
-    auto& kernel = kernels[reported_name(launch.name)];
-    kernel = {{kernel.median_ms + launch.milliseconds}, launch.local_size, launch.work_items, kernel.launches + 1};
+    const auto name = reported_name(launch.name);
+    auto& kernel = kernels[name];
+    kernel = {{kernel.median_ms + launch.milliseconds},
+              launch.name == name ? launch.local_size : kernel.local_size,
+              launch.work_items,
+              kernel.launches + 1};
   }
   return kernels;
 }

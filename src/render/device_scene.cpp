@@ -78,7 +78,9 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
   features_ = features_of(compiled);
   origin_ = compiled.origin;
   root_ = compiled.root;
-  ground_ = compiled.ground;
+  box_ = compiled.box;
+  floor_ = compiled.floor;
+  ground_height_ = compiled.ground_height;
   is_studio_ = compiled.is_studio;
   moves_ = compiled.moves();
   simple_light_count_ = compiled.simple_light_count;

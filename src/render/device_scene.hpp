@@ -30,10 +30,10 @@ class DeviceScene {
 
   /// The arguments for `GEOMETRY_PARAMETERS`.
   [[nodiscard]] auto geometry(double eye_height = 0) const {
-    const auto root = ground_ && eye_height - origin_.z < ground_->height ? ground_->root_without_ground : root_;
+    const bool hides_ground = ground_height_ && eye_height < *ground_height_;
     return std::tuple_cat(std::tie(nodes_, wide_nodes_, triangles_, face_materials_, cells_, steps_, surfaces_, frames_,
                                    instances_, members_),
-                          std::tuple(root, wide_bvhs_.root_for(root)));
+                          std::tuple(root_, wide_bvhs_.root_for(root_), hides_ground ? kNoFloor : floor_));
   }
   /// The arguments for `SCENE_PARAMETERS`.
   [[nodiscard]] auto arguments(double eye_height = 0) const {
@@ -44,7 +44,8 @@ class DeviceScene {
   /// The instances' current and previous transforms.
   [[nodiscard]] auto motion() const { return std::tie(instances_, animated_instances_); }
 
-  [[nodiscard]] std::uint32_t ground_instance() const { return ground_ ? ground_->instance : NO_INDEX; }
+  [[nodiscard]] std::uint32_t ground_instance() const { return ground_height_ ? floor_.instance : NO_INDEX; }
+  [[nodiscard]] const FloatBox& box() const { return box_; }
   [[nodiscard]] bool is_studio() const { return is_studio_; }
 
   [[nodiscard]] size_t bytes() const { return bytes_; }
@@ -61,7 +62,9 @@ class DeviceScene {
   Features features_ = 0;
   glm::dvec3 origin_{0};
   gpu::NodeRef root_ = REF_END;
-  std::optional<Ground> ground_;
+  FloatBox box_{};
+  gpu::Floor floor_ = kNoFloor;
+  std::optional<double> ground_height_;
   bool moves_ = false;
   bool is_studio_ = false;
   std::uint32_t simple_light_count_ = 0;

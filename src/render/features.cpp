@@ -52,7 +52,8 @@ struct Feature {
 
 constexpr auto kFeatures = std::to_array<Feature>({
     {"HAS_TRIANGLES", [](const CompiledScene& compiled) { return compiled.has_mesh_objects; }, true},
-    {"HAS_SOLIDS", [](const CompiledScene& compiled) { return !compiled.cells.empty(); }, true},
+    {"HAS_SOLIDS", [](const CompiledScene& compiled) { return compiled.has_solids; }, true},
+    {"HAS_FLOOR", [](const CompiledScene& compiled) { return compiled.floor.instance != NO_INDEX; }, true},
     {"HAS_QUADRICS", has_surface<gpu::SURFACE_QUADRIC>, true},
     {"HAS_FACETS", has_surface<gpu::SURFACE_FACETED_CONE, gpu::SURFACE_FACETED_SPHERE>, true},
     {"HAS_TORI", has_surface<gpu::SURFACE_TORUS>, true},

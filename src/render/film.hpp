@@ -10,7 +10,7 @@ struct Film {
   Buffer<glm::vec4> sums;
   Buffer<gpu::Guides> guides;
   Buffer<std::uint8_t> deferred_guides;            ///< Whether the latest sample has left its guides to `trace_guides`.
-  Buffer<gpu::TraversalSample> traversal_samples;  ///< Of the latest sample of a heat map.
+  Buffer<gpu::TraversalSample> traversal_samples;  ///< If the view counts its work.
 };
 
 }  // namespace kerf

@@ -15,7 +15,7 @@ ProgramSpec tracing_program(const Device& device, const BuildConfig& build, Feat
                          (build.wavefront_at_any_size || Wavefront::pays_off(view.size, features, device.info()));
   return {device, build, has_waves ? kWavefrontEntry : "frame.cl",
           fmt::format("{}-DPATH_MODE={:d} -DCOUNT_TRAVERSAL={:d} -DWRITE_GUIDES={:d}{}", build_options(features),
-                      view.mode == Mode::path, view.heat != Heat::none, view.keeps_guides(),
+                      view.mode == Mode::path, view.counts_work(), view.keeps_guides(),
                       view.has_alpha() ? " -DTRANSPARENT=1" : "")};
 }
 

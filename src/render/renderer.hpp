@@ -74,6 +74,10 @@ class Renderer {
   void read_guides(Picture& picture);
   /// Of a heat map that one device has drawn.
   std::vector<gpu::TraversalSample> read_traversal_samples();
+  /// Whether the first device would draw the view by wavefront path tracing.
+  [[nodiscard]] bool traces_waves(const View& view) const {
+    return kerf::traces_waves(tracers_.primary().spec_for(view));
+  }
   /// The exposure that was applied to it.
   float read_exposure();
 

@@ -55,7 +55,8 @@ Event Tracer::begin(const View& view) {
   film_.sums.reserve(device_, pixels);
   film_.guides.reserve(device_, view.keeps_guides() ? film_.sums.size() : 1);
   film_.deferred_guides.reserve(device_, film_.guides.size());
-  film_.traversal_samples.reserve(device_, view.heat != Heat::none ? film_.sums.size() : 1);
+  film_.traversal_samples.reserve(device_, view.counts_work() ? film_.sums.size() : 1);
+  if (view.counts_lanes) queue_.clear(film_.traversal_samples);
   auto moved = then(scene_.move_to(view.time, kernels_for(view).transform_primitives, queue_, {latest_}));
   volumes_ = picker().volumes_at(view.camera.eye, axes_of(view.camera).forward);
   return moved;
@@ -84,6 +85,8 @@ Events Tracer::trace(int sample, std::uint32_t seed_offset, size_t part, size_t 
   const size_t height = tiles_.grid().height;
   auto pass = trace_params(view_, scene_.origin(), sample);
   pass.seed += seed_offset;
+  pass.low = {scene_.box().low, 0};
+  pass.high = {scene_.box().high, 0};
   pass.volumes = volumes_;
   pass.ground = scene_.ground_instance();
   pass.simple_light_count = scene_.simple_light_count();

@@ -77,11 +77,13 @@ class Tracer {
     std::optional<Wavefront::Kernels> wavefront;
     CostEstimate pixel_cost{0};
   };
-  /// The kernel's variant: the mode, and whether it counts work, writes first-hit AOVs, is transparent and is general.
-  using Variant = std::tuple<Mode, bool, bool, bool, bool>;
+  /// The kernel's variant: the mode, and whether it is a heat map, counts lanes, writes first-hit AOVs, is transparent
+  /// and is general.
+  using Variant = std::tuple<Mode, bool, bool, bool, bool, bool>;
 
   static Variant variant_of(const View& view) {
-    return {view.mode, view.heat != Heat::none, view.keeps_guides(), view.has_alpha(), view.is_general};
+    return {view.mode,           view.heat != Heat::none, view.counts_lanes,
+            view.keeps_guides(), view.has_alpha(),        view.is_general};
   }
   Kernels& kernels_for(const View& view);
   Picker picker() { return {programs_, features_, scene_, queue_, latest_}; }

@@ -1,5 +1,6 @@
 #include "render/tuning.hpp"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "device/local_size.hpp"
@@ -15,6 +16,12 @@ constexpr int kFormat = 1;
 
 /// Only path state spills, outside the inner loops, which costs less than lower occupancy.
 constexpr int kRegisterCap = 72;
+
+/// The kernels that filter a picture are fastest where a warp reads one row.
+constexpr std::array kFilters{"describe_pixels", "recall_history", "blend_history", "estimate_variance",
+                              "smooth_light",    "restore_color",  "limit_bias",    "smooth_edges",
+                              "blur_rows",       "post_process"};
+constexpr LocalSize kFilterLocalSize{32, 8};
 
 std::filesystem::path file_for_name(const std::string& name, const DeviceInfo& device) {
   return os::config_folder() / "tuning" / (slug(name + " " + device.driver) + ".json");
@@ -75,7 +82,9 @@ std::string reported_name(const std::string& kernel) {
 
 Tuning default_tuning(const DeviceInfo& device) {
   Tuning tuning{default_build(device)};
-  if (is_nvidia(device)) tuning.build.register_cap = kRegisterCap;
+  if (!is_nvidia(device)) return tuning;
+  tuning.build.register_cap = kRegisterCap;
+  for (const auto* kernel : kFilters) tuning.local_sizes[kernel] = kFilterLocalSize;
   return tuning;
 }
 

@@ -11,8 +11,18 @@
 namespace kerf {
 
 View view_of(const Scene& scene, const RenderOptions& options) {
-  View view{scene.camera.value(), options.size,    options.mode,   options.bounces, options.seed,  options.time,
-            scene.environment,    options.denoise, options.guides, options.heat,    options.edges, options.transparent};
+  View view{.camera = scene.camera.value(),
+            .size = options.size,
+            .mode = options.mode,
+            .bounces = options.bounces,
+            .seed = options.seed,
+            .time = options.time,
+            .environment = scene.environment,
+            .denoise = options.denoise,
+            .guides = options.guides,
+            .heat = options.heat,
+            .edges = options.edges,
+            .transparent = options.transparent};
   view.camera.orthographic |= options.orthographic;
   view.camera.aperture = options.aperture.value_or(view.camera.aperture);
   if (options.focus_distance) view.camera.focus_distance = options.focus_distance;

@@ -33,6 +33,7 @@ struct View {
   bool denoise = false;
   bool guides = false;  ///< Writes the first-hit AOVs even if the denoiser does not need them.
   Heat heat = Heat::none;
+  bool counts_lanes = false;  ///< The kernels that would draw it count their work, and their busy lanes.
   bool edges = false;
   bool transparent = false;
   SurfaceMap map;
@@ -44,6 +45,7 @@ struct View {
   [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path && heat == Heat::none; }
   [[nodiscard]] bool has_overlay() const { return (edges || map.kind != SurfaceMap::Kind::none) && heat == Heat::none; }
   [[nodiscard]] bool has_alpha() const { return transparent && heat == Heat::none; }
+  [[nodiscard]] bool counts_work() const { return counts_lanes || heat != Heat::none; }
   [[nodiscard]] bool keeps_guides() const { return guides || is_denoised(); }
 };
 

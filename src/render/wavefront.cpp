@@ -11,7 +11,9 @@ constexpr size_t kTilePixels = size_t{gpu::TILE_SIDE} * gpu::TILE_SIDE;
 /// Every wave ends with a few long rays on an idle device, so a batch is large. A path takes 232 bytes.
 constexpr WorkSize kPathsPerBatch{.per_cpu_thread = size_t{1} << 13, .per_gpu_lane = 256};
 /// Somewhat more work-items than a device can hold at once.
-constexpr WorkSize kResidentItems{.per_cpu_thread = 256, .per_gpu_lane = 16};
+constexpr WorkSize kResidentItems{.per_cpu_thread = 256, .per_gpu_lane = 8};
+/// Of the kernels that do not traverse. A work-group of `shade` keeps its rays together in the next queue.
+constexpr LocalSize kStreamingGroup{128};
 
 /// Outdoors few paths outlast two bounces, but glass and lamps in a room keep them going.
 bool has_long_paths(Features features) {
@@ -66,8 +68,9 @@ Events Wavefront::trace(const Sample& sample, Kernels& kernels, const Tuning& tu
 
   Events launches;
   const auto launch = [&](const Kernel& kernel, size_t items) {
-    launches.push_back(
-        queue.run(kernel, {items}, tuning.local_size_for(kernel), {launches.empty() ? after : launches.back()}));
+    const bool streams = &kernel == &kernels.shade || &kernel == &kernels.add_samples;
+    const auto local = streams ? kernel.fitted(kStreamingGroup) : tuning.local_size_for(kernel);
+    launches.push_back(queue.run(kernel, {items}, local, {launches.empty() ? after : launches.back()}));
   };
   const size_t batches = (tiles + most - 1) / most;
   for (size_t i = 0; i < batches; ++i) {
@@ -83,7 +86,8 @@ void Wavefront::trace_batch(const Sample& sample, Kernels& kernels, cl_uint firs
   const auto& [order, tile_stats] = sample.tiles.arguments();
   const auto wave = [&, &order = order](cl_uint depth) {
     return std::tuple_cat(sample.scene.arguments(sample.eye_height), std::tie(sample.pass, order),
-                          std::tuple(first_tile, size, depth), std::tie(counts_, totals_));
+                          std::tuple(first_tile, size, depth),
+                          std::tie(counts_, totals_, sample.film.traversal_samples));
   };
   const auto trace = [&](cl_uint depth, bool only_shadows) {
     launch(kernels.trace.with(wave(depth), static_cast<cl_uint>(only_shadows), paths_.at(depth % 2).rays, hits_,

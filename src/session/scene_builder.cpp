@@ -192,7 +192,8 @@ BuildResult SceneBuilder::load(const BuildRequest& request, Stopwatch since_star
   built->scene = with_inspection(std::move(scene), built->inspection, aspect_, stop);
   built->compiled = compile_scene(built->scene, &last_good_->compiled, stop);
   // Dragging a member out of a merged instance should compile no kernel.
-  built->compiled.has_many_instances |= built->compiled.extents.size() > 1;
+  built->compiled.has_many_instances |=
+      built->compiled.extents.size() > (built->compiled.floor.instance == NO_INDEX ? 1 : 2);
   built->build_ms = stopwatch.milliseconds();
   built->ready_ms = since_start.milliseconds();
   last_good_models_ = cache_.models;

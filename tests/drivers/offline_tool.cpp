@@ -22,6 +22,9 @@ nlohmann::ordered_json programs() {
     return build_options(
         features_of(compile_scene(with_defaults(*load_scene(std::filesystem::path(KERF_SOURCE_DIR) / scene), 1))));
   };
+  const auto features_of_workload = [](const char* name) {
+    return build_options(features_of(*lab::built_in_workload(name, {8, 8}).compiled));
+  };
   const auto solids = features_in("scenes/benchmark.json") + "-DWRITE_GUIDES=0 ";
   const auto everything = build_options(kAllFeatures);
   auto all = nlohmann::ordered_json::array();
@@ -37,7 +40,9 @@ nlohmann::ordered_json programs() {
   add("every feature", "frame.cl", everything + "-DPATH_MODE=1 -DWRITE_GUIDES=1 -DTRANSPARENT=1");
   add("solids, by waves", "wavefront.cl", solids + "-DPATH_MODE=1");
   add("cornell, by waves", "wavefront.cl", features_in("scenes/cornell.json") + "-DPATH_MODE=1 -DWRITE_GUIDES=1");
-  add("knot", "cast.cl", build_options(features_of(*lab::built_in_workload("knot", {8, 8}).compiled)));
+  add("knot, by waves", "wavefront.cl", features_of_workload("knot") + "-DPATH_MODE=1 -DWRITE_GUIDES=0");
+  add("gear, by waves", "wavefront.cl", features_of_workload("gear") + "-DPATH_MODE=1 -DWRITE_GUIDES=0");
+  add("knot", "cast.cl", features_of_workload("knot"));
   add("hits", "cast.cl", everything + "-DANSWER=ANSWER_HIT");
   add("cube60", "photons.cl", features_in("scenes/cube60.json") + "-DWRITE_FLUENCE=1 -DLISTED_INSTANCES=1");
   add("ray sorting", "sort_rays.cl", "");

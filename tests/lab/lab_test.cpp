@@ -148,7 +148,7 @@ TEST(Explain, NamesTheObjectAndTheLineThatTakeTheWork) {
   // The cube has a few hundredths of the area, and a thousandth of the faces.
   const auto model =
       write_scratch("knob.scad", "union() {\n translate([-11, 0, 0]) cube(2);\n hull() sphere(10, $fn = 99);\n}");
-  const auto work = json_from({"explain", model, "--size", "64x48", "--bounces", "0"}).at("work");
+  const auto work = json_from({"explain", model, "--size", "64x48", "--bounces", "1"}).at("work");
   double steps = 0;
   for (const auto& object : work.at("objects")) steps += object.at("steps").get<double>();
   EXPECT_NEAR(steps, 1, 1e-9);
@@ -156,6 +156,20 @@ TEST(Explain, NamesTheObjectAndTheLineThatTakeTheWork) {
   EXPECT_GT(work.at("lines").at(0).at("steps"), 0.5);
   EXPECT_GT(work.at("busy_lanes"), 1.0 / 32);
   EXPECT_LT(work.at("busy_lanes"), 1);
+}
+
+TEST(Explain, CountsEachStageUnderEitherIntegrator) {
+  // Every camera ray hits the wall, which is shaded once.
+  const auto scene = write_scratch(
+      "wall.json", scene_text(R"({"type": "box", "size": [100, 1, 100]})", R"("camera": {"eye": [0, -3, 0]},)"));
+  for (const char* paths : {"megakernel", "wavefront"}) {
+    const auto stages =
+        json_from({"explain", scene, "--size", "64x48", "--bounces", "1", "--paths", paths}).at("work").at("stages");
+    EXPECT_EQ(stages.at(1).at("count"), 0) << paths;
+    EXPECT_EQ(stages.at(3).at("name"), "shading");
+    EXPECT_EQ(stages.at(3).at("count"), 64 * 48) << paths;
+    EXPECT_NEAR(stages.at(3).at("busy_lanes"), 1, 0.01) << paths;
+  }
 }
 
 TEST(Explain, ChargesNothingToAnObjectThatNoRayComesNear) {

@@ -89,6 +89,24 @@ TEST(Wavefront, FollowsThePathsOfTheMegakernel) {
   EXPECT_TRUE(trace(*scene, options).picture.radiance == found.picture.radiance);
 }
 
+// Under a white sky, a Lambert floor shows its albedo times the share of the sky that it sees. A black ball of radius
+// r, whose center is h above a point, hides (r / h)^2 of that. Most of those rays miss the scene's box, and are not
+// queued.
+TEST(Wavefront, FloorSeesTheSkyAroundABall) {
+  for (const char* tilt : {"[0, 0, 0]", "[25, 0, 0]"}) {
+    const auto scene = scene_of(R"({"type": "union", "rotate": )" + std::string(tilt) + R"(, "children": [
+        {"type": "sphere", "radius": 1, "translate": [0, 0, 2], "material": "black"}]},
+        {"type": "plane", "material": "floor", "rotate": )" +
+                                    tilt + "}",
+                                needle_camera("[9, 0, 2]", "[0, 0, 0]") + R"("environments": {"white": {"color": 1}},
+        "materials": {"black": {"color": 0, "specular": 0}, "floor": {"color": 0.8, "specular": 0}},)");
+    for (const bool wavefront : {false, true}) {
+      const auto traced = trace(*scene, {.size = {32, 32}, .samples = 32, .device = {.wavefront = wavefront}});
+      EXPECT_THAT(mean_radiance(traced.picture), is_color(glm::vec3(0.8 * (1 - 0.25)), 0.006)) << tilt << wavefront;
+    }
+  }
+}
+
 TEST(Wavefront, IsChosenForAPictureThatFillsTheDevice) {
   const DeviceInfo laptop{.compute_units = 16, .lanes_per_unit = 128};
   const DeviceInfo server{.compute_units = 132, .lanes_per_unit = 128};
