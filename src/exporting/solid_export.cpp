@@ -1,12 +1,10 @@
 #include "exporting/solid_export.hpp"
 
 #include "exporting/color_volumes.hpp"
-#include "exporting/distant_bodies.hpp"
-#include "modeling/meshing.hpp"
+#include "modeling/distant_bodies.hpp"
 #include "scene/cropping.hpp"
 #include "scene/local_origin.hpp"
 #include "scene/solid_tree.hpp"
-#include "solid/bodies.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -53,10 +51,7 @@ NodePtr SolidExport::without_unbounded(const NodePtr& node) {
 }
 
 solid::IndexedMesh SolidExport::mesh_of(const NodePtr& tree) const {
-  solid::IndexedMesh all;
-  for (const auto& body : separate_distant_bodies(as_union(tree)))
-    solid::append_mesh(all, modeling::mesh_solid(body, sagitta_, {request_.options.stop, request_.on_progress}));
-  return all;
+  return modeling::mesh_distant_bodies(as_union(tree), sagitta_, {request_.options.stop, request_.on_progress});
 }
 
 const std::vector<meshes::ColorVolume>& SolidExport::volumes() {

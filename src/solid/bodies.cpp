@@ -1,9 +1,9 @@
 #include "solid/bodies.hpp"
 
-#include <numbers>
+#include <algorithm>
 #include <span>
 
-#include "solid/disjoint_sets.hpp"
+#include "solid/half_edges.hpp"
 
 namespace kerf::solid {
 namespace {
@@ -15,39 +15,37 @@ struct MeasuredShell {
 };
 
 std::vector<MeasuredShell> split_shells(const IndexedMesh& mesh) {
-  DisjointSets connected(mesh.vertices.size());
-  for (const auto& triangle : mesh.triangles) {
-    connected.join(triangle.x, triangle.y);
-    connected.join(triangle.x, triangle.z);
-  }
+  const auto twins = find_twins(mesh);
+  std::vector<bool> is_reached(mesh.triangles.size());
   std::vector<MeasuredShell> shells;
-  std::vector<glm::uvec2> places(mesh.vertices.size());  // The shell of each vertex, and its index there.
-  for (std::uint32_t i = 0; i < places.size(); ++i) {
-    if (connected.root_of(i) == i) {
-      places[i].x = shells.size();
-      shells.emplace_back();
+  // The last shell that had each vertex, counted from 1, and its index there.
+  std::vector<glm::uvec2> places(mesh.vertices.size(), glm::uvec2(0));
+  std::vector<std::uint32_t> pending;
+  const auto reach = [&](std::uint32_t triangle) {
+    if (!is_reached[triangle]) pending.push_back(triangle);
+    is_reached[triangle] = true;
+  };
+  for (std::uint32_t first = 0; first < mesh.triangles.size(); ++first) {
+    if (is_reached[first]) continue;
+    auto& [vertices, triangles] = shells.emplace_back().mesh;
+    for (reach(first); !pending.empty();) {
+      const auto triangle = pending.back();
+      pending.pop_back();
+      auto& corners = triangles.emplace_back(mesh.triangles[triangle]);
+      for (int i = 0; i < 3; ++i) {
+        auto& place = places[corners[i]];
+        if (place.x != shells.size()) {
+          place = {shells.size(), vertices.size()};
+          vertices.push_back(mesh.vertices[corners[i]]);
+        }
+        corners[i] = place.y;
+        reach(twins[3 * triangle + i] / 3);
+      }
     }
-    places[i].x = places[connected.root_of(i)].x;
-    auto& vertices = shells[places[i].x].mesh.vertices;
-    places[i].y = vertices.size();
-    vertices.push_back(mesh.vertices[i]);
   }
-  for (const auto& t : mesh.triangles)
-    shells[places[t.x].x].mesh.triangles.emplace_back(places[t.x].y, places[t.y].y, places[t.z].y);
   for (auto& shell : shells)
     std::tie(shell.bounds, shell.volume) = std::pair(bounds_of(shell.mesh), volume_of(shell.mesh));
   return shells;
-}
-
-/// By the sum of the triangles' solid angles (Van Oosterom and Strackee 1983).
-bool winds_around(const IndexedMesh& mesh, const glm::dvec3& point) {
-  double half_angles = 0;
-  for (const auto& triangle : mesh.triangles) {
-    const auto toward = [&](int corner) { return glm::normalize(mesh.vertices[triangle[corner]] - point); };
-    const auto [a, b, c] = std::array{toward(0), toward(1), toward(2)};
-    half_angles += std::atan2(glm::dot(a, glm::cross(b, c)), 1 + glm::dot(a, b) + glm::dot(b, c) + glm::dot(c, a));
-  }
-  return half_angles > std::numbers::pi;
 }
 
 }  // namespace
@@ -72,7 +70,7 @@ std::vector<IndexedMesh> split_bodies(const IndexedMesh& mesh) {
       if (cavity.volume < 0 && outers[i].bounds.contains(cavity.bounds)) candidates.push_back(i);
     }
     const auto owner = std::ranges::find_if(candidates, [&](size_t i) {
-      return i == candidates.back() || winds_around(outers[i].mesh, cavity.mesh.vertices[0]);
+      return i == candidates.back() || winding_number(corners_of(outers[i].mesh), cavity.mesh.vertices[0]) > 0.5;
     });
     if (owner != candidates.end()) append_mesh(bodies[*owner], cavity.mesh);
   }

@@ -1,12 +1,13 @@
-#include "exporting/distant_bodies.hpp"
+#include "modeling/distant_bodies.hpp"
 
 #include <algorithm>
 
 #include "modeling/operands.hpp"
 #include "scene/cropping.hpp"
 #include "scene/distance_groups.hpp"
+#include "solid/bodies.hpp"
 
-namespace kerf {
+namespace kerf::modeling {
 namespace {
 
 constexpr double kLargestSpread = 1000;
@@ -16,10 +17,9 @@ bool has_rounded_numbers(const Node& node) {
          std::ranges::any_of(node.children, [](const NodePtr& child) { return has_rounded_numbers(*child); });
 }
 
-}  // namespace
-
+/// Disjoint solids whose union is the given one.
 std::vector<Node> separate_distant_bodies(const Node& solid) {
-  const auto members = modeling::members_of(solid);
+  const auto members = members_of(solid);
   if (members.size() < 2) return {solid};
   std::vector<Bounds> bounds;
   Bounds whole;
@@ -38,4 +38,12 @@ std::vector<Node> separate_distant_bodies(const Node& solid) {
   return bodies;
 }
 
-}  // namespace kerf
+}  // namespace
+
+solid::IndexedMesh mesh_distant_bodies(const Node& solid, double sagitta, const solid::Monitor& monitor) {
+  solid::IndexedMesh all;
+  for (const auto& body : separate_distant_bodies(solid)) solid::append_mesh(all, mesh_solid(body, sagitta, monitor));
+  return all;
+}
+
+}  // namespace kerf::modeling
