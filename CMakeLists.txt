@@ -76,7 +76,7 @@ add_layer(csg USES bvh LINKS TBB::tbb)
 add_layer(compile USES csg modeling LINKS TBB::tbb)
 add_layer(device USES util)
 add_layer(render USES compile device)
-add_layer(analysis USES render io)
+add_layer(analysis USES render io LINKS TBB::tbb)
 add_layer(session USES analysis exporting)
 add_layer(lab USES analysis loading LINKS TBB::tbb)
 

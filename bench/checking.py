@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Time `kerf check`, and hold its answers against OpenSCAD's meshes.
 
-usage: checking.py KERF FOLDER [--device NAME]      (needs python3-numpy)
+usage: checking.py KERF FOLDER     (needs python3-numpy)
 
 FOLDER has pairs NAME.csg and NAME.stl, as prepare_parts.sh writes them. Each difference is followed by the error that
 kerf states for it. The center of mass is relative to the diagonal.
@@ -29,7 +29,7 @@ def main() -> None:
         sys.exit(__doc__)
     print(f"{'':12}{'build ms':>9}{'check ms':>9}{'volume %':>17}{'area %':>17}{'center %':>17}{'thinnest':>10}")
     for model in sorted(Path(sys.argv[2]).glob("*.csg")):
-        report = json.loads(subprocess.check_output([sys.argv[1], "check", model, "--json", *sys.argv[3:]]))
+        report = json.loads(subprocess.check_output([sys.argv[1], "check", model, "--json"]))
         volume, area, center = mesh_integrals(model.with_suffix(".stl"))
         diagonal = np.linalg.norm(np.subtract(report["bounds"]["high"], report["bounds"]["low"]))
         line = f"{model.stem:12}{report['build_ms']:9.0f}{report['check_ms']:9.0f}"

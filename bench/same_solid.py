@@ -1,12 +1,11 @@
 #!/usr/bin/python3
-"""Hold the volume of each model's STL against that which `kerf check` measures with rays.
+"""Hold each model's STL against the solid that kerf traces, by casting the same rays at both.
 
 usage: same_solid.py KERF FILE...      OPTIONS are given to kerf, and JOBS models run at once
 
-Each STL must be printable, and the two volumes within 0.1% of each other or within the check's own error.
+Each STL must be printable, and 99 rays in 100 must end at the same distance.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -14,24 +13,51 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 from mesh_facts import facts_of, is_printable, read_stl
 
 OPTIONS = ["-D", "$rands_seed=1", *os.environ.get("OPTIONS", "").split()]
+RAYS = 4000
+LEAST_AGREEMENT = 0.99
+
+
+def agreement(kerf: str, model: list[str], mesh: Path) -> float:
+    """The share of rays that agree. `model` is a file and its options. Rays come from near the mesh, on both sides."""
+    corners = np.asarray(read_stl(mesh), float)
+    rng = np.random.default_rng(1)
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
+    size = np.sqrt(areas.sum())
+    chosen = corners[rng.choice(len(areas), RAYS, p=areas / areas.sum())]
+    points = np.einsum("ij,ijk->ik", rng.dirichlet((1, 1, 1), RAYS), chosen)
+    directions = rng.normal(size=(RAYS, 3))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    origins = points - size * rng.random((RAYS, 1)) * directions
+    rays = mesh.with_name("rays")
+    np.hstack([origins, np.zeros((RAYS, 1)), directions, np.full((RAYS, 1), 2 * size)]).astype("<f4").tofile(rays)
+
+    def distances(words: list[str]) -> np.ndarray:
+        hits = mesh.with_name("hits")
+        subprocess.run([kerf, "cast", *words, "--rays", rays, "-o", hits], capture_output=True, check=True)
+        return np.minimum(np.fromfile(hits, "<f4"), 2 * size)
+
+    tolerance = 2e-3 * size + 1e-6 * np.abs(points).max(axis=1)
+    return float(np.mean(np.abs(distances(model) - distances([str(mesh)])) <= tolerance))
 
 
 def verdict_on(kerf: str, model: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         mesh = Path(folder, "solid.stl")
-        runs = [
-            subprocess.run([kerf, *words, model, *OPTIONS], capture_output=True, text=True, errors="replace")
-            for words in (["export", "-o", str(mesh)], ["check", "--json"])
-        ]
-        if failed := [run for run in runs if run.returncode]:
-            return f"{'no solid' if len(failed) == 2 else 'FAIL'}: {failed[0].stderr.strip()[-160:]!r}"
-        facts, report = facts_of(read_stl(mesh)), json.loads(runs[1].stdout)
-    difference = abs(facts["volume"] - report["volume"])
-    is_same = difference <= max(1e-3 * facts["volume"], report["volume_error"])
-    return f"{'ok' if is_same and is_printable(facts) else 'FAIL'}: {100 * difference / facts['volume']:.4f}% apart"
+        run = subprocess.run(
+            [kerf, "export", "-o", mesh, model, *OPTIONS], capture_output=True, text=True, errors="replace"
+        )
+        if run.returncode:
+            return f"no solid: {run.stderr.strip()[-160:]!r}"
+        try:
+            share = agreement(kerf, [model, *OPTIONS], mesh)
+        except subprocess.CalledProcessError as error:
+            return f"FAIL: {error.stderr.strip()[-160:]!r}"
+        passes = share >= LEAST_AGREEMENT and is_printable(facts_of(read_stl(mesh)))
+    return f"{'ok' if passes else 'FAIL'}: {100 * share:.2f}% of rays agree"
 
 
 def main() -> None:

@@ -324,14 +324,6 @@ typedef struct {
 } Camera;
 ASSERT_SIZE(Camera, 96);
 
-typedef struct {
-  float wall;           // Thinner walls are too thin.
-  float overhang_sine;  // Of the steepest lean from the vertical that is no overhang.
-  float bed_height;     // What is lower lies on the printer's bed.
-  uint unused;
-} PrintLimits;
-ASSERT_SIZE(PrintLimits, 16);
-
 // The arguments of `trace`: one sample for every pixel of some rows.
 typedef struct {
   Camera camera;
@@ -409,15 +401,18 @@ typedef struct {
 } DenoiseParams;
 ASSERT_SIZE(DenoiseParams, 128);
 
-enum { MAP_OF_NOTHING, MAP_OF_THICKNESS, MAP_OF_OVERHANG };
+// A map has a color for what passes, one for each of so many materials, and one for a section's cap.
+enum { MAP_MATERIALS = 2 };
 
 typedef struct {
   Camera camera;
-  PrintLimits limits;
+  float4 bed;  // Its lowest corner, and the size of its sides.
   uint width, height;
   uint first_row, end_row;
-  uint map;
-  uint unused[3];
+  uint first_map_material;  // NO_INDEX if there is no map.
+  float bed_height;
+  float grid_spacing;  // Zero if there is no bed.
+  uint unused;
 } OverlayParams;
 ASSERT_SIZE(OverlayParams, 144);
 
@@ -495,37 +490,6 @@ typedef struct {
 } RayGrid;
 ASSERT_SIZE(RayGrid, 32);
 enum { BUCKETS_PER_RUN = 64 };
-
-// Checks --------------------------------------------------------------------------------------------------------------
-
-// What lines minimize, beside summing volume and area: nothing, a coordinate, the thickness of a wall,
-// or the gap between two solids (the volume is then that of their overlap).
-enum { GOAL_VOLUME, GOAL_EXTREME, GOAL_WALL, GOAL_CLEARANCE };
-enum { LINES_PER_ITEM = 8 };
-
-// Parallel lines. Line i starts at `corner`, plus i steps, plus some fraction of `side`.
-typedef struct {
-  float4 corner, side, step;
-  float4 direction;  // w: no solid is entered beyond this distance.
-  float4 center;     // For moments. w: the area that a line stands for.
-  float4 axis;       // Of GOAL_EXTREME.
-  PrintLimits limits;
-  uint2 instances;
-  uint goal;
-  uint shift;  // Of the fractions.
-  uint first_item;
-  uint unused[3];
-} LineBundle;
-ASSERT_SIZE(LineBundle, 144);
-
-// Over the lines of one work-item.
-typedef struct {
-  float4 moments;  // The first moments of the chords, and in w their length.
-  float4 least;    // Where the score was lowest, and in w that score.
-  float area, thin_area, overhang_area;
-  uint rays;
-} LineSums;
-ASSERT_SIZE(LineSums, 48);
 
 // Photons -------------------------------------------------------------------------------------------------------------
 

@@ -60,7 +60,7 @@ foreach(model ${openscad_cases})
   set_tests_properties(MatchesOpenscad.${name} PROPERTIES ${properties})
 endforeach()
 
-foreach(cases wrong solids snapshots)
+foreach(cases wrong solids snapshots checks)
   add_test(NAME KnownAnswers.${cases}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/solid/check.py $<TARGET_FILE:kerf> ${CMAKE_CURRENT_SOURCE_DIR}/solid/${cases})
   set_tests_properties(KnownAnswers.${cases} PROPERTIES ${properties})

@@ -19,7 +19,8 @@ INLINE uint2 reordered(uint2 pixel, uint width, const global uint2* order) {
 // `rays` are those of one work-item.
 INLINE void count_rays(global TileStats* stats, uint rays) {
   atomic_add(&stats->rays, rays);
-  atomic_max(&stats->max_path_rays, rays);
+  // On a CPU this is a loop, which a plain load mostly saves.
+  if (LOCKSTEP || rays > stats->max_path_rays) atomic_max(&stats->max_path_rays, rays);
 }
 
 // Work-items in lockstep take as long as the longest path among them.

@@ -47,8 +47,9 @@ SCALAR_KERNEL void trace(SCENE_PARAMETERS, TraceParams pass, global float4* rest
     traversal_samples[index] = counts.sample;
   }
 
+  // First, since on a CPU an atomic waits for the stores before it.
+  count_rays(tile_stats + tile_of(pixel, pass.width), scene.rays_cast);
   float4 sample = moments_of(radiance);
   if (TRANSPARENT) sample.w = alpha;
   add_sample(&pass, sums + index, sample);
-  count_rays(tile_stats + tile_of(pixel, pass.width), scene.rays_cast);
 }

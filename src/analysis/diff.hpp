@@ -6,6 +6,9 @@
 
 namespace kerf {
 
+/// By default, what is thinner is no change.
+constexpr double kDiffTolerance = 0.01;
+
 /// The material that only one of the solids has.
 struct SolidChange {
   /// A connected piece of it.

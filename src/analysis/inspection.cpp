@@ -6,6 +6,7 @@
 
 #include "analysis/parts.hpp"
 #include "compile/defaults.hpp"
+#include "scene/mesh_node.hpp"
 
 namespace kerf {
 namespace {
@@ -100,26 +101,20 @@ NodePtr overlays_in(const Node& node, MaterialId first) {
   return group_like(node, std::move(found));
 }
 
-/// The grid lines are thin boxes, so that the model occludes them. Those along the axes are red and green.
-NodePtr grid_under(Scene& scene) {
-  const double spacing = grid_spacing(scene.subject);
-  const double extent = max_component(scene.subject.size());
-  const auto first = glm::floor((scene.subject.low - 0.3 * extent) / spacing);
-  const auto last = glm::ceil((scene.subject.high + 0.3 * extent) / spacing);
-  const auto material_override = [&](glm::vec3 color) { return scene.add_material({.color = color, .specular = 0}); };
-  const std::array axis_paints{material_override({0.03F, 0.45F, 0.05F}), material_override({0.7F, 0.03F, 0.03F})};
-  Node grid{.material = material_override(glm::vec3(0.18F))};
-  for (const int across : {0, 1}) {
-    for (auto i = std::llround(first[across]); i <= std::llround(last[across]); ++i) {
-      Box bar{first * spacing, last * spacing};
-      bar.low[across] = bar.high[across] = static_cast<double>(i) * spacing;
-      bar.low.z = bar.high.z = scene.ground.value_or(scene.subject.low.z);
-      const auto half = extent * glm::dvec3(1, 1, 0.4) * (i == 0 ? 0.003 : 0.0015);
-      grid.children.push_back(make_node({.shape = Box{bar.low - half, bar.high + half},
-                                         .material = i == 0 ? std::optional(axis_paints.at(across)) : std::nullopt}));
+/// The sheets float just above the surface.
+NodePtr sheets_of(const SurfaceMap& map, Scene& scene) {
+  const double lift = 5e-4 * glm::length(scene.subject.size());
+  Node sheets{.is_sectioned = scene.section.has_value()};
+  scene.first_map_material = scene.materials.size();
+  for (auto corners : {map.failing, map.bridges}) {
+    for (size_t i = 0; i < corners.size(); i += 3) {
+      const auto area = glm::cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i]);
+      for (size_t k = i; k < i + 3 && area != glm::dvec3(0); ++k) corners[k] += lift * glm::normalize(area);
     }
+    sheets.children.push_back(make_node(
+        {.children = {make_mesh_node(std::move(corners), {})}, .material = scene.add_material(kModelMaterial)}));
   }
-  return make_node(grid);
+  return make_node(std::move(sheets));
 }
 
 }  // namespace
@@ -128,11 +123,14 @@ Inspection resolved(const InspectionById& inspection, const NodeIds& ids) {
   Inspection result{{},
                     ids.path_of(inspection.isolated).value_or(NodePath()),
                     inspection.ghosts,
-                    inspection.grid,
+
                     inspection.cut,
                     inspection.overlays,
                     inspection.by_part,
-                    inspection.explosion};
+                    inspection.explosion,
+                    inspection.part_names,
+                    inspection.map,
+                    inspection.changes};
   for (const auto id : inspection.hidden) {
     if (auto path = ids.path_of(id)) result.hidden.push_back(std::move(*path));
   }
@@ -158,7 +156,11 @@ Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, 
   if (scene.kind == Scene::Kind::composed) add_default_lighting(scene);
   const auto shown = visible_tree(scene.root.children.front(), inspection);
   scene.root.children = {shown ? shown : make_node({})};
-  if (shown && inspection.by_part) scene.root.children = {taken_apart(shown, inspection.explosion, scene)};
+  if (shown && inspection.by_part) {
+    const auto parts =
+        parts_of(shown, scene.kind != Scene::Kind::composed, present_part_names(*shown, inspection.part_names));
+    scene.root.children = {taken_apart(shown, parts, inspection.explosion, scene)};
+  }
   const auto overlays =
       shown && inspection.overlays ? overlays_in(*shown, static_cast<MaterialId>(scene.materials.size())) : nullptr;
   if (overlays) {
@@ -168,6 +170,13 @@ Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, 
     // A model that is all ghost is framed by that.
     if (finite_bounds(*shown).empty()) scene.subject = bounds;
   }
+  if (const auto& changes = inspection.changes) {
+    const auto first = static_cast<MaterialId>(scene.materials.size());
+    std::ranges::copy(changes->materials, std::back_inserter(scene.materials));
+    const auto tree = remap_materials(changes->root.children.front(), [&](MaterialId id) { return first + id; });
+    scene.root.children = {scale_to_millimeters(tree, 1 / scene.millimeters_per_unit)};
+    if (scene.kind == Scene::Kind::y_up_model) scene.kind = Scene::Kind::z_up_model;
+  }
   auto stage = with_defaults(std::move(scene), aspect, stop);
   if (inspection.cut) apply_section(stage, *inspection.cut, inspection.by_part);
   // The ground must stay the last object.
@@ -175,8 +184,8 @@ Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, 
   if (const auto ghosts = inspection.ghosts && shown ? ghosts_in(shown, false) : nullptr) {
     add(make_node({.children = {ghosts}, .material = stage.add_material(kGhost)}));
   }
-  if (overlays) add(overlays);
-  if (inspection.grid && stage.subject.finite()) add(grid_under(stage));
+  if (overlays && !inspection.map) add(overlays);
+  if (inspection.map) add(sheets_of(*inspection.map, stage));
   return stage;
 }
 

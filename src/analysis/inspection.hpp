@@ -6,17 +6,25 @@
 
 namespace kerf {
 
-/// Changes that only affect how a scene is viewed: hiding, isolating, sections, cutters' ghosts and the grid.
+/// Pieces of a model's surface, in its upright frame: those that fail a check, and those that pass only as bridges.
+struct SurfaceMap {
+  Triangles failing, bridges;
+};
+
+/// Changes that only affect how a scene is viewed: hiding, isolating, sections, cutters' ghosts, maps and changes.
 template <class NodeName>
 struct BasicInspection {
   std::vector<NodeName> hidden;
   NodeName isolated{};  ///< Everything outside this node is hidden. By default, the root.
   bool ghosts = false;
-  bool grid = false;
   std::optional<SectionPlane> cut;
   bool overlays = true;  ///< Those of OpenSCAD's `#` and `%`.
   bool by_part = false;  ///< Each part is an object of its own color, and a section shows where they overlap.
   float explosion = 0;   ///< With `by_part`: how far they move apart, relative to their distance from the middle.
+  std::vector<std::string> part_names;  ///< As `CheckOptions::parts`.
+  std::shared_ptr<const SurfaceMap> map;
+  std::shared_ptr<const Scene>
+      changes;  ///< A `make_diff_scene` in millimeters, which is shown in place of the objects.
 
   bool operator==(const BasicInspection&) const = default;
 };

@@ -70,28 +70,41 @@ bool is_on_cap(const Inspection& inspection, const PickPoint& pick_point) {
   return inspection.cut && std::abs(inspection.cut->height_of(pick_point.point)) < kOnCapPixels * pick_point.pixel;
 }
 
-}  // namespace
-
-std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& pick_point) {
+/// The nearest to its surface first.
+std::vector<Nearby> rank_primitives(const Node& tree, const Inspection& inspection, const PickPoint& pick_point,
+                                    bool on_cap) {
   auto found = PrimitiveSearch(tree, inspection, pick_point).found;
-  const bool on_cap = is_on_cap(inspection, pick_point);
   // A ghost is a little inside its cutter.
   const double farthest = inspection.ghosts ? pick_point.reach() : pick_point.pixel;
   std::erase_if(found, [&](const Nearby& each) {
     return on_cap ? each.cuts || each.height > 0 : std::abs(each.height) > (each.cuts ? farthest : pick_point.pixel);
   });
-  if (found.empty()) return std::nullopt;
   std::ranges::stable_sort(found, {}, [&](const Nearby& each) {
     return std::round(std::abs(each.height) / (kFlushPixels * pick_point.pixel));
   });
-  // Several faces may lie in one plane. A wall that is thinner than a pixel passes no test, so the nearest is taken.
+  // Several faces may lie in one plane. A wall that is thinner than a pixel passes no test, so the nearest stays first.
   constexpr size_t kMostTested = 16;
   const bool tests =
       found.size() > 1 && !on_cap && !inspection.ghosts && inspection.hidden.empty() && inspection.isolated.empty();
   for (size_t i = 0; tests && i < std::min(found.size(), kMostTested); ++i) {
-    if (bounds_its_ancestors(tree, found[i], pick_point)) return found[i].path;
+    if (!bounds_its_ancestors(tree, found[i], pick_point)) continue;
+    std::swap(found[0], found[i]);
+    break;
   }
-  return found.front().path;
+  return found;
+}
+
+}  // namespace
+
+std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& pick_point) {
+  const auto found = rank_primitives(tree, inspection, pick_point, is_on_cap(inspection, pick_point));
+  return found.empty() ? std::nullopt : std::optional(found.front().path);
+}
+
+std::vector<NodePath> primitives_through(const Node& tree, const Inspection& inspection, const PickPoint& pick_point) {
+  std::vector<NodePath> paths;
+  for (auto& each : rank_primitives(tree, inspection, pick_point, false)) paths.push_back(std::move(each.path));
+  return paths;
 }
 
 std::string kind_of(const Node& node) {

@@ -10,6 +10,9 @@ namespace kerf {
 /// The visible primitive whose surface is at the point or, on a section's cap, the primitive that is cut there.
 std::optional<NodePath> primitive_at(const Node& tree, const Inspection& inspection, const PickPoint& pick_point);
 
+/// All whose surfaces pass through the point. The one that shows there is first.
+std::vector<NodePath> primitives_through(const Node& tree, const Inspection& inspection, const PickPoint& pick_point);
+
 /// What its OpenSCAD statement calls, or else its name, or else its shape or operation.
 std::string kind_of(const Node& node);
 

@@ -1,150 +1,124 @@
+// The solid is meshed within a thin beam around the line of sight, where its edges and corners are those of that mesh.
+// The beam's frame has the line as its Z axis.
 #include "analysis/snapping.hpp"
 
 #include <algorithm>
-#include <glm/gtc/quaternion.hpp>
+
+#include "analysis/check/mesh_tree.hpp"
+#include "modeling/meshing.hpp"
+#include "scene/solid_tree.hpp"
+#include "solid/bodies.hpp"
+#include "solid/polygons.hpp"
 
 namespace kerf {
 namespace {
 
-constexpr int kNewtonSteps = 4;
-/// Each may cost a few traversals of the whole tree.
-constexpr size_t kMaxCrossings = 16;
-constexpr int kSides = 6;
-constexpr double kOnSurfacePixels = 1e-3;
-constexpr double kBesideEdgePixels = 0.05;
+constexpr size_t kMostSnappedTriangles = 500'000;
+/// That of the creases in the picture.
+constexpr double kCreaseCosine = 0.84;
 
-struct Placed {
-  const Node* node;
-  glm::dmat4 transform;  ///< To the world: from an object's parent, or from a primitive itself.
-};
+/// A right-handed frame with that Z axis.
+glm::dmat4 frame_along(const glm::dvec3& origin, const glm::dvec3& z) {
+  const auto x = glm::normalize(glm::cross(solid::kOblique, z));
+  return glm::dmat4x3(x, glm::cross(z, x), z, origin);
+}
 
-/// A point where the surface of a primitive crosses the cut. That may be inside its object, or cut away.
-struct Crossing {
-  Placed object, primitive;
-  glm::dvec3 point;
-  glm::dvec3 outward{0};  ///< In the plane.
-};
+size_t count_triangles(const Node& node) {
+  const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+  size_t count = mesh != nullptr ? (*mesh)->triangle_count() : 0;
+  for (const auto& child : node.children) count += count_triangles(*child);
+  return count;
+}
 
-class EdgeSearch {
+NodePtr frozen_at(const NodePtr& node, double time) {
+  auto below = replace_children(node, [&](const NodePtr& child) { return frozen_at(child, time); });
+  if (!node->spin) return below;
+  const auto still = std::make_shared<Node>(*below);
+  still->transform = world_transform(glm::dmat4(1), *node, time);
+  still->spin.reset();
+  return still;
+}
+
+/// Adds what each object has within all the `limits`. Objects stay apart, so a seam between two is an edge.
+void add_objects(const NodePtr& node, const glm::dmat4& frame, const std::vector<NodePtr>& limits, double sagitta,
+                 solid::IndexedMesh& mesh) {
+  if (node->is(CsgOp::group)) {
+    for (const auto& child : node->children) add_objects(child, frame * node->transform, limits, sagitta, mesh);
+    return;
+  }
+  const auto within = std::make_unique<Node>(Node{.shape = CsgOp::intersect, .children = limits});
+  within->children.push_back(make_node({.children = {node}, .transform = frame}));
+  solid::append_mesh(mesh, modeling::mesh_solid(*within, sagitta, {}));
+}
+
+class BeamSearch {
  public:
-  EdgeSearch(const SectionPlane& cut, const PickPoint& pick_point) : cut_(cut), pick_point_(pick_point) {}
+  BeamSearch(solid::IndexedMesh mesh, const Bounds& beam, double pixel)
+      : surface_(std::move(mesh), {}), inside_(beam.grown(glm::dvec3(-pixel / 100))), pixel_(pixel) {}
 
-  std::optional<Crossing> nearest_in(const Node& tree) {
-    visit(tree, glm::dmat4(1), nullptr);
-    keep_nearest();
-    add_corners();
-    keep_nearest();
-    const auto edge = std::ranges::find_if(found_, [&](const Crossing& each) { return is_edge(each); });
-    return edge == found_.end() ? std::nullopt : std::optional(*edge);
+  [[nodiscard]] std::optional<Landmark> find() const {
+    const auto twins = solid::find_twins(surface_.mesh());
+    std::vector<Landmark> candidates;
+    std::vector<int> creases(surface_.mesh().vertices.size());
+    for (std::uint32_t half_edge = 0; half_edge < twins.size(); ++half_edge) {
+      const auto edge = surface_.edge(half_edge);
+      if (glm::dot(surface_.normal(half_edge / 3), surface_.normal(twins[half_edge] / 3)) > kCreaseCosine) continue;
+      if (!inside_.contains(checking::center_of(edge))) continue;
+      if (++creases[solid::corner_at(surface_.mesh(), half_edge)] == 3)
+        candidates.push_back({Landmark::Kind::corner, edge[0]});
+      const glm::dvec2 across(edge[1] - edge[0]);
+      const double share = -glm::dot(glm::dvec2(edge[0]), across) / glm::dot(across, across);
+      if (glm::length(across) > 1e-3 * checking::length_of(edge)) {
+        candidates.push_back({Landmark::Kind::edge, glm::mix(edge[0], edge[1], std::clamp(share, 0.0, 1.0)),
+                              glm::normalize(edge[1] - edge[0])});
+      }
+    }
+    std::ranges::stable_sort(candidates, {}, [&](const Landmark& each) {
+      return std::tuple(each.kind, std::round(100 * glm::length(glm::dvec2(each.point)) / pixel_), each.point.z);
+    });
+    const auto best = std::ranges::find_if(candidates, [&](const Landmark& each) {
+      return glm::length(glm::dvec2(each.point)) <= PickPoint::kReachInPixels * pixel_ &&
+             !surface_.cast(each.point, {0, 0, -1}, pixel_);
+    });
+    if (best != candidates.end()) return *best;
+    const auto hit = surface_.cast({0, 0, inside_.low.z}, {0, 0, 1}, 0);
+    if (!hit) return std::nullopt;
+    return Landmark{Landmark::Kind::face, {0, 0, inside_.low.z + hit->distance}, surface_.normal(hit->triangle)};
   }
 
  private:
-  /// `object` is null among groups.
-  void visit(const Node& node, const glm::dmat4& parent, const Placed* object) {
-    const Placed own{&node, parent};
-    if (object == nullptr && !node.is(CsgOp::group)) object = &own;
-    const auto to_world = world_transform(parent, node, pick_point_.time);
-    if (!std::holds_alternative<CsgOp>(node.shape)) add_crossing(*object, node, to_world);
-    for (const auto& child : node.children) visit(*child, to_world, object);
-  }
-
-  [[gnu::noinline]] void add_crossing(const Placed& object, const Node& primitive, const glm::dmat4& to_world) {
-    const auto nearest = distance_to_primitive(primitive.shape, to_world, pick_point_);
-    if (!nearest || std::abs(nearest->height) > pick_point_.reach()) return;
-    const Crossing start{object, {&primitive, to_world}, pick_point_.point};
-    if (auto crossing = start; project_to_surface(crossing)) return found_.push_back(crossing);
-    // The nearest face is parallel to the section plane, as in a thin plate. A nearby point may find a side face.
-    const auto across = across_cut();
-    for (int side = 0; side < kSides; ++side) {
-      auto crossing = start;
-      crossing.point += pick_point_.reach() * turned(across, side);
-      if (!project_to_surface(crossing)) continue;
-      crossing.point =
-          pick_point_.point + glm::dot(crossing.point - pick_point_.point, crossing.outward) * crossing.outward;
-      if (project_to_surface(crossing)) found_.push_back(crossing);
-    }
-  }
-
-  [[nodiscard]] glm::dvec3 across_cut() const {
-    return glm::normalize(
-        glm::cross(cut_.normal, std::abs(cut_.normal.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
-  }
-
-  /// A direction in the section plane, one of `kSides`. None is parallel or perpendicular to `way`.
-  [[nodiscard]] glm::dvec3 turned(const glm::dvec3& way, int side) const {
-    return glm::angleAxis(glm::radians(15 + 360.0 * side / kSides), cut_.normal) * way;
-  }
-
-  /// Projects the point on its surface within the section plane, and returns whether that is within the radius.
-  bool project_to_surface(Crossing& crossing) const {
-    auto& [object, primitive, point, outward] = crossing;
-    for (int step = 0; step < kNewtonSteps; ++step) {
-      const auto nearest =
-          distance_to_primitive(primitive.node->shape, primitive.transform, {point, pick_point_.pixel});
-      if (!nearest) return false;
-      const auto along = nearest->normal - glm::dot(nearest->normal, cut_.normal) * cut_.normal;
-      outward = glm::normalize(along);
-      point -= nearest->height / glm::length(along) * outward;
-      if (!(glm::distance(point, pick_point_.point) <= pick_point_.reach())) return false;
-      if (std::abs(nearest->height) < kOnSurfacePixels * pick_point_.pixel) return true;
-    }
-    return false;
-  }
-
-  /// Beyond the corner that two primitives make, neither has an edge to offer.
-  void add_corners() {
-    const auto crossings = found_;
-    for (auto a = crossings.begin(); a != crossings.end(); ++a) {
-      for (auto b = a + 1; b != crossings.end(); ++b) {
-        auto corner = *a;
-        const auto along = glm::cross(a->outward, cut_.normal);
-        corner.point += glm::dot(b->point - a->point, b->outward) / glm::dot(along, b->outward) * along;
-        if (glm::distance(corner.point, pick_point_.point) <= pick_point_.reach() && project_to_surface(corner))
-          found_.push_back(corner);
-      }
-    }
-  }
-
-  void keep_nearest() {
-    std::ranges::stable_sort(found_, {},
-                             [&](const Crossing& each) { return glm::distance(each.point, pick_point_.point); });
-    found_.resize(std::min(found_.size(), kMaxCrossings));
-  }
-
-  /// Whether the point is on the object's boundary: some, but not all, of its neighbors are inside.
-  [[nodiscard]] bool is_edge(const Crossing& crossing) const {
-    const auto inward = glm::inverse(crossing.object.transform);
-    int inside = 0;
-    for (int side = 0; side < kSides; ++side) {
-      const auto beside = crossing.point + kBesideEdgePixels * pick_point_.pixel * turned(crossing.outward, side);
-      if (contains(*crossing.object.node, inward * glm::dvec4(beside, 1), pick_point_.time)) ++inside;
-    }
-    return inside % kSides != 0;
-  }
-
-  SectionPlane cut_;
-  PickPoint pick_point_;
-  std::vector<Crossing> found_;
+  checking::MeshTree surface_;
+  Bounds inside_;  ///< Without the beam's own faces.
+  double pixel_;
 };
 
 }  // namespace
 
-std::optional<glm::dvec3> edge_near(const NodePtr& tree, const Inspection& inspection, const PickPoint& pick_point,
-                                    const std::optional<glm::dvec3>& from) {
+std::optional<Landmark> snap(const NodePtr& tree, const Inspection& inspection, const Bounds& subject,
+                             const Sightline& line) {
   const auto shown = visible_tree(tree, inspection);
-  if (!shown || !inspection.cut) return std::nullopt;
-  const auto nearest_to = [&](const glm::dvec3& point) {
-    return EdgeSearch(*inspection.cut, {point, pick_point.pixel, pick_point.time}).nearest_in(*shown);
-  };
-  const auto edge = nearest_to(pick_point.point);
-  if (!edge || !from) return edge ? std::optional(edge->point) : std::nullopt;
+  if (!shown || !subject.finite() || count_triangles(*shown) > kMostSnappedTriangles) return std::nullopt;
+  const auto to_world = frame_along(line.origin, line.direction);
+  const auto to_beam = glm::inverse(to_world);
+  const double radius = 1.5 * PickPoint::kReachInPixels * line.pixel;
+  const auto depths = transformed(subject, to_beam).grown(glm::dvec3(radius));
+  const Bounds beam{{-radius, -radius, std::max(depths.low.z, 0.0)},
+                    {radius, radius, std::min(depths.high.z, line.hit.value_or(HUGE_VAL) + 4 * radius)}};
+  if (beam.empty()) return std::nullopt;
+  std::vector limits{make_node({.shape = Box{beam.low, beam.high}})};
+  if (const auto& cut = inspection.cut)
+    limits.push_back(
+        make_node({.shape = Plane(), .transform = to_beam * frame_along(cut->offset * cut->normal, cut->normal)}));
 
-  const auto along = glm::cross(edge->outward, inspection.cut->normal);
-  const auto square = edge->point + glm::dot(*from - edge->point, along) * along;
-  const bool is_near =
-      glm::distance(square, edge->point) < pick_point.reach() && glm::distance(square, *from) > pick_point.pixel;
-  const auto there = is_near ? nearest_to(square) : std::nullopt;
-  return there && glm::distance(there->point, square) < kOnSurfacePixels * pick_point.pixel ? square : edge->point;
+  std::vector<std::string> unused_warnings;
+  solid::IndexedMesh mesh;
+  add_objects(make_solid_tree(frozen_at(shown, line.time), unused_warnings), to_beam, limits,
+              std::max(line.pixel / 30, 2e-5 * glm::length(subject.size())), mesh);
+  auto found = mesh.triangles.empty() ? std::nullopt : BeamSearch(std::move(mesh), beam, line.pixel).find();
+  if (!found) return std::nullopt;
+  found->point = to_world * glm::dvec4(found->point, 1);
+  found->direction = glm::dmat3(to_world) * found->direction;
+  return found;
 }
 
 }  // namespace kerf

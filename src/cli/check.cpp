@@ -2,8 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/check_text.hpp"
-#include "analysis/checker.hpp"
+#include "analysis/check/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "util/fail.hpp"
@@ -13,7 +12,7 @@ namespace {
 
 using nlohmann::ordered_json;
 
-constexpr const char* kOnePart = "not looked for, since all of it is one part";
+constexpr const char* kOnePart = "not looked for, since all of it is one part; --parts names others";
 
 void set_estimate(ordered_json& object, const std::string& key, const Estimate& estimate) {
   object[key] = estimate.value;
@@ -35,6 +34,18 @@ ordered_json pairs_json(const CheckReport& report, const std::vector<CheckReport
   return list;
 }
 
+/// `add_figures` puts what is particular to an item before its place.
+ordered_json places_json(const auto& items, const auto& add_figures) {
+  auto list = ordered_json::array();
+  for (const auto& item : items) {
+    auto& entry = list.emplace_back(ordered_json::object());
+    add_figures(entry, item);
+    entry["at"] = item.at;
+    entry["source"] = source_json(item.source);
+  }
+  return list;
+}
+
 ordered_json report_json(const CheckCommand& command, const CheckReport& report) {
   ordered_json json{{"bounds", {{"low", report.low}, {"high", report.high}}}, {"bounds_error", report.bounds_error}};
   set_estimate(json, "volume", report.volume);
@@ -46,6 +57,7 @@ ordered_json report_json(const CheckCommand& command, const CheckReport& report)
     auto& entry = json["parts"].emplace_back(ordered_json{{"name", part.name}, {"source", source_json(part.source)}});
     set_estimate(entry, "volume", part.volume);
   }
+  json["bodies"] = places_json(report.bodies, [](auto& entry, const auto& body) { entry["volume"] = body.volume; });
   json["clashes"] = pairs_json(report, report.clashes, "volume");
   json["gaps"] = pairs_json(report, report.gaps, "distance");
   auto& walls = json["walls"] = {
@@ -56,24 +68,62 @@ ordered_json report_json(const CheckCommand& command, const CheckReport& report)
   }
   walls["source"] = source_json(report.walls.source);
   set_estimate(walls, "area", report.walls.area);
-  set_estimate(json["overhang"] = {{"limit", command.options.overhang}}, "area", report.overhang_area);
+  walls["regions"] = places_json(report.walls.regions, [](auto& entry, const auto& region) {
+    entry = {{"area", region.area}, {"thinnest", region.thinnest}};
+  });
+  auto& overhang = json["overhang"] = {{"limit", command.options.overhang}, {"bridge", command.options.bridge}};
+  set_estimate(overhang, "area", report.overhang_area);
+  overhang["regions"] =
+      places_json(report.overhangs, [](auto& entry, const auto& region) { entry["area"] = region.area; });
+  json["islands"] = places_json(report.islands, [](auto& /*entry*/, const auto& /*island*/) {});
   json["build_ms"] = report.build_ms;
   json["check_ms"] = report.check_ms;
   return json;
 }
 
+std::string place_text(const CheckReport& report, const CheckReport::Point& at) {
+  const double size = glm::distance(as_vector(report.low), as_vector(report.high));
+  return fmt::format("at ({})", to_string(at, std::min(1e-3 * size, 0.3)));
+}
+
+/// `figures_of` gives the columns before an item's place.
+void print_places(const std::string& title, const CheckReport& report, const auto& items, const auto& figures_of) {
+  Rows rows;
+  for (const auto& item : items) {
+    auto& row = rows.emplace_back(figures_of(item));
+    row.insert(row.end(), {place_text(report, item.at), to_string(item.source)});
+  }
+  print_section(title, rows);
+}
+
+void print_printing(const CheckOptions& options, const CheckReport& report) {
+  using Row = Rows::value_type;
+  const auto area_text = [](const Estimate& area) { return area.value > 0 ? "area " + to_string(area) : "none"; };
+  const auto& walls = report.walls;
+  print_section("Printing",
+                {{"thinnest wall", walls.thinnest ? to_string(*walls.thinnest) : "no faces oppose each other",
+                  walls.thinnest ? place_text(report, walls.at) + "  " + to_string(walls.source) : ""},
+                 {fmt::format("walls under {:g}", options.wall), area_text(walls.area), ""},
+                 {fmt::format("overhangs past {:g} degrees", options.overhang), area_text(report.overhang_area), ""}});
+  print_places("Thin walls", report, walls.regions, [](const auto& region) {
+    return Row{"area " + format_figure(region.area, 3), format_figure(region.thinnest, 3) + " thick"};
+  });
+  print_places("Overhangs", report, report.overhangs,
+               [](const auto& region) { return Row{"area " + format_figure(region.area, 3)}; });
+  print_places("Starts in the air", report, report.islands, [](const auto& /*island*/) { return Row(); });
+}
+
 void print_report(const CheckCommand& command, const CheckReport& report) {
-  const double size =
-      std::hypot(report.high[0] - report.low[0], report.high[1] - report.low[1], report.high[2] - report.low[2]);
-  const auto place = [&](const CheckReport::Point& at) { return fmt::format("at ({})", to_string(at, 1e-3 * size)); };
+  const auto place = [&](const CheckReport::Point& at) { return place_text(report, at); };
   Rows whole{
       {"size", size_of(report),
        fmt::format("from ({}) to ({})", to_string(report.low, report.bounds_error),
                    to_string(report.high, report.bounds_error))},
       {"volume", to_string(report.volume)},
       {"area", to_string(report.area)},
-      {"center of mass", fmt::format("({}) ± {:.1g}", to_string(report.center_of_mass, report.center_of_mass_error / 3),
-                                     report.center_of_mass_error)}};
+      {"center of mass", fmt::format("({})", to_string(report.center_of_mass, std::max(report.center_of_mass_error,
+                                                                                       5 * report.bounds_error)))},
+      {"bodies", std::to_string(report.bodies.size())}};
   if (command.density) whole.push_back({"mass", to_string(mass_of(report.volume, *command.density)) + " g"});
   print_table(whole, 0);
 
@@ -92,15 +142,11 @@ void print_report(const CheckCommand& command, const CheckReport& report) {
   if (parts.size() > 1) print_section("Parts", parts);
   print_section("Clashes", clashes.empty() ? Rows{{parts.size() > 1 ? "none" : kOnePart}} : clashes);
   print_section("Gaps", gaps);
-
-  const auto area_text = [](const Estimate& area) { return area.value > 0 ? "area " + to_string(area) : "none"; };
-  const auto& walls = report.walls;
-  print_section(
-      "Printing",
-      {{"thinnest wall", walls.thinnest ? to_string(*walls.thinnest) : "no faces oppose each other",
-        walls.thinnest ? place(walls.at) + "  " + to_string(walls.source) : ""},
-       {fmt::format("walls under {:g}", command.options.wall), area_text(walls.area), ""},
-       {fmt::format("overhangs past {:g} degrees", command.options.overhang), area_text(report.overhang_area), ""}});
+  if (report.bodies.size() > 1) {
+    print_places("Bodies", report, report.bodies,
+                 [](const auto& body) { return Rows::value_type{"volume " + format_figure(body.volume)}; });
+  }
+  print_printing(command.options, report);
 }
 
 std::vector<std::string> faults_in(const CheckCommand& command, const CheckReport& report) {
@@ -109,11 +155,11 @@ std::vector<std::string> faults_in(const CheckCommand& command, const CheckRepor
   if (asked("clash") && report.parts.size() == 1) print_warning(fmt::format("clashes were {}", kOnePart));
   if (asked("clash") && !report.clashes.empty())
     faults.push_back(names_of(report, report.clashes[0]) + " clash (if they are one piece, put them in a union)");
-  if (const auto& thinnest = report.walls.thinnest;
-      asked("wall") && thinnest && thinnest->value < least_wall(command.options.wall, thinnest->error))
+  if (asked("wall") && !report.walls.regions.empty())
     faults.push_back(fmt::format("a wall is thinner than {:g}", command.options.wall));
   if (asked("overhang") && report.overhang_area.value > 0)
     faults.push_back(fmt::format("it overhangs by more than {:g} degrees", command.options.overhang));
+  if (asked("overhang") && !report.islands.empty()) faults.emplace_back("a piece of it starts in the air");
   return faults;
 }
 
@@ -122,7 +168,6 @@ std::vector<std::string> faults_in(const CheckCommand& command, const CheckRepor
 void run(const CheckCommand& command) {
   const auto scene = load_scene(command.file, command.load);
   print_warnings(*scene);
-  print_driver_warnings(command.options.device.choice);
   CheckReport report;
   try {
     report = check(*scene, command.options);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "analysis/diff.hpp"
 #include "kerf/kerf.hpp"
 #include "viewer/viewer.hpp"
 
@@ -66,7 +67,7 @@ struct DiffCommand {
   std::filesystem::path picture;
   LoadOptions load;
   RenderOptions options{.mode = Mode::preview, .samples = 16};
-  double tolerance = 0.01;
+  double tolerance = kDiffTolerance;
   bool json = false;
 };
 

@@ -2,8 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/check_text.hpp"
-#include "analysis/clusters.hpp"
+#include "analysis/check/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"

@@ -173,6 +173,13 @@ void add_check(CLI::App& parent) {
              "The thinnest that a wall should be (default 0.8)");
   add_parsed(app, "--overhang", command.options.overhang, "DEGREES", number_within(0.0, 90.0),
              "The most that a face should lean from the vertical (default 45)");
+  add_parsed(app, "--bridge", command.options.bridge, "LENGTH", number_within(0.0, 1e9),
+             "The longest overhang that passes if it is held on both sides (default 10)");
+  app.add_option("--parts", command.options.parts, "Modules: each call of one is a part")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all()
+      ->type_name("NAME,...");
   add_parsed(app, "--density", command.density, "G/CM3", number_within(0.0, 1e9),
              "Give the mass in grams, for lengths in millimeters");
   app.add_option("--fail-on", command.fail_on, "Exit with status 1 if there is any of these")
@@ -182,7 +189,7 @@ void add_check(CLI::App& parent) {
       ->check(CLI::IsMember({"clash", "wall", "overhang"}))
       ->type_name("LIST");
   add_load_options(app, command.load);
-  add_device_options(app, command.options.device);
+  add_device_options(*app.add_option_group(""), command.options.device);
   app.add_flag("--json", command.json, "Print the report as JSON");
 }
 

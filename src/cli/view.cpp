@@ -51,6 +51,7 @@ nlohmann::ordered_json to_json(const viewer::Summary& summary) {
           {"selection", summary.selection},
           {"selection_source", to_string(summary.selection_source)},
           {"measured", summary.measured ? nlohmann::ordered_json(point(*summary.measured)) : nullptr},
+          {"diameters", summary.diameters},
           {"compiles", summary.compiles},
           {"edit_to_picture", timed(stats.edits.median(&EditStats::to_picture_ms))},
           {"rebuild", timed(stats.edits.median(&EditStats::rebuild_ms))},

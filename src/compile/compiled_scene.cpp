@@ -40,6 +40,7 @@ class SceneCompiler {
     blases_.link(compiled_);
     for (size_t i = 0; i < instances_.size(); ++i) instances_[i].blas = slots_[i]->get();
     compiled_.ground_height = scene_.ground;
+    compiled_.first_map_material = scene_.first_map_material.value_or(NO_INDEX);
     add_tlas(instances_, motions_, compiled_);
     add_volume_priorities(instances_, motions_, compiled_);
     add_lights(scene_.lights, instances_, motions_, compiled_);

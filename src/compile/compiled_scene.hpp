@@ -35,6 +35,7 @@ struct CompiledScene {
   gpu::Floor floor = kNoFloor;
   /// In the scene's world, if the floor is the ground under a bare model. That is invisible from below.
   std::optional<double> ground_height;
+  std::uint32_t first_map_material = NO_INDEX;
   SegmentedArray<gpu::BvhNode> nodes;
   SegmentedArray<gpu::Triangle> triangles;
   SegmentedArray<gpu::FaceMaterial> face_materials;  ///< With gaps for plain meshes.

@@ -81,6 +81,7 @@ size_t DeviceScene::update(const CompiledScene& compiled) {
   box_ = compiled.box;
   floor_ = compiled.floor;
   ground_height_ = compiled.ground_height;
+  first_map_material_ = compiled.first_map_material;
   is_studio_ = compiled.is_studio;
   moves_ = compiled.moves();
   simple_light_count_ = compiled.simple_light_count;

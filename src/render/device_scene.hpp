@@ -46,6 +46,7 @@ class DeviceScene {
 
   [[nodiscard]] std::uint32_t ground_instance() const { return ground_height_ ? floor_.instance : NO_INDEX; }
   [[nodiscard]] const FloatBox& box() const { return box_; }
+  [[nodiscard]] std::uint32_t first_map_material() const { return first_map_material_; }
   [[nodiscard]] bool is_studio() const { return is_studio_; }
 
   [[nodiscard]] size_t bytes() const { return bytes_; }
@@ -65,6 +66,7 @@ class DeviceScene {
   FloatBox box_{};
   gpu::Floor floor_ = kNoFloor;
   std::optional<double> ground_height_;
+  std::uint32_t first_map_material_ = NO_INDEX;
   bool moves_ = false;
   bool is_studio_ = false;
   std::uint32_t simple_light_count_ = 0;

@@ -10,12 +10,15 @@ OverlayPainter::OverlayPainter(Device device, Program program, Features features
 void OverlayPainter::run(const View& view, const DeviceScene& scene, Queue& queue, const Events& after) {
   constexpr LocalSize kOverlayGroup{8, 8};
   constexpr gpu::uint kUntimedRows = 64;
-  gpu::OverlayParams params{
-      .camera = device_camera(view, scene.origin()),
-      .limits = {view.map.wall, view.map.overhang_sine, static_cast<float>(view.map.bed_height - scene.origin().z)},
-      .width = static_cast<gpu::uint>(view.size.width),
-      .height = static_cast<gpu::uint>(view.size.height),
-      .map = static_cast<gpu::uint>(view.map.kind)};
+  gpu::OverlayParams params{.camera = device_camera(view, scene.origin()),
+                            .width = static_cast<gpu::uint>(view.size.width),
+                            .height = static_cast<gpu::uint>(view.size.height),
+                            .first_map_material = view.map ? scene.first_map_material() : NO_INDEX};
+  if (const auto& bed = view.bed) {
+    params.bed = {bed->low - glm::dvec2(scene.origin()), bed->high - bed->low};
+    params.bed_height = static_cast<float>(bed->height - scene.origin().z);
+    params.grid_spacing = static_cast<float>(bed->spacing);
+  }
   if (const size_t count = size_t{params.width} * params.height; count > paint_.size()) {
     surfaces_ = {device_, count};
     paint_ = {device_, count};

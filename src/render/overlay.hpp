@@ -6,9 +6,9 @@
 
 namespace kerf {
 
-/// Those of the maps, in sRGB: for what passes, and then from the worst. See `map_color` in kernels/overlay.cl.
+/// Those of a map, in sRGB: for what passes, for what fails, for a bridge, and for a section's cap.
 inline const std::vector<glm::u8vec4> kMapColors{
-    {226, 229, 234, 255}, {232, 36, 52, 255}, {255, 166, 40, 255}, {246, 226, 96, 255}, {120, 190, 236, 255}};
+    {226, 229, 234, 255}, {232, 36, 52, 255}, {120, 190, 236, 255}, {206, 184, 140, 255}};
 
 /// Paints a view's edges and its map, for post-processing to lay over the picture.
 class OverlayPainter {

@@ -9,14 +9,12 @@
 
 namespace kerf {
 
-/// Colors that are painted over a model. The limits are those of `gpu::PrintLimits`.
-struct SurfaceMap {
-  enum class Kind { none, thickness, overhang };
-
-  Kind kind = Kind::none;
-  float wall = 0, overhang_sine = 0;
-  double bed_height = 0;
-  bool operator==(const SurfaceMap&) const = default;
+/// A rectangle with a grid, which is painted on the ground.
+struct PrintBed {
+  glm::dvec2 low{0}, high{0};
+  double height = 0;
+  double spacing = 1;  ///< Of the strong lines. There are faint ones at every fifth of that.
+  bool operator==(const PrintBed&) const = default;
 };
 
 /// Everything that determines an image's radiance. Samples accumulate while it stays the same.
@@ -36,14 +34,15 @@ struct View {
   bool counts_lanes = false;  ///< The kernels that would draw it count their work, and their busy lanes.
   bool edges = false;
   bool transparent = false;
-  SurfaceMap map;
+  bool map = false;  ///< If the scene has a map, that is painted in flat colors.
+  std::optional<PrintBed> bed;
   bool is_general = false;  ///< It is traced by a slower program, which suits every scene.
   /// If the view is a strip of an image: the number of rows above and below it.
   int rows_above = 0, rows_below = 0;
   bool operator==(const View&) const = default;
 
   [[nodiscard]] bool is_denoised() const { return denoise && mode == Mode::path && heat == Heat::none; }
-  [[nodiscard]] bool has_overlay() const { return (edges || map.kind != SurfaceMap::Kind::none) && heat == Heat::none; }
+  [[nodiscard]] bool has_overlay() const { return (edges || map || bed) && heat == Heat::none; }
   [[nodiscard]] bool has_alpha() const { return transparent && heat == Heat::none; }
   [[nodiscard]] bool counts_work() const { return counts_lanes || heat != Heat::none; }
   [[nodiscard]] bool keeps_guides() const { return guides || is_denoised(); }

@@ -71,6 +71,8 @@ struct Scene {
     bool by_part = false;  ///< Each object is capped in its own material, and `cap` is for where they overlap.
   };
   std::optional<Section> section;
+  /// Set by `with_inspection`, where sheets of this material and the next lie on the model as a map of its faults.
+  std::optional<MaterialId> first_map_material;
 
   MaterialId add_material(const Material& material) {
     materials.push_back(material);

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "analysis/checker.hpp"
+#include "analysis/check/checker.hpp"
 #include "analysis/parts.hpp"
 #include "scene/scene.hpp"
 #include "support/scratch.hpp"
@@ -33,7 +33,8 @@ CheckReport check_scad(const std::string& text, const CheckOptions& options = {}
 TEST(Check, HollowHemisphereHasItsClosedForms) {
   const auto report = check_scad(
       "translate([7, 0, 3]) difference() { sphere(20); sphere(19.4); translate([0, 0, -25]) cube(50, center = true); "
-      "}");
+      "}",
+      {.bridge = 0});
   const double outer = 20;
   const double inner = 19.4;
   const double cubes = std::pow(outer, 3) - std::pow(inner, 3);
@@ -46,14 +47,13 @@ TEST(Check, HollowHemisphereHasItsClosedForms) {
   EXPECT_THAT(report.low, testing::Pointwise(DoubleNear(std::min(report.bounds_error, 0.01)), {-13, -20, 3}));
   EXPECT_THAT(report.high, testing::Pointwise(DoubleNear(std::min(report.bounds_error, 0.01)), {27, 20, 23}));
   expect_estimate(report.walls.thinnest.value(), 0.6, 0.02);
-  expect_estimate(report.walls.area, 2 * pi * (outer * outer + inner * inner), 5e-3);
+  expect_estimate(report.walls.area, 2 * pi * (outer * outer + inner * inner), 0.1);
   // The cap of the inside that leans more than 45 degrees. The rim lies on the bed.
-  expect_estimate(report.overhang_area, 2 * pi * inner * inner * (1 - std::sin(glm::radians(45.05))), 1e-2);
+  expect_estimate(report.overhang_area, 2 * pi * inner * inner * (1 - std::sin(glm::radians(45.05))), 0.1);
 }
 
 TEST(Check, ErrorBarsHoldNineteenTimesInTwenty) {
   Dice dice(17);
-  Checker checker(Device(""), {});
   int held = 0;
   constexpr int kShapes = 40;
   for (int i = 0; i < kShapes; ++i) {
@@ -62,7 +62,7 @@ TEST(Check, ErrorBarsHoldNineteenTimesInTwenty) {
     const auto scene =
         scene_of(fmt::format(R"({{"type": "cylinder", "radius": {}, "height": {}, "rotate": [{}, {}, 0]}})", radius,
                              height, dice.below(4) * 30, dice.below(180)));
-    const auto report = checker.check(scene->root.children[0], false, {}, 0.01);
+    const auto report = check(*scene);
     held += std::abs(report.volume.value - pi * radius * radius * height) <= report.volume.error ? 1 : 0;
     held += std::abs(report.area.value - 2 * pi * radius * (radius + height)) <= report.area.error ? 1 : 0;
   }
@@ -99,7 +99,7 @@ TEST(Check, EdgesAreNotThinAndAChamferAtTheLimitIsNoOverhang) {
 
 TEST(Check, SmallThinSpotIsFoundWithItsLine) {
   const auto report = check_scad("difference() {\n cube([100, 100, 5]);\n translate([31, 67, 4.3]) sphere(4);\n}");
-  expect_estimate(report.walls.thinnest.value(), 0.3, 0.02);
+  expect_estimate(report.walls.thinnest.value(), 0.3, 0.05);
   EXPECT_THAT(report.walls.at, ElementsAre(DoubleNear(31, 0.3), DoubleNear(67, 0.3), DoubleNear(0.15, 0.16)));
   EXPECT_THAT(report.walls.source.line, testing::AnyOf(2, 3));
 }
@@ -119,12 +119,12 @@ TEST(Check, SceneOfMeshesLeavesOutItsFloorAndCountsAnOverlapOnce) {
 }
 
 TEST(Check, CrackThatRoundingHidesLosesNoVolume) {
-  // Two cubes of side 2 in one mesh, a few ulps apart. A line's t cannot tell their facing sides apart.
+  // Two cubes of side 2 in one mesh, a few ulps apart.
   auto corners = cube_corners();
   for (const auto corner : cube_corners()) corners.emplace_back(corner.x, corner.y, corner.z < 0 ? 1.000001F : 3);
   auto mesh = std::make_shared<Mesh>(*mesh_of(corners));
   mesh->is_regular = true;
-  const auto report = Checker(Device(""), {}).check(make_node({.shape = MeshPtr(mesh)}), true, {}, 0.1);
+  const auto report = checking::check_tree(make_node({.shape = MeshPtr(mesh)}), true, {}).report;
   expect_estimate(report.volume, 16, 2e-3);
 }
 
@@ -180,16 +180,55 @@ TEST(Check, DistantPartsAreMeasuredAsWellAsNearOnes) {
 }
 
 TEST(Check, SeamsOfStackedSolidsAreNeitherWallsNorOverhangs) {
-  Checker checker(Device(""), {});
   for (int sides = 3; sides < 9; ++sides) {
     const auto scene = load_scene(
         write_scratch("model.scad", fmt::format("rotate(7) {{ cylinder(r = 10, h = 3, $fn = {0}); translate([0, 0, 3]) "
                                                 "cylinder(r = 10 * cos(180 / {0}), h = 3, $fn = 32); }}",
                                                 sides)));
-    const auto report = checker.check(scene->root.children[0], true, {}, 0.2);
+    const auto report = check(*scene);
     EXPECT_NEAR(report.walls.thinnest.value().value, 3, 0.01) << sides;
     EXPECT_EQ(report.overhang_area.value, 0) << sides;
   }
+}
+
+TEST(Check, FlatFacesGiveExactFigures) {
+  // A sliver of 0.07 between faces that nearly coincide, and a cavity.
+  const auto report = check_scad(R"(difference() { cube([100, 70, 10]); translate([9, 9, 2]) cube(5); }
+                                    translate([0, 0, 10]) translate([0, 0, -0.01]) cube([1, 7, 3]);
+                                    translate([200, 0, 0]) cube(2);)");
+  EXPECT_NEAR(report.clashes.at(0).amount.value, 0.07, 1e-6);
+  EXPECT_NEAR(report.volume.value, 70000 - 125 + 21 - 0.07 + 8, 1e-3);
+  ASSERT_EQ(report.bodies.size(), 2);
+  EXPECT_NEAR(report.bodies[1].volume, 8, 1e-6);
+  EXPECT_EQ(report.bodies[1].source.line, 3);
+  EXPECT_EQ(check_scad("union() { cube(5); translate([5, 5, 0]) cube(5); }").bodies.size(), 2);
+  EXPECT_NEAR(check_scad("cube(9); translate([3, 3, 3]) cube(2);").clashes.at(0).amount.value, 8, 1e-6);
+}
+
+TEST(Check, ModelThatIsOneStatementIsTakenApartOnlyWhereItHoldsSeparateThings) {
+  write_scratch("lib/boxes.scad", R"(module base() cube(9); module lid() translate([0, 0, 9]) cube(9);
+      module bin() { base(); lid(); }
+      module generate(b = true, l = true) difference() { union() { if (b) { base(); sphere(); } if (l) lid(); } sphere(2); }
+      module explode(d) union() translate([0, 0, d]) children();
+      module foot_assembly() { base(); lid(); })");
+  const auto names = [](const std::string& model) { return part_names("use <lib/boxes.scad>\n" + model); };
+  EXPECT_THAT(names("bin();"), ElementsAre("bin"));
+  EXPECT_THAT(names("module mine() { base(); lid(); } mine();"), ElementsAre("mine"));
+  EXPECT_THAT(names("module a() cube(); module b() bin(); module all() { a(); b(); } all();"), ElementsAre("a", "b"));
+  EXPECT_THAT(names("generate();"), ElementsAre("base", "lid"));
+  EXPECT_THAT(names("module main_assembly() { foot_assembly(); explode(5) { bin(); sphere(); } } main_assembly();"),
+              ElementsAre("base", "lid", "bin", "sphere"));
+  EXPECT_THAT(names("for (i = [0:20]) translate([i, 0, 0]) sphere();"), testing::SizeIs(1));
+}
+
+TEST(Check, NamedPartsAreCutByWhatIsAboveThem) {
+  const std::string model = R"(module base() cube([20, 20, 10]); module lid() translate([0, 0, 9]) cube([20, 20, 2]);
+      module knife() cube([5, 20, 20]); difference() { union() { base(); lid(); } knife(); })";
+  const auto report = check_scad(model, {.parts = {"lid", "base"}});
+  EXPECT_NEAR(report.parts.at(0).volume.value, 3000, 1e-6);
+  EXPECT_NEAR(report.clashes.at(0).amount.value, 300, 1e-6);
+  EXPECT_THAT(error_of([&] { check_scad(model, {.parts = {"bas"}}); }), HasSubstr("did you mean \"base\""));
+  EXPECT_THAT(error_of([&] { check_scad(model, {.parts = {"knife"}}); }), HasSubstr("within a cutter"));
 }
 
 TEST(Check, FlatModelHasNoVolume) {

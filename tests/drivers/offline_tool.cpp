@@ -48,7 +48,6 @@ nlohmann::ordered_json programs() {
   add("ray sorting", "sort_rays.cl", "");
   add("denoiser", "denoise.cl", "");
   add("post", "post.cl", "");
-  add("check", "check.cl", everything);
   add("overlay", "overlay.cl", everything);
   add("locate", "locate.cl", everything);
   add("driver check", "driver_check.cl", everything,

@@ -1,5 +1,6 @@
 // The pictures of a bare model: its studio, edges, transparency and maps.
 #include "support/studio.hpp"
+#include "analysis/check/checker.hpp"
 #include "analysis/inspection.hpp"
 #include "render/overlay.hpp"
 #include "render/still.hpp"
@@ -74,16 +75,29 @@ TEST(Transparent, ShadowFadesOutBeforeTheFrame) {
   EXPECT_GT(inside, 80);
 }
 
-TEST(SurfaceMaps, MarkWhatIsTooThinAndWhatOverhangs) {
+TEST(SurfaceMaps, MarkWhatTheCheckFinds) {
   const std::string model = "translate([-10, -10, 0]) cube([10, 20, 5]); translate([0, -10, 4.5]) cube([10, 20, 0.5]);";
-  for (const auto kind : {SurfaceMap::Kind::thickness, SurfaceMap::Kind::overhang}) {
+  const auto mapped = checking::check_tree(load_scene(write_scratch("model.scad", model))->root.children[0], true, {});
+  for (const auto& failing : {mapped.thin, mapped.unsupported}) {
     // From below, +X is at the left.
-    const auto picture = drawn(model, {0, 0, 1}, [&](View& view) { view.map = {kind, 0.8F, 0.71F, 0.01F}; });
+    const auto picture = drawn(model, {0, 0, 1}, [&](View& view) { view.map = true; },
+                               {.map = std::make_shared<SurfaceMap>(SurfaceMap{failing})});
     for (const auto& [x, index] : {std::pair(10, 1), {22, 0}}) {
       const auto shown = glm::normalize(glm::vec3(shown_at(picture, x, 16)));
       EXPECT_THAT(shown, is_color(glm::normalize(glm::vec3(kMapColors.at(index))), 0.01));
     }
   }
+}
+
+TEST(PrintBed, LightensTheGroundAlongItsLinesAndNotTheModel) {
+  const std::string model = "cube(8, center = true);";
+  const auto plain = drawn(model, {0, 0, -1}, [](View&) {});
+  const auto lined = drawn(model, {0, 0, -1}, [](View& view) { view.bed = {{-12.5, -12.5}, {12.5, 12.5}, -4.01, 10}; });
+  const auto gain = [&](int x, int y) { return shown_at(lined, x, y).r - shown_at(plain, x, y).r; };
+  EXPECT_EQ(gain(13, 16), 0);
+  EXPECT_EQ(gain(1, 16), 0);
+  EXPECT_GT(gain(8, 24), 5);
+  EXPECT_GT(gain(13, 24), 3 * gain(8, 24));
 }
 
 TEST(Parts, SectionCapsEachInItsColorAndAnOverlapInRed) {

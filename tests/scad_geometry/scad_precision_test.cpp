@@ -3,8 +3,9 @@
 
 #include <numbers>
 
-#include "analysis/checker.hpp"
+#include "analysis/check/text.hpp"
 #include "analysis/primitive_distance.hpp"
+#include "kerf/ray_caster.hpp"
 #include "scene/cropping.hpp"
 #include "support/pictures.hpp"
 #include "support/scratch.hpp"
@@ -20,11 +21,46 @@ struct KnownVolume {
   double volume;
 };
 
+/// The sum of the chords of parallel lines, which start on a Fibonacci lattice.
+double traced_volume(const Scene& scene, const Bounds& bounds) {
+  constexpr int kLines = 60'000;
+  const glm::dvec3 slant(0.13, 0.21, 1);
+  const auto direction = glm::normalize(slant * bounds.size());
+  const auto floats = [](const glm::vec3& v) { return std::array{v.x, v.y, v.z}; };
+  std::vector<Ray> rays;
+  for (int i = 0; i < kLines; ++i) {
+    const glm::dvec3 start(1.13 * (i + 0.5) / kLines - 0.13, 1.21 * glm::fract(i * std::numbers::phi) - 0.21, 0);
+    rays.push_back({.origin = floats((start - 0.1 * slant) * bounds.size()), .direction = floats(direction)});
+  }
+  // Rays are floats, so the solid comes to them.
+  const auto moved = std::make_shared<Scene>(scene);
+  moved->root.children = {make_node({.children = scene.root.children, .transform = translation(-bounds.low)})};
+  RayCaster caster(moved);
+  double chords = 0;
+  for (double sign = -1; !rays.empty(); sign = -sign) {
+    std::vector<RayHit> hits(rays.size());
+    caster.intersect(rays, hits);
+    std::vector<Ray> onward;
+    for (size_t i = 0; i < rays.size(); ++i) {
+      if (!hits[i].found()) continue;
+      chords += sign * hits[i].distance;
+      onward.emplace_back(rays[i]).tmin = hits[i].distance * 1.00001F;
+    }
+    rays = std::move(onward);
+  }
+  return chords * direction.z * 1.13 * 1.21 * bounds.size().x * bounds.size().y / kLines;
+}
+
+/// Of the solid that is meshed, and of the one that is traced.
 void expect_volumes(const std::vector<KnownVolume>& cases, const LoadOptions& options = {}) {
-  Checker checker(Device(""), {});
   for (const auto& [model, volume] : cases) {
     const auto scene = load_scene(write_scratch("m.scad", model), options);
-    EXPECT_NEAR(checker.check(scene->root.children[0], true, {}, 0.03).volume.value, volume, 2e-3 * volume) << model;
+    const auto report = check(*scene);
+    EXPECT_NEAR(report.volume.value, volume, 2e-3 * volume) << model;
+    // Lines miss bodies that are far apart.
+    if (const Bounds bounds{as_vector(report.low), as_vector(report.high)}; report.bodies.size() == 1) {
+      EXPECT_NEAR(traced_volume(*scene, bounds), volume, 3e-3 * volume) << model;
+    }
   }
 }
 

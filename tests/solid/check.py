@@ -7,7 +7,8 @@ A case is a .scad file with `// expect:` lines, or a .txt file that has them and
 `// options:` are given to every command. `// link: NAME TARGET` makes a symbolic link, in a copy of the case's folder.
 Other files are what the cases import.
 
-    volume V       by `kerf check`, to 0.2%; unless --no-export, also of a printable STL from `kerf export`
+    volume V       by `kerf check`, to 0.2%; unless --no-export, also of a printable STL from `kerf export`,
+                   which rays must meet where they meet the model
     size X Y Z     of the bounds
     thinnest T     to 5%
     mass M         at a density of 1.24
@@ -36,6 +37,7 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "bench"))
 from mesh_facts import facts_of, is_printable, read_stl  # noqa: E402
+from same_solid import LEAST_AGREEMENT, agreement  # noqa: E402
 
 
 class Wrong(Exception):
@@ -97,6 +99,10 @@ class Case:
                     need_close("exported volume", facts.get("volume"), float(value), 2e-3)
                     if not is_printable(facts):
                         raise Wrong(f"the STL is not printable: {facts}")
+                    if self.input.suffix == ".scad":
+                        share = agreement(self.kerf, [str(self.input), *self.options], self.scratch / "out.stl")
+                        if share < LEAST_AGREEMENT:
+                            raise Wrong(f"the traced solid meets only {share:.1%} of rays where the STL does")
             case "size":
                 bounds = self.report["bounds"]
                 need_close(

@@ -1,4 +1,4 @@
-#include "analysis/check_text.hpp"
+#include "analysis/check/text.hpp"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,17 @@ int decimals_for(double error) {
 
 }  // namespace
 
+std::string format_figure(double value, int digits) {
+  const int decimals = decimals_for(std::abs(value) * std::pow(10, 1 - digits));
+  const double scale = std::pow(10, decimals);
+  auto text = fmt::format("{:.{}f}", std::round(value * scale) / scale + 0.0, decimals);
+  if (text.find('.') != std::string::npos) text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
 std::string to_string(const Estimate& estimate) {
+  if (estimate.error <= 3e-4 * estimate.value) return format_figure(estimate.value);
   const int decimals = decimals_for(estimate.error);
   const double unit = std::pow(10, -decimals);
   return fmt::format("{1:.{0}f} ± {2:.{0}f}", decimals, estimate.value, std::ceil(estimate.error / unit) * unit);
