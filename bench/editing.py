@@ -70,7 +70,7 @@ def main() -> None:
     kerf = arguments.kerf
     with tempfile.TemporaryDirectory() as name, virtual_screen(1000, 700, Path(name)) as display:
         # Open the first solid in the tree, select a cutter, drag its position in the panel, and undo that.
-        gestures = [click(30, 89), click(130, 149), drag(730, 110), "key ctrl+z"]
+        gestures = [click(19, 74), click(130, 134), drag(730, 134), "key ctrl+z"]
         report = drive(kerf, BENCHMARK, gestures, Path(name), display)
         print_edits(f"dragging {report['selection']}", report)
 
@@ -78,8 +78,8 @@ def main() -> None:
         file.write_text(json.dumps(HERD))
         write_stl(file.with_suffix(".stl"), herd(read_obj(arguments.bunny), np.random.default_rng(1)))
         # Select the herd, open the Light panel, drag one field, and undo that, so that closing asks nothing.
-        for what, y in (("color", 84), ("light", 349), ("position", 214)):
-            gestures = [click(130, 69), click(780, 292), drag(790, y), "key ctrl+z"]
+        for what, y in (("color", 108), ("light", 373), ("position", 238)):
+            gestures = [click(130, 54), click(780, 316), drag(790, y), "key ctrl+z"]
             report = drive(kerf, file, gestures, Path(name), display)
             print_edits(f"herd, {what}", report)
         print_edits("herd, section", drive(kerf, file, SECTION, Path(name), display))

@@ -4,28 +4,29 @@
 #include <fmt/core.h>
 
 #include "device/compiler_process.hpp"
-#include "session/session_impl.hpp"
+#include "session/live_session.hpp"
 
 namespace kerf {
 namespace {
 
-void time_change(Session& session, const char* name, const std::function<void()>& change) {
+void time_change(LiveSession& session, const char* name, const std::function<void()>& change) {
   const Stopwatch total;
   change();
-  auto& impl = session.impl();
   double longest_gap = 0;
   int frames = 0;
-  for (Stopwatch gap;; impl.await_update()) {
-    const bool has_frame = session.update() != nullptr;
-    if (const auto failure = impl.workspace.failure() + impl.render_error(); !failure.empty()) throw Error(failure);
+  for (Stopwatch gap;; session.await_update()) {
+    session.update_scene();
+    const bool has_frame = session.update_frames();
+    if (const auto failure = session.workspace().failure() + session.render_error(); !failure.empty())
+      throw Error(failure);
     if (!has_frame) continue;
     longest_gap = std::max(longest_gap, gap.lap());
     ++frames;
-    auto& view = impl.settings.view;
+    auto& view = session.settings().view;
     view.camera.eye.z += 1e-3;
-    auto shown = *impl.frames.shown();
+    auto shown = *session.frames().shown();
     shown.view.camera = view.camera;
-    if (!impl.workspace.is_building() && shown.scene == impl.frames.scene() && shown.view == view) break;
+    if (!session.workspace().is_building() && shown.scene == session.frames().scene() && shown.view == view) break;
   }
   fmt::print("{:10} complete after {:5.0f} ms and {:4} frames; longest gap {:4.0f} ms\n", name, total.milliseconds(),
              frames, longest_gap);
@@ -33,7 +34,8 @@ void time_change(Session& session, const char* name, const std::function<void()>
 
 void run(const char* model, const char* device) {
   RenderOptions options{.size = {320, 200}, .mode = Mode::preview, .device = {.choice = device}};
-  Session session(model, {.render = options, .draws_while_compiling = true});
+  LiveSession session({.render = options, .draws_while_compiling = true});
+  session.workspace().open(model);
   const auto toggle = [&](const char* name, auto& option, const auto& value) {
     time_change(session, name, [&] {
       option = value;
@@ -46,8 +48,8 @@ void run(const char* model, const char* device) {
   toggle("denoise", options.denoise, true);
   toggle("section", options.section, AxisSection{0});
   time_change(session, "glass", [&] {
-    session.set("/materials", R"({"glass": {"transmission": 1}})");
-    session.set("/objects/0/material", R"("glass")");
+    session.workspace().document().set_json("/materials", R"({"glass": {"transmission": 1}})");
+    session.workspace().document().set_json("/objects/0/material", R"("glass")");
   });
   toggle("heat", options.heat, Heat::steps);
 }

@@ -18,7 +18,7 @@ from screen import virtual_screen
 
 MOVES = [9, 9, 9, -9, -9, -9, -9, -9, 9]
 GESTURES = [
-    "mousemove 760 188 sleep 0.2 mousedown 1 sleep 0.2",
+    "mousemove 760 82 sleep 0.2 mousedown 1 sleep 0.2",
     *(f"mousemove_relative -- {pixels} 0 sleep 0.1" for pixels in MOVES),
     "mouseup 1 sleep 0.2 key ctrl+z",
 ]

@@ -37,7 +37,7 @@ struct LoadOptions {
   bool is_only_exported = false;
 };
 
-/// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .ply .3mf .amf .gltf .glb`).
+/// Reads a kerf `.json` scene, an OpenSCAD `.scad` or `.csg`, or a mesh (`.stl .obj .off .ply .3mf .amf .gltf .glb`).
 /// Throws `Error`.
 std::shared_ptr<const Scene> load_scene(const std::filesystem::path& file, const LoadOptions& options = {});
 

@@ -109,11 +109,8 @@ class Session {
   /// The warnings and errors that now apply.
   [[nodiscard]] std::vector<std::string> messages() const;
 
-  /// For kerf's own window, whose panels show more than this interface has.
-  class Impl;
-  Impl& impl() { return *impl_; }
-
  private:
+  class Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -15,6 +15,8 @@ constexpr double kSlowestMotionMilliseconds = 50;
 /// A frame of a view at rest has as many samples as fit into one refresh of the screen.
 constexpr double kRefreshMilliseconds = 14;
 constexpr int kMaxSamplesPerFrame = 32;
+/// With fewer, a path-traced picture has more noise or blotches than a preview has faults.
+constexpr int kFirstDenoisedSamples = 6, kFirstRawSamples = 32;
 constexpr int kCoarsestDivisor = 8;
 
 double pixels_of(Size size) { return 1.0 * size.width * size.height; }
@@ -46,7 +48,18 @@ std::optional<FrameRequest> FrameScheduler::next_request() {
   const bool in_motion = std::exchange(changed_, false) || since_change_.milliseconds() < kSettlingMilliseconds;
   const bool path_keeps_up =
       view.denoise && pixel_cost(Mode::path).work_within(kSlowestMotionMilliseconds, 0) >= pixels_of(view.size);
-  if (in_motion && settings_.preview_in_motion && !path_keeps_up) view.mode = Mode::preview;
+  const int limit = settings_.sample_limit.value_or(view.mode == Mode::path ? kPathSamples : kPreviewSamples);
+  // On a slow device a sharp preview comes first, and stays until paths make a better picture.
+  if (view.mode == Mode::path && settings_.preview_in_motion && !path_keeps_up) {
+    auto preview = view;
+    preview.mode = Mode::preview;
+    const auto shows = [&](const View& each) { return shown_ && shown_->scene == scene_ && shown_->view == each; };
+    if (in_motion || !(shows(view) || shows(preview))) {
+      view = preview;
+    } else if (!shows(view)) {
+      next.batch.samples = std::min(limit, view.denoise ? kFirstDenoisedSamples : kFirstRawSamples);
+    }
+  }
   if (in_motion && settings_.adaptive_resolution) view.size = size_in_motion(view.size, pixel_cost(view.mode));
   const bool is_reduced = view != settings_.view;
   // If frames in motion were cancelled too, none would ever be shown.
@@ -63,7 +76,6 @@ std::optional<FrameRequest> FrameScheduler::next_request() {
   if (shown_) traced.look = shown_->look;
   if (!shown_ || scene_ != shown_->scene || traced != *shown_) return next;
 
-  const int limit = settings_.sample_limit.value_or(view.mode == Mode::path ? kPathSamples : kPreviewSamples);
   const int fitting =
       pixel_cost(view.mode).count_within(kRefreshMilliseconds / pixels_of(view.size), 1, kMaxSamplesPerFrame);
   next.batch.samples = is_reduced ? 0 : std::clamp(limit - samples_, 0, fitting);

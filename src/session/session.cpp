@@ -2,7 +2,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <nlohmann/json.hpp>
 
-#include "session/session_impl.hpp"
+#include "session/live_session.hpp"
 #include "session/tree_rows.hpp"
 #include "util/fail.hpp"
 
@@ -10,14 +10,14 @@ namespace kerf {
 namespace {
 
 /// An edit needs the file to be open, but not the earlier edits to be built, or valid.
-Workspace& opened(Session::Impl& session) {
-  if (!session.workspace.is_open()) session.await_scene();
-  if (!session.workspace.is_open()) fail("this session was made from a scene, so it has no file to edit");
-  return session.workspace;
+Workspace& opened(LiveSession& session) {
+  if (!session.workspace().is_open()) session.await_scene();
+  if (!session.workspace().is_open()) fail("this session was made from a scene, so it has no file to edit");
+  return session.workspace();
 }
 
 template <class Use>
-auto with_document(Session::Impl& session, const std::string& pointer, Use use) try {
+auto with_document(LiveSession& session, const std::string& pointer, Use use) try {
   auto& document = opened(session).document();
   document.end_step();
   return use(document);
@@ -39,9 +39,13 @@ void list_nodes(const Workspace& workspace, const Node& parent, NodePath& path, 
 
 }  // namespace
 
+class Session::Impl : public LiveSession {
+  using LiveSession::LiveSession;
+};
+
 Session::Session(const std::filesystem::path& file, SessionOptions options)
     : impl_(std::make_unique<Impl>(std::move(options))) {
-  impl_->workspace.open(file);
+  impl_->workspace().open(file);
 }
 
 Session::Session(const Scene& scene, SessionOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {
@@ -57,18 +61,18 @@ void Session::set_scene(const Scene& scene) { impl_->set_scene(scene); }
 void Session::set_options(const RenderOptions& options) { impl_->set_options(options); }
 
 Viewpoint Session::camera() {
-  if (!impl_->frames.scene()) impl_->await_scene();
-  const auto& camera = impl_->settings.view.camera;
+  if (!impl_->frames().scene()) impl_->await_scene();
+  const auto& camera = impl_->settings().view.camera;
   return {{camera.eye.x, camera.eye.y, camera.eye.z}, {camera.target.x, camera.target.y, camera.target.z}};
 }
 
 void Session::set_camera(const Viewpoint& viewpoint) {
-  if (!impl_->frames.scene()) impl_->await_scene();
-  auto view = impl_->settings.view;
+  if (!impl_->frames().scene()) impl_->await_scene();
+  auto view = impl_->settings().view;
   view.camera.eye = glm::make_vec3(viewpoint.eye.data());
   view.camera.target = glm::make_vec3(viewpoint.target.data());
   validate(view);
-  impl_->settings.view = view;
+  impl_->settings().view = view;
 }
 
 std::string Session::get(const std::string& pointer) {
@@ -89,7 +93,7 @@ bool Session::redo() { return opened(*impl_).document().redo(); }
 
 void Session::save(const std::filesystem::path& file) {
   impl_->await_scene();
-  opened(*impl_).save(file, impl_->settings.view);
+  opened(*impl_).save(file, impl_->settings().view);
 }
 
 std::vector<NodeInfo> Session::nodes() {
@@ -113,18 +117,18 @@ const Frame& Session::next_frame() {
     impl_->await_scene();
     const bool has_arrived = impl_->update_frames();
     if (const auto render_error = impl_->render_error(); !render_error.empty()) throw Error(render_error);
-    if (impl_->frames.is_current() && (has_arrived || impl_->frames.converged())) return impl_->frame;
+    if (impl_->frames().is_current() && (has_arrived || impl_->frames().converged())) return impl_->frame();
   }
 }
 
 const Frame* Session::update() {
   impl_->update_scene();
-  return impl_->update_frames() ? &impl_->frame : nullptr;
+  return impl_->update_frames() ? &impl_->frame() : nullptr;
 }
 
 Picture Session::render() { return impl_->render(); }
 
-std::vector<std::string> Session::messages() const { return texts_of(impl_->workspace.messages); }
+std::vector<std::string> Session::messages() const { return texts_of(impl_->workspace().messages); }
 
 Picture render(const Scene& scene, const RenderOptions& options) {
   return Session(scene, {.render = options}).render();

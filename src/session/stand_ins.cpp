@@ -8,8 +8,8 @@ namespace kerf {
 namespace {
 
 View drop_overlay(View view) {
-  view.edges = false;
-  view.map = {};
+  view.edges = view.map = false;
+  view.bed.reset();
   return view;
 }
 
@@ -44,7 +44,7 @@ std::optional<View> StandIns::find_drawable(const View& view) const {
   auto undenoised = view;
   undenoised.denoise = false;
   auto preview = simplest(view);
-  std::tie(preview.edges, preview.map) = std::tie(view.edges, view.map);
+  std::tie(preview.edges, preview.map, preview.bed) = std::tie(view.edges, view.map, view.bed);
   for (const auto& each : {undenoised, preview, drop_overlay(view), simplest(view), make_general(view)}) {
     if (count(each, pending) + count(each, failed) == 0) return each;
   }

@@ -35,9 +35,8 @@ void Workspace::open(const fs::path& file) {
   opening_ = is_building_ = true;
   replaceable_text_ = document_ ? document_->text() : nullptr;
   if (!document_) watch(file);
-  builder_.submit(requested_ = {file, nullptr, smooth_,
-                                file == file_ ? inspection : InspectionById{.grid = inspection.grid},
-                                special_definitions()});
+  builder_.submit(
+      requested_ = {file, nullptr, smooth_, file == file_ ? inspection : InspectionById(), special_definitions()});
 }
 
 void Workspace::save(const fs::path& file, const View& view) {
@@ -151,9 +150,9 @@ Workspace::Update Workspace::take(BuildResult result) {
     failure_ = failure->message;
     if (opens && document_ && result.request.file != file_) {
       opening_ = false;
-      messages.push_back(std::exchange(failure_, ""));
+      messages.push_back(Message::error(std::exchange(failure_, "")));
     } else {
-      replace_load_messages({failure_});
+      replace_load_messages({Message::error(failure_)});
     }
     return Update::failure;
   }
@@ -181,16 +180,11 @@ Workspace::Update Workspace::take(BuildResult result) {
   return is_new ? Update::file : Update::scene;
 }
 
-void Workspace::dismiss_load_messages() {
-  if (messages.empty()) return;
-  const std::set<Message> own(load_messages_.begin(), load_messages_.end());
-  std::erase_if(messages, [&](const Message& each) { return own.contains(each); });
-}
-
 /// Dismissed warnings stay dismissed until the list changes.
 void Workspace::replace_load_messages(const Messages& latest) {
   if (latest == load_messages_) return;
-  dismiss_load_messages();
+  const std::set<Message> own(load_messages_.begin(), load_messages_.end());
+  std::erase_if(messages, [&](const Message& each) { return own.contains(each); });
   load_messages_ = latest;
   messages.insert(messages.end(), latest.begin(), latest.end());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/snapping.hpp"
 #include "exporting/export.hpp"
 #include "render/view.hpp"
 #include "session/scene_builder.hpp"
@@ -53,12 +54,8 @@ class Workspace {
   [[nodiscard]] bool reads(const std::filesystem::path& file) const { return builder_.has_read(file); }
   /// Throws if it does.
   void protect_input(const std::filesystem::path& output) const;
-  /// The echoes and warnings of the latest load, or its error. Dismissing messages leaves them.
-  [[nodiscard]] const Messages& load_messages() const { return load_messages_; }
   /// The error of the latest load, if it failed.
   [[nodiscard]] const std::string& failure() const { return failure_; }
-
-  void dismiss_load_messages();
 
   /// Shows a status message for a few seconds.
   void confirm(std::string what) {
@@ -71,7 +68,7 @@ class Workspace {
   InspectionById inspection;
   std::map<NodeId, Document::Text> text_when_hidden;  ///< The document as it was when each was hidden.
   std::optional<NodeId> selection;
-  std::vector<glm::dvec3> measured;  ///< Up to two points.
+  std::vector<Landmark> measured;  ///< Up to two.
   Messages messages;
 
  private:

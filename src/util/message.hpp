@@ -12,9 +12,16 @@ struct Message {
   template <std::convertible_to<std::string> Text>
   Message(Text line, bool echoes = false) : text(std::move(line)), is_echo(echoes) {}
 
+  static Message error(std::string line) {
+    Message message(std::move(line));
+    message.is_error = true;
+    return message;
+  }
+
   std::string text;  ///< With its place.
   bool is_echo;
-  bool is_note = false;  ///< Nothing is wrong with the result, so `--hardwarnings` lets it pass.
+  bool is_error = false;  ///< Something that the user asked for has not happened.
+  bool is_note = false;   ///< Nothing is wrong with the result, so `--hardwarnings` lets it pass.
 
   auto operator<=>(const Message&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };

@@ -13,7 +13,6 @@
 #include "util/files.hpp"
 #include "util/os.hpp"
 #include "viewer/file_actions.hpp"
-#include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
@@ -40,16 +39,26 @@ void redo(const ViewerContext& context) { travel(&Document::redo, context); }
 
 void frame_all(const ViewerContext& context) {
   auto& view = context.settings.view;
-  const auto window = ImGui::GetIO().DisplaySize;
-  const double aspect = context.ui.show_panels
-                            ? aspect_between_panels({static_cast<int>(window.x), static_cast<int>(window.y)})
-                            : window.x / window.y;
-  view.camera = framing(view.camera, context.workspace.built()->scene.subject, aspect);
+  view.camera = framing(view.camera, context.workspace.built()->scene.subject, context.ui.layout.framing_aspect());
 }
 
 void look_from(Side side, const ViewerContext& context) {
   context.settings.view.camera = seen_from(context.settings.view.camera, side);
   frame_all(context);
+}
+
+void fly_to(const glm::dvec3& place, std::optional<double> cut_before, const ViewerContext& context) {
+  auto& camera = context.settings.view.camera;
+  const auto& scene = context.workspace.built()->scene;
+  const auto at = place / scene.millimeters_per_unit;
+  camera = framing(camera, Bounds{at, at}.grown(glm::dvec3(0.12 * glm::length(scene.subject.size()))), 1);
+  auto& inspection = context.workspace.inspection;
+  inspection.explosion = 0;
+  const int axis = Bounds::centered(glm::abs(camera.target - camera.eye)).longest_axis();
+  inspection.cut.reset();
+  if (!cut_before) return;
+  inspection.cut = section_facing(camera, axis, {}, at[axis]);
+  inspection.cut->offset += *cut_before / scene.millimeters_per_unit;
 }
 
 void hide_selection(const ViewerContext& context) {
@@ -150,8 +159,8 @@ void reseed_rands(const ViewerContext& context) {
 void open_in_editor(const SourceSpan& place, Workspace& workspace) try {
   if (place.file) os::launch(editor_command(place));
 } catch (const Error& error) {
-  workspace.messages.push_back(std::string(error.what()) +
-                               ". Name your editor in KERF_EDITOR, such as \"code\" or \"gvim +{line} {file}\"");
+  workspace.messages.push_back(Message::error(
+      std::string(error.what()) + ". Name your editor in KERF_EDITOR, such as \"code\" or \"gvim +{line} {file}\""));
 }
 
 void open_selection_in_editor(const ViewerContext& context) {

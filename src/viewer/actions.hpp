@@ -11,6 +11,8 @@ void redo(const ViewerContext& context);
 /// Moves the camera so that everything visible is in view.
 void frame_all(const ViewerContext& context);
 void look_from(Side side, const ViewerContext& context);
+/// It keeps the camera's direction, and may cut the model open so far before the place. Both are in millimeters.
+void fly_to(const glm::dvec3& place, std::optional<double> cut_before, const ViewerContext& context);
 
 void hide_selection(const ViewerContext& context);
 void isolate_selection(const ViewerContext& context);

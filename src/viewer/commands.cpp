@@ -20,6 +20,13 @@ struct Command {
   bool needs_scene = true;
 };
 
+/// A button of the toolbar, and the key of its command.
+struct Tool {
+  const char* label;
+  SDL_Keycode key;
+  int modifiers;
+};
+
 struct Menu {
   const char* name;
   std::vector<Command> commands;
@@ -77,20 +84,22 @@ const std::vector<Menu> kMenus{
       {"Pause", SDLK_SPACE, kPlain, nullptr, [](D d) -> bool& { return d.ui.paused; }}}},
     {"Tools",
      {{"Check fit and printing", SDLK_F8, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.by_part; }},
-      {"Thickness or overhang map", SDLK_F9, kPlain,
+      {"Map of walls or overhangs", SDLK_F9, kPlain,
        [](D d) {
          d.workspace.inspection.by_part = true;
-         cycle(d.settings.view.map.kind, 3);
+         d.workspace.inspection.explosion = 0;
+         cycle(d.ui.map, 3);
        }},
       {"Section", SDLK_x, kPlain, toggle_section},
       {"Section deeper", SDLK_PAGEUP, kPlain, [](D d) { move_section(1, d); }},
       {"Section back", SDLK_PAGEDOWN, kPlain, [](D d) { move_section(-1, d); }},
-      {"Measure between points", SDLK_b, kPlain, toggle_measuring, [](D d) -> bool& { return d.ui.measuring; }},
+      {"Measure", SDLK_b, kPlain, toggle_measuring, [](D d) -> bool& { return d.ui.measuring; }},
+      {"Compare with the last save", SDLK_F10, kPlain, nullptr, [](D d) -> bool& { return d.ui.comparing; }},
       {"Cutters as ghosts", SDLK_v, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.ghosts; }},
       {"Show # and %", SDLK_k, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.overlays; }},
       {"Switch $preview", SDLK_F7, kPlain, toggle_preview},
       {"New random numbers", SDLK_n, kCtrl, reseed_rands},
-      {"Grid", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.workspace.inspection.grid; }},
+      {"Print bed", SDLK_g, kPlain, nullptr, [](D d) -> bool& { return d.shows_bed(); }},
       {"Heat map", SDLK_m, kPlain, [](D d) { cycle(d.settings.view.heat, 3); }},
       {"Tune, explain, benchmark", SDLK_t, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_lab; }},
       {"Type a local size", SDLK_l, kPlain, [](D d) { d.ui.show_panels = d.ui.focus_local_size = true; }},
@@ -99,10 +108,33 @@ const std::vector<Menu> kMenus{
     {"Window",
      {{"Shortcuts", SDLK_F1, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_keys; }, false},
       {"Tree", SDLK_F2, kPlain, nullptr, [](D d) -> bool& { return d.ui.preferences.tree; }},
-      {"Timings", SDLK_F3, kPlain, nullptr, [](D d) -> bool& { return d.ui.preferences.timings; }},
+      {"Timings", SDLK_F3, kPlain, nullptr, [](D d) -> bool& { return d.shows_timings(); }},
       {"Axes and scale", SDLK_F4, kPlain, nullptr, [](D d) -> bool& { return d.ui.preferences.axes; }},
       {"Console", SDLK_F6, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_console; }, false},
       {"All panels", SDLK_h, kPlain, nullptr, [](D d) -> bool& { return d.ui.show_panels; }}}}};
+
+constexpr std::array<Tool, 7> kTools{{{"Open", SDLK_o, kCtrl},
+                                      {"Check", SDLK_F8, kPlain},
+                                      {"Section", SDLK_x, kPlain},
+                                      {"Measure", SDLK_b, kPlain},
+                                      {"Compare", SDLK_F10, kPlain},
+                                      {"Export", SDLK_e, kCtrl},
+                                      {"Render", SDLK_r, kCtrl}}};
+
+/// Null if there is none.
+const Command* find_command(SDL_Keycode key, int modifiers) {
+  for (const auto& menu : kMenus) {
+    for (const auto& command : menu.commands) {
+      if (command.key == key && command.modifiers == modifiers) return &command;
+    }
+  }
+  return nullptr;
+}
+
+bool is_on(const Command& command, D context) {
+  return command.act == toggle_section ? context.workspace.inspection.cut.has_value()
+                                       : command.flag != nullptr && command.flag(context);
+}
 
 bool is_possible(const Command& command, D context) { return context.workspace.is_open() || !command.needs_scene; }
 
@@ -128,6 +160,35 @@ void draw_recent(D context) {
   ImGui::EndMenu();
 }
 
+void draw_menu(const Menu& menu, D context) {
+  if (!ImGui::BeginMenu(menu.name)) return;
+  for (const auto& command : menu.commands) {
+    if (ImGui::MenuItem(command.label, keys_of(command).c_str(), is_on(command, context),
+                        is_possible(command, context)))
+      execute(command, context);
+    if (&command == kMenus.front().commands.data()) draw_recent(context);
+  }
+  ImGui::EndMenu();
+}
+
+void draw_tool(const Tool& tool, D context) {
+  const auto& command = *find_command(tool.key, tool.modifiers);
+  const bool is_lit = is_on(command, context);
+  if (is_lit) {
+    for (const auto part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
+      ImGui::PushStyleColor(part, ImGui::GetColorU32(ImGuiCol_SliderGrab));
+  }
+  ImGui::BeginDisabled(!is_possible(command, context));
+  if (ImGui::Button(tool.label)) execute(command, context);
+  ImGui::EndDisabled();
+  if (is_lit) ImGui::PopStyleColor(3);
+  if (!ImGui::IsItemHovered()) return;
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + ImGui::GetFontSize() / 2});
+  ImGui::BeginTooltip();
+  text(std::string(command.label) + "  (" + keys_of(command) + ")");
+  ImGui::EndTooltip();
+}
+
 void draw_shortcut(const std::string& keys, const char* what) {
   text(keys);
   ImGui::SameLine(7.5F * ImGui::GetFontSize());
@@ -140,49 +201,42 @@ void apply_key(const SDL_Keysym& key, const ViewerContext& context) {
   if ((key.mod & (KMOD_ALT | KMOD_GUI)) != 0) return;
   const int modifiers = (key.mod & KMOD_CTRL) == 0 ? kPlain : (key.mod & KMOD_SHIFT) == 0 ? kCtrl : kCtrlShift;
   if (key.sym == SDLK_y && modifiers == kCtrl && context.workspace.is_open()) return redo(context);
-  for (const auto& menu : kMenus) {
-    for (const auto& command : menu.commands) {
-      if (command.key == key.sym && command.modifiers == modifiers && is_possible(command, context))
-        execute(command, context);
-    }
-  }
+  const auto* command = find_command(key.sym, modifiers);
+  if (command != nullptr && is_possible(*command, context)) execute(*command, context);
 }
 
-float draw_menus(const ViewerContext& context) {
-  const auto padding = ImGui::GetStyle().WindowPadding;
-  const float margin = 0.8F * ImGui::GetFontSize();
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {padding.x, 0.7F * padding.y});
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {0, 0});
-  ImGui::SetNextWindowPos({margin, margin});
-  ImGui::SetNextWindowSize({column_width() + 2 * padding.x, ImGui::GetFrameHeight()});
-  ImGui::Begin("menus", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_MenuBar |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
+void draw_top_bar(const ViewerContext& context, const std::string& caption) {
+  const auto& bar = context.ui.layout.top_bar;
+  const float line = ImGui::GetFontSize();
+  const float spare = (static_cast<float>(bar.size().y) - line) / 2;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0.75F * line, spare});
+  begin_docked("top bar", bar, Fill::all, ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar);
   if (ImGui::BeginMenuBar()) {
-    for (const auto& menu : kMenus) {
-      if (!ImGui::BeginMenu(menu.name)) continue;
-      for (const auto& command : menu.commands) {
-        const bool is_on = command.flag != nullptr && command.flag(context);
-        if (ImGui::MenuItem(command.label, keys_of(command).c_str(), is_on, is_possible(command, context)))
-          execute(command, context);
-        if (&command == kMenus.front().commands.data()) draw_recent(context);
-      }
-      ImGui::EndMenu();
+    for (const auto& menu : kMenus) draw_menu(menu, context);
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + line, 19 * line));
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0.75F * line, 0.55F * spare});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0.3F * line, 0});
+    for (const auto& tool : kTools) {
+      ImGui::SetCursorPosY(0.45F * spare);
+      draw_tool(tool, context);
     }
+    ImGui::PopStyleVar(2);
+    const float start = ImGui::GetWindowWidth() - ImGui::CalcTextSize(caption.c_str()).x - line;
+    if (start > ImGui::GetCursorPosX())
+      ImGui::GetWindowDrawList()->AddText({start, std::round(spare)}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                                          caption.c_str());
     ImGui::EndMenuBar();
   }
-  const float bottom = margin + ImGui::GetWindowHeight();
   ImGui::End();
-  ImGui::PopStyleVar(2);
-  return bottom;
+  ImGui::PopStyleVar();
 }
 
-void draw_shortcut_sheet() {
+void draw_shortcut_sheet(const Layout& layout) {
   constexpr std::array<std::array<const char*, 2>, 7> kGestures{{{"Click", "Select"},
                                                                  {"Drag", "Orbit, or move a handle"},
                                                                  {"Shift+drag", "Pan"},
                                                                  {"Wheel", "Zoom"},
-                                                                 {"Right drag", "Look around"},
+                                                                 {"Right drag", "Pan; in a scene, look around"},
                                                                  {"W A S D Q E", "Fly"},
                                                                  {"Double click", "Type over a number"}}};
   const auto draw_column = [](std::initializer_list<size_t> menus) {
@@ -192,7 +246,7 @@ void draw_shortcut_sheet() {
     }
   };
   ImGui::SetNextWindowBgAlpha(1);
-  begin_panel("shortcuts", 0.5F, 0.5F);
+  begin_floating("shortcuts", {{0, 0}, layout.bottom_bar.high}, 0.5F, 0.5F);
   ImGui::BeginGroup();
   for (const auto& [gesture, what] : kGestures) draw_shortcut(gesture, what);
   ImGui::NewLine();

@@ -1,4 +1,4 @@
-// One table of commands, from which the keys, the menus and the shortcut sheet all come.
+// One table of commands, from which the keys, the menus, the toolbar and the shortcut sheet all come.
 #pragma once
 
 #include <SDL.h>
@@ -9,9 +9,9 @@ namespace kerf::viewer {
 
 void apply_key(const SDL_Keysym& key, const ViewerContext& context);
 
-/// Top left. Returns the y of its bottom edge.
-float draw_menus(const ViewerContext& context);
+/// The menus and the toolbar, with a caption at the right if there is room.
+void draw_top_bar(const ViewerContext& context, const std::string& caption);
 
-void draw_shortcut_sheet();
+void draw_shortcut_sheet(const Layout& layout);
 
 }  // namespace kerf::viewer

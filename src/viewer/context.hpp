@@ -1,7 +1,7 @@
 #pragma once
 
-#include "session/session_impl.hpp"
-#include "viewer/preferences.hpp"
+#include "session/live_session.hpp"
+#include "viewer/layout.hpp"
 
 namespace kerf::viewer {
 
@@ -11,9 +11,12 @@ class TextureDisplay;
 /// The seconds in which `$t` goes from 0 to 1.
 constexpr double kAnimationPeriod = 4;
 
+enum class MapKind { none, walls, overhangs };
+
 /// Window state that is not part of the session.
 struct UiState {
   Preferences preferences;
+  Layout layout;
   bool paused = false;
   float speed = 1;
   bool show_panels = true;
@@ -21,6 +24,10 @@ struct UiState {
   bool show_keys = false;
   bool show_console = false;
   bool measuring = false;
+  bool comparing = false;
+  std::filesystem::path compared_file;  ///< Empty: the last save.
+  MapKind map = MapKind::none;
+  bool has_grid_in_scenes = false;
   bool focus_local_size = false;  ///< Asks the panel to put the cursor there.
 };
 
@@ -31,6 +38,15 @@ struct ViewerContext {
   UiState& ui;
   FileActions& files;
   TextureDisplay& display;
+
+  [[nodiscard]] bool has_model() const { return workspace.is_open() && workspace.built()->is_model; }
+  // Models and scenes each have their own.
+  [[nodiscard]] bool& shows_timings() const {
+    return has_model() ? ui.preferences.timings_of_models : ui.preferences.timings;
+  }
+  [[nodiscard]] bool& shows_bed() const { return has_model() ? ui.preferences.bed : ui.has_grid_in_scenes; }
+  /// What follows a length, with a space. A scene has no unit.
+  [[nodiscard]] std::string unit(const char* power = "") const { return has_model() ? std::string(" mm") + power : ""; }
 };
 
 }  // namespace kerf::viewer

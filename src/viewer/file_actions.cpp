@@ -19,8 +19,30 @@ namespace {
 
 constexpr int kMaxRenderSamples = 1 << 20;
 
-bool is_image(const fs::path& file) {
-  return std::ranges::count(std::array{".exr", ".hdr", ".png", ".jpg", ".jpeg"}, extension_of(file)) > 0;
+using FileKind = FileDialog::FileKind;
+
+const FileKind kOpenscad{"OpenSCAD models", {".scad", ".csg"}};
+const FileKind kMeshes{"Meshes", {".stl", ".3mf", ".obj", ".off", ".ply", ".amf", ".gltf", ".glb"}};
+const FileKind kScenes{"kerf scenes", {".json"}};
+const FileKind kPanoramas{"Panoramas, for the environment", {".exr", ".hdr", ".png", ".jpg", ".jpeg"}};
+const std::vector<FileKind> kPictures{
+    {"PNG", {".png"}}, {"JPEG", {".jpg", ".jpeg"}}, {"OpenEXR", {".exr"}}, {"PFM", {".pfm"}}};
+const std::vector<FileKind> kSolids{{"STL, for any slicer", {".stl"}},
+                                    {"3MF, with a filament for each color", {".3mf"}},
+                                    {"OBJ", {".obj"}},
+                                    {"OFF", {".off"}},
+                                    {"PLY", {".ply"}},
+                                    {"GLB, with colors", {".glb"}}};
+const std::vector<FileKind> kOpenscadOutputs{{"SVG, of a 2D model", {".svg"}},
+                                             {"DXF, of a 2D model", {".dxf"}},
+                                             {"CSG, the evaluated tree", {".csg"}},
+                                             {"The echoes", {".echo"}}};
+
+std::vector<FileKind> kinds_to_open() {
+  std::vector<FileKind> kinds{{"Models and scenes"}, kOpenscad, kMeshes, kScenes};
+  for (const auto& kind : std::span(kinds).subspan(1))
+    std::ranges::copy(kind.extensions, std::back_inserter(kinds[0].extensions));
+  return kinds;
 }
 
 fs::path folder_of(const fs::path& file) {
@@ -44,20 +66,28 @@ void FileActions::ask_for_output(FileDialog::Request request) {
   dialog_ = std::make_shared<FileDialog>(std::move(request));
 }
 
-void FileActions::ask_to_open() {
+void FileActions::ask_for_input(const std::string& title, std::vector<FileKind> kinds,
+                                const std::function<void(const fs::path&)>& use) {
   dialog_ = std::make_shared<FileDialog>(
-      FileDialog::Request{.title = "Open a model or a scene, or a panorama for the environment",
-                          .start = folder_of(workspace_.file()) / "",
-                          .filter = [](const fs::path& file) { return is_scene_file(file) || is_image(file); },
-                          .use =
-                              [this](const fs::path& file) {
-                                require_readable(file);
-                                open(file);
-                              }});
+      FileDialog::Request{title, folder_of(workspace_.file()) / "", std::move(kinds), [use](const fs::path& file) {
+                            require_readable(file);
+                            use(file);
+                          }});
+}
+
+void FileActions::ask_to_open() {
+  auto kinds = kinds_to_open();
+  kinds.push_back(kPanoramas);
+  ask_for_input("Open", std::move(kinds), [this](const fs::path& file) { open(file); });
+}
+
+void FileActions::ask_for_model(const std::string& title, fs::path& answer) {
+  ask_for_input(title, kinds_to_open(), [&answer](const fs::path& file) { answer = file; });
 }
 
 void FileActions::open(const fs::path& file) {
-  if (is_image(file) && workspace_.is_open()) return add_environment(workspace_.document(), file);
+  const bool is_panorama = std::ranges::count(kPanoramas.extensions, extension_of(file)) > 0;
+  if (is_panorama && workspace_.is_open()) return add_environment(workspace_.document(), file);
   once_saved([this, file] { workspace_.open(file); });
 }
 
@@ -82,7 +112,7 @@ void FileActions::save(const std::function<void()>& then) {
   try {
     save_to(save_path);
   } catch (const std::exception& error) {
-    workspace_.messages.emplace_back(error.what());
+    workspace_.messages.push_back(Message::error(error.what()));
     return save_as(then);
   }
   if (then) then();
@@ -99,13 +129,11 @@ void FileActions::save_as(const std::function<void()>& then) {
                                ? "Save under a new name, or its comments or changes on disk would be lost."
                                : "Save the scene. It refers to its models, and never changes them.",
                   .start = start,
-                  .filter = [](const fs::path& file) { return extension_of(file) == ".json"; },
-                  .use =
-                      [this, then](const fs::path& file) {
-                        save_to(file);
-                        if (then) then();
-                      },
-                  .extension = ".json"});
+                  .kinds = {kScenes},
+                  .use = [this, then](const fs::path& file) {
+                    save_to(file);
+                    if (then) then();
+                  }});
 }
 
 void FileActions::draw_render_options() {
@@ -132,9 +160,9 @@ void FileActions::ask_to_render() {
                .samples = is_gpu ? 512 : 16,
                .denoise = true};
   }
-  ask_for_output({.title = "Render this view to a .png, .jpg, .exr or .pfm",
+  ask_for_output({.title = "Render this view",
                   .start = suggestion(".png"),
-                  .filter = is_image,
+                  .kinds = kPictures,
                   .use =
                       [this](const fs::path& file) {
                         require_savable(file);
@@ -142,9 +170,9 @@ void FileActions::ask_to_render() {
                         auto& view = request.view;
                         std::tie(view.size, view.mode, view.denoise) =
                             std::tuple(render_.size, Mode::path, render_.denoise);
+                        view.bed.reset();
                         job_.emplace(request, file);
                       },
-                  .extension = ".png",
                   .draw_more = [this] { draw_render_options(); }});
 }
 
@@ -152,25 +180,25 @@ void FileActions::ask_to_export() {
   const auto model = edited_model(workspace_);
   if (job_) return;
   const auto request = workspace_.make_export_request(model, workspace_.selected_path().value_or(NodePath{0}));
-  ask_for_output({.title = model.empty() ? "Export the solid to an .stl, .3mf, .obj, .off, .ply or .glb"
-                                         : "Export the model as it is placed, with $preview off, to an .stl, .3mf, "
-                                           ".obj, .off, .ply, .glb, .svg, .dxf, .csg or .echo",
-                  .start = suggestion(".stl"),
-                  .filter = is_export_format,
-                  .use = [this, request](const fs::path& file) { job_.emplace(request, file); },
-                  .extension = ".stl"});
+  auto kinds = kSolids;
+  if (!model.empty()) std::ranges::copy(kOpenscadOutputs, std::back_inserter(kinds));
+  ask_for_output({.title = model.empty() ? "Export the solid" : "Export the model as it is placed, with $preview off",
+                  .start = suggestion(export_extension_),
+                  .kinds = std::move(kinds),
+                  .use = [this, request](const fs::path& file) {
+                    job_.emplace(request, file);
+                    export_extension_ = extension_of(file);
+                  }});
 }
 
 void FileActions::ask_for_screenshot() {
   ask_for_output({.title = "Save the picture as it is now, without the panels",
                   .start = suggestion(".png"),
-                  .filter = is_image,
-                  .use =
-                      [this](const fs::path& file) {
-                        require_savable(file);
-                        screenshot_ = file;
-                      },
-                  .extension = ".png"});
+                  .kinds = kPictures,
+                  .use = [this](const fs::path& file) {
+                    require_savable(file);
+                    screenshot_ = file;
+                  }});
 }
 
 void FileActions::apply_key(SDL_Keycode key) {
@@ -178,8 +206,10 @@ void FileActions::apply_key(SDL_Keycode key) {
 }
 
 void FileActions::draw_question() {
-  text((workspace_.file().empty() ? "The showcase" : workspace_.file().filename().string()) +
-       " has changes that are not saved.");
+  const auto name = workspace_.file().empty() ? "The showcase" : workspace_.file().filename().string();
+  text(workspace_.file().empty() || extension_of(workspace_.file()) == ".json"
+           ? name + " has changes that are not saved."
+           : "Save your settings as a scene? The model stays as it is.");
   ImGui::Spacing();
   const ImVec2 size(0.45F * column_width(), 0);
   if (ImGui::Button("Save", size)) save(std::exchange(after_question_, {}));
@@ -189,8 +219,8 @@ void FileActions::draw_question() {
   if (ImGui::Button("Cancel", size)) after_question_ = {};
 }
 
-void FileActions::draw_progress() {
-  begin_panel("render", 0.5F, 0.8F);
+void FileActions::draw_progress(const Layout& layout) {
+  begin_floating("render", layout.free, 0.5F, 0.8F);
   text(job_->is_picture() ? "Rendering the picture" : "Exporting the solid");
   ImGui::ProgressBar(job_->progress(), {column_width(), 0});
   ImGui::SameLine();
@@ -206,14 +236,14 @@ void FileActions::draw_progress() {
   } catch (const Cancelled&) {
     workspace_.confirm("Cancelled; no file was written");
   } catch (const std::exception& error) {
-    workspace_.messages.emplace_back(
-        std::string(job_->is_picture() ? "No picture was written: " : "The export failed: ") + error.what());
+    workspace_.messages.push_back(Message::error(
+        std::string(job_->is_picture() ? "No picture was written: " : "The export failed: ") + error.what()));
   }
   job_.reset();
 }
 
-void FileActions::draw() {
-  if (job_) draw_progress();
+void FileActions::draw(const Layout& layout) {
+  if (job_) draw_progress(layout);
   if (is_asking()) ImGui::OpenPopup("dialog");
   const auto window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});

@@ -18,6 +18,8 @@ class FileActions {
   FileActions(Workspace& workspace, SessionSettings& settings) : workspace_(workspace), settings_(settings) {}
 
   void ask_to_open();
+  /// `answer` must outlive the dialog.
+  void ask_for_model(const std::string& title, std::filesystem::path& answer);
   /// A scene or model; or an image, which becomes the environment.
   void open(const std::filesystem::path& file);
   void save(const std::function<void()>& then = {});
@@ -38,10 +40,12 @@ class FileActions {
   /// The path for the next screenshot.
   std::optional<std::filesystem::path> take_screenshot_file() { return std::exchange(screenshot_, std::nullopt); }
 
-  void draw();
+  void draw(const Layout& layout);
 
  private:
   void once_saved(const std::function<void()>& then);
+  void ask_for_input(const std::string& title, std::vector<FileDialog::FileKind> kinds,
+                     const std::function<void(const std::filesystem::path&)>& use);
   /// A dialog for a file that is to be written. It refuses any that the scene reads.
   void ask_for_output(FileDialog::Request request);
   void save_to(const std::filesystem::path& file);
@@ -49,14 +53,15 @@ class FileActions {
   [[nodiscard]] std::filesystem::path suggestion(const std::string& ending) const;
   void draw_render_options();
   void draw_question();
-  void draw_progress();
+  void draw_progress(const Layout& layout);
 
   Workspace& workspace_;
   SessionSettings& settings_;
   std::shared_ptr<FileDialog> dialog_;
   std::function<void()> after_question_;
   std::optional<ExportJob> job_;
-  RenderOptions render_{.size = {0, 0}};  ///< As last asked for.
+  RenderOptions render_{.size = {0, 0}};   ///< As last asked for.
+  std::string export_extension_ = ".stl";  ///< As last chosen.
   std::optional<std::filesystem::path> screenshot_;
   bool may_close_ = false;
 };

@@ -37,6 +37,19 @@ Preferences load_preferences() try {
   for (const auto& [name, open] : json["open_sections"].members()) preferences.open_sections[name] = open.boolean();
   preferences.size =
       Size{static_cast<int>(json["width"].number(kSide)), static_cast<int>(json["height"].number(kSide))};
+  const auto read = [&](const char* key, auto& field) {
+    if (!json.find(key)) return;
+    if constexpr (std::is_same_v<decltype(field), bool&>) {
+      field = json[key].boolean();
+    } else {
+      field = json[key].number({kFewestPanelLines, 1000});
+    }
+  };
+  read("timings_of_models", preferences.timings_of_models);
+  read("bed", preferences.bed);
+  read("left_lines", preferences.left_lines);
+  read("right_lines", preferences.right_lines);
+  read("console_lines", preferences.console_lines);
   return preferences;
 } catch (const Error&) {
   return {};
@@ -50,6 +63,11 @@ void store_preferences(const Preferences& preferences) {
                              {"tree", preferences.tree},
                              {"timings", preferences.timings},
                              {"axes", preferences.axes},
+                             {"timings_of_models", preferences.timings_of_models},
+                             {"bed", preferences.bed},
+                             {"left_lines", preferences.left_lines},
+                             {"right_lines", preferences.right_lines},
+                             {"console_lines", preferences.console_lines},
                              {"open_sections", preferences.open_sections}});
 }
 

@@ -10,12 +10,17 @@
 
 namespace kerf::viewer {
 
+constexpr double kFewestPanelLines = 4;
+
 /// What the window remembers from one run to the next.
 struct Preferences {
   std::optional<Size> size;
   bool tree = true;
   bool timings = true;
   bool axes = true;
+  bool timings_of_models = false;
+  bool bed = true;                                                ///< Under a model.
+  double left_lines = 19, right_lines = 20.2, console_lines = 9;  ///< The sizes of those panels.
   std::map<std::string, bool> open_sections;
 };
 

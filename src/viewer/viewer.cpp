@@ -5,10 +5,11 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include "analysis/measuring.hpp"
 #include "util/files.hpp"
+#include "viewer/actions.hpp"
 #include "viewer/file_actions.hpp"
 #include "viewer/panels/interface.hpp"
-#include "viewer/panels/widgets.hpp"
 #include "viewer/platform/keyboard.hpp"
 #include "viewer/platform/texture_display.hpp"
 #include "viewer/platform/window.hpp"
@@ -24,6 +25,17 @@ constexpr int kIdleMilliseconds = 100;
 constexpr std::chrono::milliseconds kLongestInputDelay(8);
 constexpr double kLongestFlightStep = 0.1;
 
+/// On round numbers, with a margin around the subject.
+std::optional<PrintBed> bed_under(const Scene& scene) {
+  if (!scene.subject.finite()) return std::nullopt;
+  const double extent = max_component(scene.subject.size()) * scene.millimeters_per_unit;
+  const double decade = std::pow(10, std::floor(std::log10(std::max(extent, 1e-9) / 3)));
+  const double spacing = (extent > 15 * decade ? 5 : 1) * decade / scene.millimeters_per_unit;
+  const auto around = scene.subject.grown(glm::dvec3(0.3 * spacing));
+  return PrintBed{spacing * glm::floor(around.low / spacing), spacing * glm::ceil(around.high / spacing),
+                  scene.ground.value_or(scene.subject.low.z), spacing};
+}
+
 /// The window's main loop: a client of a session.
 class Viewer {
  public:
@@ -36,7 +48,9 @@ class Viewer {
                 options.keeps_size && !ui_.preferences.size && !options.frame_limit, options.panel_scale,
                 !options.frame_limit),
         display_(window_.renderer(), options.readback),
-        session_(options.file, session_options()) {}
+        session_(session_options()) {
+    workspace_.open(options.file);
+  }
 
   /// The session may have to wait for a compiler.
   ~Viewer() { window_.hide(); }
@@ -49,6 +63,7 @@ class Viewer {
       advance();
       update_scene();
       if (interface_.update()) redraws_ = kRedrawsAfterInput;
+      lay_out();
       update_frames();
       update_activity();
       const auto& messages = workspace_.messages;
@@ -70,7 +85,9 @@ class Viewer {
     auto session = options_.session;
     session.render.size = window_.pixel_size();
     session.render.denoise = options_.denoise.value_or(!options_.frame_limit);
-    session.framing_aspect = options_.frame_limit ? aspect_of(window_.size()) : aspect_between_panels(window_.size());
+    const Layout layout(window_.size(), {.left = !options_.frame_limit, .right = !options_.frame_limit},
+                        ui_.preferences);
+    session.framing_aspect = framing_aspect_ = first_framing_aspect_ = layout.framing_aspect();
     session.adaptive_resolution = session.draws_while_compiling = !options_.frame_limit;
     session.display = &display_;
     session.on_update = Window::wake;
@@ -81,8 +98,8 @@ class Viewer {
     // Only after a frame does ImGui know whether a press was on a panel.
     if (const auto press = std::exchange(press_, std::nullopt)) mouse_.apply(*press);
     // Some of SDL's drivers look for events only once a millisecond, which the device would spend idle.
-    if (frames_.busy()) impl_.thread.await_reply(kLongestInputDelay);
-    const bool settling = workspace_.is_open() && !frames_.converged() && impl_.render_error().empty();
+    if (frames_.busy()) session_.await_frame(kLongestInputDelay);
+    const bool settling = workspace_.is_open() && !frames_.converged() && session_.render_error().empty();
     const int wait = frames_.busy() ? 0 : redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
     for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
       redraws_ =
@@ -102,7 +119,6 @@ class Viewer {
   /// Advances the clock and the camera by the elapsed time.
   void advance() {
     const double seconds = 1e-3 * clock_.lap();
-    settings_.view.size = window_.pixel_size();
     flying_ = keyboard_.fly(flying_ ? std::min(seconds, kLongestFlightStep) : 0);
     const bool reads_time = workspace_.is_open() && workspace_.built()->scene.reads_time;
     const bool runs = frames_.shown() && (frames_.shown()->scene->compiled.moves() || reads_time) && !ui_.paused &&
@@ -113,8 +129,29 @@ class Viewer {
       workspace_.special_variables["$t"] = fmt::format("{:.6f}", glm::fract(settings_.view.time / kAnimationPeriod));
   }
 
+  /// A timed run keeps the size and the framing that it was asked for, and has no bed.
+  void lay_out() {
+    auto panels = interface_.panels();
+    panels.is_over_picture |= options_.frame_limit.has_value();
+    const auto before = std::exchange(ui_.layout, {window_.size(), panels, ui_.preferences});
+    if (before.free.low != ui_.layout.free.low || before.free.high != ui_.layout.free.high)
+      redraws_ = kRedrawsAfterInput;
+    auto& view = settings_.view;
+    const auto picture = window_.in_pixels(ui_.layout.picture);
+    view.size = {picture.w, picture.h};
+    if (!workspace_.is_open() || options_.frame_limit) return;
+    const auto& scene = workspace_.built()->scene;
+    view.bed = context_.shows_bed() ? bed_under(scene) : std::nullopt;
+    // A model that fills the picture goes on doing so.
+    if (!context_.has_model() || framing_aspect_ == ui_.layout.framing_aspect()) return;
+    const auto framed =
+        framing(view.camera, scene.subject, std::exchange(framing_aspect_, ui_.layout.framing_aspect()));
+    if (glm::distance(framed.eye, view.camera.eye) < 1e-6 * glm::distance(framed.eye, framed.target))
+      frame_all(context_);
+  }
+
   void update_scene() {
-    const auto update = impl_.update_scene();
+    const auto update = session_.update_scene();
     if (update != Workspace::Update::none) redraws_ = kRedrawsAfterInput;
     if (update == Workspace::Update::failure) {
       // A model that is being edited may be temporarily broken.
@@ -124,37 +161,42 @@ class Viewer {
     if (update != Workspace::Update::file) return;
     const auto& built = *workspace_.built();
     pick_devices(settings_.device.choice, built.devices);  // Throws before the panel would.
-    settings_.view.size = window_.pixel_size();
     settings_.view.mode = options_.mode.value_or(built.is_model ? Mode::path : Mode::preview);
     settings_.view.edges = options_.edges.value_or(built.is_model && !options_.frame_limit);
+    framing_aspect_ = first_framing_aspect_;
     ui_.paused |= built.scene.reads_time && !built.compiled.moves();
     settings_.preview_in_motion = built.is_model && !options_.mode;
-    if (!options_.frame_limit && !workspace_.file().empty()) note_recent(workspace_.file());
+    if (options_.frame_limit) return;
+    if (!workspace_.file().empty()) note_recent(workspace_.file());
+    lay_out();
+    // The session has framed such a view for the whole window.
+    const auto& asked = options_.session.render;
+    if (built.is_model && !asked.viewpoint && (asked.side || asked.orthographic)) frame_all(context_);
   }
 
   void update_frames() {
-    for (const auto& pick : impl_.thread.take_picks()) {
+    for (const auto& pick : session_.take_picks()) {
       mouse_.receive(pick);
       redraws_ = kRedrawsAfterInput;
     }
-    if (impl_.update_frames()) redraws_ = std::max(redraws_, 1);
+    if (session_.update_frames()) redraws_ = std::max(redraws_, 1);
     const bool can_go_on = !options_.frame_limit && (frames_.shown() || workspace_.is_unsaved());
-    if (!impl_.render_error().empty() && !can_go_on) throw Error(impl_.render_error());
+    if (!session_.render_error().empty() && !can_go_on) throw Error(session_.render_error());
   }
 
   /// With the time that it has taken, in half seconds, which shows that it goes on.
   void update_activity() {
-    auto activity = impl_.thread.activity();
+    auto activity = session_.activity();
     if (activity_.empty()) since_active_.lap();
     if (!activity.empty()) activity += fmt::format("... {:.1f} s", std::floor(since_active_.milliseconds() / 500) / 2);
     if (std::exchange(activity_, activity) != activity) redraws_ = kRedrawsAfterInput;
   }
 
   void take_screenshot(const std::filesystem::path& file) try {
-    save_picture(window_.capture(), file);
+    save_picture(window_.capture(ui_.layout.picture), file);
     workspace_.confirm("Wrote " + file.string());
   } catch (const Error& error) {
-    workspace_.messages.emplace_back(error.what());
+    workspace_.messages.push_back(Message::error(error.what()));
   }
 
   void draw() {
@@ -170,11 +212,12 @@ class Viewer {
     summary_.panels_ms.add(layout.milliseconds());
 
     const Stopwatch blit;
-    window_.draw(display_.texture());
+    window_.draw(display_.texture(), ui_.layout.picture);
     if (screenshot) take_screenshot(*screenshot);
-    if (closing_ && !options_.screenshot.empty()) save_picture(window_.capture(), options_.screenshot);
+    if (closing_ && !options_.screenshot.empty())
+      save_picture(window_.capture({{0, 0}, ui_.layout.bottom_bar.high}), options_.screenshot);
     window_.present();
-    frames_.presented(blit.milliseconds());
+    session_.note_presented(blit.milliseconds());
     if (Window::update_fonts()) redraws_ = kRedrawsAfterInput;
   }
 
@@ -189,12 +232,16 @@ class Viewer {
     std::tie(summary.size, summary.camera, summary.file) =
         std::tie(shown.view.size, shown.view.camera, workspace_.file());
     std::tie(summary.frames, summary.samples, summary.compiles) =
-        std::tuple(frames_.frames(), frames_.samples(), impl_.thread.compiles());
-    summary.stats = impl_.stats;
+        std::tuple(frames_.frames(), frames_.samples(), session_.compiles());
+    summary.stats = session_.stats();
     if (const auto* node = workspace_.selected()) summary.selection = label_of(*node);
     if (const auto path = workspace_.selected_path()) summary.selection_source = workspace_.source_of(*path);
-    if (workspace_.measured.size() == 2)
-      summary.measured = shown.scene->scene.millimeters_per_unit * (workspace_.measured[1] - workspace_.measured[0]);
+    const double millimeters = shown.scene->scene.millimeters_per_unit;
+    if (const auto& picked = workspace_.measured; picked.size() == 2) {
+      const auto ends = measure(picked[0], picked[1]).ends;
+      summary.measured = millimeters * (ends[1] - ends[0]);
+    }
+    for (const auto& landmark : workspace_.measured) summary.diameters.push_back(millimeters * landmark.diameter);
     return summary;
   }
 
@@ -202,16 +249,17 @@ class Viewer {
   UiState ui_;
   Window window_;
   TextureDisplay display_;
-  Session session_;
-  Session::Impl& impl_ = session_.impl();
-  Workspace& workspace_ = impl_.workspace;
-  SessionSettings& settings_ = impl_.settings;
-  FrameScheduler& frames_ = impl_.frames;
+  double first_framing_aspect_ = 1;  ///< In which the session frames each file.
+  double framing_aspect_ = 1;        ///< In which the camera has last been framed.
+  LiveSession session_;
+  Workspace& workspace_ = session_.workspace();
+  SessionSettings& settings_ = session_.settings();
+  const FrameScheduler& frames_ = session_.frames();
   FileActions files_{workspace_, settings_};
   ViewerContext context_{workspace_, settings_, ui_, files_, display_};
   Keyboard keyboard_{context_};
-  Mouse mouse_{context_, impl_.thread, frames_};
-  Interface interface_{context_, impl_, Window::wake};
+  Mouse mouse_{context_, session_};
+  Interface interface_{context_, session_, Window::wake};
   std::optional<SDL_Event> press_;
   std::string activity_;
   std::tuple<size_t, std::string, std::string> notices_;

@@ -52,6 +52,7 @@ struct Summary {
   std::string selection;
   SourceSpan selection_source;
   std::optional<glm::dvec3> measured;  ///< From the first point to the second.
+  std::vector<double> diameters;       ///< Of what was picked for that; zero for what is not round.
   int compiles = 0;
   History<double> panels_ms;  ///< The time to lay them out.
 };

@@ -2,7 +2,6 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "analysis/picking.hpp"
-#include "analysis/snapping.hpp"
 #include "compile/compiled_scene.hpp"
 #include "loading/loader.hpp"
 #include "scad/variables.hpp"
@@ -157,48 +156,6 @@ TEST(Picking, FindsThePrimitiveThatARayHasHit) {
     seen.insert(nearest - alone.begin());
   }
   EXPECT_GE(seen.size(), 7);
-}
-
-TEST(Snapping, FindsTrueEdgesFromEitherSideAndSquaresAWall) {
-  write_scratch("cube.stl", binary_stl(cube_corners()));
-  const auto tree = scene_of(R"({"type": "difference", "children": [
-      {"type": "union", "children": [{"type": "box", "size": 4}, {"type": "box", "size": 2, "translate": [2, 0, 0]}]},
-      {"type": "sphere", "radius": 1.25, "translate": [0, 0.75, 0]},
-      {"type": "file", "path": "cube.stl", "translate": [-2, 0, 2], "scale": 0.5}]})")
-                        ->root.children.front();
-  Inspection inspection{.cut = SectionPlane{-kY, 0}};
-  const auto snaps = [&](glm::dvec2 click, std::optional<glm::dvec2> edge, std::optional<glm::dvec3> from = {}) {
-    const auto found = edge_near(tree, inspection, {{click.x, 0, click.y}, 0.01}, from);
-    return edge ? found && glm::distance(*found, {edge->x, 0, edge->y}) < 1e-4 : !found;
-  };
-  for (const double off : {-0.05, 0.05}) {
-    EXPECT_TRUE(snaps({0, -2 + off}, {{0, -2}})) << off;
-    EXPECT_TRUE(snaps((1 + off) * glm::dvec2(-0.6, 0.8), {{-0.6, 0.8}})) << "The sphere's cut has a radius of 1";
-    EXPECT_TRUE(snaps({-1.5 + off, 1.8}, {{-1.5, 1.8}})) << "The mesh";
-    EXPECT_TRUE(snaps({2 + off, 0}, {})) << "Inside the union";
-    EXPECT_TRUE(snaps({-2 + off, 1.8}, {})) << "Cut away";
-    EXPECT_TRUE(snaps({2.5 + off, 1.02}, {{2.5, 1}}, {{2.5, 0, -1}})) << "Square with the first point";
-  }
-  EXPECT_TRUE(snaps({0, -2.1}, {}));
-  EXPECT_TRUE(snaps({2.03, -2.04}, {{2, -2}}));
-  EXPECT_TRUE(snaps({-1.53, 2.04}, {{-1.5, 2}})) << "The corner of the box and the mesh";
-  inspection.hidden = {{0, 0, 1}};
-  EXPECT_TRUE(snaps({2.05, 0}, {{2, 0}}));
-}
-
-TEST(Snapping, FindsTheRimOfAPlateThatIsThinnerThanTheClickIsOff) {
-  write_scratch("cube.stl", binary_stl(cube_corners()));
-  for (const std::string plate :
-       {R"({"type": "box", "size": [2, 2, 0.02]})", R"({"type": "cylinder", "radius": 1, "height": 0.02})",
-        R"({"type": "file", "path": "cube.stl", "scale": [1, 1, 0.01]})"}) {
-    const auto tree = scene_of(plate)->root.children.front();
-    for (const double x : {0.95, 1.05, -0.95}) {
-      const auto found = edge_near(tree, {.cut = SectionPlane{kZ, 0}}, {{x, 0, 0}, 0.01}, {});
-      EXPECT_NEAR(found.value_or(glm::dvec3(0)).x, std::round(x), 1e-5) << plate;
-      EXPECT_NEAR(found.value_or(glm::dvec3(0)).y, 0, 0.005) << plate;
-    }
-    EXPECT_FALSE(edge_near(tree, {.cut = SectionPlane{kZ, 0}}, {{0.9, 0, 0}, 0.01}, {})) << plate;
-  }
 }
 
 TEST(Outline, ListsOnlyWhatIsOpenAndLeavesOutAModelsWrappers) {

@@ -95,7 +95,8 @@ int highlighted() {
 
 bool complains() {
   return Desktop::count_pixels([](glm::ivec3 rgb) {
-           return rgb.r > 200 && rgb.g > 150 && rgb.g < 195 && rgb.b > 90 && rgb.b < 125;
+           const bool is_warning = rgb.g > 150 && rgb.g < 195 && rgb.b > 90 && rgb.b < 125;
+           return rgb.r > 200 && (is_warning || (rgb.g > 60 && rgb.g < 80 && rgb.b > rgb.g + 20 && rgb.b < 108));
          }) > 50;
 }
 

@@ -55,7 +55,7 @@ inline int blue() { return pure_pixels(2); }
 
 /// How many have the color of the selection's outline.
 int highlighted();
-/// Whether a message shows.
+/// Whether a warning or an error shows.
 bool complains();
 
 /// Whether the condition comes true in time.

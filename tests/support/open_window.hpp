@@ -86,7 +86,11 @@ inline std::string spinning_scene() {
       "materials": {"green": {"color": 0, "emission": [0, 1, 0]}, "red": {"color": 0, "emission": [1, 0, 0]}},)"));
 }
 
-/// The height of a row of the control panel, from 0.
-constexpr int panel_row(int row) { return 32 + 26 * row; }
+/// The height of a row of the right column, or of the tools in the left one, from 0.
+constexpr int panel_row(int row) { return 56 + 26 * row; }
+
+/// Where the buttons of the toolbar are.
+enum class Tool { open = 312, check = 376, section = 447, measure = 525, compare = 609, save = 686, render = 758 };
+inline void click(Tool tool) { Desktop::click(static_cast<int>(tool), 18); }
 
 }  // namespace kerf::test

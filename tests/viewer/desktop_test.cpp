@@ -1,8 +1,6 @@
 // The real window, on other people's desktops and with their files.
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "support/open_window.hpp"
 #include "util/files.hpp"
 #include "util/timing.hpp"
@@ -44,7 +42,7 @@ TEST(OtherDesktop, PanelsFollowXftDpi) {
     window.close();
     return pixels;
   };
-  // The first window may still be compiling, so it is not one of the two that must be equal.
+  // The first window may still be compiling, so it is not one of the two that must be alike.
   const int plain = lettering({block_scene()});
   const int enlarged = lettering({block_scene(), "--panel-scale", "1.5"});
   EXPECT_GT(enlarged, 1.5 * plain);
@@ -52,7 +50,8 @@ TEST(OtherDesktop, PanelsFollowXftDpi) {
                 .wait()
                 .status,
             0);
-  EXPECT_EQ(lettering({block_scene()}), enlarged);
+  // The digits of the frame's time differ.
+  EXPECT_NEAR(lettering({block_scene()}), enlarged, 300);
 }
 
 TEST(OtherFiles, EscapeClosesAMenuAndATimeStampInTheFutureReloadsNothing) {
@@ -63,7 +62,7 @@ TEST(OtherFiles, EscapeClosesAMenuAndATimeStampInTheFutureReloadsNothing) {
     fs::last_write_time(file, fs::file_time_type::clock::now() + std::chrono::hours(9));
   OpenWindow window({scene});
   const int usual = panel_pixels();
-  Desktop::click(150, 26);
+  Desktop::click(161, 18);
   EXPECT_GT(panel_pixels(), usual + 10'000);
   Desktop::press("Escape");
   EXPECT_NEAR(panel_pixels(), usual, 5000);
@@ -109,25 +108,25 @@ TEST(Parameters, FlagBeatsTheSceneAndTheWindowBeatsBothWithAllItsDigits) {
 TEST(LongLoad, IsStoppedByEscapeByANewSaveAndByASignal) {
   const Desktop desktop;
   const std::string cube = "color([0, 1, 0, 1]) { cube(size = [1, 1, 1]); }";
-  // Its edges cross each other a hundred million times, which takes far longer than this test waits.
-  std::string tangle =
-      "rotate_extrude() { multmatrix([[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]) { polygon(points = [[0, "
-      "0]";
-  for (int i = 0; i < 20'000; ++i) tangle += fmt::format(", [{:g}, {:g}]", std::sin(3.0 * i), std::cos(3.0 * i));
-  tangle += "]); } }";
-  OpenWindow window({write_scratch("part.csg", cube)});
-  const int at_rest = panel_pixels();
+  const std::string endless = "function f(n) = n < 2 ? 1 : f(n - 1) + f(n - 2); cube(f(60));";
+  OpenWindow window({write_scratch("part.scad", cube)});
+  const auto shows_status = [] {
+    int brightest = 0;
+    for (int x = 180; x < 220; ++x) brightest = std::max(brightest, Desktop::pixel(x, 686).g);
+    return brightest > 120;
+  };
+  EXPECT_TRUE(eventually([&] { return !shows_status(); }));
   const auto start_loading = [&] {
-    write_scratch("part.csg", tangle);
+    write_scratch("part.scad", endless);
     Desktop::act("sleep 2");
   };
   constexpr std::chrono::seconds kSoon(20);
   start_loading();
-  EXPECT_GT(panel_pixels(), at_rest + 2000);
+  EXPECT_TRUE(shows_status());
   Desktop::act("key Escape");
   EXPECT_TRUE(eventually(complains, kSoon));
   start_loading();
-  write_scratch("part.csg", "color([1, 0, 0, 1]) { cube(size = [1, 1, 1]); }");
+  write_scratch("part.scad", "color([1, 0, 0, 1]) { cube(size = [1, 1, 1]); }");
   EXPECT_TRUE(eventually([] { return !complains(); }, kSoon));
   // A load counts once it is shown, which may wait for the kernels of the first click.
   EXPECT_TRUE(

@@ -78,11 +78,11 @@ TEST(Adjusting, LightsAreDimmedMovedAndRemoved) {
   // Fold Object, and open Light. The sun loses its green, and the lamp comes round from behind.
   Desktop::click(800, panel_row(0));
   Desktop::click(800, panel_row(1));
-  Desktop::enter_at(791, 141, "0");
+  Desktop::enter_at(791, 165, "0");
   EXPECT_TRUE(eventually([] { return green() == 0; }));
-  Desktop::enter_at(791, 218, "-5");
+  Desktop::enter_at(791, 242, "-5");
   EXPECT_TRUE(eventually([] { return green() > 5000; }));
-  Desktop::click(742, 267);
+  Desktop::click(742, 291);
   EXPECT_TRUE(eventually([] { return green() == 0; }));
   Desktop::press("ctrl+s");
   window.close();
@@ -130,14 +130,14 @@ TEST(Adjusting, ModelTakesAParameterAndBrassAndIsOnlyReferredTo) {
   OpenWindow window({model, "-D", "depth=4"});
   const auto greenish = [] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.g > rgb.r + rgb.b + 30; }); };
   const int before = greenish();
-  Desktop::enter_at(760, panel_row(6), "5");
+  Desktop::enter_at(760, panel_row(1), "5");
   EXPECT_TRUE(eventually([&] { return greenish() < 0.8 * before; }));
   // A click on its name gives it back to the file.
-  Desktop::click(840, panel_row(6));
+  Desktop::click(845, panel_row(1));
   EXPECT_TRUE(eventually([&] { return greenish() > 0.9 * before; }));
   Desktop::press("ctrl+z");
-  Desktop::click(780, panel_row(1));
-  Desktop::click(780, panel_row(1) + 67);
+  Desktop::click(780, panel_row(7) + 4);
+  Desktop::click(780, panel_row(7) + 71);
   EXPECT_TRUE(eventually([&] { return greenish() == 0; }));
 
   // Closing asks. Cancel; ask again; save.

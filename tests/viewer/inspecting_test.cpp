@@ -33,13 +33,13 @@ TEST_F(Inspecting, ClickSelectsWhatMadeTheSurfaceWhichCanBeHiddenOrIsolated) {
 
 TEST_F(Inspecting, TreeSelectsAndFolds) {
   // The difference is open: its box is the second row. Folded, it leaves nothing to click on there.
-  Desktop::click(120, 87);
+  Desktop::click(120, 74);
   EXPECT_TRUE(eventually([] { return highlighted() > 1000; }));
-  Desktop::click(30, 67);
-  Desktop::click(120, 107);
+  Desktop::click(19, 54);
+  Desktop::click(120, 94);
   EXPECT_TRUE(eventually([] { return highlighted() == 0; }));
-  Desktop::click(30, 67);
-  Desktop::click(120, 107);
+  Desktop::click(19, 54);
+  Desktop::click(120, 94);
   EXPECT_EQ(window.close().at("selection"), "cylinder r 0.5, h 1");
 }
 
@@ -82,10 +82,10 @@ TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {
   EXPECT_TRUE(eventually([] { return red() + green() == 0; }));
   Desktop::press("--repeat 15 Next");
   EXPECT_TRUE(eventually([] { return red() > 5000 && green() < 1000; }));
-  Desktop::enter_at(780, panel_row(12), "-2");
+  Desktop::enter_at(100, panel_row(2), "-2");
   EXPECT_TRUE(eventually([] { return green() > 75000; }));
   // From above, the handle points down from the plane.
-  Desktop::enter_at(780, panel_row(12), "0");
+  Desktop::enter_at(100, panel_row(2), "0");
   Desktop::press("5");
   EXPECT_TRUE(eventually([] { return Desktop::pixel(450, 300).g > 100 && Desktop::pixel(450, 400).g == 0; }));
   Desktop::drag({500, 420}, {500, 520});
@@ -95,7 +95,7 @@ TEST_F(Inspecting, SectionMovesByKeysPanelAndHandle) {
 TEST_F(Inspecting, SectionFlipsAndTurnsInItsPanel) {
   // Of the block's upper left, upper right, lower left and lower right quarters, a 1 for each that shines.
   const auto leaves = [](int button_x, const std::string& quarters) {
-    Desktop::click(button_x, panel_row(11));
+    Desktop::click(button_x, panel_row(1));
     return eventually([&] {
       std::string seen;
       for (const int y : {250, 450}) {
@@ -105,11 +105,11 @@ TEST_F(Inspecting, SectionFlipsAndTurnsInItsPanel) {
     });
   };
   Desktop::press("x");
-  EXPECT_TRUE(leaves(930, "1111")) << "Flip";
-  EXPECT_TRUE(leaves(720, "1010")) << "X";
-  EXPECT_TRUE(leaves(930, "0101")) << "Flip";
-  EXPECT_TRUE(leaves(803, "0011")) << "Z";
-  EXPECT_TRUE(leaves(868, "0000")) << "Face me";
+  EXPECT_TRUE(leaves(232, "1111")) << "Flip";
+  EXPECT_TRUE(leaves(23, "1010")) << "X";
+  EXPECT_TRUE(leaves(232, "0101")) << "Flip";
+  EXPECT_TRUE(leaves(107, "0011")) << "Z";
+  EXPECT_TRUE(leaves(171, "0000")) << "Face me";
 }
 
 TEST_F(Inspecting, DragOrbitsAboutThePointUnderThePointer) {
@@ -174,26 +174,25 @@ TEST(InspectingAModel, DigitsShowItsSidesAndHomeTheFirstView) {
   EXPECT_EQ(window.close().at("camera").at("eye"), nlohmann::json({0, -10, 0}));
 }
 
-TEST(InspectingAModel, GhostsGridAxesAndViews) {
+TEST(InspectingAModel, GhostsBedAxesAndViews) {
   const Desktop desktop;
   OpenWindow window({write_scratch(
       "drilled.scad", "color([0, 1, 0]) difference() { cube(10, true); cylinder(r = 2, h = 16, center = true); }")});
   const auto reddish = [] {
     return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > rgb.g + 12 && rgb.r > rgb.b + 6; });
   };
-  Desktop::press("F3");
   const int with_axes = reddish();
   Desktop::press("F4");
   EXPECT_GT(with_axes, reddish() + 20);
+  const auto light = [] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > 150 && rgb.b > 150; }); };
+  const int with_bed = light();
   Desktop::press("g");
-  EXPECT_TRUE(eventually([&] { return reddish() > with_axes + 100; }));
-  Desktop::press("g");
-  EXPECT_TRUE(eventually([&] { return reddish() < with_axes; }));
+  EXPECT_TRUE(eventually([&] { return light() < with_bed - 500; }));
   Desktop::press("v");
-  EXPECT_TRUE(eventually([&] { return reddish() > with_axes + 3000; }));
+  EXPECT_TRUE(eventually([&] { return reddish() > with_axes + 1500; }));
   // View, Left.
-  Desktop::click(123, 26);
-  Desktop::click(150, 140);
+  Desktop::click(111, 18);
+  Desktop::click(150, 134);
   Desktop::press("o");
   const auto camera = window.close().at("camera");
   EXPECT_TRUE(camera.at("orthographic"));

@@ -12,17 +12,17 @@ TEST(LabInTheWindow, SweepFillsAHeatMapWhoseCellsApplyAndExplainAnswers) {
   const Desktop desktop;
   OpenWindow window({block_scene()});
   Desktop::press("t");
-  Desktop::click(684, 32);
+  Desktop::click(684, 56);
   // The answer makes the panel longer.
-  ASSERT_TRUE(eventually([] { return Desktop::pixel(900, 380).b > 10; }));
+  ASSERT_TRUE(eventually([] { return Desktop::pixel(900, 404).b > 10; }));
   Desktop::settle();
-  Desktop::click(566, 32);
+  Desktop::click(566, 56);
   // An early cell is that of 16, in the row 1D. Until it is timed it is gray.
   ASSERT_TRUE(eventually([] {
-    const auto rgb = Desktop::pixel(684, 124);
+    const auto rgb = Desktop::pixel(696, 148);
     return std::abs(rgb.r - rgb.g) + std::abs(rgb.b - rgb.g) > 25;
   }));
-  Desktop::act("mousemove 700 124 sleep 0.5 click 1 sleep 1 mousemove 920 32 sleep 0.5 click 1");
+  Desktop::act("mousemove 712 148 sleep 0.5 click 1 sleep 1 mousemove 920 56 sleep 0.5 click 1");
   EXPECT_EQ(window.close().at("local_size"), "16");
 }
 
@@ -36,10 +36,10 @@ TEST(LabInTheWindow, BestOfASweepIsKeptForLaterRuns) {
   hobbled.insert(hobbled.end(), {"--local-size", "1"});
   OpenWindow window(hobbled, small_groups);
   Desktop::press("t");
-  Desktop::click(566, 32);
+  Desktop::click(566, 56);
   const auto folder = scratch() / "config/kerf/tuning";
   ASSERT_TRUE(eventually([&] {
-    Desktop::act("mousemove 680 315 sleep 0.5 click 1 sleep 0.5");
+    Desktop::act("mousemove 680 339 sleep 0.5 click 1 sleep 0.5");
     return fs::exists(folder);
   }));
   const auto in_use = window.close().at("local_size");
@@ -80,7 +80,7 @@ TEST(Lengthy, BenchmarkButtonSavesAValidResult) {
   const Desktop desktop;
   OpenWindow window({block_scene()});
   Desktop::press("t");
-  Desktop::click(802, 32);
+  Desktop::click(802, 56);
   const auto folder = scratch() / "data/kerf/results";
   ASSERT_TRUE(eventually([&] { return fs::exists(folder); }, std::chrono::minutes(9)));
   window.close();

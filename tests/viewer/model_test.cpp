@@ -40,9 +40,9 @@ TEST(ModelInTheWindow, SavesAPresetOpensTheEditorAndExports) {
   const auto opened = scratch() / "opened-2";
   const auto model = write_scratch("part.scad", "size = 9;\n  color([0, 1, 0]) cube(size);\necho(size);");
   OpenWindow window({model, "-D", "size=8"}, {"KERF_EDITOR=cp {file} " + (scratch() / "opened-{line}").string()});
-  Desktop::click(760, panel_row(7) + 4);
+  Desktop::click(760, panel_row(2) + 4);
   Desktop::enter("small");
-  Desktop::click(915, panel_row(7) + 4);
+  Desktop::click(915, panel_row(2) + 4);
   ASSERT_TRUE(eventually([] { return std::filesystem::exists(scratch() / "part.json"); }, std::chrono::seconds(20)));
   EXPECT_EQ(nlohmann::json::parse(read_file(scratch() / "part.json")).at("parameterSets"),
             nlohmann::json::parse(R"({"small": {"size": "8"}})"));
@@ -61,8 +61,8 @@ TEST(ModelInTheWindow, TakesAPresetFromItsList) {
   const Desktop desktop;
   write_scratch("paint.json", R"({"parameterSets": {"sky": {"paint": "blue"}}})");
   OpenWindow window({write_scratch("paint.scad", "paint = \"lime\"; color(paint) cube(9);")});
-  Desktop::click(854, panel_row(7) + 4);
-  Desktop::click(880, panel_row(7) + 54);
+  Desktop::click(854, panel_row(2) + 4);
+  Desktop::click(880, panel_row(2) + 54);
   EXPECT_TRUE(middle_is(2));
   Desktop::press("ctrl+z");
   EXPECT_TRUE(middle_is(1));

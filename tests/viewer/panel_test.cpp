@@ -172,7 +172,7 @@ TEST(PanelOfAScene, SoftensASun) {
   Desktop::settle();
   EXPECT_EQ(lit_in_the_shadow(), 0);
   Desktop::click(800, panel_row(0));
-  Desktop::enter_at(780, 141, "60");
+  Desktop::enter_at(780, 165, "60");
   EXPECT_TRUE(eventually([&] { return lit_in_the_shadow() > 40; }));
   Desktop::press("ctrl+s");
   window.close();
@@ -186,9 +186,9 @@ TEST(PanelOfAModel, TakesATickAChoiceAndAText) {
       size = 2; // [2:Small, 5:Large]
       label = "a";
       color(lid && size == 5 && label == "it's \"b\"" ? [0, 0, 1] : [0, 1, 0]) cube(9);)")});
-  Desktop::click(719, panel_row(6));
-  pick(7, 1);
-  Desktop::click(780, panel_row(8));
+  Desktop::click(719, panel_row(1));
+  pick(2, 1);
+  Desktop::click(780, panel_row(3));
   Desktop::press_in_a_slow_frame("ctrl+a");
   Desktop::enter("it's \"b\"");
   EXPECT_TRUE(eventually([] { return Desktop::pixel(500, 400).b > Desktop::pixel(500, 400).g + 50; }));

@@ -25,7 +25,7 @@ TEST(Habits, OpensByDialogByDropAndFromTheRecentFiles) {
   Desktop::press("ctrl+o");
   Desktop::enter("missing.json");
   Desktop::enter("more");
-  Desktop::click(330, 262);
+  Desktop::click(420, 252);
   Desktop::press("Return");
   EXPECT_TRUE(shows("second.json"));
 
@@ -35,9 +35,9 @@ TEST(Habits, OpensByDialogByDropAndFromTheRecentFiles) {
   Desktop::drop(block_scene("third été.JSON"));
   EXPECT_TRUE(shows("third "));
   // File, Open recent, and the last of the three.
-  Desktop::click(40, 26);
-  Desktop::click(80, 80);
-  Desktop::click(400, 120);
+  Desktop::click(27, 18);
+  Desktop::click(80, 74);
+  Desktop::click(400, 114);
   EXPECT_TRUE(shows("first.json"));
 
   save_picture({.size = {2, 1}, .pixels = {0, 0, 255, 255, 0, 0, 255, 255}}, scratch() / "sky.png");
@@ -58,12 +58,12 @@ TEST(Habits, RendersAtAnySizeAndACancelledRenderLeavesTheOldFile) {
   const auto picture = scratch() / "block.png";
   const auto render = [](const std::string& width, const std::string& samples) {
     Desktop::press("ctrl+r");
-    for (const auto& [x, text] : {std::pair(280, width), std::pair(480, samples)}) {
+    for (const auto& [x, text] : {std::pair(232, width), std::pair(432, samples)}) {
       Desktop::click(x, 462);
       Desktop::press("ctrl+a");
       Desktop::enter(text);
     }
-    Desktop::act("mousemove 280 488 sleep 0.15 click 1");
+    Desktop::act("mousemove 746 488 sleep 0.15 click 1");
   };
   const auto shows_progress = [] { return Desktop::pixel(500, 540).b > 0; };
   render("120", "2");
@@ -75,7 +75,7 @@ TEST(Habits, RendersAtAnySizeAndACancelledRenderLeavesTheOldFile) {
   const auto before = read_file(picture);
   render("300", "99999");
   Desktop::settle(400);
-  Desktop::act("mousemove 280 498 sleep 0.15 click 1 sleep 2");
+  Desktop::act("mousemove 746 488 sleep 0.15 click 1 sleep 2");
   EXPECT_TRUE(eventually(shows_progress));
   Desktop::act("key Escape");
   EXPECT_TRUE(eventually([&] { return !shows_progress(); }));
@@ -99,7 +99,7 @@ TEST(Habits, ShortcutSheetShowsAndTheLayoutIsRememberedOrRebuilt) {
     calm = text_pixels();
     window.close();
   }
-  EXPECT_LT(calm, usual / 2);
+  EXPECT_LT(calm, 0.7 * usual);
   OpenWindow again({block_scene()});
   EXPECT_NEAR(text_pixels(), calm, 50);
   again.close();

@@ -141,7 +141,7 @@ TEST(LiveWindow, FollowsSavesAndKeepsThePictureAndTheCameraThroughAnError) {
   const auto model = write_scratch("live.scad", "include <paint.scad>\ncolor(paint) cube(10, center = true);");
   Process viewer({KERF_PROGRAM, model, "--size", "1000x700", "--mode", "preview", "--spp", "1", "--camera",
                   "20,-30,20,0,0,0", "--json"});
-  // The message is orange.
+  // The error is red.
   ASSERT_TRUE(
       eventually([] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.r > rgb.b + 80; }) > 100; }));
   write_scratch("paint.scad", "paint = [0, 1, 0];");
@@ -173,7 +173,7 @@ TEST(WindowReadback, BothPathsShowWhatRenderWrites) {
     const auto image = read_image(scratch() / "shot.png");
     std::vector<glm::vec3> clear_of_panels;
     for (size_t i = 0; i < image.texels.size(); ++i) {
-      if (i / 997 > 60 && i % 997 > 320 && i % 997 < 680) clear_of_panels.push_back(image.texels[i]);
+      if (i / 997 > 150 && i / 997 < 560 && i % 997 > 320 && i % 997 < 680) clear_of_panels.push_back(image.texels[i]);
     }
     return clear_of_panels;
   };

@@ -70,20 +70,17 @@ void draw_device_choice(const std::vector<DeviceInfo>& devices, std::string& cho
 
 }  // namespace
 
-void ControlPanel::draw(const ViewerContext& context, LocalSize local_size, CheckPanel& check) {
-  constexpr float kLinesForAxes = 6.5F;
-  constexpr float kLinesAcross = 19.4F;
+void ControlPanel::draw(const ViewerContext& context, LocalSize local_size) {
+  constexpr float kLabelLines = 7.6F;
   const auto& built = *context.workspace.built();
   auto& settings = context.settings;
   auto& ui = context.ui;
-  begin_panel("controls", 1, 0, ui.preferences.axes ? kLinesForAxes : 0, kLinesAcross);
-  ImGui::PushItemWidth(11 * ImGui::GetFontSize());
-  draw_node_section(context);
-  check.draw(context);
-  draw_cut_section(context);
-  draw_source_section(context);
+  begin_docked("controls", ui.layout.right, Fill::top);
+  ImGui::PushItemWidth(-kLabelLines * ImGui::GetFontSize());
+  if (!built.is_model) draw_node_section(context);
   customizer_.draw(context);
   draw_model_section(context);
+  if (built.is_model) draw_node_section(context);
   draw_light_section(context);
   draw_camera_section(context);
   if (section("Drawing", false, ui.preferences, "Rendering")) draw_render_settings(built, settings, ui);
@@ -119,7 +116,7 @@ void ControlPanel::draw_local_size(LocalSize in_use, std::optional<LocalSize>& c
   if (const auto typed = parse_local_size(local_size_text_.data())) {
     chosen = typed;
   } else {
-    messages.push_back(fmt::format("local size \"{}\": expected 0, N or WxH", local_size_text_.data()));
+    messages.push_back(Message::error(fmt::format("local size \"{}\": expected 0, N or WxH", local_size_text_.data())));
   }
 }
 

@@ -5,16 +5,15 @@
 #include <vector>
 
 #include "viewer/context.hpp"
-#include "viewer/panels/check_panel.hpp"
 #include "viewer/panels/customizer.hpp"
 
 namespace kerf::viewer {
 
-/// Top right: every setting.
+/// The right column: every setting.
 class ControlPanel {
  public:
   /// `local_size` is the one in use.
-  void draw(const ViewerContext& context, LocalSize local_size, CheckPanel& check);
+  void draw(const ViewerContext& context, LocalSize local_size);
 
  private:
   void draw_device(const ViewerContext& context, LocalSize local_size);

@@ -47,6 +47,7 @@ std::optional<std::string> edit_numbers(const scad::Variable& variable, const st
                         (variable.value + literal).find_first_of(".eE") == std::string::npos;
   const double step = is_whole && ImGui::IsMouseDown(0) ? 1 : slider.step;
   const double speed = variable.slider ? (slider.high - slider.low) / 200 : is_whole ? 1.0 / 8 : variable.step / 8;
+  if (numbers.size() > 2) ImGui::SetNextItemWidth(0.7F * ImGui::GetContentRegionAvail().x);
   const bool has_changed = drag("##value", numbers, slider.low, slider.high, speed, "%.15g", step);
   if (variable.slider && numbers.size() == 1) draw_share((numbers[0] - slider.low) / (slider.high - slider.low));
   if (!has_changed) return std::nullopt;
@@ -86,13 +87,13 @@ void draw_variable(const scad::Variable& variable, Workspace& workspace, const s
   auto& document = workspace.document();
   const auto given = value_among(workspace.definitions(), variable.name).value_or(variable.value);
   const auto own = value_among(definitions, variable.name);
-  ImGui::PushTextWrapPos(0);
-  if (!variable.help.empty()) note(variable.help);
-  ImGui::PopTextWrapPos();
+  if (!variable.help.empty()) paragraph(variable.help);
   ImGui::PushID(variable.name.c_str());
   if (const auto changed = edit_variable(variable, own.value_or(given)))
     define(document, node, variable.name, *changed);
-  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  const float room = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x - ImGui::GetItemRectMax().x;
+  const float spacing = ImGui::GetStyle().ItemInnerSpacing.x;
+  if (ImGui::CalcTextSize(variable.name.c_str()).x + spacing <= room) ImGui::SameLine(0, spacing);
   ImGui::TextColored(ImGui::GetStyleColorVec4(own ? ImGuiCol_CheckMark : ImGuiCol_Text), "%s", variable.name.c_str());
   if (own && ImGui::IsItemClicked()) undefine(document, node, variable.name);
   if (own && ImGui::IsItemHovered())
@@ -119,7 +120,7 @@ void Customizer::draw(const ViewerContext& context) {
     if (variable.is_shown && std::ranges::count(groups, variable.group) == 0) groups.push_back(variable.group);
   }
   ImGui::PushID("variables");
-  ImGui::PushItemWidth(7.5F * ImGui::GetFontSize());
+  ImGui::PushItemWidth(0.42F * ImGui::GetContentRegionAvail().x);
   for (size_t i = 0; i < groups.size(); ++i) {
     const int flags = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
                       (count <= kMostWhenOpen || i == 2 ? ImGuiTreeNodeFlags_DefaultOpen : 0);
@@ -132,7 +133,7 @@ void Customizer::draw(const ViewerContext& context) {
   try {
     draw_presets(workspace, model, variables);
   } catch (const Error& error) {
-    workspace.messages.emplace_back(error.what());
+    workspace.messages.push_back(Message::error(error.what()));
   }
   ImGui::PopItemWidth();
   ImGui::PopID();

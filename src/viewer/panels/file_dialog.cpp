@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "util/files.hpp"
 #include "util/os.hpp"
 #include "viewer/panels/widgets.hpp"
 #include "viewer/platform/fonts.hpp"
@@ -12,7 +13,20 @@
 namespace kerf::viewer {
 namespace fs = std::filesystem;
 
-FileDialog::FileDialog(Request request) : request_(std::move(request)) { type(request_.start); }
+FileDialog::FileDialog(Request request) : request_(std::move(request)) {
+  const auto add_place = [&](const fs::path& folder, const std::string& name = "") {
+    std::error_code ignored;
+    const bool is_new = std::ranges::none_of(places_, [&](const auto& place) { return place.second == folder; });
+    if (is_new && folder.is_absolute() && fs::is_directory(folder, ignored))
+      places_.emplace_back(name.empty() ? folder.filename().string() : name, folder);
+  };
+  add_place(os::home_folder(), "Home");
+  for (const char* name : {"Desktop", "Documents", "Downloads"}) add_place(os::home_folder() / name);
+  add_place(request_.start.root_path(), "Computer");
+  add_place(request_.start.parent_path());
+  for (const auto& file : recent_files()) add_place(file.parent_path());
+  type(request_.start);
+}
 
 void FileDialog::type(const fs::path& path) {
   text_ = {};
@@ -29,25 +43,58 @@ fs::path FileDialog::typed() const {
 
 void FileDialog::list_folder() {
   // A name that is typed without a folder is in the one that is listed.
-  if (text_[0] != '/' && text_[0] != '~') return;
   std::error_code ignored;
-  const auto folder = typed().parent_path().lexically_normal();
-  if (folder == folder_ || !fs::is_directory(folder, ignored)) return;
+  const auto folder = text_[0] == '/' || text_[0] == '~' ? typed().parent_path().lexically_normal() : folder_;
+  if ((folder == folder_ && !entries_.empty()) || !fs::is_directory(folder, ignored)) return;
   folder_ = folder;
   message_.clear();
   entries_ = {"../"};
   for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
     const auto name = entry->path().filename().string();
     const bool is_folder = entry->is_directory(ignored);
-    if (!name.starts_with('.') && (is_folder || request_.filter(name)))
+    if (!name.starts_with('.') &&
+        (is_folder || std::ranges::count(request_.kinds[kind_].extensions, extension_of(name)) > 0))
       entries_.push_back(is_folder ? name + "/" : name);
   }
   std::ranges::sort(entries_, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
 }
 
-bool FileDialog::draw_entries() {
+void FileDialog::enter_folder(const fs::path& folder) { type(folder / (writes() ? typed().filename() : "")); }
+
+void FileDialog::draw_places(float width, float height) {
+  ImGui::BeginChild("places", {width, height});
+  for (const auto& [name, folder] : places_) {
+    ImGui::PushID(folder.c_str());
+    if (selectable(name, folder == folder_)) enter_folder(folder);
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", with_glyphs(folder.c_str()));
+    ImGui::PopID();
+  }
+  ImGui::EndChild();
+}
+
+void FileDialog::draw_kinds() {
+  const auto& kinds = request_.kinds;
+  // The format follows a name that is typed.
+  const auto has_typed = [&](const FileKind& kind) {
+    return std::ranges::count(kind.extensions, extension_of(typed())) > 0;
+  };
+  const auto of_typed = writes() ? std::ranges::find_if(kinds, has_typed) : kinds.end();
+  auto chosen = of_typed == kinds.end() ? kind_ : static_cast<size_t>(of_typed - kinds.begin());
+  std::vector<std::string> names(kinds.size());
+  std::ranges::transform(kinds, names.begin(), &FileKind::name);
+  if (choose(writes() ? "Format" : "Show", chosen, names) && writes()) {
+    auto path = typed();
+    type(of_typed == kinds.end() ? path += kinds[chosen].extensions[0]
+                                 : path.replace_extension(kinds[chosen].extensions[0]));
+  }
+  if (std::exchange(kind_, chosen) != chosen) entries_.clear();
+}
+
+bool FileDialog::draw_entries(float width, float height) {
   bool accepts = false;
-  ImGui::BeginChild("entries", {2 * column_width(), 10 * ImGui::GetTextLineHeightWithSpacing()});
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, ImGui::GetColorU32(ImGuiCol_Header));
+  ImGui::BeginChild("entries", {width, height}, true);
+  ImGui::PopStyleColor();
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(entries_.size()), ImGui::GetTextLineHeightWithSpacing());
   while (clipper.Step()) {
@@ -57,8 +104,8 @@ bool FileDialog::draw_entries() {
       if (selectable(entries_[i], path == typed(), ImGuiSelectableFlags_AllowDoubleClick)) {
         const bool is_folder = !path.has_filename();
         // The second half of a double click would land in the new folder.
-        if (!is_folder || !ImGui::IsMouseDoubleClicked(0))
-          type(is_folder && request_.extension != nullptr ? path / typed().filename() : path);
+        if (is_folder && !ImGui::IsMouseDoubleClicked(0)) enter_folder(path);
+        if (!is_folder) type(path);
         accepts = !is_folder && ImGui::IsMouseDoubleClicked(0) && path == typed();
       }
       ImGui::PopID();
@@ -74,11 +121,11 @@ bool FileDialog::accept() try {
     type(path / "");
     return false;
   }
-  if (request_.extension != nullptr) {
-    if (!path.has_extension()) path += request_.extension;
+  if (writes()) {
+    if (!path.has_extension()) type(path += request_.kinds[kind_].extensions[0]);
     request_.protect(path);
     if (fs::exists(path) && std::exchange(may_replace_, path) != path) {
-      message_ = path.filename().string() + " is there already. Do that again to replace it.";
+      message_ = path.filename().string() + " is there already.";
       takes_focus_ = true;
       return false;
     }
@@ -93,20 +140,32 @@ bool FileDialog::accept() try {
 
 bool FileDialog::draw() {
   list_folder();
+  const float width = 2.4F * column_width();
+  const float height = 11 * ImGui::GetTextLineHeightWithSpacing();
   text(request_.title);
-  bool accepts = draw_entries();
-  ImGui::SetNextItemWidth(2 * column_width());
+  draw_places(0.24F * width, height);
+  ImGui::SameLine();
+  bool accepts = draw_entries(0.76F * width - ImGui::GetStyle().ItemSpacing.x, height);
+  ImGui::SetNextItemWidth(width);
   if (std::exchange(takes_focus_, false)) focus_next_item();
   with_glyphs(text_.data());
   accepts |= ImGui::InputText("##path", text_.data(), text_.size(),
                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (request_.draw_more) request_.draw_more();
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + 2 * column_width());
-  if (!message_.empty()) ImGui::TextColored({1, 0.75F, 0.47F, 1}, "%s", with_glyphs(message_.c_str()));
-  ImGui::PopTextWrapPos();
-  accepts |= ImGui::Button(request_.extension != nullptr ? "Save" : "Open");
+  ImGui::SetNextItemWidth(0.55F * width);
+  draw_kinds();
+  const ImVec2 button(0.14F * width, 0);
+  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + width - 2 * button.x - ImGui::GetStyle().ItemSpacing.x);
+  const bool cancels = ImGui::Button("Cancel", button);
   ImGui::SameLine();
-  return ImGui::Button("Cancel") || (accepts && accept());
+  ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetColorU32(ImGuiCol_SliderGrab));
+  accepts |= ImGui::Button(!writes() ? "Open" : may_replace_ == typed() ? "Replace" : "Save", button);
+  ImGui::PopStyleColor();
+  // Its line is always there, so that nothing moves under the pointer.
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+  colored(kWarningColor, message_);
+  ImGui::PopTextWrapPos();
+  return cancels || (accepts && accept());
 }
 
 }  // namespace kerf::viewer

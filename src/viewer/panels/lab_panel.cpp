@@ -7,14 +7,13 @@
 #include <cmath>
 
 #include "device/local_size.hpp"
-#include "viewer/panels/overlay.hpp"
 #include "viewer/panels/profile_panel.hpp"
+#include "viewer/panels/timings.hpp"
 #include "viewer/panels/widgets.hpp"
 
 namespace kerf::viewer {
 namespace {
 
-constexpr float kWidthInLines = 31;
 /// The heat map's colors run from the fastest time to this many times as long.
 constexpr float kSlowestShown = 2;
 
@@ -113,7 +112,7 @@ void draw_explanation(const std::optional<lab::Explanation>& explanation) {
     if (roofline) labelled("roofline", to_string(*roofline, kernel.median_ms));
     std::ranges::for_each(advice, text);
   }
-  if (ImGui::CollapsingHeader("The scene")) draw_profile(explanation->profile, kWidthInLines * ImGui::GetFontSize());
+  if (ImGui::CollapsingHeader("The scene")) draw_profile(explanation->profile, ImGui::GetContentRegionAvail().x);
 }
 
 void draw_results(const LabFindings& findings) {
@@ -134,9 +133,9 @@ void draw_results(const LabFindings& findings) {
 
 void LabPanel::draw(const ViewerContext& context, LocalSize local_size) {
   auto& settings = context.settings;
-  const float width = kWidthInLines * ImGui::GetFontSize();
-  begin_panel("lab", 1, 0);
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+  begin_docked("lab", context.ui.layout.right, Fill::top);
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::PushTextWrapPos();
   bool is_busy = false;
   job_.with_findings([&](const LabFindings& findings) { is_busy = !findings.activity.empty(); });
   const ImVec2 button((width - 3 * ImGui::GetStyle().ItemSpacing.x) / 4, 0);

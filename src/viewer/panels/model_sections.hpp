@@ -5,12 +5,9 @@
 
 namespace kerf::viewer {
 
-/// The calls that made the selection. A click opens the editor.
+/// The calls that made the selection, those in the model's own file first. A click opens the editor.
 void draw_source_section(const ViewerContext& context);
 /// `$preview` and `$t`.
 void draw_model_section(const ViewerContext& context);
-
-/// The echoes and warnings of the latest load, at the bottom of the window. Returns its height in lines.
-float draw_console(Workspace& workspace);
 
 }  // namespace kerf::viewer

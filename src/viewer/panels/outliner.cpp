@@ -73,18 +73,14 @@ void Outliner::draw_row(const Row& row, Workspace& workspace, int least_depth) {
       with_glyphs(label_of(row).c_str()));
 }
 
-void Outliner::draw(Workspace& workspace, float top, float bottom) {
+void Outliner::draw(Workspace& workspace, Rect area) {
   refresh(workspace);
-  const float margin = 0.8F * ImGui::GetFontSize();
   const float step = ImGui::GetTextLineHeightWithSpacing();
-  const auto padding = ImGui::GetStyle().WindowPadding;
-  const float height = std::min(bottom - top - margin, static_cast<float>(rows_.size()) * step + 2 * padding.y);
-  if (rows_.empty() || height < step + 2 * padding.y) return;
-  ImGui::SetNextWindowPos({margin, top + margin / 2});
-  ImGui::SetNextWindowSize({column_width() + 2 * padding.x, height});
-  ImGui::Begin("tree", nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
+  const float padding = 2 * ImGui::GetStyle().WindowPadding.y;
+  const float height = std::min(static_cast<float>(area.size().y), static_cast<float>(rows_.size()) * step + padding);
+  if (rows_.empty() || height < step + padding) return;
+  area.high.y = area.low.y + height;
+  begin_docked("tree", area);
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_SliderGrab, 0.7F));
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(rows_.size()), step);

@@ -2,14 +2,14 @@
 
 #include "session/tree_rows.hpp"
 #include "session/workspace.hpp"
+#include "viewer/layout.hpp"
 
 namespace kerf::viewer {
 
 /// At the left: the CSG tree. Only the visible rows are drawn.
 class Outliner {
  public:
-  /// Between two heights in the window.
-  void draw(Workspace& workspace, float top, float bottom);
+  void draw(Workspace& workspace, Rect area);
 
  private:
   void refresh(const Workspace& workspace);

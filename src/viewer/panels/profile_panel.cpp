@@ -17,9 +17,8 @@ void draw_spots(const char* title, const std::vector<lab::HotSpot>& spots, float
   ImGui::TableSetupColumn("tests");
   ImGui::TableHeadersRow();
   for (const auto& [name, source, steps, tests] : std::span(spots).first(std::min(spots.size(), kSpotsListed))) {
-    const auto place =
-        source.file ? fmt::format("  {}:{}", std::filesystem::path(*source.file).filename().string(), source.line) : "";
-    for (const auto& cell : {name + place, fmt::format("{:.0f}%", 100 * steps), fmt::format("{:.0f}%", 100 * tests)}) {
+    for (const auto& cell : {name + "  " + short_place(source), fmt::format("{:.0f}%", 100 * steps),
+                             fmt::format("{:.0f}%", 100 * tests)}) {
       ImGui::TableNextColumn();
       text(cell);
     }
@@ -32,7 +31,9 @@ void draw_spots(const char* title, const std::vector<lab::HotSpot>& spots, float
 void draw_profile(const lab::SceneProfile& profile, float width) {
   draw_spots("Object", profile.objects, width);
   draw_spots("Nearest statement", profile.lines, width);
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
   text(describe_lanes(profile));
+  ImGui::PopTextWrapPos();
 }
 
 lab::Workload workload_in_view(const ViewerContext& context) {
@@ -43,6 +44,7 @@ lab::Workload workload_in_view(const ViewerContext& context) {
                          .view = context.settings.view,
                          .look = context.settings.look};
   workload.view.heat = Heat::none;
+  workload.view.bed.reset();
   return workload;
 }
 
@@ -51,7 +53,7 @@ void ProfilePanel::draw(const ViewerContext& context) {
   auto view = workload.view;
   view.time = 0;
   bool is_busy = false;
-  begin_panel("profile", 0.5F, 1, 3);
+  begin_floating("profile", context.ui.layout.free, 0.5F, 1);
   job_.with_findings([&](const LabFindings& findings) {
     is_busy = !findings.activity.empty();
     if (findings.profile) draw_profile(*findings.profile, 1.5F * column_width());

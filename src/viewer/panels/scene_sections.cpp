@@ -53,8 +53,11 @@ void draw_cut_section(const ViewerContext& context) {
   if (ImGui::Button("Face me")) cut = {-axes_of(camera).forward, -glm::dot(axes_of(camera).forward, subject.center())};
   ImGui::SameLine();
   if (ImGui::Button("Flip")) cut = {-cut->normal, -cut->offset};
-  std::vector at{sign * cut->offset + 0.0};
-  if (drag("At", at, -kSceneExtent, kSceneExtent, grid_spacing(subject) / 50)) cut->offset = sign * at[0];
+  const double scale = sign * context.workspace.built()->scene.millimeters_per_unit;
+  std::vector at{scale * cut->offset + 0.0};
+  if (drag("At", at, -kSceneExtent, kSceneExtent, std::abs(scale) * grid_spacing(subject) / 50,
+           ("%.5g" + context.unit()).c_str()))
+    cut->offset = at[0] / scale;
 }
 
 void draw_light_section(const ViewerContext& context) {

@@ -15,7 +15,8 @@ void set_colors(ImGuiStyle& style) {
   };
   paint({0.08F, 0.09F, 0.11F, 0.90F}, {ImGuiCol_WindowBg});
   paint({0.12F, 0.13F, 0.16F, 1}, {ImGuiCol_PopupBg});
-  paint({0, 0, 0, 0}, {ImGuiCol_ModalWindowDimBg, ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg, ImGuiCol_Border});
+  paint({0, 0, 0, 0}, {ImGuiCol_ModalWindowDimBg, ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg});
+  paint({1, 1, 1, 0.14F}, {ImGuiCol_Border});
   paint({0.92F, 0.93F, 0.95F, 1}, {ImGuiCol_Text});
   paint({0.60F, 0.63F, 0.68F, 1}, {ImGuiCol_TextDisabled});
   paint({1, 1, 1, 0.08F}, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});

@@ -1,5 +1,6 @@
 #include "viewer/panels/widgets.hpp"
 
+#include <fmt/core.h>
 #include <imgui.h>
 #include <imgui_internal.h>
 
@@ -12,6 +13,8 @@
 
 namespace kerf::viewer {
 namespace {
+
+constexpr int kPanelFlags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
 
 double power_of_ten_below(double value) { return std::pow(10, std::floor(std::log10(value))); }
 
@@ -38,32 +41,114 @@ bool pick_color(const char* label, std::vector<double>& linear) {
   return true;
 }
 
+/// `format`, or one with as many digits as fit the next fields. Under the pointer it stays: typing starts from it.
+std::string fitted_format(const char* format, const std::vector<double>& values) {
+  const auto corner = ImGui::GetCursorScreenPos();
+  const float width = ImGui::CalcItemWidth();
+  const bool is_pointed_at = ImGui::IsMouseHoveringRect(corner, {corner.x + width, corner.y + ImGui::GetFrameHeight()});
+  if (is_pointed_at || !std::string_view(format).ends_with('g')) return format;
+  const float room = width / static_cast<float>(values.size()) - 2 * ImGui::GetStyle().ItemInnerSpacing.x;
+  const auto fits = [&](int digits) {
+    return std::ranges::all_of(values, [&](double each) {
+      return ImGui::CalcTextSize(fmt::format("{:.{}g}", each, digits).c_str()).x <= room;
+    });
+  };
+  int digits = std::stoi(format + 2);
+  while (digits > 3 && !fits(digits)) --digits;
+  return fmt::format("%.{}g", digits);
+}
+
 }  // namespace
 
 float column_width() { return 16 * ImGui::GetFontSize(); }
 
-double aspect_between_panels(Size window) {
-  constexpr double kPanelsInMargins = 50;
-  // In a small window the panels overlap the subject, rather than leave it tiny.
-  const double least = std::min(0.9, 1.0 * window.width / window.height);
-  return std::max((window.width - kPanelsInMargins * ImGui::GetStyle().WindowPadding.x) / window.height, least);
+void begin_floating(const char* name, const Rect& area, float x, float y) {
+  const float margin = 0.8F * ImGui::GetFontSize();
+  const glm::vec2 room = glm::max(area.size() - 2.0 * margin, 1.0);
+  const glm::vec2 anchor = glm::vec2(area.low) + margin + glm::vec2(x, y) * room;
+  ImGui::SetNextWindowPos({anchor.x, anchor.y}, ImGuiCond_Always, {x, y});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {std::max(room.x, 2 * column_width()), room.y});
+  ImGui::Begin(name, nullptr, kPanelFlags | ImGuiWindowFlags_AlwaysAutoResize);
 }
 
-void begin_panel(const char* name, float x, float y, float lines_below, float lines_across) {
-  const auto window = ImGui::GetIO().DisplaySize;
-  const float margin = 0.8F * ImGui::GetFontSize();
-  const ImVec2 room(window.x - 2 * margin, window.y - 2 * margin - lines_below * ImGui::GetFontSize());
-  ImGui::SetNextWindowPos({margin + x * room.x, margin + y * room.y}, ImGuiCond_Always, {x, y});
-  const float width = lines_across * ImGui::GetFontSize();
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width > 0 ? width : std::max(room.x, 1.0F), std::max(room.y, 1.0F)});
+void begin_docked(const char* name, const Rect& area, Fill fill, int flags) {
+  const glm::vec2 size = glm::max(area.size(), 1.0);
+  const glm::vec2 anchor(area.low.x, fill == Fill::bottom ? area.high.y : area.low.y);
+  ImGui::SetNextWindowPos({anchor.x, anchor.y}, ImGuiCond_Always, {0, fill == Fill::bottom ? 1.0F : 0});
+  ImGui::SetNextWindowSizeConstraints({size.x, fill == Fill::all ? size.y : 0}, {size.x, size.y});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
   ImGui::Begin(name, nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
+               flags | kPanelFlags | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar(2);
+}
+
+void draw_splitter(const char* name, const Rect& edge, const glm::dvec2& growth, double& lines, double fewest) {
+  // It lies beside the panel, and so leaves that its scroll bar.
+  const auto beside = 0.4 * ImGui::GetFontSize() * growth;
+  const Rect handle{glm::min(edge.low, edge.low + beside), glm::max(edge.high, edge.high + beside)};
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  begin_docked(name, handle, Fill::all, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar);
+  ImGui::PopStyleVar();
+  ImGui::InvisibleButton("handle", ImGui::GetWindowSize());
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+    ImGui::SetMouseCursor(growth.x != 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+    ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                              ImGui::GetColorU32(ImGuiCol_SliderGrab));
+  }
+  if (const auto moved = ImGui::GetIO().MouseDelta; ImGui::IsItemActive() && !ImGui::IsItemActivated())
+    lines = std::clamp(lines + glm::dot(growth, {moved.x, moved.y}) / ImGui::GetFontSize(), fewest, 60.0);
+  ImGui::End();
 }
 
 void text(const std::string& line) { ImGui::TextUnformatted(with_glyphs(line.c_str())); }
 
 void note(const std::string& line) { ImGui::TextDisabled("%s", with_glyphs(line.c_str())); }
+
+void paragraph(const std::string& lines) {
+  ImGui::PushTextWrapPos();
+  note(lines);
+  ImGui::PopTextWrapPos();
+}
+
+void colored(std::uint32_t color, const std::string& line) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  text(line);
+  ImGui::PopStyleColor();
+}
+
+void text_at_right(const std::string& value) {
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  const float start = right - ImGui::CalcTextSize(with_glyphs(value.c_str())).x;
+  if (start > ImGui::GetItemRectMax().x + ImGui::GetStyle().ItemSpacing.x) ImGui::SameLine();
+  ImGui::SetCursorScreenPos({start, ImGui::GetCursorScreenPos().y});
+  text(value);
+}
+
+void draw_figure(const std::string& name, const std::string& value) {
+  note(name);
+  text_at_right(value);
+}
+
+std::string short_place(const SourceSpan& span) {
+  return span.file ? fmt::format("{}:{}", std::filesystem::path(*span.file).filename().string(), span.line) : "";
+}
+
+void draw_rows(const char* name, size_t count, size_t most, const std::function<void(size_t)>& draw_row) {
+  if (count == 0) return;
+  const float step = ImGui::GetTextLineHeightWithSpacing();
+  ImGui::BeginChild(name, {0, static_cast<float>(std::min(count, most)) * step});
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(count), step);
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      ImGui::PushID(i);
+      draw_row(i);
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndChild();
+}
 
 bool selectable(const std::string& label, bool is_selected, int flags) {
   const auto pointer = ImGui::GetCursorPos();
@@ -119,9 +204,15 @@ bool drag(const char* label, std::vector<double>& values, double low, double hig
     speed = largest > 0 ? power_of_ten_below(largest) / 100 : 0.01;
   }
   const auto before = values;
-  ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), static_cast<int>(values.size()),
-                     static_cast<float>(speed), &low, &high, format,
-                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+  const auto shown = ImGui::GetIO().WantTextInput ? format : fitted_format(format, values);
+  const int flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat;
+  // With one value, the DragScalarN of ImGui 1.86 leaves a width on its stack.
+  if (const auto rate = static_cast<float>(speed); values.size() == 1) {
+    ImGui::DragScalar(label, ImGuiDataType_Double, values.data(), rate, &low, &high, shown.c_str(), flags);
+  } else {
+    ImGui::DragScalarN(label, ImGuiDataType_Double, values.data(), static_cast<int>(values.size()), rate, &low, &high,
+                       shown.c_str(), flags);
+  }
   const bool is_dragged = ImGui::IsItemActive() && ImGui::IsMouseDown(0);
   // The rounding remainder carries over to the next frame, or a slow drag would never change the value.
   float& remainder = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID(label));

@@ -5,26 +5,44 @@
 #include <vector>
 
 #include "session/document.hpp"
-#include "viewer/preferences.hpp"
+#include "viewer/layout.hpp"
 
 namespace kerf::viewer {
 
 constexpr std::uint32_t kWarningColor = 0xFF78BEFF;  ///< As ImGui packs it: ABGR.
-constexpr std::uint32_t kClashColor = 0xFF5050FF;
+constexpr std::uint32_t kErrorColor = 0xFF684CFF;
+constexpr std::uint32_t kPassColor = 0xFF8CD296;
 
-/// The width of the panels at the left.
+/// A handy width for a list or a field.
 float column_width();
 
-/// The aspect ratio in which to frame a subject so that the panels do not cover it.
-double aspect_between_panels(Size window);
+/// Opens an auto-sized panel, anchored within the area from (0, 0) to (1, 1). Close each panel with `ImGui::End`.
+void begin_floating(const char* name, const Rect& area, float x, float y);
 
-/// Opens an auto-sized panel, anchored at window coordinates from (0, 0) to (1, 1). Close it with `ImGui::End`. It
-/// leaves so many lines free below it, and may have a fixed width in lines.
-void begin_panel(const char* name, float x, float y, float lines_below = 0, float lines_across = 0);
+/// Opens a panel that fills the area; or only as much of its top or its bottom as it needs.
+enum class Fill { all, top, bottom };
+void begin_docked(const char* name, const Rect& area, Fill fill = Fill::all, int flags = 0);
+
+/// A handle along an edge, which drags a panel's size in lines. `growth` is the direction in which that grows.
+void draw_splitter(const char* name, const Rect& edge, const glm::dvec2& growth, double& lines, double fewest);
 
 /// Draws the text verbatim: a percent sign or a "##" has no special meaning.
 void text(const std::string& line);
 void note(const std::string& line);
+
+/// The same, wrapped at the panel's edge.
+void paragraph(const std::string& lines);
+void colored(std::uint32_t color, const std::string& line);
+/// On the same line as the last item if there is room.
+void text_at_right(const std::string& value);
+/// A name, and its value at the right.
+void draw_figure(const std::string& name, const std::string& value);
+
+/// "part.scad:12", or nothing.
+std::string short_place(const SourceSpan& span);
+
+/// Scrolls if there are more than `most` rows. `draw_row` is called for those that can be seen.
+void draw_rows(const char* name, size_t count, size_t most, const std::function<void(size_t)>& draw_row);
 
 /// A selectable row with a verbatim label.
 bool selectable(const std::string& label, bool is_selected = false, int flags = 0);

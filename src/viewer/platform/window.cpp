@@ -162,24 +162,34 @@ void Window::begin_frame() {
   ImGui::NewFrame();
 }
 
-void Window::draw(SDL_Texture* backdrop) const {
+SDL_Rect Window::in_pixels(const Rect& area) const {
+  const double density = 1.0 * pixel_size().width / std::max(size().width, 1);
+  const glm::ivec2 low = glm::round(density * area.low);
+  const glm::ivec2 extent = glm::max(glm::ivec2(glm::round(density * area.high)) - low, 1);
+  return {low.x, low.y, extent.x, extent.y};
+}
+
+void Window::draw(SDL_Texture* picture, const Rect& area) const {
   ImGui::Render();
-  if (backdrop != nullptr) {
-    SDL_RenderCopy(renderer(), backdrop, nullptr, nullptr);
-  } else {
-    SDL_SetRenderDrawColor(renderer(), 30, 32, 37, SDL_ALPHA_OPAQUE);
+  const auto target = in_pixels(area);
+  if (picture == nullptr || Size{target.w, target.h} != pixel_size()) {
+    const auto color = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+    const glm::u8vec3 bytes = 255.0F * glm::vec3(color.x, color.y, color.z) + 0.5F;
+    SDL_SetRenderDrawColor(renderer(), bytes.r, bytes.g, bytes.b, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(renderer());
   }
+  if (picture != nullptr) SDL_RenderCopy(renderer(), picture, nullptr, &target);
   const auto density = ImGui::GetIO().DisplayFramebufferScale;
   SDL_RenderSetScale(renderer(), density.x, density.y);
   render_interface(renderer());
   SDL_RenderSetScale(renderer(), 1, 1);
 }
 
-Picture Window::capture() const {
-  const auto size = pixel_size();
+Picture Window::capture(const Rect& area) const {
+  const auto source = in_pixels(area);
+  const Size size{source.w, source.h};
   Picture picture{.size = size, .pixels = std::vector<std::uint8_t>(size_t{4} * size.width * size.height)};
-  if (SDL_RenderReadPixels(renderer(), nullptr, SDL_PIXELFORMAT_RGBA32, picture.pixels.data(), 4 * size.width) != 0) {
+  if (SDL_RenderReadPixels(renderer(), &source, SDL_PIXELFORMAT_RGBA32, picture.pixels.data(), 4 * size.width) != 0) {
     fail("cannot read the window: {}", SDL_GetError());
   }
   return picture;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "kerf/picture.hpp"
+#include "viewer/layout.hpp"
 
 namespace kerf::viewer {
 
@@ -29,15 +29,16 @@ class Window {
   [[nodiscard]] Size pixel_size() const;
   /// In those units.
   [[nodiscard]] Size size() const;
+  [[nodiscard]] SDL_Rect in_pixels(const Rect& area) const;
   [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
 
   /// Call after a frame. Returns whether it lacked glyphs that the next one will have.
   static bool update_fonts();
   static void begin_frame();
-  /// Draws `backdrop`, which may be null, over the whole window, and the interface over that.
-  void draw(SDL_Texture* backdrop) const;
+  /// Draws `picture`, which may be null, in that area, and the interface over it.
+  void draw(SDL_Texture* picture, const Rect& area) const;
   /// What was drawn, and not yet presented.
-  [[nodiscard]] Picture capture() const;
+  [[nodiscard]] Picture capture(const Rect& area) const;
   void present() const;
   void hide() const;
   void set_title(const std::string& title) const;

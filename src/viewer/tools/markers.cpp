@@ -5,7 +5,9 @@
 
 #include <numbers>
 
-#include "analysis/check_text.hpp"
+#include "analysis/check/text.hpp"
+#include "analysis/measuring.hpp"
+#include "viewer/panels/measure_section.hpp"
 #include "viewer/panels/widgets.hpp"
 #include "viewer/tools/gizmos.hpp"
 
@@ -109,50 +111,81 @@ void draw_handle(const Gizmo& handle) {
   canvas().AddCircleFilled(at(handle.tip), 3.2F * line_width(), color);
 }
 
-void draw_measurement(const std::vector<glm::dvec3>& points, const Projection& projection,
-                      double millimeters_per_unit) {
-  std::vector<glm::dvec2> positions;
-  for (const auto& point : points) {
-    if (const auto position = projection.project(point)) positions.push_back(*position);
+void draw_landmark(const Landmark& landmark, const Projection& projection, const ViewerContext& context) {
+  const auto position = projection.project(landmark.point);
+  if (!position) return;
+  const double pixel = projection.pixel_size_at(projection.depth_of(landmark.point));
+  const double radius = landmark.diameter > 0 ? landmark.diameter / 2 : 0.8 * ImGui::GetFontSize() * pixel;
+  const auto axis = landmark.kind == Landmark::Kind::ball ? projection.axes.forward : landmark.direction;
+  Lines lines;
+  if (landmark.diameter > 0 || landmark.kind == Landmark::Kind::face) {
+    const auto u = glm::normalize(glm::cross(axis, glm::dmat3(1)[std::abs(axis.x) < 0.5 ? 0 : 1]));
+    add_ring(
+        0, [&](double c, double s) { return radius * (c * u + s * glm::cross(axis, u)); }, lines);
   }
-  if (positions.size() == 2) draw_line(positions[0], positions[1], kSelected);
-  for (const auto& position : positions) {
-    canvas().AddCircleFilled(at(position), 2.6F * line_width(), kShade);
-    canvas().AddCircleFilled(at(position), 1.8F * line_width(), kSelected);
-  }
-  if (positions.size() < 2) return;
-  // Rounded to four significant digits of the distance.
-  const double distance = millimeters_per_unit * glm::distance(points[0], points[1]);
-  const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(distance + 1e-12))), 0, 9);
-  const auto way = millimeters_per_unit * glm::abs(points[1] - points[0]);
-  draw_label(
-      {(positions[0].x + positions[1].x) / 2, std::min(positions[0].y, positions[1].y) - 2 * ImGui::GetFontSize()},
-      fmt::format("{1:.{0}f}\nx {2:.{0}f}   y {3:.{0}f}   z {4:.{0}f}", decimals, distance, way.x, way.y, way.z));
+  const auto reach = 1.6 * ImGui::GetFontSize() * pixel * landmark.direction;
+  if (reach != glm::dvec3(0)) lines.push_back({landmark.kind == Landmark::Kind::face ? glm::dvec3(0) : -reach, reach});
+  draw_outline(lines, translation(landmark.point), projection);
+  canvas().AddCircleFilled(at(*position), 2.6F * line_width(), kShade);
+  canvas().AddCircleFilled(at(*position), 1.8F * line_width(), kSelected);
+  if (landmark.diameter > 0)
+    draw_label(*position + glm::dvec2(0, std::min(radius / pixel, 80.0) + 1.4 * ImGui::GetFontSize()),
+               "Ø " + length_text(landmark.diameter, context));
 }
 
-void draw_clashes(const CheckReport& report, const Projection& projection, double millimeters_per_unit) {
-  for (const auto& clash : report.clashes) {
-    const auto position = projection.project(glm::dvec3(clash.at[0], clash.at[1], clash.at[2]) / millimeters_per_unit);
-    if (!position) continue;
-    canvas().AddCircle(at(*position), 9 * line_width(), kShade, 0, 2.5F * line_width());
-    canvas().AddCircle(at(*position), 9 * line_width(), kClashColor, 0, 1.5F * line_width());
+void draw_measurement(const Projection& projection, const ViewerContext& context) {
+  const auto& picked = context.workspace.measured;
+  for (const auto& landmark : picked) draw_landmark(landmark, projection, context);
+  if (picked.size() < 2) return;
+  const auto measurement = measure(picked[0], picked[1]);
+  draw_outline({measurement.ends}, glm::dmat4(1), projection);
+  if (const auto middle = projection.project((measurement.ends[0] + measurement.ends[1]) / 2.0)) {
+    draw_label(*middle - glm::dvec2(0, 1.4 * ImGui::GetFontSize()), measurement.degrees
+                                                                        ? format_figure(*measurement.degrees, 4) + "°"
+                                                                        : length_text(measurement.distance(), context));
   }
 }
 
-/// At the top. Without a check it is that of a box that may be larger than what the booleans leave.
-void draw_size(const Scene& scene, const CheckReport* report, const Projection& projection) {
-  if (!scene.subject.finite()) return;
-  const auto size = scene.millimeters_per_unit * scene.subject.size();
-  const auto label =
-      report != nullptr ? size_of(*report) : fmt::format("within {:.4g} × {:.4g} × {:.4g}", size.x, size.y, size.z);
-  draw_label({projection.window.x / 2, 1.6 * ImGui::GetFontSize()},
-             label + (scene.millimeters_per_unit == 1 ? "" : " mm"));
+/// `place` is in millimeters.
+void draw_circle(const CheckReport::Point& place, ImU32 color, const Projection& projection, const Scene& scene) {
+  const auto position = projection.project(as_vector(place) / scene.millimeters_per_unit);
+  if (!position) return;
+  canvas().AddCircle(at(*position), 9 * line_width(), kShade, 0, 2.5F * line_width());
+  canvas().AddCircle(at(*position), 9 * line_width(), color, 0, 1.5F * line_width());
 }
 
-/// Bottom right. The scale bar is true at the target's distance.
-void draw_axes_and_scale(const Projection& projection, std::optional<double> grid, double millimeters_per_unit) {
+/// Along the two sides that are nearest to the eye, where the model hides none.
+void draw_bed_numbers(const PrintBed& bed, const Projection& projection, double millimeters_per_unit) {
+  const auto& eye = projection.camera.eye;
+  if (eye.z <= bed.height) return;
   const double line = ImGui::GetFontSize();
-  const auto origin = projection.window - 3.6 * line;
+  std::vector<glm::dvec2> taken;
+  for (const int along : {0, 1}) {
+    const int across = 1 - along;
+    const bool is_beside = eye[across] < bed.low[across] || eye[across] > bed.high[across];
+    if (!is_beside && projection.axes.forward.z > -0.9) continue;
+    const bool is_low = eye[across] <= (bed.low[across] + bed.high[across]) / 2 + 1e-6 * bed.spacing;
+    for (auto i = std::llround(bed.low[along] / bed.spacing); i <= std::llround(bed.high[along] / bed.spacing); ++i) {
+      glm::dvec3 point(is_low ? bed.low : bed.high, bed.height);
+      point[along] = static_cast<double>(i) * bed.spacing;
+      point[across] += (is_low ? -1.3 : 1.3) * line * projection.pixel_size_at(projection.depth_of(point));
+      const auto position = projection.project(point);
+      const auto crowds = [&](const glm::dvec2& other) { return glm::distance(other, *position) < 2 * line; };
+      if (!position || std::ranges::any_of(taken, crowds)) continue;
+      taken.push_back(*position);
+      const auto number = format_figure(millimeters_per_unit * point[along], 9);
+      const auto size = ImGui::CalcTextSize(number.c_str());
+      canvas().AddText(at(glm::round(*position - glm::dvec2(size.x, size.y) / 2.0)), IM_COL32(235, 238, 245, 210),
+                       number.c_str());
+    }
+  }
+}
+
+/// In the bottom corners. The scale bar is true at the target's distance.
+void draw_axes_and_scale(const Projection& projection, const ViewerContext& context) {
+  const double line = ImGui::GetFontSize();
+  const auto& free = context.ui.layout.free;
+  const auto origin = glm::dvec2(free.low.x, free.high.y) + 3.4 * line * glm::dvec2(1, -1);
   for (int axis = 0; axis < 3; ++axis) {
     const glm::dvec2 way(projection.axes.right[axis], -projection.axes.up[axis]);
     if (glm::length(way) < 0.1) continue;
@@ -161,39 +194,39 @@ void draw_axes_and_scale(const Projection& projection, std::optional<double> gri
     canvas().AddText(at(letter + 1.0), kShade, std::array{"X", "Y", "Z"}.at(axis));
     canvas().AddText(at(letter), kAxisColors.at(axis), std::array{"X", "Y", "Z"}.at(axis));
   }
-  const double pixel = millimeters_per_unit * projection.pixel_size_at(projection.depth_of(projection.camera.target));
+  const double pixel = context.workspace.built()->scene.millimeters_per_unit *
+                       projection.pixel_size_at(projection.depth_of(projection.camera.target));
   const double decade = std::pow(10, std::floor(std::log10(8 * line * pixel)));
   const double fits = 8 * line * pixel / decade;
   const double length = decade * (fits >= 5 ? 5 : fits >= 2 ? 2 : 1);
-  const auto end = projection.window - line * glm::dvec2(8, 1.3);
+  const auto end = free.high - line * glm::dvec2(1.6, 1.1);
   const auto start = end - glm::dvec2(length / pixel, 0);
   draw_line(start, end, IM_COL32_WHITE);
-  draw_label((start + end) / 2.0 - glm::dvec2(0, 1.1 * line),
-             fmt::format("{:g}", length) + (grid ? fmt::format("  (grid {:g})", millimeters_per_unit * *grid) : ""));
+  draw_label((start + end) / 2.0 - glm::dvec2(0, 1.1 * line), fmt::format("{:g}{}", length, context.unit()));
 }
 
 }  // namespace
 
-void Markers::draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels,
-                   const CheckReport* report) {
+void Markers::draw(const ViewerContext& context, const Projection& projection, const View& shown, bool has_panels,
+                   const CheckPanel& check) {
   auto& workspace = context.workspace;
   const auto& built = *workspace.built();
-  const double millimeters = built.scene.millimeters_per_unit;
-  draw_measurement(workspace.measured, projection, millimeters);
-  if (!has_panels) return;
-  if (const auto* node = workspace.selected()) {
+  canvas().PushClipRect(at(projection.picture.low), at(projection.picture.high));
+  if (shown.bed) draw_bed_numbers(*shown.bed, projection, built.scene.millimeters_per_unit);
+  draw_measurement(projection, context);
+  if (const auto* node = has_panels ? workspace.selected() : nullptr) {
     if (node != outlined_ || tree_ != built.tree) outline_ = outline_of(*node);
     std::tie(outlined_, tree_) = std::pair(node, built.tree);
-    draw_outline(outline_, transform_at(*built.tree, *workspace.selected_path(), time), projection);
+    draw_outline(outline_, transform_at(*built.tree, *workspace.selected_path(), shown.time), projection);
   }
-  if (!context.ui.measuring) std::ranges::for_each(gizmos_of(workspace, projection, time), draw_handle);
-  if (report != nullptr && workspace.inspection.explosion == 0) draw_clashes(*report, projection, millimeters);
-  draw_size(built.scene, report, projection);
-  if (context.ui.preferences.axes) {
-    draw_axes_and_scale(projection,
-                        workspace.inspection.grid ? std::optional(grid_spacing(built.scene.subject)) : std::nullopt,
-                        millimeters);
+  if (has_panels && !context.ui.measuring)
+    std::ranges::for_each(gizmos_of(workspace, projection, shown.time), draw_handle);
+  if (has_panels && check.report() != nullptr && workspace.inspection.explosion == 0) {
+    for (const auto& clash : check.report()->clashes) draw_circle(clash.at, kErrorColor, projection, built.scene);
+    if (const auto& place = check.visited_place()) draw_circle(*place, kSelected, projection, built.scene);
   }
+  if (has_panels && context.ui.preferences.axes) draw_axes_and_scale(projection, context);
+  canvas().PopClipRect();
 }
 
 }  // namespace kerf::viewer

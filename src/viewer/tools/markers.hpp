@@ -1,18 +1,17 @@
 #pragma once
 
-#include "kerf/check.hpp"
-#include "viewer/context.hpp"
+#include "viewer/panels/check_panel.hpp"
 #include "viewer/tools/projection.hpp"
 
 namespace kerf::viewer {
 
-/// What is drawn over the picture: the selection's outline, the handles, a measurement, clashes, the size, the axes and
-/// the scale.
+/// What is drawn over the picture: the selection's outline, the handles, a measurement, findings, the bed's numbers,
+/// the axes and the scale.
 class Markers {
  public:
-  /// Without panels there is only the measurement. `report` may be null.
-  void draw(const ViewerContext& context, const Projection& projection, double time, bool has_panels,
-            const CheckReport* report);
+  /// Without panels there are only the measurement and the numbers.
+  void draw(const ViewerContext& context, const Projection& projection, const View& shown, bool has_panels,
+            const CheckPanel& check);
 
  private:
   /// The outline in the node's own frame, which takes long to find for a large tree.

@@ -2,8 +2,8 @@
 
 #include <imgui.h>
 
+#include "analysis/measuring.hpp"
 #include "analysis/picking.hpp"
-#include "analysis/snapping.hpp"
 #include "viewer/panels/interface.hpp"
 #include "viewer/tools/navigation.hpp"
 
@@ -15,14 +15,15 @@ constexpr double kHandleRadius = 9;
 /// A pivot beyond this multiple of the target's distance is near the horizon, and would swing the subject out of view.
 constexpr double kFarthestPivot = 2;
 
-double window_height() { return std::max<double>(ImGui::GetIO().DisplaySize.y, 1); }
-
-/// Of the pointer, in heights of the window.
-glm::dvec2 off_middle() {
+glm::dvec2 pointer() {
   glm::ivec2 position;
   SDL_GetMouseState(&position.x, &position.y);
-  const auto window = ImGui::GetIO().DisplaySize;
-  return (glm::dvec2(position) - glm::dvec2(window.x, window.y) / 2.0) / window_height();
+  return position;
+}
+
+/// And not on a model's floor, which looks like a backdrop.
+bool is_on_subject(const glm::dvec3& point, const Bounds& subject) {
+  return subject.grown(glm::dvec3(0.01, 0.01, 1e-6) * glm::length(subject.size())).contains(point);
 }
 
 double distance_to(const Gizmo& handle, const glm::dvec2& position) {
@@ -35,9 +36,13 @@ double distance_to(const Gizmo& handle, const glm::dvec2& position) {
 }  // namespace
 
 void Mouse::apply(const SDL_Event& event) {
-  const bool is_free = !ImGui::GetIO().WantCaptureMouse;
+  const auto& picture = context_.ui.layout.picture;
+  if (event.type == SDL_MOUSEBUTTONDOWN) began_on_picture_ = picture.contains({event.button.x, event.button.y});
+  const bool is_free = !ImGui::GetIO().WantCaptureMouse &&
+                       (event.type == SDL_MOUSEWHEEL ? picture.contains(pointer()) : began_on_picture_);
   auto& camera = context_.settings.view.camera;
-  if (event.type == SDL_MOUSEWHEEL && is_free) camera = zoomed(camera, event.wheel.preciseY, off_middle());
+  if (event.type == SDL_MOUSEWHEEL && is_free)
+    camera = zoomed(camera, event.wheel.preciseY, (pointer() - picture.center()) / picture.size().y);
   if (event.type == SDL_MOUSEMOTION && is_free) move(event.motion);
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
     if (held() != nullptr) presses_.pop_back();  // The button's release event was lost.
@@ -51,7 +56,7 @@ void Mouse::apply(const SDL_Event& event) {
 }
 
 void Mouse::press(const glm::dvec2& position) {
-  const auto seen = projection_of(frames_);
+  const auto seen = projection_of(frames_, context_.ui.layout);
   const auto handles = context_.ui.measuring || !context_.ui.show_panels
                            ? std::vector<Gizmo>()
                            : gizmos_of(context_.workspace, seen, frames_.shown()->view.time);
@@ -64,7 +69,7 @@ void Mouse::press(const glm::dvec2& position) {
   const auto origin = seen.unproject(position + 0.5, 0);
   const auto ahead = seen.unproject(position + 0.5, glm::distance(seen.camera.eye, seen.camera.target));
   presses_.push_back({{origin, glm::normalize(ahead - origin)}, context_.ui.measuring});
-  thread_.request_pick(presses_.back().ray);
+  session_.request_pick(presses_.back().ray);
 }
 
 void Mouse::move(const SDL_MouseMotionEvent& motion) {
@@ -74,20 +79,21 @@ void Mouse::move(const SDL_MouseMotionEvent& motion) {
   auto* press = held();
   if (drag_) {
     slide({motion.x, motion.y});
-  } else if ((motion.state & SDL_BUTTON_MMASK) != 0 || (left && ImGui::GetIO().KeyShift)) {
-    camera = panned(camera, step / window_height());
+  } else if ((motion.state & (SDL_BUTTON_MMASK | (context_.has_model() ? SDL_BUTTON_RMASK : 0))) != 0 ||
+             (left && ImGui::GetIO().KeyShift)) {
+    camera = panned(camera, step / context_.ui.layout.picture.size().y);
     if (press != nullptr) press->is_drag = true;
   } else if (left && press != nullptr) {
     press->pending_motion += step;
     press->is_drag |= glm::length(press->pending_motion) > kLongestClick;
-    if (press->is_drag && !press->pick) frames_.note_change();
+    if (press->is_drag && !press->pick) session_.note_interaction();
     // The camera does not wait for a compiler, nor for the clicks that do.
-    if (press->is_drag && !thread_.can_pick()) {
+    if (press->is_drag && !session_.can_pick()) {
       if (!press->pick) press->pick = {press->ray};
       orbit(*press);
     }
   } else if ((motion.state & SDL_BUTTON_RMASK) != 0) {
-    camera = turned(camera, step / window_height());
+    camera = turned(camera, step / context_.ui.layout.picture.size().y);
   }
 }
 
@@ -113,13 +119,11 @@ void Mouse::orbit(Press& press) {
   auto& camera = context_.settings.view.camera;
   const auto& point = press.pick->point;
   const auto& built = *frames_.shown()->scene;
-  const auto& subject = built.scene.subject;
-  // A model's floor looks like a backdrop.
-  const bool is_pivot =
-      point && glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye) &&
-      (!built.is_model || subject.grown(glm::dvec3(0.01 * glm::length(subject.size()))).contains(*point));
-  camera =
-      orbited(camera, std::exchange(press.pending_motion, {}) / window_height(), is_pivot ? *point : camera.target);
+  const bool is_pivot = point &&
+                        glm::distance(*point, camera.eye) < kFarthestPivot * glm::distance(camera.target, camera.eye) &&
+                        (!built.is_model || is_on_subject(*point, built.scene.subject));
+  camera = orbited(camera, std::exchange(press.pending_motion, {}) / context_.ui.layout.picture.size().y,
+                   is_pivot ? *point : camera.target);
 }
 
 void Mouse::follow_presses() {
@@ -132,7 +136,7 @@ void Mouse::follow_presses() {
 }
 
 PickPoint Mouse::pick_point_at(const glm::dvec3& point) const {
-  const auto seen = projection_of(frames_);
+  const auto seen = projection_of(frames_, context_.ui.layout);
   return {point, seen.pixel_size_at(seen.depth_of(point)), frames_.shown()->view.time};
 }
 
@@ -144,28 +148,23 @@ void Mouse::select(const PickResult& pick) {
   context_.workspace.selection = id && context_.workspace.built()->ids->path_of(*id) ? id : std::nullopt;
 }
 
-/// The click may have missed the cap, so the search starts where its line crosses the cut.
-std::optional<glm::dvec3> Mouse::edge_along(const PickResult& pick) const {
-  const auto& scene = *frames_.shown()->scene;
-  const auto& cut = scene.inspection.cut;
-  const auto& [origin, direction] = pick.ray;
-  const double distance = cut ? -cut->height_of(origin) / glm::dot(cut->normal, direction) : 0;
-  if (!(distance > 0 && distance < kSceneExtent)) return std::nullopt;
-  const auto pick_point = pick_point_at(origin + distance * direction);
-  const bool is_covered = pick.point && glm::distance(origin, *pick.point) < distance - 3 * pick_point.reach();
-  if (is_covered) return std::nullopt;
-  const auto& measured = context_.workspace.measured;
-  return edge_near(scene.tree, scene.inspection, pick_point,
-                   measured.size() == 1 ? std::optional(measured.front()) : std::nullopt);
-}
-
 void Mouse::measure(const PickResult& pick) {
-  const auto edge = edge_along(pick);
-  const auto point = edge ? edge : pick.point;
-  if (!point) return;
-  auto& measured = context_.workspace.measured;
-  if (measured.size() == 2) measured.clear();
-  measured.push_back(*point);
+  const auto& built = *frames_.shown()->scene;
+  const auto& subject = built.scene.subject;
+  if (built.inspection.explosion != 0) return;
+  const bool hits = pick.point && (!built.is_model || is_on_subject(*pick.point, subject));
+  const auto at = pick_point_at(hits ? *pick.point : subject.center());
+  const Sightline line{pick.ray.origin, pick.ray.direction,
+                       hits ? std::optional(glm::distance(pick.ray.origin, at.point)) : std::nullopt, at.pixel,
+                       at.time};
+  auto& workspace = context_.workspace;
+  try {
+    const auto landmark = landmark_along(built.tree, built.inspection, subject, line);
+    if (!landmark || workspace.measured.size() == 2) workspace.measured.clear();
+    if (landmark) workspace.measured.push_back(*landmark);
+  } catch (const Error& error) {
+    workspace.messages.push_back(Message::error(std::string("cannot measure there: ") + error.what()));
+  }
 }
 
 }  // namespace kerf::viewer

@@ -5,7 +5,6 @@
 #include <deque>
 
 #include "analysis/primitive_distance.hpp"
-#include "session/frame_scheduler.hpp"
 #include "viewer/context.hpp"
 #include "viewer/tools/gizmos.hpp"
 
@@ -15,8 +14,7 @@ namespace kerf::viewer {
 /// orbits about it. On a gizmo, a drag moves the gizmo.
 class Mouse {
  public:
-  Mouse(ViewerContext context, RenderThread& thread, FrameScheduler& frames)
-      : context_(context), thread_(thread), frames_(frames) {}
+  Mouse(ViewerContext context, LiveSession& session) : context_(context), session_(session) {}
 
   void apply(const SDL_Event& event);
   void receive(const PickResult& pick);
@@ -48,14 +46,14 @@ class Mouse {
   void follow_presses();
   [[nodiscard]] PickPoint pick_point_at(const glm::dvec3& point) const;
   void select(const PickResult& pick);
-  [[nodiscard]] std::optional<glm::dvec3> edge_along(const PickResult& pick) const;
   void measure(const PickResult& pick);
 
   ViewerContext context_;
-  RenderThread& thread_;
-  FrameScheduler& frames_;
+  LiveSession& session_;
+  const FrameScheduler& frames_ = session_.frames();
   std::deque<Press> presses_;  ///< A busy device may leave several unanswered.
   std::optional<Drag> drag_;
+  bool began_on_picture_ = false;  ///< Of the last press of any button.
 };
 
 }  // namespace kerf::viewer

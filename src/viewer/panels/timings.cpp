@@ -1,4 +1,4 @@
-#include "viewer/panels/overlay.hpp"
+#include "viewer/panels/timings.hpp"
 
 #include <fmt/core.h>
 #include <imgui.h>
@@ -15,7 +15,6 @@ namespace {
 
 constexpr size_t kSteadyFrames = 15;
 constexpr size_t kPlottedFrames = 120;
-constexpr size_t kMaxMessages = 6;
 
 struct Stage {
   const char* name;
@@ -32,10 +31,7 @@ constexpr std::array<Stage, 6> kStages{{
     {"blit", &FrameStats::blit, IM_COL32(120, 126, 140, 255)},
 }};
 
-void text_at_right(const std::string& value) {
-  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() - ImGui::CalcTextSize(value.c_str()).x);
-  text(value);
-}
+float content_width() { return ImGui::GetContentRegionAvail().x; }
 
 void draw_stage(const Stage& stage, const History<FrameStats>& history) {
   const double samples = history.median(&FrameStats::samples, kSteadyFrames);
@@ -55,7 +51,7 @@ double total_of(const FrameStats& frame) { return frame.kernels() + frame.readba
 void draw_plot(const History<FrameStats>& history) {
   const auto& frames = history.values();
   const auto first = frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), kPlottedFrames));
-  const ImVec2 size(column_width(), 4 * ImGui::GetFontSize());
+  const ImVec2 size(content_width(), 4 * ImGui::GetFontSize());
   const auto corner = ImGui::GetCursorScreenPos();
   ImGui::Dummy(size);
   auto& drawing = *ImGui::GetWindowDrawList();
@@ -81,7 +77,7 @@ void draw_plot(const History<FrameStats>& history) {
 
 void draw_devices(const std::vector<DeviceShare>& devices) {
   for (const auto& [name, fraction] : devices) {
-    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + column_width());
+    ImGui::PushTextWrapPos();
     text(name);
     ImGui::PopTextWrapPos();
     if (devices.size() == 1) return;
@@ -95,24 +91,17 @@ void draw_legend(Heat heat) {
   ImGui::Separator();
   text(heat == Heat::steps ? "BVH steps a sample" : "Primitive tests a sample");
   const auto corner = ImGui::GetCursorScreenPos();
-  const ImVec2 slice(column_width() / kSlices, 0.7F * ImGui::GetFontSize());
+  const ImVec2 slice(content_width() / kSlices, 0.7F * ImGui::GetFontSize());
   for (int i = 0; i < kSlices; ++i) {
     const float left = corner.x + slice.x * static_cast<float>(i);
     ImGui::GetWindowDrawList()->AddRectFilled({left, corner.y}, {left + slice.x, corner.y + slice.y},
                                               heat_color(static_cast<float>(i) / (kSlices - 1)));
   }
-  ImGui::Dummy({column_width(), slice.y});
+  ImGui::Dummy({content_width(), slice.y});
   text("1");
-  ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column_width() / 2 - ImGui::GetFontSize() / 2);
+  ImGui::SameLine(ImGui::GetWindowWidth() / 2 - ImGui::GetFontSize() / 2);
   text(std::to_string(1 << gpu::HEAT_OCTAVES / 2));
   text_at_right(std::to_string(1 << gpu::HEAT_OCTAVES));
-}
-
-void draw_message(const Message& message) {
-  if (message.is_echo) return note(message.text);
-  ImGui::PushStyleColor(ImGuiCol_Text, kWarningColor);
-  text(message.text);
-  ImGui::PopStyleColor();
 }
 
 }  // namespace
@@ -122,10 +111,10 @@ std::uint32_t heat_color(float fraction) {
   return IM_COL32(color.r, color.g, color.b, 255);
 }
 
-float draw_timings(const History<FrameStats>& history, const FrameStatus& progress) {
+float draw_timings(const History<FrameStats>& history, const FrameStatus& progress, const Rect& area) {
   const double interval = history.median(&FrameStats::interval, kSteadyFrames);
   const double trace = history.median(&FrameStats::trace, kSteadyFrames);
-  begin_panel("timings", 0, 1);
+  begin_docked("timings", area, Fill::bottom);
   draw_devices(progress.devices);
   ImGui::TextDisabled("%d x %d", progress.size.width, progress.size.height);
   text_at_right(fmt::format("{} spp{}", progress.samples, progress.converged ? ", idle" : ""));
@@ -141,20 +130,8 @@ float draw_timings(const History<FrameStats>& history, const FrameStatus& progre
   return top;
 }
 
-bool draw_notices(const std::string& activity, const char* action, Messages& messages, float lines_below) {
-  if (activity.empty() && messages.empty()) return false;
-  begin_panel("notices", 0.5F, 1, lines_below);
-  ImGui::PushTextWrapPos(
-      std::clamp(ImGui::GetIO().DisplaySize.x - 2.5F * column_width(), column_width(), 2.5F * column_width()));
-  if (!activity.empty()) text(activity);
-  const bool acts = action != nullptr && ImGui::SmallButton(action);
-  const size_t hidden = messages.size() - std::min(messages.size(), kMaxMessages);
-  if (hidden > 0) text(fmt::format("({} more; F6 shows the console)", hidden));
-  std::for_each(messages.begin() + static_cast<std::ptrdiff_t>(hidden), messages.end(), draw_message);
-  ImGui::PopTextWrapPos();
-  if (!messages.empty() && ImGui::SmallButton("Dismiss")) messages.clear();
-  ImGui::End();
-  return acts;
+std::string timing_line(const History<FrameStats>& history, const FrameStatus& progress) {
+  return fmt::format("{:.1f} ms, {} spp", history.median(&FrameStats::kernels, kSteadyFrames), progress.samples);
 }
 
 }  // namespace kerf::viewer

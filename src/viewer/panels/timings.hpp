@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "session/history.hpp"
+#include "viewer/layout.hpp"
 #include "viewer/viewer.hpp"
 
 namespace kerf::viewer {
@@ -17,12 +18,10 @@ struct FrameStatus {
   Heat heat = Heat::none;
 };
 
-/// Bottom left: the frame time graph. Returns the y of its top edge.
-float draw_timings(const History<FrameStats>& history, const FrameStatus& progress);
-
-/// Bottom center: what is being waited for, and messages, which a click clears. Returns whether the button
-/// `action`, which may be null, was pressed.
-bool draw_notices(const std::string& activity, const char* action, Messages& messages, float lines_below);
+/// At the bottom of the area: where the time of a frame goes. Returns the y of its top edge.
+float draw_timings(const History<FrameStats>& history, const FrameStatus& progress, const Rect& area);
+/// The same in a few words.
+std::string timing_line(const History<FrameStats>& history, const FrameStatus& progress);
 
 /// The color map at a value from 0 to 1, as Dear ImGui packs colors.
 std::uint32_t heat_color(float fraction);
