@@ -90,8 +90,8 @@ def compare(make: Maker, kerf: str, device: str, samples: int, folder: Path) -> 
         count = math.ceil(count * max(error / goal, 1.05))
     rendering = float(np.median([rendering_seconds(count, seed) for seed in SEEDS]))
     print(
-        f"  kerf: {count} samples, error {error:.3g} in {rendering:.2f} s, {their_seconds / rendering:.2f} times as soon;"
-        f" its whole process takes {seconds:.2f} s"
+        f"  kerf: {count} samples, error {error:.3g} in {rendering:.2f} s,"
+        f" {their_seconds / rendering:.2f} times as soon; its whole process takes {seconds:.2f} s"
     )
     return agrees
 
