@@ -42,7 +42,7 @@ NodePtr visible_tree(const NodePtr& tree, const Inspection& inspection);
 /// The scene with its defaults and the inspection applied.
 Scene with_inspection(Scene scene, const Inspection& inspection, double aspect, const std::stop_token& stop = {});
 
-/// The distance between the grid's lines: a power of ten.
+/// A power of ten that suits the subject's size, for the steps of a drag.
 double grid_spacing(const Bounds& subject);
 
 }  // namespace kerf

@@ -10,8 +10,6 @@
 #include "analysis/check/walls.hpp"
 #include "analysis/parts.hpp"
 #include "analysis/picking.hpp"
-#include "modeling/distant_bodies.hpp"
-#include "solid/bodies.hpp"
 #include "solid/isolation.hpp"
 #include "util/timing.hpp"
 
@@ -54,8 +52,7 @@ void report_whole(const MeasuredSolid& whole, CheckReport& report) {
   report.bounds_error = resolution_of(bounds) / 10 + whole.sagitta;
   std::tie(report.volume, report.area) = std::tie(whole.volume, whole.area);
   std::tie(report.center_of_mass, report.center_of_mass_error) = std::pair(as_point(whole.center), whole.center_error);
-  for (const auto& body : solid::split_bodies(whole.mesh))
-    report.bodies.push_back({{as_point(point_on(body))}, solid::volume_of(body)});
+  for (const auto& body : whole.bodies) report.bodies.push_back({{as_point(body.point)}, body.volume});
   std::ranges::stable_sort(report.bodies, std::greater(), &CheckReport::Body::volume);
 }
 
@@ -130,9 +127,7 @@ MappedReport check_tree(const NodePtr& tree, bool is_model, const CheckOptions& 
   auto& report = mapped.report;
   const auto parts = parts_of(tree, is_model, options.parts);
   const auto solid = whole_solid(tree, is_model, report.warnings);
-  auto whole =
-      measure_solid([&](double sagitta) { return modeling::mesh_distant_bodies(solid, sagitta, {options.stop}); },
-                    checking_sagitta(solid));
+  auto whole = measure_solid(solid, options.stop);
   if (whole.mesh.triangles.empty())
     fail("there is no solid to check: {}", report.warnings.empty() ? "the booleans leave nothing" : report.warnings[0]);
   const bool is_one_part = parts.size() == 1 && options.parts.empty();

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/check/text.hpp"
-#include "modeling/distant_bodies.hpp"
+#include "modeling/meshing.hpp"
 #include "modeling/subtrees.hpp"
 #include "scene/limits.hpp"
 #include "solid/bodies.hpp"
@@ -95,10 +95,9 @@ std::optional<Clearance> find_clearance(const MeshedPart& a, const MeshedPart& b
 }  // namespace
 
 MeshedPart mesh_part(const NodePtr& solid, const std::stop_token& stop) {
-  auto measured = measure_solid([&](double sagitta) { return modeling::mesh_distant_bodies(*solid, sagitta, {stop}); },
-                                checking_sagitta(*solid));
+  auto measured = measure_solid(*solid, stop);
   MeshedPart part{solid, measured.sagitta, measured.volume, modeling::Subtrees(*solid).of(*solid).is_rounded};
-  for (const auto& body : solid::split_bodies(measured.mesh)) part.witnesses.push_back(body.vertices[0]);
+  for (const auto& body : measured.bodies) part.witnesses.push_back(body.point);
   if (!part.witnesses.empty()) part.surface.emplace(std::move(measured.mesh), stop);
   return part;
 }

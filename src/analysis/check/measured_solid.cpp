@@ -1,6 +1,7 @@
 #include "analysis/check/measured_solid.hpp"
 
-#include "modeling/meshing.hpp"
+#include "analysis/check/mesh_tree.hpp"
+#include "modeling/distant_bodies.hpp"
 #include "modeling/subtrees.hpp"
 #include "scene/local_origin.hpp"
 #include "solid/bodies.hpp"
@@ -17,6 +18,7 @@ MeasuredSolid measure_mesh(solid::IndexedMesh mesh) {
     const double volume = solid::volume_of(body);
     const double area = solid::area_of(body);
     const auto bounds = solid::bounds_of(body);
+    measured.bodies.push_back({point_on(body), volume});
     // By so much, welding may have moved each face.
     const double rounding = resolution_of(bounds) / 50;
     measured.volume = {measured.volume.value + volume, measured.volume.error + rounding * area};
@@ -37,10 +39,6 @@ void extrapolate(Value& fine, double& error, const Value& coarse) {
 
 }  // namespace
 
-double checking_sagitta(const Node& solid) {
-  return modeling::Subtrees(solid).of(solid).is_polyhedral ? 0 : modeling::default_sagitta(solid) / kCoarsening;
-}
-
 MeasuredSolid measure_solid(const Mesher& mesher, double sagitta) {
   auto fine = measure_mesh(mesher(sagitta));
   fine.sagitta = sagitta;
@@ -50,6 +48,12 @@ MeasuredSolid measure_solid(const Mesher& mesher, double sagitta) {
   extrapolate(fine.area.value, fine.area.error, coarse.area.value);
   if (!coarse.mesh.triangles.empty()) extrapolate(fine.center, fine.center_error, coarse.center);
   return fine;
+}
+
+MeasuredSolid measure_solid(const Node& solid, const std::stop_token& stop) {
+  const bool is_polyhedral = modeling::Subtrees(solid).of(solid).is_polyhedral;
+  return measure_solid([&](double sagitta) { return modeling::mesh_distant_bodies(solid, sagitta, {stop}); },
+                       is_polyhedral ? 0 : modeling::default_sagitta(solid) / kCoarsening);
 }
 
 double resolution_of(const Bounds& bounds, bool is_rounded) {
