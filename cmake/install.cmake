@@ -30,9 +30,9 @@ models, meshes and its own scenes, and measures and tunes its own speed.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-liberation, fonts-wqy-microhei | fonts-noto-cjk")
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, ocl-icd-opencl-dev, libfmt-dev, libtbb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev, libcgif-dev, libpng-dev, libopenexr-dev, libstb-dev, libpolyclipping-dev, libqhull-dev, libfontconfig-dev, libfreetype-dev, libharfbuzz-dev, libzip-dev, zlib1g-dev, libpugixml-dev")
+    "pkg-config, libfmt-dev, libtbb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev, libopenexr-dev, libstb-dev, libpolyclipping-dev, libqhull-dev, libfontconfig-dev, libfreetype-dev, libharfbuzz-dev, libzip-dev, zlib1g-dev, libpugixml-dev")
 include(CPack)

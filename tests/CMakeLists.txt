@@ -1,22 +1,41 @@
 find_package(GTest REQUIRED)
-find_package(X11 REQUIRED)
-find_package(assimp REQUIRED)
 pkg_check_modules(decoders REQUIRED IMPORTED_TARGET stb libwebpdemux)
 include(GoogleTest)
+# Tests are seldom edited one by one, and share much of GoogleTest.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
-file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
-set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test*.cpp support/*.cpp)
+drop_other_systems(test_sources)
+if(WIN32)
+  # They drive the window through X11. tests/wine/run has Linux's build of them drive the Windows program.
+  list(FILTER test_sources EXCLUDE REGEX "/viewer/[a-z_]+\\.cpp$")
+endif()
 add_executable(kerf_tests ${test_sources})
-# A driver that can be made to fail.
-add_library(failing_driver MODULE failing_driver/failing_driver.cpp)
-target_compile_features(failing_driver PRIVATE cxx_std_20)
-target_link_libraries(failing_driver PRIVATE ${CMAKE_DL_LIBS})
-add_dependencies(kerf_tests kerf failing_driver)
+add_dependencies(kerf_tests kerf)
+use_common_headers(kerf_tests)
 target_include_directories(kerf_tests PRIVATE .)
 target_compile_definitions(kerf_tests PRIVATE KERF_PROGRAM="$<TARGET_FILE:kerf>" KERF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           KERF_FAILING_DRIVER="$<TARGET_FILE:failing_driver>")
-target_compile_options(kerf_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library assimp::assimp OpenEXR::OpenEXR PkgConfig::formats PkgConfig::decoders X11::X11 GTest::gmock GTest::gtest_main)
+                           KERF_FAILING_DRIVER="${CMAKE_CURRENT_BINARY_DIR}/libfailing_driver.so")
+# At that level GCC sees faults in std::string that are not there.
+target_compile_options(kerf_tests PRIVATE $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
+target_link_libraries(kerf_tests PRIVATE kerf_viewer kerf_library OpenEXR::OpenEXR PkgConfig::formats PkgConfig::decoders GTest::gmock GTest::gtest_main)
+
+if(WIN32)
+  target_link_libraries(kerf_tests PRIVATE kerf_resources)
+  set(program ${CMAKE_CURRENT_SOURCE_DIR}/wine/kerf)
+  set(known_answers_options --no-links)
+else()
+  find_package(X11 REQUIRED)
+  find_package(assimp REQUIRED)
+  target_link_libraries(kerf_tests PRIVATE assimp::assimp X11::X11)
+  set_source_files_properties(support/drop_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # A driver that can be made to fail.
+  add_library(failing_driver MODULE failing_driver/failing_driver.cpp)
+  target_compile_features(failing_driver PRIVATE cxx_std_20)
+  target_link_libraries(failing_driver PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(kerf_tests failing_driver)
+  set(program $<TARGET_FILE:kerf>)
+endif()
 
 # For tests/drivers/run.
 add_executable(offline_tool EXCLUDE_FROM_ALL drivers/offline_tool.cpp)
@@ -25,12 +44,12 @@ target_link_libraries(offline_tool PRIVATE kerf_library kerf_internals)
 
 # The tests keep their compiled kernels out of the user's cache.
 set(properties TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
-gtest_discover_tests(kerf_tests TEST_FILTER -Lengthy.* PROPERTIES ${properties})
-gtest_discover_tests(kerf_tests TEST_FILTER Lengthy.* PROPERTIES ${properties} RUN_SERIAL ON)
+gtest_discover_tests(kerf_tests TEST_FILTER -Lengthy.* DISCOVERY_TIMEOUT 120 PROPERTIES ${properties})
+gtest_discover_tests(kerf_tests TEST_FILTER Lengthy.* DISCOVERY_TIMEOUT 120 PROPERTIES ${properties} RUN_SERIAL ON)
 
-add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/check_schema.py $<TARGET_FILE:kerf>)
+add_test(NAME SchemaAgreesWithTheReader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/check_schema.py ${program})
 
-add_test(NAME MeshFiles.AreReadAsOtherProgramsWriteThem COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/meshes/check.py $<TARGET_FILE:kerf>)
+add_test(NAME MeshFiles.AreReadAsOtherProgramsWriteThem COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/meshes/check.py ${program})
 set_tests_properties(MeshFiles.AreReadAsOtherProgramsWriteThem PROPERTIES ${properties})
 
 # ARGUMENT is the client's, within the release's folder.
@@ -56,15 +75,15 @@ set_tests_properties(Layers.IncludeThatPointsUpIsRefused PROPERTIES PASS_REGULAR
 file(GLOB openscad_cases CONFIGURE_DEPENDS openscad/cases/*.scad)
 foreach(model ${openscad_cases})
   get_filename_component(name ${model} NAME_WE)
-  add_test(NAME MatchesOpenscad.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_against_openscad.py $<TARGET_FILE:kerf> ${model})
+  add_test(NAME MatchesOpenscad.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_against_openscad.py ${program} ${model})
   set_tests_properties(MatchesOpenscad.${name} PROPERTIES ${properties})
 endforeach()
 
 foreach(cases wrong solids snapshots checks)
   add_test(NAME KnownAnswers.${cases}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/solid/check.py $<TARGET_FILE:kerf> ${CMAKE_CURRENT_SOURCE_DIR}/solid/${cases})
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/solid/check.py ${program} ${CMAKE_CURRENT_SOURCE_DIR}/solid/${cases} ${known_answers_options})
   set_tests_properties(KnownAnswers.${cases} PROPERTIES ${properties})
 endforeach()
 
 file(GLOB language_cases CONFIGURE_DEPENDS openscad/language/*.scad)
-add_test(NAME MatchesOpenscad.Language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_language.py $<TARGET_FILE:kerf> ${language_cases})
+add_test(NAME MatchesOpenscad.Language COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/openscad/check_language.py ${program} ${language_cases})

@@ -12,6 +12,7 @@
 #include "scene/mesh_parts.hpp"
 #include "scene/solid_tree.hpp"
 #include "util/fail.hpp"
+#include "util/os.hpp"
 #include "util/spelling.hpp"
 
 namespace kerf {
@@ -160,7 +161,7 @@ class PartSearch {
 };
 
 std::filesystem::path folder_of(const SourceSpan& span) {
-  return span.file ? std::filesystem::path(*span.file).lexically_normal().parent_path() : "";
+  return span.file ? os::lexically_normal(*span.file).parent_path() : "";
 }
 
 /// Whether a module is the modeler's own, and not a library's: it is in the folder of the `statement` that led to it.

@@ -23,7 +23,7 @@ struct Bin {
   static Bin empty() { return {{Box4::empty(), Box4::empty(), Box4::empty(), Box4::empty()}, Int4{}}; }
   void add(const Bin& other) {
     for (int axis = 0; axis < kAxes; ++axis) boxes[axis].add(other.boxes[axis]);
-    counts += other.counts;
+    for (int axis = 0; axis < kAxes; ++axis) counts[axis] += other.counts[axis];
   }
   /// Infinite where it is empty.
   [[nodiscard]] Float4 costs() const {
@@ -35,8 +35,8 @@ struct Bin {
     const Float4 x{a[0], b[0], c[0], d[0]};
     const Float4 y{a[1], b[1], c[1], d[1]};
     const Float4 z{a[2], b[2], c[2], d[2]};
-    return counts > 0 ? (x * (y + z) + y * z) * __builtin_convertvector(counts, Float4)
-                      : Float4{} + std::numeric_limits<float>::infinity();
+    const auto items = Float4::of(counts);
+    return where_less(0, items, (x * (y + z) + y * z) * items, std::numeric_limits<float>::infinity());
   }
 };
 using Bins = std::array<Bin, kMaxBins>;
@@ -46,7 +46,7 @@ class Binning {
   explicit Binning(const Range& range)
       : count_(static_cast<int>(std::min<size_t>(kMaxBins, range.items.size() / 4 + 4))), low_(range.keys.low) {
     const auto size = range.keys.high - low_;
-    scale_ = 0.999F * static_cast<float>(count_) / (size > 1e-30F ? size : Float4{} + 1e-30F);
+    scale_ = 0.999F * static_cast<float>(count_) / max(size, 1e-30F);
   }
 
   /// By one item in every `stride`.
@@ -60,18 +60,17 @@ class Binning {
       right_costs[bin] = side.costs();
     }
     Split best;
-    Float4 least = Float4{} + best.cost;
-    Int4 first_right_bins{};
+    Float4 least = best.cost;
+    Float4 first_right_bins = 0;
     side = Bin::empty();
     for (int bin = 1; bin < count_; ++bin) {
       side.add(bins[bin - 1]);
       const auto costs = side.costs() + right_costs[bin];
-      first_right_bins = costs < least ? Int4{} + bin : first_right_bins;
-      least = costs < least ? costs : least;
+      first_right_bins = where_less(costs, least, static_cast<float>(bin), first_right_bins);
+      least = min(costs, least);
     }
     for (int axis = 0; axis < kAxes; ++axis) {
-      if (least[axis] < best.cost)
-        best = {axis, low_[axis], scale_[axis], static_cast<float>(first_right_bins[axis]), least[axis]};
+      if (least[axis] < best.cost) best = {axis, low_[axis], scale_[axis], first_right_bins[axis], least[axis]};
     }
     best.cost *= static_cast<float>(stride);
     return best;
@@ -83,7 +82,7 @@ class Binning {
     std::fill_n(bins.begin(), count_, Bin::empty());
     for (size_t i = 0; i < items.size(); i += stride) {
       const Item item = items[i];
-      const auto indices = __builtin_convertvector((item.key() - low_) * scale_, Int4);
+      const auto indices = ((item.key() - low_) * scale_).truncate();
       for (int axis = 0; axis < kAxes; ++axis) {
         bins[indices[axis]].boxes[axis].add(item.box);
         ++bins[indices[axis]].counts[axis];

@@ -6,11 +6,9 @@
 #include <limits>
 
 #include "bvh/builder.hpp"
+#include "bvh/lanes.hpp"
 
 namespace kerf::binning {
-
-using Float4 = float __attribute__((vector_size(16)));
-using Int4 = std::int32_t __attribute__((vector_size(16)));
 
 /// Passes over fewer items than this take one thread.
 constexpr size_t kParallelPass = 1 << 16;
@@ -20,11 +18,11 @@ struct Box4 {
 
   static Box4 empty() {
     constexpr float kFar = std::numeric_limits<float>::max();
-    return {Float4{} + kFar, Float4{} - kFar};
+    return {kFar, -kFar};
   }
   void add(const Box4& other) {
-    low = low < other.low ? low : other.low;
-    high = high > other.high ? high : other.high;
+    low = min(low, other.low);
+    high = max(high, other.high);
   }
   [[nodiscard]] float half_area() const {
     const auto size = high - low;
@@ -42,7 +40,7 @@ struct Item {
     return {{Float4{box.low.x, box.low.y, box.low.z, glm::length(box.high - box.low)},
              Float4{box.high.x, box.high.y, box.high.z, std::bit_cast<float>(index + kIndexBias)}}};
   }
-  [[nodiscard]] std::uint32_t index() const { return std::bit_cast<std::uint32_t>(float{box.high[3]}) - kIndexBias; }
+  [[nodiscard]] std::uint32_t index() const { return std::bit_cast<std::uint32_t>(box.high[3]) - kIndexBias; }
   /// Twice its centroid, and its size.
   [[nodiscard]] Float4 key() const { return box.low + box.high * Float4{1, 1, 1, 0}; }
 };

@@ -6,8 +6,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "device/driver_advice.hpp"
 #include "device/driver_check.hpp"
+#include "device/os.hpp"
 
 namespace kerf::cli {
 namespace {

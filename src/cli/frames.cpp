@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <glm/gtc/quaternion.hpp>
-#include <regex>
 #include <set>
 
 #include "cli/commands.hpp"
@@ -21,13 +20,18 @@ namespace {
 /// The number takes the place of "%04d" or "####" in the name, or else goes before the extension.
 fs::path numbered(const fs::path& pattern, int frame) {
   const auto name = pattern.filename().string();
-  std::smatch mark;
-  if (!std::regex_search(name, mark, std::regex(R"(%0?(\d?)d|#+)"))) {
-    return pattern.parent_path() /
-           fmt::format("{}_{:04}{}", pattern.stem().string(), frame, pattern.extension().string());
+  const auto fill = [&](size_t start, size_t end, size_t digits) {
+    return pattern.parent_path() / fmt::format("{}{:0{}}{}", name.substr(0, start), frame, digits, name.substr(end));
+  };
+  for (size_t at = 0; at < name.size(); ++at) {
+    const size_t end = std::min(name.find_first_not_of(name[at] == '#' ? "#" : "0123456789", at + 1), name.size());
+    if (name[at] == '#') return fill(at, end, end - at);
+    const auto width = name.substr(at + 1, end - at - 1);
+    if (name[at] == '%' && name[end] == 'd' && width.size() <= (width.starts_with('0') ? 2 : 1))
+      return fill(at, end + 1, width.empty() ? 1 : width.back() - '0');
   }
-  const auto digits = !mark[1].matched ? mark.length() : mark[1].length() > 0 ? std::stoi(mark[1]) : 1;
-  return pattern.parent_path() / fmt::format("{}{:0{}}{}", mark.prefix().str(), frame, digits, mark.suffix().str());
+  return pattern.parent_path() /
+         fmt::format("{}_{:04}{}", pattern.stem().string(), frame, pattern.extension().string());
 }
 
 /// The scene as a function of time. The camera and the ground are fixed, even if the model changes with `$t`.

@@ -299,6 +299,7 @@ int run_command_line(const std::filesystem::path& program, std::vector<std::stri
   CLI::App app("kerf: a real-time OpenCL ray tracer for CSG solids and meshes", "kerf");
   app.set_version_flag("--version", "kerf " KERF_VERSION);
   app.footer("kerf -o OUT [OpenSCAD's flags] FILE.scad does what openscad does; `kerf -o OUT --help` lists them.");
+  app.allow_windows_style_options(false);
   app.require_subcommand(1);
   app.option_defaults()->take_last();
   for (const auto add : {add_view, add_render, add_check, add_diff, add_cast, add_pick, add_export, add_photons,
@@ -329,7 +330,7 @@ int run_command_line(const std::filesystem::path& program, std::vector<std::stri
 
 int main(int argc, char** argv) {
   try {
-    kerf::os::guard_standard_streams();
+    kerf::os::prepare_standard_streams();
     const int status = kerf::cli::run_command_line(argv[0], {argv + 1, argv + argc});
     kerf::cli::finish_output();
     return status;

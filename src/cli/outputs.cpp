@@ -3,17 +3,17 @@
 #include <set>
 
 #include "util/fail.hpp"
+#include "util/os.hpp"
 
 namespace kerf::cli {
 namespace fs = std::filesystem;
 
 Outputs::Outputs(std::vector<fs::path> files) : files_(std::move(files)) {
-  std::error_code ignored;
   // Devices and pipes are written to, not replaced.
-  std::erase_if(files_, [&](const fs::path& file) { return file.empty() || fs::is_other(file, ignored); });
+  std::erase_if(files_, [](const fs::path& file) { return file.empty() || os::is_stream(file); });
   std::set<fs::path> seen;
   for (const auto& file : files_) {
-    if (!seen.insert(fs::weakly_canonical(fs::absolute(file), ignored)).second)
+    if (!seen.insert(os::canonical(file)).second)
       fail("{}: two outputs have this name; give each its own", file.string());
   }
 }

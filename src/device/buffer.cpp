@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include "util/os.hpp"
 
 namespace kerf {
@@ -10,9 +11,9 @@ namespace kerf {
 namespace {
 
 /// With 4 KB pages, a CPU spends up to a fifth of a large BVH's traversal time on TLB misses.
-cl::Buffer in_huge_pages(const Device& device, size_t bytes, const void* contents) {
+std::optional<cl::Buffer> in_huge_pages(const Device& device, size_t bytes, const void* contents) {
   std::unique_ptr<void, void (*)(void*)> memory(os::allocate_huge_pages(bytes), os::free_huge_pages);
-  if (!memory) fail("there is no memory left for a buffer of {} MiB", bytes >> 20);
+  if (!memory) return std::nullopt;
   if (contents != nullptr) std::memcpy(memory.get(), contents, bytes);
   cl::Buffer buffer(device.context(), CL_MEM_USE_HOST_PTR, bytes, memory.get());
   buffer.setDestructorCallback([](cl_mem /*buffer*/, void* start) { os::free_huge_pages(start); }, memory.release());
@@ -29,7 +30,9 @@ cl::Buffer allocate(const Device& device, size_t bytes, const void* contents, cl
     // OpenCL rejects empty buffers.
     if (bytes == 0) return cl::Buffer(device.context(), flags, sizeof(cl_float16));
     const bool is_large = device.info().type == DeviceType::cpu && bytes >= os::kHugePageBytes;
-    if (is_large && (contents != nullptr || flags == kSceneMemory)) return in_huge_pages(device, bytes, contents);
+    if (is_large && (contents != nullptr || flags == kSceneMemory)) {
+      if (auto buffer = in_huge_pages(device, bytes, contents)) return *buffer;
+    }
     if (contents == nullptr) return cl::Buffer(device.context(), flags, bytes);
     return cl::Buffer(device.context(), flags | CL_MEM_COPY_HOST_PTR, bytes, const_cast<void*>(contents));
   });

@@ -4,8 +4,7 @@
 #include <cstdlib>
 
 #include "device/device_query.hpp"
-#include "device/driver_advice.hpp"
-#include "device/pocl_repair.hpp"
+#include "device/os.hpp"
 #include "util/files.hpp"
 #include "util/os.hpp"
 
@@ -24,14 +23,15 @@ void give_pocl_a_writable_cache() {
     require_writable((std::filesystem::exists(own) ? own : own.parent_path().parent_path()) / "trial");
   } catch (const std::exception&) {
     static const TemporaryFolder substitute;
-    os::set_default_environment("POCL_CACHE_DIR", substitute.path().string());
+    os::set_environment("POCL_CACHE_DIR", substitute.path().string());
   }
 }
 
 std::vector<cl::Device> find_devices() {
+  if (!has_opencl()) return {};
   give_pocl_a_writable_cache();
   // PoCL would otherwise compile every kernel again for each local size, and none of those would reach our cache.
-  os::set_default_environment("POCL_WORK_GROUP_SPECIALIZATION", "0");
+  if (const char* name = "POCL_WORK_GROUP_SPECIALIZATION"; std::getenv(name) == nullptr) os::set_environment(name, "0");
   std::vector<cl::Platform> platforms;
   std::vector<cl::Device> all;
   try {
@@ -43,7 +43,7 @@ std::vector<cl::Device> find_devices() {
   for (const auto& platform : platforms) {
     std::vector<cl::Device> devices;
     try {
-      repair_pocl_6(platform);
+      repair_driver(platform);
       platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     } catch (const cl::Error&) {
       continue;  // A driver without its hardware must not hide the others.

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "device/device.hpp"
-#include "device/driver_advice.hpp"
+#include "device/os.hpp"
 
 namespace kerf {
 namespace {

@@ -3,6 +3,9 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 120
+#include "device/opencl_loader.hpp"
+// After the stubs, which it calls.
 #include <CL/opencl.hpp>
 #include <string>
 #include <string_view>

@@ -62,7 +62,7 @@ Program::Program(const Device& device, std::string source, std::string options, 
 Program::Program(const ProgramSpec& spec, const Fallbacks& fallbacks, const std::stop_token* child_stop)
     : Program(spec.device, assemble_source(spec.entry, kernels_in(spec.build.kernel_folder)),
               spec.defines + " " + compiler_options(spec.build, fallbacks, spec.device.info()), child_stop) {
-  name_ = std::filesystem::path(spec.entry).stem();
+  name_ = std::filesystem::path(spec.entry).stem().string();
 }
 
 Program::Program(const ProgramSpec& spec) : Program(spec, check_driver(spec.device.info()).fallbacks, nullptr) {}

@@ -104,7 +104,7 @@ Workload file_workload(const std::filesystem::path& file, LoadOptions load, cons
                             static_cast<int>(view.mode), view.bounces.value_or(-1), view.denoise, view.time);
   for (const auto& each : files)
     inputs += std::filesystem::is_regular_file(each) ? version_digest(read_file(each)) : "";
-  workload.name = file.filename();
+  workload.name = file.filename().string();
   workload.version = version_digest(inputs);
   return workload;
 }

@@ -15,6 +15,7 @@
 #include "util/embedded.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
@@ -102,8 +103,8 @@ NodePtr Loader::load(const fs::path& file, TreePosition position, const ModelOpt
 }
 
 NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position) {
-  const auto identity = fs::canonical(file);
-  auto& node = loaded_[{identity, position.in_boolean}];
+  const auto identity = os::canonical(file);
+  auto& node = loaded_[{identity.string(), position.in_boolean}];
   if (node) return node;
   // Each open file adds a level, the group of its objects. Checking before reading protects the stack.
   if (position.depth + std::ssize(open_) > limits::kDepth + kOwnDepth) fail_too_deep(file);
@@ -128,7 +129,7 @@ NodePtr Loader::load_included_scene(const fs::path& file, TreePosition position)
   options.definitions =
       merged_definitions(model.definitions, options.definitions, prefers_scene_definitions_ && open_.empty());
   for (const auto& each : model.definitions) options.parameters.emplace_back(defined_name(each));
-  auto key = fs::canonical(file).string();
+  auto key = os::canonical(file).string();
   if (is_openscad_file(file)) {
     key += fmt::format("\n{}\n{}\n{}", options.smooth, fmt::join(options.parameters, " "),
                        fmt::join(options.definitions, "\n"));

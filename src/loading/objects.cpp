@@ -87,7 +87,7 @@ class ObjectReader {
     const auto node = read_own(value);
     if (node->is(CsgOp::group)) {
       node->children = {read_included(value, position)};
-      if (node->name.empty()) node->name = value["path"].path().filename();
+      if (node->name.empty()) node->name = value["path"].path().filename().string();
     } else if (std::holds_alternative<CsgOp>(node->shape)) {
       position.in_boolean = true;
       node->children = read_all(value["children"], position);

@@ -11,6 +11,7 @@
 #include <set>
 #include <sstream>
 
+#include "modeling/font_config.hpp"
 #include "util/fail.hpp"
 #include "util/os.hpp"
 
@@ -37,7 +38,7 @@ class Fonts {
 
   void add_file(const std::filesystem::path& file) {
     if (!files_.insert(file).second) return;
-    FcConfigAppFontAddFile(config_, fc_text(file.c_str()));
+    FcConfigAppFontAddFile(config_, fc_text(file.string().c_str()));
     by_name_.clear();
   }
 
@@ -50,7 +51,7 @@ class Fonts {
   Fonts() {
     FT_Init_FreeType(&library_);
     for (const auto& folder : os::path_list("OPENSCAD_FONT_PATH"))
-      FcConfigAppFontAddDir(config_, fc_text(folder.c_str()));
+      FcConfigAppFontAddDir(config_, fc_text(folder.string().c_str()));
   }
 
   FT_Face open(const std::string& name) {
@@ -76,7 +77,7 @@ class Fonts {
     return face;
   }
 
-  FcConfig* config_ = FcInitLoadConfigAndFonts();
+  FcConfig* config_ = load_font_config();
   FT_Library library_ = nullptr;
   std::set<std::filesystem::path> files_;
   std::map<std::string, FT_Face> by_name_;

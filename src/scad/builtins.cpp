@@ -5,6 +5,7 @@
 #include "scad/operators.hpp"
 #include "scad/printing.hpp"
 #include "util/fail.hpp"
+#include "util/os.hpp"
 #include "util/spelling.hpp"
 
 namespace kerf::scad {
@@ -98,7 +99,7 @@ std::string Arguments::path_of(const Value& name) const {
     path = environment.folder / text;
   }
   if (environment.options.on_file) environment.options.on_file(path);
-  return fs::absolute(path);
+  return os::absolute(path).string();
 }
 
 Parameters::Parameters(const Arguments& arguments, Names positional, Names named_only) : Arguments(arguments) {

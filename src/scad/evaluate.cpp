@@ -26,7 +26,7 @@ class Linker {
   Linker(Environment& environment, ProgramCache& cache) : environment_(environment), cache_(cache) {}
 
   LinkedFile& link(const fs::path& path, std::shared_ptr<Program> program) {
-    auto& file = files_[fs::weakly_canonical(path)];
+    auto& file = files_[os::canonical(path)];
     file.program = std::move(program);
     if (main_ == nullptr) main_ = file.program.get();
     adopt(*file.program);
@@ -38,9 +38,9 @@ class Linker {
       if (!found) {
         environment_.warnings.add_missing_library({name, location});
       } else if (extension_of(*found) == ".ttf" || extension_of(*found) == ".otf") {
-        modeling::add_font_file(result_.fonts.emplace_back(fs::absolute(*found)));
+        modeling::add_font_file(result_.fonts.emplace_back(os::absolute(*found)));
       } else {
-        const auto known = files_.find(fs::weakly_canonical(*found));
+        const auto known = files_.find(os::canonical(*found));
         file.used.insert(file.used.begin(),
                          known != files_.end() ? &known->second : &link(*found, cache_.load(*found, options_, true)));
       }
@@ -150,8 +150,7 @@ void run_by(const Rules& rules, const fs::path& file, const std::shared_ptr<Prog
   auto& main = linker.link(file, program);
   environment.random = RandomNumbers(choose_rands_seed(main, options));
   Evaluator evaluator(environment);
-  budget = {reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kRecursionBytes, limits::kScadValueBytes,
-            &options.stop};
+  budget = {os::stack_position() - kRecursionBytes, limits::kScadValueBytes, &options.stop};
   try {
     evaluator.run(main, result);
     apply_root_modifier(environment);

@@ -293,30 +293,32 @@ Value Evaluator::bind_method(Value member, const Value& container) {
   return {Value::Type::function, method};
 }
 
+[[gnu::noinline]] Evaluator::Callee Evaluator::refuse_call(const Expression& call, Frame& frame, const char* format,
+                                                           std::string_view what, Symbol unknown) {
+  environment_.warn(call.location, fmt::format(fmt::runtime(format), what),
+                    [&] { return unknown != nullptr ? suggest_function(unknown, frame) : ""; });
+  return {};
+}
+
 /// A variable that holds a function comes before any function of its name.
 Evaluator::Callee Evaluator::find_function(const Expression& call, Frame& frame) {
   const auto& callee = call.operands[1];
-  const auto refuse = [&](const char* format, std::string_view what, Symbol unknown = nullptr)
-      __attribute__((noinline)) {
-    environment_.warn(call.location, fmt::format(fmt::runtime(format), what),
-                      [&] { return unknown != nullptr ? suggest_function(unknown, frame) : ""; });
-    return Callee();
-  };
   const bool is_name = callee.kind == Expression::Kind::variable || callee.kind == Expression::Kind::special_variable;
   if (!is_name || callee.address.is_known() || callee.name->is_special || is_set_undeclared_[callee.name->id] != 0) {
     const auto value = is_name ? find_variable(callee, frame) : evaluate(callee, frame);
     if (value.is_function() && is_name && callee.name->is_special && !environment_.rules.calls_special_variables)
-      return refuse("OpenSCAD 2021.01 does not call a special variable such as {}", callee.name->text);
+      return refuse_call(call, frame, "OpenSCAD 2021.01 does not call a special variable such as {}",
+                         callee.name->text);
     if (value.is_function())
       return {closure_of(value).function, closure_of(value).frame, nullptr, closure_of(value).self};
-    if (!is_name) return refuse("a {} cannot be called", value.type_name());
+    if (!is_name) return refuse_call(call, frame, "a {} cannot be called", value.type_name());
   }
   if (call.definition != nullptr) return callee_of(*call.definition, &frame.ancestor(call.address.depth));
   const auto& found =
       find_import(frame.file->functions, *frame.file, callee.name, &Declarations::functions, find_builtin_function);
   if (found.definition != nullptr) return callee_of(*found.definition, enter_used_file(*found.file));
   return found.builtin != nullptr ? Callee{.builtin = found.builtin}
-                                  : refuse("unknown function \"{}\"", callee.name->text, callee.name);
+                                  : refuse_call(call, frame, "unknown function \"{}\"", callee.name->text, callee.name);
 }
 
 size_t Evaluator::push_arguments(std::span<const Expression> arguments, Frame& frame) {
@@ -340,16 +342,17 @@ Value Evaluator::call_builtin(BuiltinFunction function, const Expression& call, 
   return result;
 }
 
+[[gnu::noinline]] void Evaluator::warn_of_argument(const Expression& argument, std::span<const Expression> parameters,
+                                                   const char* format) {
+  environment_.warn(
+      argument.location, fmt::format(fmt::runtime(format), argument.label != nullptr ? argument.label->text : ""), [&] {
+        const bool is_unknown = argument.label != nullptr && slot_of(argument.label, parameters) == parameters.size();
+        return is_unknown ? suggest_parameter(argument.label, parameters) : "";
+      });
+}
+
 Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Frame& scope,
                                      std::span<const Expression> arguments, Frame& caller) {
-  const auto warn = [&](const Expression& argument, const char* format) __attribute__((noinline)) {
-    environment_.warn(argument.location,
-                      fmt::format(fmt::runtime(format), argument.label != nullptr ? argument.label->text : ""), [&] {
-                        const bool is_unknown =
-                            argument.label != nullptr && slot_of(argument.label, parameters) == parameters.size();
-                        return is_unknown ? suggest_parameter(argument.label, parameters) : "";
-                      });
-  };
   auto frame = Frame::make(parameters, &scope);
   const auto values = frame->values();
   // Special variables change only once all the arguments are known.
@@ -361,12 +364,12 @@ Ref<Frame> Evaluator::bind_arguments(std::span<const Expression> parameters, Fra
       ++position;
     const size_t slot = argument.label == nullptr ? position++ : slot_of(argument.label, parameters);
     if (slot < values.size()) {
-      if (!values[slot].is_unset()) warn(argument, "this argument replaces an earlier one");
+      if (!values[slot].is_unset()) warn_of_argument(argument, parameters, "this argument replaces an earlier one");
       values[slot] = std::move(value);
     } else if (argument.label == nullptr) {
-      warn(argument, "there is no parameter left for this argument");
+      warn_of_argument(argument, parameters, "there is no parameter left for this argument");
     } else {
-      if (!argument.label->is_special) warn(argument, "there is no parameter {}");
+      if (!argument.label->is_special) warn_of_argument(argument, parameters, "there is no parameter {}");
       others.emplace_back(argument.label, std::move(value));
     }
   }

@@ -98,6 +98,9 @@ class Evaluator {
   template <class Definition>
   void complete_definition(Definition& definition, Program& program);
   Callee callee_of(Expression& definition, Ref<Frame> scope);
+  Callee refuse_call(const Expression& call, Frame& frame, const char* format, std::string_view what,
+                     Symbol unknown = nullptr);
+  void warn_of_argument(const Expression& argument, std::span<const Expression> parameters, const char* format);
   Callee find_function(const Expression& call, Frame& frame);
   Value call_builtin(BuiltinFunction function, const Expression& call, Frame& frame);
   /// Pushes their values, and returns where those start.

@@ -28,8 +28,9 @@ void require_memory(double bytes) {
 
 void HeapObject::destroy() {
   constexpr int kDeepest = 200;
-  thread_local constinit int depth = 0;
-  thread_local constinit std::vector<HeapObject*>* deferred = nullptr;
+  // One variable, as mingw-w64 calls a function to find each.
+  thread_local constinit std::pair<int, std::vector<HeapObject*>*> state{0, nullptr};
+  auto& [depth, deferred] = state;
   if (depth == kDeepest) return deferred->push_back(this);
   if (depth > 0) {
     ++depth;

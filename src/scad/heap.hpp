@@ -6,6 +6,8 @@
 #include <stop_token>
 #include <utility>
 
+#include "util/os.hpp"
+
 namespace kerf::scad {
 
 /// Ends an evaluation from code that knows no source location. The evaluator adds that.
@@ -26,7 +28,7 @@ inline thread_local constinit Budget budget;
 
 /// For every loop and recursion that a model controls.
 inline void check_budget() {
-  if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < budget.stack_end || budget.bytes < 0 ||
+  if (os::stack_position() < budget.stack_end || budget.bytes < 0 ||
       (budget.stop != nullptr && budget.stop->stop_requested()))
     fail_budget();
 }

@@ -22,7 +22,7 @@ std::string six_digits(double number) {
   const bool is_scientific = exponent < -5 || exponent >= 6;
   if (!is_scientific && exponent < 0) digits.insert(0, -exponent, '0');
   const size_t whole = is_scientific || exponent < 0 ? 1 : exponent + 1;
-  digits.size() > whole ? digits.insert(whole, ".") : digits.append(whole - digits.size(), '0');
+  digits.size() > whole ? digits.insert(whole, 1, '.') : digits.append(whole - digits.size(), '0');
   return (number < 0 ? "-" : "") + digits + (is_scientific ? fmt::format("e{:+}", exponent) : "");
 }
 

@@ -20,7 +20,7 @@ bool is_file(const fs::path& path) {
 
 /// A link that is pointed at an equal file in another folder has changed too, since that file has other neighbors.
 std::uint64_t hash_source(const fs::path& path, std::string_view text) {
-  return hash_bytes(text, fs::is_symlink(path) ? hash_bytes(fs::canonical(path).string()) : 0);
+  return hash_bytes(text, os::is_link(path) ? hash_bytes(os::canonical(path).string()) : 0);
 }
 
 }  // namespace
@@ -37,12 +37,13 @@ std::optional<fs::path> find_library_file(std::string_view name, const SourceFil
   for (const auto& folder : folders) {
     auto path = folder / name;
     // Shorter, unless a link makes ".." lead elsewhere.
-    if (std::error_code ignored; fs::equivalent(path, path.lexically_normal(), ignored)) path = path.lexically_normal();
+    if (std::error_code ignored; fs::equivalent(path, os::lexically_normal(path), ignored))
+      path = os::lexically_normal(path);
     const bool exists = is_file(path);
     if (exists || &folder == folders.data()) on_file(path);
     if (!exists) continue;
-    if (&folder != folders.data() || !fs::is_symlink(path)) return path;
-    path = fs::canonical(path);
+    if (&folder != folders.data() || !os::is_link(path)) return path;
+    path = os::canonical(path);
     on_file(path);
     return path;
   }
@@ -74,7 +75,7 @@ std::shared_ptr<Program> ProgramCache::load(const fs::path& file, const LoadOpti
     const auto found = find_library_file(name, from, [&](const fs::path& tried) {
       report(tried);
       entry.hashes.try_emplace(tried);
-      if (is_file(tried) && fs::is_symlink(tried)) read(tried);
+      if (is_file(tried) && os::is_link(tried)) read(tried);
     });
     return found ? std::optional(read(*found)) : std::nullopt;
   };

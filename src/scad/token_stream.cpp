@@ -4,6 +4,7 @@
 
 #include "scene/limits.hpp"
 #include "util/fail.hpp"
+#include "util/os.hpp"
 #include "util/text.hpp"
 
 namespace kerf::scad {
@@ -35,14 +36,13 @@ void TokenStream::open(SourceText source) {
   const auto& text = (is_library ? file->text : texts_.emplace_back()) = std::move(source.text);
   program_.files.push_back(file);
   file->program_folder = program_.files.front()->path.parent_path();
-  std::error_code ignored;
-  open_.emplace_back(Lexer(text, *program_.files.back(), dialect_), fs::weakly_canonical(source.path, ignored));
+  open_.emplace_back(Lexer(text, *program_.files.back(), dialect_), os::canonical(source.path));
 }
 
 void TokenStream::include(const Token& token) {
   auto source = read_include_(token.text, *token.location.file);
   if (!source) return program_.missing_includes.push_back({std::string(token.text), token.location});
-  const auto identity = fs::weakly_canonical(source->path);
+  const auto identity = os::canonical(source->path);
   // As in OpenSCAD, the main file may include itself once.
   if (std::any_of(open_.begin() + 1, open_.end(), [&](const auto& each) { return each.second == identity; }))
     return warn(token.location, fmt::format("<{}> includes itself", token.text));

@@ -18,7 +18,7 @@ constexpr size_t kMostCounted = 100'000;
 /// The entry of `folder` that `file` is or lies in. Empty if there is none.
 fs::path entry_holding(const fs::path& file, const fs::path& folder) {
   const auto relative =
-      fs::absolute(file).lexically_normal().lexically_relative((fs::current_path() / folder).lexically_normal());
+      os::absolute(file).lexically_normal().lexically_relative((fs::current_path() / folder).lexically_normal());
   return relative.empty() || *relative.begin() == ".." ? fs::path() : *relative.begin();
 }
 
@@ -68,7 +68,7 @@ void Warnings::add(const Location& location, std::string text, bool is_note, std
 void Warnings::add_missing_library(const LibraryName& library) {
   std::vector<std::string> folders;
   for (const auto& folder : library_search_path(*library.location.file))
-    folders.push_back((fs::current_path() / folder / "").lexically_normal().parent_path().string());
+    folders.push_back(os::lexically_normal(fs::current_path() / folder / "").parent_path().string());
   auto text = fmt::format("cannot find <{}> in {}; install it in one of these, or name its folder in OPENSCADPATH",
                           library.name, fmt::join(folders, ", "));
   if (missing_.size() < limits::kScadWarnings && std::ranges::count(missing_, text, &Diagnostic::text) == 0)

@@ -139,7 +139,7 @@ class Preparer {
       scan.add(*contents);
     }
     for (const auto& font : evaluation_.fonts) {
-      if (element.as<op::Text>() != nullptr) scan.add(hash_of(font).value_or(0));
+      if (element.as<op::Text>() != nullptr) scan.add(hash_of(font.string()).value_or(0));
     }
     element.hash = scan.hash;
     return true;

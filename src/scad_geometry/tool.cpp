@@ -29,10 +29,11 @@ struct Run {
 /// kerf may be on PATH under OpenSCAD's name, and is passed over.
 std::string program_name() {
   if (const char* chosen = std::getenv("KERF_OPENSCAD"); chosen != nullptr && *chosen != '\0') return chosen;
-  for (const char* name : {"openscad", "openscad-nightly", "/snap/bin/openscad", "/snap/bin/openscad-nightly"}) {
+  for (const auto& name : os::openscad_programs()) {
     for (const auto& folder : os::path_list("PATH")) {
-      const auto found = os::find_program(fs::absolute(folder / name));
-      if (std::error_code ignored; !found.empty() && !fs::equivalent(found, os::own_program(), ignored)) return found;
+      const auto found = os::find_program(os::absolute(folder / name).string());
+      if (std::error_code ignored; !found.empty() && !fs::equivalent(found, os::own_program(), ignored))
+        return found.string();
     }
   }
   fail_without_program("cannot find openscad");
@@ -62,6 +63,7 @@ Run run_openscad(std::vector<std::string> words, const std::vector<std::string>&
 
   std::istringstream lines(run.finished.err);
   for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
     const auto tag = line.substr(0, line.find(':'));
     run.has_errors |= tag == "ERROR";
     if (tag.ends_with("WARNING") || tag == "ERROR" || tag == "TRACE" || tag == "DEPRECATED" || tag == "ECHO") {
@@ -84,6 +86,7 @@ void report_dependencies(const fs::path& rule, const LoadOptions& options) {
   if (!options.on_file || !fs::exists(rule)) return;
   std::istringstream lines(read_file(rule));
   for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
     if (!line.starts_with('\t')) continue;
     if (line.ends_with(" \\")) line.resize(line.size() - 2);
     for (size_t at = 0; (at = line.find("\\ ", at)) != std::string::npos;) line.erase(at, 1);
@@ -123,7 +126,8 @@ Export run_to_csg(const fs::path& model, const LoadOptions& options) try {
   const auto tree = folder.path() / "model.csg";
   const auto rule = folder.path() / "model.d";
   // Without --render, $preview is true and the model may be another one.
-  auto run = run_openscad({"--render", "-o", tree, "-d", rule, fs::absolute(model)}, options.definitions, options.stop);
+  auto run = run_openscad({"--render", "-o", tree.string(), "-d", rule.string(), os::absolute(model).string()},
+                          options.definitions, options.stop);
   report_dependencies(rule, options);
   report_unreadable(run.messages, model, options);
   if (!options.definitions.empty()) blame_definitions(run.messages, model);

@@ -9,6 +9,7 @@
 #include "loading/settings.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 namespace fs = std::filesystem;
@@ -69,16 +70,16 @@ void for_each_file_node(Json& nodes, const std::function<void(Json&)>& visit) {
 
 /// Makes relative paths start from another folder.
 void move_paths(Json& scene, const fs::path& from, const fs::path& to) {
-  const auto real = [](const fs::path& folder) { return fs::weakly_canonical(folder.empty() ? "." : folder); };
+  const auto real = os::canonical;
   const auto move = [&](Json& path) {
     auto text = path.get<std::string>();
     std::ranges::replace(text, '\\', '/');
-    if (fs::path(text).is_absolute() || real(from) == real(to)) return;
+    if (os::is_absolute(text) || real(from) == real(to)) return;
     const auto whole = real((from / text).parent_path()) / fs::path(text).filename();
     // What shares only the root with the scene is not going to move with it.
     const auto way = whole.lexically_relative(real(to));
-    const bool is_far = std::ranges::count(way, fs::path("..")) + 1 >= std::ranges::distance(real(to));
-    path = (is_far ? whole : way).string();
+    const bool is_far = way.empty() || std::ranges::count(way, fs::path("..")) + 1 >= std::ranges::distance(real(to));
+    path = is_far ? whole.string() : way.generic_string();
   };
   for_each_file_node(scene["objects"], [&](Json& node) { move(node["path"]); });
   if (!scene.contains("environments")) return;
@@ -271,7 +272,7 @@ void Document::save(const fs::path& file, const ViewState& view_state) {
   if (has(member_pointer("/environments", view_state.environment))) json["environment"] = view_state.environment;
   for_each_file_node(json["objects"], [&](Json& node) {
     const fs::path path = node["path"].get<std::string>();
-    if (fs::weakly_canonical(origin_.parent_path() / path) == fs::weakly_canonical(file))
+    if (os::canonical(origin_.parent_path() / path) == os::canonical(file))
       fail("{}: the scene includes that file", file.string());
     if (view_state.smooth && is_openscad_file(path)) node["smooth"] = true;
     if (view_state.definitions.empty() || extension_of(path) != ".scad") return;

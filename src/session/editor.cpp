@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "util/os.hpp"
 #include "util/place.hpp"
 
 namespace kerf {
@@ -14,7 +15,8 @@ namespace {
 std::vector<std::string> words_of(const std::string& command) {
   std::istringstream text(command);
   std::vector<std::string> words;
-  for (std::string word; text >> std::quoted(word);) words.push_back(word);
+  constexpr char kEscape = std::filesystem::path::preferred_separator == '/' ? '\\' : '\0';
+  for (std::string word; text >> std::quoted(word, '"', kEscape);) words.push_back(word);
   return words;
 }
 
@@ -22,22 +24,24 @@ std::string variable(const char* name) { return std::getenv(name) != nullptr ? s
 
 /// Completes the command of an editor that is named without placeholders.
 std::string with_arguments(const std::string& editor) {
-  const auto name = std::filesystem::path(words_of(editor).front()).filename().string();
+  auto name = std::filesystem::path(words_of(editor).front()).stem().string();
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
   const auto is_among = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, name) > 0;
   };
-  if (is_among({"code", "codium", "code-oss", "cursor"})) return editor + " --goto {file}:{line}:{column}";
-  if (is_among({"subl", "zed"})) return editor + " {file}:{line}:{column}";
+  if (is_among({"code", "codium", "vscodium", "code-oss", "cursor"})) return editor + " --goto {file}:{line}:{column}";
+  if (is_among({"subl", "sublime_text", "zed"})) return editor + " {file}:{line}:{column}";
   if (is_among({"kate", "kwrite"})) return editor + " --line {line} --column {column} {file}";
-  if (is_among({"openscad", "openscad-nightly"})) return editor + " {file}";
+  if (is_among({"notepad++"})) return editor + " -n{line} -c{column} {file}";
+  if (is_among({"openscad", "openscad-nightly", "notepad"})) return editor + " {file}";
   const bool needs_terminal = is_among({"vi", "vim", "nvim", "nano", "micro", "hx", "joe", "editor"});
-  return (needs_terminal ? "x-terminal-emulator -e " : "") + editor + " +{line} {file}";
+  return (needs_terminal ? os::in_terminal(editor) : editor) + " +{line} {file}";
 }
 
 }  // namespace
 
 std::vector<std::string> editor_command(const SourceSpan& place) {
-  std::string command = "xdg-open {file}";
+  std::string command = os::default_editor();
   for (const char* name : {"EDITOR", "VISUAL", "KERF_EDITOR"}) {
     if (const auto chosen = variable(name); !words_of(chosen).empty())
       command = chosen.find("{file}") != std::string::npos ? chosen : with_arguments(chosen);
@@ -47,7 +51,7 @@ std::vector<std::string> editor_command(const SourceSpan& place) {
     // The file comes last, so that nothing in its name is replaced.
     for (const auto& [mark, value] : {std::pair<std::string_view, std::string>("{line}", std::to_string(place.line)),
                                       {"{column}", std::to_string(place.column)},
-                                      {"{file}", std::filesystem::absolute(*place.file)}}) {
+                                      {"{file}", os::absolute(*place.file).string()}}) {
       if (const size_t at = word.find(mark); at != std::string::npos) word.replace(at, mark.size(), value);
     }
   }

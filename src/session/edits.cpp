@@ -6,6 +6,7 @@
 #include <map>
 
 #include "loading/loader.hpp"
+#include "util/os.hpp"
 
 namespace kerf {
 namespace {
@@ -102,7 +103,7 @@ void add_environment(Document& document, const std::filesystem::path& image) {
   while (document.has(member_pointer("/environments", name))) name += "+";
   const auto pointer = member_pointer("/environments", name);
   document.set_json(pointer, "{}");
-  document.set(pointer + "/image", absolute(image).string());
+  document.set(pointer + "/image", os::absolute(image).string());
   document.set("/environment", name);
 }
 

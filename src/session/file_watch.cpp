@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "util/os.hpp"
+
 namespace kerf {
 
 FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
   // A missing file has a stamp too.
   std::error_code ignored;
-  return {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored)};
+  return {os::modification_time(file), std::filesystem::file_size(file, ignored)};
 }
 
 void FileWatch::add(const std::filesystem::path& file, Time read_at) {

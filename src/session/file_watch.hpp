@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -12,7 +13,7 @@ namespace kerf {
 class FileWatch {
  public:
   static constexpr std::chrono::milliseconds kPollingInterval{25};
-  using Time = std::filesystem::file_time_type;
+  using Time = std::chrono::system_clock::time_point;
 
   /// `read_at` is a time before the file was read: it may have changed again since.
   void add(const std::filesystem::path& file, Time read_at);

@@ -90,13 +90,13 @@ FacePairs::FacePairs(const GridMesh& mesh, const Cell& cell, std::span<const Cel
   for (std::uint32_t i = 0; i < faces_.size(); ++i) {
     const auto box = fragments[i].box;
     // Branches that cannot be predicted would cost more than these tests.
-    size_t near = 0;
+    size_t met = 0;
     for (auto k = faces_[i].is_regular() ? faces_[i].term->end : i + 1; k < faces_.size(); ++k) {
-      others[near] = k;
-      near += static_cast<size_t>(!is_empty(intersection(box, fragments[k].box)));
+      others[met] = k;
+      met += static_cast<size_t>(!is_empty(intersection(box, fragments[k].box)));
     }
     size_t meeting = 0;
-    for (const auto k : std::span(others).first(near)) {
+    for (const auto k : std::span(others).first(met)) {
       const auto common = intersection(box, fragments[k].box);
       others[meeting] = k;
       meeting += static_cast<size_t>(may_meet(faces_[i].plane, common)) &

@@ -117,7 +117,7 @@ int approximate(ImplicitPoint& point, const std::array<const GridPlane*, 3>& pla
     for (int axis = 0; axis < 3; ++axis) {
       const auto& [value, error] = rough.offset.at(axis);
       const double offset = value / weight.value;
-      point.near[axis] = rough.base[axis] + offset;
+      point.rough[axis] = rough.base[axis] + offset;
       point.error[axis] = kLeastError + 1e-15 * std::abs(offset) +
                           2 * (error + std::abs(offset) * weight.error) / std::abs(weight.value);
     }
@@ -126,8 +126,8 @@ int approximate(ImplicitPoint& point, const std::array<const GridPlane*, 3>& pla
   const auto exact = construct_exactly(point);
   if (exact.weight == 0) return 0;
   for (int axis = 0; axis < 3; ++axis)
-    point.near[axis] = exact.base[axis] + to_double(exact.offset.at(axis)) / to_double(exact.weight);
-  point.error = kLeastError + 1e-15 * (glm::abs(point.near) + glm::abs(exact.base));
+    point.rough[axis] = exact.base[axis] + to_double(exact.offset.at(axis)) / to_double(exact.weight);
+  point.error = kLeastError + 1e-15 * (glm::abs(point.rough) + glm::abs(exact.base));
   return exact.weight.sign();
 }
 
@@ -142,7 +142,7 @@ int height_sign(const Vector<Wide>& normal, const GridPoint& origin, const Impli
 
 ImplicitPoint intersect_segment(const GridPlane& plane, const GridPoint& from, const GridPoint& to) {
   const auto& [a, b, c] = plane.points;
-  ImplicitPoint point{.near = from, .definition = {a, b, c, &from, &to}};
+  ImplicitPoint point{.rough = from, .definition = {a, b, c, &from, &to}};
   approximate(point, {&plane});
   return point;
 }
@@ -156,7 +156,7 @@ TriplePoint intersect_planes(const GridPlane& a, const GridPlane& b, const GridP
 }
 
 bool is_exactly_in_front(const GridPlane& plane, const ImplicitPoint& point) {
-  if (point.definition[0] == nullptr) return is_exactly_in_front(plane, point.near);
+  if (point.definition[0] == nullptr) return is_exactly_in_front(plane, point.rough);
   return height_sign(normal_through(plane.points.data()), *plane.points[0], point) > 0;
 }
 

@@ -47,7 +47,7 @@ struct GridPlane {
 };
 
 struct ImplicitPoint {
-  glm::dvec3 near;      ///< Within `error` of it on each axis.
+  glm::dvec3 rough;     ///< Within `error` of it on each axis.
   glm::dvec3 error{0};  ///< Zero for a grid point.
   /// A plane, and then a segment or two more planes.
   std::array<const GridPoint*, 9> definition{};
@@ -74,7 +74,7 @@ bool is_exactly_below(const ImplicitPoint& point, int axis, double position);
 }
 
 [[gnu::always_inline]] inline bool is_in_front(const GridPlane& plane, const ImplicitPoint& point) {
-  const auto offset = point.near - *plane.points[0];
+  const auto offset = point.rough - *plane.points[0];
   const double height = glm::dot(plane.normal, offset);
   const double error =
       glm::dot(plane.normal_error, absolute(offset) + point.error) + glm::dot(absolute(plane.normal), point.error);
@@ -103,7 +103,7 @@ inline bool pierces(const GridPoint& from, const GridPoint& to, const GridPlane&
 
 /// `position` is a whole number.
 inline bool is_below(const ImplicitPoint& point, int axis, double position) {
-  const double height = point.near[axis] - position;
+  const double height = point.rough[axis] - position;
   return std::abs(height) > point.error[axis] ? height < 0 : is_exactly_below(point, axis, position);
 }
 

@@ -90,7 +90,7 @@ class StubFinder {
   [[nodiscard]] int count_winding(const Term& term) const {
     const bool is_own = std::ranges::count(own_, &term, &Face::term) != 0;
     if (is_own && term.kind == Term::Kind::regular_mesh) return 0;
-    const auto reach = point_->near + point_->error;
+    const auto reach = point_->rough + point_->error;
     int number = term.winding;
     for (auto i = term.first; i < term.end; ++i) {
       if (max_component(cell_.fragments[i].box.low - reach) > 0) continue;
@@ -174,7 +174,7 @@ class StubFinder {
 
   /// Clamping takes all the jitter out of a coordinate that a face or an edge has throughout.
   std::uint32_t add_crossing(const ImplicitPoint& point, std::initializer_list<Bounds> boxes) {
-    auto position = mesh_.center + mesh_.step * point.near;
+    auto position = mesh_.center + mesh_.step * point.rough;
     for (const auto& box : boxes) position = glm::clamp(position, box.low, box.high);
     stubs_.crossings.push_back(position);
     return stubs_.crossings.size() - 1;
@@ -238,7 +238,7 @@ class StubFinder {
       if (has_vertex(b->corners, a->corners[i]) && has_vertex(c->corners, a->corners[i])) return;
     }
     const auto [point, handedness] = intersect_planes(a->plane, b->plane, c->plane);
-    if (handedness == 0 || !box.overlaps({point.near - point.error, point.near + point.error}) || !is_in_cell(point))
+    if (handedness == 0 || !box.overlaps({point.rough - point.error, point.rough + point.error}) || !is_in_cell(point))
       return;
     if (!is_within(*a, point) || !is_within(*b, point) || !is_within(*c, point)) return;
     visit(point, faces);

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <sstream>
 #include <system_error>
 
 #include "util/fail.hpp"
@@ -16,12 +17,6 @@ namespace {
 
 [[noreturn]] void fail_to(std::string_view verb, const fs::path& file, int code) {
   fail("{}: cannot {}: {}", file.string(), verb, std::generic_category().message(code));
-}
-
-/// A device or a pipe, which must be written to and never replaced.
-bool is_stream(const fs::path& file) {
-  std::error_code ignored;
-  return fs::is_other(file, ignored);
 }
 
 /// Returns 0 or an `errno`.
@@ -50,7 +45,7 @@ void require_writable(const fs::path& file) {
   if (fs::is_directory(file, ignored)) fail_to("write", file, EISDIR);
   if (const int code = os::check_access(file, os::Access::write).value(); code != 0 && code != ENOENT)
     fail_to("write", file, code);
-  if (is_stream(file)) return;
+  if (os::is_stream(file)) return;
   const auto deferred = defer_signals();
   const auto temporary = temporary_beside(file);
   if (const int code = write_bytes(temporary, "")) fail_to("write", file, code);
@@ -67,19 +62,15 @@ std::string read_file(const fs::path& file, size_t limit) {
 }
 
 void write_file(const fs::path& file, std::string_view bytes) {
-  if (is_stream(file)) {
+  if (os::is_stream(file)) {
     if (const int code = write_bytes(file, bytes)) fail_to("write", file, code);
     return;
   }
-  std::error_code error;
-  const auto target = fs::is_symlink(file, error) ? fs::weakly_canonical(file) : file;
+  const auto target = os::canonical(file);
   const auto deferred = defer_signals();
   const auto temporary = temporary_beside(target);
-  error.assign(write_bytes(temporary, bytes), std::generic_category());
-  std::error_code ignored;
-  if (const auto old = fs::status(target, ignored); fs::exists(old))
-    fs::permissions(temporary, old.permissions(), ignored);
-  if (!error) fs::rename(temporary, target, error);
+  std::error_code error(write_bytes(temporary, bytes), std::generic_category());
+  if (!error) error = os::replace_file(target, temporary);
   if (const int code = error.value()) {
     fs::remove(temporary, error);
     fail_to("write", file, code);
@@ -100,6 +91,15 @@ TemporaryFolder::TemporaryFolder(const fs::path& parent) : on_signal_([this] { r
 void TemporaryFolder::remove() const noexcept {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+}
+
+std::vector<fs::path> split_paths(const char* list, char separator) {
+  std::istringstream items(list != nullptr ? list : "");
+  std::vector<fs::path> paths;
+  for (std::string item; std::getline(items, item, separator);) {
+    if (!item.empty()) paths.emplace_back(item);
+  }
+  return paths;
 }
 
 std::string extension_of(const fs::path& file) {

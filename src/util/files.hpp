@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "util/signals.hpp"
 
@@ -40,6 +41,9 @@ class TemporaryFolder {
   std::filesystem::path path_;
   SignalCleanup on_signal_;
 };
+
+/// The items of a list such as PATH, which may be null.
+std::vector<std::filesystem::path> split_paths(const char* list, char separator);
 
 /// In lower case, with the dot.
 std::string extension_of(const std::filesystem::path& file);

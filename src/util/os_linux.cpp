@@ -1,18 +1,20 @@
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <future>
 #include <thread>
 
-#include <pthread.h>
-#include <future>
-#include <sstream>
 #include "util/fail.hpp"
+#include "util/files.hpp"
 #include "util/os.hpp"
 
 namespace kerf::os {
@@ -32,6 +34,18 @@ fs::path user_folder(const char* variable, const char* under_home) {
 
 }  // namespace
 
+fs::path absolute(const fs::path& path) { return fs::absolute(path); }
+fs::path lexically_normal(const fs::path& path) { return path.lexically_normal(); }
+
+fs::path canonical(const fs::path& path) {
+  std::error_code error;
+  const auto whole = fs::absolute(path.empty() ? "." : path);
+  const auto resolved = fs::weakly_canonical(whole, error);
+  return error ? whole.lexically_normal() : resolved;
+}
+
+bool is_absolute(const fs::path& path) { return path.is_absolute(); }
+
 fs::path home_folder() {
   const char* home = std::getenv("HOME");
   return home != nullptr ? home : "";
@@ -41,15 +55,18 @@ fs::path cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 fs::path config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
 fs::path data_folder() { return user_folder("XDG_DATA_HOME", ".local/share"); }
 
-std::vector<fs::path> path_list(const char* variable) {
-  const char* value = std::getenv(variable);
-  std::istringstream items(value != nullptr ? value : "");
-  std::vector<fs::path> paths;
-  for (std::string item; std::getline(items, item, ':');) {
-    if (!item.empty()) paths.emplace_back(item);
+std::vector<Place> usual_places() {
+  std::vector<Place> places;
+  for (const std::string name : {"Home", "Desktop", "Documents", "Downloads"}) {
+    const auto folder = name == "Home" ? home_folder() : home_folder() / name;
+    if (std::error_code ignored; folder.is_absolute() && fs::is_directory(folder, ignored))
+      places.push_back({name, folder});
   }
-  return paths;
+  places.push_back({"Computer", "/"});
+  return places;
 }
+
+std::vector<fs::path> path_list(const char* variable) { return split_paths(std::getenv(variable), ':'); }
 
 std::vector<fs::path> openscad_library_folders() {
   auto folders = path_list("OPENSCADPATH");
@@ -57,6 +74,10 @@ std::vector<fs::path> openscad_library_folders() {
   folders.insert(folders.end(), {"/usr/local/share/openscad/libraries", "/usr/share/openscad/libraries",
                                  "/usr/share/openscad-nightly/libraries"});
   return folders;
+}
+
+std::vector<std::string> openscad_programs() {
+  return {"openscad", "openscad-nightly", "/snap/bin/openscad", "/snap/bin/openscad-nightly"};
 }
 
 fs::path find_program(const std::string& name) {
@@ -70,6 +91,26 @@ fs::path own_program() { return "/proc/self/exe"; }
 
 std::error_code check_access(const fs::path& file, Access access) {
   return {::access(file.c_str(), access == Access::read ? R_OK : W_OK) == 0 ? 0 : errno, std::generic_category()};
+}
+
+bool is_link(const fs::path& file) { return fs::is_symlink(file); }
+
+bool is_stream(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_other(file, ignored);
+}
+
+std::chrono::system_clock::time_point modification_time(const fs::path& file) {
+  struct stat facts {};
+  stat(file.c_str(), &facts);
+  return std::chrono::system_clock::from_time_t(facts.st_mtim.tv_sec) + std::chrono::nanoseconds(facts.st_mtim.tv_nsec);
+}
+
+std::error_code replace_file(const fs::path& file, const fs::path& replacement) {
+  std::error_code error;
+  if (const auto old = fs::status(file, error); fs::exists(old)) fs::permissions(replacement, old.permissions(), error);
+  fs::rename(replacement, file, error);
+  return error;
 }
 
 fs::path create_private_folder(const fs::path& parent) {
@@ -109,6 +150,9 @@ void launch(std::vector<std::string> words) {
   std::thread(reap, spawn(std::move(words), "/dev/null", "/dev/null")).detach();
 }
 
+std::string default_editor() { return "xdg-open {file}"; }
+std::string in_terminal(const std::string& command) { return "x-terminal-emulator -e " + command; }
+
 void terminate(ProcessId process, bool force) {
   kill(static_cast<pid_t>(children_lead_groups ? -process : process), force ? SIGKILL : SIGTERM);
 }
@@ -144,7 +188,7 @@ void on_termination(bool has_window, std::function<void()> cleanup) {
   }).detach();
 }
 
-void guard_standard_streams() {
+void prepare_standard_streams() {
   // A closed descriptor would go to the next file that is opened, which would then get the messages. Standard output
   // gets one that cannot be written, so that losing a result is still an error.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
@@ -155,7 +199,29 @@ void guard_standard_streams() {
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
-void set_default_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 0); }
+// A desktop sends it to /dev/null, or by a socket to the journal.
+bool stderr_has_reader() {
+  struct stat stream {};
+  fstat(STDERR_FILENO, &stream);
+  return stderr_is_terminal() || !(S_ISCHR(stream.st_mode) || S_ISSOCK(stream.st_mode));
+}
+
+void set_environment(const std::string& name, const std::optional<std::string>& value) {
+  value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+}
+
+// Desktops publish it as the resource Xft.dpi. SDL has loaded Xlib.
+std::optional<float> x11_scale() {
+  const std::unique_ptr<void, int (*)(void*)> xlib(dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD), dlclose);
+  if (!xlib) return std::nullopt;
+  const auto open_display = reinterpret_cast<void* (*)(const char*)>(dlsym(xlib.get(), "XOpenDisplay"));
+  const auto close_display = reinterpret_cast<int (*)(void*)>(dlsym(xlib.get(), "XCloseDisplay"));
+  const auto resource = reinterpret_cast<char* (*)(void*, const char*, const char*)>(dlsym(xlib.get(), "XGetDefault"));
+  const std::unique_ptr<void, int (*)(void*)> display(open_display(nullptr), close_display);
+  const char* text = display ? resource(display.get(), "Xft", "dpi") : nullptr;
+  const long dpi = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
+  return dpi > 0 ? std::optional(static_cast<float>(dpi) / 96) : std::nullopt;
+}
 
 void run_with_stack(size_t bytes, const std::function<void()>& work) {
   using Task = std::packaged_task<void()>;
@@ -174,6 +240,9 @@ void run_with_stack(size_t bytes, const std::function<void()>& work) {
   pthread_join(thread, nullptr);
   task.get_future().get();
 }
+
+// Not the address of a variable, which AddressSanitizer may move off the stack.
+std::uintptr_t stack_position() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
 
 size_t exchange_default_stack(size_t bytes) {
   pthread_attr_t attributes;

@@ -7,6 +7,7 @@
 namespace kerf {
 
 std::optional<std::pair<int, int>> offered_version(const std::string& package, const std::filesystem::path& root) {
+  if (os::find_program("apt-cache").empty()) return std::nullopt;
   // A bare name that apt does not know would be taken as a pattern.
   const auto policy =
       Process({"/usr/bin/env", "LC_ALL=C", "apt-cache", "-o", "Dir=" + root.string(), "-o",

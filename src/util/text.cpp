@@ -1,46 +1,20 @@
 #include "util/text.hpp"
 
-#include <iconv.h>
+#include <utf8cpp/utf8.h>
 
-#include <algorithm>
-#include <array>
-#include <cerrno>
-#include <memory>
+#include <iterator>
 
 #include "util/fail.hpp"
 #include "util/line_index.hpp"
 
 namespace kerf {
-namespace {
-
-/// `encoding` is a name of iconv's, and `unit` the bytes of its code unit.
-DecodedText decode_bytes(std::string bytes, const char* encoding, size_t unit) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) fail("this system cannot convert {} text", encoding);
-  const std::unique_ptr<void, decltype(&iconv_close)> converter(opened, iconv_close);
-  DecodedText decoded;
-  std::array<char, 1 << 14> block{};
-  char* in = bytes.data();
-  for (size_t in_left = bytes.size(); in_left > 0;) {
-    char* out = block.data();
-    size_t out_left = block.size();
-    const bool is_bad = iconv(converter.get(), &in, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
-    decoded.text.append(block.data(), out);
-    if (!is_bad) continue;
-    if (!decoded.first_bad_offset) decoded.first_bad_offset = decoded.text.size();
-    decoded.text += "\xEF\xBF\xBD";
-    const size_t skipped = std::min(unit, in_left);
-    in += skipped;
-    in_left -= skipped;
-  }
-  return decoded;
-}
-
-}  // namespace
 
 DecodedText decode_utf8(std::string bytes) {
-  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return {std::move(bytes)};
-  return decode_bytes(std::move(bytes), "UTF-8", 1);
+  const auto bad = utf8::find_invalid(bytes.begin(), bytes.end());
+  if (bad == bytes.end()) return {std::move(bytes)};
+  DecodedText decoded{.first_bad_offset = bad - bytes.begin()};
+  utf8::replace_invalid(bytes.begin(), bytes.end(), std::back_inserter(decoded.text));
+  return decoded;
 }
 
 bool has_utf16_mark(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
@@ -50,11 +24,20 @@ std::string decode_text(std::string bytes, const std::filesystem::path& file) {
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     return bytes;
   }
-  auto decoded = decode_bytes(std::move(bytes), "UTF-16", 2);
-  if (const auto bad = decoded.first_bad_offset)
+  const size_t low = bytes[0] == '\xFF' ? 0 : 1;
+  std::u16string units;
+  for (size_t at = 2; at + 1 < bytes.size(); at += 2)
+    units += static_cast<char16_t>((bytes[at + low] & 0xFF) | bytes[at + 1 - low] << 8);
+  // Half a unit is as wrong as half a surrogate pair.
+  if (bytes.size() % 2 != 0) units += u'\xD800';
+  std::string text;
+  try {
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+  } catch (const utf8::exception&) {
     fail("{}: the file starts as UTF-16, but is damaged or cut short here",
-         LineIndex(file.string(), decoded.text).location(*bad));
-  return std::move(decoded.text);
+         LineIndex(file.string(), text).location(text.size()));
+  }
+  return text;
 }
 
 }  // namespace kerf

@@ -8,7 +8,7 @@
 namespace kerf {
 
 struct DecodedText {
-  std::string text;                        ///< UTF-8, with U+FFFD for each code unit that is not valid.
+  std::string text;                        ///< UTF-8, with U+FFFD for each sequence that is not valid.
   std::optional<size_t> first_bad_offset;  ///< In `text`.
 };
 

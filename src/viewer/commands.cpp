@@ -152,7 +152,7 @@ void draw_recent(D context) {
   if (!ImGui::BeginMenu("Open recent")) return;
   const auto files = recent_files();
   for (const auto& file : files) {
-    ImGui::PushID(file.c_str());
+    ImGui::PushID(file.string().c_str());
     if (selectable(file.string())) context.files.open(file);
     ImGui::PopID();
   }

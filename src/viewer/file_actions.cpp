@@ -46,7 +46,7 @@ std::vector<FileKind> kinds_to_open() {
 }
 
 fs::path folder_of(const fs::path& file) {
-  return file.empty() ? fs::current_path() : absolute(file).parent_path().lexically_normal();
+  return file.empty() ? fs::current_path() : os::lexically_normal(os::absolute(file).parent_path());
 }
 
 }  // namespace

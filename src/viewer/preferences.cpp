@@ -81,9 +81,9 @@ std::vector<fs::path> recent_files() try {
 }
 
 void note_recent(const fs::path& file) {
-  std::vector<std::string> files{absolute(file).lexically_normal()};
+  std::vector<std::string> files{os::lexically_normal(os::absolute(file)).string()};
   for (const auto& older : recent_files()) {
-    if (older != files.front() && files.size() < kMaxRecent) files.push_back(older);
+    if (older != files.front() && files.size() < kMaxRecent) files.push_back(older.string());
   }
   store(recent_file(), {{"kerf_recent", 1}, {"files", files}});
 }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include "analysis/measuring.hpp"
 #include "util/files.hpp"
+#include "util/os.hpp"
 #include "viewer/actions.hpp"
 #include "viewer/file_actions.hpp"
 #include "viewer/panels/interface.hpp"
@@ -45,8 +46,7 @@ class Viewer {
         ui_{.preferences = options.frame_limit ? Preferences() : load_preferences(), .paused = options.paused},
         window_(options.keeps_size ? ui_.preferences.size.value_or(options.session.render.size)
                                    : options.session.render.size,
-                options.keeps_size && !ui_.preferences.size && !options.frame_limit, options.panel_scale,
-                !options.frame_limit),
+                sizing(), options.panel_scale, !options.frame_limit),
         display_(window_.renderer(), options.readback),
         session_(session_options()) {
     workspace_.open(options.file);
@@ -81,6 +81,11 @@ class Viewer {
   }
 
  private:
+  [[nodiscard]] Window::Sizing sizing() const {
+    if (!options_.keeps_size || options_.frame_limit) return Window::Sizing::exact;
+    return ui_.preferences.size ? Window::Sizing::fitted : Window::Sizing::scaled;
+  }
+
   SessionOptions session_options() {
     auto session = options_.session;
     session.render.size = window_.pixel_size();
@@ -101,7 +106,7 @@ class Viewer {
     if (frames_.busy()) session_.await_frame(kLongestInputDelay);
     const bool settling = workspace_.is_open() && !frames_.converged() && session_.render_error().empty();
     const int wait = frames_.busy() ? 0 : redraws_ > 0 || flying_ || settling ? kTickMilliseconds : kIdleMilliseconds;
-    for (auto event = Window::next_event(wait); event; event = Window::next_event(0)) {
+    for (auto event = window_.next_event(wait); event; event = window_.next_event(0)) {
       redraws_ =
           std::max(redraws_, event->type == SDL_USEREVENT && frames_.busy() && !ui_.show_lab ? 1 : kRedrawsAfterInput);
       if (event->type == SDL_QUIT) files_.close();
@@ -207,7 +212,7 @@ class Viewer {
     const auto screenshot = files_.take_screenshot_file();
     if (screenshot) redraws_ = kRedrawsAfterInput;
     const Stopwatch layout;
-    Window::begin_frame();
+    window_.begin_frame();
     interface_.draw(activity_, screenshot.has_value());
     summary_.panels_ms.add(layout.milliseconds());
 
@@ -218,7 +223,7 @@ class Viewer {
       save_picture(window_.capture({{0, 0}, ui_.layout.bottom_bar.high}), options_.screenshot);
     window_.present();
     session_.note_presented(blit.milliseconds());
-    if (Window::update_fonts()) redraws_ = kRedrawsAfterInput;
+    if (window_.update_fonts()) redraws_ = kRedrawsAfterInput;
   }
 
   Summary summary() {
@@ -274,9 +279,12 @@ class Viewer {
 
 }  // namespace
 
-void run(const Options& options, const std::function<void(const Summary&)>& on_closed) {
+void run(const Options& options, const std::function<void(const Summary&)>& on_closed) try {
   Viewer viewer(options);
   on_closed(viewer.run());
+} catch (const std::exception& error) {
+  if (!options.frame_limit && !os::stderr_has_reader()) Window::show_error(error.what());
+  throw;
 }
 
 }  // namespace kerf::viewer

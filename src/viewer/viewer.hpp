@@ -57,8 +57,9 @@ struct Summary {
   History<double> panels_ms;  ///< The time to lay them out.
 };
 
-/// Runs the window until it is closed. Throws if it cannot show a first picture. `on_closed` is called at once. This
-/// returns only when the session's threads have ended, and one may be in a driver's compiler, which cannot be stopped.
+/// Runs the window until it is closed. Throws if it cannot show a first picture, after showing the error if nobody
+/// would read it. `on_closed` is called at once. This returns only when the session's threads have ended, and one may
+/// be in a driver's compiler, which cannot be stopped.
 void run(const Options& options, const std::function<void(const Summary&)>& on_closed);
 
 }  // namespace kerf::viewer

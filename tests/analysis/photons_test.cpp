@@ -16,16 +16,19 @@ using testing::HasSubstr;
 /// A block whose top is at z = 0.
 std::string block(const std::string& size, double depth, double ior, const std::string& medium) {
   return write_scratch(
-      "block.json",
-      scene_text(
-          fmt::format(R"({{"type": "box", "size": [{0}, {0}, {1}], "translate": [0, 0, {2}], "material": "it"}})", size,
-                      depth, -depth / 2),
-          fmt::format(R"("materials": {{"it": {{"transmission": 1, "roughness": 0, "ior": {}, "medium": {{{}}}}}}},)",
-                      ior, medium)));
+             "block.json",
+             scene_text(
+                 fmt::format(
+                     R"({{"type": "box", "size": [{0}, {0}, {1}], "translate": [0, 0, {2}], "material": "it"}})", size,
+                     depth, -depth / 2),
+                 fmt::format(
+                     R"("materials": {{"it": {{"transmission": 1, "roughness": 0, "ior": {}, "medium": {{{}}}}}}},)",
+                     ior, medium)))
+      .string();
 }
 
-nlohmann::json beam_down(const std::string& file, const std::string& from, std::vector<std::string> words = {}) {
-  words.insert(words.begin(), {"photons", file, "--from", from, "--along", "0,0,-1", "--count", "1000000", "--json"});
+nlohmann::json beam_down(const Word& file, const std::string& from, Words words = {}) {
+  words.start_with({"photons", file, "--from", from, "--along", "0,0,-1", "--count", "1000000", "--json"});
   const auto run = run_kerf(words);
   EXPECT_EQ(run.status, 0) << run.err;
   return nlohmann::json::parse(run.out);
@@ -90,11 +93,10 @@ TEST(Photons, FluenceFollowsBeersLawAlongTheBeamAndIsZeroBesideIt) {
   beam_down(block("4", 8, 1, R"("absorption": 0.5)"), "1.5,-0.5,1", {"--grid", "8", "--fluence", npy, "--slice", png});
 
   // NumPy reads the file, and says where it is not zero.
-  const auto read = Process({"/usr/bin/python3", "-c",
-                             "import sys, json, numpy; f = numpy.load(sys.argv[1]);"
-                             "print(json.dumps([f.shape, int((f > 0).sum()), f[3, 1, ::-1].tolist()]))",
-                             npy})
-                        .wait();
+  const auto read = run_tool({"/usr/bin/python3", "-c",
+                              "import sys, json, numpy; f = numpy.load(sys.argv[1]);"
+                              "print(json.dumps([f.shape, int((f > 0).sum()), f[3, 1, ::-1].tolist()]))",
+                              npy});
   const auto found = nlohmann::json::parse(read.out);
   EXPECT_EQ(found[0], nlohmann::json({4, 4, 8}));
   EXPECT_EQ(found[1], 8);

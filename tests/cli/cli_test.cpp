@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string ball() { return write_scratch("ball.json", scene_text(R"({"type": "sphere", "radius": 1})")); }
+std::string ball() { return write_scratch("ball.json", scene_text(R"({"type": "sphere", "radius": 1})")).string(); }
 
 void expect_failure(const Finished& run, int status, const std::string& message) {
   EXPECT_EQ(run.status, status);
@@ -40,9 +40,10 @@ TEST(Cli, CastRefusesBadRays) {
 }
 
 TEST(Cli, RenderWritesEveryFormatTheRightWayUp) {
-  const std::string scene = write_scratch("dark floor.json", scene_text(R"({"type": "plane", "material": "black"})", R"(
+  const auto scene = write_scratch("dark floor.json", scene_text(R"({"type": "plane", "material": "black"})", R"(
       "camera": {"eye": [0, 0, 1], "target": [0, 1, 1]}, "environments": {"e": {"color": [2, 1, 0.5]}},
-      "materials": {"black": {"color": 0, "specular": 0}},)"));
+      "materials": {"black": {"color": 0, "specular": 0}},)"))
+                         .string();
   for (const std::string name : {"out.png", "out.JPG", "out.exr", "out.pfm"}) {
     const auto run = run_kerf({"render", scene, "-o", scratch() / name, "--size", "1x33", "--spp", "2"});
     ASSERT_EQ(run.status, 0) << run.err;
@@ -59,7 +60,7 @@ TEST(Cli, RenderWritesEveryFormatTheRightWayUp) {
 }
 
 TEST(Cli, BadInputExitsWithOneAndKeepsTheOldOutput) {
-  const std::string old = write_scratch("old.png", "precious");
+  const auto old = write_scratch("old.png", "precious").string();
   expect_failure(run_kerf({"render", "missing.json", "-o", old}), 1, "missing.json: cannot read: No such file");
   expect_failure(run_kerf({"render", write_scratch("cut.json", "{\"kerf\""), "-o", old}), 1, "cut.json:1:8");
   expect_failure(run_kerf({"render", ball(), "-o", old, "--local-size", "999x999"}), 1, "998001 work-items");
@@ -87,7 +88,7 @@ TEST(Cli, BadUsageExitsWithTwo) {
 }
 
 TEST(Cli, EverydayMistakesAreNamed) {
-  const auto render = [](const std::string& file, const std::string& flag) {
+  const auto render = [](const Word& file, const std::string& flag) {
     return run_kerf({"render", file, "-o", scratch() / "a.png", "--size", "8x8", "--mode", "preview", flag});
   };
   const auto model = write_scratch("sign.scad", "name = \"Ann\";\necho(name);\ncube(len(name));\n");
@@ -102,9 +103,9 @@ TEST(Cli, EverydayMistakesAreNamed) {
 }
 
 TEST(Cli, MessagesHaveTheFormOfACompilers) {
-  const std::string model =
-      write_scratch("form.scad", "echo(7);\n  nothing();\nmodule m() assert(ok);\nm();\nok = true;\ncube();");
-  const std::string out = scratch() / "form.stl";
+  const auto model =
+      write_scratch("form.scad", "echo(7);\n  nothing();\nmodule m() assert(ok);\nm();\nok = true;\ncube();").string();
+  const auto out = (scratch() / "form.stl").string();
   const auto warned = run_kerf({"export", model, "-o", out});
   EXPECT_THAT(warned.err, testing::StartsWith(model + ":1:1: note: ECHO: 7\n" + model + ":2:3: warning: "));
   const auto failed = run_kerf({"export", model, "-o", out, "-D", "ok=false"});
@@ -114,7 +115,7 @@ TEST(Cli, MessagesHaveTheFormOfACompilers) {
 }
 
 TEST(Cli, QuietLeavesOnlyErrorsAndHardWarningsAreErrors) {
-  const std::string model = write_scratch("loud.scad", "echo(7); nothing(); cube();");
+  const auto model = write_scratch("loud.scad", "echo(7); nothing(); cube();").string();
   const auto out = scratch() / "loud.stl";
   expect_failure(run_kerf({"export", model, "-o", out, "-q", "--hardwarnings"}), 1, model + ":1:10: error: ");
   EXPECT_FALSE(exists(out));
@@ -132,8 +133,7 @@ TEST(Cli, DevicesListsOneDefault) {
 TEST(Cli, WithNoDriverItSaysWhatToInstall) {
   std::filesystem::create_directories(scratch() / "drivers");
   const auto vendors = "OCL_ICD_VENDORS=" + (scratch() / "drivers").string();
-  expect_failure(Process({"env", "-u", "OCL_ICD_FILENAMES", vendors, KERF_PROGRAM, "devices"}).wait(), 1,
-                 "install PoCL");
+  expect_failure(run_kerf({"devices"}, {"OCL_ICD_FILENAMES", vendors}), 1, "To run on the CPU, install");
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 
-nlohmann::json diff_of(const std::string& old, const std::string& now, const std::vector<std::string>& more = {}) {
-  std::vector<std::string> words{"diff", write_scratch("old.scad", old), write_scratch("new.scad", now), "--json"};
+nlohmann::json diff_of(const std::string& old, const std::string& now, const Words& more = {}) {
+  Words words{"diff", write_scratch("old.scad", old), write_scratch("new.scad", now), "--json"};
   words.insert(words.end(), more.begin(), more.end());
   const auto finished = run_kerf(words);
   EXPECT_EQ(finished.status, 0) << finished.err;

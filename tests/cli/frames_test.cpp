@@ -12,16 +12,18 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-Finished render_to(const std::string& file, const std::string& output, const std::vector<std::string>& more) {
-  std::vector<std::string> words{"render", file, "-o", scratch() / output, "--size", "48x32", "--mode", "preview"};
+Finished render_to(const Word& file, const std::string& output, const Words& more) {
+  Words words{"render", file, "-o", scratch() / output, "--size", "48x32", "--mode", "preview"};
   words.insert(words.end(), more.begin(), more.end());
   return run_kerf(words);
 }
 
 std::string orbiting_ball() {
   return write_scratch(
-      "ball.json",
-      scene_text(R"({"type": "sphere", "radius": 1, "translate": [2, 0, 0], "spin": {"degrees_per_second": 90}})"));
+             "ball.json",
+             scene_text(
+                 R"({"type": "sphere", "radius": 1, "translate": [2, 0, 0], "spin": {"degrees_per_second": 90}})"))
+      .string();
 }
 
 double difference(const std::string& a, const std::string& b) {
@@ -34,7 +36,7 @@ double difference(const std::string& a, const std::string& b) {
 
 TEST(Frames, EachIsThePictureOfItsOwnTimeEvenWhenDenoised) {
   const std::vector<std::string> path{"--mode", "path", "--spp", "2", "--denoise"};
-  const auto with = [&](std::vector<std::string> words) {
+  const auto with = [&](Words words) {
     words.insert(words.end(), path.begin(), path.end());
     return words;
   };
@@ -97,7 +99,7 @@ DecodedClip decode_webp(const std::string& bytes) {
 }
 
 TEST(Frames, GifAndWebpHoldOnePeriodOfThem) {
-  const std::vector<std::string> words{"--turntable", "--period", "1", "--fps", "3"};
+  const Words words{"--turntable", "--period", "1", "--fps", "3"};
   for (const char* output : {"c#.png", "c.gif", "c.webp"})
     ASSERT_EQ(render_to(orbiting_ball(), output, words).status, 0);
   std::vector<glm::u8vec4> expected;

@@ -15,8 +15,8 @@ TEST(Pick, NamesTheCallsFromTheCutterToTheTopLevel) {
   const auto pick = [&](const std::string& from) {
     return nlohmann::json::parse(run_kerf({"pick", model, "--from", from, "--along", "3,0,0", "--json"}).out);
   };
-  const auto call = [](const std::string& file, int line, int column, const char* name) {
-    return nlohmann::json{{"file", file}, {"line", line}, {"column", column}, {"name", name}};
+  const auto call = [](const Word& file, int line, int column, const char* name) {
+    return nlohmann::json{{"file", std::string(file)}, {"line", line}, {"column", column}, {"name", name}};
   };
   const auto inside = pick("0,0.5,0");
   EXPECT_NEAR(inside.at("distance"), 1.5, 1e-4);
@@ -105,7 +105,7 @@ TEST(Export, FindsANightlyBuildAndGivesASnapAFolderThatItCanSee) {
   const auto run = run_kerf({"export", write_scratch("x.scad", "cube();"), "--openscad", "-o", scratch() / "x.stl"},
                             {"PATH=" + program.parent_path().string(), "HOME=" + scratch().string()});
   ASSERT_EQ(run.status, 0) << run.err;
-  EXPECT_THAT(read_file(log), testing::HasSubstr(scratch() / "snap/openscad-nightly/common/kerf-"));
+  EXPECT_THAT(read_file(log), testing::HasSubstr((scratch() / "snap/openscad-nightly/common/kerf-").string()));
 }
 
 TEST(Export, EachValueOfAPresetThatIsNotAppliedGetsAWarning) {
@@ -113,9 +113,9 @@ TEST(Export, EachValueOfAPresetThatIsNotAppliedGetsAWarning) {
   const auto model = write_scratch("box.scad", "w = 2; d = 1;\nh = 2 * w; echo(w, h, d);");
   const auto run = run_kerf({"export", model, "-P", "p", "-o", scratch() / "box.echo"});
   EXPECT_EQ(read_file(scratch() / "box.echo"), "ECHO: 5, 10, 1\n");
-  EXPECT_THAT(run.err, testing::AllOf(testing::HasSubstr("no variable widht"),
-                                      testing::ContainsRegex("h is computed at .*box.scad:2:"),
-                                      testing::HasSubstr("\"deep\" is no number")));
+  EXPECT_THAT(run.err,
+              testing::AllOf(testing::HasSubstr("no variable widht"), has_match("h is computed at .*box.scad:2:"),
+                             testing::HasSubstr("\"deep\" is no number")));
 }
 
 TEST(Export, WritesEveryOutputFromOneRandomModel) {
@@ -133,7 +133,7 @@ TEST(Outputs, SecondFileThatWouldBeDroppedIsRefused) {
   const auto model = write_scratch("one.scad", "cube(1);");
   const auto run = run_kerf({"render", model, "-o", scratch() / "first.png", "--output", scratch() / "second.png"});
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, testing::ContainsRegex("takes one, but got .*first.png.* and .*second.png"));
+  EXPECT_THAT(run.err, has_match("takes one, but got .*first.png.* and .*second.png"));
   EXPECT_EQ(run_kerf({"check", model, model}).status, 2);
   EXPECT_EQ(run_kerf({"bench", "-o", scratch() / "a.json", "-o", scratch() / "b.json"}).status, 2);
 }

@@ -52,7 +52,7 @@ class PosingDevices : public testing::Test {
     answer_text(device, CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.1 ");
   }
 
-  static Finished run(const std::vector<std::string>& words) {
+  static Finished run(const Words& words) {
     auto variables = two_cpus();
     std::ranges::copy(failing_driver(), std::back_inserter(variables));
     return run_kerf(words, variables);
@@ -96,7 +96,7 @@ TEST_F(PosingDevices, WithNoneUsableTheErrorHasEachReason) {
 }
 
 TEST_F(PosingDevices, GpuWhoseCompilerFailsIsSkippedUntilItIsMended) {
-  setenv("XDG_CACHE_HOME", (scratch() / "cache").c_str(), 1);
+  os::set_environment("XDG_CACHE_HOME", (scratch() / "cache").string());
   pose_as_gpu(0);
   const auto fault = write_scratch("fail.unbuilt", "");
   const auto devices = listed();

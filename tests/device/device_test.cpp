@@ -44,7 +44,7 @@ TEST(Programs, BuildErrorNamesItsFileAndLine) {
 
 TEST(Programs, ChildCompilesAndCanBeStopped) {
   const Device device("");
-  set_compiler_program(KERF_PROGRAM);
+  set_compiler_program(kerf_program());
   const std::string source = "kernel void k(global int* out) { *out = ANSWER; }";
   const auto binary = compile_in_child(device, source, "-DANSWER=42", {});
   cl::Program program(device.context(), {device.handle()}, {{binary.begin(), binary.end()}});
@@ -66,7 +66,7 @@ TEST(Programs, ChildCompilesAndCanBeStopped) {
 TEST(Programs, CacheServesTheSameProgramAndSurvivesDamage) {
   const auto cache = scratch() / "cache";
   const Device device("");
-  setenv("XDG_CACHE_HOME", cache.c_str(), 1);
+  os::set_environment("XDG_CACHE_HOME", cache.string());
   const auto build = [&](int answer) {
     const Program program(device, "kernel void k(global int* out) { *out = ANSWER; }",
                           "-DANSWER=" + std::to_string(answer));

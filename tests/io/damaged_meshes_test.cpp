@@ -14,7 +14,7 @@ namespace {
 std::vector<std::filesystem::path> files_of_the_cases() {
   const auto folder = scratch() / "cases";
   const std::string script = KERF_SOURCE_DIR "/tests/meshes/check.py";
-  EXPECT_EQ(Process({script, KERF_PROGRAM, "--write-only", "--keep", folder}).wait().status, 0);
+  EXPECT_EQ(run_tool({script, kerf_program(), "--write-only", "--keep", folder}).status, 0);
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.path().stem() == "a" && entry.path().extension() != ".json") files.push_back(entry.path());

@@ -70,7 +70,7 @@ TEST(SceneFile, MalformedTextGetsLineAndColumn) {
 TEST(SceneFile, AFileCutShortAnywhereIsRefused) {
   const auto text = read_file(KERF_SOURCE_DIR "/scenes/cornell.json");
   for (size_t length = 0; length < text.rfind('}'); length += 7) {
-    EXPECT_THAT(error_in(text.substr(0, length)), testing::ContainsRegex("bad.json:[0-9]+:[0-9]+: ")) << length;
+    EXPECT_THAT(error_in(text.substr(0, length)), has_match("bad.json:[0-9]+:[0-9]+: ")) << length;
   }
 }
 

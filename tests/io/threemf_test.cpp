@@ -18,7 +18,7 @@ using Parts = std::map<std::string, std::string>;
 
 std::filesystem::path package_of(const Parts& parts) {
   auto file = scratch() / "a.3mf";
-  zip_t* archive = zip_open(file.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  zip_t* archive = zip_open(file.string().c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
   for (const auto& [name, bytes] : parts)
     zip_file_add(archive, name.c_str(), zip_source_buffer(archive, bytes.data(), bytes.size(), 0), 0);
   zip_close(archive);
@@ -154,7 +154,7 @@ TEST(ThreeMf, MutatedProjectsOpenOrAreRefused) {
     if (round % 3 == 0) mutate(bytes);
     const auto error = error_of([&] { compile_scene(*load_scene(write_scratch("b.3mf", bytes))); });
     refused += error == "no error" ? 0 : 1;
-    EXPECT_THAT(error, testing::ContainsRegex("no error|b.3mf: "));
+    EXPECT_THAT(error, has_match("no error|b.3mf: "));
   }
   EXPECT_THAT(refused, testing::AllOf(testing::Gt(kRounds / 4), testing::Lt(kRounds - 20)));
 }

@@ -20,7 +20,7 @@ std::string result(const std::string& name, double trace_ms, const char* more = 
   Json run{{"device", "card"}, {"scene", "room"}, {"valid", true}};
   run["kernels"] = {{"trace", {{"median_ms", trace_ms}}}, {"post_process", {{"median_ms", 1}}}};
   run.merge_patch(Json::parse(more));
-  return write_scratch(name, Json{{"runs", Json::array({run})}}.dump(2));
+  return write_scratch(name, Json{{"runs", Json::array({run})}}.dump(2)).string();
 }
 
 int status_against(const std::string& later) {
@@ -123,14 +123,14 @@ TEST(Compare, ScoresAreOfTheScenesThatAllResultsHave) {
 TEST(Compare, ReportStandsAloneAndKeepsNamesAsText) {
   const auto* const names = R"({"device": "<script>a&b", "scene": "\"><img src=x>{}"})";
   const auto page = scratch() / "report.html";
-  ASSERT_EQ(run_kerf({"compare", result("<b>.json", 10, names), result("b.json", 20, names), "-o", page}).status, 0);
+  ASSERT_EQ(run_kerf({"compare", result("&b;.json", 10, names), result("b.json", 20, names), "-o", page}).status, 0);
   EXPECT_THAT(read_file(page),
               AllOf(HasSubstr("&#60;script&#62;a&#38;b"), HasSubstr("2.00x slower"), Not(HasSubstr("<script")),
-                    Not(HasSubstr("<img")), Not(HasSubstr("<b>.json")), Not(HasSubstr("<link"))));
+                    Not(HasSubstr("<img")), Not(HasSubstr("&b;.json")), Not(HasSubstr("<link"))));
 }
 
 TEST(Compare, BadFileGetsItsPlaceAndCause) {
-  const auto message = [](const std::string& file) { return run_kerf({"compare", result("a.json", 1), file}).err; };
+  const auto message = [](const Word& file) { return run_kerf({"compare", result("a.json", 1), file}).err; };
   EXPECT_THAT(message(result("b.json", -1)), HasSubstr("b.json: /runs/0/kernels/trace/median_ms"));
   EXPECT_THAT(message(write_scratch("scene.json", scene_text(""))), HasSubstr("no result of `kerf bench`"));
   EXPECT_THAT(message(write_scratch("new.json", R"({"kerf_bench": 2, "runs": []})")), HasSubstr("newer kerf"));

@@ -19,18 +19,19 @@ using testing::HasSubstr;
 /// A sphere and a cylinder that fill much of the picture.
 std::string two_solids() {
   return write_scratch("two.json", scene_text(R"({"type": "sphere", "radius": 1},
-      {"type": "cylinder", "radius": 1, "height": 2, "translate": [2, 0, 0], "spin": {"degrees_per_second": 9}})"));
+      {"type": "cylinder", "radius": 1, "height": 2, "translate": [2, 0, 0], "spin": {"degrees_per_second": 9}})"))
+      .string();
 }
 
-Json json_from(std::vector<std::string> words, int status = 0) {
+Json json_from(Words words, int status = 0) {
   words.emplace_back("--json");
   const auto run = run_kerf(words);
   EXPECT_EQ(run.status, status) << run.err;
   return Json::parse(run.out);
 }
 
-Json bench_of_two_solids(std::vector<std::string> words, int status = 0) {
-  words.insert(words.begin(), {"bench", two_solids(), "--size", "64x48", "--frames", "3"});
+Json bench_of_two_solids(Words words, int status = 0) {
+  words.start_with({"bench", two_solids(), "--size", "64x48", "--frames", "3"});
   return json_from(words, status);
 }
 

@@ -125,7 +125,7 @@ TEST(Guides, AreLayersOfAnExr) {
                             needle_camera("[0, 0, 5]", "[0, 0, 0]") + kWhiteSky);
   save_picture(render(*scene, {.size = {1, 1}, .samples = 4, .guides = true}), file);
 
-  Imf::InputFile input(file.c_str());
+  Imf::InputFile input(file.string().c_str());
   std::map<std::string, float> found;
   Imf::FrameBuffer frame;
   for (auto each = input.header().channels().begin(); each != input.header().channels().end(); ++each) {

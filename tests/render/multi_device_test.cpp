@@ -59,20 +59,16 @@ TEST(LoadBalancer, LeaderKeepsAPictureOfOneRow) {
   EXPECT_EQ(LoadBalancer(3).bands(1), (std::vector<RowRange>{{0, 1}, {0, 0}, {0, 0}}));
 }
 
-Finished on_two_cpus(std::vector<std::string> words) {
-  auto line = two_cpus();
-  line.insert(line.begin(), "env");
-  line.emplace_back(KERF_PROGRAM);
-  std::ranges::move(words, std::back_inserter(line));
-  auto run = Process(line).wait();
+Finished on_two_cpus(const Words& words) {
+  auto run = run_kerf(words, two_cpus());
   EXPECT_EQ(run.status, 0) << run.err;
   return run;
 }
 
 TEST(TwoDevices, DrawThePictureThatOneDraws) {
-  const auto file_from = [](const std::string& devices, const std::string& name, std::vector<std::string> words) {
-    words.insert(words.begin(), {"render", kShowcase, "-o", scratch() / name, "--size", "50x333", "--spp", "24",
-                                 "--time", "1", "--device", devices});
+  const auto file_from = [](const std::string& devices, const std::string& name, Words words) {
+    words.start_with({"render", kShowcase, "-o", scratch() / name, "--size", "50x333", "--spp", "24", "--time", "1",
+                      "--device", devices});
     on_two_cpus(words);
     return read_file(scratch() / name);
   };

@@ -1,6 +1,5 @@
 // Too much, too long, interrupted, and in other people's settings.
 #include <clocale>
-#include <csignal>
 
 #include "compile/defaults.hpp"
 #include "render/still.hpp"
@@ -15,12 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-std::string plain_ball() { return write_scratch("ball.json", scene_text(R"({"type": "sphere", "radius": 1.5})")); }
-
-std::vector<std::string> names_in(const fs::path& folder) {
-  std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(folder)) names.push_back(entry.path().filename());
-  return names;
+std::string plain_ball() {
+  return write_scratch("ball.json", scene_text(R"({"type": "sphere", "radius": 1.5})")).string();
 }
 
 TEST(Strips, JoinWithoutASeamFromTheMaskOrTheExposure) {
@@ -37,7 +32,7 @@ TEST(Strips, JoinWithoutASeamFromTheMaskOrTheExposure) {
 
 TEST(SmallDevice, DrawsALargePictureInStripsAndRefusesALargeSceneWithBothSizes) {
   write_scratch("fail.cramped", "");
-  const auto on_small_device = [](const std::string& scene, const std::string& size) {
+  const auto on_small_device = [](const Word& scene, const std::string& size) {
     return run_kerf(
         {"render", scene, "--size", size, "--mode", "preview", "--mask", "none", "-o", scratch() / "out.jpg"},
         failing_driver());
@@ -51,7 +46,7 @@ TEST(SmallDevice, DrawsALargePictureInStripsAndRefusesALargeSceneWithBothSizes) 
   EXPECT_THAT(on_small_device(
                   write_scratch("sky.json", scene_text("", R"("environments": {"a": {"image": "sky.jpg"}},)")), "8x8")
                   .err,
-              testing::ContainsRegex("too large: it needs 262 MiB .* allows 256 MiB"));
+              has_match("too large: it needs 262 MiB .* allows 256 MiB"));
 }
 
 TEST(Launches, AreSmallUntilTheirTimeIsKnown) {
@@ -86,47 +81,11 @@ TEST(Launches, OfManyRaysMissNone) {
       rays.size());
 }
 
-TEST(Output, FullDiskLeavesTheOlderFileAndNothingElse) {
-  const auto picture = write_scratch("out/picture.pfm", "older");
-  const std::vector<std::string> line{KERF_PROGRAM, "render", plain_ball(), "--mode",
-                                      "preview",    "--size", "1200x800",   "-o"};
-  auto unlimited = line;
-  unlimited.push_back(scratch() / "warms the cache.pfm");
-  ASSERT_EQ(Process(unlimited).wait().status, 0);
-  auto limited = line;
-  limited.insert(limited.begin(), {"prlimit", "--fsize=8000000"});
-  limited.push_back(picture);
-  const auto run = Process(limited).wait();
-  EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.err, HasSubstr("picture.pfm: cannot write"));
-  EXPECT_EQ(read_file(picture), "older");
-  EXPECT_THAT(names_in(picture.parent_path()), testing::ElementsAre("picture.pfm"));
-}
-
-TEST(Output, SignalWhileWritingWaitsForTheWholeFile) {
-  const auto folder = scratch() / "frames";
-  fs::create_directory(folder);
-  Process job({KERF_PROGRAM, "render", plain_ball(), "--mode", "preview", "--size", "2000x1000", "--frames", "0:99",
-               "-o", folder / "#.pfm"});
-  const auto is_writing = [&] {
-    return fs::exists(folder / "99.pfm") || std::ranges::any_of(fs::directory_iterator(folder), [](const auto& entry) {
-             std::error_code gone;
-             return entry.path().extension() == ".part" && entry.file_size(gone) > 0;
-           });
-  };
-  for (const Stopwatch waited; !is_writing();) ASSERT_LT(waited.milliseconds(), 120'000);
-  EXPECT_EQ(job.stop().status, 128 + SIGTERM);
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    EXPECT_EQ(entry.path().extension(), ".pfm");
-    EXPECT_GT(entry.file_size(), 2000 * 1000 * 12);
-  }
-}
-
 TEST(Cache, IsSharedByTwoAtOnceAndRebuiltWhenDamaged) {
   const auto start = [&](const std::string& name) {
-    return std::make_unique<Process>(std::vector<std::string>{"env", "XDG_CACHE_HOME=" + (scratch() / "cache").string(),
-                                                              KERF_PROGRAM, "render", scratch() / "ball.json", "--mode",
-                                                              "preview", "--size", "32x32", "-o", scratch() / name});
+    return start_kerf(
+        {"render", scratch() / "ball.json", "--mode", "preview", "--size", "32x32", "-o", scratch() / name},
+        {"XDG_CACHE_HOME=" + (scratch() / "cache").string()});
   };
   plain_ball();
   const auto first = start("a.png");
@@ -140,9 +99,9 @@ TEST(Cache, IsSharedByTwoAtOnceAndRebuiltWhenDamaged) {
 }
 
 TEST(Locale, WithADecimalCommaChangesNoNumber) {
-  ASSERT_EQ(Process({"localedef", "-i", "de_DE", "-f", "UTF-8", scratch() / "de_DE.UTF-8"}).wait().status, 0);
-  setenv("LOCPATH", scratch().c_str(), 1);
-  setenv("LC_ALL", "de_DE.UTF-8", 1);
+  ASSERT_EQ(run_tool({"localedef", "-i", "de_DE", "-f", "UTF-8", scratch() / "de_DE.UTF-8"}).status, 0);
+  os::set_environment("LOCPATH", scratch().string());
+  os::set_environment("LC_ALL", "de_DE.UTF-8");
   ASSERT_NE(std::setlocale(LC_ALL, ""), nullptr);
   ASSERT_STREQ(std::localeconv()->decimal_point, ",");
   write_scratch("l'été \"à\" Köln/Wand.SCAD", "wall = 0.5;\r\nhull() cube([wall, 1.5, 1.5]);\r\n");
@@ -156,7 +115,7 @@ TEST(Locale, WithADecimalCommaChangesNoNumber) {
   const auto run = run_kerf({"render", file, "--mode", "preview", "--size", "8x8", "--section", "z=0.5", "--exposure",
                              "0.5", "-o", file.parent_path() / "Bild.PNG"});
   EXPECT_EQ(run.status, 0) << run.err;
-  unsetenv("LC_ALL");
+  os::set_environment("LC_ALL", std::nullopt);
   std::setlocale(LC_ALL, "C");
 }
 

@@ -13,7 +13,6 @@ namespace kerf::test {
 namespace {
 
 using testing::AllOf;
-using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
@@ -51,7 +50,7 @@ TEST(Evaluation, EachWarningHasItsPlaceAndComesOnce) {
 TEST(Evaluation, FailedAssertionNamesTheCallsThatLedToIt) {
   EXPECT_THAT(
       evaluated("function f(x) = assert(x > 1, \"too thin\") x;\nmodule m() cube(f(0));\nm();").error,
-      ContainsRegex(
+      has_match(
           "m.scad:1:17: assertion .x > 1. failed: too thin\n  in f, at .*m.scad:2:17\n.*  in m, at .*m.scad:3:1$"));
 }
 
@@ -134,7 +133,7 @@ TEST(Evaluation, JsonFileIsAValueOrAWarningWithItsPlace) {
   write_scratch("bad.json", "{\n\"a\": }");
   const auto evaluation = evaluated(R"(echo(import("good.json"), import("bad.json"));)", {.openscad_snapshot = true});
   EXPECT_THAT(said_by(evaluation, true), ElementsAre(R"({ a = true; b = [1, undef, "x"]; }, undef)"));
-  EXPECT_THAT(said_by(evaluation, false), ElementsAre(ContainsRegex("bad.json: .*line 2")));
+  EXPECT_THAT(said_by(evaluation, false), ElementsAre(has_match("bad.json: .*line 2")));
 }
 
 TEST(Evaluation, MisspelledNamesGetSuggestions) {
@@ -151,7 +150,7 @@ TEST(Evaluation, MisspelledNamesGetSuggestions) {
 TEST(Evaluation, MissingLibraryLeadsAndRepeatsAreFolded) {
   EXPECT_THAT(said_by(evaluated("a = 1; a = 2;\nwidget(); widget(); widget();\nuse <Gone/std.scad>"), false),
               ElementsAre(AllOf(HasSubstr("m.scad:3:1: cannot find <Gone/std.scad> in " + scratch().string() + ", "),
-                                HasSubstr("/usr/share/openscad/libraries")),
+                                HasSubstr(os::openscad_library_folders().back().string())),
                           HasSubstr("a was assigned"),
                           EndsWith("m.scad:2:1: unknown module \"widget\" (and at 2 more places)")));
 }
@@ -159,10 +158,10 @@ TEST(Evaluation, MissingLibraryLeadsAndRepeatsAreFolded) {
 TEST(Evaluation, WarningsOfALibraryAreGivenOnceAtTheModelsCall) {
   create_folder(scratch() / "libraries/Noisy");
   write_scratch("libraries/Noisy/std.scad", "module inner() { one(); two(); three(); }\nmodule outer() inner();");
-  setenv("OPENSCADPATH", (scratch() / "libraries").c_str(), 1);
+  os::set_environment("OPENSCADPATH", (scratch() / "libraries").string());
   EXPECT_THAT(said_by(evaluated("use <Noisy/std.scad>\nouter();"), false),
-              ElementsAre(ContainsRegex(
-                  "m.scad:2:1: in .*Noisy/std.scad:1:18: unknown module \"one\" .and 2 more from libraries")));
+              ElementsAre(has_match(
+                  "m.scad:2:1: in .*Noisy.std.scad:1:18: unknown module \"one\" .and 2 more from libraries")));
 }
 
 TEST(Evaluation, HasTheSnapshotsObjectsBitsAndMetrics) {
@@ -180,7 +179,9 @@ TEST(Evaluation, HasTheSnapshotsObjectsBitsAndMetrics) {
 }
 
 TEST(Evaluation, LibraryIsFoundOnThePathAndReadAgainWhenItChanges) {
-  setenv("OPENSCADPATH", ("/nonexistent:" + (scratch() / "libraries").string()).c_str(), 1);
+  os::set_environment("OPENSCADPATH",
+                      (std::filesystem::path::preferred_separator == '/' ? "/nonexistent:" : "/nonexistent;") +
+                          (scratch() / "libraries").string());
   scad::ProgramCache cache;
   const auto model = write_scratch("m.scad", "use <kit/a.scad>\necho(f());");
   write_scratch("libraries/kit/a.scad", "include <b.scad>\nfunction f() = k;");
@@ -189,7 +190,7 @@ TEST(Evaluation, LibraryIsFoundOnThePathAndReadAgainWhenItChanges) {
     EXPECT_THAT(said_by(scad::evaluate(model, {}, cache), true), ElementsAre(value));
     EXPECT_EQ(cache.load(model, {}), cache.load(model, {}));
   }
-  unsetenv("OPENSCADPATH");
+  os::set_environment("OPENSCADPATH", std::nullopt);
 }
 
 TEST(Evaluation, LargeLibraryIsParsedAsFarAsItIsCalled) {
@@ -222,7 +223,7 @@ TEST(Evaluation, MutatedModelsRunOrNameThePlace) {
         if (const auto fault = evaluated(text).error; !fault.empty()) throw Error(fault);
       });
       ran += error == "no error" ? 1 : 0;
-      EXPECT_THAT(error, ContainsRegex("no error|m.scad:[0-9]+:[0-9]+: ")) << text;
+      EXPECT_THAT(error, has_match("no error|m.scad:[0-9]+:[0-9]+: ")) << text;
     }
   }
   EXPECT_THAT(ran, testing::AllOf(testing::Gt(kRounds / 4), testing::Lt(2 * kRounds)));
@@ -267,9 +268,9 @@ TEST(Evaluation, LinkedFileFindsItsNeighborsBesideItsTargetAsInOpenscad) {
 TEST(Evaluation, SwitchToASnapshotNamesThePlaceThatDecidedIt) {
   write_scratch("new.scad", "module m()\n  cube(1,);");
   EXPECT_THAT(said_by(evaluated("use <new.scad> sphere(r = 1);"), false),
-              ElementsAre(ContainsRegex("new.scad:2:9: .*comma.*snapshot")));
+              ElementsAre(has_match("new.scad:2:9: .*comma.*snapshot")));
   EXPECT_THAT(said_by(evaluated("\nassert(version()[0] > 2022);"), false),
-              ElementsAre(ContainsRegex("m.scad:2:1: .*assertion.*snapshot")));
+              ElementsAre(has_match("m.scad:2:1: .*assertion.*snapshot")));
   EXPECT_THAT(said_by(evaluated("cube(1,);", {.openscad_snapshot = true}), false), ElementsAre());
 }
 

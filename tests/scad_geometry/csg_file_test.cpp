@@ -230,7 +230,7 @@ TEST(CsgFile, MutatedFilesLoadOrNameThePlace) {
     const auto error = error_of([&] { compile_scene(*tree_of(text)); });
     if (error == "no error") continue;
     ++refused;
-    EXPECT_THAT(error, testing::ContainsRegex("part.csg:[0-9]+:[0-9]+: ")) << text;
+    EXPECT_THAT(error, has_match("part.csg:[0-9]+:[0-9]+: ")) << text;
   }
   EXPECT_THAT(refused, testing::AllOf(testing::Gt(kRounds / 2), testing::Lt(kRounds - 100)));
 }

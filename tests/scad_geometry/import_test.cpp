@@ -13,7 +13,6 @@ namespace {
 
 using std::numbers::pi;
 using testing::Contains;
-using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -117,7 +116,7 @@ TEST(SvgImport, WhatIsLeftOutIsNamedWithItsPlace) {
   const auto found = import_svg(
       "<text>a</text><text/>\n<path d='M0 0L1'/>\n<rect width='100%' height='9'/><rect width='2' height='3'/>");
   EXPECT_NEAR(found.volume, 6, 1e-4);
-  EXPECT_THAT(found.warnings, ElementsAre(ContainsRegex("a.svg:2:2: text is left out.*1 more"),
+  EXPECT_THAT(found.warnings, ElementsAre(has_match("a.svg:2:2: text is left out.*1 more"),
                                           HasSubstr("a.svg:3:2: path is left out: expected a number"),
                                           HasSubstr("a.svg:4:2: rect is left out: width=\"100%\"")));
 }
@@ -189,7 +188,7 @@ TEST(AmfFile, OpensWithItsUnitColorAndConstellation) {
 
 TEST(AmfFile, IsImportedAsStoredAlsoFromAZip) {
   const auto plain = write_scratch("inner.amf", amf_text());
-  ASSERT_EQ(Process({"python3", "-m", "zipfile", "-c", scratch() / "zipped.amf", plain}).wait().status, 0);
+  ASSERT_EQ(run_tool({"python3", "-m", "zipfile", "-c", scratch() / "zipped.amf", plain}).status, 0);
   const std::string model = R"(import("zipped.amf", center = true);)";
   EXPECT_NEAR(measure_model(model).volume, 36, 1e-4);
   expect_extent(measure_model(model), {0, 0}, {6, 6});
@@ -225,7 +224,7 @@ TEST(Import, CyclesBombsAndOtherFormatsAreRefused) {
       write_scratch("loop.amf", "<amf><constellation id='1'><instance objectid='1'/></constellation></amf>");
   EXPECT_THAT(error_of([&] { load_scene(loop); }), HasSubstr("contains itself"));
   write_scratch("a.nef3", "Selective Nef Complex");
-  EXPECT_THAT(error_of([] { measure_model("import(\"a.nef3\");"); }), ContainsRegex("import.scad:1:1: .*NEF3"));
+  EXPECT_THAT(error_of([] { measure_model("import(\"a.nef3\");"); }), has_match("import.scad:1:1: .*NEF3"));
 }
 
 /// `./run sanitize` runs this under AddressSanitizer and UBSan.
@@ -266,7 +265,7 @@ TEST(OutlineExport, ComesBackAtTrueSizeThroughBothPrograms) {
     const auto text =
         fmt::format("linear_extrude(1) difference() {{ import(\"{}\"); translate([{}, {}]) square([10, 2]); }}", name,
                     corner.x + 2, corner.y + 2);
-    ASSERT_EQ(Process({"openscad", "-o", scratch() / "theirs.off", write_scratch("back.scad", text)}).wait().status, 0);
+    ASSERT_EQ(run_tool({"openscad", "-o", scratch() / "theirs.off", write_scratch("back.scad", text)}).status, 0);
     for (const auto& found : {measure_model(text), measure_model("import(\"theirs.off\");")}) {
       EXPECT_NEAR(found.volume, 1200 - 100 + 4, 1e-2) << name;
       expect_extent(found, corner, corner + glm::dvec2(40, 30));
@@ -288,7 +287,7 @@ TEST(OutlineExport, RefusesWhatHasNone) {
       export_files({.file = write_scratch("m.scad", text), .transform = transform}, {scratch() / "none.svg"});
     });
   };
-  EXPECT_THAT(error_for("cube(1);"), ContainsRegex("it is 3D.*projection"));
+  EXPECT_THAT(error_for("cube(1);"), has_match("it is 3D.*projection"));
   EXPECT_THAT(error_for("difference() { square(1); square(2); }"), HasSubstr("empty"));
   EXPECT_THAT(error_for("square(1);", glm::dmat3(1, 0, 0, 0, 0, 1, 0, -1, 0)), HasSubstr("out of the XY plane"));
   EXPECT_FALSE(std::filesystem::exists(scratch() / "none.svg"));

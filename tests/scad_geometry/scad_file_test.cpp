@@ -3,7 +3,6 @@
 #include <future>
 #include <set>
 
-#include "support/desktop.hpp"
 #include "support/scratch.hpp"
 #include "support/shapes.hpp"
 #include "util/files.hpp"
@@ -17,13 +16,13 @@ using testing::HasSubstr;
 
 class ScadFile : public testing::Test {
  protected:
-  void TearDown() override { unsetenv("KERF_OPENSCAD"); }
+  void TearDown() override { os::set_environment("KERF_OPENSCAD", std::nullopt); }
 
   /// Puts a shell script in OpenSCAD's place.
   static void stand_in(const std::string& script) {
     const auto program = write_scratch("stand-in", "#!/bin/sh\n" + script);
     fs::permissions(program, fs::perms::owner_all);
-    setenv("KERF_OPENSCAD", program.c_str(), 1);
+    os::set_environment("KERF_OPENSCAD", program.string());
   }
 
   static void expect_height(const Scene& scene, double height) {
@@ -35,7 +34,7 @@ class ScadFile : public testing::Test {
 class EitherEvaluator : public ScadFile, public testing::WithParamInterface<bool> {
  protected:
   void SetUp() override {
-    if (GetParam()) setenv("KERF_OPENSCAD", "openscad", 1);
+    if (GetParam()) os::set_environment("KERF_OPENSCAD", "openscad");
   }
 };
 INSTANTIATE_TEST_SUITE_P(ScadFile, EitherEvaluator, testing::Bool());
@@ -50,14 +49,13 @@ TEST_F(ScadFile, OpenscadsErrorsAndWarningsKeepTheirLines) {
   const auto load = [](const std::string& text) {
     return load_scene(write_scratch("m.scad", text), {.runs_openscad = true});
   };
-  EXPECT_THAT(error_of([&] { load("cube(1);\ncube(;"); }), testing::ContainsRegex("syntax error.*line 2"));
-  EXPECT_THAT(error_of([&] { load("\n\nassert(false, \"too thin\");"); }), testing::ContainsRegex("too thin.*line 3"));
-  EXPECT_THAT(warnings(*load("cube(1);\nwidget();")),
-              Contains(testing::ContainsRegex("unknown module 'widget'.*line 2")));
+  EXPECT_THAT(error_of([&] { load("cube(1);\ncube(;"); }), has_match("syntax error.*line 2"));
+  EXPECT_THAT(error_of([&] { load("\n\nassert(false, \"too thin\");"); }), has_match("too thin.*line 3"));
+  EXPECT_THAT(warnings(*load("cube(1);\nwidget();")), Contains(has_match("unknown module 'widget'.*line 2")));
 }
 
 TEST_F(ScadFile, OnlyAScadFileNeedsTheChosenOpenscad) {
-  setenv("KERF_OPENSCAD", "/nonexistent/openscad", 1);
+  os::set_environment("KERF_OPENSCAD", "/nonexistent/openscad");
   expect_height(*load_scene(write_scratch("m.csg", "hull() { cube(size = [1, 1, 2], center = false); }")), 2);
   EXPECT_THAT(error_of([] { load_scene(write_scratch("m.scad", "cube(1);")); }),
               HasSubstr("needs OpenSCAD: install it"));

@@ -50,7 +50,7 @@ TEST(ScadModel, ReadsHeightMapsAndMeshesAndFillsHoles) {
   expect_shots(*model_of("import(\"corner.off\");"), {{{1, 1, 5}, -kZ, 4}}, 1e-4);
   write_scratch("hill.dat", "1 2\n3,4\n");
   EXPECT_THAT(warnings(*model_of("cube(1);\nsurface(\"hill.dat\");")),
-              ElementsAre(testing::ContainsRegex("m.scad:2:1: .*hill.dat: line 2")));
+              ElementsAre(has_match("m.scad:2:1: .*hill.dat: line 2")));
 }
 
 TEST(ScadModel, ResizeKeepsColorsAndHullDoesNot) {
@@ -89,8 +89,7 @@ TEST(ScadModel, OperationsNestAsDeepAsTheLimit) {
 TEST(ScadModel, TooManyCornersAreRefusedWithThePlace) {
   for (const std::string text :
        {"hull() sphere(1, $fn = 1e5);", "linear_extrude(1, twist = 9, slices = 1e8) square();"})
-    EXPECT_THAT(error_of([&] { model_of("\n" + text); }),
-                testing::ContainsRegex("m.scad:2:[0-9]: .*corners; the limit"));
+    EXPECT_THAT(error_of([&] { model_of("\n" + text); }), has_match("m.scad:2:[0-9]: .*corners; the limit"));
 }
 
 TEST(ScadModel, MarksAreOverlaysAndNoPartOfTheSolid) {
@@ -142,12 +141,13 @@ TEST(Presets, SavingKeepsAllElseAndReadsBack) {
 }
 
 TEST(Editor, GetsThePlaceAsSeparateWords) {
-  const SourceSpan place{std::make_shared<std::string>("/a b/$(x){line}.scad"), 3, 7};
-  setenv("KERF_EDITOR", "code -r", 1);
-  EXPECT_THAT(editor_command(place), ElementsAre("code", "-r", "--goto", "/a b/$(x){line}.scad:3:7"));
-  setenv("KERF_EDITOR", R"("/my editor" --at={line} {file})", 1);
-  EXPECT_THAT(editor_command(place), ElementsAre("/my editor", "--at=3", "/a b/$(x){line}.scad"));
-  unsetenv("KERF_EDITOR");
+  const auto file = (scratch() / "a b" / "$(x){line}.scad").string();
+  const SourceSpan place{std::make_shared<std::string>(file), 3, 7};
+  os::set_environment("KERF_EDITOR", "code -r");
+  EXPECT_THAT(editor_command(place), ElementsAre("code", "-r", "--goto", file + ":3:7"));
+  os::set_environment("KERF_EDITOR", R"("/my editor" --at={line} {file})");
+  EXPECT_THAT(editor_command(place), ElementsAre("/my editor", "--at=3", file));
+  os::set_environment("KERF_EDITOR", std::nullopt);
 }
 
 }  // namespace

@@ -10,7 +10,6 @@
 namespace kerf::test {
 namespace {
 
-using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -43,7 +42,7 @@ TEST(MeshRepair, CracksAreWelded) {
   Dice dice(1);
   auto corners = cube_corners(4);
   for (auto& corner : corners) corner += dice.point(4e-6);
-  EXPECT_THAT(expect_solid_of(corners, 8, 1e-4), ContainsRegex("test mesh: .*a crack at \\("));
+  EXPECT_THAT(expect_solid_of(corners, 8, 1e-4), has_match("test mesh: .*a crack at \\("));
 }
 
 TEST(MeshRepair, EdgesAreSplitAtTJunctions) {
@@ -64,14 +63,14 @@ TEST(MeshRepair, FlippedFacesAndHolesAreMendedWhereverTheyAre) {
       std::swap(first[0], first[1]);
       if (i == 0) corners.erase(first, first + 3);
     }
-    EXPECT_THAT(expect_solid_of(corners, 8), ContainsRegex("a flipped face at .*a hole at"));
+    EXPECT_THAT(expect_solid_of(corners, 8), has_match("a flipped face at .*a hole at"));
   }
 }
 
 TEST(MeshRepair, DuplicateFacesAreDropped) {
   auto corners = cube_corners(3);
   for (const size_t i : {0, 3, 3, 60}) corners.insert(corners.end(), {corners[i + 1], corners[i + 2], corners[i]});
-  EXPECT_THAT(expect_solid_of(corners, 8), ContainsRegex("solid: a duplicate face at [^;]* and 3 more$"));
+  EXPECT_THAT(expect_solid_of(corners, 8), has_match("solid: a duplicate face at [^;]* and 3 more$"));
 }
 
 TEST(MeshRepair, InwardShellIsACavityInsideAnotherAndASolidBesideIt) {

@@ -216,14 +216,15 @@ TEST(Document, UndoesAStepAtATimeAndKnowsWhenItIsSaved) {
 }
 
 TEST(Document, SavedElsewhereRendersWhatItsModelDoes) {
-  const auto model =
-      write_scratch("models/it's a \"wedge\" é.OBJ",
-                    "v 0 0 0\r\nv 2 0 0\r\nv 0 3 0\r\nv 0 0 1\r\nf 1 3 2\r\nf 1 2 4\r\nf 1 4 3\r\nf 2 3 4\r\n");
+  const auto model = write_scratch(
+      fs::path::preferred_separator == '/' ? "models/it's a \"wedge\" é.OBJ" : "models/it's a wedge é.OBJ",
+      "v 0 0 0\r\nv 2 0 0\r\nv 0 3 0\r\nv 0 0 1\r\nf 1 3 2\r\nf 1 2 4\r\nf 1 4 3\r\nf 2 3 4\r\n");
   const auto scene = write_scratch("scenes/deep/wedge.json", scene_text(""));
   fs::permissions(scene, fs::perms::owner_read | fs::perms::owner_write);
   const Camera camera{.eye = {4, -5, 4}, .target = {0, 0, 1}, .fov = 32};
+  const auto permissions = fs::status(scene).permissions();
   Document::around_model(model, *load_scene(model)).save(scene, {camera, "dusk"});
-  EXPECT_EQ(fs::status(scene).permissions() & fs::perms::group_all, fs::perms::none);
+  EXPECT_EQ(fs::status(scene).permissions(), permissions);
   const RenderOptions options{.size = {48, 32}, .mode = Mode::preview};
   auto with_view = options;
   with_view.viewpoint = {{4, -5, 4}, {0, 0, 1}};

@@ -1,10 +1,11 @@
 #!/usr/bin/python3
 """Run small inputs whose right answers are in their own comments, with no `openscad` in reach.
 
-usage: check.py KERF [--no-export] FOLDER...
+usage: check.py KERF [--no-export] [--no-links] FOLDER...
 
 A case is a .scad file with `// expect:` lines, or a .txt file that has them and names its input in `// file:`.
-`// options:` are given to every command. `// link: NAME TARGET` makes a symbolic link, in a copy of the case's folder.
+`// options:` are given to every command. `// link: NAME TARGET` makes a symbolic link, in a copy of the case's folder;
+--no-links leaves such cases out.
 Other files are what the cases import.
 
     volume V       by `kerf check`, to 0.2%; unless --no-export, also of a printable STL from `kerf export`,
@@ -138,7 +139,7 @@ class Case:
 
 
 def main() -> None:
-    words = [word for word in sys.argv[1:] if word != "--no-export"]
+    words = [word for word in sys.argv[1:] if word not in ("--no-export", "--no-links")]
     if len(words) < 2:
         sys.exit(__doc__)
     passed = failed = 0
@@ -147,6 +148,8 @@ def main() -> None:
         for path in sorted(
             file for name in words[1:] for kind in ("scad", "txt") for file in Path(name).rglob(f"*.{kind}")
         ):
+            if "--no-links" in sys.argv and b"// link:" in path.read_bytes():
+                continue
             case = Case(os.path.abspath(words[0]), path, Path(folder), "--no-export" not in sys.argv)
             try:
                 for line in case.expected:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <glm/glm.hpp>
 #include <memory>
@@ -57,8 +56,5 @@ inline int blue() { return pure_pixels(2); }
 int highlighted();
 /// Whether a warning or an error shows.
 bool complains();
-
-/// Whether the condition comes true in time.
-bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds patience = std::chrono::minutes(2));
 
 }  // namespace kerf::test

@@ -12,10 +12,10 @@ class OpenWindow {
  public:
   /// `variables` are "NAME=VALUE".
   explicit OpenWindow(const std::vector<std::string>& words, const std::vector<std::string>& variables = {})
-      : process_(line(words, variables)) {
+      : process_(start_kerf(line(words), variables)) {
     EXPECT_TRUE(eventually(
         [] { return Desktop::count_pixels([](glm::ivec3 rgb) { return rgb.g > rgb.r + rgb.b + 30; }) > 5000; }));
-    Desktop::act("search --class kerf windowfocus --sync mousemove 400 560");
+    Desktop::act("search --onlyvisible --class kerf windowfocus --sync mousemove 400 560");
     Desktop::settle();
   }
 
@@ -24,15 +24,13 @@ class OpenWindow {
     Desktop::settle();
     return close_in_motion();
   }
-  nlohmann::json close_in_motion() { return summary_of(process_.stop()); }
-  nlohmann::json await_end() { return summary_of(process_.wait()); }
+  nlohmann::json close_in_motion() { return summary_of(process_->stop()); }
+  nlohmann::json await_end() { return summary_of(process_->wait()); }
 
  private:
-  static std::vector<std::string> line(const std::vector<std::string>& words, std::vector<std::string> all) {
-    all.insert(all.begin(), "env");
-    all.insert(all.end(), {KERF_PROGRAM, "view", "--size", "1000x700", "--mode", "preview", "--spp", "1", "--mask",
-                           "none", "--json"});
-    all.insert(all.end(), words.begin(), words.end());
+  static Words line(const Words& words) {
+    Words all{"view", "--size", "1000x700", "--mode", "preview", "--spp", "1", "--mask", "none", "--json"};
+    all.add(words);
     return all;
   }
 
@@ -41,7 +39,7 @@ class OpenWindow {
     return nlohmann::json::parse(run.out);
   }
 
-  Process process_;
+  std::unique_ptr<Process> process_;
 };
 
 /// A green block of 3 x 2 x 3 with a red pocket of radius 0.5 and depth 0.5 in its front, before a black or a blue sky.

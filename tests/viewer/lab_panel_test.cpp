@@ -1,6 +1,7 @@
 // Measuring and tuning speed, in the real window.
 #include "lab/results.hpp"
 #include "support/open_window.hpp"
+#include "support/scratch.hpp"
 #include "util/files.hpp"
 
 namespace kerf::test {
@@ -108,7 +109,7 @@ TEST(LabInTheWindow, HeatMapShowsAndEditedKernelsReloadOrLeaveTheLastGoodOnes) {
   EXPECT_TRUE(eventually([] { return blue() == 0; }));
   const auto summary = window.close();
   EXPECT_EQ(summary.at("kernel_reloads"), 1);
-  EXPECT_THAT(summary.at("messages").dump(), testing::ContainsRegex("post.cl:[0-9]+.*nonsense"));
+  EXPECT_THAT(summary.at("messages").dump(), has_match("post.cl:[0-9]+.*nonsense"));
 }
 
 }  // namespace

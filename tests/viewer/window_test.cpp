@@ -139,7 +139,7 @@ TEST(LiveWindow, FollowsSavesAndKeepsThePictureAndTheCameraThroughAnError) {
   const Desktop desktop;
   write_scratch("paint.scad", "paint = ;");
   const auto model = write_scratch("live.scad", "include <paint.scad>\ncolor(paint) cube(10, center = true);");
-  Process viewer({KERF_PROGRAM, model, "--size", "1000x700", "--mode", "preview", "--spp", "1", "--camera",
+  Process viewer({kerf_program(), model, "--size", "1000x700", "--mode", "preview", "--spp", "1", "--camera",
                   "20,-30,20,0,0,0", "--json"});
   // The error is red.
   ASSERT_TRUE(

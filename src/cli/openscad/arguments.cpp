@@ -194,6 +194,7 @@ std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) 
   Arguments arguments;
   Pending pending;
   CLI::App app("kerf, with OpenSCAD's command line", "openscad");
+  app.allow_windows_style_options(false);
   app.option_defaults()->take_last();
   app.set_version_flag("-v,--version", kVersion, "Print the version of OpenSCAD that kerf follows");
   app.add_flag_callback(

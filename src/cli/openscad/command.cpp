@@ -23,6 +23,7 @@
 #include "scene/limits.hpp"
 #include "scene/tree.hpp"
 #include "util/fail.hpp"
+#include "util/os.hpp"
 
 namespace kerf::cli::openscad {
 namespace fs = std::filesystem;
@@ -100,7 +101,7 @@ class Source {
 
  private:
   static fs::path normalize(const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename();
+    return os::canonical(os::absolute(path).parent_path()) / path.filename();
   }
 
   void note_input(const fs::path& input) {
@@ -117,7 +118,7 @@ class Source {
       else
         options.definitions.push_back(each);
     }
-    if (std::error_code ignored; file == kStandardStream || fs::is_other(file, ignored)) {
+    if (file == kStandardStream || os::is_stream(file)) {
       const auto text = file == kStandardStream ? read_stream(std::move(std::cin)) : read_stream(std::ifstream(file));
       return cache.programs.substitute(file = "<stdin>", text + statements);
     }

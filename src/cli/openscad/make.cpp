@@ -14,7 +14,7 @@ std::string escape_for_make(const std::filesystem::path& file) {
   for (const char letter : file.string()) {
     if (letter == ' ' || letter == '#') text += '\\';
     if (letter == '$') text += '$';
-    text += letter;
+    text += letter == std::filesystem::path::preferred_separator ? '/' : letter;
   }
   return text;
 }

@@ -1,13 +1,12 @@
 #include "io/image/clip.hpp"
 
-#include <cgif.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
 
 #include <cmath>
 #include <memory>
 
-#include "io/image/palette.hpp"
+#include "io/image/gif.hpp"
 #include "util/fail.hpp"
 #include "util/files.hpp"
 
@@ -23,35 +22,13 @@ int start_of(const Clip& clip, size_t frame, double ticks_per_second) {
   return static_cast<int>(std::lround(static_cast<double>(frame) * ticks_per_second / clip.frames_per_second));
 }
 
-/// Each is empty if its library fails.
 std::string encode_gif(const Clip& clip) {
-  Palette palette(clip.frames);
-  auto colors = palette.colors();
-  std::string bytes;
-  CGIF_Config header{.pGlobalPalette = &colors[0].r,
-                     .attrFlags = static_cast<std::uint32_t>(
-                         CGIF_ATTR_IS_ANIMATED | (palette.has_transparency() ? CGIF_ATTR_HAS_TRANSPARENCY : 0)),
-                     .width = static_cast<std::uint16_t>(clip.size.width),
-                     .height = static_cast<std::uint16_t>(clip.size.height),
-                     .numGlobalPaletteEntries = static_cast<std::uint16_t>(colors.size()),
-                     .pWriteFn =
-                         [](void* all, const std::uint8_t* more, size_t size) {
-                           static_cast<std::string*>(all)->append(more, more + size);
-                           return 0;
-                         },
-                     .pContext = &bytes};
-  CGIF* gif = cgif_newgif(&header);
-  if (gif == nullptr) return {};
-  for (size_t i = 0; i < clip.frames.size(); ++i) {
-    auto indices = palette.dither(clip.frames[i], clip.size.width);
-    CGIF_FrameConfig frame{.pImageData = indices.data(),
-                           .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                           .delay = static_cast<std::uint16_t>(start_of(clip, i + 1, 100) - start_of(clip, i, 100))};
-    cgif_addframe(gif, &frame);
-  }
-  return cgif_close(gif) == CGIF_OK ? bytes : "";
+  std::vector<int> delays;
+  for (size_t i = 0; i < clip.frames.size(); ++i) delays.push_back(start_of(clip, i + 1, 100) - start_of(clip, i, 100));
+  return kerf::encode_gif(clip.frames, delays, clip.size);
 }
 
+/// Empty if the library fails.
 std::string encode_webp(const Clip& clip) {
   const auto [width, height] = clip.size;
   const std::unique_ptr<WebPAnimEncoder, decltype(&WebPAnimEncoderDelete)> encoder(

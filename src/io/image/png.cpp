@@ -1,41 +1,71 @@
 #include "io/image/png.hpp"
 
-#include <png.h>
 #include <zlib.h>
 
 #include <memory>
-
-#include "util/fail.hpp"
+#include <vector>
 
 namespace kerf {
+namespace {
+
+std::string big_endian(std::uint32_t number) {
+  return {static_cast<char>(number >> 24), static_cast<char>(number >> 16), static_cast<char>(number >> 8),
+          static_cast<char>(number)};
+}
+
+void append_chunk(std::string& png, std::string_view type, std::string_view data) {
+  png += big_endian(data.size());
+  const size_t start = png.size();
+  png.append(type).append(data);
+  png += big_endian(crc32_z(0, reinterpret_cast<const Bytef*>(&png[start]), png.size() - start));
+}
+
+/// Compresses `input`, and appends a chunk whenever `block` is full or the stream ends.
+void append_rows(std::string& png, z_stream& stream, std::span<Bytef> input, std::span<char> block, int flush) {
+  stream.next_in = input.data();
+  stream.avail_in = input.size();
+  for (bool has_ended = false; stream.avail_in > 0 || (flush == Z_FINISH && !has_ended);) {
+    if (stream.avail_out == 0) {
+      stream.next_out = reinterpret_cast<Bytef*>(block.data());
+      stream.avail_out = block.size();
+    }
+    has_ended = deflate(&stream, flush) == Z_STREAM_END;
+    if (stream.avail_out == 0 || has_ended) append_chunk(png, "IDAT", {block.data(), block.size() - stream.avail_out});
+  }
+}
+
+}  // namespace
 
 std::string encode_png(std::span<const std::uint8_t> pixels, Size size) {
   std::uint8_t opacity = 255;
   for (size_t i = 3; i < pixels.size(); i += 4) opacity &= pixels[i];
-  const bool is_opaque = opacity == 255;
+  const size_t channels = opacity == 255 ? 3 : 4;
 
-  const auto on_error = [](png_structp /*png*/, png_const_charp cause) { fail("cannot write a PNG: {}", cause); };
-  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, on_error, nullptr);
-  png_infop info = png_create_info_struct(png);
-  const auto destroy = [&](png_structp own) { png_destroy_write_struct(&own, &info); };
-  const std::unique_ptr<png_struct, decltype(destroy)> owner(png, destroy);
-  if (info == nullptr) throw std::bad_alloc();
+  std::string png = "\x89PNG\r\n\x1A\n";
+  const char color_type = channels == 3 ? 2 : 6;
+  append_chunk(png, "IHDR", big_endian(size.width) + big_endian(size.height) + std::string{8, color_type, 0, 0, 0});
 
-  std::string bytes;
-  const auto on_bytes = [](png_structp own, png_bytep more, size_t count) {
-    static_cast<std::string*>(png_get_io_ptr(own))->append(reinterpret_cast<const char*>(more), count);
-  };
-  png_set_write_fn(png, &bytes, on_bytes, [](png_structp /*png*/) {});
   // Runs of differences suit flat colors and noise alike, and are many times as fast as a search for matches.
-  png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-  png_set_compression_strategy(png, Z_RLE);
-  png_set_IHDR(png, info, size.width, size.height, 8, is_opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
-               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-  png_write_info(png, info);
-  if (is_opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
-  for (size_t row = 0; row < pixels.size(); row += size_t{4} * size.width) png_write_row(png, &pixels[row]);
-  png_write_end(png, nullptr);
-  return bytes;
+  constexpr Bytef kFilterUp = 2;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);
+  const size_t width = size.width;
+  const std::vector<std::uint8_t> zeros(4 * width);
+  std::vector<Bytef> filtered(1 + channels * width, kFilterUp);
+  std::vector<char> block(1 << 16);
+  const std::uint8_t* above = zeros.data();
+  for (size_t start = 0; start < pixels.size(); start += 4 * width) {
+    const std::uint8_t* row = &pixels[start];
+    for (size_t x = 0; x < width; ++x) {
+      for (size_t c = 0; c < channels; ++c) filtered[1 + channels * x + c] = row[4 * x + c] - above[4 * x + c];
+    }
+    append_rows(png, stream, filtered, block, Z_NO_FLUSH);
+    above = row;
+  }
+  append_rows(png, stream, {}, block, Z_FINISH);
+  append_chunk(png, "IEND", "");
+  return png;
 }
 
 }  // namespace kerf

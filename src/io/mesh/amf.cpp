@@ -23,7 +23,8 @@ namespace {
 std::unique_ptr<XmlFile> open_amf(const std::filesystem::path& file) {
   std::string mark(2, '\0');
   std::ifstream(file, std::ios::binary).read(mark.data(), std::ssize(mark));
-  if (mark != "PK") return std::make_unique<XmlFile>(file, decode_text(read_file(file, limits::kArchiveBytes), file));
+  if (mark != "PK")
+    return std::make_unique<XmlFile>(file.string(), decode_text(read_file(file, limits::kArchiveBytes), file));
   Archive archive(file, "an AMF file");
   const auto names = archive.part_names();
   if (names.empty()) fail("{}: the archive is empty", file.string());

@@ -25,7 +25,7 @@ zip* open_archive(const std::string& file, std::string_view kind) {
 }  // namespace
 
 Archive::Archive(const std::filesystem::path& file, std::string_view kind)
-    : file_(file), archive_(open_archive(file_, kind), zip_discard) {}
+    : file_(file.string()), archive_(open_archive(file_, kind), zip_discard) {}
 
 /// The names of parts start with a slash, and their case does not count. Some writers escape them in the archive too.
 std::int64_t Archive::find(const std::string& part) const {

@@ -14,7 +14,7 @@ namespace kerf::meshes {
 std::shared_ptr<Mesh> ModelBuilder::new_mesh(size_t triangles) {
   if (triangles_ + triangles > limits::kTriangles)
     fail("{}: it has more than {} triangles", source_.file.string(), limits::kTriangles);
-  auto mesh = std::make_shared<Mesh>(Mesh{.source = source_.file});
+  auto mesh = std::make_shared<Mesh>(Mesh{.source = source_.file.string()});
   mesh->corners.reserve(3 * triangles);
   drafts_[mesh.get()].mesh = mesh;
   return mesh;
@@ -120,7 +120,7 @@ NodePtr ModelBuilder::finish() {
   }
   if (without_area_ > 0) source_.warn(fmt::format("{} points and lines have no surface to draw", without_area_));
   if (infinite_ > 0) source_.warn(fmt::format("{} triangles reach to infinity, and are not drawn", infinite_));
-  model_.name = source_.file;
+  model_.name = source_.file.string();
   move_to_local_origins();
   sort_outermost_first(model_);
   return make_node(std::move(model_));

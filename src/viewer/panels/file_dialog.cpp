@@ -14,15 +14,13 @@ namespace kerf::viewer {
 namespace fs = std::filesystem;
 
 FileDialog::FileDialog(Request request) : request_(std::move(request)) {
-  const auto add_place = [&](const fs::path& folder, const std::string& name = "") {
+  for (const auto& [name, folder] : os::usual_places()) places_.emplace_back(name, folder);
+  const auto add_place = [&](const fs::path& folder) {
     std::error_code ignored;
     const bool is_new = std::ranges::none_of(places_, [&](const auto& place) { return place.second == folder; });
-    if (is_new && folder.is_absolute() && fs::is_directory(folder, ignored))
-      places_.emplace_back(name.empty() ? folder.filename().string() : name, folder);
+    if (is_new && os::is_absolute(folder) && fs::is_directory(folder, ignored))
+      places_.emplace_back(folder.filename().string(), folder);
   };
-  add_place(os::home_folder(), "Home");
-  for (const char* name : {"Desktop", "Documents", "Downloads"}) add_place(os::home_folder() / name);
-  add_place(request_.start.root_path(), "Computer");
   add_place(request_.start.parent_path());
   for (const auto& file : recent_files()) add_place(file.parent_path());
   type(request_.start);
@@ -35,16 +33,18 @@ void FileDialog::type(const fs::path& path) {
 }
 
 fs::path FileDialog::typed() const {
-  const std::string_view path = text_.data();
-
+  std::string_view path = text_.data();
+  // As Windows' "Copy as path" gives it.
+  if (path.size() > 1 && path.starts_with('"') && path.ends_with('"')) path = path.substr(1, path.size() - 2);
   if (path.starts_with("~/") && !os::home_folder().empty()) return os::home_folder() / path.substr(2);
-  return folder_ / path;
+  return os::is_absolute(path) ? path : folder_ / path;
 }
 
 void FileDialog::list_folder() {
   // A name that is typed without a folder is in the one that is listed.
   std::error_code ignored;
-  const auto folder = text_[0] == '/' || text_[0] == '~' ? typed().parent_path().lexically_normal() : folder_;
+  const auto folder =
+      os::is_absolute(text_.data()) || text_[0] == '~' ? os::lexically_normal(typed().parent_path()) : folder_;
   if ((folder == folder_ && !entries_.empty()) || !fs::is_directory(folder, ignored)) return;
   folder_ = folder;
   message_.clear();
@@ -64,9 +64,9 @@ void FileDialog::enter_folder(const fs::path& folder) { type(folder / (writes() 
 void FileDialog::draw_places(float width, float height) {
   ImGui::BeginChild("places", {width, height});
   for (const auto& [name, folder] : places_) {
-    ImGui::PushID(folder.c_str());
+    ImGui::PushID(folder.string().c_str());
     if (selectable(name, folder == folder_)) enter_folder(folder);
-    if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", with_glyphs(folder.c_str()));
+    if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", with_glyphs(folder.string().c_str()));
     ImGui::PopID();
   }
   ImGui::EndChild();
@@ -99,7 +99,7 @@ bool FileDialog::draw_entries(float width, float height) {
   clipper.Begin(static_cast<int>(entries_.size()), ImGui::GetTextLineHeightWithSpacing());
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-      const auto path = (folder_ / entries_[i]).lexically_normal();
+      const auto path = os::lexically_normal(folder_ / entries_[i]);
       ImGui::PushID(i);
       if (selectable(entries_[i], path == typed(), ImGuiSelectableFlags_AllowDoubleClick)) {
         const bool is_folder = !path.has_filename();

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "modeling/font_config.hpp"
 #include "util/embedded.hpp"
 
 namespace kerf::viewer {
@@ -37,11 +38,12 @@ GlyphRanges find_glyphs(const std::set<ImWchar>& characters) {
   const std::unique_ptr<FcPattern, void (*)(FcPattern*)> pattern(
       FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:outline=true:color=false:variable=false")),
       FcPatternDestroy);
-  FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
+  static FcConfig* const config = modeling::load_font_config();
+  FcConfigSubstitute(config, pattern.get(), FcMatchPattern);
   FcDefaultSubstitute(pattern.get());
   FcResult result{};
   const std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> fonts(
-      FcFontSort(nullptr, pattern.get(), FcTrue, nullptr, &result), FcFontSetDestroy);
+      FcFontSort(config, pattern.get(), FcTrue, nullptr, &result), FcFontSetDestroy);
   GlyphRanges ranges;
   for (const auto character : characters) {
     for (int i = 0; fonts && i < fonts->nfont; ++i) {

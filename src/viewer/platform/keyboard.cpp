@@ -12,8 +12,8 @@ namespace {
 constexpr double kFlightSpeed = 0.8;
 constexpr double kHurry = 4;
 
-/// Shortcuts go by letter. Where the layout has no key for a Latin letter or a digit, as a Russian or a French one, it
-/// is the key at that position on a US keyboard.
+}  // namespace
+
 SDL_Keycode shortcut_key(const SDL_Keysym& key) {
   const int position = key.scancode;
   const SDL_Keycode on_us_keyboard =
@@ -22,8 +22,6 @@ SDL_Keycode shortcut_key(const SDL_Keysym& key) {
                                                                  : key.sym;
   return SDL_GetScancodeFromKey(on_us_keyboard) == SDL_SCANCODE_UNKNOWN ? on_us_keyboard : key.sym;
 }
-
-}  // namespace
 
 void Keyboard::apply(const SDL_KeyboardEvent& event) {
   auto key = event.keysym;

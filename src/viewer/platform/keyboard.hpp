@@ -6,6 +6,10 @@
 
 namespace kerf::viewer {
 
+/// Shortcuts go by letter. Where the layout has no key for a Latin letter or a digit, as a Russian or a French one, it
+/// is the key at that position on a US keyboard.
+SDL_Keycode shortcut_key(const SDL_Keysym& key);
+
 /// The keys that no text field or dialog has a use for.
 class Keyboard {
  public:

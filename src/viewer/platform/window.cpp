@@ -7,20 +7,9 @@
 #include <string_view>
 
 #include "util/fail.hpp"
+#include "util/os.hpp"
 #include "viewer/panels/theme.hpp"
 #include "viewer/platform/fonts.hpp"
-#include "viewer/platform/x11.hpp"
-
-// Dear ImGui renamed its SDL back ends between 1.89.2 and 1.89.6.
-#if IMGUI_VERSION_NUM >= 18960
-#include <imgui_impl_sdl2.h>
-#include <imgui_impl_sdlrenderer2.h>
-#define RENDERER_BACKEND(function) ImGui_ImplSDLRenderer2_##function
-#else
-#include <imgui_impl_sdl.h>
-#include <imgui_impl_sdlrenderer.h>
-#define RENDERER_BACKEND(function) ImGui_ImplSDLRenderer_##function
-#endif
 
 namespace kerf::viewer {
 namespace {
@@ -28,27 +17,21 @@ namespace {
 /// X11 gives every window real pixels and leaves the scaling to the program.
 float desktop_scale() {
   if (std::string_view(SDL_GetCurrentVideoDriver()) != "x11") return 1;
-  if (const auto chosen = xft_dpi()) return std::clamp(*chosen / 96, 1.0F, 4.0F);
+  if (const auto chosen = os::x11_scale()) return std::clamp(*chosen, 1.0F, 4.0F);
   float dpi = 0;
   return SDL_GetDisplayDPI(0, nullptr, &dpi, nullptr) == 0 ? std::clamp(std::floor(dpi / 96 * 2) / 2, 1.0F, 3.0F) : 1;
 }
 
-/// As far as the screen has room.
-Size enlarged(Size size, float scale) {
+/// The size, and flags for it. A window that leaves the screen no room for its title bar is maximized.
+std::pair<Size, Uint32> fit_to_screen(Size size, float scale) {
+  constexpr int kTitleBar = 32;
   SDL_Rect screen{};
-  SDL_GetDisplayUsableBounds(0, &screen);
+  if (SDL_GetDisplayUsableBounds(0, &screen) != 0) return {size, 0};
   const auto side = [&](int length, int room) {
-    return std::clamp(static_cast<int>(scale * static_cast<float>(length)), length, std::max(room, length));
+    return std::min(static_cast<int>(scale * static_cast<float>(length)), room);
   };
-  return {side(size.width, screen.w), side(size.height, screen.h)};
-}
-
-void render_interface([[maybe_unused]] SDL_Renderer* renderer) {
-#if IMGUI_VERSION_NUM >= 19070
-  RENDERER_BACKEND(RenderDrawData)(ImGui::GetDrawData(), renderer);
-#else
-  RENDERER_BACKEND(RenderDrawData)(ImGui::GetDrawData());
-#endif
+  size = {side(size.width, screen.w), side(size.height, screen.h)};
+  return {size, size.height + 2 * kTitleBar > screen.h ? SDL_WINDOW_MAXIMIZED : 0};
 }
 
 }  // namespace
@@ -59,6 +42,9 @@ Window::Video::Video() {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   // SDL would turn the desktop's compositor off, as for a full-screen game.
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  // Windows would otherwise stretch the window on a dense screen.
+  SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");
+  SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
   // Lets the desktop match the window to kerf.desktop.
   for (const char* name : {"SDL_VIDEO_X11_WMCLASS", "SDL_VIDEO_WAYLAND_WMCLASS"}) SDL_setenv(name, "kerf", 0);
   const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
@@ -73,39 +59,35 @@ Window::Video::Video() {
 
 Window::Video::~Video() { SDL_Quit(); }
 
-Window::Window(Size size, bool scales_size, std::optional<float> panel_scale, bool vsync) {
+Window::Window(Size size, Sizing sizing, std::optional<float> panel_scale, bool vsync) {
   const float scale = panel_scale.value_or(desktop_scale());
-  if (scales_size) size = enlarged(size, scale);
+  Uint32 flags = 0;
+  if (sizing != Sizing::exact) std::tie(size, flags) = fit_to_screen(size, sizing == Sizing::scaled ? scale : 1);
   window_.reset(SDL_CreateWindow("kerf", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
-                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+                                 flags | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
   if (window_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
   if (!renderer_) fail("cannot open a window: {}", SDL_GetError());
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-#if IMGUI_VERSION_NUM >= 18700
-  // The main loop gives each key and button a frame of its own. A second queue would let ImGui lag behind the
-  // shortcuts.
-  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
-#endif
 #ifdef IMGUI_HAS_TEXTURES
   // Or a font of the system's that ImGui cannot read would end the program.
   ImGui::GetIO().ConfigErrorRecoveryEnableAssert = false;
 #endif
   const int points = this->size().width;
   apply_theme(scale, static_cast<float>(pixel_size().width) / static_cast<float>(points));
-#if IMGUI_VERSION_NUM >= 18700
-  ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer());
-#else
-  ImGui_ImplSDL2_InitForSDLRenderer(window_.get());
-#endif
-  RENDERER_BACKEND(Init)(renderer());
+  input_ = std::make_unique<ImguiInput>(window_.get());
+  panels_ = std::make_unique<ImguiRenderer>(renderer());
 }
 
 Window::~Window() {
-  RENDERER_BACKEND(Shutdown)();
-  ImGui_ImplSDL2_Shutdown();
+  panels_.reset();
+  input_.reset();
   ImGui::DestroyContext();
+}
+
+void Window::show_error(const std::string& message) {
+  SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "kerf", message.c_str(), nullptr);
 }
 
 void Window::wake() {
@@ -116,18 +98,7 @@ void Window::wake() {
 std::optional<SDL_Event> Window::next_event(int wait_milliseconds) {
   SDL_Event event{};
   if (SDL_WaitEventTimeout(&event, wait_milliseconds) == 0) return std::nullopt;
-  ImGui_ImplSDL2_ProcessEvent(&event);
-#if IMGUI_VERSION_NUM < 18700
-  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
-    // The backend takes SDL's present modifiers, which after a slow frame are those of later events.
-    auto& io = ImGui::GetIO();
-    const auto modifiers = event.key.keysym.mod;
-    io.KeyCtrl = (modifiers & KMOD_CTRL) != 0;
-    io.KeyShift = (modifiers & KMOD_SHIFT) != 0;
-    io.KeyAlt = (modifiers & KMOD_ALT) != 0;
-    io.KeySuper = (modifiers & KMOD_GUI) != 0;
-  }
-#endif
+  input_->apply(event);
   return event;
 }
 
@@ -149,16 +120,13 @@ void Window::set_title(const std::string& title) const {
 
 bool Window::update_fonts() {
   if (!add_missing_glyphs()) return false;
-#ifndef IMGUI_HAS_TEXTURES
-  // The next frame recreates it.
-  RENDERER_BACKEND(DestroyFontsTexture)();
-#endif
+  panels_->forget_atlas();
   return true;
 }
 
 void Window::begin_frame() {
-  RENDERER_BACKEND(NewFrame)();
-  ImGui_ImplSDL2_NewFrame();
+  panels_->begin_frame();
+  input_->begin_frame(pixel_size());
   ImGui::NewFrame();
 }
 
@@ -169,7 +137,7 @@ SDL_Rect Window::in_pixels(const Rect& area) const {
   return {low.x, low.y, extent.x, extent.y};
 }
 
-void Window::draw(SDL_Texture* picture, const Rect& area) const {
+void Window::draw(SDL_Texture* picture, const Rect& area) {
   ImGui::Render();
   const auto target = in_pixels(area);
   if (picture == nullptr || Size{target.w, target.h} != pixel_size()) {
@@ -179,10 +147,7 @@ void Window::draw(SDL_Texture* picture, const Rect& area) const {
     SDL_RenderClear(renderer());
   }
   if (picture != nullptr) SDL_RenderCopy(renderer(), picture, nullptr, &target);
-  const auto density = ImGui::GetIO().DisplayFramebufferScale;
-  SDL_RenderSetScale(renderer(), density.x, density.y);
-  render_interface(renderer());
-  SDL_RenderSetScale(renderer(), 1, 1);
+  panels_->draw(*ImGui::GetDrawData());
 }
 
 Picture Window::capture(const Rect& area) const {

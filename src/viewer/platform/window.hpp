@@ -7,23 +7,33 @@
 #include <string>
 
 #include "viewer/layout.hpp"
+#include "viewer/platform/imgui_input.hpp"
+#include "viewer/platform/imgui_renderer.hpp"
 
 namespace kerf::viewer {
 
 /// The SDL window with Dear ImGui on it.
 class Window {
  public:
-  /// With `scales_size`, the size grows as the panels do.
-  Window(Size size, bool scales_size, std::optional<float> panel_scale, bool vsync);
+  enum class Sizing {
+    exact,
+    fitted,  ///< No larger than the screen.
+    scaled,  ///< And before that enlarged as the panels are.
+  };
+
+  Window(Size size, Sizing sizing, std::optional<float> panel_scale, bool vsync);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
+
+  /// In a box of its own, until that is closed. It needs no `Window`.
+  static void show_error(const std::string& message);
 
   /// Ends a wait for events. Any thread may call it.
   static void wake();
 
   /// The next event, which ImGui has seen too. Waits for it as long as given.
-  [[nodiscard]] static std::optional<SDL_Event> next_event(int wait_milliseconds);
+  [[nodiscard]] std::optional<SDL_Event> next_event(int wait_milliseconds);
 
   /// On a HiDPI screen this is more than the size in which mouse positions are given.
   [[nodiscard]] Size pixel_size() const;
@@ -33,10 +43,10 @@ class Window {
   [[nodiscard]] SDL_Renderer* renderer() const { return renderer_.get(); }
 
   /// Call after a frame. Returns whether it lacked glyphs that the next one will have.
-  static bool update_fonts();
-  static void begin_frame();
+  bool update_fonts();
+  void begin_frame();
   /// Draws `picture`, which may be null, in that area, and the interface over it.
-  void draw(SDL_Texture* picture, const Rect& area) const;
+  void draw(SDL_Texture* picture, const Rect& area);
   /// What was drawn, and not yet presented.
   [[nodiscard]] Picture capture(const Rect& area) const;
   void present() const;
@@ -52,6 +62,8 @@ class Window {
   Video video_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
   std::unique_ptr<SDL_Renderer, void (*)(SDL_Renderer*)> renderer_{nullptr, SDL_DestroyRenderer};
+  std::unique_ptr<ImguiInput> input_;
+  std::unique_ptr<ImguiRenderer> panels_;
 };
 
 }  // namespace kerf::viewer

@@ -212,11 +212,11 @@ Drawing read_dxf(const std::filesystem::path& file, const DxfOptions& options) {
   // Ends that coincide are joined first, which keeps details that are finer than the gaps that OpenSCAD bridges.
   constexpr std::array kSpacings{0x1p-26, 0x1p-10};
   const DxfFile records(file);
-  Ledger ledger(file, options.stop);
+  Ledger ledger(file.string(), options.stop);
   auto lines = DxfTracer(records, options, ledger).trace(records.section("ENTITIES"));
   if (lines.empty())
-    ledger.warn(
-        file, options.layer.empty() ? "it has no lines" : fmt::format("the layer \"{}\" has no lines", options.layer));
+    ledger.warn(file.string(), options.layer.empty() ? "it has no lines"
+                                                     : fmt::format("the layer \"{}\" has no lines", options.layer));
   for (auto& line : lines) {
     transform_points(line, scaling(glm::dvec2(options.scale)) * moving(-options.origin));
     if (!is_in_range(line)) fail("{}: a point is past the limit of {:g}", file.string(), limits::kMagnitude);

@@ -41,7 +41,7 @@ std::vector<double> DxfRecord::numbers(int code) const {
 glm::dvec2 DxfRecord::point(int index) const { return {number(kDxfPoint + index), number(kDxfPoint + 10 + index)}; }
 
 DxfFile::DxfFile(const std::filesystem::path& file)
-    : file_(file), text_(decode_text(read_file(file, limits::kSceneFileBytes), file)) {
+    : file_(file.string()), text_(decode_text(read_file(file, limits::kSceneFileBytes), file)) {
   if (text_.starts_with("AutoCAD Binary DXF") || text_.starts_with("AC10"))
     fail("{}: it is a {} file; save it as ASCII DXF", file_, text_[1] == 'C' ? "DWG" : "binary DXF");
   scan_groups();

@@ -33,7 +33,7 @@ struct IdIndex : pugi::xml_tree_walker {
 class SvgReader {
  public:
   SvgReader(const std::filesystem::path& file, const SvgOptions& options)
-      : file_(file),
+      : file_(file.string()),
         options_(options),
         xml_(file_, decode_text(read_file(file, limits::kSceneFileBytes), file)),
         ledger_(file_, options.stop) {}

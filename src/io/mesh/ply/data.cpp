@@ -36,7 +36,7 @@ std::optional<size_t> PlyElement::find(std::initializer_list<std::string_view> n
   return std::nullopt;
 }
 
-PlyData::PlyData(const std::filesystem::path& file, std::string_view bytes) : file_(file), text_(file, bytes) {
+PlyData::PlyData(const std::filesystem::path& file, std::string_view bytes) : file_(file.string()), text_(file, bytes) {
   if (!is_keyword(text_.word(), "ply")) text_.fail_here("not a PLY file: it does not start with \"ply\"");
   const bool has_bare_returns = text_.rest().starts_with('\r') && !text_.rest().starts_with("\r\n");
   for (auto keyword = text_.word(); !is_keyword(keyword, "end_header"); keyword = text_.word()) {

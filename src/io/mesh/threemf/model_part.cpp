@@ -107,7 +107,7 @@ ModelPart::Meshes ModelPart::read_triangles(pugi::xml_node object, const Volumes
     first_leaves.push_back(leaves.size());
   }
 
-  const Mesh empty{.source = source_.file, .origin = choose_local_origin(bounds)};
+  const Mesh empty{.source = source_.file.string(), .origin = choose_local_origin(bounds)};
   Meshes meshes;
   std::vector<Corners> pieces;
   for (size_t number = 0; number < triangles.size(); ++number) {
@@ -180,7 +180,7 @@ const std::vector<ModelPart::Piece>& ModelPart::read_sliced_pieces(pugi::xml_nod
   const auto [entry, is_new] = pieces_.try_emplace({object, 0});
   if (!is_new) return entry->second;
   const auto corners = extrude_slice_stack(source_, *xml_, object, find_part);
-  Mesh mesh{.source = source_.file, .origin = choose_local_origin(modeling::bounds_of(corners))};
+  Mesh mesh{.source = source_.file.string(), .origin = choose_local_origin(modeling::bounds_of(corners))};
   for (const auto& corner : corners) mesh.add_corner(corner - mesh.origin);
   const auto looks = read_looks(object, {});
   if (looks) mesh.colors.assign(corners.size(), looks->front().color);

@@ -39,7 +39,7 @@ class BuildReader {
   NodePtr read() {
     auto& root = part_named(start_part(package_));
     source_.scene.millimeters_per_unit = root.millimeters_per_unit();
-    Node model{.name = source_.file};
+    Node model{.name = source_.file.string()};
     for (const auto item : children_named(child_named(root.xml().root(), "build"), "item")) {
       solids_ = cutters_ = {};
       uses_.clear();

@@ -3,7 +3,6 @@
 #include <csignal>
 #include <iterator>
 #include <sstream>
-#include <thread>
 
 #include "support/scratch.hpp"
 #include "util/fail.hpp"
@@ -27,8 +26,8 @@ Desktop::Desktop()
     : server_({"Xvfb", "-displayfd", "1", "-noreset", "-nocursor", "-screen", "0", "1000x700x24", "-dpi", "96",
                "-fbdir", scratch()}) {
   if (!eventually([&] { return server_.output_so_far().ends_with('\n'); })) fail("Xvfb did not start");
-  setenv("DISPLAY", fmt::format(":{}", std::stoi(server_.output_so_far())).c_str(), 1);
-  setenv("SDL_VIDEODRIVER", "x11", 1);
+  os::set_environment("DISPLAY", fmt::format(":{}", std::stoi(server_.output_so_far())));
+  os::set_environment("SDL_VIDEODRIVER", "x11");
 }
 
 Desktop::~Desktop() { server_.stop(); }
@@ -45,7 +44,8 @@ void Desktop::press(const std::string& keys) {
 }
 
 void Desktop::press_in_a_slow_frame(const std::string& keys) {
-  const int id = std::stoi(Process({"xdotool", "search", "--class", "kerf", "getwindowpid"}).wait().out);
+  const int id =
+      std::stoi(Process({"xdotool", "search", "--onlyvisible", "--class", "kerf", "getwindowpid"}).wait().out);
   ASSERT_EQ(kill(id, SIGSTOP), 0);
   act("key --delay 60 " + keys);
   ASSERT_EQ(kill(id, SIGCONT), 0);
@@ -82,7 +82,9 @@ void Desktop::enter_at(int x, int y, const std::string& text) {
   enter(text);
 }
 
-std::string Desktop::title() { return Process({"xdotool", "search", "--class", "kerf", "getwindowname"}).wait().out; }
+std::string Desktop::title() {
+  return Process({"xdotool", "search", "--onlyvisible", "--class", "kerf", "getwindowname"}).wait().out;
+}
 
 glm::ivec3 Desktop::pixel(int x, int y) {
   const auto bytes = screen().substr(size_t{4} * (1000 * y + x), 3);
@@ -123,14 +125,6 @@ void Desktop::settle(double milliseconds) {
     }
     return unchanged.milliseconds() > milliseconds;
   }));
-}
-
-bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds patience) {
-  for (const Stopwatch waited; waited.milliseconds() < static_cast<double>(patience.count());
-       std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
-    if (condition()) return true;
-  }
-  return false;
 }
 
 }  // namespace kerf::test

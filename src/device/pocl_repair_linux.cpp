@@ -3,7 +3,7 @@
 // that pair. No option turns the check off, and which kernels fail it depends on a scene's features in no way that
 // their source could avoid. So PoCL's call of LLVM's parser is routed through a function that asks for
 // "instcombine<no-verify-fixpoint>", as PoCL 7 does itself.
-#include "device/pocl_repair.hpp"
+#include "device/os.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -64,7 +64,7 @@ void** import_slot(const link_map& library, std::string_view symbol) {
 
 }  // namespace
 
-void repair_pocl_6(const cl::Platform& platform) {
+void repair_driver(const cl::Platform& platform) {
   const auto version = platform.getInfo<CL_PLATFORM_VERSION>();
   const auto says = [&](const char* words) { return version.find(words) != std::string::npos; };
   if (!says("PoCL 6.") || !(says("LLVM 18.") || says("LLVM 19."))) return;

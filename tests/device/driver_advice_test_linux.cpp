@@ -1,5 +1,5 @@
 // The advice for a machine whose /sys, /etc and package lists are in the scratch folder.
-#include "device/driver_advice.hpp"
+#include "device/os.hpp"
 
 #include <fmt/core.h>
 

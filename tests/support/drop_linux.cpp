@@ -1,5 +1,6 @@
 // The source's side of the XDND protocol. Xlib's macros would spoil other files.
 #include "support/desktop.hpp"
+#include "support/scratch.hpp"
 
 #include <X11/Xlib.h>
 

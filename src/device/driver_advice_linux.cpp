@@ -1,4 +1,4 @@
-#include "device/driver_advice.hpp"
+#include "device/os.hpp"
 
 #include <fmt/core.h>
 
@@ -90,7 +90,10 @@ std::string advice_for_no_device(const fs::path& root) {
   std::string lines;
   for (const auto& sentence : driver_advice(root)) lines += "\n" + sentence;
   if (lines.empty()) lines = "\nA GPU needs its maker's OpenCL driver";
-  return lines + "\nTo run on the CPU, install PoCL" + package_hint("pocl-opencl-icd", root);
+  lines += "\nTo run on the CPU, install PoCL" + package_hint("pocl-opencl-icd", root);
+  if (!has_opencl())
+    lines += "\nEach driver needs libOpenCL.so.1, which is missing too" + package_hint("ocl-icd-libopencl1", root);
+  return lines;
 }
 
 }  // namespace kerf

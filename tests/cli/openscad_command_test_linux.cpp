@@ -34,7 +34,7 @@ Finished run_openscad(const std::string& line) { return run_in_scratch({"opensca
 
 fs::path link_as_openscad() {
   auto link = scratch() / "bin" / "openscad";
-  if (create_directory(link.parent_path())) create_symlink(fs::path(KERF_PROGRAM), link);
+  if (create_directory(link.parent_path())) create_symlink(fs::path(kerf_program()), link);
   return link;
 }
 
@@ -125,7 +125,8 @@ TEST(OpenscadCommand, OpenscadReadsItsAmf) {
 }
 
 TEST(OpenscadCommand, WorksInAPipe) {
-  const auto run = Process({"sh", "-c", "echo 'cube(1);' | \"$0\" --export-format binstl -o - -", KERF_PROGRAM}).wait();
+  const auto run =
+      Process({"sh", "-c", "echo 'cube(1);' | \"$0\" --export-format binstl -o - -", kerf_program()}).wait();
   constexpr size_t kHeader = 84, kRecord = 50;
   EXPECT_EQ(run.out.size(), kHeader + 12 * kRecord) << run.err;
 }
