@@ -1,0 +1,17 @@
+# The folder that `./run package` packs. CMAKE_PREFIX_PATH is what packaging/libraries/build has made.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+install(TARGETS ${programs} DESTINATION .)
+install(FILES LICENSE DESTINATION . RENAME LICENSE.txt)
+install(DIRECTORY scenes ${CMAKE_PREFIX_PATH}/licenses ${CMAKE_PREFIX_PATH}/fonts DESTINATION .)
+install(DIRECTORY bench/results DESTINATION bench)
+install(FILES packaging/fonts-${system}.conf DESTINATION fonts/rules RENAME 00-kerf.conf)
+install(CODE "execute_process(COMMAND ${PROJECT_SOURCE_DIR}/packaging/make_manual.py \${CMAKE_INSTALL_PREFIX} COMMAND_ERROR_IS_FATAL ANY)")
+
+set(CPACK_PACKAGE_FILE_NAME kerf-${PROJECT_VERSION}-${system}-x86_64)
+set(CPACK_GENERATOR TXZ)
+if(WIN32)
+  install(DIRECTORY ${CMAKE_PREFIX_PATH}/runtime/ DESTINATION .)
+  set(CPACK_GENERATOR ZIP)
+endif()
+set(CPACK_STRIP_FILES ON)
+include(CPack)
