@@ -2,6 +2,8 @@
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC would collect its garbage far more often than a gigabyte calls for.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=524288>)
+  # Some libraries ask for -pthread, and then all must have it. Any other such difference costs only time.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-pthread;-Wno-error=invalid-pch>")
   file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
   add_library(kerf_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
   target_link_libraries(kerf_common_headers PRIVATE kerf_internals TBB::tbb)

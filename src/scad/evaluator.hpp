@@ -9,7 +9,7 @@
 
 namespace kerf::scad {
 
-constexpr auto kQuotesHint = R"(text needs quotes, as in -D 'NAME="TEXT"')";
+constexpr auto kQuotesHint = R"(text needs quotes, as in -D "NAME=\"TEXT\"")";
 
 /// A program with its `use` statements and the user's definitions, for one evaluation.
 struct LinkedFile {

@@ -115,7 +115,7 @@ void blame_definitions(std::vector<std::string>& messages, const fs::path& model
   for (auto& message : messages) {
     const size_t at = message.rfind(mark);
     if (at != std::string::npos && std::atol(&message[at + mark.size()]) > lines)
-      message += R"( (past the end, where the definitions go; text needs quotes, as in -D 'NAME="TEXT"'))";
+      message += R"( (past the end, where the definitions go; text needs quotes, as in -D "NAME=\"TEXT\""))";
   }
 }
 

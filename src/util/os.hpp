@@ -63,9 +63,10 @@ std::filesystem::path create_private_folder(const std::filesystem::path& parent)
 // Processes.
 using ProcessId = std::intptr_t;
 /// Starts a program found on PATH, without a shell, and sends its output to two files. Throws if it cannot.
-ProcessId spawn(std::vector<std::string> words, const std::filesystem::path& out, const std::filesystem::path& err);
+ProcessId spawn(const std::vector<std::string>& words, const std::filesystem::path& out,
+                const std::filesystem::path& err);
 /// Starts a program that may outlive this one, and discards its output. Throws if it cannot.
-void launch(std::vector<std::string> words);
+void launch(const std::vector<std::string>& words);
 /// The command that opens {file} for a user who has named no editor.
 std::string default_editor();
 /// The command that `launch` needs to give `command` a terminal.

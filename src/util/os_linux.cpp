@@ -119,9 +119,9 @@ fs::path create_private_folder(const fs::path& parent) {
   return name;
 }
 
-ProcessId spawn(std::vector<std::string> words, const fs::path& out, const fs::path& err) {
+ProcessId spawn(const std::vector<std::string>& words, const fs::path& out, const fs::path& err) {
   std::vector<char*> argv(words.size() + 1);
-  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::ranges::transform(words, argv.begin(), [](const std::string& word) { return const_cast<char*>(word.c_str()); });
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -146,8 +146,8 @@ ProcessId spawn(std::vector<std::string> words, const fs::path& out, const fs::p
   return process;
 }
 
-void launch(std::vector<std::string> words) {
-  std::thread(reap, spawn(std::move(words), "/dev/null", "/dev/null")).detach();
+void launch(const std::vector<std::string>& words) {
+  std::thread(reap, spawn(words, "/dev/null", "/dev/null")).detach();
 }
 
 std::string default_editor() { return "xdg-open {file}"; }

@@ -9,6 +9,7 @@
 #include <shlobj.h>
 
 #include <array>
+#include <bit>
 #include <cfloat>
 #include <cstdio>
 #include <cstdlib>
@@ -132,7 +133,7 @@ HANDLE job_of_children() {
   return job;
 }
 
-HANDLE handle_of(ProcessId process) { return reinterpret_cast<HANDLE>(process); }
+HANDLE handle_of(std::intptr_t number) { return std::bit_cast<HANDLE>(number); }
 
 bool is_open(DWORD stream) { return GetFileType(GetStdHandle(stream)) != FILE_TYPE_UNKNOWN; }
 
@@ -215,7 +216,7 @@ fs::path find_program(const std::string& name) {
   if (file.has_parent_path()) return fs::is_regular_file(file, ignored) ? file : fs::path();
   for (const auto& folder : path_list("PATH")) {
     if (fs::is_regular_file(folder / file, ignored)) return folder / file;
-    const auto above = lexically_normal(folder / ".." / file);
+    auto above = lexically_normal(folder / ".." / file);
     if (fs::exists(folder / (name + ".cmd"), ignored) && fs::is_regular_file(above, ignored)) return above;
   }
   return {};
@@ -273,7 +274,7 @@ fs::path create_private_folder(const fs::path& parent) {
   }
 }
 
-ProcessId spawn(std::vector<std::string> words, const fs::path& out, const fs::path& err) {
+ProcessId spawn(const std::vector<std::string>& words, const fs::path& out, const fs::path& err) {
   const std::array streams{open_file("NUL", GENERIC_READ, OPEN_EXISTING, true),
                            open_file(out, GENERIC_WRITE, CREATE_ALWAYS, true),
                            open_file(err, GENERIC_WRITE, CREATE_ALWAYS, true)};
@@ -283,7 +284,7 @@ ProcessId spawn(std::vector<std::string> words, const fs::path& out, const fs::p
   return reinterpret_cast<ProcessId>(process);
 }
 
-void launch(std::vector<std::string> words) { CloseHandle(create_process(words, CREATE_NEW_CONSOLE)); }
+void launch(const std::vector<std::string>& words) { CloseHandle(create_process(words, CREATE_NEW_CONSOLE)); }
 
 std::string default_editor() { return "notepad {file}"; }
 std::string in_terminal(const std::string& command) { return command; }
@@ -350,7 +351,7 @@ void run_with_stack(size_t bytes, const std::function<void()>& work) {
     (*static_cast<Task*>(argument))();
     return 0;
   };
-  const auto thread = own_handle(reinterpret_cast<HANDLE>(
+  const auto thread = own_handle(std::bit_cast<HANDLE>(
       _beginthreadex(nullptr, static_cast<unsigned>(bytes), start, &task, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr)));
   if (!thread) fail("cannot start a thread: {}", std::generic_category().message(errno));
   WaitForSingleObject(thread.get(), INFINITE);

@@ -4,9 +4,9 @@
 
 namespace kerf {
 
-Process::Process(std::vector<std::string> words) {
+Process::Process(const std::vector<std::string>& words) {
   const auto deferred = defer_signals();
-  id_ = os::spawn(std::move(words), folder_.path() / "out", folder_.path() / "err");
+  id_ = os::spawn(words, folder_.path() / "out", folder_.path() / "err");
 }
 
 void Process::kill_and_reap() {

@@ -18,7 +18,7 @@ struct Finished {
 /// when a signal ends this process.
 class Process {
  public:
-  explicit Process(std::vector<std::string> words);
+  explicit Process(const std::vector<std::string>& words);
   ~Process() { kill_and_reap(); }
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

@@ -92,7 +92,7 @@ TEST_F(PosingDevices, WithNoneUsableTheErrorHasEachReason) {
   answer<cl_bool>(1, CL_DEVICE_COMPILER_AVAILABLE, CL_FALSE);
   const auto cast = cast_at_ball();
   EXPECT_EQ(cast.status, 1);
-  EXPECT_THAT(cast.err, AllOf(HasSubstr("OpenCL C 1.1"), HasSubstr("no compiler"), HasSubstr("install PoCL")));
+  EXPECT_THAT(cast.err, AllOf(HasSubstr("OpenCL C 1.1"), HasSubstr("no compiler"), HasSubstr("To run on the CPU")));
 }
 
 TEST_F(PosingDevices, GpuWhoseCompilerFailsIsSkippedUntilItIsMended) {

@@ -39,7 +39,9 @@ std::string contents(const std::string& ending) {
 
 template <class Function>
 Function* real(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  // Not RTLD_NEXT: Wine keeps the library out of the global scope.
+  static void* const library = dlopen("libOpenCL.so.1", RTLD_NOW);
+  return reinterpret_cast<Function*>(dlsym(library, name));
 }
 
 std::ptrdiff_t index_in_platform(cl_device_id device) {

@@ -35,11 +35,20 @@ TEST(ModelInTheWindow, FollowsPreviewAndTimeAndShowsItsHighlight) {
   window.close();
 }
 
-TEST(ModelInTheWindow, SavesAPresetOpensTheEditorAndExports) {
+TEST(ModelInTheWindow, OpensTheEditorAtTheLineOfWhatIsPicked) {
   const Desktop desktop;
-  const auto opened = scratch() / "opened-2";
+  const auto model = write_scratch("part.scad", "size = 9;\n  color([0, 1, 0]) cube(size);");
+  OpenWindow window({model}, {"KERF_EDITOR=cp {file} " + (scratch() / "opened-{line}").string()});
+  Desktop::click(480, 350);
+  Desktop::press("j");
+  EXPECT_TRUE(eventually([] { return std::filesystem::exists(scratch() / "opened-2"); }));
+  window.close();
+}
+
+TEST(ModelInTheWindow, SavesAPresetAndExports) {
+  const Desktop desktop;
   const auto model = write_scratch("part.scad", "size = 9;\n  color([0, 1, 0]) cube(size);\necho(size);");
-  OpenWindow window({model, "-D", "size=8"}, {"KERF_EDITOR=cp {file} " + (scratch() / "opened-{line}").string()});
+  OpenWindow window({model, "-D", "size=8"});
   Desktop::click(760, panel_row(2) + 4);
   Desktop::enter("small");
   Desktop::click(915, panel_row(2) + 4);
@@ -47,9 +56,6 @@ TEST(ModelInTheWindow, SavesAPresetOpensTheEditorAndExports) {
   EXPECT_EQ(nlohmann::json::parse(read_file(scratch() / "part.json")).at("parameterSets"),
             nlohmann::json::parse(R"({"small": {"size": "8"}})"));
 
-  Desktop::click(480, 350);
-  Desktop::press("j");
-  EXPECT_TRUE(eventually([&] { return std::filesystem::exists(opened); }));
   Desktop::press("ctrl+e");
   Desktop::enter("said.echo");
   ASSERT_TRUE(eventually([] { return std::filesystem::exists(scratch() / "said.echo"); }));

@@ -49,7 +49,8 @@ TEST(Habits, OpensByDialogByDropAndFromTheRecentFiles) {
   EXPECT_THAT(Desktop::title(), StartsWith("* first.json"));
   Desktop::click(500, 365);
   EXPECT_TRUE(shows("second.json"));
-  EXPECT_EQ(window.close().at("file"), (scratch() / "more/second.json").string());
+  EXPECT_THAT(window.close().at("file").get<std::string>(),
+              has_match(scratch().filename().string() + ".more.second.json$"));
 }
 
 TEST(Habits, RendersAtAnySizeAndACancelledRenderLeavesTheOldFile) {
@@ -101,7 +102,8 @@ TEST(Habits, ShortcutSheetShowsAndTheLayoutIsRememberedOrRebuilt) {
   }
   EXPECT_LT(calm, 0.7 * usual);
   OpenWindow again({block_scene()});
-  EXPECT_NEAR(text_pixels(), calm, 50);
+  // The digits of the frame's time differ.
+  EXPECT_NEAR(text_pixels(), calm, 300);
   again.close();
   EXPECT_THAT(read_file(scratch() / "config/kerf/recent.json"), HasSubstr("block.json"));
 }
