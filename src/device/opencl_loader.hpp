@@ -53,6 +53,7 @@ struct OpenclStub<kName, Result(Parameters...)> {
 #define clEnqueueWriteBuffer KERF_OPENCL_STUB(clEnqueueWriteBuffer)
 #define clFinish KERF_OPENCL_STUB(clFinish)
 #define clFlush KERF_OPENCL_STUB(clFlush)
+#define clGetContextInfo KERF_OPENCL_STUB(clGetContextInfo)
 #define clGetDeviceIDs KERF_OPENCL_STUB(clGetDeviceIDs)
 #define clGetDeviceInfo KERF_OPENCL_STUB(clGetDeviceInfo)
 #define clGetEventProfilingInfo KERF_OPENCL_STUB(clGetEventProfilingInfo)
