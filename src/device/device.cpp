@@ -62,6 +62,8 @@ const std::vector<cl::Device>& handles() {
 
 }  // namespace
 
+void load_drivers() { handles(); }
+
 bool is_intel_cpu_runtime(const DeviceInfo& device) {
   return device.type == DeviceType::cpu && device.platform.starts_with("Intel(R)");
 }

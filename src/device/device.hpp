@@ -39,4 +39,7 @@ std::string names_of(const std::vector<DeviceInfo>& devices);
 
 bool is_intel_cpu_runtime(const DeviceInfo& device);
 
+/// Now, and not when a device is first needed. A system that has none is no error here.
+void load_drivers();
+
 }  // namespace kerf

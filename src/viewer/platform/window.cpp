@@ -6,6 +6,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "device/device.hpp"
 #include "util/fail.hpp"
 #include "util/os.hpp"
 #include "viewer/panels/theme.hpp"
@@ -60,6 +61,9 @@ Window::Video::Video() {
 Window::Video::~Video() { SDL_Quit(); }
 
 Window::Window(Size size, Sizing sizing, std::optional<float> panel_scale, bool vsync) {
+  // Mesa's OpenGL offers its LLVM to every library that is loaded after it, and PoCL crashes if that is not its own
+  // version. Nor can this come before SDL's start, which leaves alone the signals that a driver has taken.
+  load_drivers();
   const float scale = panel_scale.value_or(desktop_scale());
   Uint32 flags = 0;
   if (sizing != Sizing::exact) std::tie(size, flags) = fit_to_screen(size, sizing == Sizing::scaled ? scale : 1);
