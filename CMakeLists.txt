@@ -4,7 +4,7 @@ project(kerf VERSION 0.1.0 DESCRIPTION "A real-time OpenCL ray tracer for CSG so
 option(KERF_PROGRAM "Build the program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_PEERS "Build the tracers that bench/ compares kerf with" OFF)
-option(KERF_ARCHIVE "Install as one folder that runs wherever it is unpacked; see packaging/package" OFF)
+option(KERF_ARCHIVE "Install as one folder that runs wherever it is unpacked, as ./run package does" OFF)
 option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
